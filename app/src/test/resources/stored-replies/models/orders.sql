@@ -1,0 +1,1 @@
+select id, total, status from {{ source('raw', 'sales') }}

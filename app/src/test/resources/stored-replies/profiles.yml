@@ -1,0 +1,1 @@
+shop: {target: dev, outputs: {dev: {type: duckdb, path: shop.duckdb}}}
