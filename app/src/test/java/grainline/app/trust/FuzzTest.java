@@ -20,6 +20,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The quick form of {@code .ci/fuzz}: the same readers, with seeded edits of the same texts. */
 class FuzzTest {
   private static final int ROUNDS = Integer.getInteger("grainline.fuzzRounds", 10);
+  private static final List<Fuzzer.Seed> SEEDS =
+      Fuzzer.SEEDS.values().stream().flatMap(List::stream).toList();
   private static final Pattern TOKEN = Pattern.compile("(?s)\\w+ ?|.");
 
   private static String edited(String text, Random random) {
@@ -45,7 +47,7 @@ class FuzzTest {
   void noEditOfAValidTextBreaksItsReader() {
     Random random = new Random(1);
     Map<String, String> faults = new TreeMap<>();
-    for (Fuzzer.Seed seed : Fuzzer.SEEDS) {
+    for (Fuzzer.Seed seed : SEEDS) {
       for (int round = 0; round < ROUNDS; round++) {
         String text = round == 0 ? seed.text() : edited(seed.text(), random);
         try {
@@ -71,7 +73,7 @@ class FuzzTest {
           """)
   void whatOnceBrokeAReaderNoLongerDoes(String name, String text) {
     Fuzzer.Seed seed =
-        Fuzzer.SEEDS.stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow();
+        SEEDS.stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow();
     assertThatCode(() -> seed.reader().accept(text.replace("\\n", "\n")))
         .doesNotThrowAnyException();
   }

@@ -36,7 +36,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Gives bytes to one of our own parsers, and to what uses its result. A refusal is fine; anything
@@ -63,60 +65,100 @@ public final class Fuzzer {
   /** A valid text, and what reads it. */
   record Seed(String name, String text, Consumer<String> reader) {}
 
-  static final List<Seed> SEEDS = seeds();
+  /** The seeds of each parser, by the name of its package. */
+  static final Map<String, List<Seed>> SEEDS = seeds();
+
+  private static List<Seed> chosen = List.of();
 
   private Fuzzer() {}
 
-  /** Jazzer's entry. The first byte picks the reader. */
+  /** Jazzer names the parser. Reading the seeds instruments its classes before the clock starts. */
+  public static void fuzzerInitialize(String[] arguments) {
+    chosen = SEEDS.get(arguments[0]);
+    chosen.forEach(seed -> seed.reader().accept(seed.text()));
+  }
+
+  /** Jazzer's entry. The first byte picks the seed whose reader gets the rest. */
   public static void fuzzerTestOneInput(byte[] input) {
     if (input.length > 0) {
       String text = new String(input, 1, input.length - 1, StandardCharsets.UTF_8);
-      SEEDS.get((input[0] & 0xFF) % SEEDS.size()).reader().accept(text);
+      chosen.get((input[0] & 0xFF) % chosen.size()).reader().accept(text);
     }
   }
 
-  /** Writes the seeds into a folder, as Jazzer's first inputs. */
+  /** Writes Jazzer's first inputs into a folder, with a folder in it for each parser. */
   public static void main(String[] arguments) throws IOException {
-    for (int i = 0; i < SEEDS.size(); i++) {
-      Files.writeString(Path.of(arguments[0], "seed-" + i), (char) i + SEEDS.get(i).text());
+    for (Map.Entry<String, List<Seed>> parser : SEEDS.entrySet()) {
+      Path folder = Files.createDirectories(Path.of(arguments[0], parser.getKey()));
+      List<Seed> seeds = parser.getValue();
+      for (int i = 0; i < seeds.size(); i++) {
+        Files.writeString(folder.resolve("seed-" + i), (char) i + seeds.get(i).text());
+      }
     }
   }
 
-  private static List<Seed> seeds() {
+  private static Map<String, List<Seed>> seeds() {
+    Map<String, List<Seed>> seeds = new TreeMap<>();
+    seeds.put("sql", queries());
+    seeds.put(
+        "jinja",
+        Stream.of("macros/load_raw_data.sql", OWN + "template.sql", OWN + "values.sql")
+            .map(path -> new Seed("jinja", read(path), Fuzzer::jinja))
+            .toList());
+    seeds.put(
+        "sources.bi.lookml",
+        eachAmong(
+            Map.of(),
+            "looker/billing.model.lkml",
+            "looker/views/customers.view.lkml",
+            "looker/views/invoices.view.lkml"));
+    seeds.put("sources.airflow", List.of(alone("dags/nightly.py", "airflow/dags/nightly.py")));
+    seeds.put(
+        "sources.bi.powerbi",
+        List.of(alone("Shop.SemanticModel/definition/tables/Sales.tmdl", OWN + "Sales.tmdl")));
+    seeds.put("sources.bi.tableau", List.of(alone("sales.twb", OWN + "sales.twb")));
+    seeds.put("sources.ingestion", List.of(alone("fivetran.json", "saved/fivetran.json")));
+    seeds.put(
+        "sources.runs",
+        List.of(
+            alone("mlflow.json", "saved/mlflow.json"),
+            alone("openlineage.jsonl", "saved/openlineage.jsonl")));
+    seeds.put("sources.sqlfiles", List.of(alone("script.sql", OWN + "queries.sql")));
+    seeds.put(
+        "sources.dbt",
+        Stream.of(
+                "models/staging/staging.yml",
+                "models/staging/stg_invoices.sql",
+                "models/metrics/semantic_models.yml",
+                "snapshots/customer_history.sql")
+            .flatMap(path -> eachAmong(Map.of("dbt_project.yml", "name: tidewell"), path).stream())
+            .toList());
+    seeds.put(
+        "sources.documents",
+        List.of(
+            document("a.md", "glossary.md"),
+            document("a.html", "support/tide-charts.html"),
+            document("a.txt", "glossary.md")));
+    String table = "Sales\n\nid;day;\"a \"\"sum\"\"\"\n1;02.01.2026;1.234,5\n";
+    seeds.put("warehouse.sheet", List.of(new Seed("csv", table, Fuzzer::sheet)));
+    return seeds;
+  }
+
+  private static List<Seed> queries() {
     List<Seed> seeds = new ArrayList<>();
     List<String> queries = read(OWN + "queries.sql").lines().toList();
     for (int i = 0; i < 2 * queries.size(); i++) {
       Dialect dialect = Dialect.values()[i % Dialect.values().length];
       seeds.add(new Seed(dialect.label(), queries.get(i / 2), text -> sql(text, dialect)));
     }
-    for (String path : List.of("macros/load_raw_data.sql", OWN + "template.sql")) {
-      seeds.add(new Seed("jinja", read(path), Fuzzer::jinja));
-    }
-    Map<String, String> looker = new HashMap<>();
-    for (String name : List.of("billing.model", "views/invoices.view", "views/customers.view")) {
-      looker.put("looker/" + name + ".lkml", read("looker/" + name + ".lkml"));
-    }
-    looker.keySet().stream().sorted().forEach(path -> seeds.add(among(looker, path)));
-    seeds.add(alone("dags/nightly.py", "airflow/dags/nightly.py"));
-    seeds.add(alone("Shop.SemanticModel/definition/tables/Sales.tmdl", OWN + "Sales.tmdl"));
-    seeds.add(alone("sales.twb", OWN + "sales.twb"));
-    seeds.add(alone("fivetran.json", "saved/fivetran.json"));
-    seeds.add(alone("script.sql", OWN + "queries.sql"));
-    for (String path :
-        List.of(
-            "models/staging/staging.yml",
-            "models/staging/stg_invoices.sql",
-            "models/metrics/semantic_models.yml",
-            "snapshots/customer_history.sql")) {
-      seeds.add(among(Map.of("dbt_project.yml", "name: tidewell", path, read(path)), path));
-    }
-    for (String path : List.of("glossary.md", "support/tide-charts.html")) {
-      seeds.add(new Seed(path, read("library/" + path), text -> document(path, text)));
-    }
-    seeds.add(new Seed("a.txt", read("library/glossary.md"), text -> document("a.txt", text)));
-    String table = "Sales\n\nid;day;\"a \"\"sum\"\"\"\n1;02.01.2026;1.234,5\n";
-    seeds.add(new Seed("csv", table, Fuzzer::sheet));
-    return List.copyOf(seeds);
+    return seeds;
+  }
+
+  /** A seed for each of the files, which is read beside the others. */
+  private static List<Seed> eachAmong(Map<String, String> others, String... paths) {
+    Map<String, String> files = new HashMap<>(others);
+    Stream.of(paths).forEach(path -> files.put(path, read(path)));
+    return Stream.of(paths).map(path -> among(files, path)).toList();
   }
 
   private static String read(String path) {
@@ -148,7 +190,7 @@ public final class Fuzzer {
                   .compile(new MemorySnapshot(all));
           for (var problem : revision.problems()) {
             if (problem.code().equals("internal_error")) {
-              throw new IllegalStateException(problem.message());
+              throw fault(problem.message());
             }
             refused(problem.message());
           }
@@ -158,8 +200,16 @@ public final class Fuzzer {
   /** Inputs are too short to fill a worker's stack, except by a recursion that never ends. */
   private static void refused(String reason) {
     if (reason.matches("(it is |the statement is )?nested (or chained )?too deeply")) {
-      throw new IllegalStateException(reason);
+      throw fault(reason);
     }
+  }
+
+  /** Jazzer tells faults apart by their stacks, so the place that a message names goes there. */
+  private static RuntimeException fault(String message) {
+    RuntimeException fault = new IllegalStateException(message);
+    String place = message.replaceFirst("(?s).* at ", "");
+    fault.setStackTrace(new StackTraceElement[] {new StackTraceElement(place, "", null, 0)});
+    return fault;
   }
 
   private static void sql(String text, Dialect dialect) {
@@ -190,15 +240,24 @@ public final class Fuzzer {
     try {
       new Evaluation(name -> null).render(Template.parse(text));
     } catch (JinjaException e) {
-      Objects.requireNonNull(e.reason());
+      if (e.getCause() instanceof NullPointerException
+          || e.getCause() instanceof ClassCastException
+          || e.getCause() instanceof IndexOutOfBoundsException) {
+        throw e;
+      }
     }
   }
 
   /** No text is invalid in these formats, so even a refusal is a failure. */
-  private static void document(String path, String text) {
-    if (text.indexOf(0) < 0) {
-      Format.of(path).read(path, text.getBytes(StandardCharsets.UTF_8));
-    }
+  private static Seed document(String name, String source) {
+    return new Seed(
+        name,
+        read("library/" + source),
+        text -> {
+          if (text.indexOf(0) < 0) {
+            Format.of(name).read(name, text.getBytes(StandardCharsets.UTF_8));
+          }
+        });
   }
 
   private static void sheet(String text) {

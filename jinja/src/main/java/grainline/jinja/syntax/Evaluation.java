@@ -116,7 +116,7 @@ public final class Evaluation {
           "an argument is not valid: "
               + String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
     }
-    return new JinjaException(reason + (failedIn == null ? "" : failedIn), line);
+    return new JinjaException(reason + (failedIn == null ? "" : failedIn), line, cause);
   }
 
   Host host() {

@@ -1,5 +1,7 @@
 package grainline.jinja.value;
 
+import org.jspecify.annotations.Nullable;
+
 /** A template that cannot be parsed or rendered, with the cause in plain words. */
 public final class JinjaException extends RuntimeException {
   private static final long serialVersionUID = 1L;
@@ -10,7 +12,11 @@ public final class JinjaException extends RuntimeException {
   }
 
   public JinjaException(String message, int line) {
-    super(message, null, false, false);
+    this(message, line, null);
+  }
+
+  public JinjaException(String message, int line, @Nullable Throwable cause) {
+    super(message, cause, false, false);
     this.line = line;
   }
 
