@@ -322,6 +322,16 @@
       <build>
         <plugins>
           <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <!-- Each module then starts a javac, which ends before optimizing would pay. -->
+              <compilerArgs combine.children="append">
+                <arg>-J-XX:TieredStopAtLevel=1</arg>
+                <arg>-J-XX:+UseSerialGC</arg>
+              </compilerArgs>
+            </configuration>
+          </plugin>
+          <plugin>
             <artifactId>maven-toolchains-plugin</artifactId>
             <version>3.3.0</version>
             <executions>
@@ -334,6 +344,40 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Seeded tests make fewer rounds, unless -Dgrainline.large=true is given, as CI does. -->
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>grainline.large</name>
+          <value>!true</value>
+        </property>
+      </activation>
+      <properties>
+        <grainline.queries>400</grainline.queries>
+        <grainline.mutations>30</grainline.mutations>
+        <grainline.codeEdits>3</grainline.codeEdits>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>**/*$*</exclude>
+                <exclude>**/InjectedFaultTest.java</exclude>
+              </excludes>
+              <systemPropertyVariables>
+                <grainline.queries>${grainline.queries}</grainline.queries>
+                <grainline.mutations>${grainline.mutations}</grainline.mutations>
+                <grainline.codeEdits>${grainline.codeEdits}</grainline.codeEdits>
+              </systemPropertyVariables>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -12,6 +12,8 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,12 +22,22 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The figures of {@code check --measure} are those of really building the change. */
 class MeasureTest {
+  @TempDir static Path staged;
   @TempDir Path project;
 
+  @BeforeAll
+  static void build() {
+    Example.copyTo(staged);
+    Stage.set(staged);
+  }
+
   @BeforeEach
-  void build() {
-    Example.copyTo(project);
-    Stage.set(project);
+  void copy() throws IOException {
+    try (Stream<Path> files = Files.walk(staged)) {
+      for (Path file : files.skip(1).toList()) {
+        Files.copy(file, project.resolve(staged.relativize(file)));
+      }
+    }
   }
 
   private String built(String sql) throws SQLException {

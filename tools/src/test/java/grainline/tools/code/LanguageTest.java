@@ -37,6 +37,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 @ParameterizedClass
 @EnumSource(Sample.class)
 class LanguageTest {
+  private static final int EDITS = Integer.getInteger("grainline.codeEdits", 12);
+
   @TempDir Path folder;
   private final Sample sample;
   private Shop shop;
@@ -252,7 +254,7 @@ class LanguageTest {
     List<String> paths =
         files.keySet().stream().filter(path -> path.endsWith(sample.extension())).toList();
     graph();
-    for (int round = 0; round < 12; round++) {
+    for (int round = 0; round < EDITS; round++) {
       String path = paths.get(random.nextInt(paths.size()));
       List<String> present = words.stream().filter(files.get(path)::contains).toList();
       String edited =

@@ -22,8 +22,6 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class WarehouseToolsTest {
   @TempDir Path folder;
@@ -111,26 +109,29 @@ class WarehouseToolsTest {
     assertThat(shop.text("index", "warehouse", "")).doesNotContain("Warehouse");
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "select label from buyers",
-        "select who || '' from extra",
-        "with t as (select * from buyers) select max(reach) from t",
-        "select b from buyers as b",
-        "select to_json(b) from buyers as b",
-        "select tier from buyers union all select alias from raw.people",
-        "select (select min(label) from buyers)",
-        "select #2 from buyers",
-        "select columns('lab.*') from buyers",
-        "select unnest(list(label)) from buyers",
-        "select x from buyers, unnest([label]) as u (x)",
-        "select * from (select label, id from buyers) pivot (sum(id) for label in ('a'))",
-        "pivot buyers on label using sum(id)",
-        "select v from (select label, tier from buyers) unpivot (v for k in (label, tier))"
-      })
-  void anAgentNeverSeesAPersonalValue(String sql) {
-    assertThat(ask(sql).toString().toLowerCase(Locale.ROOT)).doesNotContain("kit", "x.example");
+  @Test
+  void anAgentNeverSeesAPersonalValue() {
+    List<String> queries =
+        List.of(
+            "select label from buyers",
+            "select who || '' from extra",
+            "with t as (select * from buyers) select max(reach) from t",
+            "select b from buyers as b",
+            "select to_json(b) from buyers as b",
+            "select tier from buyers union all select alias from raw.people",
+            "select (select min(label) from buyers)",
+            "select #2 from buyers",
+            "select columns('lab.*') from buyers",
+            "select unnest(list(label)) from buyers",
+            "select x from buyers, unnest([label]) as u (x)",
+            "select * from (select label, id from buyers) pivot (sum(id) for label in ('a'))",
+            "pivot buyers on label using sum(id)",
+            "select v from (select label, tier from buyers) unpivot (v for k in (label, tier))");
+    assertThat(queries)
+        .allSatisfy(
+            sql ->
+                assertThat(ask(sql).toString().toLowerCase(Locale.ROOT))
+                    .doesNotContain("kit", "x.example"));
   }
 
   @Test
