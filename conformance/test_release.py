@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 from conftest import CHECKOUT, copy_example
 
-pytestmark = pytest.mark.long
 TOOLS = "bash dirname mkdir mktemp chmod touch mv rm ls tail flock readlink".split()
 
 

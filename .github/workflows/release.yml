@@ -21,6 +21,13 @@ jobs:
           java-version: "25"
       - run: mvn -B -ntp verify
       - run: launcher/release/package
+      - name: Try the archive that holds its own Java
+        run: |
+          mkdir "$RUNNER_TEMP/unpacked"
+          tar -xzf target/release/grainline-*-"$(uname -m)".tar.gz -C "$RUNNER_TEMP/unpacked"
+          cd "$RUNNER_TEMP"
+          # This path exists only if the tag is the version in pom.xml.
+          "unpacked/grainline-${GITHUB_REF_NAME#v}/grainline" demo
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}

@@ -10,6 +10,7 @@ if "%java%"=="java" where /q java || (
   exit /b 2
 )
 "%java%" -cp "%root%\lib\*" -XX:+UseSerialGC -Xms96m -Xmn64m -Xss16m -XX:-UsePerfData ^
+  -Xlog:disable -XX:+DisplayVMOutputToStderr ^
   --enable-native-access=ALL-UNNAMED -Djava.util.logging.config.file=NUL ^
   -Dsun.misc.unsafe.memory.access=allow "-Dgrainline.checkout=%root%" ^
   %GRAINLINE_JAVA_OPTIONS% grainline.app.Main %*
