@@ -11,15 +11,11 @@ import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Definitions;
 import grainline.sql.rules.Rules;
 import grainline.sql.schema.Catalog;
-import grainline.sql.schema.Table;
-import grainline.sql.syntax.From;
-import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
 import grainline.sql.syntax.Statement;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Span;
 import grainline.sql.text.SqlException;
-import java.util.List;
 import java.util.function.Supplier;
 
 /** Analyzes statements. Deep SQL needs a deep stack: past it, the answer is an error. */
@@ -61,16 +57,6 @@ public final class SqlAnalyzer {
               grain.joins(),
               Rules.check(query, definitions, grain));
         });
-  }
-
-  /** The table with its constraints reduced to minimal keys and all else that follows from them. */
-  public static Table settle(Table table) {
-    Query all =
-        Query.Select.all(
-            new From.Named(List.of(new Name("", false, Span.NONE)), Span.NONE), Span.NONE);
-    return Deriver.derive(Binder.bind(all, "", Dialect.ANSI, name -> table))
-        .result()
-        .named(table.id());
   }
 
   private static <T> T guarded(Supplier<T> work) {

@@ -3,7 +3,6 @@ package grainline.agent.ask;
 import grainline.agent.context.Rung;
 import grainline.tools.frame.UsageException;
 import java.time.LocalDate;
-import java.time.ZoneId;
 import java.util.Collections;
 import java.util.Set;
 import java.util.TreeSet;
@@ -23,10 +22,5 @@ public record Question(String text, Set<Rung> rungs, int repairs, int limit, Loc
     }
     text = text.strip();
     rungs = Collections.unmodifiableSet(new TreeSet<>(rungs));
-  }
-
-  /** With two repairs and all rows. */
-  public static Question of(String text, Set<Rung> rungs) {
-    return new Question(text, rungs, 2, 0, LocalDate.now(ZoneId.systemDefault()));
   }
 }

@@ -34,11 +34,7 @@ public final class ToolLoop {
    * @param time no turn starts after this long
    * @param resultLength the most characters of one tool's result
    */
-  public record Limits(int turns, Duration time, int resultLength) {
-    public static Limits ofTurns(int turns) {
-      return new Limits(turns, Duration.ofMinutes(15), 8000);
-    }
-  }
+  public record Limits(int turns, Duration time, int resultLength) {}
 
   public ToolLoop(Model model, List<LoopTool> tools, Limits limits) {
     this.model = model;

@@ -193,23 +193,6 @@ public record ModelSettings(
     return "";
   }
 
-  /** These settings with another cap on tokens. */
-  public ModelSettings capped(long tokens) {
-    return new ModelSettings(
-        name,
-        url,
-        tokens,
-        maxCost,
-        price,
-        replyTokens,
-        contextTokens,
-        timeout,
-        retries,
-        temperature,
-        dataValues,
-        jsonTools);
-  }
-
   /** Throws {@link UsageException}, naming what to set, if no model is set up. */
   public Provider provider() {
     String providers =

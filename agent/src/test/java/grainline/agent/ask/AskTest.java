@@ -14,6 +14,7 @@ import grainline.agent.model.Prompt;
 import grainline.tools.StandIn;
 import grainline.tools.frame.Outcome;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -250,7 +251,7 @@ class AskTest {
   @Test
   void replaysRepliesThatCameFromElsewhere() {
     Asker asker = new Asker(shop.context, ModelSettings.read(shop.context, null));
-    Question question = Question.of("Total", Rung.upTo(6));
+    Question question = new Question("Total", Rung.upTo(6), 2, 0, LocalDate.EPOCH);
     assertThat(asker.replay(question, List.of(FANNED)).prompt())
         .extracting(Prompt.Part::role)
         .containsExactly("system", "user", "assistant", "user");

@@ -11,6 +11,7 @@ import grainline.agent.model.Replies;
 import grainline.tools.StandIn;
 import grainline.tools.describe.DescribeTool;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -35,7 +36,7 @@ class ToolLoopTest {
     return new ToolLoop(
             Model.of(shop.context, null),
             List.of(LoopTool.of(new DescribeTool(), shop.context)),
-            ToolLoop.Limits.ofTurns(turns))
+            new ToolLoop.Limits(turns, Duration.ofMinutes(15), 8000))
         .run("Help.", "What is orders?");
   }
 

@@ -118,10 +118,6 @@ public abstract class Reader {
     return declarations.get(index).scope();
   }
 
-  protected final boolean inFunction() {
-    return kindOf(scope) == NodeType.FUNCTION || kindOf(scope) == NodeType.METHOD;
-  }
-
   protected final void imported(String name, String chain, boolean exported, int line) {
     if (!name.isEmpty() && !chain.isEmpty()) {
       locals.remove(name);

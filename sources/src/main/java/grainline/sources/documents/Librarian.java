@@ -212,9 +212,7 @@ public final class Librarian {
     } catch (Unreadable e) {
       problem = e.problem(path);
     } catch (IOException | UncheckedIOException e) {
-      problem =
-          new Problem(
-              "", "unreadable", new Location(path, 1), "cannot be read", "Check its permissions.");
+      problem = Problem.unreadable(path);
     }
     // The compiler says what is wrong with a SQL file.
     return new Read(path, "", List.of(), List.of(), format == Format.SQL ? null : problem);

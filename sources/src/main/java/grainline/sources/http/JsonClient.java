@@ -109,12 +109,6 @@ public final class JsonClient implements AutoCloseable {
     return this;
   }
 
-  /** Sends a header that is no secret from now on. */
-  public JsonClient header(String name, String value) {
-    headers.put(name, value);
-    return this;
-  }
-
   /** Text as one segment of a path or one value of a query. */
   public static String encode(String text) {
     return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");

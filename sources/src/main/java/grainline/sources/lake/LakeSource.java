@@ -68,13 +68,7 @@ public final class LakeSource implements Source {
                 e.reason(),
                 "Until that is mended, none of this file applies."));
       } catch (UncheckedIOException e) {
-        problems.add(
-            new Problem(
-                "",
-                "unreadable",
-                new Location(file, 1),
-                "cannot be read",
-                "Check its permissions."));
+        problems.add(Problem.unreadable(file));
       }
     }
     return found;

@@ -17,8 +17,4 @@ record Selected(String name, Scalar value, Span span, @Nullable Field passed) {
   boolean isRest() {
     return passed != null && passed.rest() != null;
   }
-
-  Selected with(Scalar other) {
-    return new Selected(name, other, span, passed);
-  }
 }

@@ -99,13 +99,6 @@ final class Closure {
     return steps;
   }
 
-  /** The starting variables that were needed to reach the targets. */
-  BitSet starts(List<Variable> targets) {
-    BitSet needed = Variable.set(targets);
-    trace(needed);
-    return needed;
-  }
-
   Basis basis(List<Variable> targets) {
     Basis basis = Basis.PROVED;
     for (Dependency step : trace(Variable.set(targets)).reversed()) {

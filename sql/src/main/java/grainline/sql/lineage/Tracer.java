@@ -102,13 +102,6 @@ public final class Tracer {
         opaqueColumns);
   }
 
-  /** The table columns that a value is computed from or depends on. */
-  public List<ColumnUse> uses(Scalar scalar) {
-    Trace trace = new Trace();
-    add(trace, scalar, UseKind.COPY, Span.NONE, false);
-    return List.copyOf(trace.uses());
-  }
-
   /** Follows a named column back through stars alone. */
   private void mentioned(Column column, Span span, Set<ColumnUse> mentions, Set<Column> seen) {
     Definitions.Definition definition = definitions.of(column);

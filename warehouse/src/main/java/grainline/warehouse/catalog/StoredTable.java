@@ -36,14 +36,7 @@ public record StoredTable(
 
   /** The column of this name, in another letter case if need be. */
   public Optional<Column> column(String name) {
-    return columns.stream()
-        .filter(column -> column.name().equals(name))
-        .findFirst()
-        .or(
-            () ->
-                columns.stream()
-                    .filter(column -> column.name().equalsIgnoreCase(name))
-                    .findFirst());
+    return StoredName.find(columns, Column::name, name);
   }
 
   /** The warehouse's spelling of all of these columns, if it has them all. */

@@ -35,11 +35,6 @@ public record Loaded(
     REFUSED
   }
 
-  /** A table on which no work was done. */
-  public static Loaded untouched(String name, State state, String reason) {
-    return new Loaded(name, state, reason, 0, 0, 0, -1, -1, List.of(), List.of());
-  }
-
   /** Whether silver holds what the files now say. */
   public boolean current() {
     return state == State.PUBLISHED || state == State.UNCHANGED;

@@ -1,5 +1,6 @@
 package grainline.warehouse.profile;
 
+import grainline.warehouse.catalog.StoredName;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -37,14 +38,7 @@ public record TableProfile(
 
   /** The column of this name, in another letter case if need be. */
   public Optional<ColumnProfile> column(String name) {
-    return columns.stream()
-        .filter(column -> column.name().equals(name))
-        .findFirst()
-        .or(
-            () ->
-                columns.stream()
-                    .filter(column -> column.name().equalsIgnoreCase(name))
-                    .findFirst());
+    return StoredName.find(columns, ColumnProfile::name, name);
   }
 
   /** The count for these columns in any order, if one was made. */
