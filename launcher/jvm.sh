@@ -19,5 +19,6 @@ jvm_options() {
   for word in "$@"; do
     case $word in mcp | serve | root-cause) return ;; esac
   done
-  options+=(-XX:TieredStopAtLevel=1)
+  # So does the code that reflection would otherwise generate for each constructor.
+  options+=(-XX:TieredStopAtLevel=1 -Djdk.reflect.useNativeAccessorOnly=true)
 }

@@ -26,14 +26,17 @@ final class Compilation {
   private final TableOverrides overrides;
   private final Cache cache;
   private final Progress progress;
+  private final boolean lazy;
   private final Map<String, List<Relation>> namesakes = new HashMap<>();
+  private final Map<List<String>, List<Relation>> byEnding = new HashMap<>();
   private final Map<String, List<Problem>> problems = new HashMap<>();
   private final Map<String, Compiled> compiled = new ConcurrentHashMap<>();
-  private final Map<String, String> hashes = new ConcurrentHashMap<>();
   private final Map<String, Set<String>> needs = new LinkedHashMap<>();
   private final AtomicInteger finished = new AtomicInteger();
 
-  Compilation(Inputs inputs, Cache cache, Progress progress) {
+  /** With {@code lazy}, the results read from the cache for as long as they are used. */
+  Compilation(Inputs inputs, Cache cache, Progress progress, boolean lazy) {
+    this.lazy = lazy;
     this.definitions = inputs.definitions;
     this.overrides = inputs.overrides;
     this.cache = cache;
@@ -42,10 +45,15 @@ final class Compilation {
       problems.computeIfAbsent(problem.node(), id -> new ArrayList<>()).add(problem);
     }
     for (Definition definition : definitions.values()) {
-      namesakes
-          .computeIfAbsent(definition.relation().table(), name -> new ArrayList<>())
-          .add(Relation.of(definition));
+      Relation relation = Relation.of(definition);
+      namesakes.computeIfAbsent(relation.name().table(), name -> new ArrayList<>()).add(relation);
+      byEnding.computeIfAbsent(ending(relation.name()), name -> new ArrayList<>()).add(relation);
     }
+  }
+
+  /** The schema, if there is one, and the table. */
+  private static List<String> ending(TableName name) {
+    return name.parts().subList(Math.max(0, name.parts().size() - 2), name.parts().size());
   }
 
   Map<String, Compiled> run() {
@@ -74,7 +82,10 @@ final class Compilation {
       known.add(Problems.cycle(definition, cut.cycle(), on -> definition(on).node().name()));
     }
     View view = new View(id, cut.ids());
-    Compiled result = new DefinitionCompiler(definition, view, cache).compile(known);
+    Compiled result =
+        lazy
+            ? Gists.compile(definition, view, cache, known)
+            : new DefinitionCompiler(definition, view, cache).compile(known);
     if (!view.isProvisional()) {
       compiled.put(id, result);
       if (definition.body() != null) {
@@ -102,6 +113,14 @@ final class Compilation {
     @Override
     public List<Relation> namesakes(String table) {
       return namesakes.getOrDefault(table, List.of());
+    }
+
+    /** Hundreds of schemas may each have a table of one name. */
+    @Override
+    public List<Relation> candidates(TableName name) {
+      return name.parts().size() < 2 || byEnding.containsKey(List.of(name.table()))
+          ? namesakes(name.table())
+          : byEnding.getOrDefault(ending(name), List.of());
     }
 
     /** A name that a ref or a source rendered is never overridden. */
@@ -134,9 +153,7 @@ final class Compilation {
     @Override
     public String hash(String id) {
       Compiled ready = ready(id);
-      return ready == null
-          ? Codec.hash(table(id))
-          : hashes.computeIfAbsent(id, key -> Codec.hash(ready.table()));
+      return ready == null ? Codec.hash(table(id)) : ready.tableHash();
     }
 
     private @Nullable Compiled ready(String id) {

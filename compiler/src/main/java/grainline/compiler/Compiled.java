@@ -1,28 +1,159 @@
 package grainline.compiler;
 
+import grainline.compiler.cache.Codec;
+import grainline.graph.Node;
 import grainline.graph.Problem;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
 import grainline.sql.schema.Table;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A definition with all that was learned from its SQL.
- *
- * @param rendering its SQL, with no queries if it has none
- * @param queries one for each query of the rendering
- * @param table what its readers see; when it is unchanged, so are they
- * @param problems everything that taints it
+ * A definition with all that was learned from its SQL. The SQL, its analysis and the table may be
+ * loaded only when they are first asked for. Thread-safe.
  */
-public record Compiled(
-    Definition definition,
-    Rendering rendering,
-    List<AnalyzedQuery> queries,
-    Table table,
-    Understanding understanding,
-    List<Problem> problems) {
+public final class Compiled {
+  private final Definition definition;
+  private final Gist gist;
+  private final Supplier<Detail> source;
+  private final boolean anew;
+  private volatile @Nullable Detail detail;
+  private volatile @Nullable String tableHash;
+  private volatile @Nullable String definitionHash;
+
+  /** The large parts. */
+  record Detail(Rendering rendering, List<AnalyzedQuery> queries, Table table) {}
+
+  private Compiled(Definition definition, Gist gist, Supplier<Detail> source, boolean anew) {
+    this.definition = definition;
+    this.gist = gist;
+    this.source = source;
+    this.anew = anew;
+  }
+
+  static Compiled of(
+      Definition definition, Detail detail, Understanding understanding, List<Problem> problems) {
+    boolean anew = false;
+    for (AnalyzedQuery query : detail.queries()) {
+      anew |= !query.isReused();
+    }
+    return new Compiled(
+        definition, Gist.of(definition, detail, understanding, problems), () -> detail, anew);
+  }
+
+  /** One whose large parts are left in the cache until they are needed. */
+  static Compiled lazy(
+      Definition definition, Gist gist, String tableHash, Supplier<Detail> source) {
+    Compiled compiled = new Compiled(definition, gist, source, false);
+    compiled.tableHash = tableHash;
+    return compiled;
+  }
+
+  /** Spares hashing the definition a second time. */
+  Compiled hashedAs(String hash) {
+    definitionHash = hash;
+    return this;
+  }
+
+  /** The same with more owners or attributes. */
+  Compiled withNode(Node node) {
+    return new Compiled(Inputs.withNode(definition, node), gist, this::detail, anew);
+  }
+
+  Detail detail() {
+    Detail known = detail;
+    if (known == null) {
+      known = source.get();
+      detail = known;
+    }
+    return known;
+  }
+
+  /** The same, but whatever is loaded through it is let go with it. */
+  public Compiled borrowed() {
+    return detail == null ? new Compiled(definition, gist, source, anew) : this;
+  }
 
   public String id() {
     return definition.id();
+  }
+
+  public Definition definition() {
+    return definition;
+  }
+
+  public Gist gist() {
+    return gist;
+  }
+
+  public Understanding understanding() {
+    return gist.understanding();
+  }
+
+  /** Everything that taints it. */
+  public List<Problem> problems() {
+    return gist.problems();
+  }
+
+  /** Its SQL, with no queries if it has none. */
+  public Rendering rendering() {
+    return detail().rendering();
+  }
+
+  /** One for each query of the rendering. */
+  public List<AnalyzedQuery> queries() {
+    return detail().queries();
+  }
+
+  /** What its readers see; when it is unchanged, so are they. */
+  public Table table() {
+    return detail().table();
+  }
+
+  /** Whether any of its SQL was analyzed, and not found in the cache. */
+  public boolean isAnalyzedAnew() {
+    return anew;
+  }
+
+  /** Whether both have the same definition and SQL, understood in full and in the same way. */
+  public boolean isSameAs(Compiled other) {
+    return understanding() == Understanding.ANALYZED
+        && other.understanding() == Understanding.ANALYZED
+        && gist.content().equals(other.gist.content())
+        && definitionHash().equals(other.definitionHash());
+  }
+
+  String tableHash() {
+    String known = tableHash;
+    if (known == null) {
+      known = Codec.hash(table());
+      tableHash = known;
+    }
+    return known;
+  }
+
+  /** A hash of the definition, its body aside. */
+  public String definitionHash() {
+    String known = definitionHash;
+    if (known == null) {
+      known = hash(definition);
+      definitionHash = known;
+    }
+    return known;
+  }
+
+  static String hash(Definition definition) {
+    return Codec.hash(
+        definition.node(),
+        definition.project(),
+        definition.counted(),
+        definition.relation(),
+        definition.dialect(),
+        definition.columns(),
+        definition.columnsComplete(),
+        definition.constraints(),
+        definition.dependencies());
   }
 }

@@ -78,8 +78,20 @@ public final class Compiler {
   }
 
   public Revision compile(Snapshot snapshot) {
+    return compile(snapshot, false);
+  }
+
+  /**
+   * The same revision, with the SQL and analyses of what the cache knows left there until they are
+   * asked for. Use it while the cache is open, or it will have to analyze them again.
+   */
+  public Revision compileLazily(Snapshot snapshot) {
+    return compile(snapshot, true);
+  }
+
+  private Revision compile(Snapshot snapshot, boolean lazy) {
     Reading reading = Workers.call(() -> readSources(snapshot));
-    Map<String, Compiled> compiled = new Compilation(reading.inputs(), cache, progress).run();
+    Map<String, Compiled> compiled = new Compilation(reading.inputs(), cache, progress, lazy).run();
     return Workers.call(() -> link(reading, compiled, snapshot));
   }
 

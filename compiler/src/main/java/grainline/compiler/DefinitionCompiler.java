@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Renders and analyzes one definition. Whatever goes wrong becomes a problem of that one alone. */
 public final class DefinitionCompiler {
@@ -31,6 +32,7 @@ public final class DefinitionCompiler {
   private final Cache cache;
   private final Relation relation;
   private final Set<String> declared = new TreeSet<>();
+  private @Nullable Record receipt;
 
   public DefinitionCompiler(Definition definition, Surroundings surroundings, Cache cache) {
     this.definition = definition;
@@ -43,7 +45,8 @@ public final class DefinitionCompiler {
   /** A definition that has no SQL. */
   static Compiled listed(Definition definition, List<Problem> problems) {
     Table table = TableOf.listed(definition);
-    return new Compiled(definition, NO_SQL, List.of(), table, Understanding.LISTED, problems);
+    return Compiled.of(
+        definition, new Compiled.Detail(NO_SQL, List.of(), table), Understanding.LISTED, problems);
   }
 
   /** {@code known} has the problems that were found with the definition before it was rendered. */
@@ -57,7 +60,7 @@ public final class DefinitionCompiler {
     Rendering rendering = NO_SQL;
     List<AnalyzedQuery> queries = new ArrayList<>();
     try {
-      rendering = body.render(surroundings::table);
+      rendering = render(body);
       rendering.problems().stream().filter(p -> !p.node().isEmpty()).forEach(problems::add);
       for (Rendering.Query query : rendering.queries()) {
         AnalyzedQuery analyzed = analyze(query, table);
@@ -68,6 +71,7 @@ public final class DefinitionCompiler {
         queries.add(analyzed);
       }
     } catch (RuntimeException | StackOverflowError e) {
+      receipt = null;
       problems.add(Problems.crash(definition.id(), definition.node().location(), e));
     }
     boolean explained = !problems.isEmpty();
@@ -76,8 +80,37 @@ public final class DefinitionCompiler {
         queries.stream().allMatch(query -> query.summary().result() == null)
             ? Understanding.FAILED
             : problems.isEmpty() ? Understanding.ANALYZED : Understanding.PARTIAL;
-    return new Compiled(
-        definition, rendering, queries, table, understanding, List.copyOf(problems));
+    return Compiled.of(
+        definition,
+        new Compiled.Detail(rendering, queries, table),
+        understanding,
+        List.copyOf(problems));
+  }
+
+  private Rendering render(Body body) {
+    if (body instanceof Body.Repeatable repeatable) {
+      Body.Receipted rendered = repeatable.renderWithReceipt(surroundings::table);
+      receipt = rendered.receipt();
+      return rendered.rendering();
+    }
+    return body.render(surroundings::table);
+  }
+
+  /** What the rendering of the last {@link #compile} looked up, if that can be listed. */
+  @Nullable Record receipt() {
+    return receipt;
+  }
+
+  /** Whether each name means the table that it did. Its own table follows from all else. */
+  boolean seesSameTables(List<Summary.Lookup> lookups) {
+    boolean same = true;
+    for (Summary.Lookup lookup : lookups) {
+      String id = surroundings.resolve(lookup.name(), relation, declared);
+      same &=
+          (id.equals(definition.id()) || surroundings.hash(id).equals(lookup.hash()))
+              && id.equals(lookup.table());
+    }
+    return same;
   }
 
   /** {@code self} is what the query sees if it reads the definition's own table. */

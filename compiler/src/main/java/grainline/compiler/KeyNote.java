@@ -32,22 +32,21 @@ public record KeyNote(
     UNTESTED
   }
 
-  /** The notes on a model. There are none unless all of its SQL is understood. */
-  public static List<KeyNote> of(Compiled model) {
-    if (model.understanding() != Understanding.ANALYZED
-        || model.definition().node().type() != NodeType.MODEL) {
+  /** The notes on a model whose SQL is all understood. */
+  static List<KeyNote> of(Definition definition, Compiled.Detail model) {
+    if (definition.node().type() != NodeType.MODEL) {
       return List.of();
     }
     Table result = Objects.requireNonNull(model.queries().getFirst().summary().result());
     List<KeyNote> notes = new ArrayList<>();
     Set<Set<String>> declared = new HashSet<>();
     boolean tested = false;
-    for (Definition.Promise promise : model.definition().constraints()) {
+    for (Definition.Promise promise : definition.constraints()) {
       if (promise.constraint() instanceof Constraint.Unique key
           && key.certainty() != Certainty.OBSERVED) {
         tested |= key.certainty().atLeast(Certainty.TESTED) || key.reason().contains("test");
         if (declared.add(Set.copyOf(key.columns()))) {
-          doubt(model.definition().node().name(), key.columns(), result, promise.location())
+          doubt(definition.node().name(), key.columns(), result, promise.location())
               .ifPresent(notes::add);
         }
       }
@@ -56,7 +55,7 @@ public record KeyNote(
       keys(model.table()).stream()
           .filter(key -> key.certainty() == Certainty.PROVED && !key.columns().isEmpty())
           .findFirst()
-          .map(key -> untested(model, key.columns()))
+          .map(key -> untested(definition, key.columns()))
           .ifPresent(notes::add);
     }
     return notes;
@@ -89,16 +88,12 @@ public record KeyNote(
     return Optional.of(new KeyNote(name, Kind.UNPROVED, declared, message, at));
   }
 
-  private static KeyNote untested(Compiled model, List<String> key) {
+  private static KeyNote untested(Definition definition, List<String> key) {
     String test = key.size() == 1 ? "unique" : "dbt_utils.unique_combination_of_columns";
     String message =
         "the key " + String.join(", ", key) + " is proved but has no test; add " + test;
     return new KeyNote(
-        model.definition().node().name(),
-        Kind.UNTESTED,
-        key,
-        message,
-        model.definition().node().location());
+        definition.node().name(), Kind.UNTESTED, key, message, definition.node().location());
   }
 
   private static List<Constraint.Unique> keys(Table table) {

@@ -11,9 +11,7 @@ import grainline.graph.Problem;
 import grainline.graph.Strength;
 import grainline.sources.Definition;
 import grainline.sources.Settings;
-import grainline.sql.lineage.Lineage;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
 import grainline.sql.text.TableName;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -49,8 +47,8 @@ final class Linker {
 
   void link(Compiled compiled) {
     linkReads(compiled);
-    edges.addAll(compiled.rendering().edges());
-    found.addAll(compiled.rendering().problems());
+    edges.addAll(compiled.gist().edges());
+    found.addAll(compiled.gist().renderingProblems());
     found.addAll(compiled.problems());
   }
 
@@ -91,18 +89,13 @@ final class Linker {
         reads(dependency.id(), reader.id(), dependency.location(), Strength.PROVED);
       }
     }
-    for (AnalyzedQuery query : reader.queries()) {
-      Map<String, TableName> names = query.tableNames();
-      for (Lineage.Read read : query.reads()) {
-        TableName name = names.get(read.table());
-        if (name == null || name.table().contains(Gap.PLACEHOLDER) || !seen.add(read.table())) {
-          continue;
-        }
-        Location at = query.query().locate(read.span().start());
+    for (Gist.Read read : reader.gist().reads()) {
+      if (seen.add(read.table())) {
+        Location at = read.location();
         Compiled table =
-            relations.computeIfAbsent(read.table(), id -> undefined(id, name, reader, at));
+            relations.computeIfAbsent(read.table(), id -> undefined(id, read.name(), reader, at));
         // A shorter name leaves the rest to the session's defaults, which are not known.
-        boolean exact = table.definition().relation().equals(name);
+        boolean exact = table.definition().relation().equals(read.name());
         reads(table.id(), reader.id(), at, exact ? Strength.PROVED : Strength.ASSUMED);
       }
     }

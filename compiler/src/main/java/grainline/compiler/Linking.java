@@ -438,15 +438,7 @@ final class Linking implements Estate, Surroundings {
   private void change(String id, UnaryOperator<Node> change) {
     inputs.nodes.computeIfPresent(id, (key, node) -> change.apply(node));
     linker.relations.computeIfPresent(
-        id,
-        (key, old) ->
-            new Compiled(
-                Inputs.withNode(old.definition(), change.apply(old.definition().node())),
-                old.rendering(),
-                old.queries(),
-                old.table(),
-                old.understanding(),
-                old.problems()));
+        id, (key, old) -> old.withNode(change.apply(old.definition().node())));
   }
 
   @Override

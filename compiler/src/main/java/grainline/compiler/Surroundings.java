@@ -13,6 +13,11 @@ public interface Surroundings {
   /** The relations whose names end in this table name. */
   List<Relation> namesakes(String table);
 
+  /** At least those relations that a name could mean, in the order of {@link #namesakes}. */
+  default List<Relation> candidates(TableName name) {
+    return namesakes(name.table());
+  }
+
   /** The table of a relation, or an unknown table. */
   Table table(String id);
 
@@ -28,7 +33,7 @@ public interface Surroundings {
 
   /** The id of the table that a name means to a reader with these declared dependencies. */
   default String resolve(TableName name, @Nullable Relation reader, Set<String> declared) {
-    Optional<Relation> chosen = Relation.choose(name, namesakes(name.table()), reader, declared);
+    Optional<Relation> chosen = Relation.choose(name, candidates(name), reader, declared);
     return chosen.isPresent() ? chosen.get().id() : Relation.undefinedId(name);
   }
 }

@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 
 /** Runs work on threads whose stacks are large enough for deeply nested SQL and macros. */
 public final class Workers {
+  private static final String NAME = "grainline-worker";
   private static final long STACK_BYTES = 256L << 20;
 
   private Workers() {}
@@ -20,6 +21,11 @@ public final class Workers {
     return task;
   }
 
+  /** Starts work whose outcome does not matter. */
+  public static void launch(Runnable work) {
+    thread(new FutureTask<>(work, true)).start();
+  }
+
   /** A thread for each processor. */
   public static ExecutorService pool() {
     return Executors.newFixedThreadPool(
@@ -27,9 +33,14 @@ public final class Workers {
   }
 
   private static Thread thread(Runnable task) {
-    Thread thread = new Thread(null, task, "grainline-worker", STACK_BYTES);
+    Thread thread = new Thread(null, task, NAME, STACK_BYTES);
     thread.setDaemon(true);
     return thread;
+  }
+
+  /** Runs the work on this thread if it is a worker, and else on a new one. */
+  static <T> T deep(Supplier<T> work) {
+    return Thread.currentThread().getName().equals(NAME) ? work.get() : call(work);
   }
 
   /** Runs the work on a new thread and waits for it. */

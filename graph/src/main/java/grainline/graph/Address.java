@@ -13,7 +13,7 @@ public record Address(String node, String column) {
   public static Address of(String id) {
     int mark = id.indexOf('#');
     // A '#' in a file's name is part of the id that is made from its path.
-    while (mark >= 0 && id.indexOf(".sql", mark) >= 0) {
+    while (mark >= 0 && id.indexOf('.', mark) >= 0 && id.indexOf(".sql", mark) >= 0) {
       mark = id.indexOf('#', mark + 1);
     }
     return mark < 0

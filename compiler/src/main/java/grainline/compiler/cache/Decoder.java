@@ -11,14 +11,13 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link Encoder} wrote. It makes only Grainline's own records and enums. */
 final class Decoder {
-  private static final Map<String, Class<?>> TYPES = new ConcurrentHashMap<>();
-
   private static final Map<String, Shape> SHAPES = new ConcurrentHashMap<>();
 
   private final byte[] bytes;
@@ -70,9 +69,8 @@ final class Decoder {
     return Collections.unmodifiableSequencedMap(map);
   }
 
-  @SuppressWarnings({"unchecked", "rawtypes"}) // valueOf checks that the class is an enum.
-  private Object constant() throws ClassNotFoundException {
-    return Enum.valueOf((Class) type(string()), string());
+  private Object constant() throws ReflectiveOperationException {
+    return Objects.requireNonNull(shape().constants.get(string()));
   }
 
   private Object record() throws ReflectiveOperationException {
@@ -81,29 +79,20 @@ final class Decoder {
     for (int i = 0; i < components.length; i++) {
       components[i] = value();
     }
-    return shape.constructor.newInstance(components);
+    return shape.make(components);
   }
 
   private Shape shape() throws ClassNotFoundException {
     String name = string();
     Shape shape = SHAPES.get(name);
     if (shape == null) {
-      shape = Shape.of(type(name));
-      SHAPES.put(name, shape);
-    }
-    return shape;
-  }
-
-  private static Class<?> type(String name) throws ClassNotFoundException {
-    Class<?> type = TYPES.get(name);
-    if (type == null) {
       if (!name.startsWith("grainline.")) {
         throw new ClassNotFoundException(name);
       }
-      type = Class.forName(name, false, Decoder.class.getClassLoader());
-      TYPES.put(name, type);
+      shape = Shape.of(Class.forName(name, false, Decoder.class.getClassLoader()));
+      SHAPES.put(name, shape);
     }
-    return type;
+    return shape;
   }
 
   private String string() {

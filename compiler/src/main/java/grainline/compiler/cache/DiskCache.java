@@ -6,15 +6,16 @@ import grainline.sources.Cache;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A cache in one SQLite file of bounded size; what was used longest ago goes first. It is only ever
- * an aid, so a file that cannot be read or written acts as an empty one.
+ * an aid, so a file that cannot be read or written acts as an empty one. Used after it is closed,
+ * it opens the file again.
  */
 public final class DiskCache implements Cache, AutoCloseable {
   public static final long DEFAULT_CAPACITY = 512L << 20;
@@ -22,19 +23,24 @@ public final class DiskCache implements Cache, AutoCloseable {
 
   private final Path file;
   private final long capacity;
-  private final long now = System.currentTimeMillis();
-  private final Map<String, byte[]> unwritten = new HashMap<>();
+
+  /** Sorted, so that entries of one kind, which are read together, lie together in the file. */
+  private final Map<String, byte[]> unwritten = new TreeMap<>();
+
   private final List<String> used = new ArrayList<>();
   private @Nullable Database database;
   private long unwrittenBytes;
-  private boolean empty;
   private boolean grown;
   private boolean broken;
+  private boolean reading;
 
   public DiskCache(Path file, long capacity) {
     this.file = file;
     this.capacity = capacity;
-    this.empty = !Files.exists(file);
+  }
+
+  public Path file() {
+    return file;
   }
 
   @Override
@@ -52,10 +58,15 @@ public final class DiskCache implements Cache, AutoCloseable {
   }
 
   private synchronized Optional<byte[]> read(String key) {
-    if (unwritten.containsKey(key) || empty || broken) {
+    if (unwritten.containsKey(key) || broken || (database == null && !Files.exists(file))) {
       return Optional.ofNullable(unwritten.get(key));
     }
     try {
+      if (!reading) {
+        // Outside a transaction, each query takes and drops a lock on the file.
+        database().run("BEGIN");
+        reading = true;
+      }
       Optional<byte[]> found =
           database().first("SELECT value FROM entries WHERE key = ?", row -> row.getBytes(1), key);
       if (found.isPresent()) {
@@ -96,6 +107,11 @@ public final class DiskCache implements Cache, AutoCloseable {
     try {
       if (!broken && grown) {
         Database out = database();
+        if (reading) {
+          out.run("COMMIT");
+          reading = false;
+        }
+        long now = System.currentTimeMillis();
         out.run("BEGIN IMMEDIATE");
         unwritten.forEach(
             (key, bytes) -> {
@@ -103,17 +119,28 @@ public final class DiskCache implements Cache, AutoCloseable {
               out.update("INSERT OR REPLACE INTO uses VALUES (?, ?, ?)", key, bytes.length, now);
             });
         if (last) {
-          used.forEach(key -> out.update("UPDATE uses SET at = ? WHERE key = ?", now, key));
-          evict(out);
+          tidy(out, now);
+          grown = false;
         }
         out.run("COMMIT");
-        empty = false;
       }
     } catch (StoreException e) {
       giveUp(e);
     }
     unwritten.clear();
     unwrittenBytes = 0;
+  }
+
+  /** Both steps read every entry's record, so each waits until it can make a difference. */
+  private void tidy(Database out, long now) {
+    long size = out.number("PRAGMA page_count") * out.number("PRAGMA page_size");
+    if (size > capacity / 2) {
+      used.forEach(key -> out.update("UPDATE uses SET at = ? WHERE key = ?", now, key));
+    }
+    String foreign = "SELECT EXISTS (SELECT 1 FROM uses WHERE key < ?1 OR key > ?1 || '~')";
+    if (size > capacity || out.number(foreign, Build.STAMP) > 0) {
+      evict(out);
+    }
   }
 
   private void evict(Database out) {
@@ -141,13 +168,20 @@ public final class DiskCache implements Cache, AutoCloseable {
     if (database != null) {
       database.close();
       database = null;
+      reading = false;
     }
+  }
+
+  /** Writes what was put so far. */
+  public synchronized void save() {
+    flush(true);
   }
 
   @Override
   public synchronized void close() {
     flush(true);
-    broken = true;
+    used.clear();
+    broken = false;
     disconnect();
   }
 }

@@ -2,7 +2,6 @@ package grainline.compiler.index;
 
 import grainline.compiler.AnalyzedQuery;
 import grainline.compiler.Compiled;
-import grainline.compiler.KeyNote;
 import grainline.compiler.Relation;
 import grainline.compiler.Revision;
 import grainline.compiler.cache.Build;
@@ -123,28 +122,17 @@ final class Fragments {
   }
 
   private Fragment.Promise ofRelation(Compiled compiled) {
-    Definition definition = compiled.definition();
     List<Edge> edges = incoming.getOrDefault(compiled.id(), List.of());
-    List<Rendering.Query> rendered = compiled.rendering().queries();
     String hash =
         Codec.hash(
-            definition.node(),
-            Relation.of(definition),
-            definition.dialect(),
-            definition.counted(),
-            definition.columns(),
-            definition.columnsComplete(),
-            definition.constraints(),
-            definition.dependencies(),
+            compiled.definitionHash(),
             edges,
             linkedStars.getOrDefault(compiled.id(), List.of()),
             attached(compiled.id()),
-            compiled.understanding(),
+            compiled.understanding().name(),
             compiled.problems(),
-            compiled.rendering().addedColumns(),
-            compiled.queries().stream().map(AnalyzedQuery::determinants).toList(),
-            rendered.subList(compiled.queries().size(), rendered.size()));
-    return promise(compiled.id(), hash, () -> fragment(compiled, edges));
+            compiled.gist().content());
+    return promise(compiled.id(), hash, () -> fragment(compiled.borrowed(), edges));
   }
 
   static Outline outline(Compiled compiled) {
@@ -161,7 +149,7 @@ final class Fragments {
         definition.constraints(),
         definition.dependencies().stream().map(Definition.Dependency::id).distinct().toList(),
         List.copyOf(missing),
-        KeyNote.of(compiled));
+        compiled.gist().keyNotes());
   }
 
   private Fragment fragment(Compiled compiled, List<Edge> given) {

@@ -9,8 +9,6 @@ import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sources.Definition;
-import grainline.sql.schema.Constraint;
-import grainline.sql.text.Gap;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -78,15 +76,10 @@ public record Overview(
     static Keys of(Revision revision) {
       List<Compiled> own =
           revision.relations().values().stream().filter(r -> r.definition().counted()).toList();
-      List<KeyNote> notes = own.stream().flatMap(model -> KeyNote.of(model).stream()).toList();
+      List<KeyNote> notes =
+          own.stream().flatMap(model -> model.gist().keyNotes().stream()).toList();
       return new Keys(
-          (int)
-              own.stream()
-                  .filter(
-                      model ->
-                          model.table().constraints().stream()
-                              .anyMatch(Constraint.Unique.class::isInstance))
-                  .count(),
+          (int) own.stream().filter(model -> model.gist().keyed()).count(),
           (int) notes.stream().filter(note -> note.kind() == KeyNote.Kind.UNTESTED).count(),
           notes.stream().filter(note -> note.kind() == KeyNote.Kind.UNSUPPORTED).toList());
     }
@@ -103,7 +96,7 @@ public record Overview(
       byProject.computeIfAbsent(definition.project(), id -> new ArrayList<>()).add(relation);
       if (!definition.node().isInstalled()) {
         counts.merge(definition.node().type(), 1, Integer::sum);
-        counts.merge(NodeType.COLUMN, relation.table().columns().size(), Integer::sum);
+        counts.merge(NodeType.COLUMN, relation.gist().columns(), Integer::sum);
       }
     }
     List<Project> projects = new ArrayList<>();
@@ -143,9 +136,7 @@ public record Overview(
     if (relation.understanding() == Understanding.FAILED) {
       return relation.definition().dependencies().isEmpty();
     }
-    return relation.queries().stream()
-        .flatMap(query -> query.tableNames().values().stream())
-        .anyMatch(name -> name.table().contains(Gap.PLACEHOLDER));
+    return relation.gist().readsUnknownName();
   }
 
   private static List<String> mostRead(Revision revision) {

@@ -1,5 +1,6 @@
 package grainline.compiler.index;
 
+import grainline.compiler.Compiled;
 import grainline.compiler.Compiler;
 import grainline.compiler.Progress;
 import grainline.compiler.Revision;
@@ -7,7 +8,6 @@ import grainline.compiler.Workers;
 import grainline.compiler.cache.Build;
 import grainline.compiler.cache.Codec;
 import grainline.compiler.cache.DiskCache;
-import grainline.compiler.cache.WarmCache;
 import grainline.compiler.config.CodeOwners;
 import grainline.compiler.config.Remembered;
 import grainline.compiler.config.Roots;
@@ -16,9 +16,9 @@ import grainline.graph.store.Database;
 import grainline.graph.store.Graph;
 import grainline.graph.store.GraphStore;
 import grainline.graph.store.StoreException;
-import grainline.sources.Cache;
 import grainline.sources.Source;
 import grainline.sources.snapshot.Digest;
+import grainline.sources.snapshot.MemorySnapshot;
 import grainline.sources.snapshot.Mounted;
 import grainline.sources.snapshot.Past;
 import grainline.sources.snapshot.Snapshot;
@@ -28,7 +28,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -38,7 +37,10 @@ import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,10 +60,8 @@ public final class Workspace {
   private static final Duration FOREVER = Duration.ofDays(365);
 
   private final Path root;
-  private final List<Source> sources;
-  private final Function<String, @Nullable String> environment;
   private final Progress progress;
-  private final WarmCache warm = new WarmCache();
+  private final Revisions revisions;
 
   /**
    * What a refresh did.
@@ -72,10 +72,6 @@ public final class Workspace {
   public record Refresh(int analyzed, int written, int removed) {
     public static final Refresh NOTHING = new Refresh(0, 0, 0);
   }
-
-  /** Everything outside the store that decides what it should hold. */
-  private record State(
-      Snapshot files, Remembered options, RootState roots, String warehouse, String head) {}
 
   /** A stored graph that this build wrote. */
   private record Stored(Graph graph, Overview overview) implements AutoCloseable {
@@ -96,9 +92,13 @@ public final class Workspace {
       Function<String, @Nullable String> environment,
       Progress progress) {
     this.root = root.toAbsolutePath().normalize();
-    this.sources = sources;
-    this.environment = environment;
     this.progress = progress;
+    this.revisions = new Revisions(sources, environment, progress, this::cacheFile);
+  }
+
+  /** Starts to load SQLite beside other work. What goes wrong shows when it is first used. */
+  public static void warmUp() {
+    Workers.launch(Database::warmUp);
   }
 
   /** {@code .grainline/}, or a folder in the user's cache if the workspace is read-only. */
@@ -172,7 +172,12 @@ public final class Workspace {
 
   /** The index, brought up to date first. When nothing changed, this takes no lock. */
   public Index open() {
-    Future<State> scan = Workers.start(this::state);
+    return open(this::workingTree);
+  }
+
+  /** The same, for a caller that has just listed the working tree. */
+  public Index open(Supplier<Snapshot> files) {
+    Future<State> scan = Workers.start(() -> state(files.get()));
     Stored stored = stored(store());
     State state = Workers.await(scan);
     if (stored != null) {
@@ -181,7 +186,7 @@ public final class Workspace {
       }
       stored.close();
     }
-    boolean refreshed = refresh(stored == null ? FOREVER : PATIENCE, false) != null;
+    boolean refreshed = refresh(stored == null ? FOREVER : PATIENCE, false, state) != null;
     Stored fresh = stored(store());
     return fresh == null ? open() : fresh.open(state, !refreshed);
   }
@@ -191,13 +196,13 @@ public final class Workspace {
    * Throws {@link grainline.sources.snapshot.GitException}.
    */
   public Index openAt(String revision) {
-    State now = state();
+    State now = state(workingTree());
     try (Past past = Past.at(roots().present(), now.files(), revision)) {
       String head =
           past.commits().entrySet().stream()
               .map(each -> (each.getKey() + " " + each.getValue().substring(0, 8)).strip())
               .collect(Collectors.joining(", "));
-      State state = new State(past.files(), now.options(), now.roots(), now.warehouse(), head);
+      State state = now.with(past.files(), head);
       GraphStore store = new GraphStore(pastFile(Digest.of(past.commits().toString())));
       boolean current;
       try (Stored stored = stored(store)) {
@@ -258,8 +263,8 @@ public final class Workspace {
   }
 
   /** Brings the index up to date; with {@code rebuild}, from nothing and without the cache. */
-  public Refresh refresh(boolean rebuild) {
-    return Objects.requireNonNull(refresh(FOREVER, rebuild));
+  public Refresh refresh(Snapshot workingTree, boolean rebuild) {
+    return Objects.requireNonNull(refresh(FOREVER, rebuild, state(workingTree)));
   }
 
   /** Throws the graphs away, for when reading one shows that its file is damaged. */
@@ -270,23 +275,28 @@ public final class Workspace {
 
   /** Runs work that compiles snapshots of this workspace, with its options and its cache. */
   public <T> T withCompiler(Function<Compiler, T> work) {
-    try (DiskCache cache = cache()) {
-      return work.apply(
-          compiler(
-              options(),
-              RootState.of(root, roots()),
-              new Environment(environment),
-              warm.over(cache)));
-    }
+    return revisions.withCompiler(state(new MemorySnapshot(Map.of())), work);
   }
 
-  private @Nullable Refresh refresh(Duration patience, boolean rebuild) {
-    Runnable waiting = () -> progress.report("Waiting for another index", 0, 0);
+  /** Runs work on the revisions of two snapshots, which it must not keep. */
+  public <T> T compare(Snapshot base, Snapshot head, BiFunction<Revision, Revision, T> work) {
+    State after = state(head);
+    return revisions.compare(after.with(base, ""), after, work);
+  }
+
+  /** The files are listed again if the lock had to be waited for. */
+  private @Nullable Refresh refresh(Duration patience, boolean rebuild, State known) {
+    AtomicBoolean waited = new AtomicBoolean();
+    Runnable waiting =
+        () -> {
+          waited.set(true);
+          progress.report("Waiting for another index", 0, 0);
+        };
     try (RefreshLock lock = RefreshLock.take(createStateFolder(), patience, waiting)) {
       if (lock == null) {
         return null;
       }
-      State state = state();
+      State state = waited.get() ? state(workingTree()) : known;
       if (rebuild) {
         Database.delete(cacheFile());
       }
@@ -304,76 +314,40 @@ public final class Workspace {
   }
 
   private Refresh write(State state, GraphStore store, boolean rebuild, boolean keepRuns) {
-    Environment seen = new Environment(environment);
-    Future<Boolean> loading =
-        Workers.start(
-            () -> {
-              Database.warmUp();
-              return true;
-            });
-    try (DiskCache cache = cache()) {
-      Revision revision =
-          compiler(state.options(), state.roots(), seen, rebuild ? cache : warm.over(cache))
-              .compile(state.files());
-      Workers.await(loading);
+    warmUp();
+    try (DiskCache cache = revisions.cache()) {
+      Revisions.Made made = revisions.of(state, rebuild);
+      Revision revision = made.revision();
       progress.report("Writing the graph", 0, 0);
       Future<Boolean> saving =
           Workers.start(
               () -> {
-                cache.close();
+                cache.save();
                 return true;
               });
       List<Problem> problems = new ArrayList<>(revision.problems());
       if (keepRuns) {
         Runs.keep(stateFolder(), revision.links().runs()).ifPresent(problems::add);
       }
-      Refresh refresh = save(revision, problems, state, store, seen, rebuild);
+      Refresh refresh = save(made, problems, store, rebuild);
       Workers.await(saving);
       return refresh;
     }
   }
 
-  private Refresh save(
-      Revision revision,
-      List<Problem> problems,
-      State state,
-      GraphStore store,
-      Environment seen,
-      boolean rebuild) {
+  private static Refresh save(
+      Revisions.Made made, List<Problem> problems, GraphStore store, boolean rebuild) {
+    Revision revision = made.revision();
     Fragments fragments = new Fragments(revision);
-    Overview overview = Overview.of(revision, fragments.hash(), seen.lookedUp());
+    Overview overview = Overview.of(revision, fragments.hash(), made.variables());
     Map<String, byte[]> meta =
         Map.of(
             BUILD, Build.STAMP.getBytes(StandardCharsets.UTF_8),
-            INPUTS, inputs(state, overview.environment()),
+            INPUTS, made.inputs().getBytes(StandardCharsets.UTF_8),
             OVERVIEW, Codec.encode(overview));
     GraphStore.Change change = store.refresh(fragments.promises(), problems, meta, rebuild);
-    long analyzed =
-        revision.relations().values().stream()
-            .filter(relation -> relation.queries().stream().anyMatch(query -> !query.isReused()))
-            .count();
+    long analyzed = revision.relations().values().stream().filter(Compiled::isAnalyzedAnew).count();
     return new Refresh((int) analyzed, change.written(), change.removed());
-  }
-
-  private Compiler compiler(Remembered options, RootState roots, Environment seen, Cache cache) {
-    // The day's start, so that a template which reads the clock renders the same all day.
-    Instant today = Instant.now().truncatedTo(java.time.temporal.ChronoUnit.DAYS);
-
-    return new Compiler(
-        sources,
-        new Compiler.Surround(
-            options,
-            seen,
-            today,
-            roots.codeOwners(),
-            new Observations(stateFolder()),
-            roots.problems()),
-        cache,
-        progress);
-  }
-
-  private DiskCache cache() {
-    return new DiskCache(cacheFile(), DiskCache.DEFAULT_CAPACITY);
   }
 
   /** The file of analyses, which holds nothing that is peculiar to this checkout. */
@@ -395,13 +369,15 @@ public final class Workspace {
     return new GraphStore(stateFolder().resolve("graph.db"));
   }
 
-  private State state() {
+  private State state(Snapshot files) {
     Roots roots = roots();
+    Observations observations = new Observations(stateFolder());
     return new State(
-        Mounted.scan(roots.present()),
+        files,
         options(),
         RootState.of(root, roots),
-        new Observations(stateFolder()).version(),
+        observations,
+        observations.version(),
         RootState.head(roots.present()));
   }
 
@@ -432,24 +408,8 @@ public final class Workspace {
   }
 
   private boolean isCurrent(Stored stored, State state) {
-    byte[] inputs = inputs(state, stored.overview().environment());
-    return Arrays.equals(inputs, stored.graph().meta(INPUTS).orElse(null));
-  }
-
-  private byte[] inputs(State state, List<String> variables) {
-    StringBuilder text = new StringBuilder().append(state.options().values());
-    text.append('\0').append(state.roots().version()).append('\0').append(state.warehouse());
-    Environment masked = new Environment(environment);
-    for (String variable : variables) {
-      String value = masked.apply(variable);
-      text.append('\0').append(value == null ? "" : "=" + value);
-    }
-    state.files().foldersLinkedOut().forEach(folder -> text.append('\0').append(folder));
-    for (String path : state.files().files()) {
-      if (Compiler.watches(sources, path)) {
-        text.append('\0').append(path).append('\0').append(state.files().version(path));
-      }
-    }
-    return Digest.of(text.toString()).getBytes(StandardCharsets.UTF_8);
+    String inputs = revisions.inputs(state, stored.overview().environment());
+    return Arrays.equals(
+        inputs.getBytes(StandardCharsets.UTF_8), stored.graph().meta(INPUTS).orElse(null));
   }
 }

@@ -95,8 +95,9 @@ class CacheTest {
     second.put("kept", DOT);
     second.put("dropped", DOT);
     assertThat(warm.over(Cache.NONE).get("kept", Dot.class)).containsSame(DOT);
-    Cache fourth = warm.over(Cache.NONE);
-    assertThat(fourth.get("kept", Dot.class)).isPresent();
-    assertThat(fourth.get("dropped", Dot.class)).isEmpty();
+    warm.over(Cache.NONE);
+    Cache fifth = warm.over(Cache.NONE);
+    assertThat(fifth.get("kept", Dot.class)).isPresent();
+    assertThat(fifth.get("dropped", Dot.class)).isEmpty();
   }
 }

@@ -89,11 +89,10 @@ public final class Names {
             .forEach(node -> near.add(node.name()));
       }
       new Search(graph)
-              .find(
+              .first(
                   written,
-                  match ->
-                      match.type() != NodeType.TEST
-                          && (near.isEmpty() || match.type() != NodeType.COLUMN))
+                  type -> type != NodeType.TEST && (near.isEmpty() || type != NodeType.COLUMN),
+                  SUGGESTIONS)
               .ids()
               .stream()
               .limit(SUGGESTIONS)
@@ -157,9 +156,7 @@ public final class Names {
   /** Nodes other than columns. A node's own name counts for more than an alias of another. */
   private List<Node> whole(String name) {
     Map<String, Node> nodes = new LinkedHashMap<>();
-    graph.named(name).stream()
-        .filter(node -> node.type() != NodeType.COLUMN)
-        .forEach(node -> nodes.put(node.id(), node));
+    graph.wholeNamed(name).forEach(node -> nodes.put(node.id(), node));
     graph.aliased(name).forEach(node -> nodes.putIfAbsent(node.id(), node));
     ToIntFunction<Node> distance =
         node -> 2 * remoteness(node) + (node.name().equalsIgnoreCase(name) ? 0 : 1);

@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -59,18 +58,21 @@ final class Passages {
   }
 
   /** Enough of each node and place to rank it. */
-  List<Graph.Match> matches(Set<Long> keys) {
+  List<Graph.Match> matches(List<Long> keys) {
     List<Graph.Match> matches =
         new ArrayList<>(graph.matches(keys.stream().filter(key -> key > 0).toList()));
     for (long key : keys) {
-      Place place = places.get(-key);
-      if (place != null) {
-        matches.add(
-            new Graph.Match(
-                key, place.uri(), place.type(), place.name(), place.file(), false, true));
+      if (key < 0) {
+        matches.add(match(key));
       }
     }
     return matches;
+  }
+
+  /** The same for one place. */
+  Graph.Match match(long key) {
+    Place place = Objects.requireNonNull(places.get(-key));
+    return new Graph.Match(key, place.uri(), place.type(), place.name(), place.file(), false, true);
   }
 
   /** The place of a key; for a node, its comment that has most of the words, or null. */

@@ -20,6 +20,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.LongStream;
 
 /**
  * One committed state of the store. It does not change while it is open, whatever is written
@@ -101,6 +102,14 @@ public final class Graph implements AutoCloseable {
   public List<Node> named(String name) {
     return database.list(
         NODES + "WHERE n.folded = ? ORDER BY f.id, n.key", Graph::node, Words.fold(name));
+  }
+
+  /** The same, columns aside. */
+  public List<Node> wholeNamed(String name) {
+    return database.list(
+        NODES + "WHERE n.folded = ? AND n.type <> 'COLUMN' ORDER BY f.id, n.key",
+        Graph::node,
+        Words.fold(name));
   }
 
   /** The nodes with this alias in any letter case. */
@@ -204,12 +213,19 @@ public final class Graph implements AutoCloseable {
     return database.first("SELECT value FROM meta WHERE name = ?", row -> row.getBytes(1), name);
   }
 
-  /** The keys of the nodes whose field has a word with this one's stem, or starting with it. */
-  public List<Long> keysMatching(Field field, String word, boolean prefix) {
+  /**
+   * The keys, ascending, of the nodes whose field has a word with this one's stem, or starting with
+   * it.
+   */
+  public long[] keysMatching(Field field, String word, boolean prefix) {
     String query =
         Words.fold(field.name()) + ": \"" + word.replace("\"", "\"\"") + "\"" + (prefix ? "*" : "");
-    return database.list(
-        "SELECT rowid FROM words WHERE words MATCH ?", row -> row.getLong(1), query);
+    LongStream.Builder keys = LongStream.builder();
+    database.each(
+        "SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid",
+        row -> keys.add(row.getLong(1)),
+        query);
+    return keys.build().toArray();
   }
 
   public List<Match> matches(Collection<Long> keys) {
@@ -238,11 +254,24 @@ public final class Graph implements AutoCloseable {
 
   /** How many nodes read this one as a whole. */
   public int readerCount(String node) {
-    return (int)
-        database.number(
-            "SELECT count(DISTINCT e.target) FROM edges e JOIN fragments s ON s.key = e.source"
-                + " WHERE s.id = ? AND e.source_col = '' AND e.kind = 'READS'",
-            node);
+    return readerCounts(List.of(node)).getOrDefault(node, 0);
+  }
+
+  /** The same for many nodes. */
+  public Map<String, Integer> readerCounts(Collection<String> nodes) {
+    Map<String, Integer> counts = new HashMap<>();
+    database.each(
+        "SELECT s.id, (SELECT count(DISTINCT e.target) FROM edges e WHERE e.source = s.key"
+            + " AND e.source_col = '' AND e.kind = 'READS')"
+            + " FROM json_each(?) j JOIN fragments s ON s.id = j.value",
+        row -> counts.put(row.getString(1), row.getInt(2)),
+        Packed.json(nodes));
+    return counts;
+  }
+
+  /** A value that changes whenever a name or a description does, or what goes by one. */
+  public String naming() {
+    return Long.toHexString(database.number("SELECT value FROM meta WHERE name = 'naming'"));
   }
 
   private static Node node(ResultSet row) throws SQLException {

@@ -78,7 +78,9 @@ public final class GraphStore {
       database.run("PRAGMA synchronous = NORMAL");
       database.run("PRAGMA cache_size = -32000");
       database.run("BEGIN IMMEDIATE");
-      if (rebuild || !Schema.isCurrent(database)) {
+      if (rebuild
+          || !Schema.isCurrent(database)
+          || NodeKey.isLate(database.number("SELECT max(key) FROM nodes"))) {
         Schema.create(database);
       }
       GraphWriter writer = new GraphWriter(database);

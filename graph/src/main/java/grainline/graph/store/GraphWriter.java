@@ -7,6 +7,7 @@ import grainline.graph.Node;
 import grainline.graph.Owner;
 import grainline.graph.Problem;
 import grainline.graph.Star;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -14,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.zip.CRC32C;
 
 /** Writes one refresh inside its caller's transaction. */
 final class GraphWriter {
@@ -36,7 +38,7 @@ final class GraphWriter {
     words = new Inserts("words (rowid, name, context, text)", 4);
     edges = new Inserts("edges", 8);
     aliases = new Inserts("aliases", 2);
-    lastNode = database.number("SELECT max(key) FROM nodes");
+    lastNode = NodeKey.serial(database.number("SELECT max(key) FROM nodes"));
     database
         .list("SELECT path, key FROM files", row -> Map.entry(row.getString(1), row.getLong(2)))
         .forEach(file -> files.put(file.getKey(), file.getValue()));
@@ -82,6 +84,7 @@ final class GraphWriter {
 
   void replaceMeta(Map<String, byte[]> meta) {
     database.update("DELETE FROM meta");
+    database.update("INSERT INTO meta SELECT 'naming', coalesce(sum(naming), 0) FROM fragments");
     meta.forEach((name, value) -> database.update("INSERT INTO meta VALUES (?, ?)", name, value));
   }
 
@@ -127,7 +130,12 @@ final class GraphWriter {
   private void add(Fragment.Promise promise, Fragment fragment) {
     long key = key(promise.id());
     Node node = fragment.node();
-    database.update("INSERT INTO fragments VALUES (?, ?, ?)", key, promise.id(), promise.hash());
+    database.update(
+        "INSERT INTO fragments VALUES (?, ?, ?, ?)",
+        key,
+        promise.id(),
+        promise.hash(),
+        naming(fragment));
     addNode(key, node, node, "");
     for (Node column : fragment.columns()) {
       addNode(key, node, column, column.id().substring(node.id().length() + 1));
@@ -144,6 +152,21 @@ final class GraphWriter {
                 database.update("INSERT INTO attachments VALUES (?, ?, ?)", key, name, value));
   }
 
+  /** A checksum of all that decides what a name means, small enough for millions to be added up. */
+  private static long naming(Fragment fragment) {
+    Node node = fragment.node();
+    StringBuilder text = new StringBuilder(node.id()).append('\0').append(node.name());
+    text.append('\0').append(node.type()).append(node.description()).append('\0');
+    text.append(node.isInstalled()).append(node.isUndefined()).append(node.isField());
+    fragment.aliases().forEach(alias -> text.append('\0').append(alias));
+    for (Node column : fragment.columns()) {
+      text.append('\0').append(column.id()).append('\0').append(column.description());
+    }
+    CRC32C checksum = new CRC32C();
+    checksum.update(text.toString().getBytes(StandardCharsets.UTF_8));
+    return checksum.getValue();
+  }
+
   private void addNode(long fragment, Node parent, Node node, String column) {
     List<String> owners = new ArrayList<>();
     for (Owner owner : node.owners()) {
@@ -157,8 +180,9 @@ final class GraphWriter {
     }
     node.owners().forEach(owner -> text.append(' ').append(owner.name()));
     String name = column.isEmpty() ? node.name() : column;
+    long key = NodeKey.of(++lastNode, node, name, parent.isInstalled());
     nodes.add(
-        ++lastNode,
+        key,
         fragment,
         column,
         node.type().name(),
@@ -171,8 +195,7 @@ final class GraphWriter {
         Packed.pack(owners),
         Packed.pack(attributes));
     String context = column.isEmpty() ? node.location().file() : parent.name();
-    words.add(
-        lastNode, Words.indexed(name), Words.indexed(context), Words.indexed(text.toString()));
+    words.add(key, Words.indexed(name), Words.indexed(context), Words.indexed(text.toString()));
   }
 
   private void addEdge(long target, Edge edge) {

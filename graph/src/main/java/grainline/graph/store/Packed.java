@@ -1,6 +1,8 @@
 package grainline.graph.store;
 
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HexFormat;
 import java.util.List;
 
 /** Several strings in one, each after its length. */
@@ -13,6 +15,24 @@ public final class Packed {
       packed.append(piece.length()).append(':').append(piece);
     }
     return packed.toString();
+  }
+
+  /** A JSON array, as SQLite's {@code json_each} takes it. */
+  static String json(Collection<String> pieces) {
+    StringBuilder json = new StringBuilder("[");
+    for (String piece : pieces) {
+      json.append(json.length() == 1 ? "\"" : ",\"");
+      for (int i = 0; i < piece.length(); i++) {
+        char c = piece.charAt(i);
+        if (c < ' ' || c == '"' || c == '\\') {
+          json.append("\\u").append(HexFormat.of().toHexDigits(c));
+        } else {
+          json.append(c);
+        }
+      }
+      json.append('"');
+    }
+    return json.append(']').toString();
   }
 
   public static List<String> unpack(String packed) {

@@ -5,12 +5,13 @@ import java.util.List;
 /** The tables of a graph file. */
 final class Schema {
   /** A file of any other format is built again. */
-  static final int FORMAT = 2;
+  static final int FORMAT = 3;
 
   private static final List<String> TABLES =
       List.of(
           "CREATE TABLE meta (name TEXT PRIMARY KEY, value BLOB NOT NULL)",
-          "CREATE TABLE fragments (key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, hash TEXT)",
+          "CREATE TABLE fragments (key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, hash TEXT,"
+              + " naming INTEGER)",
           "CREATE TABLE attachments (fragment INTEGER, name TEXT, value BLOB,"
               + " UNIQUE (fragment, name))",
           "CREATE TABLE nodes (key INTEGER PRIMARY KEY, fragment INTEGER, col TEXT, type TEXT,"

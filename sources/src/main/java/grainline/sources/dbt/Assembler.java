@@ -65,7 +65,10 @@ final class Assembler {
       for (DataTest test : loaded.tests()) {
         test(project, test, promises.computeIfAbsent(test.subject().id(), id -> new ArrayList<>()));
       }
-      for (Resource resource : project.registry().resources()) {
+      List<Resource> own =
+          project.registry().resources().stream().filter(resource -> !resource.isShared()).toList();
+      loaded.renderer().findVisibleNames(own);
+      for (Resource resource : own) {
         if (resource.kind() == Resource.Kind.TEST) {
           nodes.add(describer.node(resource));
           link(
@@ -77,7 +80,7 @@ final class Assembler {
               EdgeKind.TESTS);
         } else if (resource.isSemanticView()) {
           semanticView(loaded, describer, resource);
-        } else if (!resource.isShared()) {
+        } else {
           boolean counted =
               resource.kind() == Resource.Kind.MODEL
                   && resource.hasSql()

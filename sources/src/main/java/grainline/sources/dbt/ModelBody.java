@@ -26,10 +26,30 @@ import java.util.stream.Stream;
 /**
  * A resource's SQL: our rendering, or dbt's compiled SQL where ours is partial and that is fresh.
  */
-record ModelBody(LoadedProject loaded, Resource resource) implements Body {
+record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeatable {
   @Override
-  public Rendering render(Upstream upstream) {
-    Rendering rendering = loaded.fromManifest() ? fromManifest(upstream) : fromSource(upstream);
+  public String key() {
+    return loaded.fromManifest() ? "" : loaded.renderer().key(resource);
+  }
+
+  @Override
+  public boolean holds(Record receipt, Upstream upstream) {
+    return loaded.renderer().holds(resource, receipt, upstream);
+  }
+
+  @Override
+  public Receipted renderWithReceipt(Upstream upstream) {
+    if (loaded.fromManifest()) {
+      return new Receipted(built(fromManifest(upstream)), null);
+    }
+    Receipted ours = loaded.renderer().render(resource, upstream);
+    // What stands in for a partial rendering depends on the artifacts, which no receipt lists.
+    return ours.rendering().problems().isEmpty()
+        ? new Receipted(built(ours.rendering()), ours.receipt())
+        : new Receipted(built(mended(ours.rendering(), upstream)), null);
+  }
+
+  private Rendering built(Rendering rendering) {
     return new Rendering(
         rendering.queries(),
         BuildPromises.addedColumns(resource),
@@ -69,7 +89,7 @@ record ModelBody(LoadedProject loaded, Resource resource) implements Body {
     }
     String code = loaded.renderer().code(resource);
     if (!code.isBlank() && !code.equals("--placeholder--")) {
-      return loaded.renderer().render(resource, upstream);
+      return loaded.renderer().render(resource, upstream).rendering();
     }
     return new Rendering(
         List.of(),
@@ -84,11 +104,8 @@ record ModelBody(LoadedProject loaded, Resource resource) implements Body {
         List.of());
   }
 
-  private Rendering fromSource(Upstream upstream) {
-    Rendering ours = loaded.renderer().render(resource, upstream);
-    if (ours.problems().isEmpty()
-        || compiled().isBlank()
-        || ours.problems().getFirst().code().equals("unreadable_file")) {
+  private Rendering mended(Rendering ours, Upstream upstream) {
+    if (compiled().isBlank() || ours.problems().getFirst().code().equals("unreadable_file")) {
       return ours;
     }
     Renderer.Ingredients used = loaded.renderer().ingredients(resource, upstream);

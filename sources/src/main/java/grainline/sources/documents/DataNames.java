@@ -11,12 +11,14 @@ import grainline.graph.library.Mention;
 import grainline.graph.library.Page;
 import grainline.graph.query.Names;
 import grainline.graph.store.Graph;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,7 @@ final class DataNames {
   private final Graph graph;
   private final Names names;
   private final Map<String, List<Node>> meanings = new HashMap<>();
+  private final Map<String, Map<String, List<Node>>> byTable = new HashMap<>();
   private @Nullable Map<String, List<Node>> byDescription;
 
   DataNames(Graph graph) {
@@ -97,21 +100,30 @@ final class DataNames {
   /**
    * A column without its table is that of a table which its section names, or else its document.
    */
-  private static List<Node> choose(
-      Page.Name name, List<Node> all, Set<String> near, Set<String> far) {
+  private List<Node> choose(Page.Name name, List<Node> all, Set<String> near, Set<String> far) {
     if (name.naming() == Page.Naming.DESCRIPTION) {
       return all;
     }
     boolean bare = isBareColumn(name, all);
     Set<String> tables = near.isEmpty() ? far : near;
-    List<Node> own =
-        all.stream().filter(node -> tables.contains(Address.of(node.id()).node())).toList();
-    if (bare && !own.isEmpty()) {
+    List<Node> own = bare ? inTables(name.text(), all, tables) : List.of();
+    if (!own.isEmpty()) {
       return own.size() > MOST_MEANINGS ? List.of() : own;
     }
     boolean commonWord =
         name.naming() == Page.Naming.IDENTIFIER && isPlain(name.text()) && (bare || all.size() > 1);
     return commonWord || all.size() > MOST_MEANINGS ? List.of() : all;
+  }
+
+  /** Thousands of tables may have a column of one name, and a document may name it many times. */
+  private List<Node> inTables(String name, List<Node> all, Set<String> tables) {
+    Map<String, List<Node>> held =
+        byTable.computeIfAbsent(
+            name,
+            key -> all.stream().collect(Collectors.groupingBy(n -> Address.of(n.id()).node())));
+    List<Node> own = new ArrayList<>();
+    new TreeSet<>(tables).forEach(table -> own.addAll(held.getOrDefault(table, List.of())));
+    return own;
   }
 
   /** Whether a name is one word, which a text may use in any other sense. */

@@ -94,16 +94,15 @@ public final class Librarian {
     return !wanted.isEmpty();
   }
 
-  /** Whether a library holds these files, linked to the graph of this revision. */
-  public boolean isCurrent(Library library, String revision) {
+  /** Whether a library holds these files, linked to a graph of this {@link Graph#naming}. */
+  public boolean isCurrent(Library library, String naming) {
     return library.meta(DOCUMENTS).equals(documentsVersion)
         && (!comments || library.meta(COMMENTS).equals(commentsVersion))
-        && library.meta(GRAPH).equals(revision);
+        && library.meta(GRAPH).equals(naming);
   }
 
   /** Gives how many documents' files were read. {@code progress} gets the done and the total. */
-  public int refresh(
-      LibraryWriter writer, Graph graph, String revision, BiConsumer<Integer, Integer> progress) {
+  public int refresh(LibraryWriter writer, Graph graph, BiConsumer<Integer, Integer> progress) {
     Library library = writer.library();
     Map<String, Format> unread = new LinkedHashMap<>(wanted);
     List<LibraryWriter.Open> incoming = new ArrayList<>();
@@ -134,12 +133,12 @@ public final class Librarian {
           .forEach((mention, place) -> writer.mentionValue(place, mention));
       writer.meta(DOCUMENTS, documentsVersion);
     }
-    boolean sameGraph = library.meta(GRAPH).equals(revision);
+    boolean sameGraph = library.meta(GRAPH).equals(graph.naming());
     if (!sameGraph) {
       writer.clearMentions();
     }
     new DataNames(graph).link(writer, sameGraph ? writer.firstNew() : 0);
-    writer.meta(GRAPH, revision);
+    writer.meta(GRAPH, graph.naming());
     if (comments) {
       writer.meta(COMMENTS, commentsVersion);
     }

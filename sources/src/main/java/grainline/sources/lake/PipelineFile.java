@@ -25,8 +25,7 @@ import java.util.stream.Stream;
 
 /** Parses a pipeline file. A fault is a {@link YamlException} with its line. */
 public final class PipelineFile {
-  private static final Pattern PATH =
-      Pattern.compile("(?i)(.*/)?[^/]*(pipeline|checks)[^/]*\\.ya?ml");
+  private static final Pattern NAME = Pattern.compile("(?is).*(pipeline|checks).*\\.ya?ml");
   private static final Pattern TABLES = Pattern.compile("(?m)^[\"']?tables[\"']? *:");
   private static final Pattern OWN_KEY = Pattern.compile("\\b(file|checks)[\"']? *:");
   private static final Pattern COLUMN =
@@ -41,7 +40,7 @@ public final class PipelineFile {
 
   public static boolean hasName(String path) {
     return (path.endsWith("ml") || path.endsWith("ML"))
-        && PATH.matcher(path).matches()
+        && NAME.matcher(path).region(path.lastIndexOf('/') + 1, path.length()).matches()
         && !path.contains("dbt_packages/");
   }
 

@@ -10,11 +10,22 @@ import java.util.HexFormat;
 public final class Digest {
   private static final int BYTES = 16;
 
+  private static final MessageDigest BLANK = blank();
+
   private final MessageDigest digest;
 
   public Digest() {
     try {
-      digest = MessageDigest.getInstance("SHA-256");
+      // Asking the providers for each one would cost more than most hashes do.
+      digest = (MessageDigest) BLANK.clone();
+    } catch (CloneNotSupportedException e) {
+      throw new IllegalStateException("The JDK's SHA-256 can be copied", e);
+    }
+  }
+
+  private static MessageDigest blank() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every JDK has SHA-256", e);
     }

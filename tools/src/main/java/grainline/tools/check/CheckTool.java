@@ -2,6 +2,7 @@ package grainline.tools.check;
 
 import grainline.code.Languages;
 import grainline.compiler.Workers;
+import grainline.compiler.index.Workspace;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sources.snapshot.GitException;
@@ -135,35 +136,47 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
       throw new UsageException(
           "--accept and --reason go together: say why the change is intended.");
     }
+    Workspace.warmUp();
     Snapshot working = context.indexed().workingTree();
     Snapshot proposed = proposed(request, working);
     try (Past past = Past.base(context.indexed().roots().present(), working, request.base())) {
       Snapshot tree = past.files();
-      Side base =
-          new Side(context.indexed().withCompiler(compiler -> compiler.compile(tree)), tree);
-      Side head =
-          new Side(
-              context.indexed().withCompiler(compiler -> compiler.compile(proposed)), proposed);
-      if (base.revision().relations().isEmpty()
-          && head.revision().relations().isEmpty()
-          && proposed.files().stream().allMatch(path -> Languages.of(path) == null)) {
-        throw new UsageException(
-            "There is no dbt project, SQL or code in "
-                + context.workspace()
-                + " to compare. Name the workspace with -C.");
-      }
-      refuseConflicts(head);
-      return Workers.call(
-          () ->
-              answer(
-                  request,
-                  context,
-                  new Comparison(base, head),
-                  SignatureChanges.of(context, tree, proposed),
-                  past.commit()));
+      return context
+          .indexed()
+          .compare(
+              tree,
+              proposed,
+              (old, now) ->
+                  compare(
+                      request,
+                      context.seeing(working),
+                      new Side(old, tree),
+                      new Side(now, proposed),
+                      past.commit()));
     } catch (GitException e) {
       throw new UsageException(String.valueOf(e.getMessage()));
     }
+  }
+
+  private static Result compare(
+      Request request, Context context, Side base, Side head, String commit) {
+    if (base.revision().relations().isEmpty()
+        && head.revision().relations().isEmpty()
+        && head.files().files().stream().allMatch(path -> Languages.of(path) == null)) {
+      throw new UsageException(
+          "There is no dbt project, SQL or code in "
+              + context.workspace()
+              + " to compare. Name the workspace with -C.");
+    }
+    refuseConflicts(head);
+    return Workers.call(
+        () ->
+            answer(
+                request,
+                context,
+                new Comparison(base, head),
+                SignatureChanges.of(context, base.files(), head.files()),
+                commit));
   }
 
   private static Snapshot proposed(Request request, Snapshot working) {

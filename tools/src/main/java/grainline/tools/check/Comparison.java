@@ -87,7 +87,7 @@ public final class Comparison {
     for (Change change : ordered) {
       Compiled now = head.relation(change.id);
       Compiled old = base.relation(change.id);
-      if (now != null && !now.queries().isEmpty() && (old == null || !sameSql(old, now))) {
+      if (now != null && (old == null || !sameSql(old, now)) && !now.queries().isEmpty()) {
         rewritten.add(now.definition().node());
       }
     }
@@ -207,10 +207,11 @@ public final class Comparison {
   }
 
   private static boolean sameSql(Compiled old, Compiled now) {
-    return old.queries().stream()
-        .map(query -> query.query().sql())
-        .toList()
-        .equals(now.queries().stream().map(query -> query.query().sql()).toList());
+    return old.isSameAs(now)
+        || old.queries().stream()
+            .map(query -> query.query().sql())
+            .toList()
+            .equals(now.queries().stream().map(query -> query.query().sql()).toList());
   }
 
   private static List<String> columns(Compiled relation) {
@@ -224,6 +225,9 @@ public final class Comparison {
 
   private void compare(Change change, Compiled old, Compiled now, List<Change> parents) {
     boolean moved = parents.stream().anyMatch(Change::isAffected);
+    if (!moved && now.isSameAs(old) && parents.stream().noneMatch(parent -> parent.reshaped)) {
+      return;
+    }
     change.reshaped =
         !columns(old).equals(columns(now)) || old.table().open() != now.table().open();
     change.regrained = parents.stream().anyMatch(parent -> parent.regrained);

@@ -99,7 +99,7 @@ public final class Side {
     }
     Compiled relation = relation(id);
     if (relation != null) {
-      relation.queries().forEach(query -> parents.addAll(query.tableNames().keySet()));
+      parents.addAll(relation.gist().tables());
     }
     String builder = revision.mirrors().get(id);
     if (builder != null) {

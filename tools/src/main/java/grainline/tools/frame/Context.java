@@ -6,6 +6,7 @@ import grainline.compiler.index.Index;
 import grainline.compiler.index.Workspace;
 import grainline.graph.store.StoreException;
 import grainline.sources.snapshot.GitException;
+import grainline.sources.snapshot.Snapshot;
 import java.nio.file.Path;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -18,6 +19,7 @@ public final class Context implements AutoCloseable {
   private final Progress progress;
   private final Workspace indexed;
   private final @Nullable Index held;
+  private final Supplier<Snapshot> files;
 
   public Context(
       Path workspace, Function<String, @Nullable String> environment, Progress progress) {
@@ -26,19 +28,31 @@ public final class Context implements AutoCloseable {
     this.progress = progress;
     this.indexed = new Workspace(workspace, Sources.all(), environment, progress);
     this.held = null;
+    this.files = indexed::workingTree;
   }
 
-  private Context(Context shared, Index held) {
+  private Context(Context shared, @Nullable Index held, Supplier<Snapshot> files) {
     this.workspace = shared.workspace;
     this.environment = shared.environment;
     this.progress = shared.progress;
     this.indexed = shared.indexed;
     this.held = held;
+    this.files = files;
   }
 
   /** A context for one thread that answers from this index, and neither refreshes nor closes it. */
   public Context holding(Index index) {
-    return new Context(this, index);
+    return new Context(this, index, files);
+  }
+
+  /** A context for one question that has listed the working tree, and need not do so again. */
+  public Context seeing(Snapshot working) {
+    return new Context(this, held, () -> working);
+  }
+
+  /** The files on disk. */
+  public Snapshot workingTree() {
+    return files.get();
   }
 
   /** What takes a look at every file of an index. A server looks once for each revision. */
@@ -75,7 +89,7 @@ public final class Context implements AutoCloseable {
     }
     return withStore(
         () -> {
-          try (Index index = indexed.open()) {
+          try (Index index = indexed.open(files)) {
             return question.apply(index);
           }
         });

@@ -105,11 +105,16 @@ public final class IndexTool implements Tool<IndexTool.Request, IndexTool.Result
   }
 
   @Override
-  public Result run(Request request, Context context) {
+  public Result run(Request request, Context given) {
     long start = System.nanoTime();
     check(request);
-    Workspace workspace = context.indexed();
+    Workspace.warmUp();
+    Workspace workspace = given.indexed();
     List<String> notes = new ArrayList<>(workspace.fetchRoots());
+    // These options write files that are then read.
+    boolean writes =
+        request.warehouse() != null || request.queryLog() != null || request.compilers();
+    Context context = writes ? given : given.seeing(workspace.workingTree());
     if (request.from() != null) {
       notes.add(SharedIndex.read(context, request.from(), request.caller()));
     }
@@ -125,7 +130,7 @@ public final class IndexTool implements Tool<IndexTool.Request, IndexTool.Result
               if (!after.values().equals(before.values())) {
                 workspace.remember(after);
               }
-              return workspace.refresh(request.rebuild());
+              return workspace.refresh(context.workingTree(), request.rebuild());
             });
     WarehouseStatus warehouse =
         WarehouseStatus.refresh(

@@ -79,10 +79,10 @@ public final class Shelf {
       }
     }
     LibraryStore store = store(context);
-    String revision = index.overview().revision();
+    String naming = index.graph().naming();
     try {
       try (Library stored = store.read().orElse(null)) {
-        if (stored != null && librarian.isCurrent(stored, revision)) {
+        if (stored != null && librarian.isCurrent(stored, naming)) {
           return question.apply(new Shelf(context, index, stored, files, disk, 0));
         }
       }
@@ -92,7 +92,6 @@ public final class Shelf {
                   librarian.refresh(
                       writer,
                       index.graph(),
-                      revision,
                       (done, total) ->
                           context.progress().report("Reading documents", done, total)));
       try (Library library = store.read().orElseThrow()) {
@@ -108,7 +107,7 @@ public final class Shelf {
 
   /** Whether the workspace has any document. Reads none. */
   public static boolean hasDocuments(Context context) {
-    return new Librarian(visible(context.indexed().workingTree()), disk(context), false).hasFiles();
+    return new Librarian(visible(context.workingTree()), disk(context), false).hasFiles();
   }
 
   /** The files of an index that are not excluded. */

@@ -128,7 +128,7 @@ final class CodeHits {
 
   private static SearchTool.Hit hit(CodeSymbol symbol, String query, Codebase code) {
     List<String> aliases = code.graph().aliases(symbol.key());
-    Excerpt doc = Excerpt.of(symbol.doc(), query);
+    Excerpt doc = new Excerpt.Seeker(query).in(symbol.doc());
     String text =
         (symbol.kind() == NodeType.MODULE || doc.hasWord()
                 ? doc.text()

@@ -92,10 +92,8 @@ final class NearHits {
             .limit(MOST)
             .map(ids::get)
             .toList();
+    List<String> fused = Embeddings.fuse(near, found.ids());
     return new Search.Result(
-        Embeddings.fuse(near, found.ids()),
-        found.corrections(),
-        found.allWords() || !near.isEmpty(),
-        places);
+        fused, fused.size(), found.corrections(), found.allWords() || !near.isEmpty(), places);
   }
 }

@@ -140,31 +140,35 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
   private static Result answer(Request request, Shelf shelf, Context context) {
     Path workspace = context.workspace();
     Index index = shelf.index();
+    Predicate<NodeType> types = type -> request.type() == null || isOfType(type, request.type());
     Predicate<Graph.Match> wanted =
-        scope(request.under(), shelf, workspace)
-            .and(match -> request.type() == null || isOfType(match.type(), request.type()));
+        scope(request.under(), shelf, workspace).and(match -> types.test(match.type()));
     Search search = new Search(index.graph(), shelf.library());
-    Search.Result byWords = search.find(request.query(), wanted);
+    Search.Result byWords =
+        request.under() == null && !request.semantic() && request.limit() > 0
+            ? search.first(request.query(), types, request.limit())
+            : search.find(request.query(), wanted);
     Search.Result found =
         request.semantic()
             ? NearHits.fuse(byWords, request.query(), wanted, shelf, context)
             : byWords;
+    Excerpt.Seeker seeker = new Excerpt.Seeker(request.query());
     List<Hit> hits =
         Phrases.first(found.ids(), request.limit()).stream()
-            .map(id -> hit(id, found.places().get(id), request.query(), shelf))
+            .map(id -> hit(id, found.places().get(id), seeker, shelf))
             .toList();
     List<String> notes = new ArrayList<>(shelf.caveats());
     if (!shelf.library().hasDocuments(Uris.LIBRARY)) {
       notes.addAll(Totals.notes(index.overview(), workspace));
     }
     if (hits.isEmpty() && (request.under() != null || request.type() != null)) {
-      int elsewhere = search.find(request.query(), match -> true).ids().size();
+      int elsewhere = search.first(request.query(), type -> true, 1).total();
       if (elsewhere > 0) {
         notes.add("Without the filter, this finds " + Phrases.count(elsewhere, "hit") + ".");
       }
     }
     return new Result(
-        hits, found.ids().size(), found.corrections(), found.allWords(), notes, shelf.stamp());
+        hits, found.total(), found.corrections(), found.allWords(), notes, shelf.stamp());
   }
 
   /** A document's text lies in its sections and terms. */
@@ -173,9 +177,9 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
         || (wanted == NodeType.DOCUMENT && (type == NodeType.SECTION || type == NodeType.TERM));
   }
 
-  private static Hit hit(String id, @Nullable Place place, String query, Shelf shelf) {
+  private static Hit hit(String id, @Nullable Place place, Excerpt.Seeker seeker, Shelf shelf) {
     String text = place == null ? "" : Prose.of(shelf.library().body(place.key()));
-    Excerpt passage = Excerpt.of(text, query);
+    Excerpt passage = seeker.in(text);
     if (place != null && place.uri().equals(id)) {
       Location at = place.locate(text, passage.offset());
       boolean comment = place.document() == 0;
@@ -198,9 +202,9 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
           Phrases.orNull(excerpt));
     }
     Node node = shelf.index().names().node(id);
-    Excerpt excerpt = Excerpt.of(node.description(), query);
+    Excerpt excerpt = seeker.in(node.description());
     Location at = node.location();
-    if (place != null && !excerpt.hasWord() && !Excerpt.of(node.name(), query).hasWord()) {
+    if (place != null && !excerpt.hasWord() && !seeker.in(node.name()).hasWord()) {
       excerpt = passage;
       at = place.locate(text, passage.offset());
     }

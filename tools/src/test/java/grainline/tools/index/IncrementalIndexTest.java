@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.graph.Node;
 import grainline.graph.query.Search;
+import grainline.graph.store.Database;
 import grainline.graph.store.Graph;
 import grainline.tools.Shop;
 import java.io.IOException;
@@ -37,6 +38,10 @@ class IncrementalIndexTest {
               + " {% if is_incremental() %} where b > (select max(b) from {{ this }}) {% endif %}",
           "{{ config(enabled=false) }} select 1 as a",
           "select 1 as a, 2 as b",
+          "select 1 as a {% if execute %} {% for node in graph.nodes.values() %}"
+              + ", 1 as {{ node.name }}_{{ node.config.materialized }}_"
+              + "{{ node.depends_on.nodes | length }}_{{ node.description | length }}"
+              + " {% endfor %} {% endif %}",
           "select (( from $1",
           "select {{ nowhere() }} from $1");
 
@@ -55,6 +60,12 @@ class IncrementalIndexTest {
         } else {
           files.put(edit.getKey(), edit.getValue());
           edited.write(edit.getKey(), edit.getValue());
+        }
+      }
+      if (step % 9 == 8) {
+        // What a refresh does not load from the cache may vanish from it.
+        try (Database cache = Database.open(edited.context().indexed().cacheFile())) {
+          cache.update("DELETE FROM entries WHERE key NOT LIKE '%gist:%'");
         }
       }
       Shop clean = new Shop(folder.resolve("clean" + step));

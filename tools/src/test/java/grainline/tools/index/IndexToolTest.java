@@ -11,6 +11,7 @@ import grainline.compiler.index.Drafts;
 import grainline.compiler.index.Overview;
 import grainline.compiler.index.Workspace;
 import grainline.graph.Problem;
+import grainline.sources.snapshot.WorkingTree;
 import grainline.tools.Shop;
 import grainline.tools.frame.UsageException;
 import grainline.tools.impact.ImpactTool;
@@ -134,7 +135,9 @@ class IndexToolTest {
         };
     Future<Workspace.Refresh> slow =
         Workers.start(
-            () -> new Workspace(folder, Sources.all(), name -> null, halt).refresh(false));
+            () ->
+                new Workspace(folder, Sources.all(), name -> null, halt)
+                    .refresh(WorkingTree.scan(folder), false));
     started.await();
     StatusTool.Result during = shop.run(new StatusTool());
     released.complete(null);

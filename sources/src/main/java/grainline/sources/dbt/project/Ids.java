@@ -3,13 +3,14 @@ package grainline.sources.dbt.project;
 import grainline.graph.NodeType;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** The ids given out in a workspace. */
 public final class Ids {
   private final Set<String> taken = new HashSet<>();
-  private final Map<String, String> sources = new HashMap<>();
+  private final Map<List<Object>, String> sources = new HashMap<>();
 
   /** A copy, which can give out more without changing this one. */
   public Ids copy() {
@@ -37,14 +38,15 @@ public final class Ids {
 
   /** Gives a resource its id. Projects that read one source table from one file share its node. */
   void assign(Project project, Resource resource) {
-    String table =
+    List<Object> table =
         resource.kind() == Resource.Kind.SOURCE
-            ? resource.location()
-                + " "
-                + resource.qualifiedName()
-                + " "
-                + resource.relation().text()
-            : "";
+            ? List.of(
+                resource.location().file(),
+                resource.location().line(),
+                resource.sourceName(),
+                resource.name(),
+                resource.relation().text())
+            : List.of();
     String earlier = sources.get(table);
     resource.setId(
         earlier != null

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A project's resources, and what each ref or source names. */
@@ -22,6 +23,7 @@ public final class Registry {
   private final Map<String, List<Resource>> byName = new HashMap<>();
   private final Map<String, Resource> byRelation = new HashMap<>();
   private final List<Project> peers = new ArrayList<>();
+  private @Nullable String summary;
 
   Registry(Project project) {
     this.project = project;
@@ -30,6 +32,14 @@ public final class Registry {
   /** The enabled resources, in the order of their files. */
   public List<Resource> resources() {
     return enabled;
+  }
+
+  /** A summary of all resources, made once. Ask only after the last is added. */
+  public synchronized String summary(Supplier<String> make) {
+    if (summary == null) {
+      summary = make.get();
+    }
+    return summary;
   }
 
   /** Lets two-argument refs reach the workspace's other projects. */

@@ -1,6 +1,7 @@
 package grainline.sources.dbt.project;
 
 import grainline.graph.Problem;
+import grainline.sources.snapshot.Digest;
 import grainline.sources.snapshot.TextDecoder;
 import grainline.warehouse.sheet.Hints;
 import grainline.warehouse.sheet.Row;
@@ -20,32 +21,34 @@ public final class SeedFile {
 
   private SeedFile() {}
 
+  /** What the start of a file shows. */
+  record Start(List<String> header, boolean titled, boolean commas) {}
+
   /** The column names, without reading a large file whole; or none and a problem if in doubt. */
   public static List<String> header(Inputs inputs, Resource seed) {
     String file = seed.location().file();
     String delimiter = seed.config().text("delimiter", "");
-    try (InputStream in = inputs.snapshot().open(file);
-        Sheet sheet = open(in.readNBytes(HEADER_BYTES), inputs, file, delimiter)) {
-      for (int i = 0; i < SAMPLE_ROWS; i++) {
-        Row row = sheet.next();
-        if (row != null && row.flaw() == Row.Flaw.LONG) {
-          throw new IOException("line " + row.line() + " has more cells than the header");
-        }
+    try {
+      String key = Digest.of("seed", file, inputs.snapshot().version(file), delimiter);
+      Start start = inputs.cache().get(key, Start.class).orElse(null);
+      if (start == null) {
+        start = start(inputs, file, delimiter);
+        inputs.cache().put(key, start);
       }
-      if (sheet.hasTitle()) {
+      if (start.titled()) {
         inputs.note(
             "seed_not_for_dbt",
             seed.location(),
             "it is read from below its title, but dbt would take the title for the header",
             "remove what stands above the header");
-      } else if (delimiter.isEmpty() && !sheet.isDelimitedBy(',')) {
+      } else if (delimiter.isEmpty() && !start.commas()) {
         inputs.note(
             "seed_not_for_dbt",
             seed.location(),
             "its delimiter was detected, but dbt would expect commas",
             "set `delimiter` in the seed's config");
       }
-      return sheet.header();
+      return start.header();
     } catch (IOException | UncheckedIOException e) {
       inputs.report(
           new Problem(
@@ -55,6 +58,19 @@ public final class SeedFile {
               String.valueOf(e.getMessage()),
               "make the header the first row, and quote values that hold the delimiter"));
       return List.of();
+    }
+  }
+
+  private static Start start(Inputs inputs, String file, String delimiter) throws IOException {
+    try (InputStream in = inputs.snapshot().open(file);
+        Sheet sheet = open(in.readNBytes(HEADER_BYTES), inputs, file, delimiter)) {
+      for (int i = 0; i < SAMPLE_ROWS; i++) {
+        Row row = sheet.next();
+        if (row != null && row.flaw() == Row.Flaw.LONG) {
+          throw new IOException("line " + row.line() + " has more cells than the header");
+        }
+      }
+      return new Start(List.copyOf(sheet.header()), sheet.hasTitle(), sheet.isDelimitedBy(','));
     }
   }
 

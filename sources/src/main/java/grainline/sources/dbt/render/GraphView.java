@@ -7,6 +7,7 @@ import grainline.sources.dbt.project.Paths;
 import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
+import grainline.sources.snapshot.Digest;
 import grainline.sources.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,10 +26,9 @@ final class GraphView {
     Map<Object, Object> nodes = new LinkedHashMap<>();
     Map<Object, Object> sources = new LinkedHashMap<>();
     if (!pass.isParsing()) {
-      pass.lookups().unrepeatable();
-      for (Resource resource : pass.project().registry().resources()) {
+      for (Resource resource : pass.lookups().resources()) {
         (resource.kind() == Resource.Kind.SOURCE ? sources : nodes)
-            .put(resource.uniqueId(), new LazyDict(() -> node(pass.project(), resource, true)));
+            .put(resource.uniqueId(), new LazyDict(() -> listed(pass, resource)));
       }
     }
     Map<Object, Object> graph = new LinkedHashMap<>();
@@ -40,6 +40,35 @@ final class GraphView {
           pass.unknown("needs_graph", "the SQL depends on graph." + section, Queries.MEND));
     }
     return graph;
+  }
+
+  /** Few templates read the columns, which would be most of the digest's work. */
+  private static Map<Object, Object> listed(Pass pass, Resource resource) {
+    Map<Object, Object> node = node(pass.project(), resource, true);
+    node.put(
+        "columns",
+        new LazyDict(
+            () -> {
+              pass.lookups().unrepeatable();
+              return columns(resource);
+            }));
+    return node;
+  }
+
+  /** A hash of all that {@link #graph} can show, columns aside. */
+  static String digest(Project project) {
+    StringBuilder all = new StringBuilder();
+    for (Resource resource : project.registry().resources()) {
+      all.append(resource.uniqueId()).append('\0').append(resource.owner().folder());
+      all.append('\0').append(resource.location().file()).append(resource.fqn());
+      all.append(resource.config()).append(resource.relation().text()).append('\0');
+      all.append(resource.properties().yaml().get("description").text()).append('\0');
+      for (Reference reference : resource.references()) {
+        Resource parent = project.registry().find(reference, resource.owner());
+        all.append(parent == null ? "" : parent.id()).append('\0');
+      }
+    }
+    return Digest.of(all.toString());
   }
 
   /** Dependencies are there only once the project is {@code linked}. */

@@ -33,7 +33,8 @@ final class Lookups {
     SOURCE,
     RELATION,
     COLUMNS,
-    ROWS
+    ROWS,
+    GRAPH
   }
 
   record Question(Topic topic, List<String> terms) {}
@@ -106,7 +107,13 @@ final class Lookups {
     return project.inputs().text(seed.location().file());
   }
 
-  /** Notes a use of something too broad to record, such as the clock or the whole graph. */
+  /** Every resource, of which a template may read all that {@link GraphView} shows. */
+  List<Resource> resources() {
+    ask(Topic.GRAPH, "");
+    return project.registry().resources();
+  }
+
+  /** Notes a use of something that cannot be asked again, such as the clock. */
   void unrepeatable() {
     repeatable = false;
   }
@@ -176,6 +183,7 @@ final class Lookups {
         }
         yield columns.toString();
       }
+      case GRAPH -> project.registry().summary(() -> GraphView.digest(project));
       case ROWS -> project.inputs().snapshot().version(first);
     };
   }

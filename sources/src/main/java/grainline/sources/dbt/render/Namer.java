@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Names relations, through the project's own macros where it has them. */
 final class Namer {
@@ -24,6 +25,9 @@ final class Namer {
   private final Macros macros;
   private final Inputs inputs;
   private final Map<?, ?> quoting;
+
+  /** A name, and the relation that a project's own macro gave for it. */
+  record Visible(String name, @Nullable Relation relation) {}
 
   Namer(Renderer renderer, Map<?, ?> quoting) {
     this.renderer = renderer;
@@ -113,13 +117,13 @@ final class Namer {
   /**
    * The name that SQL reads a resource by, which a project's own ref or source macro may change.
    */
-  String visibleName(Resource resource) {
+  Visible visibleName(Resource resource) {
     boolean source = resource.kind() == Resource.Kind.SOURCE;
     String function = source ? "source" : "ref";
     if (macros.find(project.root().name(), function) == null
         || !resource.isLatest()
         || resource.kind() == Resource.Kind.ANALYSIS) {
-      return resource.referenced().text();
+      return new Visible(resource.referenced().text(), null);
     }
     Resource caller =
         new Resource(Resource.Kind.MODEL, project.root(), "", resource.location(), List.of("", ""));
@@ -138,18 +142,18 @@ final class Namer {
           source
               ? pass.evaluation().call(callee, resource.sourceName(), resource.name())
               : pass.evaluation().call(callee, resource.name());
-      if (result instanceof Relation relation) {
-        project.registry().alias(relation, resource);
-      }
       String text = Printer.text(result).strip();
-      return pass.problems().isEmpty()
+      boolean isName =
+          pass.problems().isEmpty()
               && !text.isEmpty()
-              && text.chars().noneMatch(c -> c == '(' || c == '\n')
-          ? text
-          : resource.referenced().text();
+              && text.indexOf('(') < 0
+              && text.indexOf('\n') < 0;
+      return new Visible(
+          isName ? text : resource.referenced().text(),
+          result instanceof Relation relation ? relation : null);
     } catch (JinjaException e) {
       // Each model that calls the macro reports it.
-      return resource.referenced().text();
+      return new Visible(resource.referenced().text(), null);
     }
   }
 }

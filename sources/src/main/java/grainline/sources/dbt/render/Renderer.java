@@ -30,6 +30,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,7 @@ public final class Renderer {
   private final Inputs inputs;
   private final String fingerprint;
   private final Map<?, ?> quoting;
+  private final Map<Resource, Namer.Visible> visibleNames = new ConcurrentHashMap<>();
 
   public Renderer(Project project, Macros macros) {
     this.project = project;
@@ -186,7 +188,20 @@ public final class Renderer {
 
   /** The name that SQL reads a resource by. */
   public String visibleName(Resource resource) {
-    return new Namer(this, quoting).visibleName(resource);
+    Namer.Visible visible = visibleNames.remove(resource);
+    visible = visible != null ? visible : new Namer(this, quoting).visibleName(resource);
+    if (visible.relation() != null) {
+      project.registry().alias(visible.relation(), resource);
+    }
+    return visible.name();
+  }
+
+  /** Does the work of {@link #visibleName} for many resources, in parallel. */
+  public void findVisibleNames(List<Resource> resources) {
+    Namer namer = new Namer(this, quoting);
+    resources.parallelStream()
+        .filter(resource -> resource.kind() != Resource.Kind.TEST)
+        .forEach(resource -> visibleNames.put(resource, namer.visibleName(resource)));
   }
 
   /** The id of a macro's node. */
@@ -208,9 +223,8 @@ public final class Renderer {
     return false;
   }
 
-  /** A resource's SQL, from the cache if all that it looked up is unchanged. */
-  public Rendering render(Resource resource, Body.Upstream upstream) {
-    Lookups lookups = new Lookups(project, macros, resource.owner(), upstream);
+  /** A hash of all that a resource's SQL depends on, beside what it looks up. */
+  public String key(Resource resource) {
     StringBuilder state =
         new StringBuilder(resource.id())
             .append(resource.relation().text())
@@ -218,16 +232,29 @@ public final class Renderer {
     for (Reference reference : resource.references()) {
       state.append(reference.call());
     }
-    String key = key("dbt render", resource, state.toString());
+    return key("dbt render", resource, state.toString());
+  }
+
+  /** Whether all that a rendering looked up is unchanged. */
+  public boolean holds(Resource resource, Record receipt, Body.Upstream upstream) {
+    return receipt instanceof Lookups.Trace trace
+        && new Lookups(project, macros, resource.owner(), upstream).holds(trace);
+  }
+
+  /** A resource's SQL, from the cache if all that it looked up is unchanged. */
+  public Body.Receipted render(Resource resource, Body.Upstream upstream) {
+    String key = key(resource);
     Cached cached = inputs.cache().get(key, Cached.class).orElse(null);
-    if (cached != null && lookups.holds(cached.trace())) {
-      return cached.rendering();
+    if (cached == null || !holds(resource, cached.trace(), upstream)) {
+      Lookups lookups = new Lookups(project, macros, resource.owner(), upstream);
+      Rendering rendering = draw(resource, lookups, new ArrayList<>(), RUN);
+      if (!lookups.isRepeatable()) {
+        return new Body.Receipted(rendering, null);
+      }
+      cached = new Cached(lookups.trace(), rendering);
+      inputs.cache().put(key, cached);
     }
-    Rendering rendering = draw(resource, lookups, new ArrayList<>(), RUN);
-    if (lookups.isRepeatable()) {
-      inputs.cache().put(key, new Cached(lookups.trace(), rendering));
-    }
-    return rendering;
+    return new Body.Receipted(cached.rendering(), cached.trace());
   }
 
   /** The macros that a rendering calls, and the values of the vars that it reads. */
