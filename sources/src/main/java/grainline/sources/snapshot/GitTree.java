@@ -3,6 +3,7 @@ package grainline.sources.snapshot;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
@@ -10,6 +11,8 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.eclipse.jgit.dircache.DirCache;
+import org.eclipse.jgit.errors.CorruptObjectException;
 import org.eclipse.jgit.errors.RevisionSyntaxException;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
@@ -102,7 +105,13 @@ public final class GitTree extends SortedSnapshot implements AutoCloseable {
       }
     }
     Set<String> all = Set.copyOf(blobs.keySet());
-    blobs.keySet().removeIf(path -> !isRead(path, all));
+    Set<String> leftOut = leftOut(repository);
+    blobs
+        .keySet()
+        .removeIf(
+            path ->
+                !isRead(path, all)
+                    || (leftOut.contains(prefix + path) && !workingTree.exists(path)));
     GitIgnores ignores = new GitIgnores(top, repository.getCommonDirectory().toPath());
     Set<String> shared = new HashSet<>();
     for (String path : workingTree.files()) {
@@ -115,6 +124,25 @@ public final class GitTree extends SortedSnapshot implements AutoCloseable {
       }
     }
     return new GitTree(repository, parsed, blobs, workingTree, shared);
+  }
+
+  /** What a sparse checkout leaves out is no part of the workspace, and has not been deleted. */
+  private static Set<String> leftOut(Repository repository) throws IOException {
+    Set<String> paths = new HashSet<>();
+    if (Files.exists(repository.getDirectory().toPath().resolve("info/sparse-checkout"))) {
+      try {
+        DirCache index = repository.readDirCache();
+        for (int i = 0; i < index.getEntryCount(); i++) {
+          if (index.getEntry(i).isSkipWorkTree()) {
+            paths.add(index.getEntry(i).getPathString());
+          }
+        }
+      } catch (CorruptObjectException e) {
+        throw new GitException(
+            "Cannot read this sparse checkout's index. Run `git sparse-checkout reapply --no-sparse-index`.");
+      }
+    }
+    return paths;
   }
 
   /** Whether the path is, or is reached through, a symbolic link or a submodule. */

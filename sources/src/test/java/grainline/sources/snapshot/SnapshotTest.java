@@ -2,6 +2,7 @@ package grainline.sources.snapshot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.eclipse.jgit.api.Git;
+import org.eclipse.jgit.util.FS;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -119,14 +122,33 @@ class SnapshotTest {
   }
 
   @Test
+  void whatASparseCheckoutLeavesOutHasNotBeenDeleted() throws Exception {
+    assumeTrue(FS.DETECTED.getGitSystemConfig() != null, "JGit cannot make a sparse checkout");
+    write("kept/a.sql", "");
+    write("kept/deleted.sql", "");
+    write("other/b.sql", "");
+    try (Git git = Git.init().setDirectory(root.toFile()).call()) {
+      git.add().addFilepattern(".").call();
+      git.commit().setMessage("Start").setSign(false).call();
+    }
+    for (String command : List.of("git update-index --refresh", "git sparse-checkout set kept")) {
+      Process git = new ProcessBuilder(command.split(" ")).directory(root.toFile()).start();
+      assertThat(git.waitFor()).isZero();
+    }
+    Files.delete(root.resolve("kept/deleted.sql"));
+    try (GitTree tree = GitTree.open(root, "HEAD", WorkingTree.scan(root))) {
+      assertThat(tree.files()).containsExactly("kept/a.sql", "kept/deleted.sql");
+    }
+  }
+
+  @Test
   void aCommitSharesWhatGitIgnoresButNotNewFiles() throws Exception {
     write(".gitignore", "target/\n");
     write("shop/dbt_project.yml", "name: shop");
     write("shop/models/a.sql", "old");
     write("shop/node_modules/b.sql", "");
     write("other/c.sql", "");
-    try (org.eclipse.jgit.api.Git git =
-        org.eclipse.jgit.api.Git.init().setDirectory(root.toFile()).call()) {
+    try (Git git = Git.init().setDirectory(root.toFile()).call()) {
       git.add().addFilepattern(".").call();
       git.commit().setMessage("Start").setSign(false).call();
     }

@@ -167,7 +167,8 @@ final class CombineBinder {
         Scalar value =
             positional
                 ? new Scalar.Ref(arm.named().get(position).column())
-                : named(arm, field, combine.byName() || field.maybe());
+                : combine.byName() ? null : placed(first, field, arm.fields());
+        value = value != null ? value : named(arm, field, combine.byName() || field.maybe());
         if (value == null && !combine.byName() && i > 0) {
           value = counterpart(first, field, arm);
         }
@@ -202,6 +203,35 @@ final class CombineBinder {
       }
     }
     return null;
+  }
+
+  /** The column in the same place, if both are written before every open star, or after. */
+  private static @Nullable Scalar placed(List<Field> first, Field field, List<Field> arm) {
+    int index = first.indexOf(field);
+    int fromEnd = first.size() - index;
+    if (index >= 0 && index < Math.min(leading(first), leading(arm))) {
+      return new Scalar.Ref(arm.get(index).column());
+    }
+    return index >= 0 && fromEnd <= Math.min(trailing(first), trailing(arm))
+        ? new Scalar.Ref(arm.get(arm.size() - fromEnd).column())
+        : null;
+  }
+
+  private static int leading(List<Field> fields) {
+    List<Span> stars =
+        fields.stream().filter(field -> field.rest() != null).map(Field::span).toList();
+    return (int)
+        fields.stream()
+            .takeWhile(
+                field ->
+                    field.isNamed()
+                        && stars.stream()
+                            .noneMatch(star -> star.through(field.span()).equals(star)))
+            .count();
+  }
+
+  private static int trailing(List<Field> fields) {
+    return (int) fields.reversed().stream().takeWhile(Field::isNamed).count();
   }
 
   /** The column as far from the end as this one is, for items written after an open star. */

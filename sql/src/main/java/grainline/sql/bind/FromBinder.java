@@ -37,7 +37,7 @@ final class FromBinder {
   Relation bind(From from, Scope scope) {
     return switch (from) {
       case From.Named named -> named(named, null, List.of(), scope);
-      case From.Path path -> file(path.path(), path.span());
+      case From.Path path -> file(path.path(), "", path.span());
       case From.Derived derived -> binder.queries.bind(derived.query(), scope);
       case From.Function function ->
           new TableFunctions(binder, scope).bind(function, null, List.of());
@@ -105,7 +105,7 @@ final class FromBinder {
     } else if (relation == null && name.parts().equals(List.of("dual"))) {
       relation = new Relation(Plan.Values.oneRow(), List.of());
     } else if (relation == null) {
-      relation = scan(binder.find(name), plain(name.table()), named.span());
+      relation = scan(binder.find(name), plain(name.table()), "", named.span());
     }
     return under(
         binder.queries.rename(relation, columns),
@@ -148,16 +148,16 @@ final class FromBinder {
     return null;
   }
 
-  Relation file(String path, Span span) {
-    return scan(binder.find(TableName.of(path)), path, span);
+  Relation file(String path, String options, Span span) {
+    return scan(binder.find(TableName.of(path)), path, options, span);
   }
 
-  Relation delta(String path, Span span) {
+  Relation delta(String path, String options, Span span) {
     TableName name = TableName.ofDelta(path);
-    return scan(binder.find(name), name.table(), span);
+    return scan(binder.find(name), name.table(), options, span);
   }
 
-  private Relation scan(Table table, String label, Span span) {
+  private Relation scan(Table table, String label, String options, Span span) {
     List<Field> fields = new ArrayList<>();
     Set<String> listed = new HashSet<>();
     Set<Column> guessed = new HashSet<>();
@@ -195,7 +195,8 @@ final class FromBinder {
               Span.NONE));
     }
     Plan.Scan scan =
-        new Plan.Scan(table, label, fields.stream().map(Field::column).toList(), guessed, span);
+        new Plan.Scan(
+            table, label, fields.stream().map(Field::column).toList(), guessed, options, span);
     binder.scans.add(scan);
     return new Relation(scan, fields);
   }

@@ -189,6 +189,11 @@ final class SelectList {
               .replace("_", "\\E.\\Q");
       columns.removeIf(
           column -> !column.isRest() && !column.name().toLowerCase(Locale.ROOT).matches(regex));
+      columns.replaceAll(
+          column ->
+              column.isRest()
+                  ? column.with(new Apply(Apply.EACH, "like " + pattern, List.of(column.value())))
+                  : column);
     }
   }
 

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of one call of a table function, such as UNNEST or FLATTEN. */
@@ -41,10 +42,15 @@ final class TableFunctions {
     if ((name.startsWith("read_") || name.endsWith("_scan"))
         && !call.arguments().isEmpty()
         && call.arguments().getFirst() instanceof Expr.Literal path) {
+      String options =
+          call.arguments().stream()
+              .skip(1)
+              .map(option -> " " + binder.text(option.span()))
+              .collect(Collectors.joining());
       Relation read =
           name.equals("delta_scan")
-              ? binder.tables.delta(path.value(), span)
-              : binder.tables.file(path.value(), span);
+              ? binder.tables.delta(path.value(), options, span)
+              : binder.tables.file(path.value(), options, span);
       return FromBinder.under(binder.queries.rename(read, columns), qualifier);
     }
     List<Scalar> arguments = new ExprBinder(binder, scope).bind(call.arguments());

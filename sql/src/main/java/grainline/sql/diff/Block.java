@@ -13,6 +13,12 @@ final class Block {
   final List<Factor> factors = new ArrayList<>();
   final List<Term> conditions = new ArrayList<>();
 
+  /**
+   * How a subquery has sorted the rows. It counts only where something reads them in that order, as
+   * a bare LIMIT or {@code array_agg} does.
+   */
+  final List<Term> order = new ArrayList<>(0);
+
   /** The plan's columns that are in scope. */
   final List<Column> columns = new ArrayList<>();
 
@@ -28,6 +34,7 @@ final class Block {
     factors.addAll(other.factors);
     conditions.addAll(other.conditions);
     columns.addAll(other.columns);
+    order.addAll(other.order);
   }
 
   /** Its rows as they are now, which a window function depends on. */
@@ -54,6 +61,7 @@ final class Block {
       copy.factors.add(twin);
     }
     conditions.forEach(condition -> copy.conditions.add(condition.moved(moved, done)));
+    order.forEach(key -> copy.order.add(key.moved(moved, done)));
     terms.replaceAll(term -> term.moved(moved, done));
     return copy;
   }

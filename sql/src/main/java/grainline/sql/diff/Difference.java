@@ -120,6 +120,9 @@ public record Difference(
   private static boolean isPassedOn(BoundQuery query, String name, BoundQuery other) {
     Definitions definitions = new Definitions(query);
     Stars stars = new Stars(new Definitions(other));
+    if (stars.readsTwice() || new Stars(definitions).readsTwice()) {
+      return false;
+    }
     List<String> starred =
         other.rests().stream()
             .flatMap(rest -> stars.scans(rest.column()).stream())

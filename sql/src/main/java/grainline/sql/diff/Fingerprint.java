@@ -9,7 +9,7 @@ import java.util.Map;
  * rows. Columns of unknown names are under {@code *}.
  */
 public record Fingerprint(String rows, Map<String, String> columns) {
-  /** Changes whenever a hash of the same query may. */
+  /** Changes with the form of the hashes. A new rule alters only those of the queries it fits. */
   public static final int VERSION = 2;
 
   /** How much is taken from keys. Two revisions may know different keys, so each level is tried. */
@@ -19,6 +19,13 @@ public record Fingerprint(String rows, Map<String, String> columns) {
     /** Drops a left join on a key, needless grouping keys and a needless DISTINCT. */
     KEYS,
     NONE
+  }
+
+  /** The hash of the rows if each left join found one row at most, which nothing may prove. */
+  public static String rowsSupposingLookUps(BoundQuery query, Inputs inputs) {
+    Normalizer normalizer = new Normalizer(query, inputs, Reliance.KEYS);
+    normalizer.supposesLookUps = true;
+    return new Hasher(normalizer.normalize(query.plan())).rows();
   }
 
   public static Fingerprint of(BoundQuery query, Inputs inputs, Reliance reliance) {

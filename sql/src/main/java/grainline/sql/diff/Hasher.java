@@ -22,7 +22,8 @@ final class Hasher {
   private static final Set<String> IDEMPOTENT = Set.of("and", "or", "keys");
 
   /** Operators that no NULL passes. */
-  private static final Set<String> COMPARISONS = Set.of("=", "<>", "<", "<=");
+  private static final Set<String> COMPARISONS =
+      Set.of("=", "<>", "<", "<=", "= coerced", "<> coerced", "< partial", "<= partial");
 
   private final Block block;
   private final IdentityHashMap<Factor, String> labels = new IdentityHashMap<>();

@@ -2,6 +2,7 @@ package grainline.sql.diff;
 
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Table;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the tables that a query reads stand for, whatever they are called. */
@@ -20,7 +21,7 @@ public interface Inputs {
         }
 
         @Override
-        public @Nullable BoundQuery inlined(Table table) {
+        public @Nullable BoundQuery inlined(Table table, List<String> read) {
           return null;
         }
       };
@@ -31,6 +32,6 @@ public interface Inputs {
   /** A token that, for tables with the same rows, is the same only for the same values. */
   String column(Table table, String name);
 
-  /** The query to read in place of the table, or null. */
-  @Nullable BoundQuery inlined(Table table);
+  /** The query to read in place of the table, or null. {@code read} names the columns wanted. */
+  @Nullable BoundQuery inlined(Table table, List<String> read);
 }

@@ -12,6 +12,7 @@ import grainline.sql.plan.Scalars;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From.Join.Kind;
 import grainline.sql.syntax.Query;
+import grainline.sql.text.Span;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -22,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /**
  * Turns a plan into a block. What does not commute with joins and filters is sealed into a factor.
@@ -38,6 +38,14 @@ final class Normalizer {
   private final Stars stars;
   private final Map<Column, Term> terms = new HashMap<>();
   private final IdentityHashMap<Plan, Block> ctes = new IdentityHashMap<>();
+
+  /** Each call of a function such as {@code random()} is a value of its own. */
+  private final IdentityHashMap<Scalar, Integer> draws = new IdentityHashMap<>();
+
+  /**
+   * Takes each left join to find one row at most, which explains a difference and proves nothing.
+   */
+  boolean supposesLookUps;
 
   Normalizer(BoundQuery query, Inputs inputs, Reliance reliance) {
     this.query = query;
@@ -76,22 +84,8 @@ final class Normalizer {
                 assignment -> define(block, assignment.column(), term(assignment.value(), block)));
         yield block;
       }
-      case Plan.Filter filter -> {
-        Block block = normalize(filter.input());
-        for (Scalar term : Scalars.terms("and", Terms.withoutTruisms(filter.condition()))) {
-          if (!shortcuts.isAlwaysTrue(term)) {
-            block.require(term(term, block));
-          }
-        }
-        yield block;
-      }
-      case Plan.Limit limit -> {
-        Block block = normalize(limit.input());
-        // The order of a table's rows is no part of it.
-        yield limit.cuts()
-            ? seal(block, Term.of("limit " + limit.directions(), terms(Scalars.of(limit), block)))
-            : block;
-      }
+      case Plan.Filter filter -> filter(filter);
+      case Plan.Limit limit -> limit(limit);
       case Plan.Recursive recursive ->
           seal(
               normalize(recursive.body()),
@@ -124,6 +118,38 @@ final class Normalizer {
     };
   }
 
+  private Block filter(Plan.Filter filter) {
+    Block block = normalize(filter.input());
+    if (filter.clause().equals("sample")) {
+      // A sample or a point in time belongs to its own table, and not to what is joined to it.
+      return seal(block, term(filter.condition(), block));
+    }
+    for (Scalar term : Scalars.terms("and", Terms.withoutTruisms(filter.condition()))) {
+      if (!shortcuts.isAlwaysTrue(term)) {
+        block.require(term(asExists(term), block));
+      }
+    }
+    return block;
+  }
+
+  private Block limit(Plan.Limit limit) {
+    Block block = normalize(limit.input());
+    List<Term> parts = terms(Scalars.of(limit), block);
+    if (limit.order().isEmpty()) {
+      parts.addAll(block.order);
+    } else {
+      block.order.clear();
+    }
+    Term how = Term.of("limit " + Sorting.directions(limit.directions(), query.dialect()), parts);
+    if (limit.cuts()) {
+      return seal(block, how);
+    }
+    if (!limit.order().isEmpty()) {
+      block.order.add(how);
+    }
+    return block;
+  }
+
   private void define(Block block, Column column, Term term) {
     terms.put(column, term);
     block.columns.add(column);
@@ -141,17 +167,21 @@ final class Normalizer {
   }
 
   private Block scan(Plan.Scan scan) {
-    BoundQuery inlined = inputs.inlined(scan.table());
+    BoundQuery inlined =
+        inputs.inlined(scan.table(), scan.columns().stream().map(Column::name).toList());
     if (inlined == null) {
       return leaf(
-          "table " + inputs.rows(scan.table()),
+          "table " + inputs.rows(scan.table()) + scan.options(),
           scan.columns(),
           i -> inputs.column(scan.table(), scan.columns().get(i).name()));
     }
     Normalizer inner = new Normalizer(inlined, inputs, reliance);
+    inner.supposesLookUps = supposesLookUps;
     Block block = inner.normalize(inlined.plan());
     Map<String, Term> outputs = inner.outputs();
     block.columns.clear();
+    // The order of a table's rows is no part of it.
+    block.order.clear();
     for (Column column : scan.columns()) {
       Term known = outputs.get(column.name());
       define(
@@ -209,6 +239,7 @@ final class Normalizer {
       Term inner = term(column);
       define(sealed, column, Term.column(factor, () -> hasher.value(inner)));
     }
+    block.order.forEach(key -> sealed.order.add(Term.column(factor, () -> hasher.value(key))));
     return sealed;
   }
 
@@ -253,7 +284,8 @@ final class Normalizer {
     boolean mirrored = kind == Kind.RIGHT;
     boolean lookUp =
         (kind == Kind.LEFT || mirrored || kind == Kind.ASOF_LEFT)
-            && shortcuts.neverRepeats(join, !mirrored);
+            && ((supposesLookUps && join.lateral().isEmpty())
+                || shortcuts.neverRepeats(join, !mirrored));
     Block kept = mirrored ? right : left;
     Block joined =
         seal(mirrored ? left : right, Term.of(mirrored ? Kind.LEFT.name() : kind.name()), lookUp);
@@ -283,6 +315,7 @@ final class Normalizer {
     group
         .aggregates()
         .forEach(assignment -> define(block, assignment.column(), term(assignment.value(), block)));
+    block.order.clear();
     if (!group.sets().isEmpty()) {
       return seal(
           block,
@@ -320,35 +353,12 @@ final class Normalizer {
 
   private Block combine(Plan.Combine combine) {
     boolean union = combine.kind() == Query.Combine.Kind.UNION;
-    List<String> labels = new ArrayList<>();
-    List<IntFunction<String>> values = new ArrayList<>();
-    Map<String, Integer> uses = new HashMap<>();
+    Combination arms = new Combination(combine);
     for (Plan.Arm arm : combine.arms()) {
-      Block block = normalize(arm.plan());
-      List<Term> own = terms(arm.values(), block);
-      Hasher hasher = new Hasher(block);
-      String rows =
-          union
-              ? hasher.rows()
-              : hasher.rows()
-                  + hasher.value(Term.of("row", own))
-                  + (labels.isEmpty() && combine.kind() == Query.Combine.Kind.EXCEPT ? "kept" : "");
-      labels.add(rows + uses.merge(rows, 1, Integer::sum));
-      values.add(position -> hasher.value(own.get(position)));
+      Block rows = normalize(arm.plan());
+      arms.add(rows, terms(arm.values(), rows));
     }
-    Block block =
-        leaf(
-            Hasher.digest(
-                combine.kind().name(),
-                union ? "" : String.valueOf(combine.all()),
-                Hasher.digest(labels.stream().sorted().toList())),
-            combine.columns(),
-            position ->
-                Hasher.digest(
-                    IntStream.range(0, labels.size())
-                        .mapToObj(arm -> labels.get(arm) + values.get(arm).apply(position))
-                        .sorted()
-                        .toList()));
+    Block block = leaf(arms.rows(), combine.columns(), arms::column);
     List<Term> keys =
         new ArrayList<>(union && combine.all() ? List.of() : leftOut(combine.columns()));
     if (union && !combine.all()) {
@@ -382,24 +392,60 @@ final class Normalizer {
         if (apply.is("struct")) {
           operands.addAll(leftOut(Scalars.columns(apply)));
         }
-        yield Terms.apply(apply, operands, query.dialect());
+        Term value = Terms.apply(apply, operands, query.dialect());
+        yield Terms.isDrawn(apply)
+            ? Term.of(
+                "draw " + draws.computeIfAbsent(apply, key -> draws.size()), value, block.rows())
+            : value;
       }
       case Scalar.Aggregate call -> aggregate(call, block);
-      case Scalar.Subquery subquery -> {
-        List<Term> operands = terms(subquery.subject(), block);
-        subquery.outer().forEach(column -> operands.add(term(column)));
-        String hash =
-            correlated(
-                subquery.outer(),
-                () -> {
-                  Hasher hasher = new Hasher(normalize(subquery.plan()));
-                  return hasher.rows()
-                      + hasher.value(
-                          Term.of("row", subquery.columns().stream().map(this::term).toList()));
-                });
-        yield Term.of(subquery.form() + " " + hash, operands);
-      }
+      case Scalar.Subquery subquery -> subquery(subquery, block);
     };
+  }
+
+  private Term subquery(Scalar.Subquery subquery, Block block) {
+    List<Term> operands = terms(subquery.subject(), block);
+    subquery.outer().forEach(column -> operands.add(term(column)));
+    String hash =
+        correlated(
+            subquery.outer(),
+            () -> {
+              Block rows = normalize(asSet(subquery));
+              List<Term> row = new ArrayList<>();
+              subquery.columns().forEach(column -> row.add(term(column)));
+              if (subquery.form().equals("array")) {
+                row.addAll(rows.order);
+              }
+              Hasher hasher = new Hasher(rows);
+              return hasher.rows() + hasher.value(Term.of("row", row));
+            });
+    return Term.of(subquery.form() + " " + hash, operands);
+  }
+
+  /** IN and EXISTS do not see duplicates. */
+  private static Plan asSet(Scalar.Subquery subquery) {
+    return (subquery.form().equals("in") || subquery.form().equals("exists"))
+            && subquery.plan() instanceof Plan.Group group
+            && group.form() == Plan.Group.Form.DISTINCT
+        ? group.input()
+        : subquery.plan();
+  }
+
+  /** IN as EXISTS. They differ only in NULL against FALSE, which a filter does not tell apart. */
+  private static Scalar asExists(Scalar condition) {
+    if (!(condition instanceof Scalar.Subquery in
+        && in.form().equals("in")
+        && in.columns().size() == 1
+        && !Stars.isStar(in.columns().getFirst())
+        && !Scalars.any(in.subject().getFirst(), Terms::isDrawn))) {
+      return condition;
+    }
+    Scalar subject = in.subject().getFirst();
+    LinkedHashSet<Column> outer = new LinkedHashSet<>(in.outer());
+    outer.addAll(Scalars.columns(subject));
+    Scalar equal = Scalar.Apply.of("=", subject, new Scalar.Ref(in.columns().getFirst()));
+    Plan matches = new Plan.Filter(asSet(in), equal, "where", Span.NONE);
+    return new Scalar.Subquery("exists", List.of(), matches, List.of(), List.copyOf(outer));
   }
 
   private Term aggregate(Scalar.Aggregate call, Block block) {
@@ -410,14 +456,18 @@ final class Normalizer {
                 && call.arguments().size() == 1
                 && call.arguments().getFirst() instanceof Scalar.Constant constant
                 && constant.kind() == Expr.Literal.Kind.NUMBER);
+    List<Term> order = terms(call.order(), block);
+    if (Sorting.followsInput(call)) {
+      order.addAll(block.order);
+    }
     Term value =
         Term.of(
             Terms.name(call.name())
                 + (call.distinct() && !countsRows ? " distinct " : " ")
-                + call.options(),
+                + Sorting.options(call, query.dialect()),
             Term.of("of", countsRows ? List.of() : terms(call.arguments(), block)),
             term(call.filter(), block),
-            Term.of("order", terms(call.order(), block)));
+            Term.of("order", order));
     List<Scalar> partition = call.partition();
     return partition == null
         ? value

@@ -2,14 +2,20 @@ package grainline.sql.diff;
 
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Definitions;
+import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
+import grainline.sql.plan.Scalars;
 import grainline.sql.syntax.Expr;
 import grainline.sql.text.Span;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a bound expression for people to read. It looks like SQL and is not meant to be run. */
 public final class Printer {
@@ -18,16 +24,36 @@ public final class Printer {
       Set.of(
           "and", "or", "like", "ilike", "rlike", "at time zone", "similar", "div", "mod", "= any");
 
+  private static final Pattern FRAME = Pattern.compile(" (rows|range|groups) .*");
+
   private final Definitions definitions;
 
+  /** Within one expression, the names that several columns have. Null outside any. */
+  private final @Nullable Set<String> shared;
+
   public Printer(Definitions definitions) {
+    this(definitions, null);
+  }
+
+  private Printer(Definitions definitions, @Nullable Set<String> shared) {
     this.definitions = definitions;
+    this.shared = shared;
   }
 
   public String print(Scalar scalar) {
+    if (shared == null) {
+      Set<String> names = new HashSet<>();
+      Set<String> repeated =
+          Scalars.columns(scalar).stream()
+              .map(Column::name)
+              .filter(name -> !names.add(name))
+              .collect(Collectors.toSet());
+      return new Printer(definitions, repeated).print(scalar);
+    }
     String text =
         switch (scalar) {
-          case Scalar.Ref ref -> column(ref);
+          case Scalar.Ref ref ->
+              (shared.contains(ref.column().name()) ? owner(ref) : "") + column(ref);
           case Scalar.Constant constant ->
               constant.kind() == Expr.Literal.Kind.STRING
                   ? "'" + constant.value().replace("'", "''") + "'"
@@ -62,6 +88,14 @@ public final class Printer {
         (value instanceof Scalar.Aggregate call && call.name().equals(ref.column().name()))
             || (value instanceof Apply && ref.column().name().equals("key"));
     return madeUp && value != null ? print(value) : ref.column().name();
+  }
+
+  private String owner(Scalar.Ref ref) {
+    Definitions.Definition definition = definitions.of(ref.column());
+    Plan plan = definition == null ? null : definition.plan();
+    return plan instanceof Plan.Scan scan
+        ? scan.label() + "."
+        : plan instanceof Plan.Reference cte ? cte.name() + "." : "";
   }
 
   public String list(List<? extends Scalar> scalars) {
@@ -140,15 +174,18 @@ public final class Printer {
   private String aggregate(Scalar.Aggregate call) {
     String arguments =
         call.arguments().isEmpty() && call.name().equals("count") ? "*" : list(call.arguments());
-    List<String> directions = List.of(call.options().split(",", -1));
+    Matcher frame = FRAME.matcher(call.options());
+    String bounds = frame.find() ? frame.group() : "";
+    List<String> directions = List.of(frame.replaceFirst("").replace(" over", "").split(",", -1));
+    arguments += directions.getFirst().isEmpty() ? "" : " " + directions.getFirst();
     StringJoiner order = new StringJoiner(", ", "order by ", "").setEmptyValue("");
     for (int i = 0; i < call.order().size(); i++) {
-      order.add(
-          (print(call.order().get(i))
-                  + " "
-                  + (i + 1 < directions.size() ? directions.get(i + 1).replace("over", "") : "")
-                      .strip())
-              .strip());
+      String key = print(call.order().get(i));
+      if (i + 1 < directions.size()) {
+        order.add((key + " " + directions.get(i + 1)).strip());
+      } else {
+        bounds = bounds.replaceFirst("\\?", Matcher.quoteReplacement(key));
+      }
     }
     List<Scalar> partition = call.partition();
     String text =
@@ -162,7 +199,10 @@ public final class Printer {
         ? text
         : text
             + " over ("
-            + ((partition.isEmpty() ? "" : "partition by " + list(partition) + " ") + order).strip()
+            + ((partition.isEmpty() ? "" : "partition by " + list(partition) + " ")
+                    + order
+                    + bounds)
+                .strip()
             + ")";
   }
 }

@@ -7,8 +7,10 @@ import grainline.sql.plan.Scalars;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -37,6 +39,17 @@ record Stars(Definitions definitions) {
       }
     }
     return scans;
+  }
+
+  /** Whether a table or a CTE is read twice, so that a table's name does not say which rows. */
+  boolean readsTwice() {
+    Set<String> tables = new HashSet<>();
+    Set<Plan> ctes = Collections.newSetFromMap(new IdentityHashMap<>());
+    return definitions.plans().stream()
+        .anyMatch(
+            plan ->
+                (plan instanceof Plan.Scan scan && !tables.add(scan.table().id()))
+                    || (plan instanceof Plan.Reference use && !ctes.add(use.target())));
   }
 
   /** The named columns of the stars' tables that are not among these columns. */

@@ -1,15 +1,20 @@
 package grainline.sql.diff;
 
 import grainline.sql.plan.BoundQuery;
+import grainline.sql.plan.Column;
 import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.syntax.From;
+import grainline.sql.syntax.Query;
 import grainline.sql.text.Span;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
 
 /** The steps of a query in words, for saying what an edit did and who a metric counts. */
 public final class Steps {
@@ -26,8 +31,17 @@ public final class Steps {
 
   /**
    * One step, such as {@code where status <> 'void'}. A value's text is {@code name = expression}.
+   *
+   * @param tables for a filter, the tables whose values it tests
    */
-  public record Step(Kind kind, String text, Span span) {}
+  public record Step(Kind kind, String text, Span span, List<String> tables) {
+    Step(Kind kind, String text, Span span) {
+      this(kind, text, span, List.of());
+    }
+  }
+
+  /** A set operation that compares whole rows, such as {@code union}, with their columns. */
+  public record Deduplication(String operation, List<String> columns, Span span) {}
 
   private Steps() {}
 
@@ -45,7 +59,13 @@ public final class Steps {
                 new Step(
                     Kind.FILTER,
                     filter.clause() + " " + printer.print(term),
-                    place(term, filter.span())));
+                    place(term, filter.span()),
+                    Scalars.columns(term).stream()
+                        .flatMap(column -> new Stars(definitions).scans(column).stream())
+                        .map(Plan.Scan::label)
+                        .distinct()
+                        .sorted()
+                        .toList()));
           }
         }
         case Plan.Join join -> {
@@ -103,6 +123,18 @@ public final class Steps {
     return steps;
   }
 
+  public static List<Deduplication> deduplications(BoundQuery query) {
+    List<Deduplication> found = new ArrayList<>();
+    for (Plan plan : new Definitions(query).plans()) {
+      if (plan instanceof Plan.Combine combine
+          && !(combine.all() && combine.kind() == Query.Combine.Kind.UNION)) {
+        List<String> columns = combine.columns().stream().map(Column::name).toList();
+        found.add(new Deduplication(combine.kind().name(), columns, combine.span()));
+      }
+    }
+    return found;
+  }
+
   private static String condition(Scalar condition, Printer printer) {
     List<String> shared = new ArrayList<>();
     for (Scalar term : Scalars.terms("and", condition)) {
@@ -143,13 +175,25 @@ public final class Steps {
 
   /** The steps of {@code steps} that {@code others} does not have as often. */
   public static List<Step> missingFrom(List<Step> others, List<Step> steps) {
-    List<String> left = new ArrayList<>(others.stream().map(Step::text).toList());
+    // A filter that moves to another table reads alike, but so do all when a table is replaced.
+    boolean sameTables = reads(others).equals(reads(steps));
+    Function<Step, String> key = step -> step.text() + (sameTables ? step.tables() : "");
+    Map<String, Integer> left = new HashMap<>();
+    others.forEach(step -> left.merge(key.apply(step), 1, Integer::sum));
     List<Step> missing = new ArrayList<>();
     for (Step step : steps) {
-      if (!left.remove(step.text())) {
+      if (left.merge(key.apply(step), -1, Integer::sum) < 0) {
         missing.add(step);
       }
     }
     return missing;
+  }
+
+  private static List<String> reads(List<Step> steps) {
+    return steps.stream()
+        .filter(step -> step.kind() == Kind.READ)
+        .map(Step::text)
+        .sorted()
+        .toList();
   }
 }

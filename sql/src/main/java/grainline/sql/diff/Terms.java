@@ -1,5 +1,6 @@
 package grainline.sql.diff;
 
+import grainline.sql.plan.Functions;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalars;
@@ -11,11 +12,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Brings expressions that mean the same to one form. Each rule holds under three-valued logic. */
 final class Terms {
   static final String TRUE = "BOOLEAN:true";
+  private static final String NUMBER = "NUMBER:";
   private static final int LONG_LIST = 1000;
+  private static final Set<String> ARITHMETIC = Set.of("+", "-", "*");
+  private static final Pattern WHOLE = Pattern.compile(NUMBER + "-?\\d{1,9}");
+  private static final Pattern TAKES_UNIT =
+      Pattern.compile("(date|time).*(trunc|add|diff|part)|interval|extract");
 
   private static final Map<String, String> TYPES =
       Map.of(
@@ -58,7 +67,18 @@ final class Terms {
     return Term.of(constant.kind().name() + ":" + constant.value());
   }
 
+  /** Whether it is a call that gives another value each time, as {@code random()} does. */
+  static boolean isDrawn(Scalar scalar) {
+    return scalar instanceof Apply call
+        && Functions.isVolatile(call.name())
+        && !call.name().startsWith("<");
+  }
+
   static Term apply(Apply apply, List<Term> operands, Dialect dialect) {
+    Term folded = folded(apply.name(), operands);
+    if (folded != null) {
+      return folded;
+    }
     return switch (apply.name()) {
       case "and", "or" -> chain(apply.name(), operands);
       case "not" -> not(operands.getFirst());
@@ -66,20 +86,21 @@ final class Terms {
           operands.get(1).is(TRUE)
                   && Types.family(Types.of(apply.argument(0))) == Types.Family.BOOLEAN
               ? operands.getFirst()
-              : Term.unordered(comparable(apply) ? "=" : "= coerced", operands);
-      case "<>", "<=>", "*" -> Term.unordered(apply.name(), operands);
+              : Term.unordered("=" + coercion(apply.argument(0), apply.argument(1)), operands);
+      case "<>" -> Term.unordered("<>" + coercion(apply.argument(0), apply.argument(1)), operands);
+      case "<=>", "*" -> Term.unordered(apply.name(), operands);
       // In Redshift + also joins strings.
       case "+" ->
           dialect == Dialect.REDSHIFT ? Term.of("+", operands) : Term.unordered("+", operands);
-      case "<", "<=" -> ordered(apply.name(), operands);
-      case ">" -> ordered("<", operands.reversed());
-      case ">=" -> ordered("<=", operands.reversed());
+      case "<", "<=" -> ordered(apply.name() + partial(apply, dialect), operands);
+      case ">" -> ordered("<" + partial(apply, dialect), operands.reversed());
+      case ">=" -> ordered("<=" + partial(apply, dialect), operands.reversed());
       case "between" ->
           chain(
               "and",
               List.of(
-                  Term.of("<=", operands.get(1), operands.get(0)),
-                  Term.of("<=", operands.get(0), operands.get(2))));
+                  Term.of("<=" + partial(apply, dialect), operands.get(1), operands.get(0)),
+                  Term.of("<=" + partial(apply, dialect), operands.get(0), operands.get(2))));
       case "in" -> among(apply, operands);
       case "cast", "try_cast" ->
           Term.of(
@@ -91,6 +112,33 @@ final class Terms {
     };
   }
 
+  /** Sums and products of small whole numbers, which every engine computes and types alike. */
+  private static @Nullable Term folded(String operator, List<Term> operands) {
+    if (operands.size() != 2
+        || !ARITHMETIC.contains(operator)
+        || !operands.stream().allMatch(operand -> WHOLE.matcher(operand.operator).matches())) {
+      return null;
+    }
+    long left = Long.parseLong(operands.get(0).operator.substring(NUMBER.length()));
+    long right = Long.parseLong(operands.get(1).operator.substring(NUMBER.length()));
+    long value =
+        switch (operator) {
+          case "+" -> left + right;
+          case "-" -> left - right;
+          default -> left * right;
+        };
+    return Math.abs(value) <= Integer.MAX_VALUE ? Term.of(NUMBER + value) : null;
+  }
+
+  /** In these engines a NaN fails every comparison, so NOT cannot be moved into one. */
+  private static String partial(Apply comparison, Dialect dialect) {
+    return (dialect == Dialect.BIGQUERY || dialect == Dialect.TRINO || dialect == Dialect.ATHENA)
+            && comparison.arguments().stream()
+                .anyMatch(value -> Types.family(Types.of(value)) == Types.Family.FLOAT)
+        ? " partial"
+        : "";
+  }
+
   /** IN as its equalities. A long list of literals is hashed once, as a set, to save the work. */
   private static Term among(Apply apply, List<Term> operands) {
     Term subject = operands.getFirst();
@@ -100,8 +148,12 @@ final class Terms {
       List<String> set = values.stream().map(value -> value.operator).sorted().distinct().toList();
       return Term.of("in " + Hasher.digest(set), subject);
     }
-    return chain(
-        "or", values.stream().map(value -> Term.unordered("=", List.of(subject, value))).toList());
+    List<Term> equalities = new ArrayList<>();
+    for (int i = 1; i < operands.size(); i++) {
+      String operator = "=" + coercion(apply.argument(0), apply.argument(i));
+      equalities.add(Term.unordered(operator, List.of(subject, operands.get(i))));
+    }
+    return chain("or", equalities);
   }
 
   /** Ranks start at 1, so {@code <= 1} and {@code < 2} both mean the first. */
@@ -122,19 +174,33 @@ final class Terms {
     return SYNONYMS.getOrDefault(function, function);
   }
 
-  /** Whether equal values are the same value. A literal is never merged with a column, so it is. */
-  private static boolean comparable(Apply equality) {
-    String first = Types.of(equality.argument(0));
-    String second = Types.of(equality.argument(1));
-    return first.isEmpty()
-        || second.isEmpty()
-        || Types.family(first) == Types.family(second)
-        || equality.arguments().stream().anyMatch(Scalar.Constant.class::isInstance);
+  /**
+   * Marks a comparison whose sides can be equal without being the same value, as 1.0 and 1.000 are.
+   * A literal is never merged with a column, so it needs no mark.
+   */
+  private static String coercion(Scalar left, Scalar right) {
+    String first = Types.of(left);
+    String second = Types.of(right);
+    boolean same =
+        first.isEmpty()
+            || second.isEmpty()
+            || kind(first).equals(kind(second))
+            || left instanceof Scalar.Constant
+            || right instanceof Scalar.Constant;
+    return same ? "" : " coerced";
+  }
+
+  private static String kind(String type) {
+    Types.Family family = Types.family(type);
+    boolean padded = type.matches("(bp)?char(acter)?(\\(.*)?");
+    return family == Types.Family.INTEGER || (family == Types.Family.TEXT && !padded)
+        ? family.name()
+        : TYPES.getOrDefault(type, type);
   }
 
   /** A unit of time may be a word or a string, in any case and any of its spellings. */
   private static List<Term> units(Apply apply, List<Term> operands) {
-    if (!apply.name().matches("(date|time).*(trunc|add|diff|part)|interval|extract")) {
+    if (!TAKES_UNIT.matcher(apply.name()).matches()) {
       return operands;
     }
     List<Term> named = new ArrayList<>(operands);
@@ -183,8 +249,8 @@ final class Terms {
   private static Term not(Term term) {
     return switch (term.operator) {
       case "not" -> term.operands.getFirst();
-      case "=" -> Term.unordered("<>", term.operands);
-      case "<>" -> Term.unordered("=", term.operands);
+      case "=", "= coerced" -> Term.unordered(term.operator.replace("=", "<>"), term.operands);
+      case "<>", "<> coerced" -> Term.unordered(term.operator.replace("<>", "="), term.operands);
       case "<" -> Term.of("<=", term.operands.reversed());
       case "<=" -> Term.of("<", term.operands.reversed());
       case "and", "or" ->

@@ -94,6 +94,9 @@ final class CallParser {
         if (in.is("for") && parts.arguments.size() == 1) {
           // With no FROM, the next argument is a length and not a start.
           parts.options.add("for");
+        } else if (in.is("from") && name.equals("trim")) {
+          // The characters come first here, and second after a comma.
+          parts.options.add("from");
         }
         in.next();
       } else if (!in.take(",") && !in.is(")")) {

@@ -216,7 +216,10 @@ final class ExprParser {
       test = operator("<=>", start, left, above(COMPARE));
       negated = !negated;
     } else if (in.takeAny("null", "unknown")) {
-      test = operator("is null", start, left);
+      // A row that is partly NULL is neither null nor not null.
+      boolean whole = negated && left instanceof Operator row && row.name().equals("row");
+      test = operator(whole ? "is not null" : "is null", start, left);
+      negated &= !whole;
     } else if (in.peek().kind() == Kind.WORD && !Words.RESERVED.contains(in.key())) {
       String what = in.next().key();
       if (in.takeAny("normalized")

@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Splits text into tokens by a dialect's rules for quotes and comments. */
 final class Lexer {
@@ -19,6 +21,9 @@ final class Lexer {
 
   private static final Set<String> STRING_PREFIXES =
       Set.of("r", "b", "rb", "br", "e", "n", "x", "u");
+
+  private static final Pattern NUMBERED_CHARACTER =
+      Pattern.compile("[0-7]{1,3}|x\\p{XDigit}{2}|u\\p{XDigit}{4}|U000\\p{XDigit}{5}");
 
   private final String text;
   private final Dialect dialect;
@@ -190,11 +195,7 @@ final class Lexer {
     while (at < text.length()) {
       char c = text.charAt(at++);
       if (c == '\\' && escapes && at < text.length()) {
-        char escaped = text.charAt(at++);
-        if (raw || (escaped != '\\' && escaped != '\'' && escaped != '"')) {
-          content.append('\\');
-        }
-        content.append(escaped);
+        content.append(raw ? "\\" + text.charAt(at++) : unescaped());
       } else if (c != quote || (triple && (charAt(at) != quote || charAt(at + 1) != quote))) {
         content.append(c);
       } else if (!triple && charAt(at) == quote) {
@@ -206,6 +207,24 @@ final class Lexer {
       }
     }
     broken("this " + (kind == Kind.STRING ? "string" : "quoted name") + " is never closed", start);
+  }
+
+  /** Reads what follows a backslash, and gives what the two stand for. */
+  private String unescaped() {
+    Matcher number = NUMBERED_CHARACTER.matcher(text).region(at, text.length());
+    if (number.lookingAt()) {
+      at = number.end();
+      String digits = number.group();
+      return Character.toString(
+          isDigit(digits.charAt(0))
+              ? Integer.parseInt(digits, 8)
+              : Integer.parseInt(digits.substring(1), 16));
+    }
+    char c = text.charAt(at++);
+    int control = "ntrbf".indexOf(c);
+    // Spark keeps the backslash before LIKE's wildcards.
+    boolean kept = digitsStartNames() && (c == '%' || c == '_');
+    return (kept ? "\\" : "") + (control < 0 ? c : "\n\t\r\b\f".charAt(control));
   }
 
   private void broken(String reason, int start) {

@@ -193,7 +193,7 @@ final class QueryParser {
           offset = limit;
           limit = grammar.expression();
         }
-        limit = in.takeAny("%", "percent") && limit != null ? inexact(limit) : limit;
+        limit = in.takeAny("%", "percent") && limit != null ? inexact("percent", limit) : limit;
       } else if (in.take("offset")) {
         offset = grammar.expression();
         in.takeAny("row", "rows");
@@ -222,12 +222,13 @@ final class QueryParser {
     boolean percent = in.take("percent");
     in.takeAny("row", "rows");
     in.take("only");
-    return in.take("with", "ties") || percent ? inexact(count) : count;
+    count = percent ? inexact("percent", count) : count;
+    return in.take("with", "ties") ? inexact("with_ties", count) : count;
   }
 
   /** A limit that is no bound on the number of rows. */
-  private static Expr inexact(Expr count) {
-    return new Expr.Operator("about", List.of(count), count.span());
+  private static Expr inexact(String how, Expr count) {
+    return new Expr.Operator(how, List.of(count), count.span());
   }
 
   private Query select() {

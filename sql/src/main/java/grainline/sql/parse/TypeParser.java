@@ -42,8 +42,10 @@ final class TypeParser {
     if (in.is("(")) {
       balanced(type, "(", ")");
     }
-    if (in.take("with", "time", "zone") || in.take("with", "local", "time", "zone")) {
+    if (in.take("with", "time", "zone")) {
       type.append(" with time zone");
+    } else if (in.take("with", "local", "time", "zone")) {
+      type.append(" with local time zone");
     } else {
       in.take("without", "time", "zone");
     }

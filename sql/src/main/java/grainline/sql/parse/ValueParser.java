@@ -108,7 +108,11 @@ final class ValueParser {
     if (in.take("uescape")) {
       in.next();
     }
-    return new Literal(Literal.Kind.STRING, value.toString(), in.from(start));
+    String written = in.textFrom(start);
+    // Bytes are not the text that spells them.
+    return "xXbB".indexOf(written.charAt(0)) >= 0
+        ? new Literal(Literal.Kind.KEYWORD, written, in.from(start))
+        : new Literal(Literal.Kind.STRING, value.toString(), in.from(start));
   }
 
   private Expr symbol(int start) {
@@ -223,7 +227,9 @@ final class ValueParser {
               next.equals("(") && grammar.words.startsQuery(2) ? subquery(start) : null;
           case "array", "struct", "range", "map" -> constructor(start);
           case "approximate" ->
-              in.peek(1).isName() && in.key(2).equals("(") && in.take(key) ? parse() : null;
+              in.peek(1).isName() && in.key(2).equals("(") && in.take(key)
+                  ? new Operator(key, List.of(parse()), in.from(start))
+                  : null;
           case "lambda" ->
               in.peek(1).isName() && (in.key(2).equals(":") || in.key(2).equals(","))
                   ? lambda(start)

@@ -36,8 +36,15 @@ public sealed interface Plan {
    *
    * @param label the last part of its name
    * @param guessed columns that it may not have
+   * @param options how a file is read, such as {@code skip = 1}, or ""
    */
-  record Scan(Table table, String label, List<Column> columns, Set<Column> guessed, Span span)
+  record Scan(
+      Table table,
+      String label,
+      List<Column> columns,
+      Set<Column> guessed,
+      String options,
+      Span span)
       implements Plan {}
 
   /** Rows written out. A SELECT with no FROM reads one row of no columns. */

@@ -44,12 +44,37 @@ final class Attribution {
   }
 
   private String origin(String id) {
-    Node node = comparison.head.node(id);
+    if (isWritten(id)) {
+      return name(id);
+    }
     List<Node> macros = Edit.editedMacros(id, comparison);
-    String file = node == null ? "" : node.location().file();
-    return macros.isEmpty() || !comparison.base.text(file).equals(comparison.head.text(file))
+    if (!macros.isEmpty()) {
+      return "macro " + String.join(", ", macros.stream().map(Node::name).toList());
+    }
+    Set<String> reshapers = new TreeSet<>();
+    findReshapers(id, new HashSet<>(), reshapers);
+    return reshapers.isEmpty()
         ? name(id)
-        : "macro " + String.join(", ", macros.stream().map(Node::name).toList());
+        : "the columns of " + Phrases.some(List.copyOf(reshapers), 3);
+  }
+
+  private boolean isWritten(String id) {
+    Node node = comparison.head.node(id);
+    String file = node == null ? "" : node.location().file();
+    return !comparison.base.text(file).equals(comparison.head.text(file));
+  }
+
+  /** A star or a macro that lists a parent's columns gives a model new SQL with no edit to it. */
+  private void findReshapers(String id, Set<String> seen, Set<String> names) {
+    for (String parent : comparison.head.parents(id)) {
+      if (comparison.change(parent).reshaped && seen.add(parent)) {
+        if (isWritten(parent)) {
+          names.add(name(parent));
+        } else {
+          findReshapers(parent, seen, names);
+        }
+      }
+    }
   }
 
   /** The roots, and all others that the same edit of a macro altered. */
@@ -72,9 +97,12 @@ final class Attribution {
   List<Node> reached(String id) {
     Set<String> below = new HashSet<>(List.of(id));
     List<Node> reached = new ArrayList<>();
+    // An edit reaches only what it is a cause of, and not all that other edits alter on the way.
+    Set<String> own = comparison.change(id).roots;
+    Set<String> roots = own.contains(id) ? Set.of(id) : own;
     for (Change change : comparison.changes()) {
       if (change.isAffected()
-          && !Collections.disjoint(change.roots, comparison.change(id).roots)
+          && !Collections.disjoint(change.roots, roots)
           && !Collections.disjoint(comparison.head.parents(change.id), below)
           && below.add(change.id)) {
         Optional.ofNullable(affected.get(change.id)).ifPresent(reached::add);

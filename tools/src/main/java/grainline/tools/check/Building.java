@@ -45,7 +45,9 @@ record Building(String kind, String summary, String help) {
       for (String setting : Stream.concat(OF_GRAIN.stream(), OF_HISTORY.stream()).toList()) {
         if (!value(was, setting).equals(value(is, setting))) {
           return new Building(
-              OF_GRAIN.contains(setting) ? "grain_change" : "population_change",
+              OF_GRAIN.contains(setting) && !keepsGrain(was, is)
+                  ? "grain_change"
+                  : "population_change",
               changes(setting, was, is),
               REBUILD);
         }
@@ -69,8 +71,16 @@ record Building(String kind, String summary, String help) {
         ? null
         : new Building(
             "population_change",
-            "has a different hook that writes to it",
+            was.attribute("hooks").isEmpty()
+                ? "now has a hook that writes to it: " + hooks(is)
+                : is.attribute("hooks").isEmpty()
+                    ? "no longer has the hook that wrote to it: " + hooks(was)
+                    : "has a different hook that writes to it",
             "read the hook: its SQL is compared as text");
+  }
+
+  private static String hooks(Node node) {
+    return Phrases.brief(node.attribute("hooks").replaceAll("\\s+", " "), 140);
   }
 
   /** A seed's file no longer keeps a key that a test promises. */
@@ -82,6 +92,17 @@ record Building(String kind, String summary, String help) {
             + ", against the "
             + key.reason(),
         "remove the repeated rows");
+  }
+
+  /** Rows are replaced by a key that they had before, or that is the first. No more can repeat. */
+  private static boolean keepsGrain(Node was, Node is) {
+    boolean replaces =
+        !is.attribute("unique_key").isEmpty()
+            && Set.of("", "merge", "delete+insert").contains(is.attribute("incremental_strategy"));
+    return isIncremental(is)
+        && replaces
+        && (was.attribute("unique_key").isEmpty()
+            || value(was, "unique_key").equals(value(is, "unique_key")));
   }
 
   private static boolean isIncremental(Node node) {

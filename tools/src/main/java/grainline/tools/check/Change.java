@@ -5,12 +5,14 @@ import grainline.sql.Analysis;
 import grainline.sql.diff.Difference;
 import grainline.sql.grain.Deriver;
 import grainline.sql.grain.Grain;
+import grainline.sql.lineage.Lineage;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Table;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How one node differs between the revisions. It is filled in once, parents first. */
@@ -79,7 +81,34 @@ final class Change {
     return !own.isEmpty() || !doubt.isEmpty() || building != null;
   }
 
+  /** Whether it may use what a difference of its parent alters. */
+  boolean uses(Change parent, Difference difference) {
+    if (parent.broken || alters(difference, "*") || !faults.isEmpty() || analyses.isEmpty()) {
+      return true;
+    }
+    return analyses.stream()
+        .map(Analysis::lineage)
+        .anyMatch(lineage -> uses(lineage, parent, difference));
+  }
+
+  private static boolean uses(Lineage lineage, Change parent, Difference difference) {
+    return lineage.opaqueRows()
+        || lineage.opaqueColumns()
+        || lineage.outputs().stream().anyMatch(Lineage.Output::opaque)
+        || lineage.openStars().stream().anyMatch(star -> star.table().equals(parent.id))
+        || Stream.concat(
+                lineage.influences().stream(),
+                lineage.outputs().stream().flatMap(output -> output.uses().stream()))
+            .anyMatch(use -> use.table().equals(parent.id) && alters(difference, use.column()));
+  }
+
   boolean alters(String column) {
-    return total.rows() || total.changed().contains(column) || total.removed().contains(column);
+    return alters(total, column);
+  }
+
+  private static boolean alters(Difference difference, String column) {
+    return difference.rows()
+        || difference.changed().contains(column)
+        || difference.removed().contains(column);
   }
 }

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -113,26 +114,58 @@ public final class Comparison {
     } else if (now != null) {
       change.reshaped = true;
       change.regrained = parents.stream().anyMatch(parent -> parent.regrained);
-      change.total =
-          parents.stream().anyMatch(Change::isAffected) ? Change.allRows("") : Difference.NONE;
       analyze(change, now);
+      if (parents.stream().anyMatch(Change::isAffected)) {
+        change.total = inherited(change, now, parents);
+      }
     } else if (old != null) {
       change.reshaped = true;
     } else if (!estate.compare(change, parents) && !metrics.compare(change, parents)) {
       reader(change, parents);
     }
+    blame(change, parents);
+    ordered.add(change);
+    return change;
+  }
+
+  /** Finds the edits that reach a node. */
+  private void blame(Change change, List<Change> parents) {
     if (change.isEdit()
         || (!change.faults.isEmpty()
             && parents.stream().allMatch(parent -> parent.roots.isEmpty()))) {
-      change.roots.add(id);
+      change.roots.add(change.id);
     }
-    for (Change parent : parents) {
-      if (change.isAffected() && parent.isAffected() && matters(parent, change)) {
-        change.roots.addAll(parent.roots);
+    List<Change> causes =
+        parents.stream()
+            .filter(parent -> change.isAffected() && parent.isAffected() && matters(parent, change))
+            .toList();
+    for (Change parent : causes) {
+      if (change.uses(parent, parent.total)) {
+        boolean ownEdit =
+            !parent.doubt.isEmpty() || parent.building != null || change.uses(parent, parent.own);
+        parent.roots.stream()
+            .filter(root -> ownEdit || !root.equals(parent.id))
+            .forEach(change.roots::add);
       }
     }
-    ordered.add(change);
-    return change;
+    if (change.roots.isEmpty()) {
+      causes.forEach(parent -> change.roots.addAll(parent.roots));
+    }
+  }
+
+  /** What the edits upstream do to a new model, through which they may reach an old one. */
+  private Difference inherited(Change change, Compiled now, List<Change> parents) {
+    if (change.after.size() != 1
+        || now.understanding() != Understanding.ANALYZED
+        || parents.stream().anyMatch(parent -> parent.total.rows())) {
+      return Change.allRows("");
+    }
+    return Difference.between(
+        change.after.getFirst(),
+        new Tokens(head, base, this::change, false),
+        change.after.getFirst(),
+        new Tokens(head, base, this::change, true),
+        List.of(Reliance.NONE));
   }
 
   /** A column that is gone does not touch a reader that was mended along with it. */
@@ -302,19 +335,23 @@ public final class Comparison {
         spread
             ? List.of(Reliance.KEYS)
             : List.of(Reliance.KEYS, Reliance.KEYS_AND_REFERENCES, Reliance.NONE);
+    Compiled model = Objects.requireNonNull(head.relation(change.id));
+    Predicate<String> isSame = id -> !change(id).reshaped && !change(id).isAffected();
+    List<BoundQuery> bound = spread ? change.after : head.bind(model, head::table);
     List<BoundQuery> after =
-        spread
-            ? change.after
-            : head.bind(Objects.requireNonNull(head.relation(change.id)), head::table);
+        new Guesses(head, model, spread ? this::table : head::table, isSame)
+            .settled(bound, change.before);
+    List<BoundQuery> before =
+        new Guesses(base, Objects.requireNonNull(base.relation(change.id)), base::table, isSame)
+            .settled(change.before, bound);
     Inputs old = new Tokens(base, head, null, false);
     Inputs now = new Tokens(head, base, this::change, spread);
-    Difference first =
-        Difference.between(change.before.getFirst(), old, after.getFirst(), now, levels);
+    Difference first = Difference.between(before.getFirst(), old, after.getFirst(), now, levels);
     // Further queries are an incremental run, or the statements that write to a table.
     boolean rest =
         change.before.size() != after.size() && head.table(change.id).id().startsWith("table:");
     for (int i = 1; i < Math.min(change.before.size(), after.size()) && !first.rows(); i++) {
-      Difference later = Difference.between(change.before.get(i), old, after.get(i), now, levels);
+      Difference later = Difference.between(before.get(i), old, after.get(i), now, levels);
       if (later.rows() || !first.changed().containsAll(later.changed())) {
         Set<String> changed = new LinkedHashSet<>(first.changed());
         changed.addAll(later.changed());

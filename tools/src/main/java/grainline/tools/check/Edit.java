@@ -12,12 +12,14 @@ import grainline.tools.answer.Phrases;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 
 /**
  * One node's own edit in words.
@@ -34,7 +36,7 @@ record Edit(
     List<Diagnostic.Place> details,
     String help) {
   private static final int DETAILS = 6;
-  private static final int STEP_LENGTH = 140;
+  static final int STEP_LENGTH = 140;
 
   static Edit of(Change change, Comparison comparison) {
     Node node = Objects.requireNonNull(comparison.head.node(change.id));
@@ -59,7 +61,7 @@ record Edit(
     if (!change.doubt.isEmpty() && change.own.isEmpty()) {
       return new Edit(
           "definition_change",
-          "could not tell what the edit to " + name + " does: " + change.doubt,
+          doubt(change, name),
           "an edit that could not be judged",
           node.location(),
           List.of(),
@@ -71,6 +73,7 @@ record Edit(
     Compiled now = Objects.requireNonNull(comparison.head.relation(change.id));
     List<Step> gone = List.of();
     List<Step> added = List.of();
+    RowChoice all = new RowChoice(gone, added);
     int body = -1;
     while (gone.isEmpty()
         && added.isEmpty()
@@ -80,6 +83,7 @@ record Edit(
       List<Step> current = Steps.of(change.after.get(body));
       List<Step> allGone = Steps.missingFrom(current, old);
       List<Step> allAdded = Steps.missingFrom(old, current);
+      all = new RowChoice(allGone, allAdded);
       gone = relevant(allGone, change, allAdded);
       added = relevant(allAdded, change, allGone);
     }
@@ -92,6 +96,14 @@ record Edit(
     }
     for (Step step : Phrases.first(added, DETAILS - details.size())) {
       details.add(place(query, step, "now: ", gone));
+    }
+    if (change.own.rows()) {
+      details.addAll(alsoRewritten(all, added, oldQuery, query));
+    }
+    if (!change.own.removed().isEmpty() && (change.own.rows() || !change.own.changed().isEmpty())) {
+      Edit removal = removal(change, "it", node.location());
+      details.add(
+          new Diagnostic.Place(removal.at().file(), removal.at().line(), removal.summary()));
     }
     for (Node macro : editedMacros(change.id, comparison)) {
       Location place = macro.location();
@@ -108,7 +120,8 @@ record Edit(
             ? " on incremental runs"
             : "";
     if (change.own.rows()) {
-      return rows(change, name, at, gone, added, details, run);
+      return new RowEdit(change, comparison, body, all, new RowChoice(gone, added))
+          .describe(name, at, details, run);
     }
     if (!change.own.changed().isEmpty()) {
       List<String> columns =
@@ -129,70 +142,18 @@ record Edit(
           details,
           "if the new meaning is wanted, consider a new column name, so that readers move over on purpose");
     }
-    return removal(change, name, node.location());
+    return removal(
+        change,
+        name,
+        change.after.getFirst().outputs().stream()
+            .filter(output -> change.own.renamed().containsKey(output.name()))
+            .findFirst()
+            .map(output -> now.queries().getFirst().query().locate(output.span().start()))
+            .orElse(node.location()));
   }
 
-  private static Edit rows(
-      Change change,
-      String name,
-      Location at,
-      List<Step> gone,
-      List<Step> added,
-      List<Diagnostic.Place> details,
-      String run) {
-    String grain =
-        Regraining.describe(change, Stream.concat(gone.stream(), added.stream()).toList());
-    if (!grain.isEmpty()) {
-      double factor = Regraining.factor(change);
-      String size =
-          factor == 0
-              ? ""
-              : String.format(
-                  Locale.ROOT,
-                  " (about %.1f× %s rows)",
-                  Math.max(factor, 1 / factor),
-                  factor > 1 ? "as many" : "fewer");
-      return new Edit(
-          "grain_change",
-          name + " changes grain: " + grain + size,
-          grain,
-          at,
-          details,
-          "keep this model at its grain and add a new one, or update every reader that counts or sums its rows");
-    }
-    boolean filters =
-        Stream.concat(gone.stream(), added.stream())
-            .allMatch(step -> step.kind() == Steps.Kind.FILTER);
-    String summary = "its rows are chosen differently";
-    if (!added.isEmpty()
-        && Stream.concat(gone.stream(), added.stream())
-            .allMatch(step -> step.kind() == Steps.Kind.VALUE)) {
-      summary = "values that it groups, filters, joins or removes duplicates by have changed";
-      run = run + ": " + summary;
-    }
-    if (filters && gone.size() + added.size() == 1) {
-      summary =
-          (gone.isEmpty() ? "now requires " : "no longer requires ")
-              + Phrases.brief(
-                  (gone.isEmpty() ? added : gone).getFirst().text().replaceFirst("\\w+ ", ""),
-                  STEP_LENGTH);
-      return new Edit(
-          "population_change",
-          name + " " + summary + run,
-          summary,
-          at,
-          details,
-          gone.isEmpty()
-              ? "rows that fail the new test leave every number downstream; filter in the reader if only it needs this"
-              : "rows that failed the test now enter every number downstream; restore it if that is not meant");
-    }
-    return new Edit(
-        "population_change",
-        name + " holds a different set of rows" + run,
-        summary,
-        at,
-        details,
-        "compare row counts before and after with --measure");
+  static String doubt(Change change, String name) {
+    return "could not tell what the edit to " + name + " does: " + change.doubt;
   }
 
   /**
@@ -203,35 +164,43 @@ record Edit(
       return List.of();
     }
     Predicate<Step> value = step -> step.kind() == Steps.Kind.VALUE;
-    Predicate<Step> named =
-        value.and(
-            step ->
-                change.own.changed().stream()
-                    .anyMatch(column -> step.text().startsWith(column + " = ")));
-    Predicate<Step> replaced =
-        value.and(
-            step ->
-                others.stream()
-                    .anyMatch(
-                        other ->
-                            other
-                                .text()
-                                .startsWith(
-                                    step.text().substring(0, step.text().indexOf(" = ") + 3))));
+    Predicate<Step> named = value.and(step -> change.own.changed().contains(column(step)));
+    Set<String> computed =
+        others.stream().filter(value).map(Edit::column).collect(Collectors.toSet());
+    Predicate<Step> replaced = value.and(step -> computed.contains(column(step)));
     Predicate<Step> shaping = value.negate().and(step -> step.kind() != Steps.Kind.READ);
     for (Predicate<Step> test :
         change.own.rows()
             ? List.of(shaping, value.negate(), replaced)
             : List.of(named, replaced, value.negate())) {
-      if (Stream.concat(steps.stream(), others.stream())
-          .anyMatch(
-              step ->
-                  test.test(step)
-                      && (steps.contains(step) || !value.test(step) || named.test(step)))) {
+      if (steps.stream().anyMatch(test)
+          || others.stream().anyMatch(test.and(value.negate().or(named)))) {
         return steps.stream().filter(test).toList();
       }
     }
     return steps;
+  }
+
+  /** The first value that an edit of the rows rewrites as well, before and after. */
+  private static List<Diagnostic.Place> alsoRewritten(
+      RowChoice all, List<Step> shown, Rendering.Query oldQuery, Rendering.Query query) {
+    Map<String, Step> old = new HashMap<>();
+    all.gone().stream()
+        .filter(step -> step.kind() == Steps.Kind.VALUE)
+        .forEach(step -> old.putIfAbsent(column(step), step));
+    for (Step step : all.added()) {
+      Step was = step.kind() == Steps.Kind.VALUE ? old.get(column(step)) : null;
+      if (was != null && shown.stream().noneMatch(other -> other.kind() == Steps.Kind.VALUE)) {
+        return List.of(
+            place(oldQuery, was, "was: ", List.of(step)),
+            place(query, step, "now: ", List.of(was)));
+      }
+    }
+    return List.of();
+  }
+
+  private static String column(Step value) {
+    return value.text().substring(0, value.text().indexOf(" = "));
   }
 
   /** Where a step that is gone would be now: at the nearest step of its kind. */

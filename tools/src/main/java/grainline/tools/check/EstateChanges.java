@@ -227,7 +227,7 @@ final class EstateChanges {
           }
 
           @Override
-          public @Nullable BoundQuery inlined(Table table) {
+          public @Nullable BoundQuery inlined(Table table, List<String> read) {
             return null;
           }
         };

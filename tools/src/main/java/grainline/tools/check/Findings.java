@@ -72,6 +72,7 @@ final class Findings {
         .forEach(findings.found::add);
     findings.found.addAll(comparison.estate.findings(comparison, findings.attribution));
     findings.found.addAll(unread);
+    findings.found.addAll(Deletions.of(comparison));
     return findings.found;
   }
 
@@ -142,7 +143,7 @@ final class Findings {
             edit.kind(),
             judged ? edit.kind() : CANNOT_TELL,
             relied || !judged ? Severity.WARNING : Severity.NOTE,
-            edit.message(),
+            judged ? edit.message() : Edit.doubt(change, node.name()),
             edit.at(),
             null,
             "",

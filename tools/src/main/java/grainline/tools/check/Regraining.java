@@ -5,11 +5,14 @@ import grainline.graph.NodeType;
 import grainline.sources.Definition;
 import grainline.sql.diff.Steps;
 import grainline.sql.grain.JoinFact;
+import grainline.sql.plan.Plan;
 import grainline.sql.plan.Types;
 import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import grainline.sql.schema.Table;
+import grainline.sql.syntax.From;
+import grainline.sql.text.Span;
 import grainline.sql.text.TimeUnit;
 import grainline.tools.answer.Phrases;
 import java.util.ArrayList;
@@ -17,6 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Whether an edit changes what one row stands for. */
@@ -202,8 +206,24 @@ final class Regraining {
                         && differing.stream().anyMatch(step -> step.span().equals(join.span())))) {
       return "a join now repeats its rows";
     }
-    return differing.stream().anyMatch(step -> step.kind() == Steps.Kind.GROUP)
+    List<Span> own =
+        Stream.of(change.before, change.after)
+            .flatMap(plans -> grouping(plans.getFirst().plan()).stream())
+            .toList();
+    return differing.stream()
+            .anyMatch(step -> step.kind() == Steps.Kind.GROUP && own.contains(step.span()))
         ? "its rows are grouped differently"
         : "";
+  }
+
+  /** The grouping that gives the result its rows, and not one of a table that is joined to them. */
+  private static Optional<Span> grouping(Plan plan) {
+    if (plan instanceof Plan.Group group) {
+      return Optional.of(group.span());
+    }
+    boolean mixes =
+        plan instanceof Plan.Combine
+            || (plan instanceof Plan.Join join && join.kind() == From.Join.Kind.FULL);
+    return mixes || plan.inputs().isEmpty() ? Optional.empty() : grouping(plan.inputs().getFirst());
   }
 }

@@ -3,12 +3,16 @@ package grainline.tools.check;
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
 import grainline.graph.NodeType;
+import grainline.sql.Analysis;
 import grainline.sql.diff.Difference;
 import grainline.sql.diff.Inputs;
+import grainline.sql.lineage.Lineage;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Table;
 import grainline.sql.text.TableName;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +65,7 @@ record Tokens(Side side, Side other, @Nullable Function<String, Change> changes,
   }
 
   @Override
-  public @Nullable BoundQuery inlined(Table table) {
+  public @Nullable BoundQuery inlined(Table table, List<String> read) {
     Compiled relation = side.relation(table.id());
     if (relation == null
         || other.relation(table.id()) != null
@@ -69,11 +73,33 @@ record Tokens(Side side, Side other, @Nullable Function<String, Change> changes,
         || relation.definition().node().type() != NodeType.MODEL) {
       return null;
     }
-    List<BoundQuery> plans = side.bind(relation, side::table);
+    List<BoundQuery> plans = side.bind(relation, id -> withRead(relation, side.table(id), read));
     return plans.isEmpty()
             || plans.getFirst().scans().stream()
                 .anyMatch(scan -> scan.table().id().equals(table.id()))
         ? null
         : plans.getFirst();
+  }
+
+  /** An open table has the columns that are read through a model's star over it. */
+  private static Table withRead(Compiled model, Table table, List<String> read) {
+    Set<String> known = new HashSet<>(Set.of("*"));
+    table.columns().forEach(column -> known.add(column.name()));
+
+    List<Lineage> lineages =
+        model.queries().stream()
+            .limit(1)
+            .flatMap(query -> query.analysis().stream())
+            .map(Analysis::lineage)
+            .toList();
+    lineages.forEach(lineage -> lineage.outputs().forEach(output -> known.add(output.name())));
+    return Guesses.with(
+        table,
+        lineages.stream()
+            .flatMap(lineage -> lineage.openStars().stream())
+            .filter(star -> star.table().equals(table.id()))
+            .flatMap(star -> read.stream().filter(name -> !star.except().contains(name)))
+            .filter(known::add)
+            .toList());
   }
 }

@@ -224,7 +224,7 @@ final class Meanings implements Inputs {
   }
 
   @Override
-  public @Nullable BoundQuery inlined(Table table) {
+  public @Nullable BoundQuery inlined(Table table, List<String> read) {
     return null;
   }
 }

@@ -277,7 +277,8 @@ class CheckToolTest {
       """);
     commit(project);
     assertThat(findings(project.edit("tiers", "left join", "join")))
-        .containsExactly("warning population_change: tiers holds a different set of rows");
+        .containsExactly(
+            "warning population_change: tiers holds a different set of rows: it joins stg_customers differently");
   }
 
   @Test

@@ -1,0 +1,145 @@
+package grainline.sql.diff;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import grainline.sql.Fixtures;
+import grainline.sql.SqlAnalyzer;
+import grainline.sql.schema.Catalog;
+import grainline.sql.text.Dialect;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Pairs on either side of the line between the same and not. DuckDB says which side is right. */
+class SoundnessTest {
+  private static final String LISTED =
+      """
+      create table t (id int primary key, k int, s text, d decimal(5, 1), f double);
+      create table u (id int primary key, k int, s text, d decimal(5, 3));
+      """;
+  private static final String ROWS =
+      """
+      insert into t values (1, 1, '01', 1, 1), (2, 1, 'b', 2, 2), (3, null, '3', null, 3), (4, 9, 'a', 4, null);
+      insert into u values (1, 1, '01', 1), (2, null, '2', 2), (3, 1, '3', 7);
+      create table open as select id, k from t;
+      """;
+  private static final Catalog CATALOG = Fixtures.catalog(LISTED);
+  private static Connection duckdb;
+
+  @BeforeAll
+  static void open() throws SQLException {
+    duckdb = DriverManager.getConnection("jdbc:duckdb:");
+    try (Statement statement = duckdb.createStatement()) {
+      statement.execute(LISTED + ROWS);
+    }
+  }
+
+  @AfterAll
+  static void close() throws SQLException {
+    duckdb.close();
+  }
+
+  private static List<String> rows(String sql) throws SQLException {
+    List<String> rows = new ArrayList<>();
+    try (Statement statement = duckdb.createStatement();
+        ResultSet result =
+            statement.executeQuery("select q::text from (" + sql + ") q order by 1")) {
+      while (result.next()) {
+        rows.add(result.getString(1));
+      }
+    }
+    return rows;
+  }
+
+  private static boolean isSilent(Dialect dialect, String before, String after) {
+    return Difference.between(
+            SqlAnalyzer.bind(before, dialect, CATALOG),
+            Inputs.BY_NAME,
+            SqlAnalyzer.bind(after, dialect, CATALOG),
+            Inputs.BY_NAME,
+            List.of(Fingerprint.Reliance.values()))
+        .isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " ~ ",
+      quoteCharacter = '¬',
+      textBlock =
+          """
+          false ~ select id from (select id from t order by id) limit 1 ~ select id from (select id from t order by id desc) limit 1
+          false ~ with c as (select s from t order by s) select string_agg(s) v from c ~ with c as (select s from t order by id) select string_agg(s) v from c
+          false ~ select id, row_number() over () n from (select id from t order by id) ~ select id, row_number() over () n from (select id from t order by id desc)
+          false ~ select distinct on (k) id from (select * from t order by id) ~ select distinct on (k) id from (select * from t order by id desc)
+          false ~ select array(select id from t order by id) v ~ select array(select id from t order by id desc) v
+          true ~ select sum(id) v from (select id from t order by id) ~ select sum(id) v from t
+          true ~ select list(id order by id) v from (select id from t order by k) ~ select list(id order by id) v from t
+          false ~ select a = b v from (select r a, r b from (select random() r)) ~ select a = b v from (select random() a, random() b)
+          false ~ select count(distinct r) v from (select uuid() r from t), u ~ select count(distinct r) v from (select uuid() r from t, u)
+          false ~ select count(*) v from t tablesample (1 rows), u ~ select count(*) v from t, u tablesample (1 rows)
+          false ~ select t.d::text v from t join u on t.d = u.d ~ select u.d::text v from t join u on t.d = u.d
+          false ~ select t.id::text v from t join u on t.id in (u.s) ~ select u.s::text v from t join u on t.id in (u.s)
+          false ~ select t.id::text v from t join u on not t.id <> u.s ~ select u.s::text v from t join u on not t.id <> u.s
+          false ~ select *, 1 a, 2 b from open union all select *, 3 a, 4 b from open ~ select *, 1 a, 2 b from open union all select *, 4 b, 3 a from open
+          false ~ select 1 a, 2 b, * from open union all select 3 a, 4 b, * from open ~ select 1 a, 2 b, * from open union all select 4 b, 3 a, * from open
+          false ~ select * ilike 'i%' from open ~ select * ilike 'k%' from open
+          false ~ select trim('a' from s) v from t ~ select trim('a', s) v from t
+          false ~ select e'\\n' v ~ select e'\\\\n' v
+          false ~ select x'41' v ~ select '41' v
+          true ~ select id, rank() over (order by k, d desc) r from t ~ select id, rank() over (order by k asc nulls last, d desc nulls last) r from t
+          false ~ select id, rank() over (order by k desc) r from t ~ select id, rank() over (order by k desc nulls first) r from t
+          true ~ select id from t order by k desc limit 1 ~ select id from t order by k desc nulls last limit 1
+          true ~ select sum(id) over (order by k) v from t ~ select sum(id) over (order by k range between unbounded preceding and current row) v from t
+          false ~ select sum(id) over (order by k) v from t ~ select sum(id) over (order by k rows between unbounded preceding and current row) v from t
+          true ~ select sum(k) over (order by id rows 1 preceding) v from t ~ select sum(k) over (order by id rows between 1 preceding and current row) v from t
+          true ~ select id * 86400 v from t where id > 2 ~ select id * (24 * 60 * 60) v from t where id > 3 - 1
+          false ~ select 7 / 2 v ~ select 3 v
+          false ~ select 1.0 + 1 v ~ select 2 v
+          true ~ select id from t where k in (select k from u where id > 1) ~ select id from t where exists (select 1 from u where u.id > 1 and t.k = u.k)
+          true ~ select id from t where k + 0 in (select distinct k from u) ~ select id from t where exists (select * from u where u.k = t.k + 0)
+          false ~ select id from t where k not in (select k from u) ~ select id from t where not exists (select 1 from u where u.k = t.k)
+          false ~ select k in (select k from u) v from t ~ select exists (select 1 from u where u.k = t.k) v from t
+          false ~ select id from t where id in (select id from u order by id limit 1) ~ select id from t where exists (select 1 from u where u.id = t.id order by id limit 1)
+          false ~ select id from t where id in (select max(id) from u) ~ select id from t where exists (select max(id) from u where u.id = t.id)
+          """)
+  void isSilentOnlyWhereTheRowsAreTheSame(boolean same, String before, String after)
+      throws SQLException {
+    assertThat(rows(before).equals(rows(after))).as("DuckDB agrees").isEqualTo(same);
+    assertThat(isSilent(Dialect.DUCKDB, before, after)).as("silent").isEqualTo(same);
+  }
+
+  /** These need another engine or a file, so the answers are from the engines' manuals. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " ~ ",
+      quoteCharacter = '¬',
+      textBlock =
+          """
+          false ~ SNOWFLAKE ~ select s rlike '\\d' v from t ~ select s rlike '\\\\d' v from t
+          true ~ SNOWFLAKE ~ select s rlike $$\\d$$ v from t ~ select s rlike '\\\\d' v from t
+          false ~ SNOWFLAKE ~ select t.id from t at(offset => -60), u ~ select t.id from t, u at(offset => -60)
+          false ~ SNOWFLAKE ~ select s::timestamp with time zone v from t ~ select s::timestamp with local time zone v from t
+          true ~ SNOWFLAKE ~ select id from t order by k desc limit 1 ~ select id from t order by k desc nulls first limit 1
+          false ~ SNOWFLAKE ~ select id from t order by k desc limit 1 ~ select id from t order by k desc nulls last limit 1
+          false ~ SNOWFLAKE ~ select last_value(id) over (order by k) v from t ~ select last_value(id) over (order by k range between unbounded preceding and current row) v from t
+          true ~ BIGQUERY ~ select id from t order by k limit 1 ~ select id from t order by k nulls first limit 1
+          false ~ BIGQUERY ~ select id from t order by k limit 1 ~ select id from t order by k nulls last limit 1
+          false ~ BIGQUERY ~ select id from t where not f < 1 ~ select id from t where f >= 1
+          false ~ REDSHIFT ~ select count(distinct k) v from t ~ select approximate count(distinct k) v from t
+          false ~ POSTGRES ~ select id from t where (k, s) is not null ~ select id from t where not (k, s) is null
+          false ~ ANSI ~ select id from t order by k fetch first 9 percent rows only ~ select id from t order by k fetch first 9 rows with ties
+          false ~ DUCKDB ~ select * from read_csv('a.csv', skip = 1) ~ select * from read_csv('a.csv', skip = 2)
+          false ~ DUCKDB ~ select a.k from open a join open b on a.id = b.id + 1 ~ select b.* from open a join open b on a.id = b.id + 1
+          """)
+  void followsEachDialect(boolean same, Dialect dialect, String before, String after) {
+    assertThat(isSilent(dialect, before, after)).isEqualTo(same);
+  }
+}

@@ -1,0 +1,178 @@
+package grainline.tools.check;
+
+import grainline.compiler.Compiled;
+import grainline.graph.Location;
+import grainline.sql.diff.Fingerprint;
+import grainline.sql.diff.Steps;
+import grainline.sql.diff.Steps.Deduplication;
+import grainline.sql.grain.JoinFact;
+import grainline.sql.schema.Certainty;
+import grainline.sql.text.Span;
+import grainline.tools.answer.Diagnostic;
+import grainline.tools.answer.Phrases;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Puts in words an edit that changes which rows a model has.
+ *
+ * @param body which of the model's queries differs
+ * @param all every step that differs
+ * @param shown those of them that explain the change
+ */
+record RowEdit(Change change, Comparison comparison, int body, RowChoice all, RowChoice shown) {
+  private static final String POPULATION = "population_change";
+
+  /** {@code run} says on which runs it holds, or is "". */
+  Edit describe(String name, Location at, List<Diagnostic.Place> details, String run) {
+    return regrained(name, at, details)
+        .or(() -> filtered(name, at, details, run))
+        .or(() -> joined(name, details))
+        .or(() -> deduplicated(name, details))
+        .orElseGet(
+            () -> {
+              String how = all.summary();
+              return new Edit(
+                  POPULATION,
+                  name
+                      + (how.isEmpty() ? " may hold" : " holds")
+                      + " a different set of rows"
+                      + run
+                      + ": "
+                      + (how.isEmpty()
+                          ? "its steps read alike, and could not be proved to mean the same"
+                          : how),
+                  how.isEmpty() ? "its rows are chosen differently" : how,
+                  at,
+                  details,
+                  "compare row counts before and after with --measure");
+            });
+  }
+
+  private Optional<Edit> regrained(String name, Location at, List<Diagnostic.Place> details) {
+    String grain =
+        Regraining.describe(
+            change, Stream.concat(shown.gone().stream(), shown.added().stream()).toList());
+    if (grain.isEmpty()) {
+      return Optional.empty();
+    }
+    double factor = Regraining.factor(change);
+    String size =
+        factor == 0
+            ? ""
+            : String.format(
+                Locale.ROOT,
+                " (about %.1f× %s rows)",
+                Math.max(factor, 1 / factor),
+                factor > 1 ? "as many" : "fewer");
+    return Optional.of(
+        new Edit(
+            "grain_change",
+            name + " changes grain: " + grain + size,
+            grain,
+            at,
+            details,
+            "keep this model at its grain and add a new one, or update every reader that counts or sums its rows"));
+  }
+
+  private Optional<Edit> filtered(
+      String name, Location at, List<Diagnostic.Place> details, String run) {
+    String summary = shown.loneFilter(Edit.STEP_LENGTH);
+    if (summary.isEmpty() || all.differs(Steps.Kind.READ)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Edit(
+            POPULATION,
+            name + " " + summary + run,
+            summary,
+            at,
+            details,
+            shown.gone().isEmpty()
+                ? "rows that fail the new test leave every number downstream; filter in the reader if only it needs this"
+                : "rows that failed the test now enter every number downstream; restore it if that is not meant"));
+  }
+
+  /** New left joins that are all that could change the rows, for want of a key. */
+  private Optional<Edit> joined(String name, List<Diagnostic.Place> details) {
+    List<JoinFact> joins =
+        change.analyses.get(body).joins().stream()
+            .filter(
+                join -> !join.isLookUp() || !join.left().certainty().atLeast(Certainty.DECLARED))
+            .filter(join -> all.added().stream().anyMatch(step -> step.span().equals(join.span())))
+            .sorted(Comparator.comparingInt(join -> join.span().start()))
+            .toList();
+    if (joins.isEmpty()
+        || all.gone().stream().anyMatch(step -> step.kind() == Steps.Kind.JOIN)
+        || !Fingerprint.rowsSupposingLookUps(
+                change.before.get(body), new Tokens(comparison.base, comparison.head, null, false))
+            .equals(
+                Fingerprint.rowsSupposingLookUps(
+                    change.after.get(body),
+                    new Tokens(comparison.head, comparison.base, comparison::change, false)))) {
+      return Optional.empty();
+    }
+    String tables = Phrases.some(joins.stream().map(JoinFact::label).distinct().toList(), 3);
+    String summary =
+        "may repeat its rows: no key proves that the new left join to "
+            + tables
+            + " finds one row at most";
+    return Optional.of(
+        new Edit(
+            POPULATION,
+            name + " " + summary,
+            "it " + summary,
+            locate(joins.getFirst().span()),
+            details,
+            "join on a whole key, or declare the columns that it joins on unique with a test"));
+  }
+
+  /** Columns that come or go under a UNION decide which rows count as duplicates. */
+  private Optional<Edit> deduplicated(String name, List<Diagnostic.Place> details) {
+    List<Deduplication> old = Steps.deduplications(change.before.get(body));
+    List<Deduplication> now = Steps.deduplications(change.after.get(body));
+    if (old.size() != now.size()
+        || Stream.concat(all.gone().stream(), all.added().stream())
+            .anyMatch(step -> step.kind() != Steps.Kind.VALUE)) {
+      return Optional.empty();
+    }
+    for (int i = 0; i < now.size(); i++) {
+      List<String> more = without(now.get(i).columns(), old.get(i).columns());
+      List<String> fewer = without(old.get(i).columns(), now.get(i).columns());
+      if (!more.isEmpty() || !fewer.isEmpty()) {
+        String summary =
+            "its "
+                + now.get(i).operation()
+                + (more.isEmpty() ? " no longer compares " : " now compares ")
+                + Phrases.some(more.isEmpty() ? fewer : more, 4)
+                + (more.isEmpty()
+                    ? ""
+                    : fewer.isEmpty() ? " as well" : " in place of " + Phrases.some(fewer, 4));
+        return Optional.of(
+            new Edit(
+                POPULATION,
+                name + " may hold a different set of rows: " + summary,
+                summary,
+                locate(now.get(i).span()),
+                details,
+                "these columns decide which rows count as the same; UNION ALL does not compare them"));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static List<String> without(List<String> names, List<String> others) {
+    Set<String> left = Set.copyOf(others);
+    return names.stream().filter(name -> !left.contains(name)).toList();
+  }
+
+  private Location locate(Span span) {
+    Compiled now = Objects.requireNonNull(comparison.head.relation(change.id));
+    return now.queries().get(body).query().locate(span.start());
+  }
+}

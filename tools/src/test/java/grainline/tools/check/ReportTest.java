@@ -1,0 +1,169 @@
+package grainline.tools.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import grainline.compiler.Progress;
+import grainline.tools.answer.Diagnostic;
+import grainline.tools.frame.Context;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A report names the right edit, says what it did, and claims no more than it reaches. */
+class ReportTest {
+  @TempDir Path root;
+
+  private List<Diagnostic> findings(Project before, Project after) {
+    try (Context context = new Context(root, name -> null, Progress.SILENT)) {
+      return Findings.of(new Comparison(before.compile(context), after.compile(context)));
+    }
+  }
+
+  private static Project with(String... namesAndSql) {
+    Project project = new Project();
+    for (int i = 0; i < namesAndSql.length; i += 2) {
+      project.models.put(namesAndSql[i], namesAndSql[i + 1]);
+    }
+    return project;
+  }
+
+  private static String about(List<Diagnostic> findings, String model) {
+    return findings.stream()
+        .filter(finding -> finding.file().equals("models/" + model + ".sql"))
+        .map(finding -> finding.message() + finding.because() + " reaches " + finding.reaches())
+        .toList()
+        .toString();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " ~ ",
+      quoteCharacter = '¬',
+      textBlock =
+          """
+          mailing ~ 'ids' ~ 'current_plans' ~ it now reads current_plans in place of ids
+          facts ~ left join ~ join ~ it joins paid differently
+          stg_orders ~ > 0 ~ > 1 ~ it filters differently
+          stg_orders ~ > 0 ~ > 0 qualify row_number() over (partition by day order by total) = 1 ~ now keeps only one row per day
+          ids ~ select customer_id ~ select customer_id, 1 as n ~ its UNION now compares n as well
+          cash ~ where region ~ left join {{ source('raw', 'plans') }} using (customer_id) where region ~ no key proves that the new left join to plans finds one row at most
+          paid ~ count(*) as payments from {{ source('raw', 'payments') }} where ~ 1 as one from {{ source('raw', 'payments') }} where method = 'a' and ~ it no longer has payments
+          paid ~ count(*) as payments from {{ source('raw', 'payments') }} where ~ count(method) as payments from {{ source('raw', 'payments') }} where method = 'a' and ~ now: payments = count(method)
+          mailing ~ = c.customer_id ~ < c.customer_id ~ now: inner join ids on ids.customer_id < stg_customers.customer_id
+          mailing ~ c.tier ~ sum(tier) over (order by region desc rows 6 preceding) as tier ~ over (order by region desc rows 6 preceding)
+          mailing ~ c.tier ~ lag(tier ignore nulls) over (order by region) as tier ~ lag(tier ignore nulls) over (order by region)
+          """)
+  void saysWhatTheEditDid(String model, String old, String now, String expected) {
+    assertThat(about(findings(new Project(), new Project().edit(model, old, now)), model))
+        .contains(expected);
+  }
+
+  @Test
+  void aFilterThatMovesToAnotherTableIsShown() {
+    String sql =
+        """
+        with a as (select * from {{ ref('stg_orders') }} %s), b as (select * from {{ ref('ids') }} %s)
+        select total from a left join b using (customer_id)
+        """;
+    String filter = "where customer_id > 1";
+    Project before = with("late", sql.formatted(filter, ""));
+    assertThat(about(findings(before, with("late", sql.formatted("", filter))), "late"))
+        .contains("it filters differently", "now: " + filter);
+  }
+
+  @Test
+  void aStarOverUnknownColumnsMayBeExtracted() {
+    String source = "{{ source('raw', 'plans') }}";
+    Project before = with("late", "select plan, since from " + source + " where since > 1");
+    String reader = "select plan, since from {{ ref('base') }} where since > 1";
+    assertThat(findings(before, with("late", reader, "base", "select * from " + source))).isEmpty();
+    String altered = "select * replace (upper(plan) as plan) from " + source;
+    assertThat(about(findings(before, with("late", reader, "base", altered)), "late"))
+        .contains("late.plan is computed differently");
+  }
+
+  @Test
+  void aModelThatListsItsParentsColumnsWasNotEditedItself() {
+    String both = "{{ dbt_utils.union_relations([ref('a'), ref('b')]) }}";
+    Project before = with("a", "select 1 as x", "b", "select 2 as x, 3 as y", "both", both);
+    Project after = with("a", "select 1 as x, 4 as y", "b", "select 2 as x, 3 as y", "both", both);
+    assertThat(findings(before, after))
+        .singleElement()
+        .extracting(finding -> finding.change().edits())
+        .isEqualTo(List.of("the columns of a"));
+  }
+
+  @Test
+  void anEditDoesNotReachWhatOnlyAnotherEditAlters() {
+    Project after =
+        new Project()
+            .edit("stg_customers", "region, tier", "upper(region) as region, tier")
+            .edit("mailing", "c.region, c.tier", "c.tier + 1 as tier")
+            .edit("regions", "{{ ref('facts') }}", "{{ ref('copied') }}");
+    after.models.put("copied", "select region, weighted from {{ ref('facts') }}");
+    assertThat(about(findings(new Project(), after), "stg_customers"))
+        .contains("facts", "regions")
+        .doesNotContain("mailing");
+  }
+
+  @Test
+  void namingTheTableOfABareNameChangesNothing() {
+    String sql =
+        "select distinct %s from {{ source('raw', 'plans') }} p join {{ source('raw', 'orders') }} o on p.since = o.total";
+    Project bare = with("late", sql.formatted("plan"));
+    Project named = with("late", sql.formatted("p.plan"));
+    assertThat(findings(bare, named)).isEmpty();
+    assertThat(findings(named, bare)).isEmpty();
+    assertThat(findings(named, with("late", sql.formatted("o.plan")))).hasSize(1);
+  }
+
+  @Test
+  void aDeletedModelThatOnlyOutsidersCouldReadIsNoted() {
+    assertThat(findings(with("late", "select 1 as one"), new Project()))
+        .extracting(Diagnostic::message)
+        .containsExactly("late will no longer be built");
+  }
+
+  @Test
+  void anotherWayToReplaceRowsByTheSameKeyIsNoChangeOfGrain() {
+    String config = "{{ config(materialized='incremental', unique_key='order_id'%s) }} select";
+    Project before = new Project().edit("paid", "select", config.formatted(""));
+    Project after =
+        new Project()
+            .edit("paid", "select", config.formatted(", incremental_strategy='delete+insert'"));
+    assertThat(findings(before, after))
+        .extracting(Diagnostic::kind)
+        .containsExactly("population_change");
+  }
+
+  @Test
+  void aGroupingThatIsOnlyJoinedToIsNotTheModelsGrain() {
+    String sql =
+        "select p.plan from {{ source('raw', 'plans') }} p join (select tier from {{ ref('stg_customers') }} group by tier %s) c on c.tier > p.since";
+    assertThat(findings(with("late", sql.formatted("")), with("late", sql.formatted(", region"))))
+        .extracting(Diagnostic::kind)
+        .containsExactly("population_change");
+  }
+
+  @Test
+  void aDroppedColumnDoesNotReachWhatARowChangeAboveItDoes() {
+    Project after =
+        new Project()
+            .edit("paid", "1 and 3", "1 and 4")
+            .edit("facts", "o.customer_id, c.region", "c.region")
+            .edit("stg_orders", "> 0", "> 1");
+    assertThat(about(findings(new Project(), after), "facts"))
+        .contains("no longer has")
+        .endsWith("reaches []]");
+  }
+
+  @Test
+  void aHookThatIsGoneIsShown() {
+    String hook = "{{ config(post_hook='delete from {{ this }} where paid < 0') }} select";
+    assertThat(about(findings(new Project().edit("paid", "select", hook), new Project()), "paid"))
+        .contains("no longer has the hook that wrote to it: delete from");
+  }
+}
