@@ -59,7 +59,7 @@ make_build() {
   java=$jdk/bin/java
   build=$(mktemp -d "$builds/build.XXXXXX") && chmod 755 "$build" && touch "$build/started" || exit 2
 
-  local classes=$root/lib/*
+  local classes="$root/lib/*"
   if [[ -z $release ]]; then
     compile "$jdk"
     classes=$root/app/target/classes

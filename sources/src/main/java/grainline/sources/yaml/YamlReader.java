@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.events.AliasEvent;
 import org.snakeyaml.engine.v2.events.Event;
@@ -31,6 +32,9 @@ final class YamlReader {
       LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).setBufferSize(8192).build();
 
   private record Anchored(Yaml value, long size) {}
+
+  /** In a line's indent, or after its dash or its key. */
+  private static final Pattern NO_BREAK = Pattern.compile("[ -]*+([\\w-]++:)?\u00a0");
 
   private final String text;
   private final StreamReader reader;
@@ -61,7 +65,7 @@ final class YamlReader {
       }
       return new Yaml.Document(root, duplicates);
     } catch (MarkedYamlEngineException e) {
-      throw new YamlException(e.getProblem(), line(e.getProblemMark()));
+      throw refusal(e.getProblem(), line(e.getProblemMark()));
     } catch (ReaderException e) {
       int at = Math.max(0, text.indexOf(e.getCodePoint()));
       throw new YamlException(
@@ -70,6 +74,19 @@ final class YamlReader {
     } catch (YamlEngineException | NumberFormatException e) {
       throw new YamlException(String.valueOf(e.getMessage()), reader.getLine() + 1);
     }
+  }
+
+  /** A no-break space looks like a space, and the parser trips over it only on a later line. */
+  private YamlException refusal(String problem, int line) {
+    List<String> lines = text.lines().limit(line).toList();
+    for (int i = 0; i < lines.size(); i++) {
+      if (NO_BREAK.matcher(lines.get(i)).lookingAt()) {
+        return new YamlException(
+            problem + ". Line " + (i + 1) + " has a no-break space where YAML needs a plain one",
+            line);
+      }
+    }
+    return new YamlException(problem, line);
   }
 
   private static int line(Optional<Mark> mark) {

@@ -37,6 +37,14 @@ class YamlTest {
   }
 
   @Test
+  void aNoBreakSpaceIsNamedOnlyWhereItBreaksTheForm() {
+    assertThatThrownBy(() -> Yaml.parse("a:\u00a01\n\nb: 2\n"))
+        .hasMessageContaining("Line 1 has a no-break space");
+    assertThatThrownBy(() -> Yaml.parse("a: 1\u00a0kg\nb: c: d\n"))
+        .hasMessageNotContaining("no-break");
+  }
+
+  @Test
   void boundsAliasesAndNesting() {
     StringBuilder text = new StringBuilder("a0: &a0 [x, x]\n");
     for (int i = 1; i < 40; i++) {

@@ -41,7 +41,8 @@ public final class SuiteReader {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (YamlException e) {
-      throw new UsageException(file.getFileName() + " is not valid YAML: " + e.getMessage());
+      throw new UsageException(
+          file.getFileName() + ":" + e.line() + " is not valid YAML: " + e.reason());
     }
   }
 
