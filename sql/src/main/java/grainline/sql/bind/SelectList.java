@@ -192,7 +192,11 @@ final class SelectList {
       columns.replaceAll(
           column ->
               column.isRest()
-                  ? column.with(new Apply(Apply.EACH, "like " + pattern, List.of(column.value())))
+                  ? new Selected(
+                      column.name(),
+                      new Apply(Apply.EACH, "like " + pattern, List.of(column.value())),
+                      column.span(),
+                      column.passed())
                   : column);
     }
   }

@@ -327,10 +327,43 @@ public final class Comparison {
     change.analyses = change.after.stream().map(SqlAnalyzer::analyze).toList();
   }
 
+  /** Logic that moves between a model and a parent shows only when the parent is read through. */
+  private Difference difference(Change change, boolean spread) {
+    Difference plain = difference(change, spread, Set.of());
+    Set<String> through =
+        head.parents(change.id).stream()
+            .filter(id -> mayShareLogic(change(id)))
+            .collect(Collectors.toSet());
+    if (through.isEmpty()
+        || (!plain.rows() && plain.changed().isEmpty())
+        || sameSql(
+            Objects.requireNonNull(base.relation(change.id)),
+            Objects.requireNonNull(head.relation(change.id)))) {
+      return plain;
+    }
+    Difference whole = difference(change, spread, through);
+    return !whole.rows() && (plain.rows() || whole.changed().size() < plain.changed().size())
+        ? whole
+        : plain;
+  }
+
+  private boolean mayShareLogic(Change parent) {
+    return parent.reshaped
+        && parent.doubt.isEmpty()
+        && parent.building == null
+        && Stream.of(base, head)
+            .map(side -> side.node(parent.id))
+            .allMatch(
+                node ->
+                    node != null
+                        && !node.attribute("materialized").startsWith("incremental")
+                        && node.attribute("hooks").isEmpty());
+  }
+
   /**
    * A foreign key to a table whose rows have changed may no longer hold, so it is not relied on.
    */
-  private Difference difference(Change change, boolean spread) {
+  private Difference difference(Change change, boolean spread, Set<String> through) {
     List<Reliance> levels =
         spread
             ? List.of(Reliance.KEYS)
@@ -344,8 +377,8 @@ public final class Comparison {
     List<BoundQuery> before =
         new Guesses(base, Objects.requireNonNull(base.relation(change.id)), base::table, isSame)
             .settled(change.before, bound);
-    Inputs old = new Tokens(base, head, null, false);
-    Inputs now = new Tokens(head, base, this::change, spread);
+    Inputs old = new Tokens(base, head, null, false, through);
+    Inputs now = new Tokens(head, base, this::change, spread, through);
     Difference first = Difference.between(before.getFirst(), old, after.getFirst(), now, levels);
     // Further queries are an incremental run, or the statements that write to a table.
     boolean rest =

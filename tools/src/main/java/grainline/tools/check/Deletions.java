@@ -31,6 +31,9 @@ final class Deletions {
     }
     Set<String> read = new HashSet<>();
     base.revision().relations().keySet().forEach(id -> read.addAll(base.parents(id)));
+    base.revision().nodes().stream()
+        .filter(EstateChanges::isOwn)
+        .forEach(node -> read.addAll(base.parents(node.id())));
     List<Node> ends = gone.stream().filter(node -> !read.contains(node.id())).toList();
     if (ends.isEmpty()) {
       return List.of();

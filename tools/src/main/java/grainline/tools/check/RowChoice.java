@@ -40,7 +40,7 @@ record RowChoice(List<Step> gone, List<Step> added) {
               + Phrases.some(taken, 3)
               + (dropped.isEmpty() ? "" : " in place of " + Phrases.some(dropped, 3)));
     } else if (!dropped.isEmpty()) {
-      parts.add("reads " + Phrases.some(dropped, 3) + " no longer, or less often");
+      parts.add("drops a read of " + Phrases.some(dropped, 3));
     }
     if (parts.isEmpty() && differs(Kind.JOIN)) {
       List<Step> joins = tables(added, Kind.JOIN).isEmpty() ? gone : added;

@@ -22,9 +22,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param changes gives a table's change, or is null for the base, where nothing has changed
  * @param spread whether changes upstream count, or are taken as given
+ * @param through further models to read through
  */
-record Tokens(Side side, Side other, @Nullable Function<String, Change> changes, boolean spread)
+record Tokens(
+    Side side,
+    Side other,
+    @Nullable Function<String, Change> changes,
+    boolean spread,
+    Set<String> through)
     implements Inputs {
+  Tokens(Side side, Side other, @Nullable Function<String, Change> changes, boolean spread) {
+    this(side, other, changes, spread, Set.of());
+  }
+
   @Override
   public String rows(Table table) {
     Compiled relation = side.relation(table.id());
@@ -68,17 +78,23 @@ record Tokens(Side side, Side other, @Nullable Function<String, Change> changes,
   public @Nullable BoundQuery inlined(Table table, List<String> read) {
     Compiled relation = side.relation(table.id());
     if (relation == null
-        || other.relation(table.id()) != null
+        || (other.relation(table.id()) != null && !through.contains(table.id()))
         || relation.understanding() != Understanding.ANALYZED
         || relation.definition().node().type() != NodeType.MODEL) {
       return null;
     }
-    List<BoundQuery> plans = side.bind(relation, id -> withRead(relation, side.table(id), read));
+    List<BoundQuery> plans = side.bind(relation, id -> withRead(relation, table(id), read));
     return plans.isEmpty()
             || plans.getFirst().scans().stream()
                 .anyMatch(scan -> scan.table().id().equals(table.id()))
         ? null
         : plans.getFirst();
+  }
+
+  /** A table without the keys that a change upstream may have broken. */
+  private Table table(String id) {
+    Table changed = spread && changes != null ? changes.apply(id).table : null;
+    return changed != null ? changed : side.table(id);
   }
 
   /** An open table has the columns that are read through a model's star over it. */

@@ -161,6 +161,19 @@ class ReportTest {
   }
 
   @Test
+  void anExpressionMayMoveIntoAParent() {
+    Project after =
+        new Project()
+            .edit("stg_orders", "total, day", "total, day, date_trunc('month', day) as month")
+            .edit("periods", "date_trunc('month', day)", "month");
+    assertThat(findings(new Project(), after)).isEmpty();
+    assertThat(
+            about(
+                findings(new Project(), after.edit("stg_orders", "'month'", "'week'")), "periods"))
+        .contains("changes grain");
+  }
+
+  @Test
   void aHookThatIsGoneIsShown() {
     String hook = "{{ config(post_hook='delete from {{ this }} where paid < 0') }} select";
     assertThat(about(findings(new Project().edit("paid", "select", hook), new Project()), "paid"))
