@@ -99,7 +99,7 @@ public final class CodeStore {
   /** The graph, brought up to date with the files and with the data graph that it is joined to. */
   public CodeGraph open(Index index, Progress progress) {
     try {
-      CodeGraph stored = read();
+      CodeGraph stored = read(index);
       if (stored != null
           && stored.text(Refresh.VERSION).equals(version)
           && stored.text(Refresh.DATA).equals(index.overview().revision())) {
@@ -109,7 +109,7 @@ public final class CodeStore {
         stored.close();
       }
       Workers.call(() -> write(index, progress));
-      return Objects.requireNonNull(read());
+      return Objects.requireNonNull(read(index));
     } catch (StoreException e) {
       if (e.isDamage()) {
         delete();
@@ -118,11 +118,11 @@ public final class CodeStore {
     }
   }
 
-  private @Nullable CodeGraph read() {
+  private @Nullable CodeGraph read(Index index) {
     if (!Files.exists(file())) {
       return null;
     }
-    Database database = Database.open(file());
+    Database database = index.graph().neighbours().open(file());
     boolean current = false;
     try {
       database.run("BEGIN");

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -277,14 +278,29 @@ public final class Library implements AutoCloseable {
         arguments);
   }
 
-  /** The places whose field has these words in a row, each with how much of it they make up. */
+  /** The parts of documents whose field has these words in a row, each with how much they are. */
   public Map<Long, Double> matching(Graph.Field field, String words) {
     Map<Long, Double> scores = new HashMap<>();
     database.each(
         "SELECT rowid, -bm25(words) FROM words WHERE words MATCH ?",
         row -> scores.put(row.getLong(1), row.getDouble(2)),
-        Words.fold(field.name()) + ": \"" + Prose.spaced(words).replace("\"", "\"\"") + "\"");
+        Words.fold(field.name()) + ": " + phrase(words));
     return scores;
+  }
+
+  /** Where each SQL comment with these words in a row lies, by its key. */
+  public Map<Long, Location> comments(String words) {
+    Map<Long, Location> found = new LinkedHashMap<>();
+    database.each(
+        "SELECT p.key, f.path, p.line FROM comments(?) c JOIN places p ON p.key = c.rowid"
+            + " JOIN files f ON f.key = p.file",
+        row -> found.put(row.getLong(1), new Location(row.getString(2), row.getInt(3))),
+        phrase(words));
+    return found;
+  }
+
+  private static String phrase(String words) {
+    return "\"" + Prose.spaced(words).replace("\"", "\"\"") + "\"";
   }
 
   /** The distinct titles and headings. */

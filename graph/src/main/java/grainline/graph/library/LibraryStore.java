@@ -1,5 +1,6 @@
 package grainline.graph.library;
 
+import grainline.graph.store.ConnectionPool;
 import grainline.graph.store.Database;
 import grainline.graph.store.StoreException;
 import java.nio.file.Files;
@@ -34,6 +35,9 @@ public final class LibraryStore {
               + " strength TEXT)",
           "CREATE VIRTUAL TABLE words USING fts5 (name, context, text, content='',"
               + " contentless_delete=1, tokenize='porter unicode61 remove_diacritics 2')",
+          "CREATE VIRTUAL TABLE comments USING fts5 (text, content='',"
+              + " contentless_delete=1, tokenize='porter unicode61 remove_diacritics 2')",
+          "CREATE INDEX unread ON files (path) WHERE code <> ''",
           "CREATE INDEX places_by_file ON places (file)",
           "CREATE INDEX places_by_uri ON places (uri)",
           "CREATE INDEX documents ON places (uri) WHERE type = 'DOCUMENT'",
@@ -63,11 +67,11 @@ public final class LibraryStore {
   }
 
   /** The library as last committed, or nothing if there is none that this build wrote. */
-  public Optional<Library> read() {
+  public Optional<Library> read(ConnectionPool pool) {
     if (!Files.exists(file)) {
       return Optional.empty();
     }
-    Database database = Database.open(file);
+    Database database = pool.open(file);
     try {
       database.run("BEGIN");
       if (database.number("PRAGMA user_version") == format) {

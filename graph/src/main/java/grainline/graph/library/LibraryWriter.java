@@ -55,6 +55,7 @@ public final class LibraryWriter {
       database.update("DELETE FROM " + table + " WHERE place" + places, file.key());
     }
     database.update("DELETE FROM words WHERE rowid" + places, file.key());
+    database.update("DELETE FROM comments WHERE rowid" + places, file.key());
     database.update("DELETE FROM places WHERE file = ?", file.key());
     database.update("DELETE FROM files WHERE key = ?", file.key());
   }
@@ -131,7 +132,9 @@ public final class LibraryWriter {
         file,
         "comment:" + path + ":" + line,
         line);
-    addText("", path, text, text);
+    database.update("INSERT INTO bodies VALUES (?, ?)", lastPlace, text);
+    database.update(
+        "INSERT INTO comments (rowid, text) VALUES (?, ?)", lastPlace, Prose.spaced(text));
   }
 
   private void addText(String name, String context, String body, String text) {

@@ -1,10 +1,12 @@
 package grainline.graph.query;
 
+import grainline.graph.Location;
 import grainline.graph.library.Library;
 import grainline.graph.library.Place;
 import grainline.graph.store.Graph;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +22,6 @@ final class Passages {
   private final Graph graph;
   private final @Nullable Library library;
   private final Map<Long, Place> places = new HashMap<>();
-  private final Map<Long, Long> commented = new HashMap<>();
   private final Map<Long, Map<Long, Double>> commentsByNode = new HashMap<>();
 
   Passages(Graph graph, @Nullable Library library) {
@@ -34,23 +35,38 @@ final class Passages {
       return Map.of();
     }
     Map<Long, Double> scores = library.matching(field, phrase);
-    library
-        .places(scores.keySet().stream().filter(key -> !places.containsKey(key)).toList())
-        .forEach(place -> places.put(place.key(), place));
-    double best = scores.values().stream().mapToDouble(score -> score).max().orElse(1);
+    load(scores.keySet());
+    double best = scores.isEmpty() ? 1 : Collections.max(scores.values());
     Map<Long, Double> found = new HashMap<>();
-    scores.forEach(
-        (key, score) -> {
-          Place place = Objects.requireNonNull(places.get(key));
-          if (place.document() != 0) {
-            found.put(-key, score / best);
-          } else if (field == Graph.Field.TEXT) {
-            long node = commented.computeIfAbsent(key, unknown -> graph.keyAt(place.location()));
-            found.put(node == 0 ? -key : node, 0.0);
-            commentsByNode.computeIfAbsent(node, n -> new TreeMap<>()).merge(key, 1.0, Double::sum);
-          }
-        });
+    scores.forEach((key, score) -> found.put(-key, score / best));
+    if (field == Graph.Field.TEXT) {
+      addComments(library.comments(phrase), found);
+    }
     return found;
+  }
+
+  private void addComments(Map<Long, Location> comments, Map<Long, Double> found) {
+    long[] nodes = graph.keysAt(List.copyOf(comments.values()));
+    List<Long> loose = new ArrayList<>();
+    int next = 0;
+    for (long key : comments.keySet()) {
+      long node = nodes[next++];
+      found.put(node == 0 ? -key : node, 0.0);
+      if (node == 0) {
+        loose.add(key);
+      } else {
+        commentsByNode.computeIfAbsent(node, n -> new TreeMap<>()).merge(key, 1.0, Double::sum);
+      }
+    }
+    load(loose);
+  }
+
+  private void load(Collection<Long> keys) {
+    List<Long> missing = new ArrayList<>(keys);
+    missing.removeIf(places::containsKey);
+    if (library != null && !missing.isEmpty()) {
+      library.places(missing).forEach(place -> places.put(place.key(), place));
+    }
   }
 
   List<String> headings() {
@@ -75,18 +91,25 @@ final class Passages {
     return new Graph.Match(key, place.uri(), place.type(), place.name(), place.file(), false, true);
   }
 
-  /** The place of a key; for a node, its comment that has most of the words, or null. */
-  @Nullable Place place(long key) {
-    Map<Long, Double> comments = commentsByNode.get(key);
-    return places.get(
-        comments == null
-            ? -key
-            : comments.entrySet().stream()
-                .min(
-                    Comparator.comparingDouble(
-                            (Map.Entry<Long, Double> comment) -> -comment.getValue())
-                        .thenComparing(Map.Entry::getKey))
-                .orElseThrow()
-                .getKey());
+  /** The place of each match by its id; for a node, its comment that has most of the words. */
+  Map<String, Place> places(List<Graph.Match> matches) {
+    Map<String, Long> keys = new HashMap<>();
+    for (Graph.Match match : matches) {
+      if (match.key() < 0) {
+        keys.put(match.id(), -match.key());
+      }
+      double most = 0;
+      for (Map.Entry<Long, Double> comment :
+          commentsByNode.getOrDefault(match.key(), Map.of()).entrySet()) {
+        if (comment.getValue() > most) {
+          most = comment.getValue();
+          keys.put(match.id(), comment.getKey());
+        }
+      }
+    }
+    load(keys.values());
+    Map<String, Place> found = new HashMap<>();
+    keys.forEach((id, key) -> found.put(id, Objects.requireNonNull(places.get(key))));
+    return found;
   }
 }

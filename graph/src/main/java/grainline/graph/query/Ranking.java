@@ -47,15 +47,16 @@ final class Ranking {
     }
   }
 
-  /** {@code terms} has each word's weight in each node that has it. */
-  Ranking(Graph graph, Passages passages, List<Weights> terms, String query) {
+  /** One word's weight in each candidate, and how many nodes have it in all. */
+  record Word(Weights weights, int count) {}
+
+  Ranking(Graph graph, Passages passages, List<Word> words, String query) {
     this.graph = graph;
     this.passages = passages;
-    this.terms = terms;
+    this.terms = words.stream().map(Word::weights).toList();
     this.asked = Words.of(query);
-    rarities = new double[terms.size()];
     // Rare words say more.
-    Arrays.setAll(rarities, i -> 1 / Math.log(8.0 + terms.get(i).size()));
+    rarities = words.stream().mapToDouble(word -> 1 / Math.log(8.0 + word.count())).toArray();
   }
 
   /** Every key that is wanted. */

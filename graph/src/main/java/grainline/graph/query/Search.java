@@ -3,10 +3,10 @@ package grainline.graph.query;
 import grainline.graph.NodeType;
 import grainline.graph.library.Library;
 import grainline.graph.library.Place;
+import grainline.graph.store.ColumnRuns;
 import grainline.graph.store.Graph;
 import grainline.graph.store.Words;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,8 +49,13 @@ public final class Search {
       boolean allWords,
       Map<String, Place> places) {}
 
-  /** One word's weight in each node that has it, and the nodes that have it as their own. */
-  private record Term(String word, Weights weights, Weights own) {}
+  /**
+   * One word's weight in each node that has it.
+   *
+   * @param own the nodes that have it as their own
+   * @param under the columns that have it through their relation's name, which are too many to list
+   */
+  private record Term(String word, Weights weights, Weights own, List<ColumnRuns> under) {}
 
   public Search(Graph graph) {
     this(graph, null);
@@ -98,21 +103,21 @@ public final class Search {
     String oneWord = terms.stream().map(Term::word).collect(Collectors.joining());
     Weights joined = terms.size() > 1 ? named(oneWord) : Weights.NONE;
     Weights all = some;
-    List<Weights> weights = new ArrayList<>();
+    List<Ranking.Word> words = new ArrayList<>();
     for (Term term : terms) {
-      all = all.within(term.weights());
-      weights.add(term.weights().or(joined));
+      Weights weights = term.weights();
+      int count = weights.or(joined).size();
+      for (ColumnRuns columns : term.under()) {
+        count += columns.size() - weights.within(columns).size();
+        weights = weights.or(some.within(columns).each(IN_CONTEXT), (had, more) -> had);
+      }
+      all = all.within(weights);
+      words.add(new Ranking.Word(weights.or(joined), count));
     }
-    Ranking ranking = new Ranking(graph, passages, weights, query);
+    Ranking ranking = new Ranking(graph, passages, words, query);
     Ranking.Ranked complete = rank.apply(ranking, all.or(joined));
     Ranking.Ranked found = complete.total() == 0 ? rank.apply(ranking, some) : complete;
-    Map<String, Place> places = new HashMap<>();
-    for (Graph.Match match : found.matches()) {
-      Place place = passages.place(match.key());
-      if (place != null) {
-        places.put(match.id(), place);
-      }
-    }
+    Map<String, Place> places = passages.places(found.matches());
     List<String> ids = found.matches().stream().map(Graph.Match::id).toList();
     return new Result(ids, found.total(), corrections, complete.total() > 0, places);
   }
@@ -139,7 +144,9 @@ public final class Search {
       own = own.or(Weights.of(passages.matching(Graph.Field.NAME, words), any -> Ranking.IN_NAME));
     }
     Weights weights = own;
+    List<ColumnRuns> under = new ArrayList<>();
     for (String words : need.inNames()) {
+      under.add(graph.columnsUnder(words));
       long[] around = graph.keysMatching(Graph.Field.CONTEXT, words, false);
       weights = weights.or(Weights.of(around, IN_CONTEXT), (had, more) -> had);
     }
@@ -150,7 +157,7 @@ public final class Search {
               Weights.of(passages.matching(Graph.Field.CONTEXT, words), any -> IN_CONTEXT),
               (had, more) -> Math.min(Ranking.IN_NAME, had + UNDER_HEADING));
     }
-    return new Term(need.inNames().getFirst(), weights, own);
+    return new Term(need.inNames().getFirst(), weights, own, under);
   }
 
   /** The known word nearest to this one, or the two known words that it runs together. */

@@ -1,5 +1,6 @@
 package grainline.graph.query;
 
+import grainline.graph.store.ColumnRuns;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.function.DoubleBinaryOperator;
@@ -76,6 +77,15 @@ final class Weights {
                   : both.applyAsDouble(weights[i++], other.weights[j++]);
     }
     return new Weights(Arrays.copyOf(merged, count), Arrays.copyOf(weighed, count));
+  }
+
+  /** The same keys, all with one weight. */
+  Weights each(double weight) {
+    return of(keys, weight);
+  }
+
+  Weights within(ColumnRuns columns) {
+    return within(of(columns.among(keys), 0));
   }
 
   /** Those of its keys that the other has too. */

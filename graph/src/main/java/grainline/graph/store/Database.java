@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.JDBC;
 
 /** One connection to a SQLite file, with its statements prepared once. For one thread at a time. */
@@ -22,6 +24,7 @@ public final class Database implements AutoCloseable {
   private final Path file;
   private final Connection connection;
   private final Map<String, PreparedStatement> statements = new HashMap<>();
+  private @Nullable BooleanSupplier lender;
 
   /** Makes a value from the current row. */
   @FunctionalInterface
@@ -181,9 +184,30 @@ public final class Database implements AutoCloseable {
     return statement;
   }
 
+  /** The next {@link #close} offers it to a lender, who says whether they keep it open. */
+  void lend(BooleanSupplier takesBack) {
+    lender = takesBack;
+  }
+
+  private boolean isTakenBack() {
+    BooleanSupplier offered = lender;
+    lender = null;
+    try {
+      if (offered != null) {
+        run("ROLLBACK");
+      }
+    } catch (StoreException e) {
+      return false;
+    }
+    return offered != null && offered.getAsBoolean();
+  }
+
   /** Closes the connection, which rolls back a transaction that was not committed. */
   @Override
   public void close() {
+    if (isTakenBack()) {
+      return;
+    }
     try {
       connection.close();
     } catch (SQLException e) {

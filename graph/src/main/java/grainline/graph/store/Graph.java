@@ -14,13 +14,14 @@ import grainline.graph.Strength;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.LongStream;
 
 /**
  * One committed state of the store. It does not change while it is open, whatever is written
@@ -41,12 +42,13 @@ public final class Graph implements AutoCloseable {
       "SELECT node, code, file, line, message, mend FROM problems ";
 
   private final Database database;
+  private final ConnectionPool neighbours = new ConnectionPool();
   private final Map<String, Optional<Node>> nodesById = new HashMap<>();
 
   /** The parts of a node that search looks in. */
   public enum Field {
     NAME,
-    /** A column's relation, or any other node's file. */
+    /** The file of any node but a column. */
     CONTEXT,
     /** The description, attributes and owners. */
     TEXT
@@ -77,6 +79,22 @@ public final class Graph implements AutoCloseable {
               address.node(),
               address.column());
         });
+  }
+
+  /** Reads many nodes, none a column, in far less time than {@link #node} takes for each. */
+  public void remember(Collection<String> ids) {
+    for (Node node :
+        database.list(
+            NODES + "WHERE f.id IN (SELECT value FROM json_each(?)) AND n.col = ''",
+            Graph::node,
+            Packed.json(ids))) {
+      nodesById.putIfAbsent(node.id(), Optional.of(node));
+    }
+  }
+
+  /** For the stores that are read beside this one. They stay open as long as it does. */
+  public ConnectionPool neighbours() {
+    return neighbours;
   }
 
   /** Drops the nodes that it remembers. */
@@ -128,14 +146,37 @@ public final class Graph implements AutoCloseable {
         NODES + "WHERE n.file = ? AND n.col = '' ORDER BY n.line, f.id", Graph::node, file);
   }
 
-  /** The search key of the last node that starts above a place, else of its file's first, or 0. */
-  public long keyAt(Location at) {
-    return database.number(
-        "SELECT key FROM nodes WHERE file = ?1 AND col = '' AND attributes <> ?3"
-            + " ORDER BY line > ?2, abs(line - ?2), name LIMIT 1",
-        at.file(),
-        at.line(),
+  /**
+   * For each place, the search key of the last node that starts above it, else of its file's first,
+   * or 0.
+   */
+  public long[] keysAt(List<Location> places) {
+    long[] keys = new long[places.size()];
+    int[] distances = new int[places.size()];
+    Arrays.fill(distances, Integer.MAX_VALUE);
+    Map<String, List<Integer>> byFile = new LinkedHashMap<>();
+    for (int i = 0; i < places.size(); i++) {
+      byFile.computeIfAbsent(places.get(i).file(), file -> new ArrayList<>()).add(i);
+    }
+    List<List<Integer>> groups = List.copyOf(byFile.values());
+    database.each(
+        "SELECT j.key, n.line, n.key FROM json_each(?) j JOIN nodes n ON n.file = j.value"
+            + " WHERE n.col = '' AND n.attributes <> ? ORDER BY n.name",
+        row -> {
+          int line = row.getInt(2);
+          long key = row.getLong(3);
+          for (int i : groups.get(row.getInt(1))) {
+            int below = places.get(i).line() - line;
+            int distance = below >= 0 ? below : Integer.MAX_VALUE / 2 - below;
+            if (distance < distances[i]) {
+              distances[i] = distance;
+              keys[i] = key;
+            }
+          }
+        },
+        Packed.json(byFile.keySet()),
         Packed.pack(List.of(Node.UNDEFINED.name(), Node.UNDEFINED.value())));
+    return keys;
   }
 
   /** The nodes that have a description. */
@@ -192,6 +233,21 @@ public final class Graph implements AutoCloseable {
     return database.list(PROBLEMS + "WHERE node = ? ORDER BY rowid", Graph::problem, node);
   }
 
+  /** How many problems of nodes have this code. */
+  public long problemCount(String code) {
+    return database.number("SELECT count(*) FROM problems WHERE code = ? AND node <> ''", code);
+  }
+
+  /** Those of some nodes that have a problem with any code but one. */
+  public List<String> troubled(Collection<String> nodes, String harmless) {
+    return database.list(
+        "SELECT j.value FROM json_each(?) j"
+            + " WHERE EXISTS (SELECT 1 FROM problems WHERE node = j.value AND code <> ?)",
+        row -> row.getString(1),
+        Packed.json(nodes),
+        harmless);
+  }
+
   public Optional<byte[]> attachment(String node, String name) {
     return database.first(
         "SELECT a.value FROM attachments a JOIN fragments f ON f.key = a.fragment"
@@ -218,14 +274,37 @@ public final class Graph implements AutoCloseable {
    * it.
    */
   public long[] keysMatching(Field field, String word, boolean prefix) {
-    String query =
-        Words.fold(field.name()) + ": \"" + word.replace("\"", "\"\"") + "\"" + (prefix ? "*" : "");
-    LongStream.Builder keys = LongStream.builder();
-    database.each(
-        "SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid",
-        row -> keys.add(row.getLong(1)),
-        query);
-    return keys.build().toArray();
+    String phrase = phrase(word) + (prefix ? "*" : "");
+    return field == Field.TEXT
+        ? rows("texts", phrase)
+        : rows("words", Words.fold(field.name()) + ": " + phrase);
+  }
+
+  /** The columns of the nodes whose names have a word with this one's stem. */
+  public ColumnRuns columnsUnder(String word) {
+    return new ColumnRuns(rows("parents", phrase(word)));
+  }
+
+  private static String phrase(String words) {
+    return "\"" + words.replace("\"", "\"\"") + "\"";
+  }
+
+  /** As one text, since a call into SQLite for each row would cost several times the search. */
+  private long[] rows(String table, String query) {
+    String sql = "SELECT coalesce(group_concat(rowid) || ',', '') FROM " + table + "(?)";
+    byte[] digits = database.first(sql, row -> row.getBytes(1), query).orElseThrow();
+    long[] keys = new long[digits.length / 2];
+    int count = 0;
+    for (byte digit : digits) {
+      if (digit == ',') {
+        count++;
+      } else {
+        keys[count] = keys[count] * 10 + (digit - '0');
+      }
+    }
+    keys = Arrays.copyOf(keys, count);
+    Arrays.sort(keys);
+    return keys;
   }
 
   public List<Match> matches(Collection<Long> keys) {
@@ -327,6 +406,7 @@ public final class Graph implements AutoCloseable {
 
   @Override
   public void close() {
+    neighbours.close();
     database.close();
   }
 }

@@ -26,6 +26,8 @@ final class GraphWriter {
   private final Map<String, Long> files = new HashMap<>();
   private final Inserts nodes;
   private final Inserts words;
+  private final Inserts texts;
+  private final Inserts parents;
   private final Inserts edges;
   private final Inserts aliases;
   private long lastNode;
@@ -35,7 +37,9 @@ final class GraphWriter {
   GraphWriter(Database database) {
     this.database = database;
     nodes = new Inserts("nodes", 12);
-    words = new Inserts("words (rowid, name, context, text)", 4);
+    words = new Inserts("words (rowid, name, context)", 3);
+    texts = new Inserts("texts (rowid, text)", 2);
+    parents = new Inserts("parents (rowid, name)", 2);
     edges = new Inserts("edges", 8);
     aliases = new Inserts("aliases", 2);
     lastNode = NodeKey.serial(database.number("SELECT max(key) FROM nodes"));
@@ -67,7 +71,7 @@ final class GraphWriter {
     }
     held.values().forEach(gone -> remove(gone.key()));
     addAll(changed);
-    List.of(nodes, words, edges, aliases).forEach(Inserts::flush);
+    List.of(nodes, words, texts, parents, edges, aliases).forEach(Inserts::flush);
     return new GraphStore.Change(changed.size(), held.size());
   }
 
@@ -89,8 +93,18 @@ final class GraphWriter {
   }
 
   private void remove(long key) {
-    database.update(
-        "DELETE FROM words WHERE rowid IN (SELECT key FROM nodes WHERE fragment = ?)", key);
+    List<Long> rows =
+        database.list(
+            "SELECT key FROM nodes WHERE fragment = ? ORDER BY key", row -> row.getLong(1), key);
+    for (String table : List.of("words", "texts")) {
+      database.update(
+          "DELETE FROM " + table + " WHERE rowid IN (SELECT value FROM json_each(?))",
+          rows.toString());
+    }
+    if (rows.size() > 1) {
+      long run = ColumnRuns.of(NodeKey.serial(rows.get(1)), rows.size() - 1);
+      database.update("DELETE FROM parents WHERE rowid = ?", run);
+    }
     database.update("DELETE FROM nodes WHERE fragment = ?", key);
     database.update("DELETE FROM aliases WHERE fragment = ?", key);
     database.update("DELETE FROM attachments WHERE fragment = ?", key);
@@ -137,6 +151,10 @@ final class GraphWriter {
         promise.hash(),
         naming(fragment));
     addNode(key, node, node, "");
+    if (!fragment.columns().isEmpty()) {
+      parents.add(
+          ColumnRuns.of(lastNode + 1, fragment.columns().size()), Words.indexed(node.name()));
+    }
     for (Node column : fragment.columns()) {
       addNode(key, node, column, column.id().substring(node.id().length() + 1));
     }
@@ -194,8 +212,11 @@ final class GraphWriter {
         node.description(),
         Packed.pack(owners),
         Packed.pack(attributes));
-    String context = column.isEmpty() ? node.location().file() : parent.name();
-    words.add(key, Words.indexed(name), Words.indexed(context), Words.indexed(text.toString()));
+    String context = column.isEmpty() ? node.location().file() : "";
+    words.add(key, Words.indexed(name), Words.indexed(context));
+    if (!text.isEmpty()) {
+      texts.add(key, Words.indexed(text.toString()));
+    }
   }
 
   private void addEdge(long target, Edge edge) {

@@ -25,9 +25,10 @@ final class Schema {
           "CREATE TABLE files (key INTEGER PRIMARY KEY, path TEXT)",
           "CREATE TABLE problems (node TEXT, code TEXT, file TEXT, line INTEGER, message TEXT,"
               + " mend TEXT)",
-          "CREATE VIRTUAL TABLE words USING fts5 (name, context, text, content='',"
-              + " contentless_delete=1,"
-              + " tokenize='porter unicode61 remove_diacritics 2')");
+          // A word's rows are read for all columns of its table, so the long lists are kept apart.
+          wordIndex("words", "name, context"),
+          wordIndex("texts", "text"),
+          wordIndex("parents", "name"));
 
   private static final List<String> INDEXES =
       List.of(
@@ -40,9 +41,18 @@ final class Schema {
           "edges_by_target ON edges (target)",
           "stars_by_source ON stars (source)",
           "stars_by_target ON stars (target)",
+          "problems_by_code ON problems (code)",
           "problems_by_node ON problems (node)");
 
   private Schema() {}
+
+  private static String wordIndex(String name, String columns) {
+    return "CREATE VIRTUAL TABLE "
+        + name
+        + " USING fts5 ("
+        + columns
+        + ", content='', contentless_delete=1, tokenize='porter unicode61 remove_diacritics 2')";
+  }
 
   static boolean isCurrent(Database database) {
     return database.number("PRAGMA user_version") == FORMAT;

@@ -404,7 +404,7 @@ final class Findings {
   private void moved(Change change, Node node) {
     Compiled old = comparison.base.relation(change.id);
     Compiled now = comparison.head.relation(change.id);
-    if (old == null || now == null || now.queries().isEmpty()) {
+    if (old == null || now == null || now.isSameAs(old) || now.queries().isEmpty()) {
       return;
     }
     Node was = old.definition().node();

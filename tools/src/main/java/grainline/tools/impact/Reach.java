@@ -47,7 +47,11 @@ final class Reach {
     this.names = index.names();
     this.subject = subject;
     String home = Address.of(subject.id()).node();
-    for (Spread.Step step : Spread.from(index.graph(), subject.id())) {
+    List<Spread.Step> steps = Spread.from(index.graph(), subject.id());
+    Set<String> reached = new HashSet<>();
+    steps.forEach(step -> reached.add(Address.of(step.edge().to()).node()));
+    index.graph().remember(reached);
+    for (Spread.Step step : steps) {
       // The graph gives the same object for the same id.
       Node node = names.node(Address.of(step.edge().to()).node());
       if (node.id().equals(home) || node.type() == NodeType.MACRO) {
@@ -180,11 +184,7 @@ final class Reach {
         }
       }
     }
-    long lost =
-        index.graph().problems().stream()
-            .filter(
-                problem -> problem.code().equals(Estate.UNRESOLVED) && !problem.node().isEmpty())
-            .count();
+    long lost = index.graph().problemCount(Estate.UNRESOLVED);
     if (lost > 0) {
       notes.add(
           Phrases.count(lost, "reference")
@@ -202,14 +202,10 @@ final class Reach {
 
   /** Affected nodes in which more may be affected than is listed. */
   private List<String> partlyKnown() {
-    Set<String> troubled = new HashSet<>();
-    index.graph().problems().stream()
-        .filter(problem -> !problem.code().equals(JoinCheck.CONTRADICTED))
-        .forEach(problem -> troubled.add(problem.node()));
+    List<String> ids = certain.keySet().stream().map(Node::id).toList();
     List<String> partial =
-        certain.keySet().stream()
-            .filter(node -> troubled.contains(node.id()))
-            .map(Node::name)
+        index.graph().troubled(ids, JoinCheck.CONTRADICTED).stream()
+            .map(id -> names.node(id).name())
             .sorted()
             .toList();
     return partial.isEmpty()

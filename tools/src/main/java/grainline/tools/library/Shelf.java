@@ -81,7 +81,7 @@ public final class Shelf {
     LibraryStore store = store(context);
     String naming = index.graph().naming();
     try {
-      try (Library stored = store.read().orElse(null)) {
+      try (Library stored = store.read(index.graph().neighbours()).orElse(null)) {
         if (stored != null && librarian.isCurrent(stored, naming)) {
           return question.apply(new Shelf(context, index, stored, files, disk, 0));
         }
@@ -94,7 +94,7 @@ public final class Shelf {
                       index.graph(),
                       (done, total) ->
                           context.progress().report("Reading documents", done, total)));
-      try (Library library = store.read().orElseThrow()) {
+      try (Library library = store.read(index.graph().neighbours()).orElseThrow()) {
         return question.apply(new Shelf(context, index, library, files, disk, read));
       }
     } catch (StoreException e) {
