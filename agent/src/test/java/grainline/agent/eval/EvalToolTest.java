@@ -184,9 +184,11 @@ class EvalToolTest {
           "evals.yml",
           Workbench.SUITE
               .replace("sum(total) from paid", "nope from paid")
+              .replace("count(*) from paid", "* from range(100001)")
               .replace("new: \"\"", "new: \" where status <> 'void'\""));
       assertThatThrownBy(() -> bench.eval("agent"))
-          .hasMessageContainingAll("sum: ", "mend: its fault changes no data");
+          .hasMessageContainingAll(
+              "sum: ", "add: the query returns over 100,000", "mend: its fault changes no data");
       bench
           .shop
           .write(

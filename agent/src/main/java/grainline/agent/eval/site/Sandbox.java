@@ -108,7 +108,10 @@ public final class Sandbox implements AutoCloseable {
         names.add(result.getMetaData().getColumnLabel(column));
       }
       List<List<@Nullable Object>> rows = new ArrayList<>();
-      while (rows.size() < MOST_ROWS && result.next()) {
+      while (result.next()) {
+        if (rows.size() == MOST_ROWS) {
+          throw new SQLException("the query returns over 100,000 rows, too many to compare");
+        }
         List<@Nullable Object> row = new ArrayList<>();
         for (int column = 1; column <= width; column++) {
           row.add(result.getString(column));
