@@ -13,10 +13,15 @@ import pytest
 from conftest import CHECKOUT, grainline
 
 MARKUP = "<img src=x onerror=alert(1)></script><b id=injected>bold</b>"
+BODY = f"{MARKUP}\n\n| To |\n|---|\n| \\<a&#64;b\\> |"
 PERIODS = "models/intermediate/reporting_periods.sql"
 QUERIES = {
     "by channel": "select channel_name, arr from arr_by_channel order by 2 desc",
     "over time": "select issued_on, sum(total) as billed from fct_invoices group by 1 order by 1",
+    "by status": "select date_trunc('month', issued_on), status, sum(total) "
+    "from fct_invoices group by 1, 2",
+    "in one row": "select 1234567 as total, 0.00123 as rate, 9007199254740993 as order_id",
+    "of nothing": "select total from nowhere",
 }
 
 
@@ -75,7 +80,7 @@ def company(built, tmp_path_factory):
     with duckdb.connect(folder / "tidewell.duckdb") as warehouse:
         warehouse.sql("delete from marts.fct_invoices where invoice_id > 900")
     grainline(folder, "index", "--warehouse", "dbt")
-    grainline(folder, "findings", "add", "marked", "--id", "m", "--title", MARKUP, "--body", MARKUP)
+    grainline(folder, "findings", "add", "marked", "--id", "m", "--title", MARKUP, "--body", BODY)
     periods = folder / PERIODS
     periods.write_text(periods.read_text().replace("'month'", "'week'"))
     return folder

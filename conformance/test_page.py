@@ -23,7 +23,8 @@ READ_ONLY = {
     "asset?name=doc:/library/finance/revenue-policy.md": "ARR is a balance",
     "lineage?name=arr_by_channel&open=model:tidewell.dim_channels": "channel_id",
     "change": "arr_by_month.arr will be about 4.3× too large",
-    "findings": "1 finding",
+    "findings": "<a@b>",
+    "gaps": "made in Looker's UI",
     "documents?uri=doc:/library/finance/": "Review churn",
     "themes": "Revenue policy",
     "domains?pick=domain:finance": "billings_by_region",
@@ -164,6 +165,29 @@ def test_ask_draws_a_chart_and_no_link_calls_the_model(page, served, question, d
     page.get_by_role("button", name="Ask").click()
     expect(page.locator(drawn).first).to_be_visible()
     expect(page.locator("pre.sql")).to_contain_text("select")
+
+
+def test_ask_suits_its_answer_to_the_rows_and_claims_none_for_a_failure(page, served):
+    main = visit(page, served, "ask")
+
+    def ask(question):
+        page.get_by_label("Question").fill(f"Revenue {question}")
+        page.keyboard.press("Enter")
+
+    ask("by status")
+    expect(page.locator(".chart polyline")).to_have_count(2)
+    ask("in one row")
+    expect(page.locator(".tile strong")).to_have_text(["1,234,567", "0.00123", "9007199254740993"])
+    ask("of nothing")
+    expect(main).to_contain_text("Failed")
+    expect(main).not_to_contain_text("0 rows")
+
+
+def test_a_list_is_narrowed_to_one_type_in_the_address(page, served):
+    visit(page, served, "impact?name=stg_subscriptions.seats")
+    page.get_by_role("link", name="Exposures 3").click()
+    expect(page.locator("tbody tr")).to_have_count(3)
+    assert page.url.endswith("&type=exposure")
 
 
 @pytest.mark.parametrize("saved", [False, True])

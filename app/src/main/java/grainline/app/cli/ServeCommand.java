@@ -55,6 +55,9 @@ record ServeCommand(List<? extends Tool<?, ?>> tools) implements Command {
     Settings settings = settings(arguments, terminal);
     Duration pause = Duration.ofSeconds(number(arguments, "--every", 60, 1, 86_400));
     String branch = arguments.matchedOptionValue("--follow", "");
+    if (branch.isEmpty() && arguments.hasMatchedOption("--every")) {
+      throw new UsageException("--every says how often --follow fetches. Name a branch to follow.");
+    }
     // No template has any business reading the tokens.
     Context context =
         new Context(

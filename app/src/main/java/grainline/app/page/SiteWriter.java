@@ -89,8 +89,9 @@ final class SiteWriter {
     for (String name : List.of("status", "saved-findings", "change")) {
       keep(name, Map.of());
     }
-    keep("themes", Map.of("limit", "0"));
-    keep("domains", Map.of("limit", "0"));
+    for (String name : List.of("status", "themes", "domains")) {
+      keep(name, Map.of("limit", "0"));
+    }
     int pages = 0;
     for (Assets.Asset asset : assets.assets()) {
       context.progress().report("Writing pages", pages++, assets.assets().size());

@@ -57,7 +57,7 @@ final class LineageMap {
       int depth = Math.min(down ? request.down() : request.up(), DEEPEST);
       sketch.spread(
           List.of(Sketch.item(node)),
-          new Sketch.Spread(down, depth, width, order),
+          new Sketch.Spread(down, depth, width, order, item -> true),
           id ->
               map.neighbours(id, down, new HashSet<>()).stream()
                   .distinct()
@@ -82,8 +82,7 @@ final class LineageMap {
       if (node == null || !flows(edge) || !passed.add(other)) {
         continue;
       }
-      // A BI tool's fields and joins are too many to draw, so the line goes through them.
-      if (node.isField() || node.type() == NodeType.JOIN) {
+      if (Sketch.isPassedThrough(node)) {
         found.addAll(neighbours(other, down, passed));
       } else {
         found.add(node);

@@ -5,6 +5,7 @@ import grainline.compiler.index.Index;
 import grainline.compiler.index.Outline;
 import grainline.compiler.index.StoredQuery;
 import grainline.graph.Node;
+import grainline.graph.NodeType;
 import grainline.sql.Analysis;
 import grainline.sql.grain.JoinFact;
 import grainline.tools.answer.Item;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the nodes of a drawing level by level, and folds each level that is too wide. */
@@ -42,8 +44,10 @@ final class Sketch {
    * @param depth how many levels to draw
    * @param width the most boxes in a level
    * @param order which nodes to keep in sight first
+   * @param drawn which nodes to draw or fold at all; the others are only counted
    */
-  record Spread(boolean down, int depth, int width, Comparator<Item> order) {}
+  record Spread(
+      boolean down, int depth, int width, Comparator<Item> order, Predicate<Item> drawn) {}
 
   Sketch(Index index) {
     this.index = index;
@@ -52,6 +56,11 @@ final class Sketch {
   static Item item(Node node) {
     return new Item(
         node.id(), node.name(), node.type(), node.location().file(), node.location().line());
+  }
+
+  /** A BI tool's fields and joins are too many to draw, so a line goes through them. */
+  static boolean isPassedThrough(Node node) {
+    return node.isField() || node.type() == NodeType.JOIN;
   }
 
   /** Adds these nodes and what lies beyond them. */
@@ -64,6 +73,7 @@ final class Sketch {
           near.values().stream()
               .flatMap(List::stream)
               .filter(item -> !shown.containsKey(item.id()) && !folded.contains(item.id()))
+              .filter(spread.drawn())
               .distinct()
               .toList();
       String fold = "fold:" + (spread.down() ? "down:" : "up:") + hops;

@@ -41,7 +41,7 @@ export async function call(tool, values = {}) {
   for (let tries = 0; ; tries++) {
     const response = await send(tool, query);
     if (response.ok) {
-      return response.json();
+      return JSON.parse(await response.text(), tool === "ask" ? exactly : undefined);
     }
     if (response.status !== 429 || tries === RETRIES) {
       const body = await response.json().catch(() => ({}));
@@ -49,6 +49,17 @@ export async function call(tool, values = {}) {
     }
     await new Promise((resume) => setTimeout(resume, 1000));
   }
+}
+
+/**
+ * Keeps as text an integer that a JavaScript number would round, such as an id of 64 bits.
+ * @param {string} _name
+ * @param {unknown} value
+ * @param {{ source?: string }} [written]
+ */
+function exactly(_name, value, written) {
+  const digits = written?.source ?? "";
+  return /^-?\d+$/.test(digits) && !Number.isSafeInteger(value) ? digits : value;
 }
 
 /**

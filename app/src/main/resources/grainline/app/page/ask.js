@@ -2,7 +2,6 @@
 
 import { remember } from "./address.js";
 import { call } from "./api.js";
-import { barChart, lineChart } from "./chart.js";
 import { fill, h } from "./dom.js";
 import { diagnostic } from "./findings.js";
 import { sqlBlock } from "./listing.js";
@@ -17,92 +16,47 @@ import {
   message,
   notes,
   panel,
-  table,
 } from "./parts.js";
+import { rowsShown } from "./rows.js";
 import { capital, count, label } from "./words.js";
-
-const MOST_BARS = 30;
-const DATE = /^\d{4}-\d\d(-\d\d([ T][\d:.+Z-]+)?)?$/;
 
 /** Answers cost money, so going back shows the one that was given. */
 const given = /** @type {Map<string, Answers["ask"]>} */ (new Map());
 
-/**
- * @param {unknown[][]} rows
- * @param {number} column
- */
-function isNumeric(rows, column) {
-  const cells = rows.map((row) => row[column]).filter((cell) => cell !== null);
-  return cells.length > 0 && cells.every((cell) => typeof cell === "number");
-}
-
-/**
- * The last column of numbers by the first column, if that names each row once.
- * @param {string[]} columns
- * @param {unknown[][]} rows
- */
-function chart(columns, rows) {
-  const measure = columns.findLastIndex((_, i) => i > 0 && isNumeric(rows, i));
-  if (measure < 0 || rows.length < 2 || new Set(rows.map((row) => row[0])).size < rows.length) {
-    return undefined;
-  }
-  const title = `${columns[measure]} by ${columns[0]}`;
-  const points = rows
-    .filter((row) => row[measure] !== null)
-    .map((row) => ({
-      name: String(row[0]),
-      value: Number(row[measure]),
-      at: Date.parse(String(row[0])),
-    }));
-  if (points.every((point) => DATE.test(point.name) && !Number.isNaN(point.at))) {
-    return panel(
-      title,
-      lineChart(
-        title,
-        points.toSorted((a, b) => a.at - b.at),
-      ),
-    );
-  }
-  return points.length <= MOST_BARS && panel(title, barChart(title, points));
-}
-
 /** @param {Answers["ask"]} answer */
 function shown(answer) {
-  const { columns, rows, status } = answer;
-  const titles = columns.map((name, i) => (rows && isNumeric(rows, i) ? `#${name}` : ` ${name}`));
-  return [
-    status !== "answered" &&
-      callout("warn", h("strong", "", `${capital(label(status))}. `), message(answer.reason ?? "")),
-    answer.caveats.map((caveat) => callout("warn", caveat)),
-    answer.findings.map(diagnostic),
-    rows && [
-      chart(columns, rows),
+  const { status, usage } = answer;
+  const cost = `${count(usage.calls, "call")}, ${count(usage.input_tokens + usage.output_tokens, "token")}`;
+  const outcome =
+    status === "answered"
+      ? rowsShown(answer.columns, answer.rows ?? [], answer.cut)
+      : callout(
+          status === "failed" ? "bad" : "warn",
+          h("strong", "", `${capital(label(status))}. `),
+          message(answer.reason ?? ""),
+        );
+  return h(
+    "div",
+    "split wide",
+    h("div", "stack", answer.findings.map(diagnostic), outcome),
+    h(
+      "div",
+      "stack side",
       panel(
-        `${answer.cut ? "The first " : ""}${count(rows.length, "row")}`,
-        table(titles, rows, (row) => row.map(cell)) || h("p", "dim", "The query found none."),
+        "Caveats",
+        answer.caveats.map((caveat) => callout("warn", message(caveat))),
       ),
-    ],
-    panel(
-      "How it was found",
-      answer.sql && sqlBlock(answer.sql),
-      facts([
-        ["Assumed", list(answer.assumptions, (text) => text)],
-        [
-          "Cost",
-          `${count(answer.usage.calls, "call")}, ${count(answer.usage.input_tokens + answer.usage.output_tokens, "token")}`,
-        ],
-      ]),
+      panel(
+        status === "answered" ? "How it was found" : "What was tried",
+        answer.sql && sqlBlock(answer.sql),
+        facts([
+          ["Assumed", list(answer.assumptions, message)],
+          ["Cost", answer.cached ? "None: the SQL was kept from before" : cost],
+        ]),
+      ),
+      notes(answer.notes),
     ),
-    notes(answer.notes),
-  ];
-}
-
-/** @param {unknown} value */
-function cell(value) {
-  if (value === null) {
-    return h("span", "dim", "null");
-  }
-  return typeof value === "object" ? JSON.stringify(value) : String(value);
+  );
 }
 
 /** @type {View} */
@@ -136,7 +90,7 @@ export async function askView(query, session) {
       given.set(question, answer);
       return shown(answer);
     });
-    fill(result, later(coming));
+    fill(result, later(coming, "Asking the model, and checking its SQL…"));
   };
   const send = h("button", { type: "submit", class: "button primary" }, "Ask");
   return [top, h("form", { class: "form wide", onsubmit }, field("Question", input), send), result];

@@ -18,19 +18,20 @@ import {
   heading,
   later,
   list,
+  message,
   notes,
   panel,
   place,
   table,
   tone,
   typeTag,
+  UNSHOWN_FILES,
 } from "./parts.js";
 import { prose } from "./prose.js";
 import { IS_SAVED } from "./saved.js";
 import { capital, label, moment } from "./words.js";
 
 const MOST_NEIGHBOURS = 12;
-const UNSHOWN_FILES = /\.(csv|tsv|xlsx|parquet|pdf|twbx|tdsx|zip|db|duckdb)$|^\.grainline\//i;
 
 /**
  * Links to the views of one asset.
@@ -57,6 +58,16 @@ export function assetTabs({ id, type }, current) {
   return (
     links.length > 1 && h("nav", { class: "tabs", "aria-label": "Views of this asset" }, links)
   );
+}
+
+/**
+ * The same links, on a view that was reached by one of them and so was given an id.
+ * @param {string} name
+ * @param {string} current
+ */
+export function tabsById(name, current) {
+  const type = /^([a-z_]+):/.exec(name)?.[1];
+  return type && assetTabs({ id: name, type: name.includes("#") ? "column" : type }, current);
 }
 
 /** @param {Description} asset */
@@ -87,12 +98,17 @@ async function metricPanel(asset) {
     metric &&
     panel(
       "What it counts",
-      metric.pitfalls.map((pitfall) => callout("warn", pitfall)),
-      table(["In", "Step", "Definition"], metric.definition, (step) => [
-        breakable(step.of),
-        h("span", "dim", step.kind),
-        [h("span", "mono", step.text), " ", place(step)],
-      ]),
+      metric.pitfalls.length > 0 && callout("warn", list(metric.pitfalls, message)),
+      table(
+        ["In", "Step", "Definition", "Where"],
+        [...metric.definition.entries()],
+        ([i, step]) => [
+          step.of !== metric.definition[i - 1]?.of && breakable(step.of),
+          h("span", "dim", step.kind),
+          h("span", "mono", step.text),
+          place(step),
+        ],
+      ),
       facts([
         ["Also called", metric.synonyms.join(", ")],
         ["Dimensions", metric.dimensions.join(", ")],

@@ -3,6 +3,7 @@
 import { href } from "./address.js";
 import { h } from "./dom.js";
 import { assetLink, badge, breakable, callout, family, list, typeTag } from "./parts.js";
+import { IS_SAVED } from "./saved.js";
 import { capital, cardinality, count, label } from "./words.js";
 
 /** How many letters of a name fit on one line, and on two. */
@@ -92,6 +93,12 @@ export function cardDetails({ id, card }, drawing, column) {
     h("div", "row", typeTag(card.type), card.strength && badge(card.strength)),
     card.has_columns && h("p", "", capital(card.grain ?? "no key is known")),
     card.unsure && callout("warn", "It was not fully analyzed, so lines may be missing."),
+    column &&
+      h(
+        "p",
+        "dim",
+        "The trace covers the tables that are drawn. Metrics and dashboards may use the column too.",
+      ),
     card.further > 0 && h("p", "dim", `${count(card.further, "neighbour")} not drawn.`),
     list(joins, (join) => [
       h("span", `badge ${join.fans_out ? "bad" : "plain"}`, cardinality(join.cardinality)),
@@ -109,6 +116,12 @@ export function cardDetails({ id, card }, drawing, column) {
         { class: "button", href: href("lineage", { name: id, pick: column && id, column }) },
         "Centre here",
       ),
+      !IS_SAVED &&
+        h(
+          "a",
+          { class: "button", href: href("impact", { name: column ? `${id}#${column}` : id }) },
+          "Impact",
+        ),
     ),
   ];
 }

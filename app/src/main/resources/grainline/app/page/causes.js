@@ -1,6 +1,8 @@
 // Why a number is wrong: ranked candidates, on a time line of commits and runs.
 
+import { altered } from "./address.js";
 import { call } from "./api.js";
+import { tabsById } from "./asset.js";
 import { h, svg } from "./dom.js";
 import { nameInput } from "./finder.js";
 import { earlier, evidence } from "./findings.js";
@@ -24,19 +26,28 @@ import {
   table,
   tone,
 } from "./parts.js";
-import { count, day, label, moment } from "./words.js";
+import { count, day, label, moment, number, percent } from "./words.js";
 
 const SYMPTOMS = ["wrong", "doubled", "high", "dropped", "low", "stale", "nulls"];
 const SUBJECTS =
   /^(model|source|seed|snapshot|table|view|column|metric|exposure|dashboard|chart|field|ml_model)$/;
 const LANES = ["Candidates", "Commits", "Runs"];
+const STEP = 9;
 const MOST_PER_LANE = 18;
 const [WIDTH, LEFT, LANE] = [1100, 110, 38];
 
 /**
  * @typedef {Answers["root-cause"]["candidates"][number]} Candidate
- * @typedef {{ lane: number, time: string, text: string, mood: string, rank?: number }} Happening
+ * @typedef {{ lane: number, time: string, text: string, mood: string, rank?: number, commit?: string }} Happening
  */
+
+/** @param {Candidate} found */
+function likelihood({ confidence }) {
+  if (confidence < 0.2) {
+    return "plain";
+  }
+  return confidence < 0.7 ? "warn" : "bad";
+}
 
 /**
  * The candidates with their commits, and the latest other commits and runs. Oldest first.
@@ -45,13 +56,14 @@ const [WIDTH, LEFT, LANE] = [1100, 110, 38];
  * @returns {Happening[]}
  */
 function happenings(candidates, past) {
-  const blamed = new Map(candidates.map((each) => [each.commit, each]));
+  const blamed = new Map(candidates.toReversed().map((each) => [each.commit, likelihood(each)]));
   return [
     ...candidates.map((each, i) => ({
       lane: 0,
       time: past.commits.find((commit) => commit.hash === each.commit)?.time ?? each.time,
       text: each.summary,
-      mood: i === 0 ? "bad" : "warn",
+      mood: likelihood(each),
+      commit: each.commit,
       rank: i + 1,
     })),
     ...past.commits
@@ -60,7 +72,8 @@ function happenings(candidates, past) {
         lane: 1,
         time: commit.time,
         text: `${commit.hash.slice(0, 8)} ${commit.subject} (${commit.author})`,
-        mood: blamed.has(commit.hash) ? "warn" : "plain",
+        mood: blamed.get(commit.hash) ?? "plain",
+        commit: commit.hash,
       })),
     ...past.runs.slice(0, MOST_PER_LANE).map((run) => ({
       lane: 2,
@@ -79,9 +92,16 @@ function happenings(candidates, past) {
  */
 function timeline(all) {
   const bottom = LANE * LANES.length;
-  const step = (WIDTH - LEFT - 50) / all.length;
+  /** @param {number} index A candidate stands above its commit, which comes just before it. */
+  const isTied = (index) => {
+    const [before, each] = [all[index - 1], all[index]];
+    return each?.lane === 0 && before?.lane === 1 && before.commit === each.commit;
+  };
+  let taken = 0;
+  const slots = all.map((_, i) => (isTied(i) ? taken - 1 : taken++));
+  const step = (WIDTH - LEFT - 50) / taken;
   /** @param {number} index */
-  const x = (index) => LEFT + step * (index + 0.5);
+  const x = (index) => LEFT + step * ((slots[index] ?? 0) + 0.5);
   let free = 0;
   const dates = all.map((each, i) => {
     const date = day(each.time);
@@ -96,10 +116,18 @@ function timeline(all) {
   });
   const dots = all.map((each, i) => {
     const y = LANE * (each.lane + 0.5);
+    const made = all.findIndex(
+      (other) => each.lane === 0 && other.lane === 1 && other.commit === each.commit,
+    );
     return svg(
       "g",
       `event ${each.mood}`,
       svg("title", "", `${moment(each.time)}: ${each.text}`),
+      made >= 0 &&
+        svg("path", {
+          class: "tie",
+          d: `M${x(i)} ${y}V${y + LANE / 2}H${x(made)}v${LANE / 2 - 6}`,
+        }),
       svg("circle", { cx: x(i), cy: y, r: each.rank ? 11 : 6 }),
       each.rank !== undefined &&
         svg("text", { x: x(i), y: y + 4, "text-anchor": "middle" }, String(each.rank)),
@@ -137,7 +165,7 @@ function candidate(found, index) {
   const { commit, run } = found;
   return h(
     "article",
-    `panel finding ${index === 0 ? "bad" : "warn"}`,
+    `panel finding ${likelihood(found)}`,
     h(
       "div",
       "row",
@@ -145,7 +173,7 @@ function candidate(found, index) {
       assetLink({ id: found.id, name: found.name }),
       h("span", "dim", label(found.kind)),
       place(found),
-      h("span", "confidence", meter(found.confidence), `confidence ${found.confidence.toFixed(2)}`),
+      h("span", "confidence", meter(found.confidence), `confidence ${percent(found.confidence)}`),
     ),
     h("h2", "", found.summary),
     facts([
@@ -168,10 +196,10 @@ function candidate(found, index) {
   );
 }
 
-/** @param {{ name: string, symptom: string, since: string }} values */
+/** @param {{ name: string, symptom: string, since: string, limit: number }} values */
 async function diagnosis(values) {
   const [found, past] = await Promise.all([
-    call("root-cause", { ...values, limit: 9 }),
+    call("root-cause", values),
     call("timeline", { name: values.name }),
   ]);
   const all = happenings(found.candidates, past);
@@ -183,6 +211,12 @@ async function diagnosis(values) {
       h("p", "dim", read),
     ),
     found.candidates.map(candidate),
+    found.total > found.candidates.length &&
+      h(
+        "a",
+        { class: "button", href: altered({ limit: values.limit + STEP }) },
+        `Show more (${number(found.total - found.candidates.length)} left)`,
+      ),
     found.total === 0 && empty("No candidate was found", "That does not prove the number right."),
     panel("Known already", earlier(found.earlier_findings)),
     notes([...found.notes, ...past.notes]),
@@ -194,8 +228,13 @@ export async function causesView(query) {
   const name = query.get("name") ?? "";
   const symptom = query.get("symptom") ?? "wrong";
   const since = query.get("since") ?? "";
+  const limit = Number(query.get("limit")) || STEP;
   return [
-    heading("Root cause", "What changed upstream of a number that looks wrong, likeliest first."),
+    heading(
+      "Root cause",
+      "What changed upstream of a number that looks wrong, likeliest first.",
+      tabsById(name, "causes"),
+    ),
     form(
       "causes",
       "Find causes",
@@ -214,6 +253,10 @@ export async function causesView(query) {
         }),
       ),
     ),
-    name && later(diagnosis({ name, symptom, since })),
+    name &&
+      later(
+        diagnosis({ name, symptom, since, limit }),
+        "Comparing up to 100 commits. On a large project the first time takes minutes; a nearer Since is quicker.",
+      ),
   ];
 }

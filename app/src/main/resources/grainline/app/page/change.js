@@ -11,8 +11,10 @@ import {
   field,
   form,
   heading,
+  isDashboard,
   later,
   list,
+  notes,
   panel,
   place,
   table,
@@ -39,22 +41,44 @@ function flagOf({ check, drawing }, box) {
   if (worst && kind) {
     return { mood: tone(worst.severity), text: kind };
   }
-  const shown = box.card.type === "dashboard" || box.card.type === "exposure";
-  return shown ? { mood: "warn", text: "affected" } : undefined;
+  return isDashboard(box.card) ? { mood: "warn", text: "affected" } : undefined;
 }
 
 /** @param {Answers["change"]["check"]} check */
 function verdict({ findings, affected, affected_total: total, failed, base }) {
-  /** @param {string} severity */
-  const of = (severity) =>
-    count(findings.filter((each) => each.severity === severity).length, severity);
-  const shown = affected.filter((each) => each.type === "dashboard" || each.type === "exposure");
+  const tally = ["error", "warning", "note"].flatMap((severity) => {
+    const { length } = findings.filter((each) => each.severity === severity);
+    return length > 0 ? [count(length, severity)] : [];
+  });
+  const shown = affected.filter(isDashboard);
+  const owners = new Set(findings.flatMap((each) => each.change?.owners ?? []));
+  const alarm = findings.some((each) => each.severity === "error") ? "bad" : "warn";
   return callout(
-    failed ? "bad" : "good",
-    h("strong", "", `The check ${failed ? "fails" : "passes"}: ${of("error")}, ${of("warning")}. `),
+    failed ? alarm : "good",
+    h(
+      "strong",
+      "",
+      `The check ${failed ? "fails" : "passes"}: ${tally.join(", ") || "no findings"}. `,
+    ),
     `Against ${base.replace(/\b([0-9a-f]{8})[0-9a-f]{32}\b/g, "$1")}, the change reaches ${count(total, "asset")}`,
     shown.length > 0 ? `, and among them ${count(shown.length, "dashboard")}.` : ".",
+    owners.size > 0 &&
+      h("p", "", "Sign-off: ", [...owners].map((owner) => owner.replace(/ <.*>$/, "")).join(", ")),
   );
+}
+
+/** @param {Answers["change"]["check"]} check One that found nothing. */
+function unchanged({ rewritten, code_files: codeFiles }) {
+  if (rewritten > 0) {
+    return empty(
+      "No existing row or value changes",
+      `That is in ${count(rewritten, "edited or new model")}.`,
+    );
+  }
+  const hint = IS_SAVED
+    ? "That is as of the export."
+    : "Edit a model, and this page shows what the edit does.";
+  return codeFiles === 0 && empty("No number changes", hint);
 }
 
 /** @param {URLSearchParams} query */
@@ -65,8 +89,10 @@ async function checked(query) {
     verdict(check),
     drawing.boxes.length > 0 &&
       h("div", "short", await graph(drawing, query, (box) => flagOf(change, box))),
-    check.total + check.affected_total === 0 &&
-      empty("No number changes", "Edit a model, and this page shows what the edit does."),
+    drawing.notes.map((note) => h("p", "dim", note)),
+    check.total + check.affected_total === 0 && unchanged(check),
+    check.code_files > 0 &&
+      notes([`In ${count(check.code_files, "edited code file")}, only signatures were compared.`]),
     check.findings.map(diagnostic),
     panel("Known already", earlier(check.earlier_findings)),
     panel(
@@ -106,6 +132,6 @@ export async function changeView(query) {
       "Which numbers the edits in this checkout alter or break.",
       !IS_SAVED && form("change", "Compare", field("Against", base)),
     ),
-    later(checked(query)),
+    later(checked(query), "Comparing what the two revisions mean…"),
   ];
 }

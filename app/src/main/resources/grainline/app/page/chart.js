@@ -1,10 +1,12 @@
-// Line and bar charts of one series. A table of the same figures always stands near.
+// Line and bar charts. A table of the same figures always stands near.
 
 import { h, styled, svg } from "./dom.js";
 import { number, shortNumber } from "./words.js";
 
 const WIDTH = 720;
-const HEIGHT = 190;
+const HEIGHT = 210;
+const LETTER = 6.5;
+const TONES = ["good", "use", "model", "meaning", "bad"];
 const EDGE = { left: 52, right: 16, top: 12, bottom: 26 };
 
 /**
@@ -23,13 +25,14 @@ function ticks(values) {
 
 /**
  * @param {string} title
- * @param {{ at: number, name: string, value: number }[]} points In the order of `at`.
+ * @param {{ at: number, name: string, value: number, line?: string }[]} points In the order of `at`.
  * @param {(value: number) => string} format
  */
 export function lineChart(title, points, format = shortNumber) {
   const marks = ticks(points.map((point) => point.value));
   const [low = 0, high = 1] = [marks[0], marks.at(-1)];
   const [start = 0, end = 0] = [points[0]?.at, points.at(-1)?.at];
+  const exact = format === shortNumber ? number : format;
   const right = WIDTH - EDGE.right;
   const bottom = HEIGHT - EDGE.bottom;
   /** @param {number} at */
@@ -37,26 +40,55 @@ export function lineChart(title, points, format = shortNumber) {
     EDGE.left + (right - EDGE.left) * (end > start ? (at - start) / (end - start) : 0.5);
   /** @param {number} value */
   const y = (value) => bottom - ((bottom - EDGE.top) * (value - low)) / (high - low);
-  const line = points.map((point) => `${x(point.at)},${y(point.value)}`).join(" ");
-  return svg(
-    "svg",
-    { class: "chart", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": title },
-    marks.map((mark) => [
-      svg("line", { x1: EDGE.left, x2: right, y1: y(mark), y2: y(mark) }),
-      svg("text", { x: EDGE.left - 8, y: y(mark) + 4, "text-anchor": "end" }, format(mark)),
-    ]),
-    svg("polygon", { points: `${x(start)},${y(0)} ${line} ${x(end)},${y(0)}` }),
-    svg("polyline", { points: line }),
-    points.map((point) =>
-      svg(
-        "circle",
-        { cx: x(point.at), cy: y(point.value), r: points.length > 40 ? 2 : 3.5 },
-        svg("title", "", `${point.name}: ${format(point.value)}`),
+  const lines = [...Map.groupBy(points, (point) => point.line ?? "")];
+  const drawn = lines.map(([name, own], i) => {
+    const path = own.map((point) => `${x(point.at)},${y(point.value)}`).join(" ");
+    return svg(
+      "g",
+      TONES[i] ?? "",
+      lines.length === 1 &&
+        svg("polygon", { points: `${x(start)},${y(0)} ${path} ${x(end)},${y(0)}` }),
+      svg("polyline", { points: path }),
+      own.map((point) =>
+        svg(
+          "circle",
+          { cx: x(point.at), cy: y(point.value), r: own.length > 40 ? 2 : 3.5 },
+          svg("title", "", `${point.name} ${name}: ${exact(point.value)}`),
+        ),
       ),
+    );
+  });
+  let free = 0;
+  const names = points.map(({ at, name }) => {
+    const width = name.length * LETTER;
+    const left = Math.min(Math.max(x(at) - width / 2, 0), WIDTH - width);
+    if (left < free) {
+      return undefined;
+    }
+    free = left + width + 36;
+    return [
+      svg("line", { x1: x(at), x2: x(at), y1: bottom, y2: bottom + 5 }),
+      svg("text", { x: left + width / 2, y: HEIGHT - 6, "text-anchor": "middle" }, name),
+    ];
+  });
+  return [
+    svg(
+      "svg",
+      { class: "chart", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": title },
+      marks.map((mark) => [
+        svg("line", { x1: EDGE.left, x2: right, y1: y(mark), y2: y(mark) }),
+        svg("text", { x: EDGE.left - 8, y: y(mark) + 4, "text-anchor": "end" }, format(mark)),
+      ]),
+      names,
+      drawn,
     ),
-    svg("text", { x: EDGE.left, y: HEIGHT - 6 }, points[0]?.name),
-    svg("text", { x: right, y: HEIGHT - 6, "text-anchor": "end" }, points.at(-1)?.name),
-  );
+    lines.length > 1 &&
+      h(
+        "p",
+        "row keys",
+        lines.map(([name], i) => h("span", `named ${TONES[i]}`, name)),
+      ),
+  ];
 }
 
 /**

@@ -1,13 +1,17 @@
 // What is wrong or in doubt: a check's findings, recorded findings, and gaps in the analysis.
 
+import { href } from "./address.js";
 import { call } from "./api.js";
 import { between, h } from "./dom.js";
 import {
   assetLink,
   badge,
+  button,
   empty,
   facts,
   heading,
+  idLink,
+  kinds,
   list,
   message,
   notes,
@@ -15,7 +19,10 @@ import {
   tone,
 } from "./parts.js";
 import { prose } from "./prose.js";
-import { count, day, label } from "./words.js";
+import { capital, count, day, label, number } from "./words.js";
+
+const MOST_NAMED = 8;
+const LONG_BODY = 600;
 
 /** @param {Diagnostic} finding */
 function quoted({ source, marked, label: remark }) {
@@ -39,6 +46,23 @@ export function evidence(all) {
   return list(all, (each) => [each.text, " ", place(each)]);
 }
 
+/**
+ * The first of some names, and the rest on request.
+ * @param {Child[]} all
+ */
+function several(all) {
+  const rest = all.slice(MOST_NAMED);
+  const onclick = () => {
+    more.replaceWith(h("span", "", between(rest, ", ")));
+  };
+  const more = h(
+    "button",
+    { type: "button", class: "more", onclick },
+    `${number(rest.length)} more`,
+  );
+  return all.length > 0 && between([...all.slice(0, MOST_NAMED), rest.length > 0 && more], ", ");
+}
+
 /** @param {Diagnostic} finding */
 export function diagnostic(finding) {
   return h(
@@ -49,7 +73,7 @@ export function diagnostic(finding) {
     quoted(finding),
     facts([
       ["Because", evidence(finding.because)],
-      ["Reaches", finding.reaches.join(", ")],
+      ["Reaches", several(finding.reaches)],
       ["Help", finding.help && message(finding.help)],
       ["Accepted", finding.change?.accepted],
     ]),
@@ -70,39 +94,77 @@ export function doubt({ id, name, message: text, mend, file, line }) {
 /** @param {Answers["describe"]["earlier_findings"]} all */
 export function earlier(all) {
   return list(all, (finding) => [
-    h("div", "row", badge(finding.severity), finding.stale && badge("stale"), finding.title),
-    h("p", "dim", between([finding.author, day(finding.time), place(finding)], " · ")),
+    h("a", { class: "title", href: href("findings", { id: finding.id }) }, finding.title),
+    h(
+      "p",
+      "row dim",
+      badge(finding.severity),
+      finding.stale && badge("stale"),
+      between([finding.author, day(finding.time)], " · "),
+    ),
   ]);
 }
 
-/** @type {View} */
-export async function findingsView() {
-  const saved = await call("saved-findings");
-  const cards = saved.findings.map((finding) =>
+/** @param {string} text */
+function clipped(text) {
+  const body = h("div", "clipped", prose(text));
+  const all = button("Show all", () => {
+    body.className = "";
+    all.hidden = true;
+  });
+  return [body, all];
+}
+
+/**
+ * @param {Answers["saved-findings"]["findings"][number]} finding
+ * @param {boolean} whole
+ */
+function recorded(finding, whole) {
+  /** @param {string} id */
+  const link = (id, text = id) => h("a", { class: "title", href: href("findings", { id }) }, text);
+  return h(
+    "article",
+    `panel finding ${tone(finding.severity)}`,
     h(
-      "article",
-      `panel finding ${tone(finding.severity)}`,
-      h(
-        "div",
-        "row",
-        badge(finding.severity),
-        finding.stale && badge("stale", "stale: its subject has changed since"),
-        assetLink({ id: finding.subject, name: finding.subject.replace(/^\w+:/, "") }),
-      ),
-      h("h2", "", finding.title),
-      prose(finding.body),
-      facts([
-        ["Evidence", list(finding.evidence, (text) => text)],
-        ["Builds on", finding.built_on.join(", ")],
-        ["Recorded", between([finding.author, day(finding.time), place(finding)], " · ")],
-      ]),
+      "div",
+      "row",
+      badge(finding.severity),
+      idLink(finding.subject),
+      finding.stale && badge("stale", "stale: what it rests on has changed"),
     ),
+    h("h2", "", link(finding.id, finding.title)),
+    whole || finding.body.length < LONG_BODY ? prose(finding.body) : clipped(finding.body),
+    facts([
+      ["Evidence", several(finding.evidence.map(idLink))],
+      ["Builds on", several(finding.built_on.map((id) => link(id)))],
+      ["Recorded", between([finding.author, day(finding.time), place(finding)], " · ")],
+    ]),
+  );
+}
+
+/** @type {View} */
+export async function findingsView(query) {
+  const saved = await call("saved-findings");
+  const id = query.get("id");
+  if (id) {
+    const one = saved.findings.find((finding) => finding.id === id);
+    return [
+      heading("Finding", h("a", { href: href("findings") }, "All findings")),
+      one ? recorded(one, true) : empty("There is no such finding", "Its file may be gone."),
+    ];
+  }
+  const [chips, kept] = kinds(
+    saved.findings,
+    (finding) => (finding.stale ? "stale" : "current"),
+    query.get("type"),
+    capital,
   );
   return [
     heading("Findings", `${count(saved.total, "finding")} that people and agents have recorded`),
+    chips,
     notes(saved.notes),
-    cards,
-    cards.length === 0 &&
+    kept.map((finding) => recorded(finding, false)),
+    kept.length === 0 &&
       empty("None is recorded yet", "`grainline findings add` and `root-cause --save` keep them."),
   ];
 }

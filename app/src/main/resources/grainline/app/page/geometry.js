@@ -55,7 +55,7 @@ export function arrange(drawing, rows) {
     /** @param {Box} box */
     corner: (box) => at(box.column, box.y),
     /**
-     * A wire's path, and where its label goes. It runs level across each column that it passes.
+     * A wire's path, and where its label may go. It runs level across each column that it passes.
      * @param {{ from: string, to: string, through: number[] }} wire
      * @param {number} [fromRow]
      * @param {number} [toRow]
@@ -63,7 +63,7 @@ export function arrange(drawing, rows) {
     route(wire, fromRow, toRow) {
       const [from, to] = [boxes.get(wire.from), boxes.get(wire.to)];
       if (!from || !to) {
-        return { path: "", middle: { x: 0, y: 0 } };
+        return { path: "", spots: [] };
       }
       const end = port(to, toRow);
       let last = port(from, fromRow);
@@ -72,9 +72,23 @@ export function arrange(drawing, rows) {
         path += `${bend(last, next)}h${WIDTH}`;
         last = next;
       }
-      const middle = { x: (last.x + WIDTH + end.x) / 2, y: (last.y + end.y) / 2 };
-      return { path: `${path}${bend(last, { ...end, x: end.x - 5 })}m-1 -3l5 3l-5 3`, middle };
+      const spots = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2].map((share) => along(last, end, share));
+      return { path: `${path}${bend(last, { ...end, x: end.x - 5 })}m-1 -3l5 3l-5 3`, spots };
     },
+  };
+}
+
+/**
+ * A point of the curve that `bend` draws.
+ * @param {Point} from
+ * @param {Point} to
+ * @param {number} t From 0 to 1.
+ */
+function along(from, to, t) {
+  const start = from.x + WIDTH;
+  return {
+    x: start + (to.x - start) * (1.5 * t * (1 - t) + t ** 3),
+    y: from.y + (to.y - from.y) * t * t * (3 - 2 * t),
   };
 }
 

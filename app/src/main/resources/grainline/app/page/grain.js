@@ -1,7 +1,7 @@
 // What one row of a relation means and why, and where its source says so.
 
 import { h } from "./dom.js";
-import { badge, callout, list, panel, place, table } from "./parts.js";
+import { badge, callout, panel, place, table } from "./parts.js";
 import { capital, cardinality } from "./words.js";
 
 /** @typedef {NonNullable<Description["grain"]>} Grain */
@@ -24,6 +24,11 @@ function repeated({ columns, per, risk, repeated_for_each: each }) {
   );
 }
 
+/** @param {Grain["keys"][number]} key */
+function why(key) {
+  return [key.why, !key.strict && h("span", "dim", " (but for rows where it is null)")];
+}
+
 /** @param {Description} asset */
 export function grainPanel({ grain }) {
   if (!grain) {
@@ -41,17 +46,13 @@ export function grainPanel({ grain }) {
       first && badge(first.strength),
     ),
     !first && guess && h("p", "dim", `The names suggest ${guess}, which nothing proves.`),
-    list(grain.keys, (key) => [
-      grain.keys.length > 1 && [
-        h("code", "", key.columns.join(", ")),
-        " ",
-        badge(key.strength),
-        " ",
-      ],
-      h("span", "dim", "Because "),
-      key.why,
-      !key.strict && h("span", "dim", " (but for rows where it is null)"),
-    ]),
+    grain.keys.length > 1
+      ? table(["Key", "Strength", "Because"], grain.keys, (key) => [
+          h("code", "", key.columns.join(", ")),
+          badge(key.strength),
+          why(key),
+        ])
+      : first && h("p", "", h("span", "dim", "Because "), why(first)),
     grain.key_notes.map((note) =>
       callout(note.kind === "untested" ? "plain" : "warn", note.message, " ", place(note.location)),
     ),

@@ -14,6 +14,7 @@ const ROWS_AT_FIRST = 14;
 
 /**
  * @typedef {ReturnType<typeof arrange>} Places
+ * @typedef {import("./geometry.js").Point} Point
  * @typedef {{ names: string[], left: number, note: string }} Rows
  */
 
@@ -145,7 +146,10 @@ class Graph {
         card.classList.toggle("lit", lit);
         return card;
       });
-    const wires = drawing.wires.map((wire) => drawnWire(wire, places, around.used.has(wire)));
+    const labels = /** @type {Point[]} */ ([]);
+    const wires = drawing.wires.map((wire) =>
+      drawnWire(wire, places, around.used.has(wire), labels),
+    );
     const size = { width: places.width, height: places.height, "aria-hidden": "true" };
     this.replace([
       svg(
@@ -158,6 +162,7 @@ class Graph {
       cards,
     ]);
     this.stage.classList.toggle("choosing", picked !== "");
+    styled(this.element, { "--drawn": `${places.height}px` });
     this.window.resize(places.width, places.height);
     const box = drawing.boxes.find((each) => each.id === picked);
     fill(
@@ -247,14 +252,23 @@ class Graph {
  * @param {Drawing["wires"][number]} wire
  * @param {Places} places
  * @param {boolean} lit
+ * @param {Point[]} labels Where labels stand already. This one keeps clear of them, and is added.
  */
-function drawnWire(wire, places, lit) {
-  const { path, middle } = places.route(wire);
+function drawnWire(wire, places, lit, labels) {
+  const { path, spots } = places.route(wire);
+  /** @param {Point} spot */
+  const isFree = (spot) =>
+    labels.every(({ x, y }) => Math.abs(x - spot.x) > 31 || Math.abs(y - spot.y) > 19);
+  const middle = spots.find(isFree) ?? spots[0];
   const join = wire.joins.find((each) => each.fans_out) ?? wire.joins[0];
+  if (join && middle) {
+    labels.push(middle);
+  }
   const state = `${join?.fans_out ? " bad" : ""}${lit ? " lit" : ""}`;
   return [
     svg("path", { class: `wire${state}`, d: path }),
     join &&
+      middle &&
       svg(
         "g",
         { class: `ratio${state}`, transform: `translate(${middle.x} ${middle.y})` },

@@ -10,24 +10,32 @@ import {
   breakable,
   empty,
   heading,
+  isDashboard,
+  kinds,
   list,
   notes,
   ownerNames,
   panel,
   table,
-  tile,
 } from "./parts.js";
-import { count, label, number, plural } from "./words.js";
+import { count, number } from "./words.js";
 
 const MOST = 1000;
 
 /** @type {View} */
 export async function impactView(query) {
   const impact = await call("impact", { name: query.get("name"), limit: MOST });
-  const totals = Object.entries(impact.totals).map(([type, amount]) =>
-    tile(number(amount), amount === 1 ? label(type) : plural(label(type))),
-  );
-  const rows = table(["Affected", "#Hops", "How", "Evidence", "Owner"], impact.affected, (each) => [
+  const [chips, kept] = kinds(impact.affected, (each) => each.type, query.get("type"));
+  const owners = list(impact.owners, (owner) => [
+    h(
+      "div",
+      "row apart",
+      owner.name ? h("strong", "", owner.name) : "No owner",
+      h("span", "dim kind", count(owner.nodes, "asset")),
+    ),
+    h("p", "dim", owner.contact),
+  ]);
+  const rows = table(["Affected", "#Hops", "How", "Evidence", "Owner"], kept, (each) => [
     assetLink(each),
     number(each.hops),
     [each.effect, each.columns.length > 0 && h("span", "dim", `: ${each.columns.join(", ")}`)],
@@ -40,7 +48,7 @@ export async function impactView(query) {
       `A change here reaches ${count(impact.total, "asset")} and ${count(impact.tests, "test")}`,
       assetTabs(impact.subject, "impact"),
     ),
-    totals.length > 0 && h("div", "tiles", totals),
+    chips,
     notes(impact.notes),
     panel(
       "Could not tell",
@@ -50,7 +58,18 @@ export async function impactView(query) {
         impact.total_unknown,
       ),
     ),
-    rows && h("div", "panel", rows),
+    rows &&
+      h(
+        "div",
+        "split",
+        h("div", "panel", rows),
+        h(
+          "div",
+          "stack side",
+          panel("Dashboards", list(impact.affected.filter(isDashboard), assetLink)),
+          panel("Sign-off", owners),
+        ),
+      ),
     impact.total > impact.affected.length &&
       notes([`These are the nearest ${number(MOST)}. \`grainline impact --limit 0\` lists all.`]),
     impact.total + impact.total_unknown === 0 &&

@@ -1,6 +1,7 @@
 // The ways to join two tables, side by side.
 
 import { call } from "./api.js";
+import { tabsById } from "./asset.js";
 import { h } from "./dom.js";
 import { nameInput } from "./finder.js";
 import { sqlBlock } from "./listing.js";
@@ -19,7 +20,7 @@ import {
   tile,
   tone,
 } from "./parts.js";
-import { cardinality, count, number, percent } from "./words.js";
+import { capital, cardinality, count, number, percent } from "./words.js";
 
 const TABLES = /^(model|source|seed|snapshot|table|view)$/;
 const MOST = 6;
@@ -80,7 +81,12 @@ function card(path, index) {
       h("div", "stop", assetLink({ id: first, name: first })),
       path.steps.map(step),
     ),
-    h("p", "", `${path.why}.`, !path.measured && h("span", "dim", " Not measured on data.")),
+    h(
+      "p",
+      "",
+      `${path.why.replace(/^(each|never|may|no|some|it)\b/, capital)}.`,
+      !path.measured && h("span", "dim", " Not measured on data."),
+    ),
     folded(
       "Evidence",
       list(
@@ -120,6 +126,7 @@ export async function joinsView(query) {
     heading(
       "Joins",
       "Every way from one table to another, and what it does to the rows. Best first.",
+      tabsById(from, "joins"),
     ),
     form(
       "joins",

@@ -72,10 +72,13 @@ export async function excerpt(file, marks, from) {
     (from !== undefined && line >= from && line < from + length) ||
     marks.some((mark) => Math.abs(mark.line - line) <= 2);
   const part = lines(source, marks, shows);
-  const all = button(`Show all ${count(source.lines.length, "line")}`, () => {
-    part.replaceWith(lines(source, marks, () => true));
-    all.hidden = true;
-  });
+  const all = button(
+    `Show ${source.lines.length < source.total ? "" : "all "}${count(source.lines.length, "line")}`,
+    () => {
+      part.replaceWith(lines(source, marks, () => true));
+      all.hidden = true;
+    },
+  );
   all.hidden = source.lines.every((_, i) => shows(source.first + i));
   return [part, all];
 }

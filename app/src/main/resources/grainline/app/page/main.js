@@ -9,6 +9,7 @@ import { documentsView } from "./documents.js";
 import { fill, h } from "./dom.js";
 import { finder } from "./finder.js";
 import { findingsView } from "./findings.js";
+import { gapsView } from "./gaps.js";
 import { impactView } from "./impact.js";
 import { joinsView } from "./joins.js";
 import { lineageView } from "./lineage.js";
@@ -31,6 +32,7 @@ const ROUTES = [
   { path: "joins", view: joinsView, title: "Joins", group: "Check", served: true },
   { path: "causes", view: causesView, title: "Root cause", group: "Check", served: true },
   { path: "findings", view: findingsView, title: "Findings", group: "Check" },
+  { path: "gaps", view: gapsView, title: "Gaps", group: "Check" },
   { path: "documents", view: documentsView, title: "Documents", group: "Read" },
   { path: "themes", view: themesView, title: "Themes", group: "Read" },
   { path: "ask", view: askView, title: "Ask", group: "AI", served: true },
@@ -85,7 +87,11 @@ async function draw() {
     content = failed(failure, draw);
   }
   if (mine === turn) {
-    show(view, `${view} ${query.get("name") ?? query.get("file") ?? query.get("uri")}`, content);
+    show(
+      view,
+      `${view} ${query.get("name") ?? query.get("file") ?? query.get("uri") ?? query.get("id")}`,
+      content,
+    );
   }
 }
 

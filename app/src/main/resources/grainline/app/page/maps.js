@@ -7,6 +7,7 @@ import { assetLink, badge, empty, facts, heading, list, notes, panel } from "./p
 import { count, number } from "./words.js";
 
 const MOST_REGIONS = 40;
+const MOST_WORDS = 12;
 const HUES = [175, 255, 70, 320, 140, 30, 215, 100];
 const ASPECT = 1.4;
 
@@ -86,17 +87,35 @@ function map(all, picked) {
     });
   });
   show(regions.find((region) => region.id === picked) ?? regions[0]);
-  return h(
-    "div",
-    "split",
+  return (
+    regions.length > 0 &&
     h(
       "div",
-      "stack",
-      h("div", "regions", buttons.slice(0, MOST_REGIONS)),
-      h("div", "chips", buttons.slice(MOST_REGIONS)),
-    ),
-    details,
+      "split",
+      h(
+        "div",
+        "stack",
+        h("div", "regions", buttons.slice(0, MOST_REGIONS)),
+        h("div", "chips", buttons.slice(MOST_REGIONS)),
+      ),
+      details,
+    )
   );
+}
+
+/**
+ * @param {string} title
+ * @param {string} lead
+ * @param {Child} drawn The map, unless there is nothing to put on it.
+ * @param {string} needs What it takes for there to be something.
+ * @param {string[]} remarks
+ */
+function mapPage(title, lead, drawn, needs, remarks) {
+  return [
+    heading(title, lead),
+    drawn || empty(`No ${title.toLowerCase()} were found`, `They need ${needs}.`),
+    notes(remarks),
+  ];
 }
 
 /** @type {View} */
@@ -108,7 +127,7 @@ export async function domainsView(query) {
     size: domain.size,
     caption: count(domain.size, "model"),
     words: domain.models
-      .slice(0, 4)
+      .slice(0, MOST_WORDS)
       .map((model) => model.name)
       .join("\n"),
     details: () => [
@@ -129,13 +148,8 @@ export async function domainsView(query) {
     ],
   }));
   const lead = `${count(found.total_domains, "group")} of models that belong together, by lineage, keys, folders and names; ${number(found.ungrouped.length)} in none`;
-  return [
-    heading("Domains", lead),
-    regions.length > 0
-      ? map(regions, query.get("pick"))
-      : empty("No domains were found", "They need models that read or resemble each other."),
-    notes(found.notes),
-  ];
+  const needs = "models that read or resemble each other";
+  return mapPage("Domains", lead, map(regions, query.get("pick")), needs, found.notes);
 }
 
 /** @type {View} */
@@ -170,11 +184,6 @@ export async function themesView(query) {
     ],
   }));
   const lead = `${count(found.total_themes, "group")} of documents that link to each other, named after the most linked; ${number(found.ungrouped)} in none`;
-  return [
-    heading("Themes", lead),
-    regions.length > 0
-      ? map(regions, query.get("pick"))
-      : empty("No themes were found", "They need documents that link to each other."),
-    notes(found.notes),
-  ];
+  const needs = "documents that link to each other";
+  return mapPage("Themes", lead, map(regions, query.get("pick")), needs, found.notes);
 }

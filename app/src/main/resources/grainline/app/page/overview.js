@@ -6,6 +6,7 @@ import { h } from "./dom.js";
 import { doubt, earlier } from "./findings.js";
 import {
   assetLink,
+  chip,
   empty,
   facts,
   heading,
@@ -15,9 +16,11 @@ import {
   panel,
   place,
   tile,
+  typeTitle,
 } from "./parts.js";
-import { capital, count, label, moment, number, plural } from "./words.js";
+import { count, moment, number } from "./words.js";
 
+const MOST_LISTED = 8;
 const UNLISTED = ["column", "test", "project"];
 
 /** @param {Answers["status"]} status */
@@ -28,11 +31,16 @@ function tiles({ models, statements, keys, counts, library, total_problems: prob
   return h(
     "div",
     "tiles",
-    tile(number(analyzed), `of ${number(total)} fully analyzed`),
+    tile(number(analyzed), `of ${number(total)} fully analyzed`, "", href("assets")),
     tile(number(keys.known), "with a known grain"),
     tile(number(shown), "dashboards and exposures"),
-    tile(number(library?.documents ?? 0), "documents"),
-    tile(number(problems), problems === 1 ? "gap" : "gaps", problems > 0 ? "warn" : ""),
+    tile(number(library?.documents ?? 0), "documents", "", href("documents")),
+    tile(
+      number(problems),
+      problems === 1 ? "gap" : "gaps",
+      problems > 0 ? "warn" : "",
+      href("gaps"),
+    ),
   );
 }
 
@@ -79,17 +87,12 @@ export async function overviewView(_query, session) {
     link: h("a", { href: href("lineage", { name: hub.id }) }, hub.name),
     amount: hub.readers,
   }));
-  const domains = status.domains.slice(0, 8).map((domain) => ({
+  const domains = status.domains.slice(0, MOST_LISTED).map((domain) => ({
     link: h("a", { href: href("domains", { pick: domain.id }) }, domain.name),
     amount: domain.models,
   }));
   const chips = kinds.map(([type, amount]) =>
-    h(
-      "a",
-      { class: "chip", href: href("assets", { type }) },
-      capital(plural(label(type))),
-      h("span", "dim", number(amount)),
-    ),
+    chip(href("assets", { type }), typeTitle(type), amount),
   );
   return [
     heading(session.workspace, "What one row means, which join is safe, and what a change breaks."),
@@ -101,7 +104,14 @@ export async function overviewView(_query, session) {
       "pair",
       panel("Most read", ranked(hubs, "reader")),
       panel("Domains", ranked(domains, "model")),
-      panel("Exposures", list(status.exposures, assetLink, status.counts.exposure)),
+      panel(
+        "Exposures",
+        list(
+          status.exposures.slice(0, MOST_LISTED),
+          assetLink,
+          Math.max(status.exposures.length, status.counts.exposure ?? 0),
+        ),
+      ),
       panel("Inputs", inputs(status)),
     ),
     panel("Recent findings", earlier(status.recent_findings)),
@@ -113,6 +123,15 @@ export async function overviewView(_query, session) {
         place(note.location),
       ]),
     ),
-    panel("Not understood", list(status.problems, doubt, status.total_problems)),
+    panel(
+      "Not understood",
+      list(status.problems.slice(0, MOST_LISTED), doubt),
+      status.total_problems > MOST_LISTED &&
+        h(
+          "a",
+          { class: "button", href: href("gaps") },
+          `All ${count(status.total_problems, "gap")}`,
+        ),
+    ),
   ];
 }

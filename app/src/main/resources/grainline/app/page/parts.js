@@ -1,9 +1,9 @@
 // The pieces that views are made of.
 
-import { go, href } from "./address.js";
+import { altered, go, href } from "./address.js";
 import { reason } from "./api.js";
 import { between, fill, h, styled } from "./dom.js";
-import { label, number } from "./words.js";
+import { capital, label, nameOf, number, plural } from "./words.js";
 
 /** The colour family of each type of node. */
 const FAMILIES = Object.entries({
@@ -29,6 +29,15 @@ const TONES = Object.entries({
   warn: "warning warned assumed partial drops_rows stale",
   bad: "error failed fans_out",
 });
+
+/** Files that the server does not show as source, and SQL that is in no file. */
+export const UNSHOWN_FILES =
+  /\.(csv|tsv|xlsx|parquet|pdf|twbx|tdsx|zip|db|duckdb)$|^\.grainline\/|^<sql>$/i;
+
+/** @param {{ type?: string }} item */
+export function isDashboard({ type }) {
+  return type === "dashboard" || type === "exposure";
+}
 
 /** @param {string | undefined} type */
 export function family(type) {
@@ -74,6 +83,11 @@ export function assetLink(item) {
   );
 }
 
+/** @param {string} id */
+export function idLink(id) {
+  return assetLink({ id, name: nameOf(id) });
+}
+
 /**
  * A link to a line of a file, if there is one.
  * @param {{ file: string, line?: number }} at
@@ -81,6 +95,9 @@ export function assetLink(item) {
  */
 export function place({ file, line }, whole = false) {
   const text = `${whole ? file : file.replace(/.*\//s, "")}${line ? `:${line}` : ""}`;
+  if (UNSHOWN_FILES.test(file)) {
+    return h("span", "place", file === "<sql>" ? `line ${line}` : breakable(text));
+  }
   const address = href("source", { file, line });
   return file !== "" && h("a", { class: "place", href: address, title: file }, breakable(text));
 }
@@ -128,7 +145,8 @@ export function list(items, show, total = items.length) {
 }
 
 /**
- * Rows under their titles. A title that starts with # is of a column of numbers.
+ * Rows under their titles. A title that starts with # is of a column of numbers. A column is hidden
+ * while it is empty.
  * @template T
  * @param {string[]} titles
  * @param {T[]} items
@@ -136,7 +154,8 @@ export function list(items, show, total = items.length) {
  * @param {number} step How many rows to show at a time.
  */
 export function table(titles, items, cells, step = 100) {
-  const kinds = titles.map((title) => (title.startsWith("#") ? "number" : ""));
+  const classes = titles.map((title) => (title.startsWith("#") ? "number" : ""));
+  const head = titles.map((title, i) => h("th", classes[i] ?? "", title.replace(/^#/, "")));
   const body = h("tbody", "");
   const more = button("", () => grow());
   const grow = () => {
@@ -145,17 +164,56 @@ export function table(titles, items, cells, step = 100) {
         h(
           "tr",
           "",
-          cells(item).map((cell, i) => h("td", kinds[i] ?? "", cell)),
+          cells(item).map((cell, i) => h("td", classes[i] ?? "", cell)),
         ),
       );
     }
+    head.forEach((title, i) => {
+      const column = [...body.rows].flatMap((row) => row.cells[i] ?? []);
+      const blank = !column.some((cell) => cell.textContent || cell.querySelector(".meter"));
+      for (const cell of [title, ...column]) {
+        cell.hidden = blank;
+      }
+    });
     more.hidden = body.rows.length === items.length;
     more.textContent = `Show more (${number(items.length - body.rows.length)} left)`;
   };
   grow();
-  const head = titles.map((title, i) => h("th", kinds[i] ?? "", title.replace(/^#/, "")));
   const whole = h("table", "", h("thead", "", h("tr", "", head)), body);
   return items.length > 0 && h("div", { class: "table", tabindex: 0 }, whole, more);
+}
+
+/**
+ * @param {string} address
+ * @param {string} text
+ * @param {number} amount
+ */
+export function chip(address, text, amount, current = false) {
+  const attributes = { class: "chip", href: address, "aria-current": current && "true" };
+  return h("a", attributes, text, h("span", "dim", number(amount)));
+}
+
+/** @param {string} type */
+export function typeTitle(type) {
+  return capital(plural(label(type)));
+}
+
+/**
+ * Chips that set `type` in the address, and the items of the chosen type.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => string} typeOf
+ * @param {string | null} chosen
+ * @returns {[Child, T[]]}
+ */
+export function kinds(items, typeOf, chosen, title = typeTitle) {
+  const groups = Map.groupBy(items, typeOf);
+  const kept = groups.get(chosen ?? "") ?? items;
+  const chips = [...groups]
+    .sort((a, b) => b[1].length - a[1].length)
+    .map(([type, some]) => chip(altered({ type }), title(type), some.length, some === kept));
+  const all = chip(altered({ type: "all" }), "All", items.length, kept === items);
+  return [groups.size > 1 && h("div", "chips", all, chips), kept];
 }
 
 /** @param {[string, Child][]} pairs */
@@ -178,7 +236,14 @@ export function callout(mood, ...children) {
  * @param {string} text
  */
 export function message(text) {
-  return text.split(/`([^`\n]+)`/).map((part, i) => (i % 2 ? h("code", "", part) : part));
+  return text.split(/`([^`\n]+)`/).map((part, i) => (i % 2 ? command(part) : part));
+}
+
+/** @param {string} text What `status` would list is a link to the same list. */
+function command(text) {
+  const status = /^(?:grainline )?status(?: (\w+))?$/.exec(text);
+  const code = h("code", "", text);
+  return status ? h("a", { href: href("gaps", { type: status[1] }) }, code) : code;
 }
 
 /** @param {string[]} texts What could not be told. */
@@ -197,10 +262,10 @@ export function empty(title, help) {
 /**
  * @param {string} figure
  * @param {Child} caption
- * @param {string} mood
  */
-export function tile(figure, caption, mood = "") {
-  return h("div", `tile ${mood}`, h("strong", "", figure), h("span", "", caption));
+export function tile(figure, caption, mood = "", address = "") {
+  const attributes = { class: `tile ${mood}`, href: address || undefined };
+  return h(address ? "a" : "div", attributes, h("strong", "", figure), h("span", "", caption));
 }
 
 /**
@@ -239,8 +304,8 @@ export function ownerNames(all) {
  * Holds the place of a part that is still on its way, and shows its failure there.
  * @param {Promise<Child>} coming
  */
-export function later(coming) {
-  const slot = h("div", { class: "slot", "aria-busy": "true" });
+export function later(coming, doing = "Working…") {
+  const slot = h("div", { class: "slot", "aria-busy": "true" }, h("p", "waiting", doing));
   coming
     .catch((failure) => callout("warn", message(reason(failure))))
     .then((child) => fill(slot, child).removeAttribute("aria-busy"));

@@ -1,13 +1,14 @@
 // All that a search finds, and the list of every asset.
 
-import { altered, href, remember } from "./address.js";
+import { altered, remember } from "./address.js";
 import { call } from "./api.js";
 import { fill, h } from "./dom.js";
-import { assetLink, empty, heading, list, notes, place, table, typeTag } from "./parts.js";
+import { assetLink, empty, heading, kinds, list, notes, place, table, typeTag } from "./parts.js";
 import { inline } from "./prose.js";
-import { capital, count, label, number, plural } from "./words.js";
+import { count, label } from "./words.js";
 
 const STEP = 50;
+const ALPHABET = new Intl.Collator("en", { ignorePunctuation: true, numeric: true });
 
 /** @type {View} */
 export async function searchView(query) {
@@ -22,18 +23,25 @@ export async function searchView(query) {
     ...(found.all_words || found.total === 0 ? [] : ["Nothing has all of the words."]),
     ...found.notes.filter((note) => !note.startsWith("--")),
   ];
-  const hits = list(found.hits, (hit) => [
+  const [chips, kept] = kinds(found.hits, (hit) => hit.type, query.get("type"));
+  const hits = list(kept, (hit) => [
     h(
       "div",
       "row",
       hit.type === "line" ? h("code", "", hit.name) : assetLink(hit),
       h("span", "dim", label(hit.type)),
-      place(hit, true),
+      place(hit),
     ),
     hit.excerpt && h("p", "dim", inline(hit.excerpt)),
   ]);
   return [
-    heading(`Search: ${words}`, count(found.total, "match")),
+    heading(
+      `Search: ${words}`,
+      found.total > found.hits.length
+        ? `The best ${found.hits.length} of ${count(found.total, "match")}`
+        : count(found.total, "match"),
+    ),
+    chips,
     notes(remarks),
     hits ? h("div", "panel results", hits) : empty("Nothing matches", "Try fewer words."),
     found.total > found.hits.length &&
@@ -44,12 +52,9 @@ export async function searchView(query) {
 /** @type {View} */
 export async function assetsView(query) {
   const { assets } = await call("assets");
-  /** @type {Map<string, number>} */
-  const counts = new Map();
-  for (const asset of assets) {
-    counts.set(asset.type, (counts.get(asset.type) ?? 0) + 1);
-  }
-  const type = query.get("type") ?? (counts.has("model") ? "model" : "all");
+  const first = assets.some((asset) => asset.type === "model") ? "model" : null;
+  const [chips, ofType] = kinds(assets, (asset) => asset.type, query.get("type") ?? first);
+  ofType.sort((a, b) => ALPHABET.compare(a.name, b.name));
   const filter = h("input", {
     type: "text",
     "aria-label": "Filter by name or path",
@@ -59,14 +64,12 @@ export async function assetsView(query) {
   const results = h("div", "panel");
   const show = () => {
     const words = filter.value.toLowerCase().split(/\s+/);
-    const kept = assets
-      .filter((asset) => type === "all" || asset.type === type)
-      .filter((asset) =>
-        words.every((w) => `${asset.name} ${asset.file}`.toLowerCase().includes(w)),
-      );
+    const kept = ofType.filter((asset) =>
+      words.every((w) => `${asset.name} ${asset.file}`.toLowerCase().includes(w)),
+    );
     const rows = table(["Name", "Type", "Description", "File"], kept, (asset) => [
       assetLink({ id: asset.id, name: asset.name }),
-      typeTag(asset.type),
+      ofType === assets && typeTag(asset.type),
       inline(asset.description),
       place(asset),
     ]);
@@ -77,19 +80,5 @@ export async function assetsView(query) {
     show();
   });
   show();
-  /** @type {[string, number][]} */
-  const tabs = [["all", assets.length], ...[...counts].sort((a, b) => b[1] - a[1])];
-  const chips = tabs.map(([each, amount]) =>
-    h(
-      "a",
-      {
-        class: "chip",
-        href: href("assets", { type: each }),
-        "aria-current": each === type && "true",
-      },
-      each === "all" ? "All" : capital(plural(label(each))),
-      h("span", "dim", number(amount)),
-    ),
-  );
-  return [heading("Assets", "", filter), h("div", "chips", chips), results];
+  return [heading("Assets", "", filter), chips, results];
 }

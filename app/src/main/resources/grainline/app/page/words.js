@@ -1,6 +1,10 @@
 // Numbers, times and labels, as people read them.
 
-const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
+const NUMBERS = new Intl.NumberFormat("en", {
+  maximumFractionDigits: 2,
+  maximumSignificantDigits: 3,
+  roundingPriority: "morePrecision",
+});
 const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const DAYS = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium" });
 const MOMENTS = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
@@ -41,7 +45,16 @@ export function percent(share) {
 
 /** @param {string} name A constant such as `fans_out`. */
 export function label(name) {
-  return name.replaceAll("_", " ").replace(/^(ml|dag)\b/, (short) => short.toUpperCase());
+  return name.replaceAll("_", " ").replace(/\b(ml|dag|sql|yaml)\b/, (short) => short.toUpperCase());
+}
+
+/** @param {string} id Such as `model:shop.orders#total`, which is written `orders.total`. */
+export function nameOf(id) {
+  return id.startsWith("doc:")
+    ? id.replace(/^doc:\//, "")
+    : id
+        .replace(/^(model|seed|snapshot|source|metric|exposure):[^.]*\.|^[a-z_]+:/, "")
+        .replace("#", ".");
 }
 
 /** @param {string} text */

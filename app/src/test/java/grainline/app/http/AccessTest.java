@@ -158,6 +158,13 @@ class AccessTest {
   }
 
   @Test
+  void aPauseWithNoBranchToFollowIsRefused() {
+    Run run = Run.in(folder, "serve", "--every", "5");
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("--follow");
+  }
+
+  @Test
   void aPortInUseSaysSo() {
     Run run = Run.in(folder, "serve", "--port", String.valueOf(served.port()));
     assertThat(run.status()).isEqualTo(2);

@@ -20,10 +20,11 @@ import java.util.stream.Collectors;
 
 /**
  * Leaves out of past revisions what cannot bear on the subject: other projects, documents, and
- * models that it is not made from. A model that was read at the time is let back in.
+ * models and LookML that it is not made from. A model that was read at the time is let back in.
  */
 final class Narrowing {
   private static final Pattern PROSE = Pattern.compile(".*\\.(md|pdf|html?|docx|txt)");
+  private static final Pattern LOOKML = Pattern.compile(".*\\.(lkml|lookml)");
   private static final Pattern QUOTED = Pattern.compile("['\"]([^'\"]+)['\"]");
 
   private final Set<String> otherProjects = new HashSet<>();
@@ -31,12 +32,14 @@ final class Narrowing {
   private final Set<String> files = new TreeSet<>();
   private final Set<String> names = new HashSet<>();
   private final Set<String> readOnce = new HashSet<>();
+  private final boolean throughLooker;
 
   Narrowing(Index index, Cone cone) {
     for (Cone.Member member : cone.members()) {
       files.add(member.node().location().file());
       names.add(stem(member.node().location().file()));
     }
+    throughLooker = files.stream().anyMatch(LOOKML.asMatchPredicate());
     List<String> projects =
         index.overview().projects().stream()
             .map(project -> project.file().substring(0, project.file().lastIndexOf('/') + 1))
@@ -93,6 +96,7 @@ final class Narrowing {
             && modelFolders.stream().anyMatch(path::startsWith);
     return !(model && !names.contains(stem(path)))
         && otherProjects.stream().noneMatch(path::startsWith)
+        && (throughLooker || !LOOKML.matcher(path).matches())
         && !PROSE.matcher(path).matches();
   }
 

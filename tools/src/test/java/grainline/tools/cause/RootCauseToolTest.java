@@ -8,6 +8,8 @@ import grainline.compiler.Progress;
 import grainline.graph.Owner;
 import grainline.tools.Commits;
 import grainline.tools.StandIn;
+import grainline.tools.answer.Cone;
+import grainline.tools.answer.Lookup;
 import grainline.tools.findings.Earlier;
 import grainline.tools.frame.Caller;
 import grainline.tools.frame.Context;
@@ -169,6 +171,22 @@ class RootCauseToolTest {
     assertThat(ask().candidates().getFirst())
         .extracting(Diagnosis.Candidate::kind, Diagnosis.Candidate::commit)
         .containsExactly("definition_change", null);
+  }
+
+  @Test
+  void lookmlIsComparedOnlyForWhatIsMadeFromIt() throws Exception {
+    String file = "looker/shop.model.lkml";
+    String view =
+        "view: till { sql_table_name: sales ;; measure: takings { type: sum sql: ${TABLE}.total ;; } }";
+    Commits.add(root, Map.of(file, view), start.plus(Duration.ofDays(1)));
+    String edit =
+        Commits.add(root, Map.of(file, view.replace("sum", "max")), start.plus(Duration.ofDays(2)));
+    assertThat(causes("name", "till.takings")).containsExactly(edit);
+    try (Context context = new Context(root, environment::get, Progress.SILENT)) {
+      Narrowing narrowing =
+          context.ask(index -> new Narrowing(index, new Cone(index, Lookup.node(index, "board"))));
+      assertThat(narrowing.matters(file)).isFalse();
+    }
   }
 
   @Test
