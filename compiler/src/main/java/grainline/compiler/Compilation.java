@@ -8,7 +8,9 @@ import grainline.sources.Definition;
 import grainline.sources.identity.TableSpelling;
 import grainline.sql.schema.Table;
 import grainline.sql.text.TableName;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -34,6 +36,9 @@ final class Compilation {
   private final Map<String, Set<String>> needs = new LinkedHashMap<>();
   private final AtomicInteger finished = new AtomicInteger();
 
+  /** The tables that each result was made from, for those that no cycle touched. */
+  private final Map<String, Set<String>> madeFrom = new ConcurrentHashMap<>();
+
   /** With {@code lazy}, the results read from the cache for as long as they are used. */
   Compilation(Inputs inputs, Cache cache, Progress progress, boolean lazy) {
     this.lazy = lazy;
@@ -56,8 +61,41 @@ final class Compilation {
     return name.parts().subList(Math.max(0, name.parts().size() - 2), name.parts().size());
   }
 
+  /** Takes over each of an earlier run's results that nothing different leads to. */
+  Map<String, Compiled> runAfter(Compilation earlier) {
+    if (namesakes.equals(earlier.namesakes)) {
+      Map<String, List<String>> readers = new HashMap<>();
+      Deque<String> changed = new ArrayDeque<>();
+      definitions.forEach(
+          (id, definition) -> {
+            Set<String> tables = earlier.madeFrom.get(id);
+            if (tables != null
+                && definition.equals(earlier.definitions.get(id))
+                && Objects.equals(problems.get(id), earlier.problems.get(id))) {
+              compiled.put(id, earlier.compiled.get(id));
+              tables.forEach(
+                  table -> readers.computeIfAbsent(table, key -> new ArrayList<>()).add(id));
+            } else {
+              changed.add(id);
+            }
+          });
+      while (!changed.isEmpty()) {
+        for (String reader : readers.getOrDefault(changed.pop(), List.of())) {
+          if (compiled.remove(reader) != null) {
+            changed.add(reader);
+          }
+        }
+      }
+    }
+    return run();
+  }
+
   Map<String, Compiled> run() {
+    Set<String> taken = Set.copyOf(compiled.keySet());
     for (Definition definition : definitions.values()) {
+      if (taken.contains(definition.id())) {
+        continue;
+      }
       if (definition.body() == null) {
         attempt(definition.id(), Schedule.Cut.NONE);
         continue;
@@ -65,7 +103,7 @@ final class Compilation {
       Set<String> upstream = new HashSet<>();
       for (Definition.Dependency dependency : definition.dependencies()) {
         Definition other = definitions.get(dependency.id());
-        if (other != null && other.body() != null) {
+        if (other != null && other.body() != null && !taken.contains(other.id())) {
           upstream.add(other.id());
         }
       }
@@ -87,6 +125,10 @@ final class Compilation {
             ? Gists.compile(definition, view, cache, known)
             : new DefinitionCompiler(definition, view, cache).compile(known);
     if (!view.isProvisional()) {
+      if (cut.ids().isEmpty()) {
+        madeFrom.put(id, Set.copyOf(Objects.requireNonNull(view.asked)));
+      }
+      view.asked = null;
       compiled.put(id, result);
       if (definition.body() != null) {
         progress.report("Analyzing models", finished.incrementAndGet(), needs.size());
@@ -104,6 +146,9 @@ final class Compilation {
     private final String reader;
     private final Set<String> cut;
     private final Set<String> missing = new HashSet<>();
+
+    /** Null once the attempt is over, after which several threads may load through this view. */
+    private @Nullable List<String> asked = new ArrayList<>();
 
     View(String reader, Set<String> cut) {
       this.reader = reader;
@@ -159,6 +204,9 @@ final class Compilation {
     private @Nullable Compiled ready(String id) {
       if (id.equals(reader) || cut.contains(id)) {
         return null;
+      }
+      if (asked != null) {
+        asked.add(id);
       }
       Compiled ready = compiled.get(id);
       if (ready == null && definitions.containsKey(id)) {

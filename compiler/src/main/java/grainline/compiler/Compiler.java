@@ -6,6 +6,7 @@ import grainline.compiler.config.Remembered;
 import grainline.graph.Location;
 import grainline.graph.Problem;
 import grainline.sources.Cache;
+import grainline.sources.Rereading;
 import grainline.sources.Settings;
 import grainline.sources.Source;
 import grainline.sources.snapshot.Snapshot;
@@ -15,6 +16,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -78,21 +80,39 @@ public final class Compiler {
   }
 
   public Revision compile(Snapshot snapshot) {
-    return compile(snapshot, false);
+    return compile(snapshot, false).revision();
   }
 
   /**
    * The same revision, with the SQL and analyses of what the cache knows left there until they are
    * asked for. Use it while the cache is open, or it will have to analyze them again.
    */
-  public Revision compileLazily(Snapshot snapshot) {
+  public Precedent compileLazily(Snapshot snapshot) {
     return compile(snapshot, true);
   }
 
-  private Revision compile(Snapshot snapshot, boolean lazy) {
-    Reading reading = Workers.call(() -> readSources(snapshot));
-    Map<String, Compiled> compiled = new Compilation(reading.inputs(), cache, progress, lazy).run();
-    return Workers.call(() -> link(reading, compiled, snapshot));
+  /**
+   * The same revision again, sharing with a precedent of the same setting all that no edit reaches.
+   * Empty if the edits are of a kind that needs a whole reading. What is shared goes on reading its
+   * files through the precedent's snapshot.
+   */
+  public Optional<Revision> compileAfter(Precedent precedent, Snapshot snapshot) {
+    return Workers.call(() -> readSources(snapshot, precedent.rereadings))
+        .map(
+            reading -> {
+              Map<String, Compiled> compiled =
+                  new Compilation(reading.inputs(), cache, progress, true)
+                      .runAfter(precedent.compilation);
+              return Workers.call(() -> link(reading, compiled, snapshot));
+            });
+  }
+
+  private Precedent compile(Snapshot snapshot, boolean lazy) {
+    Reading reading = readSources(snapshot);
+    Compilation compilation = new Compilation(reading.inputs(), cache, progress, lazy);
+    Map<String, Compiled> compiled = compilation.run();
+    Revision revision = Workers.call(() -> link(reading, compiled, snapshot));
+    return new Precedent(revision, reading.inputs().rereadings, compilation);
   }
 
   private Revision link(Reading reading, Map<String, Compiled> compiled, Snapshot snapshot) {
@@ -117,10 +137,15 @@ public final class Compiler {
 
   /** Only finds the definitions, without rendering or analyzing any. */
   public Inputs read(Snapshot snapshot) {
-    return Workers.call(() -> readSources(snapshot)).inputs();
+    return readSources(snapshot).inputs();
   }
 
   private Reading readSources(Snapshot snapshot) {
+    return Workers.call(() -> readSources(snapshot, Map.of())).orElseThrow();
+  }
+
+  /** Empty if one of the shortcuts does not apply. */
+  private Optional<Reading> readSources(Snapshot snapshot, Map<Source, Rereading> shortcuts) {
     progress.report("Reading files", 0, 0);
     Configuration configuration = Configuration.read(snapshot);
     Settings settings =
@@ -144,12 +169,14 @@ public final class Compiler {
                     "List the folder that it leads to under `roots` in grainline.yml, or the link under `exclude`."))
         .forEach(problems::add);
     inputs.problems.addAll(problems);
-    inputs.read(sources, configuration.visible(snapshot), settings, cache);
+    if (!inputs.read(sources, shortcuts, configuration.visible(snapshot), settings, cache)) {
+      return Optional.empty();
+    }
     if (surround.warehouse() != null) {
       inputs.observe(surround.warehouse(), snapshot);
     }
     inputs.semantics.expandQueries(inputs.definitions, inputs.nodes.values());
-    return new Reading(settings, inputs);
+    return Optional.of(new Reading(settings, inputs));
   }
 
   private CodeOwners codeOwners(Snapshot snapshot, List<Problem> problems) {

@@ -11,6 +11,7 @@ import grainline.graph.Problem;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;
+import grainline.sources.Rereading;
 import grainline.sources.Settings;
 import grainline.sources.Source;
 import grainline.sources.snapshot.Overlay;
@@ -19,6 +20,7 @@ import grainline.sources.warehouse.Observations;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +37,7 @@ public final class Inputs {
   final List<Problem> problems = new ArrayList<>();
 
   final SemanticLinking semantics = new SemanticLinking();
+  final Map<Source, Rereading> rereadings = new HashMap<>();
   final Configuration configuration;
   final TableOverrides overrides;
   private final CodeOwners codeOwners;
@@ -53,18 +56,35 @@ public final class Inputs {
     return Collections.unmodifiableList(problems);
   }
 
-  void read(List<Source> sources, Snapshot snapshot, Settings settings, Cache cache) {
+  /** Stops, and gives false, at the first shortcut that does not apply. */
+  boolean read(
+      List<Source> sources,
+      Map<Source, Rereading> shortcuts,
+      Snapshot snapshot,
+      Settings settings,
+      Cache cache) {
     Set<String> claimed = new HashSet<>();
     for (Source source : sources) {
       Snapshot rest = claimed.isEmpty() ? snapshot : new Overlay(snapshot, Map.of(), claimed);
       try {
-        Contribution found = source.read(rest, settings, cache);
+        Rereading shortcut = shortcuts.get(source);
+        Contribution found =
+            shortcut == null
+                ? source.read(rest, settings, cache)
+                : shortcut.read(rest, cache).orElse(null);
+        if (found == null) {
+          return false;
+        }
+        if (found.rereading() != null) {
+          rereadings.put(source, found.rereading());
+        }
         add(found);
         found.claimedFolders().forEach(folder -> claimed.addAll(snapshot.filesUnder(folder)));
       } catch (RuntimeException | StackOverflowError e) {
         problems.add(Problems.crash("", new Location(".", 1), e));
       }
     }
+    return true;
   }
 
   /** Lays what the warehouse says over the definitions that the sources found. */

@@ -64,17 +64,7 @@ public final class SemanticLinking {
           Body body = old.body();
           return body == null || views.isEmpty()
               ? old
-              : new Definition(
-                  old.node(),
-                  old.project(),
-                  old.counted(),
-                  old.relation(),
-                  old.dialect(),
-                  old.columns(),
-                  old.columnsComplete(),
-                  old.constraints(),
-                  old.dependencies(),
-                  upstream -> views.expand(id, body.render(upstream)));
+              : old.withBody(upstream -> views.expand(id, body.render(upstream)));
         });
   }
 

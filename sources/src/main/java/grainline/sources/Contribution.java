@@ -5,6 +5,7 @@ import grainline.graph.Node;
 import grainline.graph.Problem;
 import grainline.sources.semantic.Semantics;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a source found.
@@ -13,6 +14,7 @@ import java.util.List;
  * @param nodes everything else: projects, exposures, tests, macros, groups
  * @param edges edges other than a definition's dependencies; a column end is {@link #columnId}
  * @param claimedFolders folders that belong to this source, which later sources leave alone
+ * @param rereading null where reading again is cheap
  */
 public record Contribution(
     List<Definition> definitions,
@@ -20,7 +22,19 @@ public record Contribution(
     List<Edge> edges,
     List<Problem> problems,
     List<String> claimedFolders,
-    Semantics semantics) {
+    Semantics semantics,
+    @Nullable Rereading rereading) {
+  /** A contribution that is read anew for each snapshot. */
+  public Contribution(
+      List<Definition> definitions,
+      List<Node> nodes,
+      List<Edge> edges,
+      List<Problem> problems,
+      List<String> claimedFolders,
+      Semantics semantics) {
+    this(definitions, nodes, edges, problems, claimedFolders, semantics, null);
+  }
+
   /** A contribution with no semantic models or metrics. */
   public Contribution(
       List<Definition> definitions,
@@ -29,6 +43,11 @@ public record Contribution(
       List<Problem> problems,
       List<String> claimedFolders) {
     this(definitions, nodes, edges, problems, claimedFolders, Semantics.NONE);
+  }
+
+  /** The same with other definitions, and another way to read again. */
+  public Contribution with(List<Definition> others, @Nullable Rereading again) {
+    return new Contribution(others, nodes, edges, problems, claimedFolders, semantics, again);
   }
 
   /** The id of a definition's column, such as {@code model:shop.orders#total}. */

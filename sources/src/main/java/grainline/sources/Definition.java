@@ -48,4 +48,18 @@ public record Definition(
   public String id() {
     return node.id();
   }
+
+  public Definition withBody(Body other) {
+    return new Definition(
+        node,
+        project,
+        counted,
+        relation,
+        dialect,
+        columns,
+        columnsComplete,
+        constraints,
+        dependencies,
+        other);
+  }
 }

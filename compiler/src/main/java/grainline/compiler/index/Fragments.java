@@ -42,6 +42,7 @@ final class Fragments {
   static final String JOINS = "joins";
 
   private final Revision revision;
+  private final Hashes hashes;
   private final Map<String, List<Edge>> incoming = new HashMap<>();
   private final Map<String, List<Star>> linkedStars = new HashMap<>();
   private final Map<String, List<SeenJoin>> declaredJoins = new HashMap<>();
@@ -52,8 +53,10 @@ final class Fragments {
 
   record Joins(List<SeenJoin> joins) {}
 
-  Fragments(Revision revision) {
+  Fragments(Revision revision, Hashes hashes) {
     this.revision = revision;
+    this.hashes = hashes;
+    hashes.trim(revision.relations().size() + revision.nodes().size());
     for (Edge edge : revision.edges()) {
       incoming.computeIfAbsent(Address.of(edge.to()).node(), id -> new ArrayList<>()).add(edge);
     }
@@ -101,7 +104,7 @@ final class Fragments {
     }
     return promise(
         node.id(),
-        Codec.hash(node, edges, attachments),
+        hashes.of(node.id(), node, edges, attachments),
         () -> new Fragment(node, aliases(node), fields(node), edges, List.of(), attachments));
   }
 
@@ -124,7 +127,8 @@ final class Fragments {
   private Fragment.Promise ofRelation(Compiled compiled) {
     List<Edge> edges = incoming.getOrDefault(compiled.id(), List.of());
     String hash =
-        Codec.hash(
+        hashes.of(
+            compiled.id(),
             compiled.definitionHash(),
             edges,
             linkedStars.getOrDefault(compiled.id(), List.of()),

@@ -142,8 +142,8 @@ public record Overview(
   private static List<String> mostRead(Revision revision) {
     Map<String, Integer> readers = new TreeMap<>();
     for (Edge edge : revision.edges()) {
-      Compiled read = revision.relations().get(edge.from());
-      if (edge.kind() == EdgeKind.READS && read != null && read.definition().counted()) {
+      Compiled read = edge.kind() == EdgeKind.READS ? revision.relations().get(edge.from()) : null;
+      if (read != null && read.definition().counted()) {
         readers.merge(edge.from(), 1, Integer::sum);
       }
     }

@@ -1,19 +1,26 @@
 package grainline.compiler.index;
 
+import grainline.compiler.Compiled;
 import grainline.compiler.Compiler;
+import grainline.compiler.Precedent;
 import grainline.compiler.Progress;
 import grainline.compiler.Revision;
 import grainline.compiler.cache.DiskCache;
 import grainline.compiler.cache.WarmCache;
+import grainline.compiler.config.Configuration;
 import grainline.sources.Cache;
 import grainline.sources.Source;
 import grainline.sources.snapshot.Digest;
+import grainline.sources.snapshot.Snapshot;
 import java.lang.ref.SoftReference;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -22,13 +29,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles the states of one workspace through its caches. Safe to share between threads. */
 final class Revisions {
+  private static final int MOST_HELD = 500;
+
   private final List<Source> sources;
   private final Function<String, @Nullable String> environment;
   private final Progress progress;
   private final Supplier<Path> cacheFile;
   private final WarmCache warm = new WarmCache();
+  private final WarmCache edits = new WarmCache();
+  private final Map<Snapshot, String> watched = Collections.synchronizedMap(new WeakHashMap<>());
   private final Map<Object, Made> lent = new ConcurrentHashMap<>();
   private volatile SoftReference<@Nullable Made> lastBase = new SoftReference<>(null);
+  private volatile SoftReference<@Nullable Origin> lastWhole = new SoftReference<>(null);
   private @Nullable DiskCache cache;
 
   /**
@@ -37,6 +49,10 @@ final class Revisions {
    * @param variables the environment variables that were looked up
    */
   record Made(Revision revision, List<String> variables, String inputs, Instant day) {}
+
+  /** A revision that was read whole, and that later ones with the same setting can start from. */
+  private record Origin(
+      Precedent precedent, Environment seen, List<String> variables, String setting, Instant day) {}
 
   Revisions(
       List<Source> sources,
@@ -64,28 +80,37 @@ final class Revisions {
     }
   }
 
-  /** The revision of a state. Unless it is {@code cold}, what this process holds is used. */
-  Made of(State state, boolean cold) {
+  /**
+   * The revision of the working tree. Unless it is {@code cold}, what this process holds is used.
+   */
+  Made ofPresent(State state, boolean cold) {
     Instant day = today();
-    for (Made made : cold ? List.<Made>of() : lent.values()) {
+    if (cold) {
+      return read(state, day, cache());
+    }
+    for (Made made : lent.values()) {
       if (isOf(made, state, day)) {
         return made;
       }
     }
-    return make(state, day, cold ? cache() : warm.over(cache()));
+    return present(state, day);
+  }
+
+  /** The revision of a commit. */
+  Made ofPast(State state) {
+    return read(state, today(), warm.over(cache()));
   }
 
   /** The base is kept for the next comparison, and the head lent to a refresh during the work. */
   <T> T compare(State before, State after, BiFunction<Revision, Revision, T> work) {
     try (DiskCache open = cache()) {
       Instant day = today();
-      Cache shared = warm.over(open);
       Made base = lastBase.get();
       if (base == null || !isOf(base, before, day)) {
-        base = make(before, day, shared);
+        base = read(before, day, warm.over(open));
         lastBase = new SoftReference<>(base);
       }
-      Made head = make(after, day, shared);
+      Made head = present(after, day);
       Object loan = new Object();
       lent.put(loan, head);
       try {
@@ -100,9 +125,52 @@ final class Revisions {
     return made.day().equals(day) && made.inputs().equals(inputs(state, made.variables()));
   }
 
-  private Made make(State state, Instant day, Cache through) {
+  /**
+   * Only the present starts from the last whole reading, which goes on reading its files from the
+   * disk. For a commit, that may hold other text.
+   */
+  private Made present(State state, Instant day) {
+    return fromLastWhole(state, day).orElseGet(() -> whole(state, day));
+  }
+
+  private Optional<Made> fromLastWhole(State state, Instant day) {
+    Origin origin = lastWhole.get();
+    if (origin == null
+        || !origin.day().equals(day)
+        || !origin.setting().equals(setting(state, origin.variables()))) {
+      return Optional.empty();
+    }
+    return compiler(state, origin.seen(), day, edits.over(cache()))
+        .compileAfter(origin.precedent(), state.files())
+        .map(revision -> made(revision, state, origin.seen(), day));
+  }
+
+  private Made whole(State state, Instant day) {
+    lastWhole.clear();
     Environment seen = new Environment(environment);
-    Revision revision = compiler(state, seen, day, through).compileLazily(state.files());
+    Precedent precedent =
+        compiler(state, seen, day, warm.over(cache())).compileLazily(state.files());
+    Made made = made(precedent.revision(), state, seen, day);
+    // What was analyzed anew is held in full, which after a large change is too much to keep.
+    if (made.revision().relations().values().stream().filter(Compiled::isAnalyzedAnew).count()
+        <= MOST_HELD) {
+      lastWhole =
+          new SoftReference<>(
+              new Origin(precedent, seen, made.variables(), setting(state, made.variables()), day));
+    }
+    return made;
+  }
+
+  private Made read(State state, Instant day, Cache through) {
+    Environment seen = new Environment(environment);
+    return made(
+        compiler(state, seen, day, through).compileLazily(state.files()).revision(),
+        state,
+        seen,
+        day);
+  }
+
+  private Made made(Revision revision, State state, Environment seen, Instant day) {
     List<String> variables = seen.lookedUp();
     return new Made(revision, variables, inputs(state, variables), day);
   }
@@ -128,7 +196,24 @@ final class Revisions {
 
   /** A hash of all that a state's revision is made from, if it reads these variables. */
   String inputs(State state, List<String> variables) {
+    return Digest.of(
+        setting(state, variables), watched.computeIfAbsent(state.files(), this::watched));
+  }
+
+  private String watched(Snapshot files) {
+    StringBuilder text = new StringBuilder();
+    for (String path : files.files()) {
+      if (Compiler.watches(sources, path)) {
+        text.append('\0').append(path).append('\0').append(files.version(path));
+      }
+    }
+    return Digest.of(text.toString());
+  }
+
+  /** All of that but the files which sources read. */
+  private String setting(State state, List<String> variables) {
     StringBuilder text = new StringBuilder().append(state.options().values());
+    text.append('\0').append(state.files().version(Configuration.FILE));
     text.append('\0').append(state.roots().version()).append('\0').append(state.warehouse());
     Environment masked = new Environment(environment);
     for (String variable : variables) {
@@ -137,11 +222,6 @@ final class Revisions {
     }
     state.files().foldersLinkedOut().forEach(folder -> text.append('\0').append(folder));
     state.files().unreadableFolders().forEach(folder -> text.append('\0').append(folder));
-    for (String path : state.files().files()) {
-      if (Compiler.watches(sources, path)) {
-        text.append('\0').append(path).append('\0').append(state.files().version(path));
-      }
-    }
-    return Digest.of(text.toString());
+    return text.toString();
   }
 }

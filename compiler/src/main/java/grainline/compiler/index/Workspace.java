@@ -62,6 +62,7 @@ public final class Workspace {
   private final Path root;
   private final Progress progress;
   private final Revisions revisions;
+  private final Hashes hashes = new Hashes();
 
   /**
    * What a refresh did.
@@ -313,10 +314,10 @@ public final class Workspace {
     }
   }
 
-  private Refresh write(State state, GraphStore store, boolean rebuild, boolean keepRuns) {
+  private Refresh write(State state, GraphStore store, boolean rebuild, boolean present) {
     warmUp();
     try (DiskCache cache = revisions.cache()) {
-      Revisions.Made made = revisions.of(state, rebuild);
+      Revisions.Made made = present ? revisions.ofPresent(state, rebuild) : revisions.ofPast(state);
       Revision revision = made.revision();
       progress.report("Writing the graph", 0, 0);
       Future<Boolean> saving =
@@ -326,7 +327,7 @@ public final class Workspace {
                 return true;
               });
       List<Problem> problems = new ArrayList<>(revision.problems());
-      if (keepRuns) {
+      if (present) {
         Runs.keep(stateFolder(), revision.links().runs()).ifPresent(problems::add);
       }
       Refresh refresh = save(made, problems, store, rebuild);
@@ -335,10 +336,10 @@ public final class Workspace {
     }
   }
 
-  private static Refresh save(
+  private Refresh save(
       Revisions.Made made, List<Problem> problems, GraphStore store, boolean rebuild) {
     Revision revision = made.revision();
-    Fragments fragments = new Fragments(revision);
+    Fragments fragments = new Fragments(revision, hashes);
     Overview overview = Overview.of(revision, fragments.hash(), made.variables());
     Map<String, byte[]> meta =
         Map.of(

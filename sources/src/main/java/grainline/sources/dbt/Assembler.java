@@ -16,6 +16,7 @@ import grainline.sources.dbt.project.Config;
 import grainline.sources.dbt.project.DbtPackage;
 import grainline.sources.dbt.project.Ids;
 import grainline.sources.dbt.project.Inputs;
+import grainline.sources.dbt.project.Paths;
 import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
@@ -36,6 +37,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Turns loaded projects into definitions, nodes and edges. */
 final class Assembler {
@@ -47,6 +49,10 @@ final class Assembler {
   private final List<Edge> edges = new ArrayList<>();
   private final Set<String> claimed = new LinkedHashSet<>();
   private final SemanticViews views = new SemanticViews();
+  private final Map<String, Model> models = new HashMap<>();
+
+  /** What the definition of a model with a SQL file of its own was made from. */
+  record Model(LoadedProject loaded, Resource resource, List<Definition.Promise> tested) {}
 
   Assembler(Inputs inputs, List<LoadedProject> projects, Ids ids) {
     this.inputs = inputs;
@@ -86,13 +92,11 @@ final class Assembler {
                   && resource.hasSql()
                   && !resource.owner().installed()
                   && countedFiles.add(resource.location().file() + " " + resource.uniqueId());
-          definitions.add(
-              definition(
-                  loaded,
-                  describer,
-                  resource,
-                  promises.getOrDefault(resource.id(), List.of()),
-                  counted));
+          List<Definition.Promise> tested = promises.getOrDefault(resource.id(), List.of());
+          definitions.add(definition(loaded, describer, resource, tested, counted));
+          if (counted && resource.inlineCode() == null) {
+            models.put(resource.location().file(), new Model(loaded, resource, tested));
+          }
         }
       }
       SemanticReader metrics = new SemanticReader(loaded, describer, ids);
@@ -115,6 +119,19 @@ final class Assembler {
         inputs.problems(),
         List.copyOf(claimed),
         semantics.and(views.semantics()));
+  }
+
+  /**
+   * The model that was assembled from a file, unless the file may also be read as anything else.
+   */
+  @Nullable Model modelIn(String file) {
+    long readings =
+        projects.stream()
+            .flatMap(loaded -> loaded.project().layout().packages().stream())
+            .flatMap(owner -> DbtPackage.KINDS.stream().flatMap(kind -> owner.paths(kind).stream()))
+            .filter(folder -> Paths.isUnder(file, folder))
+            .count();
+    return readings == 1 ? models.get(file) : null;
   }
 
   private void semanticView(LoadedProject loaded, Describer describer, Resource resource) {

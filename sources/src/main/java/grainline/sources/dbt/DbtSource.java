@@ -18,6 +18,10 @@ public final class DbtSource implements Source {
 
   @Override
   public boolean watches(String path) {
+    return isInput(path);
+  }
+
+  static boolean isInput(String path) {
     return EXTENSIONS.contains(Paths.extension(path))
         || Artifacts.isArtifact(path)
         || ADAPTER_HINTS.contains(Paths.name(path));

@@ -90,7 +90,9 @@ public final class DbtWorkspace {
   }
 
   public Contribution contribution() {
-    return new Assembler(inputs, projects, ids).assemble();
+    Assembler assembler = new Assembler(inputs, projects, ids);
+    Contribution found = assembler.assemble();
+    return found.with(found.definitions(), new ModelEdits(inputs, assembler, found));
   }
 
   /**

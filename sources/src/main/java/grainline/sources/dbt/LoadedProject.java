@@ -2,6 +2,7 @@ package grainline.sources.dbt;
 
 import grainline.sources.dbt.artifacts.Artifacts;
 import grainline.sources.dbt.project.Ids;
+import grainline.sources.dbt.project.Inputs;
 import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.project.ResourceFinder;
@@ -29,6 +30,19 @@ record LoadedProject(
     List<ResourceFinder.Entry> metrics) {
   Project project() {
     return renderer.project();
+  }
+
+  /** The same project, with the code of its models read from other inputs. */
+  LoadedProject over(Inputs inputs) {
+    return new LoadedProject(
+        new Renderer(project(), renderer.macros(), inputs),
+        artifacts,
+        fromManifest,
+        tests,
+        exposures,
+        groups,
+        semanticModels,
+        metrics);
   }
 
   /** Reads a project's source. */

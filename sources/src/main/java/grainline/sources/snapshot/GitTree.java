@@ -14,13 +14,11 @@ import java.util.stream.Stream;
 import org.eclipse.jgit.dircache.DirCache;
 import org.eclipse.jgit.errors.CorruptObjectException;
 import org.eclipse.jgit.errors.RevisionSyntaxException;
-import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
-import org.eclipse.jgit.treewalk.TreeWalk;
 
 /**
  * A commit's files, read from git's objects with no checkout. What git does not hold, such as
@@ -86,39 +84,21 @@ public final class GitTree extends SortedSnapshot implements AutoCloseable {
     Path top = repository.getWorkTree().toPath().toRealPath();
     String relative = top.relativize(folder).toString().replace('\\', '/');
     String prefix = relative.isEmpty() ? "" : relative + "/";
-    Map<String, ObjectId> blobs = new HashMap<>();
-    Set<String> links = new HashSet<>();
-    RevCommit parsed;
-    try (RevWalk commits = new RevWalk(repository);
-        TreeWalk walk = new TreeWalk(repository)) {
-      parsed = commits.parseCommit(id);
-      walk.addTree(parsed.getTree());
-      walk.setRecursive(true);
-      while (walk.next()) {
-        String path = walk.getPathString();
-        int kind = walk.getRawMode(0) & FileMode.TYPE_MASK;
-        if (path.startsWith(prefix) && kind == FileMode.TYPE_FILE) {
-          blobs.put(path.substring(prefix.length()), walk.getObjectId(0));
-        } else if (path.startsWith(prefix)) {
-          links.add(path.substring(prefix.length()));
-        }
+    RevCommit parsed = repository.parseCommit(id);
+    GitListing listing = GitListing.of(repository, parsed.getTree(), prefix);
+    Map<String, ObjectId> blobs = new HashMap<>(listing.read());
+    for (String path : leftOut(repository)) {
+      if (path.startsWith(prefix) && !workingTree.exists(path.substring(prefix.length()))) {
+        blobs.remove(path.substring(prefix.length()));
       }
     }
-    Set<String> all = Set.copyOf(blobs.keySet());
-    Set<String> leftOut = leftOut(repository);
-    blobs
-        .keySet()
-        .removeIf(
-            path ->
-                !isRead(path, all)
-                    || (leftOut.contains(prefix + path) && !workingTree.exists(path)));
     GitIgnores ignores = new GitIgnores(top, repository.getCommonDirectory().toPath());
     Set<String> shared = new HashSet<>();
     for (String path : workingTree.files()) {
-      if (!all.contains(path)
+      if (!listing.files().contains(path)
           && (Clutter.isInstalled(path)
               || (workingTree instanceof Mounted mounted && mounted.isElsewhere(path))
-              || isBelow(path, links)
+              || listing.isLinked(path)
               || ignores.ignores(prefix + path))) {
         shared.add(path);
       }
@@ -143,37 +123,6 @@ public final class GitTree extends SortedSnapshot implements AutoCloseable {
       }
     }
     return paths;
-  }
-
-  /** Whether the path is, or is reached through, a symbolic link or a submodule. */
-  private static boolean isBelow(String path, Set<String> links) {
-    for (int end = path.length(); end > 0; end = path.lastIndexOf('/', end - 1)) {
-      if (links.contains(path.substring(0, end))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Whether a walk of a checkout would list the file. */
-  private static boolean isRead(String path, Set<String> all) {
-    int start = 0;
-    for (int end = path.indexOf('/'); end >= 0; end = path.indexOf('/', start)) {
-      String parent = path.substring(0, start);
-      String folder = path.substring(0, end);
-      Clutter.Reach reach =
-          Clutter.reach(
-              folder,
-              name -> all.contains(parent + name),
-              name -> all.contains(folder + "/" + name));
-      start = end + 1;
-      if (reach != Clutter.Reach.ALL) {
-        return reach == Clutter.Reach.ARTIFACTS
-            && path.indexOf('/', start) < 0
-            && Clutter.isArtifact(path);
-      }
-    }
-    return !Clutter.isLitter(path.substring(start));
   }
 
   /** The checked-out branch's last commit at a time, or its first if it began later. */

@@ -186,11 +186,7 @@ public final class Comparison {
         now != null
             && (old == null
                 || !sameSql(old, now)
-                || !old.definition().columns().equals(now.definition().columns())
-                || !old.definition()
-                    .node()
-                    .attributes()
-                    .equals(now.definition().node().attributes())
+                || !sameSettings(old, now)
                 || parents.stream().anyMatch(parent -> parent.reshaped));
     Shape.faults(reshaped ? old : null).forEach(problem -> known.add(problem.message()));
     change.faults =
@@ -237,6 +233,12 @@ public final class Comparison {
         change.total = new Difference(false, Set.of("value"), Set.of(), Map.of(), "");
       }
     }
+  }
+
+  private static boolean sameSettings(Compiled old, Compiled now) {
+    return old.definitionHash().equals(now.definitionHash())
+        || (old.definition().columns().equals(now.definition().columns())
+            && old.definition().node().attributes().equals(now.definition().node().attributes()));
   }
 
   private static boolean sameSql(Compiled old, Compiled now) {

@@ -31,7 +31,11 @@ final class Seeds {
     List<String> kept = oldTypes.keySet().stream().filter(types::containsKey).toList();
     Set<String> retyped = new LinkedHashSet<>(kept);
     retyped.removeIf(name -> Objects.equals(oldTypes.get(name), types.get(name)));
-    if (removed.isEmpty() && retyped.isEmpty() && text(base, old).equals(text(head, now))) {
+    if (removed.isEmpty()
+        && retyped.isEmpty()
+        && (old.definitionHash().equals(now.definitionHash())
+            ? base.hasSameText(head, old.definition().node().location().file())
+            : text(base, old).equals(text(head, now)))) {
       return Difference.NONE;
     }
     List<String> before = rows(base, old, kept);

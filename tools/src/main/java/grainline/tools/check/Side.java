@@ -28,12 +28,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One of the two revisions that are compared, with its files. */
 public final class Side {
+  private static final int MOST_REMEMBERED = 20_000;
+
+  /** Whether two versions of a file hold the same text, which a server asks after each edit. */
+  private static final Map<List<String>, Boolean> SAME_TEXT = new ConcurrentHashMap<>();
+
   private final Revision revision;
+  private final Map<String, Compiled> relations;
   private final Snapshot files;
   private final Map<String, List<Problem>> problems = new HashMap<>();
   private final Map<String, List<Edge>> edgesInto = new HashMap<>();
@@ -42,6 +49,7 @@ public final class Side {
   public Side(Revision revision, Snapshot files) {
     this.revision = revision;
     this.files = files;
+    relations = new HashMap<>(revision.relations());
     revision
         .problems()
         .forEach(
@@ -62,7 +70,7 @@ public final class Side {
   }
 
   public @Nullable Compiled relation(String id) {
-    return revision.relations().get(id);
+    return relations.get(id);
   }
 
   public @Nullable Node node(String id) {
@@ -85,6 +93,16 @@ public final class Side {
     } catch (UncheckedIOException e) {
       return "";
     }
+  }
+
+  /** Git and the disk name a file's versions differently, so only its text can tell. */
+  boolean hasSameText(Side other, String file) {
+    if (SAME_TEXT.size() > MOST_REMEMBERED) {
+      SAME_TEXT.clear();
+    }
+    return SAME_TEXT.computeIfAbsent(
+        List.of(file, files.version(file), other.files.version(file)),
+        versions -> text(file).equals(other.text(file)));
   }
 
   /** The ids of the nodes that a node reads. */

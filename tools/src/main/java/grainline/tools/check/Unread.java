@@ -88,7 +88,7 @@ final class Unread {
   private void otherBranch(Change change) {
     Compiled old = comparison.base.relation(change.id);
     Compiled now = comparison.head.relation(change.id);
-    if (old == null || now == null || now.queries().isEmpty() || change.isEdit()) {
+    if (old == null || now == null || change.isEdit()) {
       return;
     }
     Location at = now.definition().node().location();
@@ -100,7 +100,8 @@ final class Unread {
             .base
             .files()
             .version(old.definition().node().location().file())
-            .equals(comparison.head.files().version(at.file()))) {
+            .equals(comparison.head.files().version(at.file()))
+        || now.queries().isEmpty()) {
       return;
     }
     String text = comparison.head.text(at.file());

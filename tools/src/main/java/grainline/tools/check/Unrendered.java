@@ -53,7 +53,7 @@ record Unrendered(Side base, Side head) {
         .orElse("it has no SQL");
   }
 
-  /** Whether its file and those of its macros are known to be the same, without reading them. */
+  /** Whether its file and those of its macros are the same. */
   private boolean isUntouched(Compiled old, Compiled now) {
     Set<String> macros = head.macros(now.id());
     return macros.equals(base.macros(old.id()))
@@ -61,7 +61,7 @@ record Unrendered(Side base, Side head) {
                 Stream.of(old.definition().node(), now.definition().node()),
                 macros.stream().map(head::node).filter(Objects::nonNull))
             .map(node -> node.location().file())
-            .allMatch(file -> base.files().version(file).equals(head.files().version(file)));
+            .allMatch(file -> base.hasSameText(head, file));
   }
 
   static List<String> sql(Compiled relation) {

@@ -2,10 +2,15 @@ package grainline.tools.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import grainline.compiler.Compiled;
+import grainline.compiler.Precedent;
+import grainline.compiler.Revision;
+import grainline.compiler.index.Workspace;
 import grainline.graph.Node;
 import grainline.graph.query.Search;
 import grainline.graph.store.Database;
 import grainline.graph.store.Graph;
+import grainline.sources.snapshot.Overlay;
 import grainline.tools.Shop;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,9 +19,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -72,6 +81,72 @@ class IncrementalIndexTest {
       files.forEach(clean::write);
       assertThat(dump(edited)).as("step %d of %s", step, files).isEqualTo(dump(clean));
     }
+  }
+
+  /**
+   * These edits keep each model's refs and config, so one reading of the project serves them all.
+   */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4})
+  void soDoesOneAfterEditsToSqlAlone(int seed, @TempDir Path folder) throws IOException {
+    Random random = new Random(seed);
+    Map<String, String> files = new TreeMap<>();
+    for (int i = 0; i < 30; i++) {
+      Map.Entry<String, String> edit = edit(random);
+      files.put(edit.getKey(), edit.getValue());
+    }
+    Map<String, String> first = Map.copyOf(files);
+    List<String> models =
+        files.keySet().stream().filter(file -> file.matches("models/.*sql")).toList();
+    List<String> wrappers =
+        List.of(
+            "%s",
+            "\n\n%s",
+            "select *, 1 as e from (%s)",
+            "select a from (%s) group by a",
+            "%s ((",
+            "%s {{ total('a') }}",
+            "select * from (%s), main.m3");
+    Shop edited = new Shop(folder.resolve("edited"));
+    files.forEach(edited::write);
+    for (int step = 0; step < 15; step++) {
+      String model = models.get(random.nextInt(models.size()));
+      files.put(model, wrappers.get(random.nextInt(wrappers.size())).formatted(first.get(model)));
+      edited.write(model, files.get(model));
+      if (step % 5 == 4) {
+        try (Database cache = Database.open(edited.context().indexed().cacheFile())) {
+          cache.update("DELETE FROM entries");
+        }
+      }
+      Shop clean = new Shop(folder.resolve("clean" + step));
+      files.forEach(clean::write);
+      assertThat(dump(edited)).as("step %d of %s", step, files).isEqualTo(dump(clean));
+    }
+  }
+
+  @Test
+  void anEditToSqlSharesWhatItDoesNotReach(@TempDir Path folder) {
+    Shop shop = new Shop(folder);
+    shop.write("models/up.sql", "select 1 as a").write("models/aside.sql", "select 2 as b");
+    shop.write("models/down.sql", "select * from {{ ref('up') }}");
+    Workspace workspace = shop.context().indexed();
+    workspace.withCompiler(
+        compiler -> {
+          Precedent first = compiler.compileLazily(workspace.workingTree());
+          Function<String, Optional<Revision>> after =
+              sql ->
+                  compiler.compileAfter(
+                      first,
+                      new Overlay(workspace.workingTree(), Map.of("models/up.sql", sql), Set.of()));
+          Map<String, Compiled> relations = after.apply("select 1 as c").orElseThrow().relations();
+          assertThat(relations.get("model:shop.aside"))
+              .isSameAs(first.revision().relations().get("model:shop.aside"));
+          assertThat(relations.get("model:shop.down").table().columns().getFirst().name())
+              .isEqualTo("c");
+          assertThat(after.apply("select * from {{ ref('aside') }}")).isEmpty();
+          assertThat(after.apply("{{ config(alias='other') }} select 1 as a")).isEmpty();
+          return true;
+        });
   }
 
   private static Map.Entry<String, String> edit(Random random) {

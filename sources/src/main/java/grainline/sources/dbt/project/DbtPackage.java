@@ -19,6 +19,10 @@ import java.util.regex.Pattern;
 public record DbtPackage(String name, String folder, Yaml settings, boolean installed) {
   public static final String FILE = "dbt_project.yml";
 
+  /** What a package has folders for. */
+  public static final List<String> KINDS =
+      List.of("model", "seed", "snapshot", "analysis", "test", "macro", "function");
+
   static DbtPackage read(Inputs inputs, String folder, boolean installed) {
     String file = Paths.join(folder, FILE);
     Yaml settings = inputs.yaml(file);
@@ -61,8 +65,7 @@ public record DbtPackage(String name, String folder, Yaml settings, boolean inst
   /** Every folder that dbt reads. */
   public Set<String> allPaths() {
     Set<String> paths = new LinkedHashSet<>();
-    for (String kind :
-        List.of("model", "seed", "snapshot", "analysis", "test", "macro", "function")) {
+    for (String kind : KINDS) {
       paths.addAll(paths(kind));
     }
     return paths;

@@ -58,9 +58,14 @@ public final class Renderer {
   private final Map<Resource, Namer.Visible> visibleNames = new ConcurrentHashMap<>();
 
   public Renderer(Project project, Macros macros) {
+    this(project, macros, project.inputs());
+  }
+
+  /** One that takes the code of resources, and its cache, from other inputs than the project's. */
+  public Renderer(Project project, Macros macros, Inputs inputs) {
     this.project = project;
     this.macros = macros;
-    inputs = project.inputs();
+    this.inputs = inputs;
     quoting = project.quoting();
     fingerprint =
         Digest.of(

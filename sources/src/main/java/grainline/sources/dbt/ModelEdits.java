@@ -1,0 +1,142 @@
+package grainline.sources.dbt;
+
+import grainline.graph.Problem;
+import grainline.sources.Cache;
+import grainline.sources.Contribution;
+import grainline.sources.Definition;
+import grainline.sources.Rereading;
+import grainline.sources.dbt.project.Inputs;
+import grainline.sources.dbt.project.Reference;
+import grainline.sources.dbt.project.Resource;
+import grainline.sources.snapshot.Snapshot;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a workspace again after the commonest edit: to the SQL of models that keep their config and
+ * their refs. Nothing else in a project can see such an edit until it is rendered.
+ */
+final class ModelEdits implements Rereading {
+  /** Past this, a whole reading gives later edits a nearer starting point. */
+  private static final int MOST_EDITS = 50;
+
+  private final Inputs inputs;
+  private final Assembler assembler;
+  private final Contribution first;
+  private final Map<String, String> versions;
+
+  ModelEdits(Inputs inputs, Assembler assembler, Contribution first) {
+    this.inputs = inputs;
+    this.assembler = assembler;
+    this.first = first;
+    versions = versions(inputs.snapshot());
+  }
+
+  private static Map<String, String> versions(Snapshot snapshot) {
+    Map<String, String> versions = new HashMap<>();
+    for (String file : snapshot.files()) {
+      if (DbtSource.isInput(file)) {
+        versions.put(file, snapshot.version(file));
+      }
+    }
+    return versions;
+  }
+
+  @Override
+  public Optional<Contribution> read(Snapshot snapshot, Cache cache) {
+    Map<String, String> now = versions(snapshot);
+    if (!now.keySet().equals(versions.keySet())) {
+      return Optional.empty();
+    }
+    now.entrySet().removeIf(file -> file.getValue().equals(versions.get(file.getKey())));
+    if (now.size() > MOST_EDITS) {
+      return Optional.empty();
+    }
+    Inputs later = new Inputs(snapshot, inputs.settings(), cache);
+    Map<LoadedProject, LoadedProject> moved = new IdentityHashMap<>();
+    UnaryOperator<LoadedProject> move = old -> moved.computeIfAbsent(old, key -> old.over(later));
+    Map<String, Definition> edited = new HashMap<>();
+    for (String file : now.keySet()) {
+      Definition definition = edited(file, move);
+      if (definition == null) {
+        return Optional.empty();
+      }
+      edited.put(definition.id(), definition);
+    }
+    List<Problem> problems = inputs.problems();
+    if (!problems.equals(first.problems())
+        || problems.stream().anyMatch(problem -> now.containsKey(problem.location().file()))) {
+      return Optional.empty();
+    }
+    return Optional.of(first.with(definitions(edited, move), null));
+  }
+
+  /** A file's definition, or null if its edit may show elsewhere. */
+  private @Nullable Definition edited(String file, UnaryOperator<LoadedProject> move) {
+    Assembler.Model model = assembler.modelIn(file);
+    if (model == null) {
+      return null;
+    }
+    Resource old = model.resource();
+    LoadedProject loaded = move.apply(model.loaded());
+    Resource now = new Resource(old.kind(), old.owner(), old.name(), old.location(), old.fqn());
+    now.describe(old.properties());
+    now.setVersion(old.version(), old.isLatest());
+    loaded.renderer().configure(now);
+    now.setId(old.id());
+    return now.config().toString().equals(old.config().toString())
+            && now.relation().equals(old.relation())
+            && calls(now).equals(calls(old))
+        ? assembler.definition(loaded, new Describer(loaded), now, model.tested(), true)
+        : null;
+  }
+
+  private static List<String> calls(Resource resource) {
+    return resource.references().stream().map(Reference::call).toList();
+  }
+
+  /**
+   * What lies downstream must see the new text, to tell whether a manifest's SQL is still fresh.
+   */
+  private List<Definition> definitions(
+      Map<String, Definition> edited, UnaryOperator<LoadedProject> move) {
+    Set<String> downstream = downstream(edited.keySet());
+    List<Definition> definitions = new ArrayList<>(first.definitions());
+    definitions.replaceAll(
+        old ->
+            downstream.contains(old.id()) && old.body() instanceof ModelBody body
+                ? edited.getOrDefault(
+                    old.id(),
+                    old.withBody(new ModelBody(move.apply(body.loaded()), body.resource())))
+                : old);
+    return definitions;
+  }
+
+  private Set<String> downstream(Set<String> starts) {
+    Map<String, List<String>> readers = new HashMap<>();
+    for (Definition definition : first.definitions()) {
+      for (Definition.Dependency dependency : definition.dependencies()) {
+        readers.computeIfAbsent(dependency.id(), id -> new ArrayList<>()).add(definition.id());
+      }
+    }
+    Set<String> found = new HashSet<>();
+    Deque<String> waiting = new ArrayDeque<>(starts);
+    while (!waiting.isEmpty()) {
+      String id = waiting.pop();
+      if (found.add(id)) {
+        waiting.addAll(readers.getOrDefault(id, List.of()));
+      }
+    }
+    return found;
+  }
+}
