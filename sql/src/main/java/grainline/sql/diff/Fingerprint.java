@@ -21,15 +21,18 @@ public record Fingerprint(String rows, Map<String, String> columns) {
     NONE
   }
 
-  /** The hash of the rows if each left join found one row at most, which nothing may prove. */
-  public static String rowsSupposingLookUps(BoundQuery query, Inputs inputs) {
+  /** The hashes if each left join found one row at most, which nothing may prove. */
+  public static Fingerprint supposingLookUps(BoundQuery query, Inputs inputs) {
     Normalizer normalizer = new Normalizer(query, inputs, Reliance.KEYS);
     normalizer.supposesLookUps = true;
-    return new Hasher(normalizer.normalize(query.plan())).rows();
+    return of(query, normalizer);
   }
 
   public static Fingerprint of(BoundQuery query, Inputs inputs, Reliance reliance) {
-    Normalizer normalizer = new Normalizer(query, inputs, reliance);
+    return of(query, new Normalizer(query, inputs, reliance));
+  }
+
+  private static Fingerprint of(BoundQuery query, Normalizer normalizer) {
     Hasher hasher = new Hasher(normalizer.normalize(query.plan()));
     Map<String, String> columns = new LinkedHashMap<>();
     normalizer.outputs().forEach((name, term) -> columns.put(name, hasher.value(term)));

@@ -40,7 +40,7 @@ final class Normalizer {
   private final IdentityHashMap<Plan, Block> ctes = new IdentityHashMap<>();
 
   /** Each call of a function such as {@code random()} is a value of its own. */
-  private final IdentityHashMap<Scalar, Integer> draws = new IdentityHashMap<>();
+  private IdentityHashMap<Scalar, Integer> draws = new IdentityHashMap<>();
 
   /**
    * Takes each left join to find one row at most, which explains a difference and proves nothing.
@@ -177,6 +177,7 @@ final class Normalizer {
     }
     Normalizer inner = new Normalizer(inlined, inputs, reliance);
     inner.supposesLookUps = supposesLookUps;
+    inner.draws = draws;
     Block block = inner.normalize(inlined.plan());
     Map<String, Term> outputs = inner.outputs();
     block.columns.clear();
@@ -449,8 +450,12 @@ final class Normalizer {
   }
 
   private Term aggregate(Scalar.Aggregate call, Block block) {
+    // count(t.*) skips rows with a NULL in Snowflake, and rows without a match in Postgres.
+    boolean ofRow =
+        call.arguments().stream()
+            .anyMatch(value -> value instanceof Scalar.Apply row && row.is("struct"));
     boolean countsRows =
-        shortcuts.countsRows(call)
+        (!ofRow && shortcuts.countsRows(call))
             || (call.name().equals("count")
                 && !call.distinct()
                 && call.arguments().size() == 1

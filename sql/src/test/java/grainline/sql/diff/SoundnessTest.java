@@ -133,6 +133,7 @@ class SoundnessTest {
           true ~ BIGQUERY ~ select id from t order by k limit 1 ~ select id from t order by k nulls first limit 1
           false ~ BIGQUERY ~ select id from t order by k limit 1 ~ select id from t order by k nulls last limit 1
           false ~ BIGQUERY ~ select id from t where not f < 1 ~ select id from t where f >= 1
+          false ~ SNOWFLAKE ~ select count(t.*) v from t ~ select count(*) v from t
           false ~ REDSHIFT ~ select count(distinct k) v from t ~ select approximate count(distinct k) v from t
           false ~ POSTGRES ~ select id from t where (k, s) is not null ~ select id from t where not (k, s) is null
           false ~ ANSI ~ select id from t order by k fetch first 9 percent rows only ~ select id from t order by k fetch first 9 rows with ties

@@ -33,9 +33,17 @@ final class Attribution {
   /** For each edited node, the name of what a person edited: the node, or macros that it calls. */
   private final Map<String, String> origins = new LinkedHashMap<>();
 
+  private final Map<Move, List<String>> moves = new HashMap<>();
+
+  private record Move(String file, String from, String to) {}
+
   Attribution(Comparison comparison) {
     this.comparison = comparison;
     comparison.affected().forEach(node -> affected.put(node.id(), node));
+    for (Change change : comparison.changes()) {
+      move(change.id)
+          .ifPresent(move -> moves.computeIfAbsent(move, key -> new ArrayList<>()).add(change.id));
+    }
     for (Change change : comparison.changes()) {
       if (change.isEdit()) {
         origins.put(change.id, origin(change.id));
@@ -43,7 +51,47 @@ final class Attribution {
     }
   }
 
+  /** A source and the others in its file that leave the same schema for the same new one. */
+  List<String> movedWith(String id) {
+    return move(id).map(moves::get).orElse(List.of(id));
+  }
+
+  private Optional<Move> move(String id) {
+    Compiled old = comparison.base.relation(id);
+    Compiled now = comparison.head.relation(id);
+    if (old == null
+        || now == null
+        || now.definition().node().type() != NodeType.SOURCE
+        || !comparison.change(id).own.rows()) {
+      return Optional.empty();
+    }
+    List<String> from = old.definition().relation().parts();
+    List<String> to = now.definition().relation().parts();
+    return from.getLast().equals(to.getLast())
+        ? Optional.of(new Move(now.definition().node().location().file(), schema(from), schema(to)))
+        : Optional.empty();
+  }
+
+  private static String schema(List<String> table) {
+    return String.join(".", table.subList(0, table.size() - 1));
+  }
+
+  /** An edit's headline, which speaks for all the sources that it moves. */
+  String message(Change change) {
+    List<String> names = movedWith(change.id).stream().map(this::name).toList();
+    return move(change.id)
+        .filter(move -> names.size() > 1)
+        .map(
+            move ->
+                "sources %s now read from %s in place of %s"
+                    .formatted(Phrases.some(names, 5), move.to(), move.from()))
+        .orElseGet(() -> editOf(change).message());
+  }
+
   private String origin(String id) {
+    if (movedWith(id).size() > 1) {
+      return "the sources in " + move(id).orElseThrow().from();
+    }
     if (isWritten(id)) {
       return name(id);
     }
@@ -58,7 +106,7 @@ final class Attribution {
         : "the columns of " + Phrases.some(List.copyOf(reshapers), 3);
   }
 
-  private boolean isWritten(String id) {
+  boolean isWritten(String id) {
     Node node = comparison.head.node(id);
     String file = node == null ? "" : node.location().file();
     return !comparison.base.text(file).equals(comparison.head.text(file));
@@ -77,11 +125,12 @@ final class Attribution {
     }
   }
 
-  /** The roots, and all others that the same edit of a macro altered. */
+  /** The roots, and all others that the same edit of a macro or a schema altered. */
   private List<String> withFellows(Set<String> roots) {
     Set<String> all = new TreeSet<>(roots);
     for (String root : roots) {
       String origin = origins.getOrDefault(root, "");
+      all.addAll(movedWith(root));
       if (origin.startsWith("macro ")) {
         origins.keySet().stream().filter(id -> origin.equals(origins.get(id))).forEach(all::add);
       }
@@ -95,11 +144,11 @@ final class Attribution {
 
   /** What lies downstream of a node and is affected. */
   List<Node> reached(String id) {
-    Set<String> below = new HashSet<>(List.of(id));
+    Set<String> below = new HashSet<>(movedWith(id));
     List<Node> reached = new ArrayList<>();
     // An edit reaches only what it is a cause of, and not all that other edits alter on the way.
     Set<String> own = comparison.change(id).roots;
-    Set<String> roots = own.contains(id) ? Set.of(id) : own;
+    Set<String> roots = own.contains(id) ? Set.copyOf(below) : own;
     for (Change change : comparison.changes()) {
       if (change.isAffected()
           && !Collections.disjoint(change.roots, roots)

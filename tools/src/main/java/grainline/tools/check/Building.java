@@ -54,10 +54,7 @@ record Building(String kind, String summary, String help) {
       }
     }
     if (appendsAll(now) && !appendsAll(old)) {
-      return new Building(
-          "grain_change",
-          "now adds all of its rows again on every run",
-          "give it a unique_key, or choose the new rows under is_incremental()");
+      return appending("now");
     }
     if (isIncremental(was) && isIncremental(is) && old.queries().size() != now.queries().size()) {
       return new Building(
@@ -77,6 +74,18 @@ record Building(String kind, String summary, String help) {
                     ? "no longer has the hook that wrote to it: " + hooks(was)
                     : "has a different hook that writes to it",
             "read the hook: its SQL is compared as text");
+  }
+
+  /** What is wrong with how a new model is built, or null. */
+  static @Nullable Building ofNew(Compiled model) {
+    return appendsAll(model) ? appending("is incremental and") : null;
+  }
+
+  private static Building appending(String lead) {
+    return new Building(
+        "grain_change",
+        lead + " adds all of its rows again on every run",
+        "give it a unique_key, or choose the new rows under is_incremental()");
   }
 
   private static String hooks(Node node) {
@@ -105,7 +114,7 @@ record Building(String kind, String summary, String help) {
             || value(was, "unique_key").equals(value(is, "unique_key")));
   }
 
-  private static boolean isIncremental(Node node) {
+  static boolean isIncremental(Node node) {
     return node.attribute("materialized").startsWith("incremental");
   }
 

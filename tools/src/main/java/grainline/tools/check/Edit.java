@@ -7,12 +7,15 @@ import grainline.graph.NodeType;
 import grainline.sources.Rendering;
 import grainline.sql.diff.Steps;
 import grainline.sql.diff.Steps.Step;
+import grainline.sql.text.Gap;
 import grainline.tools.answer.Diagnostic;
 import grainline.tools.answer.Phrases;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,6 +40,8 @@ record Edit(
     String help) {
   private static final int DETAILS = 6;
   static final int STEP_LENGTH = 140;
+  static final String READ_IT =
+      "read the edit yourself; `status` says what is not understood, and how to mend that";
 
   static Edit of(Change change, Comparison comparison) {
     Node node = Objects.requireNonNull(comparison.head.node(change.id));
@@ -65,7 +70,7 @@ record Edit(
           "an edit that could not be judged",
           node.location(),
           List.of(),
-          "read the edit yourself; `status` says what is not understood, and how to mend that");
+          READ_IT);
     }
     if (change.before.isEmpty() || change.after.isEmpty()) {
       return withoutSql(change, node, comparison);
@@ -81,8 +86,10 @@ record Edit(
       body++;
       List<Step> old = Steps.of(change.before.get(body));
       List<Step> current = Steps.of(change.after.get(body));
-      List<Step> allGone = Steps.missingFrom(current, old);
-      List<Step> allAdded = Steps.missingFrom(old, current);
+      List<Step> allGone =
+          unmoved(Steps.missingFrom(current, old), change.id, comparison.head, comparison.base);
+      List<Step> allAdded =
+          unmoved(Steps.missingFrom(old, current), change.id, comparison.base, comparison.head);
       all = new RowChoice(allGone, allAdded);
       gone = relevant(allGone, change, allAdded);
       added = relevant(allAdded, change, allGone);
@@ -100,6 +107,7 @@ record Edit(
     if (change.own.rows()) {
       details.addAll(alsoRewritten(all, added, oldQuery, query));
     }
+    details.removeIf(place -> place.text().contains(Gap.PLACEHOLDER));
     if (!change.own.removed().isEmpty() && (change.own.rows() || !change.own.changed().isEmpty())) {
       Edit removal = removal(change, "it", node.location());
       details.add(
@@ -124,16 +132,7 @@ record Edit(
           .describe(name, at, details, run);
     }
     if (!change.own.changed().isEmpty()) {
-      List<String> columns =
-          change.own.changed().stream()
-              .map(column -> column.equals("*") ? "the columns of its star" : column)
-              .toList();
-      String what =
-          (columns.size() == 1
-                  ? name + "." + columns.getFirst() + " is"
-                  : Phrases.some(columns, 5) + " of " + name + " are")
-              + " computed differently"
-              + run;
+      String what = recomputed(name, change.own.changed()) + run;
       return new Edit(
           "definition_change",
           what,
@@ -150,6 +149,32 @@ record Edit(
             .findFirst()
             .map(output -> now.queries().getFirst().query().locate(output.span().start()))
             .orElse(node.location()));
+  }
+
+  static String recomputed(String name, Collection<String> changed) {
+    List<String> columns =
+        changed.stream()
+            .map(column -> column.equals("*") ? "the columns of its star" : column)
+            .toList();
+    return (columns.size() == 1
+            ? name + "." + columns.getFirst() + " is"
+            : Phrases.some(columns, 5) + " of " + name + " are")
+        + " computed differently";
+  }
+
+  /** The steps, without those that are now or were before in a parent that only one side has. */
+  private static List<Step> unmoved(List<Step> steps, String id, Side side, Side other) {
+    Set<String> moved = new HashSet<>();
+    for (String parent : side.parents(id)) {
+      Compiled extracted = other.relation(parent) == null ? side.relation(parent) : null;
+      if (extracted != null) {
+        side.bind(extracted, side::table)
+            .forEach(plan -> Steps.of(plan).forEach(step -> moved.add(step.text())));
+      }
+    }
+    return steps.stream()
+        .filter(step -> step.kind() == Steps.Kind.READ || !moved.contains(step.text()))
+        .toList();
   }
 
   static String doubt(Change change, String name) {
@@ -233,18 +258,15 @@ record Edit(
             .mapToInt(other -> Arrays.mismatch(text.toCharArray(), other.text().toCharArray()))
             .max()
             .orElse(0);
-    int from =
-        text.length() <= STEP_LENGTH || shared < STEP_LENGTH / 2
-            ? 0
-            : text.indexOf(' ', shared - STEP_LENGTH / 3) + 1;
+    String head = text.replaceFirst("(?s)^([a-z ]*join \\S+|\\S+ =|\\S+) .*", "$1");
+    int context = shared - STEP_LENGTH / 7;
+    int from = Math.max(text.lastIndexOf(' ', context) + 1, context - STEP_LENGTH / 4);
     String shown =
-        from == 0 || from > shared
-            ? text
-            : text.substring(0, text.indexOf(' ')) + " … " + text.substring(from);
+        text.length() <= STEP_LENGTH || shared < STEP_LENGTH / 2 || from <= head.length() + 1
+            ? Phrases.brief(text, STEP_LENGTH)
+            : head + " … " + Phrases.brief(text.substring(from), STEP_LENGTH);
     return new Diagnostic.Place(
-        at.file(),
-        at.line(),
-        prefix + Phrases.brief(shown.replaceFirst("^_col_\\d+ = ", ""), STEP_LENGTH));
+        at.file(), at.line(), prefix + shown.replaceFirst("^_col_\\d+ = ", ""));
   }
 
   static List<Node> editedMacros(String caller, Comparison comparison) {
@@ -325,7 +347,7 @@ record Edit(
     }
     String summary =
         node.type() == NodeType.SEED
-            ? "has different rows"
+            ? "has different rows" + Seeds.counts(comparison.base, old, comparison.head, now)
             : "now reads "
                 + now.definition().relation()
                 + " in place of "

@@ -51,7 +51,10 @@ final class Findings {
       if (node == null || node.isInstalled()) {
         continue;
       }
-      findings.inspect(change, node);
+      // Sources that move together are one edit, which the first of them tells of.
+      if (findings.attribution.movedWith(change.id).getFirst().equals(change.id)) {
+        findings.inspect(change, node);
+      }
       findings.metric(change, node);
       pins.broken(change, node)
           .forEach(
@@ -92,7 +95,11 @@ final class Findings {
   }
 
   private void inspect(Change change, Node node) {
-    Building building = change.building;
+    Compiled now = comparison.head.relation(change.id);
+    Building building =
+        now != null && comparison.base.relation(change.id) == null
+            ? Building.ofNew(now)
+            : change.building;
     boolean alone = change.own.isEmpty() || change.after.isEmpty();
     if (change.isEdit() && (building == null || !alone || !change.doubt.isEmpty())) {
       edit(change, node);
@@ -143,12 +150,12 @@ final class Findings {
             edit.kind(),
             judged ? edit.kind() : CANNOT_TELL,
             relied || !judged ? Severity.WARNING : Severity.NOTE,
-            judged ? edit.message() : Edit.doubt(change, node.name()),
+            judged ? attribution.message(change) : Edit.doubt(change, node.name()),
             edit.at(),
             null,
             "",
-            edit.details(),
-            edit.help(),
+            judged || attribution.isWritten(change.id) ? edit.details() : List.of(),
+            judged ? edit.help() : Edit.READ_IT,
             Set.of(change.id)));
   }
 

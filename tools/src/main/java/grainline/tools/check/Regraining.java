@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Whether an edit changes what one row stands for. */
 final class Regraining {
+  static final String UNSURE = "possibly several";
+
   private Regraining() {}
 
   static List<Constraint.Unique> keys(Table table) {
@@ -186,7 +188,7 @@ final class Regraining {
             .filter(key -> groups || columns.containsAll(key.columns()))
             .min(smallest);
     Optional<Constraint.Unique> is = keys(now).stream().min(smallest);
-    String after = is.map(key -> grain(now, key)).orElse("possibly several");
+    String after = is.map(key -> grain(now, key)).orElse(UNSURE);
     boolean kept = keys(old).stream().anyMatch(key -> hasKey(now, key.columns()));
     if (was.isPresent()
         && (!kept

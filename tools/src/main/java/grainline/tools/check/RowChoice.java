@@ -42,9 +42,12 @@ record RowChoice(List<Step> gone, List<Step> added) {
     } else if (!dropped.isEmpty()) {
       parts.add("drops a read of " + Phrases.some(dropped, 3));
     }
-    if (parts.isEmpty() && differs(Kind.JOIN)) {
-      List<Step> joins = tables(added, Kind.JOIN).isEmpty() ? gone : added;
-      parts.add("joins " + Phrases.some(tables(joins, Kind.JOIN), 3) + " differently");
+    List<String> joined =
+        parts.isEmpty()
+            ? tables(tables(added, Kind.JOIN).isEmpty() ? gone : added, Kind.JOIN)
+            : tables(added, Kind.JOIN).stream().filter(tables(gone, Kind.JOIN)::contains).toList();
+    if (!joined.isEmpty()) {
+      parts.add("joins " + Phrases.some(joined, 3) + " differently");
     }
     if (parts.isEmpty() && differs(Kind.COMBINE)) {
       parts.add("combines its parts differently");

@@ -7,12 +7,14 @@ import grainline.sql.diff.Steps;
 import grainline.sql.diff.Steps.Deduplication;
 import grainline.sql.grain.JoinFact;
 import grainline.sql.schema.Certainty;
+import grainline.sql.schema.Risk;
 import grainline.sql.text.Span;
 import grainline.tools.answer.Diagnostic;
 import grainline.tools.answer.Phrases;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -30,9 +32,10 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
 
   /** {@code run} says on which runs it holds, or is "". */
   Edit describe(String name, Location at, List<Diagnostic.Place> details, String run) {
-    return regrained(name, at, details)
+    Optional<Edit> regrained = regrained(name, at, details);
+    return joined(name, details, regrained.isPresent())
+        .or(() -> regrained)
         .or(() -> filtered(name, at, details, run))
-        .or(() -> joined(name, details))
         .or(() -> deduplicated(name, details))
         .orElseGet(
             () -> {
@@ -40,7 +43,7 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
               return new Edit(
                   POPULATION,
                   name
-                      + (how.isEmpty() ? " may hold" : " holds")
+                      + (how.startsWith("it ") ? " holds" : " may hold")
                       + " a different set of rows"
                       + run
                       + ": "
@@ -73,7 +76,11 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
     return Optional.of(
         new Edit(
             "grain_change",
-            name + " changes grain: " + grain + size,
+            name
+                + (grain.endsWith(Regraining.UNSURE) ? " may change" : " changes")
+                + " grain: "
+                + grain
+                + size,
             grain,
             at,
             details,
@@ -98,36 +105,58 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
                 : "rows that failed the test now enter every number downstream; restore it if that is not meant"));
   }
 
-  /** New left joins that are all that could change the rows, for want of a key. */
-  private Optional<Edit> joined(String name, List<Diagnostic.Place> details) {
-    List<JoinFact> joins =
+  /**
+   * Left joins that are all that could change the rows, for want of a key. What is sure to change
+   * is then the values, so those are told first.
+   */
+  private Optional<Edit> joined(String name, List<Diagnostic.Place> details, boolean regrains) {
+    List<JoinFact> unsure =
         change.analyses.get(body).joins().stream()
+            .filter(join -> join.kind().equals("left"))
             .filter(
                 join -> !join.isLookUp() || !join.left().certainty().atLeast(Certainty.DECLARED))
-            .filter(join -> all.added().stream().anyMatch(step -> step.span().equals(join.span())))
             .sorted(Comparator.comparingInt(join -> join.span().start()))
             .toList();
-    if (joins.isEmpty()
-        || all.gone().stream().anyMatch(step -> step.kind() == Steps.Kind.JOIN)
-        || !Fingerprint.rowsSupposingLookUps(
-                change.before.get(body), new Tokens(comparison.base, comparison.head, null, false))
-            .equals(
-                Fingerprint.rowsSupposingLookUps(
-                    change.after.get(body),
-                    new Tokens(comparison.head, comparison.base, comparison::change, false)))) {
+    List<JoinFact> edited =
+        unsure.stream()
+            .filter(join -> all.added().stream().anyMatch(step -> step.span().equals(join.span())))
+            .toList();
+    if (edited.isEmpty()
+        || (regrains
+            && edited.stream().anyMatch(join -> join.left().repeated() == Risk.BY_DESIGN))) {
       return Optional.empty();
     }
-    String tables = Phrases.some(joins.stream().map(JoinFact::label).distinct().toList(), 3);
+    Fingerprint old =
+        Fingerprint.supposingLookUps(
+            change.before.get(body), new Tokens(comparison.base, comparison.head, null, false));
+    Fingerprint now =
+        Fingerprint.supposingLookUps(
+            change.after.get(body),
+            new Tokens(comparison.head, comparison.base, comparison::change, false));
+    if (!old.rows().equals(now.rows())) {
+      return Optional.empty();
+    }
+    List<String> changed =
+        now.columns().entrySet().stream()
+            .filter(
+                is -> !is.getValue().equals(old.columns().getOrDefault(is.getKey(), is.getValue())))
+            .map(Map.Entry::getKey)
+            .toList();
+    boolean rewritten = all.gone().stream().anyMatch(step -> step.kind() == Steps.Kind.JOIN);
     String summary =
-        "may repeat its rows: no key proves that the new left join to "
-            + tables
+        "may repeat its rows: no key proves that the "
+            + (rewritten ? "edited" : "new")
+            + " left join to "
+            + Phrases.some(edited.stream().map(JoinFact::label).distinct().toList(), 3)
             + " finds one row at most";
     return Optional.of(
         new Edit(
-            POPULATION,
-            name + " " + summary,
+            regrains ? "grain_change" : POPULATION,
+            (changed.isEmpty() ? name : Edit.recomputed(name, changed) + ", and it")
+                + " "
+                + summary,
             "it " + summary,
-            locate(joins.getFirst().span()),
+            locate(edited.getFirst().span()),
             details,
             "join on a whole key, or declare the columns that it joins on unique with a test"));
   }

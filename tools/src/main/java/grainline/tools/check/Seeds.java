@@ -7,6 +7,7 @@ import grainline.sql.diff.Difference;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -58,6 +59,18 @@ final class Seeds {
             after.toString(),
             removed.toString(),
             retyped.stream().map(types::get).toList().toString()));
+  }
+
+  /** Such as " (2 new, 1 gone)". A row that was edited counts as both. */
+  static String counts(Side base, Compiled old, Side head, Compiled now) {
+    List<String> kept = types(old).keySet().stream().filter(types(now)::containsKey).toList();
+    Map<String, Integer> gained = new HashMap<>();
+    rows(base, old, kept).forEach(row -> gained.merge(row, -1, Integer::sum));
+    rows(head, now, kept).forEach(row -> gained.merge(row, 1, Integer::sum));
+    return " (%s new, %s gone)"
+        .formatted(
+            gained.values().stream().mapToInt(count -> Math.max(count, 0)).sum(),
+            gained.values().stream().mapToInt(count -> Math.max(-count, 0)).sum());
   }
 
   /** The first column, if it names the same rows in both files, each once. */

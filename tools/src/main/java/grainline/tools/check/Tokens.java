@@ -2,6 +2,7 @@ package grainline.tools.check;
 
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
+import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sql.Analysis;
 import grainline.sql.diff.Difference;
@@ -14,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +45,7 @@ record Tokens(
     String name =
         outside && relation != null && other.relation(table.id()) == null
             ? sameTable(relation)
-            : table.id();
+            : formerId(table.id());
     return spread && changes != null && changes.apply(table.id()).total.rows()
         ? name + " changed"
         : name;
@@ -80,7 +82,8 @@ record Tokens(
     if (relation == null
         || (other.relation(table.id()) != null && !through.contains(table.id()))
         || relation.understanding() != Understanding.ANALYZED
-        || relation.definition().node().type() != NodeType.MODEL) {
+        || relation.definition().node().type() != NodeType.MODEL
+        || !isItsQuery(relation)) {
       return null;
     }
     List<BoundQuery> plans = side.bind(relation, id -> withRead(relation, table(id), read));
@@ -89,6 +92,39 @@ record Tokens(
                 .anyMatch(scan -> scan.table().id().equals(table.id()))
         ? null
         : plans.getFirst();
+  }
+
+  /** Whether a model holds just what its first query gives, on every run and for every target. */
+  private boolean isItsQuery(Compiled model) {
+    Node node = model.definition().node();
+    return !Building.isIncremental(node)
+        && node.attribute("hooks").isEmpty()
+        && !Unread.hidesBranch(side, model);
+  }
+
+  /** A model that cannot be read through is known by its old name, if nothing else is new. */
+  private String formerId(String id) {
+    Compiled model = changes == null || other.relation(id) != null ? null : side.relation(id);
+    if (model == null || model.queries().isEmpty()) {
+      return id;
+    }
+    return other.revision().relations().values().stream()
+        .filter(
+            twin ->
+                side.relation(twin.id()) == null
+                    && Building.between(twin, model) == null
+                    && Building.between(model, twin) == null
+                    && nameless(twin).equals(nameless(model))
+                    && Unrendered.written(other, twin, true)
+                        .equals(Unrendered.written(side, model, true)))
+        .map(Compiled::id)
+        .findFirst()
+        .orElse(id);
+  }
+
+  private static List<String> nameless(Compiled model) {
+    String name = "\\b" + Pattern.quote(model.definition().node().name()) + "\\b";
+    return Unrendered.sql(model).stream().map(sql -> sql.replaceAll(name, "this")).toList();
   }
 
   /** A table without the keys that a change upstream may have broken. */

@@ -92,10 +92,8 @@ final class Unread {
       return;
     }
     Location at = now.definition().node().location();
-    Node project = comparison.head.node(now.definition().project());
-    String target = project == null ? "" : project.attribute("target");
+    String target = trialTarget(comparison.head, now);
     if (target.isEmpty()
-        || Profiles.isProduction(target)
         || comparison
             .base
             .files()
@@ -118,6 +116,19 @@ final class Unread {
               + " does not render",
           "run `grainline index --target NAME` with the name of the production target, and check again");
     }
+  }
+
+  /** The target that a model is rendered for, or "" if that is production or not known. */
+  private static String trialTarget(Side side, Compiled model) {
+    Node project = side.node(model.definition().project());
+    String target = project == null ? "" : project.attribute("target");
+    return Profiles.isProduction(target) ? "" : target;
+  }
+
+  /** Whether production may run other SQL for a model than the SQL that was rendered. */
+  static boolean hidesBranch(Side side, Compiled model) {
+    return !trialTarget(side, model).isEmpty()
+        && BY_TARGET.matcher(side.text(model.definition().node().location().file())).find();
   }
 
   private static String withoutTags(String text) {

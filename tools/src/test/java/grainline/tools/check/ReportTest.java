@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A report names the right edit, says what it did, and claims no more than it reaches. */
 class ReportTest {
@@ -46,6 +47,7 @@ class ReportTest {
           """
           mailing ~ 'ids' ~ 'current_plans' ~ it now reads current_plans in place of ids
           facts ~ left join ~ join ~ it joins paid differently
+          facts ~ left join {{ ref('paid') }} p ~ join {{ ref('current_plans') }} n on n.customer_id = o.customer_id join {{ ref('paid') }} p ~ it now reads current_plans, and joins paid differently
           stg_orders ~ > 0 ~ > 1 ~ it filters differently
           stg_orders ~ > 0 ~ > 0 qualify row_number() over (partition by day order by total) = 1 ~ now keeps only one row per day
           ids ~ select customer_id ~ select customer_id, 1 as n ~ its UNION now compares n as well
@@ -171,6 +173,78 @@ class ReportTest {
             about(
                 findings(new Project(), after.edit("stg_orders", "'month'", "'week'")), "periods"))
         .contains("changes grain");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{{ config(materialized='incremental', unique_key='plan') }} %s",
+        "{{ config(materialized='incremental') }} %s {%% if is_incremental() %%} where since > (select max(since) from {{ this }}) {%% endif %%}",
+        "{{ config(post_hook='delete from {{ this }} where since < 0') }} %s",
+        "%s {%% if target.name == 'prod' %%} where since > 0 {%% endif %%}"
+      })
+  void aModelThatIsMoreThanItsQueryMayBeRenamedButNotExtracted(String wrapper) {
+    String sql = "select plan, since from {{ source('raw', 'plans') }}";
+    String reader = "select plan, since from {{ ref('%s') }}";
+    Project extracted = with("a", wrapper.formatted(sql), "late", reader.formatted("a"));
+    assertThat(about(findings(with("late", sql), extracted), "late")).contains("now reads a");
+    assertThat(
+            findings(extracted, with("b", wrapper.formatted(sql), "late", reader.formatted("b"))))
+        .isEmpty();
+  }
+
+  @Test
+  void aParentsRandomNumberIsNotItsReaders() {
+    Project before =
+        with("a", "select random() as r", "late", "select random() as q, r from {{ ref('a') }}");
+    Project after =
+        with("a", "select random() as r, 1 as z", "late", "select r as q, r from {{ ref('a') }}");
+    assertThat(about(findings(before, after), "late")).contains("computed differently");
+  }
+
+  @Test
+  void aNewModelThatAppendsEverythingIsReported() {
+    Project after = with("late", "{{ config(materialized='incremental') }} select 1 as one");
+    assertThat(about(findings(new Project(), after), "late")).contains("all of its rows again");
+  }
+
+  @Test
+  void aJoinWithoutAKeyDoesNotHideTheValuesThatChange() {
+    Project after =
+        new Project()
+            .edit("mailing", "c.region,", "coalesce(p.plan, c.region) as region,")
+            .edit(
+                "mailing",
+                " join ",
+                " left join {{ source('raw', 'plans') }} p on p.since = c.tier join ");
+    assertThat(about(findings(new Project(), after), "mailing"))
+        .contains("mailing.region is computed differently, and it may repeat its rows");
+  }
+
+  @Test
+  void aLongExpressionIsShownWhereItDiffers() {
+    String name = "x".repeat(90);
+    String sql = "select coalesce(%sa, %sb%s) as v from {{ source('raw', 'plans') }}";
+    assertThat(
+            about(
+                findings(
+                    with("late", sql.formatted(name, name, ", 7")),
+                    with("late", sql.formatted(name, name, ""))),
+                "late"))
+        .contains("was: v = … x", "xb, 7)", "xb)");
+  }
+
+  @Test
+  void sourcesThatMoveTogetherAreOneFinding() {
+    Project after = new Project();
+    after.others.compute("models/sources.yml", (file, text) -> text.replace("main", "other"));
+    assertThat(findings(new Project(), after))
+        .singleElement()
+        .satisfies(
+            finding -> {
+              assertThat(finding.message()).contains("orders", "plans", "other in place of");
+              assertThat(finding.reaches()).contains("paid", "current_plans", "stg_customers");
+            });
   }
 
   @Test
