@@ -4,6 +4,7 @@ import grainline.app.view.Assets;
 import grainline.app.view.Columns;
 import grainline.app.view.Views;
 import grainline.graph.NodeType;
+import grainline.sources.documents.Selection;
 import grainline.tools.Tools;
 import grainline.tools.answer.Stamp;
 import grainline.tools.describe.Description;
@@ -39,7 +40,6 @@ import org.jspecify.annotations.Nullable;
  * browser loads even from a folder on disk, and each lies in the file that its key's hash names.
  */
 final class SiteWriter {
-  private static final String MARK = ".grainline-site";
   private static final int ASSETS_PER_FILE = 2;
 
   private final Context context;
@@ -59,13 +59,13 @@ final class SiteWriter {
   Written write(Path folder) throws IOException {
     String[] inside = folder.toFile().list((parent, name) -> !name.startsWith("."));
     if (Files.exists(folder)
-        && !Files.exists(folder.resolve(MARK))
+        && !Files.exists(folder.resolve(Selection.SITE_MARK))
         && (inside == null || inside.length > 0)) {
       throw new UsageException(
           folder + " exists, and is no export of this kind. Name a new folder.");
     }
     Files.createDirectories(folder);
-    Files.writeString(folder.resolve(MARK), "");
+    Files.writeString(folder.resolve(Selection.SITE_MARK), "");
     // GitHub Pages would otherwise run Jekyll over it.
     Files.writeString(folder.resolve(".nojekyll"), "");
     data = folder.resolve(".draft");

@@ -17,6 +17,14 @@ public final class Selection {
   /** The file that marks a folder which {@code export} wrote. */
   public static final String EXPORT_MARK = ".grainline-export";
 
+  /**
+   * The file that marks a folder which holds an exported site, and perhaps the user's own files.
+   */
+  public static final String SITE_MARK = ".grainline-site";
+
+  /** Of the skills that {@code setup} writes, the one whose hidden folder is read. */
+  private static final String OWN_SKILL = ".github/skills/grainline/SKILL.md";
+
   private static final Set<String> FOREIGN =
       Set.of(
           "dbt_packages",
@@ -53,6 +61,10 @@ public final class Selection {
     for (String path : files.files()) {
       if (path.endsWith(EXPORT_MARK)) {
         leftOut.add(folder(path));
+      } else if (path.endsWith(SITE_MARK)) {
+        leftOut.add(folder(path) + "index.html");
+      } else if (path.endsWith(OWN_SKILL)) {
+        leftOut.add(path);
       } else if (path.endsWith("mkdocs.yml") || path.endsWith("mkdocs.yaml")) {
         leftOut.add(folder(path) + "site/");
       } else if (path.endsWith("vendor/modules.txt") || path.endsWith("vendor/autoload.php")) {

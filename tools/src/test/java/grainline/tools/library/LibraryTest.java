@@ -113,6 +113,21 @@ class LibraryTest {
   }
 
   @Test
+  void anExportedSiteAndTheSkillAreNoDocumentsButTheirNeighboursAre() throws IOException {
+    for (String path :
+        List.of(
+            "docs/.grainline-site",
+            "docs/index.html",
+            "docs/own.md",
+            ".github/skills/grainline/SKILL.md",
+            ".github/skills/own/SKILL.md")) {
+      shop.write(path, "Words.");
+    }
+    assertThat(documents())
+        .containsExactlyInAnyOrder("doc:/docs/own.md", "doc:/.github/skills/own/SKILL.md");
+  }
+
+  @Test
   void readsOnlyTheUsersOwnDocuments() throws IOException {
     for (String path :
         List.of(
