@@ -32,6 +32,7 @@ READ_ONLY = {
 }
 SERVED = {
     "impact?name=stg_subscriptions.seats": "board_deck",
+    "asset?name=fct_invoices.status": "paid, open",
     "joins?from=customer_arr&to=dim_channels": "12%",
     "causes?name=board_deck&symptom=high": "reporting_periods changes grain",
     "ask": "Question",
@@ -128,6 +129,10 @@ def test_a_column_is_traced_by_keyboard_and_kept_in_the_address(page, served):
     page.keyboard.press("Enter")
     expect(column).to_have_attribute("aria-pressed", "true")
     expect(column).to_be_focused()
+    page.keyboard.press("p")
+    expect(page.get_by_role("link", name="Open")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(column).to_be_focused()
     page.reload()
     traced = page.locator('[data-id="model:tidewell.stg_subscriptions"] .rows button')
     expect(traced).to_have_text(["seats"])
@@ -188,6 +193,40 @@ def test_a_list_is_narrowed_to_one_type_in_the_address(page, served):
     page.get_by_role("link", name="Exposures 3").click()
     expect(page.locator("tbody tr")).to_have_count(3)
     assert page.url.endswith("&type=exposure")
+    expect(page.get_by_role("link", name="Exposures 3")).to_be_focused()
+
+
+def test_on_a_phone_no_cell_is_cut_off_and_the_menu_shows_the_view(page, served):
+    page.set_viewport_size({"width": 390, "height": 800})
+    for view in "asset?name=fct_invoices", "impact?name=stg_subscriptions.seats", "agents":
+        visit(page, served, view)
+        spare = page.locator(".table").evaluate_all(
+            "all => all.map(each => each.scrollWidth - each.clientWidth)"
+        )
+        assert set(spare) == {0}
+    expect(page.locator(".menu [aria-current]")).to_be_in_viewport(ratio=1)
+
+
+def test_a_finding_links_to_what_it_reaches(page, served):
+    visit(page, served, "change")
+    page.locator(".finding").first.get_by_role("link", name="board_deck").click()
+    expect(page.locator("h1")).to_have_text("board_deck")
+
+
+def test_a_document_stands_with_its_sections_and_is_called_by_its_title(page, served):
+    visit(page, served, "documents?uri=doc:/library/finance/")
+    names = "Month-end close", "Reconcile", "Review churn"
+    lefts = [page.get_by_role("link", name=name).bounding_box()["x"] for name in names]
+    assert max(lefts) - min(lefts) < 40
+    expect(visit(page, served, "themes").locator(".side")).to_contain_text("Tide charts")
+
+
+def test_a_drawing_that_nearly_fits_is_whole_and_a_source_has_its_group(page, served):
+    visit(page, served, "lineage?name=int_customer_periods")
+    for card in page.locator(".card").all():
+        expect(card).to_be_in_viewport(ratio=0.99)
+    visit(page, served, "lineage?name=stg_payments")
+    expect(page.locator('[data-id^="source:"] strong')).to_have_text("billing.payments")
 
 
 @pytest.mark.parametrize("saved", [False, True])
@@ -239,4 +278,9 @@ def test_a_token_is_asked_for_and_an_old_graph_says_so(page, tmp_path):
         lock.rmdir()
         page.get_by_role("button", name="Show the new graph").click()
         expect(page.get_by_title("Trace this column")).to_have_text("two")
+
+        page.get_by_role("button", name="Sign out").click()
+        page.get_by_label("Token").fill(token)
+        page.keyboard.press("Enter")
+        expect(page.locator("h1")).to_have_text("a")
     expect(page.locator(".banner")).to_contain_text("cannot be reached")

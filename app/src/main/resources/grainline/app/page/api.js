@@ -23,6 +23,10 @@ export function keepToken(token) {
   sessionStorage.setItem(TOKEN, token);
 }
 
+export function forgetToken() {
+  sessionStorage.removeItem(TOKEN);
+}
+
 export function hasToken() {
   return Boolean(sessionStorage.getItem(TOKEN));
 }

@@ -38,7 +38,12 @@ function shown(answer) {
   return h(
     "div",
     "split wide",
-    h("div", "stack", answer.findings.map(diagnostic), outcome),
+    h(
+      "div",
+      "stack",
+      answer.findings.map((each) => diagnostic(each)),
+      outcome,
+    ),
     h(
       "div",
       "stack side",

@@ -2,7 +2,7 @@
 
 import { href } from "./address.js";
 import { call } from "./api.js";
-import { columnsPanel, profilesPanel } from "./columns.js";
+import { columnsPanel, knownPanel, profilesPanel } from "./columns.js";
 import { outlinePanel } from "./documents.js";
 import { between, h } from "./dom.js";
 import { doubt, earlier } from "./findings.js";
@@ -32,6 +32,8 @@ import { IS_SAVED } from "./saved.js";
 import { capital, label, moment } from "./words.js";
 
 const MOST_NEIGHBOURS = 12;
+/** The attributes that a metric's own panel shows. */
+const TOLD_OF_METRIC = ["synonym", "pitfall"];
 
 /**
  * Links to the views of one asset.
@@ -173,10 +175,12 @@ function side(asset) {
     asset.runs?.total,
   );
   /** @type {[string, Child][]} */
-  const details = Object.entries(asset.attributes).map(([name, value]) => [
-    capital(label(name)),
-    /^\d{4}-\d\d-\d\dT/.test(value) ? moment(value) : breakable(value),
-  ]);
+  const details = Object.entries(asset.attributes)
+    .filter(([name]) => asset.type !== "metric" || !TOLD_OF_METRIC.includes(name))
+    .map(([name, value]) => [
+      capital(label(name)),
+      /^\d{4}-\d\d-\d\dT/.test(value) ? moment(value) : breakable(value),
+    ]);
   return [
     panel("Owners", owners || h("p", "dim", "Nobody is named.")),
     panel("Findings", earlier(asset.earlier_findings)),
@@ -218,7 +222,7 @@ export async function assetView(query) {
         asset.expression && panel("Computed as", sqlBlock(asset.expression)),
         grainPanel(asset),
         asset.type === "metric" && later(metricPanel(asset)),
-        columnsPanel(asset),
+        asset.type === "column" ? knownPanel(asset) : columnsPanel(asset),
         asset.profile && later(profilesPanel(asset, query.get("series") ?? "rows")),
         !isText && sourcePanel(asset),
       ),

@@ -4,10 +4,10 @@ import { href } from "./address.js";
 import { h } from "./dom.js";
 import { assetLink, badge, breakable, callout, family, list, typeTag } from "./parts.js";
 import { IS_SAVED } from "./saved.js";
-import { capital, cardinality, count, label } from "./words.js";
+import { capital, cardinality, count, distinctName, label } from "./words.js";
 
 /** How many letters of a name fit on one line, and on two. */
-const [ONE_LINE, LONGEST_NAME] = [24, 46];
+const [ONE_LINE, LONGEST_NAME] = [22, 46];
 
 /**
  * Long names mostly differ at their ends, so the middle goes.
@@ -25,6 +25,7 @@ function shortened(name) {
  * @param {{ open: boolean, picked: boolean, flag: Flag | undefined, pick: () => void, toggle: () => void }} state
  */
 export function cardHead({ id, card }, { open, picked, flag, pick, toggle }) {
+  const name = distinctName(id, card.name);
   const kind = card.type ? label(card.type) : "folded: choose to list them";
   const line =
     card.grain?.replace(/^one row per/, "per") ??
@@ -42,14 +43,14 @@ export function cardHead({ id, card }, { open, picked, flag, pick, toggle }) {
       {
         type: "button",
         class: "pick",
-        title: `${card.name}\n${card.grain ?? kind}`,
+        title: `${name}\n${card.grain ?? kind}`,
         "data-key": id,
         "aria-pressed": String(picked),
         onclick: pick,
       },
-      card.name.length > ONE_LINE
-        ? h("strong", "long", breakable(shortened(card.name)))
-        : h("strong", "", card.name),
+      name.length > ONE_LINE
+        ? h("strong", "long", breakable(shortened(name)))
+        : h("strong", "", name),
       h("small", "", line),
     ),
     card.has_columns &&
@@ -57,7 +58,7 @@ export function cardHead({ id, card }, { open, picked, flag, pick, toggle }) {
         type: "button",
         class: "toggle",
         title: "Columns",
-        "aria-label": `Columns of ${card.name}`,
+        "aria-label": `Columns of ${name}`,
         "aria-expanded": String(open),
         "data-key": `open ${id}`,
         onclick: toggle,
@@ -84,6 +85,7 @@ export function cardDetails({ id, card }, drawing, column) {
   if (!card.type) {
     return [h("h2", "", card.name), list(card.folded, assetLink, card.folded_total)];
   }
+  const subject = column ? `${id}#${column}` : id;
   const names = new Map(drawing.boxes.map((box) => [box.id, box.card.name]));
   const joins = drawing.wires
     .filter((wire) => wire.to === id)
@@ -110,18 +112,13 @@ export function cardDetails({ id, card }, drawing, column) {
     h(
       "div",
       "row",
-      h("a", { class: "button primary", href: href("asset", { name: id }) }, "Open"),
+      h("a", { class: "button primary", href: href("asset", { name: subject }) }, "Open"),
       h(
         "a",
         { class: "button", href: href("lineage", { name: id, pick: column && id, column }) },
         "Centre here",
       ),
-      !IS_SAVED &&
-        h(
-          "a",
-          { class: "button", href: href("impact", { name: column ? `${id}#${column}` : id }) },
-          "Impact",
-        ),
+      !IS_SAVED && h("a", { class: "button", href: href("impact", { name: subject }) }, "Impact"),
     ),
   ];
 }

@@ -34,7 +34,7 @@ const SUBJECTS =
 const LANES = ["Candidates", "Commits", "Runs"];
 const STEP = 9;
 const MOST_PER_LANE = 18;
-const [WIDTH, LEFT, LANE] = [1100, 110, 38];
+const [WIDEST, LEFT, LANE, DOT] = [1100, 110, 38, 20];
 
 /**
  * @typedef {Answers["root-cause"]["candidates"][number]} Candidate
@@ -99,19 +99,23 @@ function timeline(all) {
   };
   let taken = 0;
   const slots = all.map((_, i) => (isTied(i) ? taken - 1 : taken++));
-  const step = (WIDTH - LEFT - 50) / taken;
+  // It is scaled to the screen, so on a phone it is drawn narrower to keep its text legible.
+  const width = Math.min(WIDEST, Math.max(innerWidth, LEFT + 50 + taken * DOT));
+  const step = (width - LEFT - 50) / taken;
   /** @param {number} index */
   const x = (index) => LEFT + step * ((slots[index] ?? 0) + 0.5);
   let free = 0;
   const dates = all.map((each, i) => {
     const date = day(each.time);
-    if (x(i) < free || date === day(all[i - 1]?.time ?? "")) {
+    if (date === day(all[i - 1]?.time ?? "")) {
       return undefined;
     }
-    free = x(i) + 90;
+    // Every day has its line, so that no event seems to belong to the day before.
+    const named = x(i) >= free;
+    free = named ? x(i) + 90 : free;
     return [
-      svg("line", { class: "date", x1: x(i), x2: x(i), y1: 4, y2: bottom + 4 }),
-      svg("text", { x: x(i), y: bottom + 18, "text-anchor": "middle" }, date),
+      svg("line", { class: "date", x1: x(i), x2: x(i), y1: 4, y2: bottom + (named ? 4 : -8) }),
+      named && svg("text", { x: x(i), y: bottom + 18, "text-anchor": "middle" }, date),
     ];
   });
   const dots = all.map((each, i) => {
@@ -135,9 +139,9 @@ function timeline(all) {
   });
   const lanes = LANES.map((name, i) => [
     svg("text", { x: 0, y: LANE * (i + 0.5) + 4 }, name),
-    svg("line", { x1: LEFT - 20, x2: WIDTH, y1: LANE * (i + 0.5), y2: LANE * (i + 0.5) }),
+    svg("line", { x1: LEFT - 20, x2: width, y1: LANE * (i + 0.5), y2: LANE * (i + 0.5) }),
   ]);
-  const size = `0 0 ${WIDTH} ${bottom + 26}`;
+  const size = `0 0 ${width} ${bottom + 26}`;
   return [
     svg(
       "svg",

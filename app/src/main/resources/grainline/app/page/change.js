@@ -6,6 +6,7 @@ import { diagnostic, earlier } from "./findings.js";
 import { graph } from "./graph.js";
 import {
   assetLink,
+  button,
   callout,
   empty,
   field,
@@ -23,6 +24,8 @@ import {
 } from "./parts.js";
 import { IS_SAVED } from "./saved.js";
 import { count, label } from "./words.js";
+
+const STEP = 12;
 
 /**
  * @param {Answers["change"]} change
@@ -81,6 +84,34 @@ function unchanged({ rewritten, code_files: codeFiles }) {
   return codeFiles === 0 && empty("No number changes", hint);
 }
 
+/**
+ * A few at a time, so that what follows them can be reached.
+ * @param {Answers["change"]["check"]} check
+ */
+function findingsOf({ findings, affected }) {
+  // A name that several assets share, such as a model's and a metric's, is not linked.
+  const named = Map.groupBy(affected, (each) => each.name);
+  /** @param {string} text A name, and perhaps more of it in brackets. */
+  const reached = (text) => {
+    const [, name = "", rest = ""] = /^(.*?)( \(.*\))?$/s.exec(text) ?? [];
+    const [only, other] = named.get(name) ?? [];
+    return [
+      only && !other ? assetLink({ id: only.id, name }) : name,
+      h("span", "dim", rest.replace(/\(\w+/, label)),
+    ];
+  };
+  const shown = h("div", "stack");
+  const more = button("", () => grow());
+  const grow = () => {
+    const from = shown.childElementCount;
+    shown.append(...findings.slice(from, from + STEP).map((each) => diagnostic(each, reached)));
+    more.hidden = shown.childElementCount === findings.length;
+    more.textContent = `Show more (${count(findings.length - shown.childElementCount, "finding")} left)`;
+  };
+  grow();
+  return findings.length > 0 && [shown, more];
+}
+
 /** @param {URLSearchParams} query */
 async function checked(query) {
   const change = await call("change", { base: query.get("base") });
@@ -93,7 +124,7 @@ async function checked(query) {
     check.total + check.affected_total === 0 && unchanged(check),
     check.code_files > 0 &&
       notes([`In ${count(check.code_files, "edited code file")}, only signatures were compared.`]),
-    check.findings.map(diagnostic),
+    findingsOf(check),
     panel("Known already", earlier(check.earlier_findings)),
     panel(
       "Documents to look over",

@@ -3,7 +3,7 @@
 import { h, styled, svg } from "./dom.js";
 import { number, shortNumber } from "./words.js";
 
-const WIDTH = 720;
+const WIDEST = 720;
 const HEIGHT = 210;
 const LETTER = 6.5;
 const TONES = ["good", "use", "model", "meaning", "bad"];
@@ -33,7 +33,9 @@ export function lineChart(title, points, format = shortNumber) {
   const [low = 0, high = 1] = [marks[0], marks.at(-1)];
   const [start = 0, end = 0] = [points[0]?.at, points.at(-1)?.at];
   const exact = format === shortNumber ? number : format;
-  const right = WIDTH - EDGE.right;
+  // It is scaled to the screen, so on a phone it is drawn narrower to keep its text legible.
+  const whole = Math.min(WIDEST, innerWidth - 40);
+  const right = whole - EDGE.right;
   const bottom = HEIGHT - EDGE.bottom;
   /** @param {number} at */
   const x = (at) =>
@@ -61,7 +63,7 @@ export function lineChart(title, points, format = shortNumber) {
   let free = 0;
   const names = points.map(({ at, name }) => {
     const width = name.length * LETTER;
-    const left = Math.min(Math.max(x(at) - width / 2, 0), WIDTH - width);
+    const left = Math.min(Math.max(x(at) - width / 2, 0), whole - width);
     if (left < free) {
       return undefined;
     }
@@ -74,7 +76,7 @@ export function lineChart(title, points, format = shortNumber) {
   return [
     svg(
       "svg",
-      { class: "chart", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": title },
+      { class: "chart", viewBox: `0 0 ${whole} ${HEIGHT}`, role: "img", "aria-label": title },
       marks.map((mark) => [
         svg("line", { x1: EDGE.left, x2: right, y1: y(mark), y2: y(mark) }),
         svg("text", { x: EDGE.left - 8, y: y(mark) + 4, "text-anchor": "end" }, format(mark)),

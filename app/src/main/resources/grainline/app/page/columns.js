@@ -4,7 +4,18 @@ import { href, remember } from "./address.js";
 import { call } from "./api.js";
 import { lineChart } from "./chart.js";
 import { fill, h } from "./dom.js";
-import { breakable, choice, field, folded, panel, table } from "./parts.js";
+import {
+  badge,
+  breakable,
+  choice,
+  facts,
+  field,
+  folded,
+  list,
+  panel,
+  place,
+  table,
+} from "./parts.js";
 import { inline } from "./prose.js";
 import { count, moment, number, percent } from "./words.js";
 
@@ -24,6 +35,11 @@ function values({ personal, values: common, min, max }) {
     );
   }
   return min === undefined ? "" : `${min} to ${max}`;
+}
+
+/** @param {Profile["columns"][number]} column */
+function distinct({ distinct: amount, estimated }) {
+  return amount !== undefined && `${estimated ? "~" : ""}${number(amount)}`;
 }
 
 /** @param {Description} asset */
@@ -46,10 +62,7 @@ export function columnsPanel(asset) {
         h("p", "dim", [...column.facts, seen && values(seen)].filter(Boolean).join(" · ")),
       ],
       ...(profile
-        ? [
-            seen && profile.rows > 0 && percent(seen.nulls / profile.rows),
-            seen?.distinct !== undefined && `${seen.estimated ? "~" : ""}${number(seen.distinct)}`,
-          ]
+        ? [seen && profile.rows > 0 && percent(seen.nulls / profile.rows), seen && distinct(seen)]
         : []),
     ];
   });
@@ -58,6 +71,23 @@ export function columnsPanel(asset) {
     rows,
     asset.more_columns && h("p", "dim", "It may have columns that nobody lists."),
     asset.columns_in_use.length > 0 && h("p", "", `In use: ${asset.columns_in_use.join(", ")}`),
+  );
+}
+
+/** @param {Description} column */
+export function knownPanel({ profile, promises }) {
+  const seen = profile?.columns[0];
+  const claims = new Map(promises.map((each) => [each.claim, each]));
+  return panel(
+    "What is known",
+    list([...claims.values()], (each) => [badge(each.strength), ` ${each.claim} `, place(each)]),
+    profile &&
+      seen &&
+      facts([
+        ["Values", values(seen)],
+        ["Distinct", distinct(seen)],
+        ["Null", profile.rows > 0 && percent(seen.nulls / profile.rows)],
+      ]),
   );
 }
 

@@ -4,7 +4,7 @@ import { href } from "./address.js";
 import { call } from "./api.js";
 import { between, h, styled } from "./dom.js";
 import { empty, heading, notes, panel } from "./parts.js";
-import { number } from "./words.js";
+import { count, number } from "./words.js";
 
 const ROOT = "doc:/";
 const PARTS = ["folder", "document", "section", "term"];
@@ -22,16 +22,31 @@ function entry(row) {
       "li",
       `is-${row.type}`,
       h("a", { href: address }, row.name),
-      row.type === "folder" && h("span", "dim", ` ${number(row.holds)}`),
+      row.type === "folder" && h("span", "dim kind", count(row.holds, "item")),
     ),
     { "--depth": String(row.depth - 1) },
   );
 }
 
-/** @param {Row[]} rows */
+/**
+ * One list for each document with its sections, and the folders that lead to it, so that no break
+ * between columns parts them.
+ * @param {Row[]} rows
+ */
 function tree(rows) {
-  const inner = rows.filter((row) => row.depth > 0 && PARTS.includes(row.type));
-  return inner.length > 0 && h("ul", "tree", inner.map(entry));
+  /** @type {Row[][]} */
+  const runs = [];
+  for (const row of rows.filter((each) => each.depth > 0 && PARTS.includes(each.type))) {
+    const run = runs.at(-1) ?? [];
+    const last = run.at(-1);
+    const isPart = row.type === "section" || row.type === "term";
+    if (last && (isPart || (last.type === "folder" && last.depth < row.depth))) {
+      run.push(row);
+    } else {
+      runs.push([row]);
+    }
+  }
+  return runs.map((run) => h("ul", "tree", run.map(entry)));
 }
 
 /** @param {string} uri */
@@ -75,7 +90,7 @@ export async function documentsView(query) {
     ),
   );
   const { documents, sections, resolved_links: links, broken_links: broken } = library;
-  const summary = `${number(documents)} documents · ${number(sections)} sections · ${number(links)} links, and ${number(broken)} broken`;
+  const summary = `${count(documents, "document")} · ${count(sections, "section")} · ${count(links, "link")}, and ${number(broken)} broken`;
   return [
     heading("Documents", folders.length > 0 ? between(trail, " / ") : summary),
     notes(outline.notes),

@@ -53,7 +53,9 @@ export function evidence(all) {
 function several(all) {
   const rest = all.slice(MOST_NAMED);
   const onclick = () => {
-    more.replaceWith(h("span", "", between(rest, ", ")));
+    const others = h("span", { tabindex: -1 }, between(rest, ", "));
+    more.replaceWith(others);
+    others.focus();
   };
   const more = h(
     "button",
@@ -63,8 +65,11 @@ function several(all) {
   return all.length > 0 && between([...all.slice(0, MOST_NAMED), rest.length > 0 && more], ", ");
 }
 
-/** @param {Diagnostic} finding */
-export function diagnostic(finding) {
+/**
+ * @param {Diagnostic} finding
+ * @param {(text: string) => Child} reached How to show each thing that it reaches.
+ */
+export function diagnostic(finding, reached = (text) => text) {
   return h(
     "article",
     `panel finding ${tone(finding.severity)}`,
@@ -73,7 +78,7 @@ export function diagnostic(finding) {
     quoted(finding),
     facts([
       ["Because", evidence(finding.because)],
-      ["Reaches", several(finding.reaches)],
+      ["Reaches", several(finding.reaches.map(reached))],
       ["Help", finding.help && message(finding.help)],
       ["Accepted", finding.change?.accepted],
     ]),

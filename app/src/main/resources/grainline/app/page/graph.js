@@ -38,10 +38,24 @@ class Graph {
     this.window = viewport(this.stage);
     this.details = h("div", { class: "details", "aria-live": "polite" });
     this.element = h("div", "graph", this.window.element, this.details);
-    this.element.addEventListener(
-      "keydown",
-      (event) => event.key === "Escape" && this.pick("", ""),
-    );
+    this.element.addEventListener("keydown", (event) => this.press(event));
+  }
+
+  /**
+   * The panel comes after every box, so a key leads there and back.
+   * @param {KeyboardEvent} event
+   */
+  press({ key, ctrlKey, metaKey, altKey }) {
+    const inPanel = this.details.contains(document.activeElement);
+    if (key === "Escape" && inPanel) {
+      [...this.stage.querySelectorAll("button")]
+        .findLast((each) => each.getAttribute("aria-pressed") === "true")
+        ?.focus();
+    } else if (key === "Escape") {
+      this.pick("", "");
+    } else if (key === "p" && !(ctrlKey || metaKey || altKey)) {
+      this.details.querySelector("a")?.focus();
+    }
   }
 
   /**

@@ -18,7 +18,7 @@ import {
   panel,
   table,
 } from "./parts.js";
-import { count, number } from "./words.js";
+import { count, label, number } from "./words.js";
 
 const MOST = 1000;
 
@@ -35,8 +35,9 @@ export async function impactView(query) {
     ),
     h("p", "dim", owner.contact),
   ]);
-  const rows = table(["Affected", "#Hops", "How", "Evidence", "Owner"], kept, (each) => [
+  const rows = table(["Affected", "Type", "#Hops", "How", "Evidence", "Owner"], kept, (each) => [
     assetLink(each),
+    kept === impact.affected && h("span", "dim unbroken", label(each.type)),
     number(each.hops),
     [each.effect, each.columns.length > 0 && h("span", "dim", `: ${each.columns.join(", ")}`)],
     badge(each.strength),
@@ -45,7 +46,7 @@ export async function impactView(query) {
   return [
     heading(
       breakable(impact.subject.name),
-      `A change here reaches ${count(impact.total, "asset")} and ${count(impact.tests, "test")}`,
+      `A change here reaches ${count(impact.total, "asset")}`,
       assetTabs(impact.subject, "impact"),
     ),
     chips,

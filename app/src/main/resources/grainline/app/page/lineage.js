@@ -29,7 +29,7 @@ async function chooser() {
       "div",
       "pair",
       panel("Most read", list(status.most_read, link)),
-      panel("Exposures", list(status.exposures, link)),
+      panel("Dashboards and other uses", list(status.exposures, link)),
     ),
   ];
 }
@@ -67,7 +67,11 @@ export async function lineageView(query) {
   return [
     heading(
       breakable(card?.name ?? name),
-      capital(card?.grain ?? label(card?.type ?? "")),
+      h(
+        "span",
+        { class: "brief", title: card?.grain },
+        capital(card?.grain ?? label(card?.type ?? "")),
+      ),
       !IS_SAVED && [
         setting("Up", "up", LEVELS, up ?? "2"),
         setting("Down", "down", LEVELS, down ?? "2"),

@@ -19,7 +19,7 @@ import { overviewView } from "./overview.js";
 import { button } from "./parts.js";
 import { IS_SAVED } from "./saved.js";
 import { assetsView, searchView } from "./search.js";
-import { banner, failed, session, stamp, watch } from "./session.js";
+import { banner, failed, session, signOut, stamp, watch } from "./session.js";
 import { usageView } from "./usage.js";
 
 /** @type {{ path: string, view: View, title?: string, group?: string, served?: boolean }[]} */
@@ -65,6 +65,11 @@ function drawMenu(current) {
       ),
     ]),
   );
+  // On a phone the menu is one row that scrolls.
+  const link = menu.querySelector("[aria-current]");
+  if (link instanceof HTMLElement) {
+    menu.scrollLeft = link.offsetLeft - (menu.clientWidth - link.offsetWidth) / 2;
+  }
 }
 
 async function draw() {
@@ -96,12 +101,20 @@ async function draw() {
 }
 
 /**
+ * What tells a control from the others, also after its view is drawn anew.
+ * @param {Element | null} control
+ */
+function keyOf(control) {
+  return control?.getAttribute("name") ?? control?.getAttribute("href");
+}
+
+/**
  * @param {string} view
  * @param {string} subject Where it stays the same, so do the focus and the scroll.
  * @param {Child} content
  */
 function show(view, subject, content) {
-  const control = main.querySelector(":focus")?.getAttribute("name");
+  const control = keyOf(main.querySelector(":focus"));
   const typing = document.activeElement?.id === "search" && view !== "search";
   drawMenu(view);
   fill(main, content).removeAttribute("aria-busy");
@@ -110,8 +123,9 @@ function show(view, subject, content) {
   if (shown && !typing) {
     const again =
       subject === shown &&
-      [...main.querySelectorAll("select")].find((each) => each.name === control);
-    (again || main).focus({ preventScroll: true });
+      control &&
+      [...main.querySelectorAll("select, .chip")].find((each) => keyOf(each) === control);
+    (again instanceof HTMLElement ? again : main).focus({ preventScroll: true });
   }
   if (subject !== shown) {
     scrollTo(0, 0);
@@ -180,7 +194,7 @@ const brand = h(
 );
 fill(
   document.body,
-  h("header", "", skip, brand, searchBox(), stamp, themeSwitch()),
+  h("header", "", skip, brand, searchBox(), stamp, signOut, themeSwitch()),
   menu,
   banner,
   main,

@@ -4,10 +4,12 @@ import { remember } from "./address.js";
 import { call } from "./api.js";
 import { fill, h, styled } from "./dom.js";
 import { assetLink, badge, empty, facts, heading, list, notes, panel } from "./parts.js";
-import { count, number } from "./words.js";
+import { count, nameOf, number } from "./words.js";
 
 const MOST_REGIONS = 40;
 const MOST_WORDS = 12;
+/** In a larger library, the later documents are called by their paths. */
+const MOST_TITLES = 5000;
 const HUES = [175, 255, 70, 320, 140, 30, 215, 100];
 const ASPECT = 1.4;
 
@@ -95,7 +97,9 @@ function map(all, picked) {
       h(
         "div",
         "stack",
-        h("div", "regions", buttons.slice(0, MOST_REGIONS)),
+        styled(h("div", "regions", buttons.slice(0, MOST_REGIONS)), {
+          "--regions": String(regions.length),
+        }),
         h("div", "chips", buttons.slice(MOST_REGIONS)),
       ),
       details,
@@ -144,7 +148,7 @@ export async function domainsView(query) {
           `${count(domain.lineage_inside, "link")} inside, ${number(domain.lineage_outside)} out`,
         ],
       ]),
-      list(domain.models, assetLink, domain.size),
+      h("div", "tall", list(domain.models, assetLink, domain.size)),
     ],
   }));
   const lead = `${count(found.total_domains, "group")} of models that belong together, by lineage, keys, folders and names; ${number(found.ungrouped.length)} in none`;
@@ -157,13 +161,21 @@ export async function themesView(query) {
   if (!(await call("status")).library?.documents) {
     return [heading("Themes", ""), empty("There are no documents", "Themes are groups of them.")];
   }
-  const found = await call("themes", { limit: 0 });
+  const [found, outline] = await Promise.all([
+    call("themes", { limit: 0 }),
+    call("outline", { uri: "doc:/", depth: 20, limit: MOST_TITLES }),
+  ]);
+  const titles = new Map(
+    outline.rows.filter((row) => row.type === "document").map((row) => [row.uri, row.name]),
+  );
+  /** @param {string} id */
+  const titleOf = (id) => titles.get(id) ?? nameOf(id);
   const regions = found.themes.map((theme) => ({
     id: theme.id,
     name: theme.central[0]?.name ?? theme.id,
     size: theme.size,
     caption: `${theme.id} · ${count(theme.size, "document")}`,
-    words: theme.labels.map((each) => each.label).join("\n"),
+    words: theme.documents.slice(0, MOST_WORDS).map(titleOf).join("\n"),
     details: () => [
       facts([
         ["Cohesion", badge(theme.cohesion)],
@@ -171,14 +183,7 @@ export async function themesView(query) {
       ]),
       list(
         theme.documents,
-        (id) => {
-          const name = theme.central.find((each) => each.uri === id)?.name;
-          return assetLink({
-            id,
-            name: name ?? id.split("/").slice(-2).join("/"),
-            type: "document",
-          });
-        },
+        (id) => assetLink({ id, name: titleOf(id), type: "document" }),
         theme.size,
       ),
     ],

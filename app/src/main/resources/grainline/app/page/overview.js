@@ -6,6 +6,7 @@ import { h } from "./dom.js";
 import { doubt, earlier } from "./findings.js";
 import {
   assetLink,
+  breakable,
   chip,
   empty,
   facts,
@@ -84,7 +85,7 @@ export async function overviewView(_query, session) {
     ];
   }
   const hubs = status.most_read.map((hub) => ({
-    link: h("a", { href: href("lineage", { name: hub.id }) }, hub.name),
+    link: h("a", { href: href("lineage", { name: hub.id }) }, breakable(hub.name)),
     amount: hub.readers,
   }));
   const domains = status.domains.slice(0, MOST_LISTED).map((domain) => ({
@@ -105,7 +106,7 @@ export async function overviewView(_query, session) {
       panel("Most read", ranked(hubs, "reader")),
       panel("Domains", ranked(domains, "model")),
       panel(
-        "Exposures",
+        "Dashboards and other uses",
         list(
           status.exposures.slice(0, MOST_LISTED),
           assetLink,

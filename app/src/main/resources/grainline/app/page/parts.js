@@ -3,7 +3,7 @@
 import { altered, go, href } from "./address.js";
 import { reason } from "./api.js";
 import { between, fill, h, styled } from "./dom.js";
-import { capital, label, nameOf, number, plural } from "./words.js";
+import { capital, distinctName, label, nameOf, number, plural } from "./words.js";
 
 /** The colour family of each type of node. */
 const FAMILIES = Object.entries({
@@ -79,7 +79,7 @@ export function assetLink(item) {
       class: item.type && `named ${family(item.type)}`,
       title: item.type && label(item.type),
     },
-    h("span", "", breakable(item.name)),
+    h("span", "", breakable(distinctName(item.id, item.name))),
   );
 }
 
@@ -156,21 +156,25 @@ export function list(items, show, total = items.length) {
 export function table(titles, items, cells, step = 100) {
   const classes = titles.map((title) => (title.startsWith("#") ? "number" : ""));
   const head = titles.map((title, i) => h("th", classes[i] ?? "", title.replace(/^#/, "")));
+  /**
+   * @param {Child} content
+   * @param {number} i
+   */
+  const cellOf = (content, i) => {
+    const cell = h("td", classes[i] ?? "", content);
+    cell.dataset.title = head[i]?.textContent ?? "";
+    cell.classList.toggle("blank", !cell.textContent && !cell.querySelector(".meter"));
+    return cell;
+  };
   const body = h("tbody", "");
   const more = button("", () => grow());
   const grow = () => {
     for (const item of items.slice(body.rows.length, body.rows.length + step)) {
-      body.append(
-        h(
-          "tr",
-          "",
-          cells(item).map((cell, i) => h("td", classes[i] ?? "", cell)),
-        ),
-      );
+      body.append(h("tr", "", cells(item).map(cellOf)));
     }
     head.forEach((title, i) => {
       const column = [...body.rows].flatMap((row) => row.cells[i] ?? []);
-      const blank = !column.some((cell) => cell.textContent || cell.querySelector(".meter"));
+      const blank = column.every((cell) => cell.matches(".blank"));
       for (const cell of [title, ...column]) {
         cell.hidden = blank;
       }

@@ -10,6 +10,11 @@ import { count, label } from "./words.js";
 const STEP = 50;
 const ALPHABET = new Intl.Collator("en", { ignorePunctuation: true, numeric: true });
 
+/** @param {string} text It has lost the addresses of its links, and may start as a list's item. */
+function excerpt(text) {
+  return inline(text.replace(/^[-*+] /, "").replace(/\[([^[\]]+)\] /g, "$1"));
+}
+
 /** @type {View} */
 export async function searchView(query) {
   const words = query.get("query") ?? "";
@@ -32,7 +37,7 @@ export async function searchView(query) {
       h("span", "dim", label(hit.type)),
       place(hit),
     ),
-    hit.excerpt && h("p", "dim", inline(hit.excerpt)),
+    hit.excerpt && h("p", "dim", excerpt(hit.excerpt)),
   ]);
   return [
     heading(

@@ -1,6 +1,6 @@
 // What the server offers this visitor, and how fresh its graph is.
 
-import { call, hasToken, keepToken, Refusal, reason } from "./api.js";
+import { call, forgetToken, hasToken, keepToken, Refusal, reason } from "./api.js";
 import { fill, h } from "./dom.js";
 import { button, callout, field, heading, message } from "./parts.js";
 import { IS_SAVED, savedSite } from "./saved.js";
@@ -12,6 +12,13 @@ const POLL_MILLIS = 2000;
 export const stamp = h("div", "stamp");
 /** Says so when the graph is old, or newer than the view. */
 export const banner = h("div", { class: "banner", role: "status" });
+
+/** Shown while a token is kept, so that another can be given. */
+export const signOut = button("Sign out", () => {
+  forgetToken();
+  location.reload();
+});
+signOut.hidden = true;
 
 /** @type {Answers["server"] | undefined} */
 let about;
@@ -66,6 +73,7 @@ export async function session() {
   }
   const { workspace, model, health } = await hear();
   drawnFrom = health.refreshes;
+  signOut.hidden = !hasToken();
   showBanner(trouble(health));
   return { workspace, hasModel: model };
 }

@@ -3,12 +3,15 @@
 import { h, styled } from "./dom.js";
 
 const [SMALLEST, LEGIBLE, LARGEST] = [0.2, 0.72, 1.6];
+/** A drawing is shrunk this far if all of it can then be seen. */
+const LEGIBLE_WHOLE = 0.6;
 const STEP = 1.2;
 
 /** @param {HTMLElement} stage The drawing, at its own size. */
 export function viewport(stage) {
   const paper = h("div", "paper", stage);
-  const help = "Graph. The arrow keys scroll, + and - zoom, and 0 fits it.";
+  const help =
+    "Graph. The arrow keys scroll, + and - zoom, 0 fits it, and P goes to the panel of the chosen box.";
   const frame = h("div", { class: "frame", tabindex: 0, role: "group", "aria-label": help }, paper);
   let scale = 1;
   let size = { width: 1, height: 1 };
@@ -100,7 +103,7 @@ export function viewport(stage) {
           return;
         }
         watcher.disconnect();
-        zoom(Math.max(LEGIBLE, fitting()));
+        zoom(fitting() >= LEGIBLE_WHOLE ? fitting() : LEGIBLE);
         const outer = frame.getBoundingClientRect();
         const inner = centre()?.getBoundingClientRect() ?? outer;
         frame.scrollLeft += (inner.left + inner.right - outer.left - outer.right) / 2;

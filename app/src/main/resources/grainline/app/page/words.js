@@ -57,6 +57,15 @@ export function nameOf(id) {
         .replace("#", ".");
 }
 
+/**
+ * Many sources share a table's name, so a source is called with its group.
+ * @param {string} id
+ * @param {string} name
+ */
+export function distinctName(id, name) {
+  return id.startsWith("source:") && !name.includes(".") ? nameOf(id) : name;
+}
+
 /** @param {string} text */
 export function capital(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
