@@ -260,7 +260,7 @@ record Edit(
             .orElse(0);
     String head = text.replaceFirst("(?s)^([a-z ]*join \\S+|\\S+ =|\\S+) .*", "$1");
     int context = shared - STEP_LENGTH / 7;
-    int from = Math.max(text.lastIndexOf(' ', context) + 1, context - STEP_LENGTH / 4);
+    int from = Math.max(text.lastIndexOf(' ', context) + 1, context - STEP_LENGTH / 2);
     String shown =
         text.length() <= STEP_LENGTH || shared < STEP_LENGTH / 2 || from <= head.length() + 1
             ? Phrases.brief(text, STEP_LENGTH)

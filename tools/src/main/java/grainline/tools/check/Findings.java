@@ -150,7 +150,11 @@ final class Findings {
             edit.kind(),
             judged ? edit.kind() : CANNOT_TELL,
             relied || !judged ? Severity.WARNING : Severity.NOTE,
-            judged ? attribution.message(change) : Edit.doubt(change, node.name()),
+            judged
+                ? attribution.message(change)
+                : attribution.isWritten(change.id)
+                    ? Edit.doubt(change, node.name())
+                    : "could not tell what becomes of " + node.name() + ": " + change.doubt,
             edit.at(),
             null,
             "",

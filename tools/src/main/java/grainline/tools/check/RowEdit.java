@@ -29,11 +29,13 @@ import java.util.stream.Stream;
  */
 record RowEdit(Change change, Comparison comparison, int body, RowChoice all, RowChoice shown) {
   private static final String POPULATION = "population_change";
+  private static final String DECLARE_KEY =
+      "join on a whole key, or declare the columns that it joins on unique with a test";
 
   /** {@code run} says on which runs it holds, or is "". */
   Edit describe(String name, Location at, List<Diagnostic.Place> details, String run) {
     Optional<Edit> regrained = regrained(name, at, details);
-    return joined(name, details, regrained.isPresent())
+    return joined(name, at, details, regrained.isPresent())
         .or(() -> regrained)
         .or(() -> filtered(name, at, details, run))
         .or(() -> deduplicated(name, details))
@@ -109,7 +111,8 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
    * Left joins that are all that could change the rows, for want of a key. What is sure to change
    * is then the values, so those are told first.
    */
-  private Optional<Edit> joined(String name, List<Diagnostic.Place> details, boolean regrains) {
+  private Optional<Edit> joined(
+      String name, Location at, List<Diagnostic.Place> details, boolean regrains) {
     List<JoinFact> unsure =
         change.analyses.get(body).joins().stream()
             .filter(join -> join.kind().equals("left"))
@@ -121,7 +124,7 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
         unsure.stream()
             .filter(join -> all.added().stream().anyMatch(step -> step.span().equals(join.span())))
             .toList();
-    if (edited.isEmpty()
+    if ((edited.isEmpty() && (regrains || unsure.isEmpty() || all.differs(Steps.Kind.JOIN)))
         || (regrains
             && edited.stream().anyMatch(join -> join.left().repeated() == Risk.BY_DESIGN))) {
       return Optional.empty();
@@ -142,6 +145,19 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
                 is -> !is.getValue().equals(old.columns().getOrDefault(is.getKey(), is.getValue())))
             .map(Map.Entry::getKey)
             .toList();
+    if (edited.isEmpty()) {
+      String summary = "its rows may differ: a left join without a proven key may match other rows";
+      return changed.isEmpty()
+          ? Optional.empty()
+          : Optional.of(
+              new Edit(
+                  POPULATION,
+                  Edit.recomputed(name, changed) + ", and " + summary,
+                  summary,
+                  at,
+                  details,
+                  DECLARE_KEY));
+    }
     boolean rewritten = all.gone().stream().anyMatch(step -> step.kind() == Steps.Kind.JOIN);
     String summary =
         "may repeat its rows: no key proves that the "
@@ -158,7 +174,7 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
             "it " + summary,
             locate(edited.getFirst().span()),
             details,
-            "join on a whole key, or declare the columns that it joins on unique with a test"));
+            DECLARE_KEY));
   }
 
   /** Columns that come or go under a UNION decide which rows count as duplicates. */

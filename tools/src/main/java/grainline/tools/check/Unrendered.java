@@ -27,6 +27,10 @@ record Unrendered(Side base, Side head) {
         || !relation.rendering().problems().isEmpty();
   }
 
+  private static boolean lacksParent(Compiled relation) {
+    return relation.problems().stream().anyMatch(problem -> problem.code().equals("missing_ref"));
+  }
+
   private static boolean isUnread(Compiled relation) {
     boolean code =
         relation.definition().node().type() == NodeType.MODEL && relation.queries().isEmpty();
@@ -43,7 +47,8 @@ record Unrendered(Side base, Side head) {
     }
     boolean same =
         (isUntouched(old, now) || written(base, old, unread).equals(written(head, now, unread)))
-            && isUnread(old) == isUnread(now);
+            && isUnread(old) == isUnread(now)
+            && (hasPlaceholder(old) == hasPlaceholder(now) || lacksParent(old) || lacksParent(now));
     if (same && (!unread || sql(old).equals(sql(now)))) {
       return "";
     }

@@ -248,6 +248,32 @@ class ReportTest {
   }
 
   @Test
+  void aValueThatALeftJoinMatchesOnIsNamed() {
+    String sql =
+        "select c.area from (select %s(region) as area from {{ ref('stg_customers') }}) c left join {{ source('raw', 'plans') }} p on p.plan = c.area";
+    assertThat(
+            about(
+                findings(
+                    with("late", sql.formatted("lower")), with("late", sql.formatted("upper"))),
+                "late"))
+        .contains("late.area is computed differently, and its rows may differ");
+  }
+
+  @Test
+  void aReaderWhoseTemplateCanNoLongerBeRenderedIsNotJudged() {
+    String reader =
+        "select 1 as one{% for c in adapter.get_columns_in_relation(ref('a')) %}, {{ c.name }} + 1 as {{ c.name }}{% endfor %} from {{ ref('a') }}";
+    String parent = "select %s from {{ source('raw', 'plans') }}";
+    assertThat(
+            about(
+                findings(
+                    with("a", parent.formatted("since"), "late", reader),
+                    with("a", parent.formatted("*"), "late", reader)),
+                "late"))
+        .contains("could not tell what becomes of late");
+  }
+
+  @Test
   void aHookThatIsGoneIsShown() {
     String hook = "{{ config(post_hook='delete from {{ this }} where paid < 0') }} select";
     assertThat(about(findings(new Project().edit("paid", "select", hook), new Project()), "paid"))
