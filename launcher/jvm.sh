@@ -7,18 +7,39 @@ jvm_options() {
   if [[ -r $build/classpath ]]; then IFS= read -r jars <"$build/classpath" || true; fi
   options=(
     -cp "$jars"
-    -XX:+UseSerialGC -Xms96m -Xmn64m -Xss16m -XX:-UsePerfData
+    -Xms96m -Xss16m -XX:-UsePerfData
     -Xlog:disable -XX:+DisplayVMOutputToStderr
     --enable-native-access=ALL-UNNAMED -Djava.util.logging.config.file=/dev/null
     -Dsun.misc.unsafe.memory.access=allow
     -Dslf4j.provider=org.slf4j.nop.NOPServiceProvider -Dslf4j.internal.verbosity=WARN
     "-Dgrainline.checkout=$root"
   )
-  # The optimizing compiler pays for itself only in a process that lives long.
-  local word
+  local word life=short
   for word in "$@"; do
-    case $word in mcp | serve | root-cause) return ;; esac
+    case $word in serve) life=shared ;; mcp | root-cause) life=long ;; esac
+    [[ $life == short ]] || break
   done
-  # So does the code that reflection would otherwise generate for each constructor.
-  options+=(-XX:TieredStopAtLevel=1 -Djdk.reflect.useNativeAccessorOnly=true)
+  if [[ $life == shared ]]; then
+    # No answer should wait for a whole collection. Left alone, G1 would grow the heap to many times
+    # what is in use, and so would the C library's arenas.
+    export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-2}
+    options+=(
+      -XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockExperimentalVMOptions -XX:-PrintWarnings
+      -XX:+UseG1GC -XX:MaxNewSize=96m -XX:MaxGCPauseMillis=15 -XX:+UseStringDeduplication
+      -XX:GCTimeRatio=1 -XX:G1ExpandByPercentOfAvailable=1
+      -XX:MinHeapFreeRatio=45 -XX:MaxHeapFreeRatio=60
+      -XX:-G1UseAdaptiveIHOP -XX:InitiatingHeapOccupancyPercent=70
+    )
+    # Nor should it wait for a refresh or the compiler. Linux heeds priorities only under this policy.
+    if [[ $OSTYPE == linux* ]]; then
+      options+=(-XX:ThreadPriorityPolicy=1 -XX:JavaPriority1_To_OSPriority=15 -XX:CompilerThreadPriority=10)
+    fi
+  else
+    options+=(-XX:+UseSerialGC -Xmn64m)
+  fi
+  # The optimizing compiler pays for itself only in a process that lives long. So does the code that
+  # reflection would otherwise generate for each constructor.
+  if [[ $life == short ]]; then
+    options+=(-XX:TieredStopAtLevel=1 -Djdk.reflect.useNativeAccessorOnly=true)
+  fi
 }

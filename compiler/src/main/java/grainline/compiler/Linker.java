@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** Joins compiled definitions into a revision: who reads whom, and what nothing defines. */
 final class Linker {
@@ -65,13 +66,16 @@ final class Linker {
   }
 
   Revision revision(Settings settings, Links links) {
+    Set<String> ids = new HashSet<>(relations.keySet());
+    ids.addAll(inputs.nodes.keySet());
+    Predicate<String> exists = id -> ids.contains(Address.of(id).node());
     Set<Problem> problems = new LinkedHashSet<>(inputs.problems);
     problems.addAll(found);
     return new Revision(
         settings,
         relations,
         List.copyOf(inputs.nodes.values()),
-        edges.stream().filter(edge -> exists(edge.from()) && exists(edge.to())).toList(),
+        edges.stream().filter(edge -> exists.test(edge.from()) && exists.test(edge.to())).toList(),
         mirrors,
         problems.stream().sorted(BY_PLACE).toList(),
         links);

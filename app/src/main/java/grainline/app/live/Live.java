@@ -34,7 +34,6 @@ public final class Live implements AutoCloseable {
   private static final int SLOW = 3;
   private static final long LEAST_PAUSE_MILLIS = 300;
   private static final long RETRY_MILLIS = 5000;
-  private static final long TOLERATED_BYTES = 300L << 20;
 
   /** Looking for changes takes at most this share of one core. */
   private static final int PAUSE_PER_SCAN = 10;
@@ -44,7 +43,11 @@ public final class Live implements AutoCloseable {
   private final Semaphore quick = new Semaphore(QUICK, true);
   private final Semaphore slow = new Semaphore(SLOW, true);
   private final Thread watcher =
-      Thread.ofPlatform().daemon().name("watcher").unstarted(this::watch);
+      Thread.ofPlatform()
+          .daemon()
+          .priority(Thread.MIN_PRIORITY)
+          .name("watcher")
+          .unstarted(this::watch);
   private final CountDownLatch closing = new CountDownLatch(1);
 
   private volatile Readers readers;
@@ -78,8 +81,9 @@ public final class Live implements AutoCloseable {
     this.context = context;
     this.log = log;
     context.indexed().createStateFolder();
-    seen = inputs();
-    readers = open();
+    Snapshot files = context.indexed().workingTree();
+    seen = inputs(files);
+    readers = open(files);
   }
 
   /** Starts to watch the files. */
@@ -151,11 +155,7 @@ public final class Live implements AutoCloseable {
     try {
       long pause = LEAST_PAUSE_MILLIS;
       while (!closing.await(pause, TimeUnit.MILLISECONDS)) {
-        long before = refreshes.get();
         long scan = refresh();
-        if (refreshes.get() > before) {
-          releaseMemory();
-        }
         pause = Math.clamp(scan * PAUSE_PER_SCAN, LEAST_PAUSE_MILLIS, RETRY_MILLIS);
         pause = failure == null ? pause : RETRY_MILLIS;
       }
@@ -164,22 +164,12 @@ public final class Live implements AutoCloseable {
     }
   }
 
-  /**
-   * A large refresh leaves garbage in the old generation, which the serial collector would rather
-   * grow than collect: up to a quarter of the machine's memory.
-   */
-  private static void releaseMemory() {
-    Runtime runtime = Runtime.getRuntime();
-    if (runtime.totalMemory() - runtime.freeMemory() > TOLERATED_BYTES) {
-      System.gc();
-    }
-  }
-
   /** Takes in whatever has changed, and gives the milliseconds that it took to look. */
   public synchronized long refresh() {
     Instant start = Instant.now();
     try {
-      String now = inputs();
+      Snapshot files = context.indexed().workingTree();
+      String now = inputs(files);
       scanMillis = Duration.between(start, Instant.now()).toMillis();
       boolean changed = !now.equals(seen) || failure != null;
       if (closing.getCount() > 0 && (changed || untidy)) {
@@ -189,7 +179,7 @@ public final class Live implements AutoCloseable {
           context.indexed().checkpoint();
         }
         Readers old = readers;
-        readers = open();
+        readers = open(files);
         old.retire();
         seen = now;
         untidy = changed;
@@ -208,9 +198,8 @@ public final class Live implements AutoCloseable {
   }
 
   /** Changes whenever an answer might. */
-  private String inputs() {
+  private String inputs(Snapshot files) {
     Workspace workspace = context.indexed();
-    Snapshot files = workspace.workingTree();
     StringBuilder text = new StringBuilder(workspace.head());
     text.append(workspace.options().values());
     text.append(new Observations(workspace.stateFolder()).version());
@@ -220,10 +209,11 @@ public final class Live implements AutoCloseable {
     return Digest.of(text.toString());
   }
 
-  private Readers open() {
+  private Readers open(Snapshot listed) {
     Workspace workspace = context.indexed();
-    while (true) {
-      Index index = context.withStore(workspace::open);
+    for (Snapshot next = listed; ; next = workspace.workingTree()) {
+      Snapshot files = next;
+      Index index = context.withStore(() -> workspace.open(() -> files));
       if (index.isStale()) {
         // Another process is refreshing.
         index.close();
@@ -241,7 +231,7 @@ public final class Live implements AutoCloseable {
         index.close();
         throw e;
       }
-      Optional<Readers> opened = Readers.around(index, QUICK + SLOW, workspace);
+      Optional<Readers> opened = Readers.around(index, QUICK + SLOW, context);
       if (opened.isPresent()) {
         return opened.get();
       }

@@ -1,8 +1,10 @@
 package grainline.app.live;
 
+import grainline.code.store.CodeStore;
 import grainline.compiler.index.Index;
-import grainline.compiler.index.Workspace;
 import grainline.tools.answer.Stamp;
+import grainline.tools.frame.Context;
+import grainline.tools.library.Shelf;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
@@ -20,19 +22,25 @@ final class Readers {
   }
 
   /** Takes over an index and opens more beside it. Fails if the store moves on meanwhile. */
-  static Optional<Readers> around(Index first, int count, Workspace workspace) {
+  static Optional<Readers> around(Index first, int count, Context context) {
     Readers readers = new Readers(first);
+    boolean whole = false;
     try {
       while (readers.free.size() < count) {
-        Optional<Index> more = workspace.openBeside(first);
+        Optional<Index> more = context.indexed().openBeside(first);
         if (more.isEmpty()) {
           break;
         }
         readers.free.add(more.get());
       }
-      return Optional.of(readers).filter(all -> all.free.size() == count);
+      for (Index index : readers.free) {
+        Shelf.store(context).holdIn(index.graph().neighbours());
+        CodeStore.holdIn(index, context.indexed());
+      }
+      whole = readers.free.size() == count;
+      return whole ? Optional.of(readers) : Optional.empty();
     } finally {
-      if (readers.free.size() < count) {
+      if (!whole) {
         readers.retire();
       }
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.app.Store;
 import grainline.tools.frame.Context;
+import grainline.tools.library.Shelf;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -11,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -45,6 +47,33 @@ class LiveTest {
                 return columns(context);
               });
       assertThat(during).containsExactly("most");
+    }
+  }
+
+  @Test
+  void anOlderRevisionReadsItsOwnDocumentsAndLeavesTheNewOnesAlone() {
+    Store store = Store.in(folder);
+    store.write("guide.md", "# Guide\n\nSee `sales.most`.");
+    Function<Context, String> guide =
+        context ->
+            Shelf.ask(
+                context,
+                shelf ->
+                    shelf.filesRead()
+                        + " "
+                        + shelf.library().mentionsOf("model:store.sales").getFirst().node());
+    try (Live live = live(store)) {
+      String during =
+          live.ask(
+              false,
+              context -> {
+                store.write("models/sales.sql", "select 1 as least");
+                store.write("guide.md", "# Guide\n\nNow see `sales.least`.");
+                live.refresh();
+                return guide.apply(context);
+              });
+      assertThat(during).isEqualTo("0 model:store.sales#most");
+      assertThat(live.ask(false, guide)).isEqualTo("0 model:store.sales#least");
     }
   }
 

@@ -88,6 +88,10 @@ public final class CodeStore {
   }
 
   private Path file() {
+    return file(workspace);
+  }
+
+  private static Path file(Workspace workspace) {
     return workspace.createStateFolder().resolve("code.db");
   }
 
@@ -100,13 +104,18 @@ public final class CodeStore {
   public CodeGraph open(Index index, Progress progress) {
     try {
       CodeGraph stored = read(index);
-      if (stored != null
-          && stored.text(Refresh.VERSION).equals(version)
-          && stored.text(Refresh.DATA).equals(index.overview().revision())) {
+      if (stored != null && isCurrent(stored, index)) {
         return stored;
       }
       if (stored != null) {
         stored.close();
+      }
+      // A server answers from its last revision while it writes the next one's code graph.
+      Database held = index.graph().neighbours().held(file()).orElse(null);
+      if (held != null
+          && held.number("PRAGMA user_version") == FORMAT
+          && isCurrent(new CodeGraph(held), index)) {
+        return new CodeGraph(held);
       }
       Workers.call(() -> write(index, progress));
       return Objects.requireNonNull(read(index));
@@ -116,6 +125,16 @@ public final class CodeStore {
       }
       throw e;
     }
+  }
+
+  private boolean isCurrent(CodeGraph stored, Index index) {
+    return stored.text(Refresh.VERSION).equals(version)
+        && stored.text(Refresh.DATA).equals(index.overview().revision());
+  }
+
+  /** Makes an index hold on to the code graph as it is now. */
+  public static void holdIn(Index index, Workspace workspace) {
+    index.graph().neighbours().hold(file(workspace));
   }
 
   private @Nullable CodeGraph read(Index index) {

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class Decoder {
   private static final Map<String, Shape> SHAPES = new ConcurrentHashMap<>();
 
+  private static final Object NO_ENTRIES =
+      Collections.unmodifiableSequencedMap(new LinkedHashMap<>());
+
   private final byte[] bytes;
   private final List<String> strings = new ArrayList<>();
   private int at;
@@ -39,7 +42,7 @@ final class Decoder {
       case Codec.DOUBLE -> Double.valueOf(Double.longBitsToDouble(number()));
       case Codec.STRING -> string();
       case Codec.BYTES -> raw();
-      case Codec.LIST -> Collections.unmodifiableList(items());
+      case Codec.LIST -> list();
       case Codec.SET -> Collections.unmodifiableSequencedSet(new LinkedHashSet<>(items()));
       case Codec.MAP -> map();
       case Codec.ENUM -> constant();
@@ -52,6 +55,12 @@ final class Decoder {
     };
   }
 
+  /** Most lists and maps in a YAML tree are empty, and a server holds on to a million of them. */
+  private Object list() throws ReflectiveOperationException {
+    List<@Nullable Object> items = items();
+    return items.isEmpty() ? Collections.emptyList() : Collections.unmodifiableList(items);
+  }
+
   private List<@Nullable Object> items() throws ReflectiveOperationException {
     int count = length();
     List<@Nullable Object> items = new ArrayList<>(count);
@@ -62,8 +71,12 @@ final class Decoder {
   }
 
   private Object map() throws ReflectiveOperationException {
-    LinkedHashMap<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
-    for (int left = length(); left > 0; left--) {
+    int count = length();
+    if (count == 0) {
+      return NO_ENTRIES;
+    }
+    LinkedHashMap<@Nullable Object, @Nullable Object> map = LinkedHashMap.newLinkedHashMap(count);
+    for (int left = count; left > 0; left--) {
       map.put(value(), value());
     }
     return Collections.unmodifiableSequencedMap(map);

@@ -43,14 +43,20 @@ public final class Index implements Surroundings, AutoCloseable {
   /** The same revision for another question, without what earlier ones left in memory. */
   public Index again(boolean stale) {
     graph.forget();
+    return through(graph, stale);
+  }
+
+  /** The same revision and files through another connection. */
+  Index through(Graph other, boolean stale) {
     Index next =
-        new Index(graph, overview, new Origin(origin.files(), origin.head(), origin.past(), stale));
+        new Index(other, overview, new Origin(origin.files(), origin.head(), origin.past(), stale));
     next.ofFiles = ofFiles;
     return next;
   }
 
   /**
-   * What follows from {@link #files} alone, made once for this reader and those of {@link #again}.
+   * What follows from {@link #files} alone, made once for this reader and all that are made from
+   * it.
    */
   public <T> T ofFiles(String name, Class<T> type, Supplier<T> make) {
     return type.cast(ofFiles.computeIfAbsent(name, key -> make.get()));

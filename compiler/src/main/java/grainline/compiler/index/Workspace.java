@@ -114,7 +114,9 @@ public final class Workspace {
   public Path createStateFolder() {
     Path folder = stateFolder();
     try {
-      Files.createDirectories(folder.resolve("cache"));
+      if (!Files.isDirectory(folder.resolve("cache"))) {
+        Files.createDirectories(folder.resolve("cache"));
+      }
       if (!Files.exists(folder.resolve(".gitignore"))) {
         Files.writeString(folder.resolve(".gitignore"), "*\n");
       }
@@ -232,8 +234,7 @@ public final class Workspace {
       stored.close();
       return Optional.empty();
     }
-    Index.Origin origin = new Index.Origin(index.files(), index.head(), false, index.isStale());
-    return Optional.of(new Index(stored.graph(), index.overview(), origin));
+    return Optional.of(index.through(stored.graph(), index.isStale()));
   }
 
   /** Folds the write-ahead log into the graph's file, as far as open readers allow. */

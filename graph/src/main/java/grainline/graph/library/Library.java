@@ -278,11 +278,16 @@ public final class Library implements AutoCloseable {
         arguments);
   }
 
-  /** The parts of documents whose field has these words in a row, each with how much they are. */
+  /**
+   * The parts of documents whose field has these words in a row, each with how much of its text
+   * they are.
+   */
   public Map<Long, Double> matching(Graph.Field field, String words) {
     Map<Long, Double> scores = new HashMap<>();
     database.each(
-        "SELECT rowid, -bm25(words) FROM words WHERE words MATCH ?",
+        "SELECT rowid, "
+            + (field == Graph.Field.TEXT ? "-bm25(words)" : "1")
+            + " FROM words WHERE words MATCH ?",
         row -> scores.put(row.getLong(1), row.getDouble(2)),
         Words.fold(field.name()) + ": " + phrase(words));
     return scores;

@@ -85,6 +85,18 @@ public final class LibraryStore {
     return Optional.empty();
   }
 
+  /** Makes a pool hold on to the library as it is now. */
+  public void holdIn(ConnectionPool pool) {
+    pool.hold(file);
+  }
+
+  /** The library that a pool holds on to. */
+  public Optional<Library> heldIn(ConnectionPool pool) {
+    return pool.held(file)
+        .filter(database -> database.number("PRAGMA user_version") == format)
+        .map(Library::new);
+  }
+
   /** Runs one refresh, after any that another process has begun. */
   public <T> T write(Function<LibraryWriter, T> work) {
     try (Database database = Database.open(file)) {

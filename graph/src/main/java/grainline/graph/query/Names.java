@@ -36,7 +36,7 @@ public final class Names {
     if (exact.isPresent()) {
       return List.of(exact.get());
     }
-    String name = written.strip().replaceAll("[\"`]", "").replaceFirst("^\\./", "");
+    String name = bare(written);
     List<Node> whole = whole(name);
     // A BI tool's field often has the name of the column that it shows.
     boolean field =
@@ -56,6 +56,12 @@ public final class Names {
             || (field && bare.stream().noneMatch(node -> node.type() == NodeType.COLUMN))
         ? whole
         : bare;
+  }
+
+  /** A name without its quotes, or a path without its leading dot. */
+  public static String bare(String written) {
+    String name = written.strip().replace("\"", "").replace("`", "");
+    return name.startsWith("./") ? name.substring(2) : name;
   }
 
   /** Whether anything names this column, which shows that it exists even if nothing lists it. */

@@ -35,7 +35,7 @@ final class Passages {
       return Map.of();
     }
     Map<Long, Double> scores = library.matching(field, phrase);
-    load(scores.keySet());
+
     double best = scores.isEmpty() ? 1 : Collections.max(scores.values());
     Map<Long, Double> found = new HashMap<>();
     scores.forEach((key, score) -> found.put(-key, score / best));
@@ -47,18 +47,24 @@ final class Passages {
 
   private void addComments(Map<Long, Location> comments, Map<Long, Double> found) {
     long[] nodes = graph.keysAt(List.copyOf(comments.values()));
-    List<Long> loose = new ArrayList<>();
+
     int next = 0;
     for (long key : comments.keySet()) {
       long node = nodes[next++];
       found.put(node == 0 ? -key : node, 0.0);
-      if (node == 0) {
-        loose.add(key);
-      } else {
+      if (node != 0) {
         commentsByNode.computeIfAbsent(node, n -> new TreeMap<>()).merge(key, 1.0, Double::sum);
       }
     }
-    load(loose);
+  }
+
+  /** Reads the places among some keys, so that they can be matched. */
+  void load(Weights keys) {
+    List<Long> wanted = new ArrayList<>();
+    for (int i = 0; i < keys.size() && keys.key(i) < 0; i++) {
+      wanted.add(-keys.key(i));
+    }
+    load(wanted);
   }
 
   private void load(Collection<Long> keys) {

@@ -61,6 +61,7 @@ final class Ranking {
 
   /** Every key that is wanted. */
   Ranked all(Weights keys, Predicate<Graph.Match> wanted) {
+    passages.load(keys);
     List<Long> every = new ArrayList<>(keys.size());
     for (int i = 0; i < keys.size(); i++) {
       every.add(keys.key(i));
@@ -82,6 +83,7 @@ final class Ranking {
     if (most > RERANKED || keys.size() > INDEX) {
       return all(keys, match -> types.test(match.type()));
     }
+    passages.load(keys);
     int hash = NodeKey.hash(asked);
     long[] queue = new long[keys.size()];
     int total = 0;

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ConnectionPool implements AutoCloseable {
   private final Map<Path, Idle> idle = new HashMap<>();
+  private final Map<Path, Database> held = new HashMap<>();
   private boolean closed;
 
   /** {@code identity} tells the file from a later one of the same name. */
@@ -34,6 +36,21 @@ public final class ConnectionPool implements AutoCloseable {
     return database;
   }
 
+  /** Holds on to what a file has now, if it exists, whatever is written to it later. */
+  public void hold(Path file) {
+    if (Files.exists(file) && !held.containsKey(file)) {
+      Database database = Database.open(file);
+      held.put(file, database.shared());
+      database.run("BEGIN");
+      database.number("SELECT count(*) FROM sqlite_schema");
+    }
+  }
+
+  /** A file as it was when it was held. Closing the connection does nothing. */
+  public Optional<Database> held(Path file) {
+    return Optional.ofNullable(held.get(file));
+  }
+
   /** Null on Windows, where an open file could not be deleted either. */
   private static @Nullable Object identity(Path file) {
     try {
@@ -48,5 +65,7 @@ public final class ConnectionPool implements AutoCloseable {
     closed = true;
     idle.values().forEach(kept -> kept.database().close());
     idle.clear();
+    held.values().forEach(Database::disconnect);
+    held.clear();
   }
 }

@@ -25,6 +25,7 @@ public final class Database implements AutoCloseable {
   private final Connection connection;
   private final Map<String, PreparedStatement> statements = new HashMap<>();
   private @Nullable BooleanSupplier lender;
+  private boolean shared;
 
   /** Makes a value from the current row. */
   @FunctionalInterface
@@ -189,6 +190,12 @@ public final class Database implements AutoCloseable {
     lender = takesBack;
   }
 
+  /** From now on, only {@link #disconnect} closes it. */
+  Database shared() {
+    shared = true;
+    return this;
+  }
+
   private boolean isTakenBack() {
     BooleanSupplier offered = lender;
     lender = null;
@@ -205,9 +212,12 @@ public final class Database implements AutoCloseable {
   /** Closes the connection, which rolls back a transaction that was not committed. */
   @Override
   public void close() {
-    if (isTakenBack()) {
-      return;
+    if (!shared && !isTakenBack()) {
+      disconnect();
     }
+  }
+
+  void disconnect() {
     try {
       connection.close();
     } catch (SQLException e) {

@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * One committed state of the store. It does not change while it is open, whatever is written
@@ -73,8 +74,9 @@ public final class Graph implements AutoCloseable {
         id,
         wanted -> {
           Address address = Address.of(wanted);
+          // Without the plus, SQLite plans again for each value, which might suit a partial index.
           return database.first(
-              NODES + "WHERE f.id = ? AND n.col = ?",
+              NODES + "WHERE f.id = ? AND n.col = +?",
               Graph::node,
               address.node(),
               address.column());
@@ -274,10 +276,13 @@ public final class Graph implements AutoCloseable {
    * it.
    */
   public long[] keysMatching(Field field, String word, boolean prefix) {
-    String phrase = phrase(word) + (prefix ? "*" : "");
-    return field == Field.TEXT
-        ? rows("texts", phrase)
-        : rows("words", Words.fold(field.name()) + ": " + phrase);
+    String table =
+        switch (field) {
+          case NAME -> "words";
+          case CONTEXT -> "contexts";
+          case TEXT -> "texts";
+        };
+    return rows(table, phrase(word) + (prefix ? "*" : ""));
   }
 
   /** The columns of the nodes whose names have a word with this one's stem. */
@@ -293,8 +298,12 @@ public final class Graph implements AutoCloseable {
   private long[] rows(String table, String query) {
     String sql = "SELECT coalesce(group_concat(rowid) || ',', '') FROM " + table + "(?)";
     byte[] digits = database.first(sql, row -> row.getBytes(1), query).orElseThrow();
-    long[] keys = new long[digits.length / 2];
     int count = 0;
+    for (byte digit : digits) {
+      count += digit == ',' ? 1 : 0;
+    }
+    long[] keys = new long[count];
+    count = 0;
     for (byte digit : digits) {
       if (digit == ',') {
         count++;
@@ -302,7 +311,7 @@ public final class Graph implements AutoCloseable {
         keys[count] = keys[count] * 10 + (digit - '0');
       }
     }
-    keys = Arrays.copyOf(keys, count);
+
     Arrays.sort(keys);
     return keys;
   }
@@ -350,6 +359,18 @@ public final class Graph implements AutoCloseable {
 
   /** A value that changes whenever a name or a description does, or what goes by one. */
   public String naming() {
+    return naming(database);
+  }
+
+  /**
+   * The names and descriptions, folded, that mean something else than under an earlier {@link
+   * #naming}. They are known only for the one before the last refresh, and if that was small.
+   */
+  public Optional<Set<String>> renamedSince(String naming) {
+    return meta(Renaming.META).flatMap(log -> Renaming.since(naming, log));
+  }
+
+  static String naming(Database database) {
     return Long.toHexString(database.number("SELECT value FROM meta WHERE name = 'naming'"));
   }
 

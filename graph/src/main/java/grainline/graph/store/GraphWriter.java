@@ -26,18 +26,22 @@ final class GraphWriter {
   private final Map<String, Long> files = new HashMap<>();
   private final Inserts nodes;
   private final Inserts words;
+  private final Inserts contexts;
   private final Inserts texts;
   private final Inserts parents;
   private final Inserts edges;
   private final Inserts aliases;
+  private final Renaming renaming;
   private long lastNode;
 
   private record Held(long key, String id, String hash) {}
 
   GraphWriter(Database database) {
     this.database = database;
+    renaming = new Renaming(database);
     nodes = new Inserts("nodes", 12);
-    words = new Inserts("words (rowid, name, context)", 3);
+    words = new Inserts("words (rowid, name)", 2);
+    contexts = new Inserts("contexts (rowid, file)", 2);
     texts = new Inserts("texts (rowid, text)", 2);
     parents = new Inserts("parents (rowid, name)", 2);
     edges = new Inserts("edges", 8);
@@ -64,14 +68,18 @@ final class GraphWriter {
       keys.put(promise.id(), old == null ? ++lastKey : old.key());
       if (old == null || !old.hash().equals(promise.hash())) {
         changed.add(promise);
+        renaming.willChange(key(promise.id()));
         if (old != null) {
           remove(old.key());
         }
       }
     }
-    held.values().forEach(gone -> remove(gone.key()));
+    for (Held gone : held.values()) {
+      renaming.willChange(gone.key());
+      remove(gone.key());
+    }
     addAll(changed);
-    List.of(nodes, words, texts, parents, edges, aliases).forEach(Inserts::flush);
+    List.of(nodes, words, contexts, texts, parents, edges, aliases).forEach(Inserts::flush);
     return new GraphStore.Change(changed.size(), held.size());
   }
 
@@ -89,7 +97,9 @@ final class GraphWriter {
   void replaceMeta(Map<String, byte[]> meta) {
     database.update("DELETE FROM meta");
     database.update("INSERT INTO meta SELECT 'naming', coalesce(sum(naming), 0) FROM fragments");
-    meta.forEach((name, value) -> database.update("INSERT INTO meta VALUES (?, ?)", name, value));
+    Map<String, byte[]> all = new HashMap<>(meta);
+    renaming.log().ifPresent(log -> all.put(Renaming.META, log));
+    all.forEach((name, value) -> database.update("INSERT INTO meta VALUES (?, ?)", name, value));
   }
 
   private void remove(long key) {
@@ -101,6 +111,7 @@ final class GraphWriter {
           "DELETE FROM " + table + " WHERE rowid IN (SELECT value FROM json_each(?))",
           rows.toString());
     }
+    database.update("DELETE FROM contexts WHERE rowid = ?", rows.getFirst());
     if (rows.size() > 1) {
       long run = ColumnRuns.of(NodeKey.serial(rows.get(1)), rows.size() - 1);
       database.update("DELETE FROM parents WHERE rowid = ?", run);
@@ -212,8 +223,10 @@ final class GraphWriter {
         node.description(),
         Packed.pack(owners),
         Packed.pack(attributes));
-    String context = column.isEmpty() ? node.location().file() : "";
-    words.add(key, Words.indexed(name), Words.indexed(context));
+    words.add(key, Words.indexed(name));
+    if (column.isEmpty()) {
+      contexts.add(key, Words.indexed(node.location().file()));
+    }
     if (!text.isEmpty()) {
       texts.add(key, Words.indexed(text.toString()));
     }

@@ -5,7 +5,7 @@ import java.util.List;
 /** The tables of a graph file. */
 final class Schema {
   /** A file of any other format is built again. */
-  static final int FORMAT = 3;
+  static final int FORMAT = 4;
 
   private static final List<String> TABLES =
       List.of(
@@ -26,7 +26,8 @@ final class Schema {
           "CREATE TABLE problems (node TEXT, code TEXT, file TEXT, line INTEGER, message TEXT,"
               + " mend TEXT)",
           // A word's rows are read for all columns of its table, so the long lists are kept apart.
-          wordIndex("words", "name, context"),
+          wordIndex("words", "name"),
+          wordIndex("contexts", "file"),
           wordIndex("texts", "text"),
           wordIndex("parents", "name"));
 

@@ -11,6 +11,7 @@ import grainline.graph.library.Mention;
 import grainline.graph.library.Page;
 import grainline.graph.query.Names;
 import grainline.graph.store.Graph;
+import grainline.graph.store.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -89,6 +90,28 @@ final class DataNames {
         }
       }
     }
+  }
+
+  /** Whether any name in a library has one of these folded texts at its start or its end. */
+  static boolean usesAny(Library library, Set<String> texts) {
+    return library.names(0).stream().anyMatch(named -> usesAny(named.name(), texts));
+  }
+
+  private static boolean usesAny(Page.Name name, Set<String> texts) {
+    if (texts.contains(Words.fold(name.text().strip()))) {
+      return true;
+    }
+    if (name.naming() == Page.Naming.DESCRIPTION) {
+      return false;
+    }
+    String bare = Words.fold(Names.bare(name.text()));
+    for (int at = 0; at < bare.length(); at++) {
+      if ((bare.charAt(at) == '.' || bare.charAt(at) == '#')
+          && (texts.contains(bare.substring(0, at)) || texts.contains(bare.substring(at + 1)))) {
+        return true;
+      }
+    }
+    return texts.contains(bare);
   }
 
   private static boolean isBareColumn(Page.Name name, List<Node> meant) {

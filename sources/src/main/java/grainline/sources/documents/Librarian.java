@@ -133,7 +133,12 @@ public final class Librarian {
           .forEach((mention, place) -> writer.mentionValue(place, mention));
       writer.meta(DOCUMENTS, documentsVersion);
     }
-    boolean sameGraph = library.meta(GRAPH).equals(graph.naming());
+    boolean sameGraph =
+        library.meta(GRAPH).equals(graph.naming())
+            || graph
+                .renamedSince(library.meta(GRAPH))
+                .filter(renamed -> !DataNames.usesAny(library, renamed))
+                .isPresent();
     if (!sameGraph) {
       writer.clearMentions();
     }

@@ -86,6 +86,11 @@ public final class Shelf {
           return question.apply(new Shelf(context, index, stored, files, disk, 0));
         }
       }
+      // A server answers from its last revision while it writes the next one's library.
+      Library held = store.heldIn(index.graph().neighbours()).orElse(null);
+      if (held != null && librarian.isCurrent(held, naming)) {
+        return question.apply(new Shelf(context, index, held, files, disk, 0));
+      }
       int read =
           store.write(
               writer ->

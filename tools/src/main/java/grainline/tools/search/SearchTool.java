@@ -118,7 +118,7 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
         Objects.requireNonNullElse(request.under(), "")
             .replaceFirst("^(file:)?(\\./|\\.$)?", "")
             .replaceFirst("/+$", "");
-    Snapshot files = Shelf.visible(shelf.index().files());
+    Snapshot files = Shelf.visible(context, shelf.index());
     boolean isPath = under.isEmpty() || files.exists(under) || !files.filesUnder(under).isEmpty();
     try (Codebase code = new Codebase(context, shelf.index())) {
       if (!code.exists() || !isPath) {

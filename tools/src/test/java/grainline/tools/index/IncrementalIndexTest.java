@@ -7,11 +7,13 @@ import grainline.compiler.Precedent;
 import grainline.compiler.Revision;
 import grainline.compiler.index.Workspace;
 import grainline.graph.Node;
+import grainline.graph.library.Uris;
 import grainline.graph.query.Search;
 import grainline.graph.store.Database;
 import grainline.graph.store.Graph;
 import grainline.sources.snapshot.Overlay;
 import grainline.tools.Shop;
+import grainline.tools.library.Shelf;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,7 +61,10 @@ class IncrementalIndexTest {
   void anIncrementalIndexEqualsACleanOne(int seed, @TempDir Path folder) throws IOException {
     Random random = new Random(seed);
     Map<String, String> files = new TreeMap<>();
+    files.put(
+        "guide.md", "# Guide\n\n`m%d.c`, `main.m%d`, `m2.sql` and `d`".formatted(seed, seed + 2));
     Shop edited = new Shop(folder.resolve("edited"));
+    files.forEach(edited::write);
     for (int step = 0; step < 25; step++) {
       for (int edits = step == 0 ? 15 : 1 + random.nextInt(2); edits > 0; edits--) {
         Map.Entry<String, String> edit = edit(random);
@@ -206,6 +211,11 @@ class IncrementalIndexTest {
                 Collections.addAll(
                     all, index.outline(id), index.queries(id), graph.aliased(node.name()));
               }
+              Shelf.ask(
+                  shop.context(),
+                  index,
+                  false,
+                  shelf -> all.add(shelf.library().mentionsIn(Uris.of("guide.md"))));
               for (String words : List.of("a", "about", "m1 b", "owner")) {
                 all.add(new Search(graph).find(words, match -> true));
               }
