@@ -94,16 +94,33 @@ public final class GitTree extends SortedSnapshot implements AutoCloseable {
     }
     GitIgnores ignores = new GitIgnores(top, repository.getCommonDirectory().toPath());
     Set<String> shared = new HashSet<>();
+    DirCache index = null;
     for (String path : workingTree.files()) {
-      if (!listing.files().contains(path)
-          && (Clutter.isInstalled(path)
-              || (workingTree instanceof Mounted mounted && mounted.isElsewhere(path))
-              || listing.isLinked(path)
-              || ignores.ignores(prefix + path))) {
+      if (listing.files().contains(path)) {
+        continue;
+      }
+      if (Clutter.isInstalled(path)
+          || (workingTree instanceof Mounted mounted && mounted.isElsewhere(path))
+          || listing.isLinked(path)) {
         shared.add(path);
+      } else if (ignores.ignores(prefix + path)) {
+        // A file that git tracks is not ignored, whatever the rules say.
+        index = index == null ? index(repository) : index;
+        if (index.findEntry(prefix + path) < 0) {
+          shared.add(path);
+        }
       }
     }
     return new GitTree(repository, parsed, blobs, workingTree, shared);
+  }
+
+  /** Git's index, or an empty one if it is in a form that JGit does not read. */
+  private static DirCache index(Repository repository) throws IOException {
+    try {
+      return repository.readDirCache();
+    } catch (CorruptObjectException e) {
+      return DirCache.newInCore();
+    }
   }
 
   /** What a sparse checkout leaves out is no part of the workspace, and has not been deleted. */

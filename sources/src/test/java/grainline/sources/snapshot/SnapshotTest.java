@@ -142,6 +142,22 @@ class SnapshotTest {
   }
 
   @Test
+  void aTrackedFileIsNewEvenIfARuleIgnoresIt() throws Exception {
+    write("a.sql", "");
+    try (Git git = Git.init().setDirectory(root.toFile()).call()) {
+      git.add().addFilepattern(".").call();
+      git.commit().setMessage("Start").setSign(false).call();
+      write("downloads/tracked.sql", "");
+      git.add().addFilepattern(".").call();
+    }
+    write(".gitignore", "downloads/\n");
+    write("downloads/ignored.sql", "");
+    try (GitTree tree = GitTree.open(root, "HEAD", WorkingTree.scan(root))) {
+      assertThat(tree.files()).containsExactly("a.sql", "downloads/ignored.sql");
+    }
+  }
+
+  @Test
   void aCommitSharesWhatGitIgnoresButNotNewFiles() throws Exception {
     write(".gitignore", "target/\n");
     write("shop/dbt_project.yml", "name: shop");

@@ -22,15 +22,18 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Ties a finding to the edits that caused it, to what it reaches and to who should sign off. */
 final class Attribution {
+  private static final Pattern VAR = Pattern.compile("\\bvar\\(\\s*['\"](\\w+)");
+
   private final Comparison comparison;
   private final Map<String, Edit> edits = new HashMap<>();
   private final Map<String, Node> affected = new HashMap<>();
 
-  /** For each edited node, the name of what a person edited: the node, or macros that it calls. */
+  /** For each edited node, the name of what a person edited: the node, or its macros or vars. */
   private final Map<String, String> origins = new LinkedHashMap<>();
 
   private final Map<Move, List<String>> moves = new HashMap<>();
@@ -99,11 +102,34 @@ final class Attribution {
     if (!macros.isEmpty()) {
       return "macro " + String.join(", ", macros.stream().map(Node::name).toList());
     }
+    List<String> vars = editedVars(id);
+    if (!vars.isEmpty()) {
+      return "var " + String.join(", ", vars);
+    }
     Set<String> reshapers = new TreeSet<>();
     findReshapers(id, new HashSet<>(), reshapers);
     return reshapers.isEmpty()
         ? name(id)
         : "the columns of " + Phrases.some(List.copyOf(reshapers), 3);
+  }
+
+  /** The vars that a model names and whose line in its project's file is new. */
+  private List<String> editedVars(String id) {
+    Compiled model = comparison.head.relation(id);
+    Node project = model == null ? null : comparison.head.node(model.definition().project());
+    if (model == null || project == null) {
+      return List.of();
+    }
+    String file = project.location().file();
+    Set<String> lines = new HashSet<>(comparison.head.text(file).lines().toList());
+    comparison.base.text(file).lines().forEach(lines::remove);
+    return VAR.matcher(comparison.head.text(model.definition().node().location().file()))
+        .results()
+        .map(call -> call.group(1))
+        .filter(name -> lines.stream().anyMatch(line -> line.strip().startsWith(name + ":")))
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   boolean isWritten(String id) {
@@ -125,13 +151,13 @@ final class Attribution {
     }
   }
 
-  /** The roots, and all others that the same edit of a macro or a schema altered. */
+  /** The roots, and all others that the same edit of a macro, a var or a schema altered. */
   private List<String> withFellows(Set<String> roots) {
     Set<String> all = new TreeSet<>(roots);
     for (String root : roots) {
       String origin = origins.getOrDefault(root, "");
       all.addAll(movedWith(root));
-      if (origin.startsWith("macro ")) {
+      if (origin.startsWith("macro ") || origin.startsWith("var ")) {
         origins.keySet().stream().filter(id -> origin.equals(origins.get(id))).forEach(all::add);
       }
     }

@@ -206,14 +206,15 @@ record Edit(
     return steps;
   }
 
-  /** The first value that an edit of the rows rewrites as well, before and after. */
+  /** The last value that an edit of the rows rewrites as well, before and after. */
   private static List<Diagnostic.Place> alsoRewritten(
       RowChoice all, List<Step> shown, Rendering.Query oldQuery, Rendering.Query query) {
     Map<String, Step> old = new HashMap<>();
     all.gone().stream()
         .filter(step -> step.kind() == Steps.Kind.VALUE)
-        .forEach(step -> old.putIfAbsent(column(step), step));
-    for (Step step : all.added()) {
+        .forEach(step -> old.put(column(step), step));
+    // Inputs come first, and an inner value may only share its name with the result's.
+    for (Step step : all.added().reversed()) {
       Step was = step.kind() == Steps.Kind.VALUE ? old.get(column(step)) : null;
       if (was != null && shown.stream().noneMatch(other -> other.kind() == Steps.Kind.VALUE)) {
         return List.of(

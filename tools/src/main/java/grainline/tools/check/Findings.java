@@ -227,11 +227,14 @@ final class Findings {
   /**
    * After any edit that might repeat rows, {@code affected} trusts no key test downstream. A
    * finding needs more than "might", so it sets those tests aside only where a grain is seen to
-   * change.
+   * change. Where no SQL was edited, what was found in it before is not news.
    */
   private Analysis analysis(Change change, Compiled now) {
     Analysis doubting = change.analyses.getFirst();
-    return !change.regrained || !regrainers(change).isEmpty()
+    boolean sameSql =
+        !change.roots.isEmpty()
+            && change.roots.stream().allMatch(root -> comparison.change(root).own.isEmpty());
+    return (!change.regrained && !sameSql) || !regrainers(change).isEmpty()
         ? doubting
         : now.queries().getFirst().analysis().orElse(doubting);
   }

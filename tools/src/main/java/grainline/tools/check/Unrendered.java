@@ -52,9 +52,10 @@ record Unrendered(Side base, Side head) {
     if (same && (!unread || sql(old).equals(sql(now)))) {
       return "";
     }
+    String when = now.problems().isEmpty() ? "it is understood now, but was not before: " : "";
     return Stream.concat(now.problems().stream(), old.problems().stream())
         .findFirst()
-        .map(problem -> Phrases.brief(problem.message(), 200))
+        .map(problem -> when + Phrases.brief(problem.message(), 200))
         .orElse("it has no SQL");
   }
 

@@ -274,6 +274,32 @@ class ReportTest {
   }
 
   @Test
+  void anEditToAVarIsOneEdit() {
+    Project before =
+        new Project()
+            .edit("stg_orders", "> 0", "> {{ var('least') }}")
+            .edit("paid", "between 1", "between {{ var('least') }}");
+    Project after = new Project();
+    after.models.putAll(before.models);
+    before.others.merge("dbt_project.yml", "vars:\n  least: 1\n", String::concat);
+    after.others.merge("dbt_project.yml", "vars:\n  least: 2\n", String::concat);
+    List<Diagnostic> findings = findings(before, after);
+    assertThat(findings)
+        .extracting(finding -> finding.change().edits())
+        .containsExactly(List.of("var least"), List.of("var least"));
+    assertThat(findings.get(0).change().fingerprint())
+        .isEqualTo(findings.get(1).change().fingerprint());
+  }
+
+  @Test
+  void aFaultThatWasMendedIsNotToldAsIfItWereThere() {
+    assertThat(
+            about(
+                findings(with("late", "select from from"), with("late", "select 1 as a")), "late"))
+        .contains("it is understood now, but was not before");
+  }
+
+  @Test
   void aHookThatIsGoneIsShown() {
     String hook = "{{ config(post_hook='delete from {{ this }} where paid < 0') }} select";
     assertThat(about(findings(new Project().edit("paid", "select", hook), new Project()), "paid"))
