@@ -245,6 +245,8 @@ def test_the_site_shows_each_read_only_view_from_a_folder(page, site):
         expect(visit(page, root, view)).to_contain_text(text)
         expect(page.locator("main")).not_to_contain_text("does not hold")
     expect(visit(page, root, "joins")).to_contain_text("needs grainline serve")
+    measure = visit(page, root, "asset?name=invoices.total_billed")
+    expect(measure).to_contain_text("leaves out what a BI measure counts")
     page.keyboard.type("/days_to_pay")
     page.get_by_role("option", name="fct_invoices.days_to_pay").click()
     expect(page.locator("h1")).to_have_text("fct_invoices")

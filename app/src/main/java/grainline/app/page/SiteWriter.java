@@ -123,7 +123,7 @@ final class SiteWriter {
     }
     keep("map", name);
     if (asset.type() == NodeType.METRIC) {
-      keep("metric", Map.of("name", asset.id(), "limit", "0"));
+      metric(asset.id());
     }
     if (asset.type().isRelation() && keep("columns", name) instanceof Columns listed) {
       columns.put(
@@ -131,6 +131,19 @@ final class SiteWriter {
           listed.columns().stream()
               .map(Columns.Column::name)
               .collect(Collectors.toCollection(LinkedHashSet::new)));
+    }
+  }
+
+  /**
+   * A BI tool has thousands of measures, and each would repeat the steps of every model above it.
+   */
+  private void metric(String id) throws IOException {
+    Map<String, String> values = Map.of("name", id, "limit", "0");
+    if (context.ask(index -> index.names().node(id).isField())) {
+      String why = "A site leaves out what a BI measure counts. `grainline metric` gives it.";
+      put(key("metric", values), Json.write(Map.of("error", why)));
+    } else {
+      keep("metric", values);
     }
   }
 
@@ -156,22 +169,28 @@ final class SiteWriter {
         .result();
   }
 
-  /** Writes an answer or its refusal, once. The key is as in the page's saved.js. */
-  private @Nullable Record keep(String tool, Map<String, String> values) throws IOException {
+  /** As in the page's saved.js. */
+  private static String key(String tool, Map<String, String> values) {
     StringBuilder key = new StringBuilder(tool);
     new TreeMap<>(values)
         .forEach((name, value) -> key.append('&').append(name).append('=').append(value));
-    if (!kept.add(key.toString())) {
+    return key.toString();
+  }
+
+  /** Writes an answer or its refusal, once. */
+  private @Nullable Record keep(String tool, Map<String, String> values) throws IOException {
+    String key = key(tool, values);
+    if (!kept.add(key)) {
       return null;
     }
     try {
       Record result = answer(tool, values);
-      put(key.toString(), Json.write(publishable(Json.fields(result))));
+      put(key, Json.write(publishable(Json.fields(result))));
       return result;
     } catch (UsageException e) {
       String why =
           String.valueOf(e.getMessage()).replace(context.workspace().toString(), "The workspace");
-      put(key.toString(), Json.write(Map.of("error", why)));
+      put(key, Json.write(Map.of("error", why)));
       return null;
     }
   }
