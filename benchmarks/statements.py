@@ -6,6 +6,7 @@ import subprocess
 import threading
 import time
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 
 from measure import GRAINLINE
@@ -53,22 +54,31 @@ def passes(
     return seconds, [bool(json.loads(answer).get("columns")) for answer in answers]
 
 
+def answered(command: Sequence[str | Path], lines: list[str]) -> list[str]:
+    return list(compress(lines, passes(command, lines, 1)[1]))
+
+
 def measure(folder: Path, dialect: str, most: int, pythons: Sequence[Path]) -> None:
+    """Times only what both can trace, since giving up is quick."""
     ours: list[str | Path] = [GRAINLINE, "sql", "--jsonl"]
     lines = requests(folder, dialect, most)
-    understood = passes(ours, lines, 1)[1]
-    lines_read = [line for line, good in zip(lines, understood, strict=True) if good]
-    print(f"{len(lines)} files, of which Grainline gives columns for {len(lines_read)}.")
-    whole = min(passes(ours, lines_read, 1)[0][0] for _ in range(2))
-    warm = passes(ours, lines_read, WARM_UP_PASSES + 1, ONE_THREAD)[0][-1]
-    each = 1000 / len(lines_read)
-    print(f"Grainline on those: {whole:.1f} s as a process; warm, {warm * each:.2f} ms each.")
+    by_us, by_them = answered(ours, lines), answered([pythons[-1], PEER], lines)
+    both = list(filter(set(by_them).__contains__, by_us))
+    print(f"Of {len(lines)} files, Grainline traces {len(by_us)} and sqlglot {len(by_them)}.")
+    if not both:
+        return
+    whole = min(passes(ours, both, 1)[0][0] for _ in range(2))
+    warm = passes(ours, both, WARM_UP_PASSES + 1, ONE_THREAD)[0][-1]
+    print(
+        f"On the {len(both)} that both do, Grainline takes {whole:.1f} s as a process;"
+        f" warm, {1000 * warm / len(both):.2f} ms each."
+    )
     for python in pythons:
         # CPython has next to nothing to warm up, so its start-up is all that is taken off.
-        start_up = passes([python, PEER], lines_read[:1], 1)[0][0]
-        (seconds,), traced = passes([python, PEER], lines_read, 1)
+        start_up = passes([python, PEER], both[:1], 1)[0][0]
+        seconds = passes([python, PEER], both, 1)[0][0]
         print(
-            f"sqlglot of {python}: {seconds:.1f} s, and columns for {sum(traced)}. Grainline is"
-            f" {seconds / whole:.1f}× faster as a process, {(seconds - start_up) / warm:.1f}× warm."
+            f"sqlglot of {python}: {seconds:.1f} s. Grainline is {seconds / whole:.1f}× as fast"
+            f" as a process, {(seconds - start_up) / warm:.1f}× warm."
         )
     print()

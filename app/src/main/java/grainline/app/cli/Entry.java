@@ -2,6 +2,7 @@ package grainline.app.cli;
 
 import grainline.agent.Agents;
 import grainline.app.page.Site;
+import grainline.compiler.index.Workspace;
 import grainline.tools.export.ExportTool;
 import grainline.tools.frame.Tool;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ public final class Entry {
     int first = words.length > 2 && words[0].equals("-C") && !words[1].startsWith("-") ? 2 : 0;
     for (Tool<?, ?> tool : tools) {
       if (first < words.length && tool.offer().command().equals(words[first])) {
+        Workspace.warmUp();
         Optional<ToolCall> call =
             PlainLine.read(tool, List.of(words).subList(first + 1, words.length));
         if (call.isPresent()) {

@@ -200,6 +200,12 @@ final class Revisions {
         setting(state, variables), watched.computeIfAbsent(state.files(), this::watched));
   }
 
+  /** The same state, with the slow part of {@link #inputs} done by this thread. */
+  State hashed(State state) {
+    watched.computeIfAbsent(state.files(), this::watched);
+    return state;
+  }
+
   private String watched(Snapshot files) {
     StringBuilder text = new StringBuilder();
     for (String path : files.files()) {

@@ -59,6 +59,8 @@ public final class Workspace {
 
   private static final Duration FOREVER = Duration.ofDays(365);
 
+  private static final AtomicBoolean WARMED = new AtomicBoolean();
+
   private final Path root;
   private final Progress progress;
   private final Revisions revisions;
@@ -99,7 +101,9 @@ public final class Workspace {
 
   /** Starts to load SQLite beside other work. What goes wrong shows when it is first used. */
   public static void warmUp() {
-    Workers.launch(Database::warmUp);
+    if (!WARMED.getAndSet(true)) {
+      Workers.launch(Database::warmUp);
+    }
   }
 
   /** {@code .grainline/}, or a folder in the user's cache if the workspace is read-only. */
@@ -180,7 +184,7 @@ public final class Workspace {
 
   /** The same, for a caller that has just listed the working tree. */
   public Index open(Supplier<Snapshot> files) {
-    Future<State> scan = Workers.start(() -> state(files.get()));
+    Future<State> scan = Workers.start(() -> revisions.hashed(state(files.get())));
     Stored stored = stored(store());
     State state = Workers.await(scan);
     if (stored != null) {

@@ -2,8 +2,9 @@ package grainline.graph.query;
 
 import grainline.graph.store.Words;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -51,19 +52,23 @@ public final class Keywords {
         either = false;
       }
     }
-    Set<Need> needs = new LinkedHashSet<>();
+    // Not a set of records, since linking their hashCode is slow in a new process.
+    Map<List<Object>, Need> needs = new LinkedHashMap<>();
     for (List<Piece> group : groups) {
       List<String> texts = group.stream().map(Piece::text).toList();
       if (group.size() > 1 || group.getFirst().quoted()) {
-        needs.add(new Need(texts, texts, false));
+        needs.putIfAbsent(List.of(texts), new Need(texts, texts, false));
       } else {
-        Words.of(texts.getFirst()).forEach(word -> needs.add(new Need(List.of(word), texts, true)));
+        Words.of(texts.getFirst())
+            .forEach(
+                word ->
+                    needs.putIfAbsent(List.of(word, texts), new Need(List.of(word), texts, true)));
       }
     }
     List<Need> telling =
-        needs.stream()
+        needs.values().stream()
             .filter(need -> !need.loose() || !FILLERS.contains(need.inNames().getFirst()))
             .toList();
-    return (telling.isEmpty() ? needs : telling).stream().limit(MOST).toList();
+    return (telling.isEmpty() ? needs.values() : telling).stream().limit(MOST).toList();
   }
 }

@@ -50,17 +50,18 @@ final class Ungrouped {
       return;
     }
     Set<Column> suspects = new HashSet<>(own);
+    Set<String> keyNames = new HashSet<>();
     for (Scalar key : keys) {
-      suspects.removeAll(Scalars.columns(key));
-      // A key that is also an alias may mean either.
-      items.stream()
-          .filter(
-              item ->
-                  Scalars.columns(key).stream()
-                      .anyMatch(column -> column.name().equals(item.name())))
-          .forEach(item -> suspects.removeAll(Scalars.columns(item.value())));
+      for (Column column : Scalars.columns(key)) {
+        suspects.remove(column);
+        keyNames.add(column.name());
+      }
     }
     for (Selected item : items) {
+      // A key that is also an alias may mean either.
+      if (keyNames.contains(item.name())) {
+        suspects.removeAll(Scalars.columns(item.value()));
+      }
       if (Grouping.aggregates(item.value())) {
         suspects.removeIf(column -> column.name().equals(item.name()));
       }

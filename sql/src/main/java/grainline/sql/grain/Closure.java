@@ -33,9 +33,9 @@ final class Closure {
       count = 0;
       facts.effort.spend(before);
       for (int i = 0; i < before; i++) {
-        if (!containsAll(waiting[i].from())) {
+        if (!containsAll(waiting[i].fromIds)) {
           waiting[count++] = waiting[i];
-        } else if (applies(waiting[i])) {
+        } else if (!containsAll(waiting[i].toIds) && applies(waiting[i])) {
           fire(waiting[i]);
         }
       }
@@ -53,9 +53,7 @@ final class Closure {
   }
 
   private void fire(Dependency dependency) {
-    if (containsAll(dependency.to())) {
-      return;
-    }
+
     List<Variable> fresh = new ArrayList<>(dependency.to().size());
     for (Variable variable : dependency.to()) {
       if (!members.get(variable.id)) {
@@ -69,6 +67,15 @@ final class Closure {
 
   boolean contains(Variable variable) {
     return members.get(variable.id);
+  }
+
+  private boolean containsAll(int[] ids) {
+    for (int i = ids.length - 1; i >= 0; i--) {
+      if (!members.get(ids[i])) {
+        return false;
+      }
+    }
+    return true;
   }
 
   boolean containsAll(List<Variable> variables) {

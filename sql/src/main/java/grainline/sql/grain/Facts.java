@@ -122,10 +122,7 @@ final class Facts {
     Facts hoped = new Facts(row, effort);
     hoped.dependencies.addAll(hopes);
     for (Dependency known : dependencies) {
-      hoped.determine(
-          known.from().stream().filter(variable -> variable.match == null).toList(),
-          known.to(),
-          Basis.PROVED);
+      hoped.dependencies.add(known.withoutNulls());
     }
     return hoped;
   }

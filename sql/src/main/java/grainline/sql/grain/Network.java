@@ -34,24 +34,24 @@ final class Network {
     needs = new int[dependencies.size()];
     int uses = 1;
     for (Dependency dependency : dependencies) {
-      uses += dependency.from().size();
+      uses += dependency.fromIds.length;
     }
     firstUse = new int[useful.length()];
     nextUse = new int[uses];
     user = new int[uses];
     for (int i = 0; i < needs.length; i++) {
       Dependency dependency = dependencies.get(i);
-      needs[i] = dependency.from().size();
-      for (Variable variable : dependency.from()) {
+      needs[i] = dependency.fromIds.length;
+      for (int id : dependency.fromIds) {
         user[--uses] = i;
-        nextUse[uses] = firstUse[variable.id];
-        firstUse[variable.id] = uses;
+        nextUse[uses] = firstUse[id];
+        firstUse[id] = uses;
       }
-      int[] to = new int[dependency.to().size()];
+      int[] to = new int[dependency.toIds.length];
       int count = 0;
-      for (Variable variable : dependency.to()) {
-        if (useful.get(variable.id)) {
-          to[count++] = variable.id;
+      for (int id : dependency.toIds) {
+        if (useful.get(id)) {
+          to[count++] = id;
         }
       }
       results[i] = Arrays.copyOf(to, count);
@@ -70,9 +70,9 @@ final class Network {
             && (dependency.guard().isEmpty() || notNull.keySet().containsAll(dependency.guard()))) {
           chosen[i] = true;
           dependencies.add(dependency);
-          for (Variable variable : dependency.from()) {
-            grew |= !useful.get(variable.id);
-            useful.set(variable.id);
+          for (int id : dependency.fromIds) {
+            grew |= !useful.get(id);
+            useful.set(id);
           }
         }
       }
@@ -80,9 +80,8 @@ final class Network {
   }
 
   private boolean helps(Dependency dependency) {
-    List<Variable> to = dependency.to();
-    for (int i = to.size() - 1; i >= 0; i--) {
-      if (useful.get(to.get(i).id)) {
+    for (int i = dependency.toIds.length - 1; i >= 0; i--) {
+      if (useful.get(dependency.toIds[i])) {
         return true;
       }
     }

@@ -3,7 +3,6 @@ package grainline.tools.frame;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.RecordComponent;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -114,7 +113,7 @@ public final class Requests {
       if (!text.matches("\\d{1,9}(\\.0+)?")) {
         throw wrong(input, "a whole number from 0 to 999999999", text);
       }
-      return new BigDecimal(text).intValue();
+      return Integer.valueOf(text.contains(".") ? text.substring(0, text.indexOf('.')) : text);
     }
     if (input.type().isEnum()) {
       int index = input.choices().indexOf(text.toLowerCase(Locale.ROOT).replace('-', '_'));
