@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import indexing
+import peers
 import scale
 import statements
 
@@ -14,6 +15,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("project", type=Path, nargs="?", help="a folder with dbt_project.yml")
     parser.add_argument("--dbt", default="dbt", help="the dbt program, or '' to leave dbt out")
+    parser.add_argument(
+        "--peer", action="append", help="in place of dbt, another command to run in the project"
+    )
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--sql", type=Path, help="a folder of SQL files, for sqlglot")
     parser.add_argument("--dialect", default="bigquery")
@@ -23,7 +27,9 @@ def main() -> None:
     options = parser.parse_args()
     if not (options.project or options.sql or options.models):
         parser.error("give a project, --sql or --models")
-    if options.project:
+    if options.project and options.peer:
+        peers.measure(options.project, options.peer, options.runs)
+    elif options.project:
         dbt = shutil.which(options.dbt)
         if options.dbt and not dbt:
             parser.error(f"{options.dbt} is not a program")

@@ -357,6 +357,15 @@ public final class Graph implements AutoCloseable {
     return counts;
   }
 
+  /** How many tests check any of these nodes, or their columns. */
+  public int testCount(Collection<String> nodes) {
+    return (int)
+        database.number(
+            "SELECT count(DISTINCT e.target) FROM json_each(?) j JOIN fragments s ON s.id = j.value"
+                + " JOIN edges e ON e.source = s.key AND e.kind = 'TESTS'",
+            Packed.json(nodes));
+  }
+
   /** A value that changes whenever a name or a description does, or what goes by one. */
   public String naming() {
     return naming(database);

@@ -40,6 +40,7 @@ final class Schema {
           "aliases_by_fragment ON aliases (fragment)",
           "edges_by_source ON edges (source, source_col)",
           "edges_by_target ON edges (target)",
+          "tests_by_subject ON edges (source, target) WHERE kind = 'TESTS'",
           "stars_by_source ON stars (source)",
           "stars_by_target ON stars (target)",
           "problems_by_code ON problems (code)",

@@ -153,12 +153,7 @@ final class Inquiry {
         clues.stream().map(Clue::time).max(Comparator.naturalOrder()).orElse(Instant.EPOCH);
     List<Suspect> suspects = new ArrayList<>();
     for (Clue clue : clues) {
-      suspects.add(
-          new Suspect(
-              clue,
-              clue.sign()
-                  .confidence(
-                      symptom, clue.member().hops(), Duration.between(clue.time(), present))));
+      suspects.add(new Suspect(clue, symptom, Duration.between(clue.time(), present)));
     }
     suspects.sort(BEST_FIRST);
     List<Suspect> echoes = new ArrayList<>();

@@ -43,6 +43,15 @@ enum Sign {
     return weight * (1 + Math.pow(0.9, hops)) / 2 * (1 + 1 / (1 + days / 7)) / 2;
   }
 
+  /** Whether it would rather move a total the other way. A ratio may still follow it. */
+  boolean opposes(Symptom symptom) {
+    return switch (symptom) {
+      case DOUBLED, HIGH -> this == FEWER_ROWS || this == NOT_LOADED;
+      case DROPPED, LOW -> this == REPEATED_ROWS || this == MORE_ROWS;
+      case STALE, NULLS, WRONG -> false;
+    };
+  }
+
   /** Whether an edit with this sign could lead to data with the other. */
   boolean mayCause(Sign seen) {
     return switch (this) {

@@ -9,6 +9,7 @@ import grainline.tools.check.Side;
 import grainline.tools.warehouse.Trial;
 import grainline.warehouse.history.Run;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -20,18 +21,20 @@ import org.jspecify.annotations.Nullable;
 final class Suspect {
   final Clue clue;
   final List<Clue> explains = new ArrayList<>();
+  private final double ceiling;
   double confidence;
   Diagnosis.@Nullable Verdict verdict;
   @Nullable String measured;
 
-  Suspect(Clue clue, double confidence) {
+  Suspect(Clue clue, Symptom symptom, Duration age) {
     this.clue = clue;
-    this.confidence = confidence;
+    confidence = clue.sign().confidence(symptom, clue.member().hops(), age);
+    ceiling = clue.sign().opposes(symptom) ? 0.5 : 1;
   }
 
-  /** Halves the doubt. */
+  /** Halves the doubt. That something happened says little if it points the other way. */
   void support() {
-    confidence = (1 + confidence) / 2;
+    confidence = (ceiling + confidence) / 2;
   }
 
   void test(Side side, Trial trial) {

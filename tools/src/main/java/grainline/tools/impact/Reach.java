@@ -65,6 +65,14 @@ final class Reach {
         doubtful.putIfAbsent(node, step);
       }
     }
+    // A walk from table to table passes by the tests that hang on columns.
+    if (subject.id().equals(home) && subject.type().isRelation()) {
+      tests =
+          index
+              .graph()
+              .testCount(
+                  Stream.concat(Stream.of(home), certain.keySet().stream().map(Node::id)).toList());
+    }
   }
 
   Impact answer(int limit) {

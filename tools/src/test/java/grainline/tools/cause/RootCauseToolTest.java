@@ -97,6 +97,19 @@ class RootCauseToolTest {
         .toList();
   }
 
+  @Test
+  void aConfirmedLossOfRowsDoesNotExplainADoubling() throws Exception {
+    load(100, "");
+    commit(SALES + " where o.id < 50", 1);
+    load(100, "");
+    Diagnosis.Candidate doubled =
+        ask("symptom", "doubled", "confirm", true).candidates().getFirst();
+    assertThat(doubled.verdict()).isEqualTo(Diagnosis.Verdict.CONFIRMED);
+    assertThat(doubled.confidence()).isLessThan(0.5);
+    assertThat(ask("symptom", "low", "confirm", true).candidates().getFirst().confidence())
+        .isGreaterThan(0.9);
+  }
+
   /** Loads so many orders, builds the models as they are now, and profiles them. */
   private void load(int orders, String more) throws Exception {
     try (Connection connection =

@@ -55,6 +55,16 @@ class ImpactToolTest {
   }
 
   @Test
+  void aModelsImpactCountsTheTestsOfColumns() {
+    shop.model("first", "select 1 as a").model("second", "select a from {{ ref('first') }}");
+    shop.write(
+        "models/more.yml",
+        "models: [{name: first, columns: [{name: a, tests: [unique]}]}, {name: second, columns: [{name: a, tests: [unique, not_null]}]}]");
+    assertThat(impact("first").tests()).isEqualTo(3);
+    assertThat(impact("second").tests()).isEqualTo(2);
+  }
+
+  @Test
   void briefGivesNamesAndStillSaysWhatCouldNotBeTold() {
     shop.model("broken", "select from from {{ ref('stg_orders') }} where (");
     assertThat(shop.text(new ImpactTool(), "name", "raw.orders.cents", "brief", true))
