@@ -63,7 +63,7 @@ final class ModelEdits implements Rereading {
       return Optional.empty();
     }
     Inputs later = new Inputs(snapshot, inputs.settings(), cache);
-    Map<LoadedProject, LoadedProject> moved = new IdentityHashMap<>();
+    IdentityHashMap<LoadedProject, LoadedProject> moved = new IdentityHashMap<>();
     UnaryOperator<LoadedProject> move = old -> moved.computeIfAbsent(old, key -> old.over(later));
     Map<String, Definition> edited = new HashMap<>();
     for (String file : now.keySet()) {
