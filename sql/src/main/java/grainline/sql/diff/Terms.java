@@ -75,7 +75,8 @@ final class Terms {
   }
 
   static Term apply(Apply apply, List<Term> operands, Dialect dialect) {
-    Term folded = folded(apply.name(), operands);
+    Term folded = dialect == Dialect.SNOWFLAKE ? respelled(apply, operands) : null;
+    folded = folded != null ? folded : folded(apply.name(), operands);
     if (folded != null) {
       return folded;
     }
@@ -109,6 +110,22 @@ final class Terms {
           Term.of(
               name(apply.name()) + (apply.detail().isEmpty() ? "" : " " + apply.detail()),
               units(apply, operands));
+    };
+  }
+
+  /** Functions that Snowflake's manual gives as other spellings of an operator or a cast. */
+  private static @Nullable Term respelled(Apply apply, List<Term> operands) {
+    if (apply.is("concat") && operands.size() > 1) {
+      return operands.stream().reduce((left, right) -> Term.of("||", left, right)).orElseThrow();
+    }
+    if (operands.size() != 1) {
+      return null;
+    }
+    return switch (apply.name()) {
+      case "to_date" -> Term.of("cast date", operands);
+      case "year", "quarter", "month", "day" ->
+          Term.of("extract", Term.of("unit " + TimeUnit.named(apply.name())), operands.getFirst());
+      default -> null;
     };
   }
 

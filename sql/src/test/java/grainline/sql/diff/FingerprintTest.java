@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import grainline.sql.Fixtures;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.plan.BoundQuery;
+import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -121,5 +123,30 @@ class FingerprintTest {
             "where total in (1, 2)",
             "group by status",
             "s = sum(total)");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " ~ ",
+      quoteCharacter = '¬',
+      value = {
+        "to_date(a) ~ a::date",
+        "concat(a, '-', b) ~ a || '-' || b",
+        "year(a) ~ extract(year from a)"
+      })
+  void snowflakeHasSpellingsOfItsOwn(String one, String other) {
+    BiFunction<String, Dialect, BoundQuery> bind =
+        (value, dialect) ->
+            SqlAnalyzer.bind("select " + value + " v from t", dialect, name -> Table.unknown("t"));
+    for (Dialect dialect : List.of(Dialect.SNOWFLAKE, Dialect.POSTGRES)) {
+      Difference found =
+          Difference.between(
+              bind.apply(one, dialect),
+              Inputs.BY_NAME,
+              bind.apply(other, dialect),
+              Inputs.BY_NAME,
+              List.of(Fingerprint.Reliance.NONE));
+      assertThat(found.isEmpty()).isEqualTo(dialect == Dialect.SNOWFLAKE);
+    }
   }
 }

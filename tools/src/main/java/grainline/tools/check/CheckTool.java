@@ -246,7 +246,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
     List<Node> nodes = comparison.affected();
     Set<String> ids = nodes.stream().map(Node::id).collect(Collectors.toSet());
     List<Affected> affected =
-        nodes.stream()
+        ownFirst(nodes, comparison.head).stream()
             .map(
                 node ->
                     new Affected(
@@ -285,6 +285,22 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
         documents.size(),
         failed,
         request.format());
+  }
+
+  /**
+   * A package that reports on the project has dozens of models that nothing of the team's reads.
+   */
+  private static List<Node> ownFirst(List<Node> parentsFirst, Side head) {
+    Set<String> leading = new HashSet<>();
+    for (Node node : parentsFirst.reversed()) {
+      if (!node.isInstalled() || leading.contains(node.id())) {
+        leading.add(node.id());
+        leading.addAll(head.parents(node.id()));
+      }
+    }
+    return parentsFirst.stream()
+        .sorted(Comparator.comparing(node -> !leading.contains(node.id())))
+        .toList();
   }
 
   /** The findings of one edit together, the edit with the worst finding first. */

@@ -30,6 +30,7 @@ import java.util.stream.Collectors;
  * @param at where it is in the working tree
  * @param summary a few words, for findings further down to point back with
  * @param details the steps that are gone and new
+ * @param slight whether it changes nothing unless an assumption fails
  */
 record Edit(
     String kind,
@@ -37,11 +38,22 @@ record Edit(
     String summary,
     Location at,
     List<Diagnostic.Place> details,
-    String help) {
+    String help,
+    boolean slight) {
   private static final int DETAILS = 6;
   static final int STEP_LENGTH = 140;
   static final String READ_IT =
       "read the edit yourself; `status` says what is not understood, and how to mend that";
+
+  Edit(
+      String kind,
+      String message,
+      String summary,
+      Location at,
+      List<Diagnostic.Place> details,
+      String help) {
+    this(kind, message, summary, at, details, help, false);
+  }
 
   static Edit of(Change change, Comparison comparison) {
     Node node = Objects.requireNonNull(comparison.head.node(change.id));
@@ -95,30 +107,8 @@ record Edit(
       added = relevant(allAdded, change, allGone);
     }
     Rendering.Query query = now.queries().get(body).query();
-    Rendering.Query oldQuery =
-        Objects.requireNonNull(comparison.base.relation(change.id)).queries().get(body).query();
-    List<Diagnostic.Place> details = new ArrayList<>();
-    for (Step step : Phrases.first(gone, DETAILS / 2)) {
-      details.add(place(oldQuery, step, "was: ", added));
-    }
-    for (Step step : Phrases.first(added, DETAILS - details.size())) {
-      details.add(place(query, step, "now: ", gone));
-    }
-    if (change.own.rows()) {
-      details.addAll(alsoRewritten(all, added, oldQuery, query));
-    }
-    details.removeIf(place -> place.text().contains(Gap.PLACEHOLDER));
-    if (!change.own.removed().isEmpty() && (change.own.rows() || !change.own.changed().isEmpty())) {
-      Edit removal = removal(change, "it", node.location());
-      details.add(
-          new Diagnostic.Place(removal.at().file(), removal.at().line(), removal.summary()));
-    }
-    for (Node macro : editedMacros(change.id, comparison)) {
-      Location place = macro.location();
-      details.add(
-          new Diagnostic.Place(
-              place.file(), place.line(), "the macro " + macro.name() + " was edited"));
-    }
+    List<Diagnostic.Place> details =
+        details(change, comparison, body, all, new RowChoice(gone, added));
     Location at =
         added.isEmpty()
             ? near(change, query, body, gone, node)
@@ -149,6 +139,40 @@ record Edit(
             .findFirst()
             .map(output -> now.queries().getFirst().query().locate(output.span().start()))
             .orElse(node.location()));
+  }
+
+  /** The steps that are gone and new, the columns that go along with them, and edited macros. */
+  private static List<Diagnostic.Place> details(
+      Change change, Comparison comparison, int body, RowChoice all, RowChoice shown) {
+    List<Step> gone = shown.gone();
+    List<Step> added = shown.added();
+    Compiled now = Objects.requireNonNull(comparison.head.relation(change.id));
+    Rendering.Query query = now.queries().get(body).query();
+    Rendering.Query oldQuery =
+        Objects.requireNonNull(comparison.base.relation(change.id)).queries().get(body).query();
+    List<Diagnostic.Place> details = new ArrayList<>();
+    for (Step step : Phrases.first(gone, DETAILS / 2)) {
+      details.add(place(oldQuery, step, "was: ", added));
+    }
+    for (Step step : Phrases.first(added, DETAILS - details.size())) {
+      details.add(place(query, step, "now: ", gone));
+    }
+    if (change.own.rows()) {
+      details.addAll(alsoRewritten(all, added, oldQuery, query));
+    }
+    details.removeIf(place -> place.text().contains(Gap.PLACEHOLDER));
+    if (!change.own.removed().isEmpty() && (change.own.rows() || !change.own.changed().isEmpty())) {
+      Edit removal = removal(change, "it", now.definition().node().location());
+      details.add(
+          new Diagnostic.Place(removal.at().file(), removal.at().line(), removal.summary()));
+    }
+    for (Node macro : editedMacros(change.id, comparison)) {
+      Location place = macro.location();
+      details.add(
+          new Diagnostic.Place(
+              place.file(), place.line(), "the macro " + macro.name() + " was edited"));
+    }
+    return details;
   }
 
   static String recomputed(String name, Collection<String> changed) {

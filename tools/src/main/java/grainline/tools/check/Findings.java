@@ -149,7 +149,7 @@ final class Findings {
             change,
             edit.kind(),
             judged ? edit.kind() : CANNOT_TELL,
-            relied || !judged ? Severity.WARNING : Severity.NOTE,
+            (relied && !edit.slight()) || !judged ? Severity.WARNING : Severity.NOTE,
             judged
                 ? attribution.message(change)
                 : attribution.isWritten(change.id)

@@ -159,12 +159,15 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
                   DECLARE_KEY));
     }
     boolean rewritten = all.gone().stream().anyMatch(step -> step.kind() == Steps.Kind.JOIN);
-    String summary =
-        "may repeat its rows: no key proves that the "
-            + (rewritten ? "edited" : "new")
+    String join =
+        (rewritten ? "edited" : "new")
             + " left join to "
-            + Phrases.some(edited.stream().map(JoinFact::label).distinct().toList(), 3)
-            + " finds one row at most";
+            + Phrases.some(edited.stream().map(JoinFact::label).distinct().toList(), 3);
+    if (!regrains && edited.stream().allMatch(each -> each.isLookUp() && !readsIncremental(each))) {
+      return Optional.of(assumed(name, changed, join, edited.getFirst(), details));
+    }
+    String summary =
+        "may repeat its rows: no key proves that the " + join + " finds one row at most";
     return Optional.of(
         new Edit(
             regrains ? "grain_change" : POPULATION,
@@ -175,6 +178,39 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
             locate(edited.getFirst().span()),
             details,
             DECLARE_KEY));
+  }
+
+  /** Such a model's key holds for one run's rows, and often not for all. */
+  private boolean readsIncremental(JoinFact join) {
+    return join.on().stream()
+        .map(pair -> comparison.head.node(pair.rightTable()))
+        .anyMatch(node -> node != null && node.attribute("materialized").startsWith("incremental"));
+  }
+
+  /** A join on a key that is only assumed, as one that hashes a proved key is. */
+  private Edit assumed(
+      String name,
+      List<String> changed,
+      String join,
+      JoinFact first,
+      List<Diagnostic.Place> details) {
+    String summary =
+        "its "
+            + join
+            + " repeats no row, on this assumption: "
+            + Phrases.brief(first.left().why(), 300);
+    return new Edit(
+        changed.isEmpty() ? POPULATION : "definition_change",
+        changed.isEmpty()
+            ? name + " should keep its rows: " + summary
+            : Edit.recomputed(name, changed) + "; " + summary,
+        changed.isEmpty()
+            ? "its " + join + " rests on an assumed key"
+            : Edit.recomputed(name, changed),
+        locate(first.span()),
+        details,
+        "a unique test on the columns that it joins on would settle it",
+        changed.isEmpty());
   }
 
   /** Columns that come or go under a UNION decide which rows count as duplicates. */

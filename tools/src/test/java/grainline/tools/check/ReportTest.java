@@ -3,6 +3,7 @@ package grainline.tools.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.compiler.Progress;
+import grainline.sql.rules.Finding.Severity;
 import grainline.tools.answer.Diagnostic;
 import grainline.tools.frame.Context;
 import java.nio.file.Path;
@@ -219,6 +220,22 @@ class ReportTest {
                 " left join {{ source('raw', 'plans') }} p on p.since = c.tier join ");
     assertThat(about(findings(new Project(), after), "mailing"))
         .contains("mailing.region is computed differently, and it may repeat its rows");
+  }
+
+  @Test
+  void aJoinOnTheHashOfAKeyIsANoteThatNamesItsAssumption() {
+    String daily =
+        "select md5(plan) as id, count(*) as n from {{ source('raw', 'plans') }} group by plan";
+    String late = "select p.plan%s from {{ source('raw', 'plans') }} p %s";
+    String reader = "select count(*) as n from {{ ref('late') }}";
+    String joined = late.formatted(", d.n", "left join {{ ref('daily') }} d on d.id = p.tag");
+    List<Diagnostic> found =
+        findings(
+            with("daily", daily, "late", late.formatted("", ""), "reader", reader),
+            with("daily", daily, "late", joined, "reader", reader));
+    assertThat(found).extracting(Diagnostic::severity).containsExactly(Severity.NOTE);
+    assertThat(about(found, "late"))
+        .contains("should keep its rows", "daily has one row per id", "reader");
   }
 
   @Test
