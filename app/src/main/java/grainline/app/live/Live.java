@@ -42,12 +42,15 @@ public final class Live implements AutoCloseable {
   private final PrintStream log;
   private final Semaphore quick = new Semaphore(QUICK, true);
   private final Semaphore slow = new Semaphore(SLOW, true);
+
+  @SuppressWarnings("ThreadPriorityCheck") // Only the answers' speed depends on it.
   private final Thread watcher =
       Thread.ofPlatform()
           .daemon()
           .priority(Thread.MIN_PRIORITY)
           .name("watcher")
           .unstarted(this::watch);
+
   private final CountDownLatch closing = new CountDownLatch(1);
 
   private volatile Readers readers;
