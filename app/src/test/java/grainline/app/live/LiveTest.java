@@ -11,6 +11,8 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -75,6 +77,23 @@ class LiveTest {
       assertThat(during).isEqualTo("0 model:store.sales#most");
       assertThat(live.ask(false, guide)).isEqualTo("0 model:store.sales#least");
     }
+  }
+
+  @Test
+  void theStoresLogsStartOverBetweenEdits() throws IOException {
+    Store store = Store.in(folder);
+    store.write("guide.md", "# Guide");
+    List<Long> sizes = new ArrayList<>();
+    try (Live live = live(store)) {
+      for (int edit = 0; edit < 12; edit++) {
+        store.write("guide.md", "# Guide " + edit);
+        Files.setLastModifiedTime(folder.resolve("guide.md"), FileTime.fromMillis(edit * 1000L));
+        live.refresh();
+        live.refresh();
+        sizes.add(Files.size(folder.resolve(".grainline/documents.db-wal")));
+      }
+    }
+    assertThat(sizes.getLast()).isLessThan(2 * sizes.get(2));
   }
 
   @Test

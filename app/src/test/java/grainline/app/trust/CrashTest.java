@@ -226,7 +226,8 @@ class CrashTest {
                 "select " + String.join(" || ", columns) + " from " + table,
                 row -> table + row.getString(1)));
       }
-      rows.removeIf(row -> row.startsWith("meta'inputs'"));
+      // These say how the graph came about, not what it holds.
+      rows.removeIf(row -> row.startsWith("meta'inputs'") || row.startsWith("meta'renamed'"));
       return String.join("\n", rows.stream().sorted().toList());
     }
   }

@@ -86,6 +86,7 @@ final class Revisions {
   Made ofPresent(State state, boolean cold) {
     Instant day = today();
     if (cold) {
+      lastWhole.clear();
       return read(state, day, cache());
     }
     for (Made made : lent.values()) {
@@ -151,14 +152,23 @@ final class Revisions {
     Precedent precedent =
         compiler(state, seen, day, warm.over(cache())).compileLazily(state.files());
     Made made = made(precedent.revision(), state, seen, day);
-    // What was analyzed anew is held in full, which after a large change is too much to keep.
-    if (made.revision().relations().values().stream().filter(Compiled::isAnalyzedAnew).count()
-        <= MOST_HELD) {
+    if (isWorthKeeping(made.revision())) {
       lastWhole =
           new SoftReference<>(
               new Origin(precedent, seen, made.variables(), setting(state, made.variables()), day));
     }
     return made;
+  }
+
+  /**
+   * What was analyzed anew is held in full, which after a large change is too much. A file that
+   * could not be read must be tried again, since a new permission changes no version.
+   */
+  private static boolean isWorthKeeping(Revision revision) {
+    return revision.relations().values().stream().filter(Compiled::isAnalyzedAnew).count()
+            <= MOST_HELD
+        && revision.problems().stream()
+            .noneMatch(problem -> problem.code().equals("unreadable_file"));
   }
 
   private Made read(State state, Instant day, Cache through) {

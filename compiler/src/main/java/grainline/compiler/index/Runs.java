@@ -24,7 +24,8 @@ public final class Runs {
     if (runs.isEmpty()) {
       return Optional.empty();
     }
-    try (History history = new Observations(stateFolder).open()) {
+    Observations observations = new Observations(stateFolder);
+    try (History history = observations.open()) {
       history.addRuns(runs);
       return Optional.empty();
     } catch (WarehouseException e) {
@@ -33,7 +34,7 @@ public final class Runs {
               "",
               "runs_not_kept",
               new Location(".grainline/history.db", 1),
-              e.reason(),
+              observations.reason(e),
               "Mend that, then run `grainline index --rebuild`."));
     }
   }

@@ -241,10 +241,15 @@ public final class Workspace {
     return Optional.of(index.through(stored.graph(), index.isStale()));
   }
 
-  /** Folds the write-ahead log into the graph's file, as far as open readers allow. */
+  /** Folds each store's write-ahead log into its file, as far as open readers allow. */
   public void checkpoint() {
-    try (Database database = Database.open(stateFolder().resolve("graph.db"))) {
-      database.run("PRAGMA wal_checkpoint(PASSIVE)");
+    for (String name : List.of("graph.db", "documents.db", "code.db")) {
+      Path file = stateFolder().resolve(name);
+      if (Files.exists(file)) {
+        try (Database database = Database.open(file)) {
+          database.run("PRAGMA wal_checkpoint(PASSIVE)");
+        }
+      }
     }
   }
 

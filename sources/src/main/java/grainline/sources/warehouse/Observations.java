@@ -3,6 +3,7 @@ package grainline.sources.warehouse;
 import grainline.graph.Location;
 import grainline.graph.Problem;
 import grainline.graph.store.Database;
+import grainline.graph.store.StoreException;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;
 import grainline.sources.snapshot.Snapshot;
@@ -59,7 +60,7 @@ public final class Observations {
     try (History history = open()) {
       return history.version();
     } catch (WarehouseException e) {
-      return exist() ? e.reason() : "";
+      return exist() ? reason(e) : "";
     }
   }
 
@@ -78,11 +79,22 @@ public final class Observations {
           found = new Merger(definitions, snapshot, inventory, history.latest(), problems).merge();
         }
       } catch (WarehouseException e) {
-        problems.add(unread(e.reason()));
+        problems.add(unread(reason(e)));
       }
     }
     SetAside.in(folder).forEach(name -> problems.add(setAside(name)));
     return new Contribution(found, List.of(), List.of(), problems, List.of());
+  }
+
+  /**
+   * Why the history cannot be used, for a graph that goes on without it. A full disk is thrown
+   * instead, so that the last whole graph stays.
+   */
+  public String reason(WarehouseException failure) {
+    if (failure.getCause() instanceof Exception cause && StoreException.isOfDisk(cause)) {
+      throw new StoreException("Cannot write " + file, cause);
+    }
+    return failure.reason();
   }
 
   private static Problem setAside(String name) {

@@ -1,5 +1,7 @@
 package grainline.warehouse.connect;
 
+import org.jspecify.annotations.Nullable;
+
 /** A warehouse could not be used. The message gives the cause and the mend, and holds no secret. */
 public final class WarehouseException extends RuntimeException {
   private static final long serialVersionUID = 1L;
@@ -16,7 +18,12 @@ public final class WarehouseException extends RuntimeException {
   private final Kind kind;
 
   public WarehouseException(Kind kind, String message) {
-    super(message, null, false, false);
+    this(kind, message, null);
+  }
+
+  /** Only for a cause whose message holds no secret. */
+  public WarehouseException(Kind kind, String message, @Nullable Exception cause) {
+    super(message, cause, false, false);
     this.kind = kind;
   }
 

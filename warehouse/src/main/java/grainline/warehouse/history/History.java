@@ -345,11 +345,13 @@ public final class History implements AutoCloseable {
   }
 
   private static WarehouseException unusable(Path file, Exception e) {
-    return WarehouseException.unreachable(
+    return new WarehouseException(
+        WarehouseException.Kind.UNREACHABLE,
         file
             + " cannot be used: "
             + String.valueOf(e.getMessage()).lines().findFirst().orElse("")
-            + "\nCheck the space and the permissions of its folder.");
+            + "\nCheck the space and the permissions of its folder.",
+        e);
   }
 
   @Override
