@@ -5,9 +5,11 @@ import grainline.tools.answer.Diagnostic;
 import grainline.tools.answer.Phrases;
 import grainline.tools.findings.Earlier;
 import grainline.tools.frame.Text;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
@@ -19,7 +21,7 @@ final class CheckText {
     for (List<Diagnostic> group : byEdit(result.findings())) {
       Diagnostic.Change change = Objects.requireNonNull(group.getFirst().change());
       out.add(Text.Style.STRONG, "Edit to " + Phrases.some(change.edits(), 4)).line().line();
-      group.forEach(finding -> finding.print(out));
+      findings(group, out);
       List<String> owners = owners(group);
       if (!owners.isEmpty()) {
         out.add(Text.Style.DIM, "  sign-off ").line(Phrases.some(owners, 6));
@@ -45,6 +47,41 @@ final class CheckText {
                   result.affectedTotal()));
     }
     out.add(result.failed() ? Text.Style.ERROR : Text.Style.GOOD, summary(result)).line();
+  }
+
+  /**
+   * A macro's edit gives each model that calls it the same finding. Only the first is told in full.
+   */
+  private static void findings(List<Diagnostic> group, Text out) {
+    Map<List<Object>, List<Diagnostic>> alike = new LinkedHashMap<>();
+    for (Diagnostic finding : group) {
+      List<String> reasons = finding.because().stream().map(Diagnostic.Place::text).toList();
+      boolean stepwise = reasons.stream().anyMatch(text -> text.startsWith("now: "));
+      alike
+          .computeIfAbsent(
+              stepwise ? List.of(finding.severity(), finding.rule(), reasons) : List.of(finding),
+              key -> new ArrayList<>())
+          .add(finding);
+    }
+    for (List<Diagnostic> same : alike.values()) {
+      Diagnostic first = same.getFirst();
+      first.print(out);
+      for (Diagnostic other : same.subList(1, same.size())) {
+        List<String> further =
+            other.reaches().stream().filter(name -> !first.reaches().contains(name)).toList();
+        out.add(Text.Style.DIM, "  likewise ")
+            .line(
+                other.file()
+                    + ":"
+                    + other.line()
+                    + "  "
+                    + other.message()
+                    + (further.isEmpty() ? "" : "; also reaches " + Phrases.some(further, 3)));
+      }
+      if (same.size() > 1) {
+        out.line();
+      }
+    }
   }
 
   static boolean isAcceptable(List<Diagnostic> group) {

@@ -7,21 +7,37 @@ import grainline.sources.snapshot.Digest;
 import grainline.sql.rules.Finding.Severity;
 import grainline.tools.answer.Diagnostic;
 import grainline.tools.answer.Phrases;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.stream.Stream;
 
-/**
- * Deleted models that nothing in the workspace read, and that so were built for readers outside.
- */
+/** Deleted models that nothing still in the workspace read, though readers outside may. */
 final class Deletions {
   private Deletions() {}
+
+  /** Whether a model is gone with all that read it, and so was neither renamed nor inlined. */
+  private static boolean isDropped(
+      String id, Map<String, List<String>> readers, Side head, Map<String, Boolean> known) {
+    Boolean dropped = known.get(id);
+    if (dropped == null) {
+      known.put(id, false);
+      dropped =
+          head.node(id) == null
+              && readers.getOrDefault(id, List.of()).stream()
+                  .allMatch(reader -> isDropped(reader, readers, head, known));
+      known.put(id, dropped);
+    }
+    return dropped;
+  }
 
   static List<Diagnostic> of(Comparison comparison) {
     Side base = comparison.base;
     List<Node> gone =
         base.revision().relations().values().stream()
             .filter(model -> comparison.head.relation(model.id()) == null)
+            .filter(model -> !base.text(model.definition().node().location().file()).isBlank())
             .map(model -> model.definition().node())
             .filter(node -> node.type() == NodeType.MODEL && !node.isInstalled())
             .filter(node -> !node.attribute("materialized").equals("ephemeral"))
@@ -29,12 +45,21 @@ final class Deletions {
     if (gone.isEmpty()) {
       return List.of();
     }
-    Set<String> read = new HashSet<>();
-    base.revision().relations().keySet().forEach(id -> read.addAll(base.parents(id)));
-    base.revision().nodes().stream()
-        .filter(EstateChanges::isOwn)
-        .forEach(node -> read.addAll(base.parents(node.id())));
-    List<Node> ends = gone.stream().filter(node -> !read.contains(node.id())).toList();
+    Map<String, List<String>> readers = new HashMap<>();
+    Stream.concat(
+            base.revision().relations().keySet().stream(),
+            base.revision().nodes().stream().filter(EstateChanges::isOwn).map(Node::id))
+        .forEach(
+            id ->
+                base.parents(id)
+                    .forEach(
+                        parent ->
+                            readers.computeIfAbsent(parent, key -> new ArrayList<>()).add(id)));
+    Map<String, Boolean> known = new HashMap<>();
+    List<Node> ends =
+        gone.stream()
+            .filter(node -> isDropped(node.id(), readers, comparison.head, known))
+            .toList();
     if (ends.isEmpty()) {
       return List.of();
     }

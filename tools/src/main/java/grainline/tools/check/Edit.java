@@ -7,6 +7,7 @@ import grainline.graph.NodeType;
 import grainline.sources.Rendering;
 import grainline.sql.diff.Steps;
 import grainline.sql.diff.Steps.Step;
+import grainline.sql.plan.BoundQuery;
 import grainline.sql.text.Gap;
 import grainline.tools.answer.Diagnostic;
 import grainline.tools.answer.Phrases;
@@ -160,6 +161,15 @@ record Edit(
     if (change.own.rows()) {
       details.addAll(alsoRewritten(all, added, oldQuery, query));
     }
+    if (body == 0 && change.before.size() > 1 && change.after.size() > 1) {
+      details.addAll(
+          incrementalFilters(
+              change.before,
+              change.after,
+              Objects.requireNonNull(comparison.base.relation(change.id)),
+              "was"));
+      details.addAll(incrementalFilters(change.after, change.before, now, "now"));
+    }
     details.removeIf(place -> place.text().contains(Gap.PLACEHOLDER));
     if (!change.own.removed().isEmpty() && (change.own.rows() || !change.own.changed().isEmpty())) {
       Edit removal = removal(change, "it", now.definition().node().location());
@@ -173,6 +183,23 @@ record Edit(
               place.file(), place.line(), "the macro " + macro.name() + " was edited"));
     }
     return details;
+  }
+
+  /** The filters that only one side has, and only on its later runs. */
+  private static List<Diagnostic.Place> incrementalFilters(
+      List<BoundQuery> own, List<BoundQuery> other, Compiled model, String when) {
+    List<Step> later = Steps.missingFrom(Steps.of(own.getFirst()), Steps.of(own.get(1)));
+    return Steps.missingFrom(Steps.of(other.get(1)), later).stream()
+        .filter(step -> step.kind() == Steps.Kind.FILTER)
+        .limit(2)
+        .map(
+            step ->
+                place(
+                    model.queries().get(1).query(),
+                    step,
+                    when + ", on incremental runs: ",
+                    List.of()))
+        .toList();
   }
 
   static String recomputed(String name, Collection<String> changed) {

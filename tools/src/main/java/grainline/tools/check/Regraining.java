@@ -1,6 +1,7 @@
 package grainline.tools.check;
 
 import grainline.compiler.Compiled;
+import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sources.Definition;
 import grainline.sql.diff.Steps;
@@ -18,13 +19,16 @@ import grainline.tools.answer.Phrases;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Whether an edit changes what one row stands for. */
 final class Regraining {
+  static final String REGROUPED = "its rows are grouped differently";
   static final String UNSURE = "possibly several";
 
   private Regraining() {}
@@ -34,6 +38,15 @@ final class Regraining {
         .filter(Constraint.Unique.class::isInstance)
         .map(Constraint.Unique.class::cast)
         .toList();
+  }
+
+  /** The columns by which an incremental run replaces rows, so that no second run repeats them. */
+  private static List<String> mergedOn(Compiled model) {
+    Node node = model.definition().node();
+    return node.type() == NodeType.MODEL
+            && Set.of("", "merge", "delete+insert").contains(node.attribute("incremental_strategy"))
+        ? List.of(node.attribute("unique_key").toLowerCase(Locale.ROOT).split(", ", -1))
+        : List.of();
   }
 
   static boolean hasKey(Table table, List<String> columns) {
@@ -81,6 +94,9 @@ final class Regraining {
     for (Constraint constraint : own) {
       boolean holds =
           constraint instanceof Constraint.Repeats
+              || (constraint instanceof Constraint.Unique key
+                  && hasKey(derived, key.columns())
+                  && (once || key.columns().equals(mergedOn(now))))
               || (!change.regrained
                   && about(constraint).stream().noneMatch(change.total.changed()::contains));
       if (holds) {
@@ -214,7 +230,7 @@ final class Regraining {
             .toList();
     return differing.stream()
             .anyMatch(step -> step.kind() == Steps.Kind.GROUP && own.contains(step.span()))
-        ? "its rows are grouped differently"
+        ? REGROUPED
         : "";
   }
 

@@ -5,6 +5,7 @@ import grainline.sql.diff.Steps.Step;
 import grainline.tools.answer.Phrases;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -29,18 +30,27 @@ record RowChoice(List<Step> gone, List<Step> added) {
             length);
   }
 
-  /** Such as "it now reads refunds, and filters differently", or "" if no step differs. */
-  String summary() {
+  /**
+   * Such as "it now reads refunds, and filters differently", or "" if no step differs. It takes all
+   * that was and is read.
+   */
+  String summary(Set<String> readBefore, Set<String> readNow) {
     List<String> parts = new ArrayList<>();
     List<String> dropped = tables(gone, Kind.READ);
-    List<String> taken = tables(added, Kind.READ);
+    List<String> taken = new ArrayList<>(tables(added, Kind.READ));
+    List<String> again = taken.stream().filter(readBefore::contains).toList();
+    taken.removeAll(again);
+    List<String> replaced = dropped.stream().filter(table -> !readNow.contains(table)).toList();
     if (!taken.isEmpty()) {
       parts.add(
           "now reads "
               + Phrases.some(taken, 3)
-              + (dropped.isEmpty() ? "" : " in place of " + Phrases.some(dropped, 3)));
+              + (replaced.isEmpty() ? "" : " in place of " + Phrases.some(replaced, 3)));
     } else if (!dropped.isEmpty()) {
       parts.add("drops a read of " + Phrases.some(dropped, 3));
+    }
+    if (!again.isEmpty()) {
+      parts.add("reads " + Phrases.some(again, 3) + " in another place");
     }
     List<String> joined =
         parts.isEmpty()
@@ -74,7 +84,7 @@ record RowChoice(List<Step> gone, List<Step> added) {
         || added.stream().anyMatch(step -> step.kind() == kind);
   }
 
-  private static List<String> tables(List<Step> steps, Kind kind) {
+  static List<String> tables(List<Step> steps, Kind kind) {
     return steps.stream()
         .filter(step -> step.kind() == kind)
         .map(

@@ -6,6 +6,7 @@ import grainline.sql.diff.Fingerprint;
 import grainline.sql.diff.Steps;
 import grainline.sql.diff.Steps.Deduplication;
 import grainline.sql.grain.JoinFact;
+import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Risk;
 import grainline.sql.text.Span;
@@ -41,22 +42,41 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
         .or(() -> deduplicated(name, details))
         .orElseGet(
             () -> {
-              String how = all.summary();
+              String how = all.summary(reads(change.before), reads(change.after));
               return new Edit(
                   POPULATION,
                   name
-                      + (how.startsWith("it ") ? " holds" : " may hold")
-                      + " a different set of rows"
+                      + " may hold a different set of rows"
                       + run
                       + ": "
                       + (how.isEmpty()
                           ? "its steps read alike, and could not be proved to mean the same"
-                          : how),
+                          : how)
+                      + unkeyedJoins(),
                   how.isEmpty() ? "its rows are chosen differently" : how,
                   at,
                   details,
                   "compare row counts before and after with --measure");
             });
+  }
+
+  private Set<String> reads(List<BoundQuery> queries) {
+    return Set.copyOf(RowChoice.tables(Steps.of(queries.get(body)), Steps.Kind.READ));
+  }
+
+  /** The new and edited joins that may repeat rows, as a sentence to append, or "". */
+  private String unkeyedJoins() {
+    List<String> labels =
+        change.analyses.get(body).joins().stream()
+            .filter(join -> Set.of("inner", "left").contains(join.kind()))
+            .filter(join -> !join.isLookUp() && join.right().repeated() != Risk.NEVER)
+            .filter(join -> all.added().stream().anyMatch(step -> step.span().equals(join.span())))
+            .map(JoinFact::label)
+            .distinct()
+            .toList();
+    return labels.isEmpty()
+        ? ""
+        : ". No key keeps the join to " + Phrases.some(labels, 3) + " from repeating rows";
   }
 
   private Optional<Edit> regrained(String name, Location at, List<Diagnostic.Place> details) {
@@ -79,7 +99,9 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
         new Edit(
             "grain_change",
             name
-                + (grain.endsWith(Regraining.UNSURE) ? " may change" : " changes")
+                + (grain.endsWith(Regraining.UNSURE) || grain.equals(Regraining.REGROUPED)
+                    ? " may change"
+                    : " changes")
                 + " grain: "
                 + grain
                 + size,

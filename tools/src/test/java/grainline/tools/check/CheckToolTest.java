@@ -278,7 +278,7 @@ class CheckToolTest {
     commit(project);
     assertThat(findings(project.edit("tiers", "left join", "join")))
         .containsExactly(
-            "warning population_change: tiers holds a different set of rows: it joins stg_customers differently");
+            "warning population_change: tiers may hold a different set of rows: it joins stg_customers differently");
   }
 
   @Test

@@ -239,6 +239,57 @@ class ReportTest {
   }
 
   @Test
+  void aNewJoinWithNoKeyIsNamedAmongOtherEdits() {
+    String sql = "select max(p.since) as since from {{ source('raw', 'plans') }} p %s";
+    String again = "join {{ source('raw', 'plans') }} q on q.plan = p.plan where q.since > 1";
+    assertThat(
+            about(
+                findings(with("late", sql.formatted("")), with("late", sql.formatted(again))),
+                "late"))
+        .contains(
+            "may hold a different set of rows",
+            "reads plans in another place",
+            "No key keeps the join to")
+        .doesNotContain("now reads");
+  }
+
+  @Test
+  void aDeletedChainIsListedWhole() {
+    Project before =
+        with("first", "select 1 as a", "second", "select a from {{ ref('first') }}", "blank", "");
+    assertThat(findings(before, new Project()))
+        .extracting(Diagnostic::message)
+        .containsExactly("first, second will no longer be built");
+  }
+
+  @Test
+  void aKeyThatTheNewSqlStillGivesIsReliedOn() {
+    String daily =
+        "{{ config(materialized='incremental', unique_key='id') }} select md5(plan) as id, count(*) as n from {{ source('raw', 'plans') }} {%% if is_incremental() %%} where since > 1 {%% endif %%} group by plan%s";
+    String late =
+        "select p.plan, d.n from {{ source('raw', 'plans') }} p left join {{ ref('daily') }} d on d.id = p.tag";
+    Project finer = with("daily", daily.formatted(", since"), "late", late);
+    Project coarser = with("daily", daily.formatted(""), "late", late);
+    assertThat(about(findings(finer, coarser), "late")).doesNotContain("repeat its rows");
+    assertThat(about(findings(coarser, finer), "late")).contains("repeat its rows");
+  }
+
+  @Test
+  void anEditToLaterRunsShowsBesideOneToAll() {
+    String sql =
+        "{{ config(materialized='incremental', unique_key='plan') }} select plan, %s as v from {{ source('raw', 'plans') }} {%% if is_incremental() %%} where since %s 1 {%% endif %%}";
+    assertThat(
+            about(
+                findings(
+                    with("late", sql.formatted("1", ">")), with("late", sql.formatted("2", ">="))),
+                "late"))
+        .contains(
+            "now: v = 2",
+            "was, on incremental runs: where since > 1",
+            "now, on incremental runs: where since >= 1");
+  }
+
+  @Test
   void aLongExpressionIsShownWhereItDiffers() {
     String name = "x".repeat(90);
     String sql = "select coalesce(%sa, %sb%s) as v from {{ source('raw', 'plans') }}";
