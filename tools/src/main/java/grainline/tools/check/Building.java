@@ -76,6 +76,23 @@ record Building(String kind, String summary, String help) {
             "read the hook: its SQL is compared as text");
   }
 
+  /** Runs find the rows to replace by their key, so other values in it keep other rows. */
+  static @Nullable Building rekeyed(Compiled old, Compiled now, Set<String> changed) {
+    Node is = now.definition().node();
+    boolean stored =
+        is.type() == NodeType.SNAPSHOT
+            || (isIncremental(old.definition().node()) && isIncremental(is));
+    List<String> key = stored && !changed.isEmpty() ? value(is, "unique_key") : List.of();
+    return changed.stream().noneMatch(column -> key.contains(column.toLowerCase(Locale.ROOT)))
+        ? null
+        : new Building(
+            "population_change",
+            "has other values in its unique_key "
+                + is.attribute("unique_key")
+                + ", so a run may not find the stored rows that it should replace",
+            "rebuild it in full along with this change");
+  }
+
   /** What is wrong with how a new model is built, or null. */
   static @Nullable Building ofNew(Compiled model) {
     return appendsAll(model) ? appending("is incremental and") : null;

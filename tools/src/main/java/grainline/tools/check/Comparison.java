@@ -287,7 +287,11 @@ public final class Comparison {
     if (change.building == null) {
       change.building = Building.between(old, now);
     }
+    if (change.building == null) {
+      change.building = Building.rekeyed(old, now, change.own.changed());
+    }
     if (!change.doubt.isEmpty()
+        || Building.rekeyed(old, now, change.total.changed()) != null
         || change.building != null
         || (moved
             && now.understanding() != Understanding.ANALYZED

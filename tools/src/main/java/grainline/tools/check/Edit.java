@@ -276,7 +276,7 @@ record Edit(
     return List.of();
   }
 
-  private static String column(Step value) {
+  static String column(Step value) {
     return value.text().substring(0, value.text().indexOf(" = "));
   }
 

@@ -418,7 +418,12 @@ final class Findings {
   private void moved(Change change, Node node) {
     Compiled old = comparison.base.relation(change.id);
     Compiled now = comparison.head.relation(change.id);
-    if (old == null || now == null || now.isSameAs(old) || now.queries().isEmpty()) {
+    // A template that does not render has no config, and so no known place.
+    if (old == null
+        || now == null
+        || now.isSameAs(old)
+        || now.queries().isEmpty()
+        || old.queries().isEmpty()) {
       return;
     }
     Node was = old.definition().node();

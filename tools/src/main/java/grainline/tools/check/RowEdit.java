@@ -5,6 +5,7 @@ import grainline.graph.Location;
 import grainline.sql.diff.Fingerprint;
 import grainline.sql.diff.Steps;
 import grainline.sql.diff.Steps.Deduplication;
+import grainline.sql.diff.Steps.Step;
 import grainline.sql.grain.JoinFact;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Certainty;
@@ -52,16 +53,44 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
                       + (how.isEmpty()
                           ? "its steps read alike, and could not be proved to mean the same"
                           : how)
-                      + unkeyedJoins(),
+                      + unkeyedJoins()
+                      + rewrittenColumns(),
                   how.isEmpty() ? "its rows are chosen differently" : how,
                   at,
                   details,
-                  "compare row counts before and after with --measure");
+                  "compare row counts and sums before and after with --measure");
             });
   }
 
   private Set<String> reads(List<BoundQuery> queries) {
     return Set.copyOf(RowChoice.tables(Steps.of(queries.get(body)), Steps.Kind.READ));
+  }
+
+  private boolean mayDropRows() {
+    return Stream.of("where ", "inner join ")
+        .anyMatch(start -> count(all.added(), start) > count(all.gone(), start));
+  }
+
+  private static long count(List<Step> steps, String start) {
+    return steps.stream().filter(step -> step.text().startsWith(start)).count();
+  }
+
+  /** The columns that it had and whose expressions are new, as a sentence to append, or "". */
+  private String rewrittenColumns() {
+    List<String> names =
+        all.added().stream()
+            .filter(step -> step.kind() == Steps.Kind.VALUE)
+            .map(Edit::column)
+            .filter(
+                name ->
+                    Stream.of(change.before, change.after)
+                        .allMatch(
+                            side ->
+                                side.get(body).outputs().stream()
+                                    .anyMatch(output -> output.name().equals(name))))
+            .distinct()
+            .toList();
+    return names.isEmpty() ? "" : ". It also rewrites " + Phrases.some(names, 5);
   }
 
   /** The new and edited joins that may repeat rows, as a sentence to append, or "". */
@@ -104,7 +133,8 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
                     : " changes")
                 + " grain: "
                 + grain
-                + size,
+                + size
+                + (mayDropRows() ? ". A new filter or inner join may also drop rows" : ""),
             grain,
             at,
             details,

@@ -290,6 +290,44 @@ class ReportTest {
   }
 
   @Test
+  void otherValuesInAMergeKeyKeepOtherRows() {
+    String daily =
+        "{{ config(materialized='incremental', unique_key='id') }} select md5(%s) as id, since from {{ source('raw', 'plans') }}";
+    String late = "select count(*) as n from {{ ref('daily') }}";
+    assertThat(
+            about(
+                findings(
+                    with("daily", daily.formatted("plan"), "late", late),
+                    with("daily", daily.formatted("tag"), "late", late)),
+                "daily"))
+        .contains("has other values in its unique_key id", "reaches [late]");
+  }
+
+  @Test
+  void aChangeOfRowsAlsoNamesRewrittenColumnsAndLostRows() {
+    String from = " from {{ source('raw', 'plans') }} ";
+    Project before = with("late", "select plan, max(since) as since" + from + "group by 1");
+    assertThat(
+            about(
+                findings(
+                    before,
+                    with(
+                        "late",
+                        "select plan, min(since) as since" + from + "where a and b group by 1")),
+                "late"))
+        .contains("It also rewrites since");
+    assertThat(
+            about(
+                findings(
+                    before,
+                    with(
+                        "late",
+                        "select plan, max(since) as since" + from + "where a group by 1, tag")),
+                "late"))
+        .contains("may also drop rows");
+  }
+
+  @Test
   void aLongExpressionIsShownWhereItDiffers() {
     String name = "x".repeat(90);
     String sql = "select coalesce(%sa, %sb%s) as v from {{ source('raw', 'plans') }}";
