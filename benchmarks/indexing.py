@@ -9,12 +9,12 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from measure import GRAINLINE, Case, compare, copy
+from measure import CHECKOUT, GRAINLINE, Case, compare, copy
 
 
 def empty_jvm(scratch: Path) -> Case:
     """A class that does nothing, on the Java that the launcher chose."""
-    java = Path((GRAINLINE.parent / "target/launcher/current").read_text().splitlines()[1])
+    java = Path((CHECKOUT / "target/launcher/current").read_text().splitlines()[1])
     source = scratch / "Empty.java"
     source.write_text("class Empty { public static void main(String[] arguments) {} }")
     Case("javac", [java.with_name("javac"), source], scratch).run()

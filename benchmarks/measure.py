@@ -11,7 +11,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-GRAINLINE = Path(__file__).resolve().parent.parent / "grainline"
+CHECKOUT = Path(__file__).resolve().parent.parent
+GRAINLINE = Path(os.environ.get("GRAINLINE_LAUNCHER", CHECKOUT / "grainline"))
 QUIET = {"DBT_SEND_ANONYMOUS_USAGE_STATS": "false", "DO_NOT_TRACK": "1"}
 BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # The launcher sets $root and $build.
-# The options that the JVM starts with.
+# The options that the JVM starts with. Some exist only in some versions, or only on Linux.
 
 # Sets $options for the command line given as arguments.
 jvm_options() {
@@ -7,7 +7,7 @@ jvm_options() {
   if [[ -r $build/classpath ]]; then IFS= read -r jars <"$build/classpath" || true; fi
   options=(
     -cp "$jars"
-    -Xms96m -Xss16m -XX:-UsePerfData
+    -XX:+IgnoreUnrecognizedVMOptions -Xms96m -Xss16m -XX:-UsePerfData
     -Xlog:disable -XX:+DisplayVMOutputToStderr
     --enable-native-access=ALL-UNNAMED -Djava.util.logging.config.file=/dev/null
     -Dsun.misc.unsafe.memory.access=allow
@@ -24,7 +24,7 @@ jvm_options() {
     # what is in use, and so would the C library's arenas.
     export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-2}
     options+=(
-      -XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockExperimentalVMOptions -XX:-PrintWarnings
+      -XX:+UnlockExperimentalVMOptions -XX:-PrintWarnings
       -XX:+UseG1GC -XX:MaxNewSize=96m -XX:MaxGCPauseMillis=15 -XX:+UseStringDeduplication
       -XX:GCTimeRatio=1 -XX:G1ExpandByPercentOfAvailable=1
       -XX:MinHeapFreeRatio=45 -XX:MaxHeapFreeRatio=60
@@ -41,5 +41,12 @@ jvm_options() {
   # reflection would otherwise generate for each constructor.
   if [[ $life == short ]]; then
     options+=(-XX:TieredStopAtLevel=1 -Djdk.reflect.useNativeAccessorOnly=true)
+    # It compiles early what this command uses, and not all that the training run did. What survives
+    # one collection mostly lives to the end.
+    options+=(
+      -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining -XX:Tier3InvocationThreshold=100
+      -XX:Tier3MinInvocationThreshold=40 -XX:Tier3CompileThreshold=800 -XX:Tier3BackEdgeThreshold=4000
+      -XX:MaxTenuringThreshold=1 -XX:+UseTransparentHugePages
+    )
   fi
 }
