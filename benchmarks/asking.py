@@ -13,7 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from measure import GRAINLINE
+from measure import CHECKOUT, GRAINLINE
 
 HERE = Path(__file__).resolve().parent
 # The tables of which any will do, each with the columns that are needed of it.
@@ -132,7 +132,7 @@ def time_asks(resident: Resident, questions: list[Question], rounds: int) -> Non
 def launcher_build() -> tuple[str, str]:
     """The JDK and the class path that the launcher runs."""
     subprocess.run([GRAINLINE, "--version"], stdout=subprocess.DEVNULL, check=True)
-    builds = GRAINLINE.parent / "target" / "launcher"
+    builds = CHECKOUT / "target" / "launcher"
     name, java, _ = (builds / "current").read_text().splitlines()
     return java, (builds / name / "classpath").read_text().strip()
 

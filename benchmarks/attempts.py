@@ -9,9 +9,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import GRAINLINE, Case, compare, copy
+from measure import CHECKOUT, GRAINLINE, Case, compare, copy
 
-EXAMPLES = GRAINLINE.parent / "examples"
+EXAMPLES = CHECKOUT / "examples"
 
 
 def attempts(count: int, scratch: Path) -> Case:

@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from measure import GRAINLINE, Case, compare, copy
+from measure import CHECKOUT, GRAINLINE, Case, compare, copy
 from server import serving
 
 GRAMMARS = {
@@ -27,7 +27,7 @@ FUNCTIONS = {
     ".java": "class {} {{}}",
     ".ts": "function {}() {{}}",
 }
-PEER = GRAINLINE.parent / "code/src/test/java/grainline/code/ParsingAlone.java"
+PEER = CHECKOUT / "code/src/test/java/grainline/code/ParsingAlone.java"
 
 
 def parse(folder: Path) -> None:
@@ -69,7 +69,7 @@ def main() -> None:
             before=lambda: shutil.rmtree(folder / ".grainline", ignore_errors=True),
         )
         ours.run()
-        builds = GRAINLINE.parent / "target" / "launcher"
+        builds = CHECKOUT / "target" / "launcher"
         build, java = (builds / "current").read_text().splitlines()[:2]
         path = (builds / build / "classpath").read_text()
         peers = [

@@ -25,10 +25,10 @@ jvm_options() {
     export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-2}
     options+=(
       -XX:+UnlockExperimentalVMOptions -XX:-PrintWarnings
-      -XX:+UseG1GC -XX:MaxNewSize=96m -XX:MaxGCPauseMillis=15 -XX:+UseStringDeduplication
+      -XX:+UseG1GC -XX:MaxNewSize=64m -XX:MaxGCPauseMillis=15 -XX:+UseStringDeduplication
       -XX:GCTimeRatio=1 -XX:G1ExpandByPercentOfAvailable=1
-      -XX:MinHeapFreeRatio=45 -XX:MaxHeapFreeRatio=60
-      -XX:-G1UseAdaptiveIHOP -XX:InitiatingHeapOccupancyPercent=70
+      -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=30
+      -XX:-G1UseAdaptiveIHOP -XX:InitiatingHeapOccupancyPercent=75
     )
     # Nor should it wait for a refresh or the compiler. Linux heeds priorities only under this policy.
     if [[ $OSTYPE == linux* ]]; then

@@ -28,7 +28,7 @@ public final class GraphStore {
     }
     Database database = Database.open(file);
     try {
-      database.run("PRAGMA cache_size = -8000");
+      database.run("PRAGMA cache_size = -4000");
       database.run("BEGIN");
       if (Schema.isCurrent(database)) {
         return Optional.of(new Graph(database));

@@ -35,11 +35,12 @@ final class Schema {
       List.of(
           "nodes_by_fragment ON nodes (fragment, col)",
           "nodes_by_name ON nodes (folded)",
-          "nodes_by_file ON nodes (file) WHERE col = ''",
+          "nodes_by_file ON nodes (file, name, line, attributes, col) WHERE col = ''",
           "aliases_by_name ON aliases (alias)",
           "aliases_by_fragment ON aliases (fragment)",
           "edges_by_source ON edges (source, source_col)",
           "edges_by_target ON edges (target)",
+          "readers ON edges (source, source_col, kind, target) WHERE source_col = '' AND kind = 'READS'",
           "tests_by_subject ON edges (source, target) WHERE kind = 'TESTS'",
           "stars_by_source ON stars (source)",
           "stars_by_target ON stars (target)",
