@@ -30,7 +30,7 @@ hive.metastore.catalog.dir=file://$trino_folder/metastore
 delta.register-table-procedure.enabled=true
 SETTINGS
   (cd "$trino_folder" && exec "$prefix/bin/java" -Xmx2g -XX:+UseG1GC -XX:TieredStopAtLevel=1 \
-    -XX:ReservedCodeCacheSize=256m -Djdk.attach.allowAttachSelf=true \
+    -XX:ReservedCodeCacheSize=256m -Djdk.attach.allowAttachSelf=true -Dfile.encoding=UTF-8 \
     -Dconfig=etc/config.properties -cp "$home/lib/*" io.trino.server.TrinoServer) >"$trino_folder/log" 2>&1 &
   trino_process=$!
   local waited=0
