@@ -1,8 +1,8 @@
 package grainline.app.live;
 
-import grainline.code.store.CodeStore;
 import grainline.compiler.index.Index;
 import grainline.tools.answer.Stamp;
+import grainline.tools.code.Codebase;
 import grainline.tools.frame.Context;
 import grainline.tools.library.Shelf;
 import java.util.ArrayDeque;
@@ -35,7 +35,7 @@ final class Readers {
       }
       for (Index index : readers.free) {
         Shelf.store(context).holdIn(index.graph().neighbours());
-        CodeStore.holdIn(index, context.indexed());
+        Codebase.holdIn(context, index);
       }
       whole = readers.free.size() == count;
       return whole ? Optional.of(readers) : Optional.empty();

@@ -221,6 +221,11 @@ public final class Codebase implements AutoCloseable {
             : "; refined by " + Phrases.some(summary.compilerFiles(), 3));
   }
 
+  /** Makes an index answer from the code graph as it is now, even after that is refreshed. */
+  public static void holdIn(Context context, Index index) {
+    CodeStore.holdIn(index, context.indexed());
+  }
+
   @Override
   public void close() {
     if (graph != null) {
