@@ -81,6 +81,11 @@ final class Change {
     return !own.isEmpty() || !doubt.isEmpty() || building != null;
   }
 
+  /** Whether it differs in a way that running its new SELECT would not show. */
+  boolean goesBeyondSelect() {
+    return building != null || !doubt.isEmpty();
+  }
+
   /** Whether it may use what a difference of its parent alters. */
   boolean uses(Change parent, Difference difference) {
     if (parent.broken || alters(difference, "*") || !faults.isEmpty() || analyses.isEmpty()) {
