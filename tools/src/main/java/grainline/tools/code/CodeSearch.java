@@ -152,41 +152,60 @@ public final class CodeSearch {
         .toList();
   }
 
-  /** Every line of these files that has the text, in any letter case. */
+  /** Every line of these files that has the text, in any letter case. Personal data is masked. */
   public List<Line> lines(String query, List<String> paths) {
     String text = query.strip().replaceFirst("^\"(.*)\"$", "$1").toLowerCase(Locale.ROOT);
-    return paths.parallelStream().flatMap(path -> lines(text, path).stream()).toList();
+    DataLines data = code.dataLines();
+    List<Line> lines = new ArrayList<>();
+    for (List<Line> found :
+        paths.parallelStream()
+            .map(path -> lines(text, path))
+            .filter(found -> !found.isEmpty())
+            .toList()) {
+      String path = found.getFirst().file();
+      (DataLines.isData(path) ? data.masked(path, text(path), found) : found)
+          .forEach(line -> lines.add(excerpt(line, text)));
+    }
+    return lines;
   }
 
-  private List<Line> lines(String wanted, String path) {
-    String text;
+  private static Line excerpt(Line line, String wanted) {
+    String text = line.text();
+    int at = text.toLowerCase(Locale.ROOT).indexOf(wanted);
+    return new Line(
+        line.file(),
+        line.number(),
+        Phrases.brief(
+            text.substring(
+                Math.clamp(at - 80, 0, text.length()), Math.min(text.length(), at + 240)),
+            160));
+  }
+
+  /** The start of a file's text, or "" if it is binary or cannot be read. */
+  private String text(String path) {
     try (InputStream in = code.files.open(path)) {
       byte[] start = in.readNBytes(1024);
       if (TextDecoder.decode(start).indexOf('\0') >= 0) {
-        return List.of();
+        return "";
       }
       byte[] rest = in.readNBytes(LARGEST);
       byte[] all = Arrays.copyOf(start, start.length + rest.length);
       System.arraycopy(rest, 0, all, start.length, rest.length);
-      text = TextDecoder.decode(all);
+      return TextDecoder.decode(all);
     } catch (IOException | UncheckedIOException e) {
-      return List.of();
+      return "";
     }
+  }
+
+  private List<Line> lines(String wanted, String path) {
+    String text = text(path);
     List<Line> lines = new ArrayList<>();
     int number = 0;
     for (String line :
         text.toLowerCase(Locale.ROOT).contains(wanted) ? text.split("\n", -1) : new String[0]) {
       number++;
-      int at = line.toLowerCase(Locale.ROOT).indexOf(wanted);
-      if (at >= 0) {
-        lines.add(
-            new Line(
-                path,
-                number,
-                Phrases.brief(
-                    line.substring(
-                        Math.clamp(at - 80, 0, line.length()), Math.min(line.length(), at + 240)),
-                    160)));
+      if (line.toLowerCase(Locale.ROOT).contains(wanted)) {
+        lines.add(new Line(path, number, line));
       }
     }
     return lines;

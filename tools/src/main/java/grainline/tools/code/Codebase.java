@@ -56,6 +56,10 @@ public final class Codebase implements AutoCloseable {
             () -> new CodeStore(context.indexed(), context.workspace(), visible));
   }
 
+  DataLines dataLines() {
+    return new DataLines(context, index);
+  }
+
   /** Whether there is code to ask about. Only the working tree's is kept. */
   public boolean exists() {
     return store.hasCode() && !index.isPast();

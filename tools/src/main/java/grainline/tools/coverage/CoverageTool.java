@@ -17,6 +17,7 @@ import grainline.tools.frame.Tool;
 import grainline.tools.library.Shelf;
 import grainline.tools.warehouse.ColumnValues;
 import grainline.tools.warehouse.QueryTool;
+import grainline.warehouse.profile.Personal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -115,11 +117,13 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
                   shelf.index(),
                   request.caller(),
                   w -> Matching.of(column, w, shelf, context));
-          return answer(matching, under, request.limit(), shelf);
+          return answer(matching, under, request, shelf);
         });
   }
 
-  private static Result answer(Matching all, String under, int limit, Shelf shelf) {
+  private static Result answer(Matching all, String under, Request request, Shelf shelf) {
+    int limit = request.limit();
+    UnaryOperator<String> shown = request.caller().isAgent() ? Personal::masked : value -> value;
     Matching matching =
         new Matching(
             all.column(),
@@ -133,7 +137,7 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
             .filter(
                 value ->
                     !documented.contains(value.getKey()) && ValueMatcher.canFind(value.getKey()))
-            .map(value -> new Value(value.getKey(), value.getValue()))
+            .map(value -> new Value(shown.apply(value.getKey()), value.getValue()))
             .sorted(Comparator.comparingLong(Value::rows).reversed())
             .toList();
     Set<String> used = matching.byDocument().keySet();

@@ -9,6 +9,7 @@ import grainline.tools.frame.Context;
 import grainline.tools.frame.UsageException;
 import grainline.tools.library.Shelf;
 import grainline.tools.warehouse.ColumnValues;
+import grainline.warehouse.profile.Personal;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -35,9 +36,11 @@ public record Matching(Node column, ColumnValues.Counts counts, List<Mention> me
     ColumnValues.Counts counts = warehouse.count(column);
     Map<String, Set<String>> values = Map.of(column.id(), counts.rows().keySet());
     Map<Mention, Long> found = KeyValues.find(shelf.library(), values, 0);
-    Set<Mention> kept = counts.personal() ? Set.of() : found.keySet();
+    boolean personal =
+        counts.personal() || found.keySet().stream().map(Mention::text).anyMatch(Personal::isIn);
+    Set<Mention> kept = personal ? Set.of() : found.keySet();
     if (!kept.equals(new HashSet<>(shelf.library().valuesOf(column.id())))) {
-      store(counts.personal() ? Map.of(column.id(), Set.of()) : values, context);
+      store(personal ? Map.of(column.id(), Set.of()) : values, context);
     }
     return new Matching(
         column,
@@ -61,7 +64,7 @@ public record Matching(Node column, ColumnValues.Counts counts, List<Mention> me
               codes.put(
                   column.id(),
                   warehouse.count(column).rows().keySet().stream()
-                      .filter(Shapes::isCode)
+                      .filter(value -> Shapes.isCode(value) && !Personal.isIn(value))
                       .collect(Collectors.toSet()));
             }
             return codes;

@@ -2,6 +2,7 @@ package grainline.tools.warehouse;
 
 import grainline.compiler.config.Configuration;
 import grainline.compiler.index.Index;
+import grainline.compiler.index.PersonalColumns;
 import grainline.graph.Node;
 import grainline.sources.dbt.project.Target;
 import grainline.sources.warehouse.Observations;
@@ -188,6 +189,11 @@ final class Access implements AutoCloseable {
                       table -> table.relation().toString(), table -> table, (a, b) -> a));
     }
     return Optional.ofNullable(tables.get(name));
+  }
+
+  /** Which of its columns are personal, by its newest profiles. */
+  PersonalColumns personal(Index index) {
+    return new PersonalColumns(index, current().inventory().tables(), history().latest());
   }
 
   /** The {@code warehouse} section of grainline.yml. */

@@ -1,6 +1,7 @@
 package grainline.tools.warehouse;
 
 import grainline.compiler.index.Index;
+import grainline.compiler.index.PersonalColumns;
 import grainline.graph.Address;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
@@ -14,6 +15,7 @@ import grainline.warehouse.connect.Engine;
 import grainline.warehouse.connect.Session;
 import grainline.warehouse.history.History;
 import grainline.warehouse.profile.ColumnKind;
+import grainline.warehouse.profile.Personal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,8 +50,7 @@ public final class ColumnValues {
     this.index = index;
     this.agent = agent;
     access.current();
-    personal =
-        new PersonalColumns(access, index, new Placement(access, index), access.history().latest());
+    personal = access.personal(index);
   }
 
   public static <T> T with(
@@ -105,10 +106,7 @@ public final class ColumnValues {
   public Counts count(Node column) {
     Stored stored = stored(column);
     boolean hidden = personal.of(stored.table()).contains(stored.column().name());
-    if (hidden && agent) {
-      throw new UsageException(
-          column.name() + " holds personal data, so agents are not shown its values.");
-    }
+    refuseAgent(column, hidden);
     String sql =
         "select %s, count(*) from %s group by 1"
             .formatted(text(stored), stored.table().relation().sql(engine()));
@@ -129,7 +127,16 @@ public final class ColumnValues {
         rows.merge(row.getFirst(), Long.parseLong(row.getLast()), Long::sum);
       }
     }
+    hidden |= rows.keySet().stream().anyMatch(Personal::isValue);
+    refuseAgent(column, hidden);
     return new Counts(rows, empty, hidden);
+  }
+
+  private void refuseAgent(Node column, boolean hidden) {
+    if (hidden && agent) {
+      throw new UsageException(
+          column.name() + " holds personal data, so agents are not shown its values.");
+    }
   }
 
   /** For each set of a column's values, the distinct values of another column in their rows. */

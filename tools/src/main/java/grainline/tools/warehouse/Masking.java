@@ -1,40 +1,56 @@
 package grainline.tools.warehouse;
 
+import grainline.compiler.index.PersonalColumns;
 import grainline.sql.Analysis;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.lineage.ColumnUse;
 import grainline.sql.lineage.Lineage;
+import grainline.sql.lineage.UseKind;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
 import grainline.sql.text.TableName;
 import grainline.warehouse.catalog.StoredTable;
+import grainline.warehouse.profile.ColumnKind;
+import grainline.warehouse.profile.Personal;
 import grainline.warehouse.query.Guard;
 import grainline.warehouse.query.Rows;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Hides the columns of a query's result whose values come from personal data. */
+/** Hides the columns of a query's result that come from personal data, and such data in others. */
 final class Masking {
-  static final String MASK = "[masked]";
+  private static final Pattern WORD = Pattern.compile("[\\p{L}\\d_]+");
+
+  /** What can take a field out of JSON that is stored as text. */
+  private static final Pattern READS_JSON = Pattern.compile("(?i)->|json|'\\$");
 
   private static final Pattern COUNT =
       Pattern.compile("(?i)count\\s*\\((distinct\\s+)?[\\w.\"`]+\\)(\\s+(as\\s+)?[\\w\"`]+)?");
 
   private final Guard.Passed query;
   private final Map<String, Set<String>> personal = new HashMap<>();
+
+  /** The columns that may have a personal field inside, by table. */
+  private final Map<String, Set<String>> nested = new HashMap<>();
+
+  private final boolean namesField;
   private final @Nullable Lineage lineage;
 
   Masking(Guard.Passed query, Dialect dialect, PersonalColumns columns) {
     this.query = query;
     Map<TableName, Table> tables = new HashMap<>();
+    boolean namesField = namesPersonalField(query);
+    boolean readsJson = namesField && READS_JSON.matcher(query.sql()).find();
     for (StoredTable table : query.tables()) {
       TableName name = new TableName(table.relation().parts());
       List<Table.Column> listed =
@@ -43,18 +59,48 @@ final class Masking {
                   column -> new Table.Column(dialect.normalize(column.name(), true), column.type()))
               .toList();
       tables.put(name, new Table(name.toString(), listed, false, List.of()));
-      columns
-          .of(table)
-          .forEach(
-              column ->
-                  personal
-                      .computeIfAbsent(name.toString(), id -> new HashSet<>())
-                      .add(dialect.normalize(column, true)));
+      Set<String> marked = columns.of(table);
+      for (StoredTable.Column column : table.columns()) {
+        String spelled = dialect.normalize(column.name(), true);
+        ColumnKind kind = ColumnKind.of(column.type());
+        if (marked.contains(column.name())) {
+          personal.computeIfAbsent(name.toString(), id -> new HashSet<>()).add(spelled);
+        } else if ((kind == ColumnKind.OTHER && (namesField || hasPersonalField(column)))
+            || (kind == ColumnKind.TEXT && readsJson)) {
+          nested.computeIfAbsent(name.toString(), id -> new HashSet<>()).add(spelled);
+        }
+      }
     }
+    this.namesField = namesField;
     lineage =
-        personal.isEmpty() || tables.size() < query.tables().size()
+        (personal.isEmpty() && nested.isEmpty()) || tables.size() < query.tables().size()
             ? null
             : trace(query.sql(), dialect, tables);
+  }
+
+  /** Whether the query has a personal name that is no column's, as in {@code doc ->> 'phone'}. */
+  private static boolean namesPersonalField(Guard.Passed query) {
+    return personalWords(query.sql())
+        .anyMatch(
+            word ->
+                query.tables().stream()
+                        .noneMatch(
+                            table ->
+                                table.column(word).isPresent()
+                                    || table.relation().name().equalsIgnoreCase(word))
+                    || Pattern.compile(
+                            "['\"]" + Pattern.quote(word) + "['\"]|[.:]" + Pattern.quote(word))
+                        .matcher(query.sql())
+                        .find());
+  }
+
+  /** Whether a struct's type lists a field with a personal name. */
+  private static boolean hasPersonalField(StoredTable.Column column) {
+    return personalWords(column.type()).findAny().isPresent();
+  }
+
+  private static Stream<String> personalWords(String text) {
+    return WORD.matcher(text).results().map(MatchResult::group).filter(Personal::isName);
   }
 
   /** The lineage, if every part of the query is understood. */
@@ -75,12 +121,13 @@ final class Masking {
 
   /** Whether the engine's message for a failure could quote a personal value. */
   boolean mayLeakInErrors() {
-    return !personal.isEmpty()
-        && (lineage == null
-            || Stream.concat(
-                    lineage.mentions().stream(),
-                    lineage.outputs().stream().flatMap(output -> output.uses().stream()))
-                .anyMatch(this::isPersonal));
+    return (namesField && !nested.isEmpty())
+        || (!personal.isEmpty()
+            && (lineage == null
+                || Stream.concat(
+                        lineage.mentions().stream(),
+                        lineage.outputs().stream().flatMap(output -> output.uses().stream()))
+                    .anyMatch(this::isPersonal)));
   }
 
   /**
@@ -90,23 +137,52 @@ final class Masking {
     return !personal.isEmpty() && lineage == null;
   }
 
-  /**
-   * The positions of the columns to hide. Where the lineage does not fit the result, that is all.
-   */
-  List<Integer> hidden(Rows rows) {
-    if (personal.isEmpty()) {
-      return List.of();
+  /** Masks the rows in place, and gives the names of the columns in which it hid anything. */
+  List<String> mask(Rows rows) {
+    List<String> masked = new ArrayList<>();
+    for (int i = 0; i < rows.columns().size(); i++) {
+      boolean whole = isHidden(rows, i);
+      boolean changed = whole;
+      for (List<@Nullable Object> row : rows.rows()) {
+        Object shown = whole ? Personal.MASK : masked(row.get(i));
+        changed |= !Objects.equals(shown, row.get(i));
+        row.set(i, shown);
+      }
+      if (changed) {
+        masked.add(Personal.masked(rows.columns().get(i)));
+      }
     }
-    List<Lineage.Output> outputs = lineage == null ? List.of() : lineage.outputs();
-    return IntStream.range(0, rows.columns().size())
-        .filter(i -> outputs.size() != rows.columns().size() || reveals(outputs.get(i), rows, i))
-        .boxed()
-        .toList();
+    return masked;
+  }
+
+  private static @Nullable Object masked(@Nullable Object cell) {
+    if (cell instanceof List<?> items) {
+      List<@Nullable Object> masked = new ArrayList<>();
+      items.forEach(item -> masked.add(masked(item)));
+      return masked;
+    }
+    return cell instanceof String text ? Personal.masked(text) : cell;
+  }
+
+  /** Where the lineage does not fit the result, every column may be personal. */
+  private boolean isHidden(Rows rows, int position) {
+    if (personal.isEmpty() && nested.isEmpty()) {
+      return false;
+    }
+    if (lineage == null || lineage.outputs().size() != rows.columns().size()) {
+      return !personal.isEmpty() || namesField || Personal.isName(rows.columns().get(position));
+    }
+    return reveals(lineage.outputs().get(position), rows, position);
   }
 
   private boolean reveals(Lineage.Output output, Rows rows, int position) {
     List<ColumnUse> sources =
-        output.uses().stream().filter(use -> use.kind().isDirect() && isPersonal(use)).toList();
+        output.uses().stream()
+            .filter(
+                use ->
+                    use.kind().isDirect()
+                        && (isPersonal(use) || takesField(use, rows.columns().get(position))))
+            .toList();
     boolean counts =
         sources.size() == 1
             && COUNT.matcher(output.span().of(query.sql())).matches()
@@ -117,8 +193,19 @@ final class Masking {
     return output.opaque() || (!sources.isEmpty() && !counts);
   }
 
+  /** A field that is taken out has lost the name by which it would be masked inside its column. */
+  private boolean takesField(ColumnUse use, String output) {
+    return use.kind() != UseKind.COPY
+        && (namesField || Personal.isName(output))
+        && isAmong(nested, use);
+  }
+
   private boolean isPersonal(ColumnUse use) {
-    Set<String> columns = personal.getOrDefault(use.table(), Set.of());
+    return isAmong(personal, use);
+  }
+
+  private static boolean isAmong(Map<String, Set<String>> tables, ColumnUse use) {
+    Set<String> columns = tables.getOrDefault(use.table(), Set.of());
     return use.column().equals(ColumnUse.ALL_COLUMNS)
         ? !columns.isEmpty()
         : columns.contains(use.column());

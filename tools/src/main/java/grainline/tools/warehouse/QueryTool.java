@@ -19,6 +19,7 @@ import grainline.warehouse.catalog.StoredTable;
 import grainline.warehouse.connect.Engine;
 import grainline.warehouse.connect.Session;
 import grainline.warehouse.connect.WarehouseException;
+import grainline.warehouse.profile.Personal;
 import grainline.warehouse.query.AllowedFunctions;
 import grainline.warehouse.query.Guard;
 import grainline.warehouse.query.Refusal;
@@ -56,7 +57,7 @@ public final class QueryTool implements Tool<QueryTool.Request, QueryTool.Result
    * The rows, or the reason for refusing.
    *
    * @param cut the cap that ended the rows early, if one did
-   * @param masked the columns whose values are hidden because they come from personal data
+   * @param masked the columns in which personal data is hidden, as whole values or inside them
    * @param findings what {@code check_sql} says of the query
    */
   public record Result(
@@ -160,13 +161,7 @@ public final class QueryTool implements Tool<QueryTool.Request, QueryTool.Result
             AllowedFunctions.of(session, rules.functions()),
             name -> find(name, inventory, rules, access, index));
     Masking masking =
-        agent
-            ? new Masking(
-                passed,
-                session.engine().dialect(),
-                new PersonalColumns(
-                    access, index, new Placement(access, index), access.history().latest()))
-            : null;
+        agent ? new Masking(passed, session.engine().dialect(), access.personal(index)) : null;
     if (masking != null && masking.isUntraced()) {
       throw new Refusal(
           "It reads a table with personal data, and not all of its columns could be traced. check_sql says what is wrong or not understood.");
@@ -186,17 +181,14 @@ public final class QueryTool implements Tool<QueryTool.Request, QueryTool.Result
           FAILED
               + (withheld
                   ? "The warehouse's message is withheld, since it may quote personal data."
-                  : e.reason()));
+                  : agent ? Personal.masked(e.reason()) : e.reason()));
     }
-    List<Integer> hidden = masking == null ? List.of() : masking.hidden(rows);
-    for (List<@Nullable Object> row : rows.rows()) {
-      hidden.forEach(position -> row.set(position, Masking.MASK));
-    }
+    List<String> masked = masking == null ? List.of() : masking.mask(rows);
     return new Result(
-        rows.columns(),
+        masking == null ? rows.columns() : rows.columns().stream().map(Personal::masked).toList(),
         rows.rows(),
         rows.cut(),
-        hidden.stream().map(rows.columns()::get).toList(),
+        masked,
         findings(index, sql, session.engine()),
         null);
   }

@@ -1,6 +1,7 @@
 package grainline.tools.warehouse;
 
 import grainline.compiler.index.Index;
+import grainline.compiler.index.PersonalColumns;
 import grainline.graph.Node;
 import grainline.sources.snapshot.Digest;
 import grainline.tools.frame.Context;
@@ -37,9 +38,7 @@ public record Queryable(
           }
           QueryRules rules = QueryRules.of(access, true);
           Map<String, Stored> tables = new HashMap<>();
-          PersonalColumns personal =
-              new PersonalColumns(
-                  access, index, new Placement(access, index), access.history().latest());
+          PersonalColumns personal = access.personal(index);
           try (Probe probe = Probe.open(context)) {
             for (Node node : index.relations()) {
               access

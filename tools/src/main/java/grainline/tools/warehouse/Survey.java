@@ -1,6 +1,7 @@
 package grainline.tools.warehouse;
 
 import grainline.compiler.index.Index;
+import grainline.compiler.index.PersonalColumns;
 import grainline.graph.Node;
 import grainline.sources.Definition;
 import grainline.sources.warehouse.Observed;
@@ -78,7 +79,7 @@ final class Survey {
     inventory = access.current().inventory();
     placement = new Placement(access, index);
     profiles = access.history().latest();
-    personal = new PersonalColumns(access, index, placement, profiles);
+    personal = new PersonalColumns(index, inventory.tables(), profiles);
     recipes =
         new Recipes(
             access.context().indexed().workingTree(),
@@ -108,7 +109,6 @@ final class Survey {
             .report("Profiling " + table.relation().name(), tables.size(), chosen.size());
         tables.add(visit(table));
       }
-      eraseNewlyPersonal(table);
     }
     List<SurveyReport.Join> joins = options.dryRun() ? List.of() : measureJoins(chosen);
     return new SurveyReport(tables, joins, contradictions, lost);
@@ -247,19 +247,6 @@ final class Survey {
     return placement.of(table).stream()
         .flatMap(node -> index.table(node.id()).constraints().stream())
         .filter(constraint -> constraint.certainty() != Certainty.OBSERVED);
-  }
-
-  private void eraseNewlyPersonal(StoredTable table) {
-    History.Kept kept = profiles.get(table.relation().toString());
-    if (kept != null) {
-      Set<String> columns = personal.of(table);
-      boolean held =
-          access.history().profiles(table.relation()).stream()
-              .anyMatch(profile -> !profile.withPersonal(columns).equals(profile));
-      if (held) {
-        access.history().eraseValues(access.current().place(), table.relation(), columns);
-      }
-    }
   }
 
   private SurveyReport.Table report(

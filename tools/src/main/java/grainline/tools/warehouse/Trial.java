@@ -8,6 +8,7 @@ import grainline.warehouse.connect.Engine;
 import grainline.warehouse.connect.Session;
 import grainline.warehouse.connect.WarehouseException;
 import grainline.warehouse.profile.ColumnKind;
+import grainline.warehouse.profile.Personal;
 import grainline.warehouse.query.AllowedFunctions;
 import grainline.warehouse.query.Guard;
 import grainline.warehouse.query.Refusal;
@@ -121,7 +122,7 @@ public final class Trial {
       throw new Failure(
           e.kind() == WarehouseException.Kind.TIMED_OUT
               ? "It took over " + TIMEOUT.toSeconds() + " s."
-              : e.reason());
+              : Personal.masked(e.reason()));
     }
   }
 

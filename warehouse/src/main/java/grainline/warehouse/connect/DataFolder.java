@@ -29,18 +29,25 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A folder of data files and Delta tables as a DuckDB database of views. A text file or a workbook
- * is converted to Parquet once, in the cache, so that its types are settled and scans are fast.
+ * is converted to Parquet once, in the cache, so that its types are settled and scans are fast. One
+ * with a personal column is converted for each session.
  *
  * @param database the file of views
  * @param files all that the views read
  * @param versions for each {@code schema.table}, a value that changes when its files do
  * @param notes the files that were left out or read with doubt, and why
+ * @param scratch the folder of the copies that are not to be kept, which its user deletes; or null
  */
 record DataFolder(
-    Path database, List<Path> files, Map<String, String> versions, List<String> notes) {
+    Path database,
+    List<Path> files,
+    Map<String, String> versions,
+    List<String> notes,
+    @Nullable Path scratch) {
   private static final Pattern DATA =
       Pattern.compile("(?i)(.+?)\\.(csv|tsv|psv|xlsx|parquet|json|jsonl|ndjson)(\\.gz)?");
   private static final Pattern PART =
@@ -57,6 +64,13 @@ record DataFolder(
 
     boolean isParquet() {
       return files.getFirst().toString().toLowerCase(Locale.ROOT).endsWith(".parquet");
+    }
+  }
+
+  /** Deletes the copies that were made for one session. */
+  void release() throws IOException {
+    if (scratch != null) {
+      Companion.delete(scratch);
     }
   }
 
@@ -77,10 +91,32 @@ record DataFolder(
               + " holds no CSV, .xlsx, Parquet or JSON files and no Delta table. For a database, name its file. "
               + String.join(" ", notes));
     }
-    Path copies = Files.createDirectories(cache.resolve("files"));
-    Path views = copies.resolve(digest(copies + " " + tables.values() + Companion.jars(kernel)));
-    if (!Files.exists(views)) {
-      build(tables.values(), copies, views, kernel);
+    Path copies = Files.createDirectories(FileCopies.folder(cache));
+    Set<String> personal = FileCopies.unkept(cache);
+    Set<Table> unkept =
+        tables.values().stream()
+            .filter(
+                table ->
+                    !table.isParquet() && personal.contains(table.schema() + "." + table.name()))
+            .collect(Collectors.toSet());
+    Path scratch = unkept.isEmpty() ? null : Files.createTempDirectory(copies, "draft");
+    Path views =
+        scratch != null
+            ? scratch
+            : copies.resolve(digest(copies + " " + tables.values() + Companion.jars(kernel)));
+    if (scratch != null) {
+      try {
+        build(tables.values(), copies, scratch, unkept, kernel);
+      } catch (IOException | SQLException | RuntimeException e) {
+        Companion.delete(scratch);
+        throw e;
+      }
+      tidy(tables.values(), copies, views);
+    } else if (!Files.exists(views)) {
+      publish(tables.values(), copies, views, kernel);
+    } else if (!isWhole(views)) {
+      Companion.delete(views);
+      publish(tables.values(), copies, views, kernel);
     }
     List<Path> files = new ArrayList<>();
     Files.readAllLines(views.resolve(READS)).forEach(file -> files.add(Path.of(file)));
@@ -93,7 +129,12 @@ record DataFolder(
         notes.addAll(Files.readAllLines(note));
       }
     }
-    return new DataFolder(views.resolve("files.duckdb"), files, versions, notes);
+    return new DataFolder(views.resolve("files.duckdb"), files, versions, notes, scratch);
+  }
+
+  /** A copy may have been erased since the views were made. */
+  private static boolean isWhole(Path views) throws IOException {
+    return Files.readAllLines(views.resolve(READS)).stream().map(Path::of).allMatch(Files::exists);
   }
 
   /**
@@ -183,14 +224,31 @@ record DataFolder(
   }
 
   /** Builds beside the final place and renames, so that another process sees all of it or none. */
-  private static void build(Collection<Table> tables, Path copies, Path views, Path kernel)
+  private static void publish(Collection<Table> tables, Path copies, Path views, Path kernel)
       throws IOException, SQLException {
     Path draft = Files.createTempDirectory(copies, "draft");
+    build(tables, copies, draft, Set.of(), kernel);
+    try {
+      Files.move(draft, views, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      Companion.delete(draft);
+      if (!Files.exists(views)) {
+        throw e;
+      }
+    }
+    tidy(tables, copies, views);
+  }
+
+  /** Makes the views in {@code draft}, and there too the copies of the tables that are not kept. */
+  private static void build(
+      Collection<Table> tables, Path copies, Path draft, Set<Table> unkept, Path kernel)
+      throws IOException, SQLException {
     try (Connection connection =
         LocalFiles.duckDb(draft.resolve("files.duckdb").toString(), false, draft)) {
       List<Path> reads = new ArrayList<>();
       for (Table table : tables) {
         List<String> notes = new ArrayList<>();
+        Path home = unkept.contains(table) ? draft : copies;
         if (table.isDelta()) {
           Files.deleteIfExists(copies.resolve(table.version() + NOTE));
         }
@@ -202,14 +260,14 @@ record DataFolder(
                     DeltaFolder.reader(kernel),
                     table.files().getFirst(),
                     statement,
-                    copy(copies, table));
+                    copy(home, table));
             reads.addAll(scan.files());
             query = scan.sql();
           } else {
             List<Path> files =
                 table.isParquet()
                     ? table.files()
-                    : List.of(converted(statement, table, copies, draft, notes));
+                    : List.of(converted(statement, table, home, draft, notes));
             reads.addAll(files);
             query =
                 "select * from read_parquet("
@@ -239,14 +297,10 @@ record DataFolder(
       }
       Files.write(draft.resolve(READS), reads.stream().map(Path::toString).toList());
     }
-    try {
-      Files.move(draft, views, StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException e) {
-      Companion.delete(draft);
-      if (!Files.exists(views)) {
-        throw e;
-      }
-    }
+  }
+
+  /** Deletes the copies and views of files that have since changed or gone. */
+  private static void tidy(Collection<Table> tables, Path copies, Path views) throws IOException {
     Set<String> live = tables.stream().map(Table::version).collect(Collectors.toSet());
     for (Path old : children(copies)) {
       String name = old.getFileName().toString().replaceFirst("\\..*", "");

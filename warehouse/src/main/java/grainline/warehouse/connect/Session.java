@@ -313,8 +313,11 @@ public final class Session implements AutoCloseable {
   public void close() {
     try {
       connection.close();
-    } catch (SQLException e) {
-      // Nothing was written, so nothing is lost with it.
+      if (folder != null) {
+        folder.release();
+      }
+    } catch (SQLException | IOException e) {
+      // Nothing was written, so nothing is lost with it. Copies that are left are tidied later.
     }
   }
 }

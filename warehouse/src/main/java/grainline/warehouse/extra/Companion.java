@@ -126,9 +126,9 @@ public final class Companion {
     }
   }
 
-  /** Deletes a file, or a folder with all that it holds. */
+  /** Deletes a file, or a folder with all that it holds, if it exists. */
   public static void delete(Path path) throws IOException {
-    for (Path file : files(path, "").reversed()) {
+    for (Path file : Files.exists(path) ? files(path, "").reversed() : List.<Path>of()) {
       Files.deleteIfExists(file);
     }
   }

@@ -9,6 +9,7 @@ import grainline.warehouse.connect.Session;
 import grainline.warehouse.connect.WarehouseException;
 import grainline.warehouse.profile.JoinMeasure;
 import grainline.warehouse.profile.JoinPath;
+import grainline.warehouse.profile.Personal;
 import grainline.warehouse.profile.TableProfile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -57,6 +59,22 @@ public final class History implements AutoCloseable {
 
   /** A profile, with a digest of the SQL that built the table as the workspace had it then. */
   public record Kept(TableProfile profile, String madeBy) {}
+
+  /**
+   * A table that has profiles, in this warehouse or another.
+   *
+   * @param columns those that any of its profiles has and does not know to be personal
+   * @param quotesPersonal whether a value that is kept has an email or the like in it
+   */
+  public record Profiled(
+      String place, String relation, Set<String> columns, boolean quotesPersonal) {
+    /** The table's bare name. */
+    public String name() {
+      return relation.endsWith("\"")
+          ? relation.substring(relation.lastIndexOf(".\"") + 2, relation.length() - 1)
+          : relation.substring(relation.lastIndexOf('.') + 1);
+    }
+  }
 
   /** A measure, with the version of its tables then. */
   public record Measured(JoinMeasure measure, String version) {}
@@ -186,25 +204,67 @@ public final class History implements AutoCloseable {
         });
   }
 
-  /**
-   * Erases these columns' values from every profile of the table, once they are known to be
-   * personal.
-   */
-  public void eraseValues(String place, StoredName relation, Set<String> columns) {
+  /** Every table that has a profile, in any warehouse. */
+  public List<Profiled> profiled() {
+    List<Profiled> tables = new ArrayList<>();
+    for (List<String> table : run("select distinct place, relation from profile")) {
+      Set<String> columns = new HashSet<>();
+      boolean quotes = false;
+      for (TableProfile profile : profiles(table.get(0), table.get(1)).values()) {
+        profile.columns().stream()
+            .filter(column -> !column.personal())
+            .forEach(column -> columns.add(column.name()));
+        quotes |= !profile.withPersonal(Set.of()).equals(profile);
+      }
+      tables.add(new Profiled(table.get(0), table.get(1), columns, quotes));
+    }
+    return tables;
+  }
+
+  /** A table's profiles by their ids. */
+  private Map<String, TableProfile> profiles(String place, String relation) {
+    return run("select id, body from profile where place = ? and relation = ?", place, relation)
+        .stream()
+        .collect(Collectors.toMap(List::getFirst, row -> read(row.get(1), TableProfile.class)));
+  }
+
+  /** Erases the values of each table's columns from all of its profiles, and from the file. */
+  public void eraseValues(Map<Profiled, Set<String>> personal) {
     together(
         () -> {
-          for (List<String> row :
-              run(
-                  "select id, body from profile where place = ? and relation = ?",
-                  place,
-                  relation.toString())) {
-            run(
-                "update profile set body = ? where id = ?",
-                write(read(row.get(1), TableProfile.class).withPersonal(columns)),
-                row.get(0));
-          }
-          run("update warehouse set changes = changes + 1 where place = ?", place);
+          personal.forEach(
+              (table, columns) ->
+                  profiles(table.place(), table.relation())
+                      .forEach(
+                          (id, profile) ->
+                              run(
+                                  "update profile set body = ? where id = ?",
+                                  write(profile.withPersonal(columns)),
+                                  id)));
+          run("update warehouse set changes = changes + 1");
         });
+    // secure_delete clears what is freed, but not every copy that moving a row left in a page.
+    run("vacuum");
+  }
+
+  /** Masks emails and the like in the messages of runs that were kept with them. */
+  public void maskRuns() {
+    List<Run> quoting =
+        run("select body from run where body ->> 'message' != ''").stream()
+            .map(row -> read(row.getFirst(), Run.class))
+            .filter(run -> Personal.isIn(run.message()))
+            .toList();
+    if (!quoting.isEmpty()) {
+      together(
+          () ->
+              quoting.forEach(
+                  run ->
+                      run(
+                          "update run set body = ? where key = ?",
+                          write(run.masked()),
+                          run.key())));
+      run("vacuum");
+    }
   }
 
   /** The newest measure of a path in the current warehouse. */
@@ -234,7 +294,8 @@ public final class History implements AutoCloseable {
   public void addRuns(Collection<Run> runs) {
     together(
         () -> {
-          for (Run given : runs) {
+          for (Run reported : runs) {
+            Run given = reported.masked();
             String body = write(given);
             List<List<String>> kept = run("select body from run where key = ?", given.key());
             if (!kept.isEmpty() && kept.getFirst().getFirst().equals(body)) {

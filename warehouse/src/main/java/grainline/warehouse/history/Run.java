@@ -1,5 +1,6 @@
 package grainline.warehouse.history;
 
+import grainline.warehouse.profile.Personal;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,6 +56,22 @@ public record Run(
   public Instant time() {
     String time = ended.isEmpty() ? started : ended;
     return time.isEmpty() ? Instant.EPOCH : Instant.parse(time);
+  }
+
+  /** This run without the personal data that its message quotes, as an engine's error may. */
+  Run masked() {
+    return new Run(
+        key,
+        system,
+        kind,
+        job,
+        name,
+        status,
+        started,
+        ended,
+        Personal.masked(message),
+        outputs,
+        origin);
   }
 
   /** What two reports of one run say together. An outcome is never replaced by "running". */

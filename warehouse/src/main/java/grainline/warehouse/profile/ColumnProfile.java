@@ -56,6 +56,13 @@ public record ColumnProfile(
     return new ColumnProfile(name, kind, nulls, distinct, estimated, null, null, null, true);
   }
 
+  /** This profile without its list of values, if one has an email or the like in it. */
+  ColumnProfile withoutQuotedPersonal() {
+    return values != null && values.stream().anyMatch(value -> Personal.isIn(value.value()))
+        ? new ColumnProfile(name, kind, nulls, distinct, estimated, min, max, null, personal)
+        : this;
+  }
+
   ColumnProfile counted(long exactly, @Nullable List<Value> listed) {
     return new ColumnProfile(name, kind, nulls, exactly, false, min, max, listed, personal);
   }

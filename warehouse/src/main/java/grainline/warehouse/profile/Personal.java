@@ -5,6 +5,9 @@ import java.util.regex.Pattern;
 
 /** Recognises personal data and secrets by a column's name or by the look of a value. */
 public final class Personal {
+  /** What stands in the place of a personal value. */
+  public static final String MASK = "[masked]";
+
   private static final Pattern NAME =
       Pattern.compile(
           "(.*_)?(e_?mails?|(tele)?phone|mobile|fax|(first|last|middle|full|given|family|sur|maiden|user|contact|nick)_?name"
@@ -15,6 +18,16 @@ public final class Personal {
   private static final Pattern VALUE =
       Pattern.compile(
           "[^@\\s]+@[^@\\s]+\\.\\p{L}{2,}|\\d{3}-\\d{2}-\\d{4}|\\+\\d[\\d ().-]{8,18}\\d|\\(\\d{3}\\) ?\\d{3}-\\d{4}");
+
+  /** The same within other text. An address may be escaped, as in a URL or in JSON. */
+  private static final Pattern WITHIN =
+      Pattern.compile(
+          "(?<![\\p{L}\\d._+-])(?:[\\p{L}\\d._+-]|(?<=\\p{L})'|%(?!40)){1,128}+(?:@|%40|\\\\u0040)[\\p{L}\\d.-]{1,255}\\.\\p{L}{2,}"
+              + "|(?<![\\w-])\\d{3}-\\d{2}-\\d{4}(?![\\w]|-\\d)"
+              + "|(?<![\\w+])\\+\\d[\\d ().-]{8,18}\\d"
+              + "|\\(\\d{3}\\) ?\\d{3}-\\d{4}"
+              + "|(?<![\\w.-])(?:1[.-])?\\d{3}([.-])\\d{3}\\1\\d{4}(?![\\w]|[.-]\\d)");
+
   private static final Pattern TAG =
       Pattern.compile(
           "(?i).*(?<![a-z])(?<!(no|not|non)[ _-])(pii|phi|personal|sensitive|confidential)(?![a-z]).*",
@@ -29,6 +42,16 @@ public final class Personal {
 
   public static boolean isValue(String value) {
     return value.length() < 320 && VALUE.matcher(value.strip()).matches();
+  }
+
+  /** The text without the emails and the like in it, and without its fields of a personal name. */
+  public static String masked(String text) {
+    return WITHIN.matcher(PersonalFields.masked(text)).replaceAll(MASK);
+  }
+
+  /** Whether {@link #masked} finds anything in the text. */
+  public static boolean isIn(String text) {
+    return !masked(text).equals(text);
   }
 
   /** Whether a tag, a meta key or a catalog comment marks a column as personal. */

@@ -315,7 +315,9 @@ public final class Profiler {
             .thenComparing(ColumnProfile.Value::value));
     boolean few =
         values.size() <= MOST_VALUES
-            && values.stream().allMatch(value -> value.value().length() <= LONGEST_VALUE);
+            && values.stream()
+                .map(ColumnProfile.Value::value)
+                .allMatch(value -> value.length() <= LONGEST_VALUE && !Personal.isIn(value));
     ColumnProfile counted = column.counted(values.size(), few ? List.copyOf(values) : null);
     columns.put(
         column.name(),

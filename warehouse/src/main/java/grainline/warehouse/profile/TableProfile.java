@@ -60,11 +60,15 @@ public record TableProfile(
     return takenAt.substring(0, 10);
   }
 
-  /** This profile without the values of these columns. */
+  /** This profile without the values of these columns, or any others that quote personal data. */
   public TableProfile withPersonal(Set<String> names) {
     List<ColumnProfile> kept =
         columns.stream()
-            .map(column -> names.contains(column.name()) ? column.asPersonal() : column)
+            .map(
+                column ->
+                    names.contains(column.name())
+                        ? column.asPersonal()
+                        : column.withoutQuotedPersonal())
             .toList();
     return new TableProfile(takenAt, version, checksum, rows, sampled, kept, keys);
   }

@@ -22,6 +22,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -128,7 +129,7 @@ class HistoryTest {
     Path file = firstFormat();
     try (History history = History.open(file)) {
       String before = history.version();
-      history.eraseValues("p", ORDERS, Set.of("who"));
+      history.eraseValues(Map.of(history.profiled().getFirst(), Set.of("who")));
       assertThat(history.profiles(ORDERS).getFirst().columns().getFirst().distinct()).isOne();
       assertThat(history.version()).isNotEqualTo(before);
     }
