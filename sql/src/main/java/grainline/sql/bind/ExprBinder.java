@@ -83,6 +83,10 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
       return binder.placeholder(literal.span());
     }
     String value = literal.value();
+    if (literal.kind() == Literal.Kind.STRING && value.contains(Gap.PRIVATE)) {
+      // It is the same in every row, and may equal any other constant.
+      return new Constant(Literal.Kind.PARAMETER, "'" + value + "'");
+    }
     if (literal.kind() == Literal.Kind.PARAMETER
         && value.matches("\\$[1-9]\\d?")
         && binder.dialect == Dialect.SNOWFLAKE) {

@@ -8,6 +8,9 @@ public record Gap(Gap.Kind kind, String message, Span span) {
    */
   public static final String PLACEHOLDER = "__unknown__";
 
+  /** How a symbol starts that stands for a private value, such as an environment variable's. */
+  public static final String PRIVATE = "__private_";
+
   /** Why the part is not understood. */
   public enum Kind {
     /** The text holds {@link #PLACEHOLDER}. */
