@@ -69,6 +69,8 @@ def test_another_target_and_vars(tmp_path):
     options = ["--target", "dev", "--vars", "{payment_methods: [cheque], as_of: '2025-01-31'}"]
     theirs, ours = copy_example(tmp_path / "theirs"), copy_example(tmp_path / "ours")
     dbt(theirs, "compile", *options)
+    with (ours / "grainline.yml").open("a") as settings:
+        settings.write("\npublic: {vars: [payment_methods, as_of]}\n")
     grainline(ours, "index", *options)
     for model in ["cash_by_month", "customer_health"]:
         rendered = grainline(ours, "render", model)["sql"]

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import grainline.graph.Location;
 import grainline.graph.Problem;
 import grainline.graph.query.NearMisses;
+import grainline.sources.Disclosure;
+import grainline.sources.Secrets;
 import grainline.sources.Settings;
 import grainline.sources.snapshot.Overlay;
 import grainline.sources.snapshot.Snapshot;
@@ -46,7 +48,10 @@ public final class Configuration {
           "model",
           "systems",
           "owners",
-          "edges");
+          "edges",
+          "public");
+
+  private static final List<String> PUBLIC = List.of("env", "vars", "target");
 
   private static final String VERSION = "1";
 
@@ -95,6 +100,16 @@ public final class Configuration {
         .values()
         .forEach(file -> checkKeys(file, Hints.KEYS));
     checkKeys(root.get("warehouse").get("query"), List.of("agents", "schemas", "functions"));
+    checkKeys(root.get("public"), PUBLIC);
+    for (String kind : List.of("env", "target")) {
+      Yaml names = root.get("public").get(kind);
+      for (String name : names.texts().stream().filter(Secrets::isName).toList()) {
+        report(
+            names.line(),
+            name + " is named like a secret, so it stays private",
+            "Rename it, or take it off the list.");
+      }
+    }
     Yaml version = root.get("version");
     if (!version.textOr(VERSION).equals(VERSION)) {
       report(version.line(), "version " + version.text() + " is not known", "Upgrade Grainline.");
@@ -179,13 +194,21 @@ public final class Configuration {
       Remembered options, Function<String, @Nullable String> environment, Instant now) {
     String target = choose(options, Remembered.TARGET);
     String vars = options.get(Remembered.VARS);
+    Set<String> own = new HashSet<>(root.get("vars").entries().keySet());
     if (root.get("vars").isMap()) {
+      own.removeAll(Yaml.parse(vars).entries().keySet());
       Map<String, Yaml> merged = new LinkedHashMap<>(root.get("vars").entries());
       merged.putAll(Yaml.parse(vars).entries());
       vars = json(new Yaml(Yaml.Kind.MAP, "", 1, List.of(), merged));
     }
     Dialect dialect = dialect(options).orElse(null);
-    return new Settings(target.isEmpty() ? null : target, vars, dialect, environment, now);
+    Disclosure disclosure =
+        environment instanceof Environment seen ? seen.disclosure() : Disclosure.unlimited();
+    for (String kind : PUBLIC) {
+      root.get("public").get(kind).texts().forEach(name -> disclosure.declarePublic(kind, name));
+    }
+    return new Settings(
+        target.isEmpty() ? null : target, vars, dialect, environment, now, own, disclosure);
   }
 
   private String choose(Remembered options, String option) {

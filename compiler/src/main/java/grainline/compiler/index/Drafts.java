@@ -39,6 +39,7 @@ public final class Drafts {
     String file = path == null ? folder(index, text) + FILE : path;
     Snapshot files = new Overlay(workspace.workingTree(), Map.of(file, text), Set.of());
     return workspace.withCompiler(
+        index,
         compiler -> {
           Inputs inputs = compiler.read(files);
           return inputs.definitions().stream()

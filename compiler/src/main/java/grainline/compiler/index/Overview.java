@@ -25,6 +25,7 @@ import java.util.function.Predicate;
  * @param revision a hash of the graph's content
  * @param target the target that was asked for, or "" for production
  * @param environment the environment variables that rendering looked up
+ * @param questions what its templates asked of private values, which is all that an edit may ask
  * @param statements the same counts for tables, views and queries that plain SQL defines
  * @param counts how many nodes there are of each type, installed packages aside
  * @param failed the ids of relations of which only the dependencies are known
@@ -35,6 +36,7 @@ public record Overview(
     String revision,
     String target,
     List<String> environment,
+    List<String> questions,
     Overview.Models models,
     Overview.Models statements,
     List<Overview.Project> projects,
@@ -117,6 +119,7 @@ public record Overview(
         hash,
         target,
         environment,
+        revision.settings().disclosure().questions(),
         Models.of(revision.relations().values()),
         Models.of(
             revision.relations().values(),

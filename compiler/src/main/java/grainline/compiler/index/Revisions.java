@@ -8,7 +8,9 @@ import grainline.compiler.Revision;
 import grainline.compiler.cache.DiskCache;
 import grainline.compiler.cache.WarmCache;
 import grainline.compiler.config.Configuration;
+import grainline.compiler.config.Environment;
 import grainline.sources.Cache;
+import grainline.sources.Disclosure;
 import grainline.sources.Source;
 import grainline.sources.snapshot.Digest;
 import grainline.sources.snapshot.Snapshot;
@@ -19,6 +21,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -40,7 +43,8 @@ final class Revisions {
   private final Map<Snapshot, String> watched = Collections.synchronizedMap(new WeakHashMap<>());
   private final Map<Object, Made> lent = new ConcurrentHashMap<>();
   private volatile SoftReference<@Nullable Made> lastBase = new SoftReference<>(null);
-  private volatile SoftReference<@Nullable Origin> lastWhole = new SoftReference<>(null);
+  private final Track present = new Track();
+  private final Track edited = new Track();
   private @Nullable DiskCache cache;
 
   /**
@@ -48,11 +52,30 @@ final class Revisions {
    *
    * @param variables the environment variables that were looked up
    */
-  record Made(Revision revision, List<String> variables, String inputs, Instant day) {}
+  record Made(
+      Revision revision,
+      List<String> variables,
+      Disclosure disclosure,
+      String inputs,
+      Instant day) {}
 
-  /** A revision that was read whole, and that later ones with the same setting can start from. */
+  /**
+   * A revision that was read whole, and that later ones with the same setting can start from.
+   *
+   * @param base what was asked by the revision that it is an edit of, if it is one
+   */
   private record Origin(
-      Precedent precedent, Environment seen, List<String> variables, String setting, Instant day) {}
+      Precedent precedent,
+      Environment seen,
+      List<String> variables,
+      String setting,
+      Instant day,
+      @Nullable Disclosure base) {}
+
+  /** Revisions that may learn the same of private values, and so can start from one another. */
+  private static final class Track {
+    private volatile SoftReference<@Nullable Origin> lastWhole = new SoftReference<>(null);
+  }
 
   Revisions(
       List<Source> sources,
@@ -76,7 +99,8 @@ final class Revisions {
 
   <T> T withCompiler(State state, Function<Compiler, T> work) {
     try (DiskCache open = cache()) {
-      return work.apply(compiler(state, new Environment(environment), today(), warm.over(open)));
+      Environment seen = new Environment(environment, state.disclosure());
+      return work.apply(compiler(state, seen, today(), warm.over(open)));
     }
   }
 
@@ -86,15 +110,16 @@ final class Revisions {
   Made ofPresent(State state, boolean cold) {
     Instant day = today();
     if (cold) {
-      lastWhole.clear();
+      present.lastWhole.clear();
+      edited.lastWhole.clear();
       return read(state, day, cache());
     }
     for (Made made : lent.values()) {
-      if (isOf(made, state, day)) {
+      if (made.disclosure().isUnaffected() && isOf(made, state, day)) {
         return made;
       }
     }
-    return present(state, day);
+    return onDisk(present, state, day, null);
   }
 
   /** The revision of a commit. */
@@ -102,7 +127,10 @@ final class Revisions {
     return read(state, today(), warm.over(cache()));
   }
 
-  /** The base is kept for the next comparison, and the head lent to a refresh during the work. */
+  /**
+   * The head is an edit under review, and learns no more of private values than the base does. The
+   * base is kept for the next comparison, and the head lent to a refresh during the work.
+   */
   <T> T compare(State before, State after, BiFunction<Revision, Revision, T> work) {
     try (DiskCache open = cache()) {
       Instant day = today();
@@ -111,7 +139,7 @@ final class Revisions {
         base = read(before, day, warm.over(open));
         lastBase = new SoftReference<>(base);
       }
-      Made head = present(after, day);
+      Made head = onDisk(edited, after, day, base.disclosure());
       Object loan = new Object();
       lent.put(loan, head);
       try {
@@ -130,13 +158,15 @@ final class Revisions {
    * Only the present starts from the last whole reading, which goes on reading its files from the
    * disk. For a commit, that may hold other text.
    */
-  private Made present(State state, Instant day) {
-    return fromLastWhole(state, day).orElseGet(() -> whole(state, day));
+  private Made onDisk(Track track, State state, Instant day, @Nullable Disclosure base) {
+    return fromLastWhole(track, state, day, base).orElseGet(() -> whole(track, state, day, base));
   }
 
-  private Optional<Made> fromLastWhole(State state, Instant day) {
-    Origin origin = lastWhole.get();
+  private Optional<Made> fromLastWhole(
+      Track track, State state, Instant day, @Nullable Disclosure base) {
+    Origin origin = track.lastWhole.get();
     if (origin == null
+        || !Objects.equals(origin.base(), base)
         || !origin.day().equals(day)
         || !origin.setting().equals(setting(state, origin.variables()))) {
       return Optional.empty();
@@ -146,16 +176,18 @@ final class Revisions {
         .map(revision -> made(revision, state, origin.seen(), day));
   }
 
-  private Made whole(State state, Instant day) {
-    lastWhole.clear();
-    Environment seen = new Environment(environment);
+  private Made whole(Track track, State state, Instant day, @Nullable Disclosure base) {
+    track.lastWhole.clear();
+    Environment seen =
+        new Environment(environment, base == null ? state.disclosure() : base.limited());
     Precedent precedent =
         compiler(state, seen, day, warm.over(cache())).compileLazily(state.files());
     Made made = made(precedent.revision(), state, seen, day);
     if (isWorthKeeping(made.revision())) {
-      lastWhole =
+      track.lastWhole =
           new SoftReference<>(
-              new Origin(precedent, seen, made.variables(), setting(state, made.variables()), day));
+              new Origin(
+                  precedent, seen, made.variables(), setting(state, made.variables()), day, base));
     }
     return made;
   }
@@ -172,7 +204,7 @@ final class Revisions {
   }
 
   private Made read(State state, Instant day, Cache through) {
-    Environment seen = new Environment(environment);
+    Environment seen = new Environment(environment, state.disclosure());
     return made(
         compiler(state, seen, day, through).compileLazily(state.files()).revision(),
         state,
@@ -182,7 +214,7 @@ final class Revisions {
 
   private Made made(Revision revision, State state, Environment seen, Instant day) {
     List<String> variables = seen.lookedUp();
-    return new Made(revision, variables, inputs(state, variables), day);
+    return new Made(revision, variables, seen.disclosure(), inputs(state, variables), day);
   }
 
   /** The day's start, so that a template which reads the clock renders the same all day. */
@@ -221,6 +253,7 @@ final class Revisions {
     for (String path : files.files()) {
       if (Compiler.watches(sources, path)) {
         text.append('\0').append(path).append('\0').append(files.version(path));
+        text.append(files.isWithheld(path) ? " withheld" : "");
       }
     }
     return Digest.of(text.toString());
@@ -231,7 +264,8 @@ final class Revisions {
     StringBuilder text = new StringBuilder().append(state.options().values());
     text.append('\0').append(state.files().version(Configuration.FILE));
     text.append('\0').append(state.roots().version()).append('\0').append(state.warehouse());
-    Environment masked = new Environment(environment);
+    text.append('\0').append(state.allowed());
+    Environment masked = new Environment(environment, Disclosure.unlimited());
     for (String variable : variables) {
       String value = masked.apply(variable);
       text.append('\0').append(value == null ? "" : "=" + value);

@@ -188,7 +188,7 @@ public final class Workspace {
     Stored stored = stored(store());
     State state = Workers.await(scan);
     if (stored != null) {
-      if (isCurrent(stored, state)) {
+      if (isCurrent(stored, state) && !new Erasure(stateFolder()).isDue(stored.graph())) {
         return stored.open(state, false);
       }
       stored.close();
@@ -289,7 +289,16 @@ public final class Workspace {
     return revisions.withCompiler(state(new MemorySnapshot(Map.of())), work);
   }
 
-  /** Runs work on the revisions of two snapshots, which it must not keep. */
+  /** The same for a caller's text, which may learn of private values only what an index shows. */
+  <T> T withCompiler(Index index, Function<Compiler, T> work) {
+    State state = state(new MemorySnapshot(Map.of()));
+    return revisions.withCompiler(state.limitedTo(index.overview().questions()), work);
+  }
+
+  /**
+   * Runs work on the revisions of two snapshots, which it must not keep. The head's templates learn
+   * no more of private values than the base's.
+   */
   public <T> T compare(Snapshot base, Snapshot head, BiFunction<Revision, Revision, T> work) {
     State after = state(head);
     return revisions.compare(after.with(base, ""), after, work);
@@ -312,15 +321,33 @@ public final class Workspace {
         Database.delete(cacheFile());
       }
       boolean first;
+      boolean current;
       try (Stored stored = stored(store())) {
         first = stored == null;
-        if (!rebuild && stored != null && isCurrent(stored, state)) {
-          return Refresh.NOTHING;
-        }
+        current = !rebuild && stored != null && isCurrent(stored, state);
       }
-      return write(state, store(), rebuild || first, true);
+      Refresh refresh = current ? Refresh.NOTHING : write(state, store(), rebuild || first, true);
+      while (erasePersonal(state)) {
+        write(state(state.files()), store(), true, true);
+      }
+      return refresh;
     } catch (IOException e) {
       throw new StoreException("Cannot lock " + stateFolder(), e);
+    }
+  }
+
+  /** Erases the values of columns that have become personal. True if the graph went with them. */
+  private boolean erasePersonal(State state) {
+    try (Stored stored = stored(store())) {
+      return stored != null
+          && new Erasure(stateFolder())
+              .run(
+                  stored.open(state, false),
+                  () -> {
+                    stored.close();
+                    discard();
+                    Database.delete(cacheFile());
+                  });
     }
   }
 
@@ -340,22 +367,27 @@ public final class Workspace {
       if (present) {
         Runs.keep(stateFolder(), revision.links().runs()).ifPresent(problems::add);
       }
-      Refresh refresh = save(made, problems, store, rebuild);
+      Refresh refresh = save(made, state, problems, store, rebuild);
       Workers.await(saving);
       return refresh;
     }
   }
 
   private Refresh save(
-      Revisions.Made made, List<Problem> problems, GraphStore store, boolean rebuild) {
+      Revisions.Made made, State state, List<Problem> problems, GraphStore store, boolean rebuild) {
     Revision revision = made.revision();
     Fragments fragments = new Fragments(revision, hashes);
     Overview overview = Overview.of(revision, fragments.hash(), made.variables());
     Map<String, byte[]> meta =
         Map.of(
-            BUILD, Build.STAMP.getBytes(StandardCharsets.UTF_8),
-            INPUTS, made.inputs().getBytes(StandardCharsets.UTF_8),
-            OVERVIEW, Codec.encode(overview));
+            BUILD,
+            Build.STAMP.getBytes(StandardCharsets.UTF_8),
+            INPUTS,
+            made.inputs().getBytes(StandardCharsets.UTF_8),
+            Erasure.MARKS,
+            Erasure.marks(revision, state),
+            OVERVIEW,
+            Codec.encode(overview));
     GraphStore.Change change = store.refresh(fragments.promises(), problems, meta, rebuild);
     long analyzed = revision.relations().values().stream().filter(Compiled::isAnalyzedAnew).count();
     return new Refresh((int) analyzed, change.written(), change.removed());
@@ -389,7 +421,8 @@ public final class Workspace {
         RootState.of(root, roots),
         observations,
         observations.version(),
-        RootState.head(roots.present()));
+        RootState.head(roots.present()),
+        null);
   }
 
   /** The last committed index, or null if there is none that this build wrote. */

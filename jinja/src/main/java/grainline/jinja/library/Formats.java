@@ -5,6 +5,7 @@ import grainline.jinja.value.Budget;
 import grainline.jinja.value.JinjaException;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Printer;
+import grainline.jinja.value.Symbol;
 import grainline.jinja.value.Tuple;
 import grainline.jinja.value.Unknown;
 import grainline.jinja.value.Values;
@@ -130,12 +131,16 @@ final class Formats {
 
   private static String convert(
       Object value, String type, @Nullable String precision, String grouping, boolean plus) {
-    if (type.equals("s") || type.equals("r") || value instanceof Unknown) {
+    if (type.equals("s")
+        || type.equals("r")
+        || value instanceof Unknown
+        || value instanceof Symbol) {
       String text = type.equals("r") ? Printer.repr(value) : Printer.text(value);
       return precision == null
           ? text
           : text.substring(0, Math.min(text.length(), width(precision)));
     }
+
     Number number = Values.number(value);
     BigDecimal exact =
         number instanceof Double d ? new BigDecimal(d) : new BigDecimal(Values.big(number));

@@ -3,6 +3,7 @@ package grainline.jinja.library;
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.Budget;
 import grainline.jinja.value.HostObject;
+import grainline.jinja.value.Inspecting;
 import grainline.jinja.value.Invocable;
 import grainline.jinja.value.JinjaException;
 import grainline.jinja.value.None;
@@ -20,7 +21,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Jinja's global functions, and those of dbt that need no project. */
-public enum Functions implements Invocable {
+public enum Functions implements Invocable, Inspecting {
   RANGE,
   DICT,
   NAMESPACE,
@@ -66,6 +67,11 @@ public enum Functions implements Invocable {
           JsonWriter.write(
               arguments.required(0, "value"), arguments.flag(2, "sort_keys", false), -1);
     };
+  }
+
+  @Override
+  public @Nullable String signature() {
+    return this == RANGE ? name() : null;
   }
 
   private static List<Object> range(Arguments arguments) {

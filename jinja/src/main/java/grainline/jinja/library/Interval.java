@@ -2,12 +2,13 @@ package grainline.jinja.library;
 
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.HostObject;
+import grainline.jinja.value.Inspecting;
 import java.time.Duration;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Python's timedelta. */
-record Interval(Duration duration) implements HostObject {
+record Interval(Duration duration) implements HostObject, Inspecting {
   private static final long DAY = 86_400;
 
   static Interval ofSeconds(double seconds) {
@@ -70,5 +71,10 @@ record Interval(Duration duration) implements HostObject {
     return (days() == 0 ? "" : days() + (Math.abs(days()) == 1 ? " day, " : " days, "))
         + clock
         + fraction;
+  }
+
+  @Override
+  public String signature() {
+    return duration.toString();
   }
 }

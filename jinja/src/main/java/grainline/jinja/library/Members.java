@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 
 /** Attributes, items, slices and method calls. */
 public final class Members {
@@ -59,15 +60,19 @@ public final class Members {
 
   /** Follows a dotted path of attributes and indexes, as filters take it. */
   static Object path(Object owner, Object path) {
+    return path(owner, path, Members::item);
+  }
+
+  static Object path(Object owner, Object path, BinaryOperator<Object> item) {
     if (!(path instanceof String dotted)) {
-      return path == None.NONE ? owner : item(owner, path);
+      return path == None.NONE ? owner : item.apply(owner, path);
     }
     Object value = owner;
     for (String part : Strings.split(dotted, ".", -1)) {
       value =
           Strings.isDigits(part) && part.length() < 10
-              ? item(value, Long.valueOf(part))
-              : item(value, part);
+              ? item.apply(value, Long.valueOf(part))
+              : item.apply(value, part);
     }
     return value;
   }

@@ -2,6 +2,7 @@ package grainline.jinja.library;
 
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.HostObject;
+import grainline.jinja.value.Inspecting;
 import grainline.jinja.value.Invocable;
 import grainline.jinja.value.JinjaException;
 import grainline.jinja.value.Unknown;
@@ -14,7 +15,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** dbt's {@code modules}: the parts of datetime, pytz, re and itertools that templates use. */
-public final class Modules implements HostObject {
+public final class Modules implements HostObject, Inspecting {
   private static final Set<String> PARTS =
       Set.of(
           "datetime",
@@ -63,6 +64,11 @@ public final class Modules implements HostObject {
     return path.isEmpty() ? null : (Invocable) arguments -> function(name, arguments);
   }
 
+  @Override
+  public String signature() {
+    return "modules." + path;
+  }
+
   private Object function(String name, Arguments arguments) {
     Unknown unknown = arguments.unknown();
     if (unknown != null) {
@@ -92,7 +98,12 @@ public final class Modules implements HostObject {
 
   /** A class such as {@code date}, which is both called and asked for its static methods. */
   private record Type(Modules statics, Modules module, String name)
-      implements HostObject, Invocable {
+      implements HostObject, Invocable, Inspecting {
+    @Override
+    public String signature() {
+      return statics.signature();
+    }
+
     @Override
     public @Nullable Object attribute(String member) {
       return statics.attribute(member);

@@ -2,6 +2,7 @@ package grainline.jinja.library;
 
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.HostObject;
+import grainline.jinja.value.Inspecting;
 import grainline.jinja.value.JinjaException;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Tuple;
@@ -19,7 +20,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Python's date, time or datetime. */
-record Moment(LocalDateTime time, Moment.Shape shape, @Nullable ZoneId zone) implements HostObject {
+record Moment(LocalDateTime time, Moment.Shape shape, @Nullable ZoneId zone)
+    implements HostObject, Inspecting {
   /** The java.time pattern for each {@code strftime} letter. */
   static final Map<Character, String> PATTERNS =
       Map.ofEntries(
@@ -178,5 +180,10 @@ record Moment(LocalDateTime time, Moment.Shape shape, @Nullable ZoneId zone) imp
           Formats.pad(Integer.toString(time.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR)), 2, '>', "0");
       default -> throw new JinjaException("the date format %" + letter + " is not supported");
     };
+  }
+
+  @Override
+  public String signature() {
+    return time + " " + shape + " " + zone;
   }
 }

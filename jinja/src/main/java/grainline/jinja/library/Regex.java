@@ -3,6 +3,7 @@ package grainline.jinja.library;
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.Budget;
 import grainline.jinja.value.HostObject;
+import grainline.jinja.value.Inspecting;
 import grainline.jinja.value.Invocable;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Printer;
@@ -18,7 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Python's {@code re}, and a compiled pattern. Matching spends from the budget, so it ends. */
-final class Regex implements HostObject {
+final class Regex implements HostObject, Inspecting {
   private final Pattern pattern;
   private final Map<String, Integer> names = new LinkedHashMap<>();
 
@@ -26,6 +27,11 @@ final class Regex implements HostObject {
     pattern =
         Pattern.compile(
             translate(python), flags | Pattern.UNICODE_CHARACTER_CLASS | Pattern.UNIX_LINES);
+  }
+
+  @Override
+  public String signature() {
+    return "re " + pattern.flags() + " " + names + " " + pattern.pattern();
   }
 
   static @Nullable Object flag(String name) {

@@ -36,15 +36,6 @@ final class SequenceFilters {
           value instanceof String text
               ? Strings.reverse(text)
               : new ArrayList<>(Values.items(value).reversed());
-      case "map" -> map(orEmpty(value), arguments);
-      case "select", "reject" ->
-          select(orEmpty(value), None.NONE, arguments, name.equals("select"));
-      case "selectattr", "rejectattr" ->
-          select(
-              orEmpty(value),
-              arguments.required(0, "attribute"),
-              arguments.skip(1),
-              name.equals("selectattr"));
       case "sort" ->
           sort(
               Values.items(value),
@@ -78,6 +69,23 @@ final class SequenceFilters {
     };
   }
 
+  /** The filters that apply another filter or a test to each item. */
+  static Object each(String name, Object value, Arguments arguments, Operations operations) {
+    List<Object> items = orEmpty(arguments.budget().made(value));
+    return switch (name) {
+      case "map" -> map(items, arguments, operations);
+      case "select", "reject" ->
+          select(items, None.NONE, arguments, name.equals("select"), operations);
+      default ->
+          select(
+              items,
+              arguments.required(0, "attribute"),
+              arguments.skip(1),
+              name.equals("selectattr"),
+              operations);
+    };
+  }
+
   private static List<Object> orEmpty(Object value) {
     return value == None.NONE ? List.of() : Values.items(value);
   }
@@ -90,31 +98,31 @@ final class SequenceFilters {
     return values;
   }
 
-  private static List<Object> map(List<Object> items, Arguments arguments) {
+  private static List<Object> map(List<Object> items, Arguments arguments, Operations operations) {
     List<Object> mapped = new ArrayList<>(items.size());
     for (Object item : items) {
       if (arguments.positional().isEmpty()) {
-        Object found = Members.path(item, arguments.required(0, "attribute"));
+        Object found = Members.path(item, arguments.required(0, "attribute"), operations::item);
         mapped.add(found instanceof Undefined ? arguments.get(1, "default", found) : found);
       } else {
         mapped.add(
             arguments
                 .budget()
-                .made(Filters.apply(arguments.text(0, "filter"), item, arguments.skip(1))));
+                .made(operations.filter(arguments.text(0, "filter"), item, arguments.skip(1))));
       }
     }
     return mapped;
   }
 
   private static List<Object> select(
-      List<Object> items, Object attribute, Arguments test, boolean wanted) {
+      List<Object> items, Object attribute, Arguments test, boolean wanted, Operations operations) {
     List<Object> kept = new ArrayList<>();
     for (Object item : items) {
-      Object value = Members.path(item, attribute);
+      Object value = Members.path(item, attribute, operations::item);
       Object verdict =
           test.positional().isEmpty()
               ? value
-              : Tests.apply(test.text(0, "test"), value, test.skip(1));
+              : operations.test(test.text(0, "test"), value, test.skip(1));
       if (Values.isTrue(verdict) == wanted || verdict instanceof Unknown) {
         kept.add(item);
       }

@@ -2,6 +2,7 @@ package grainline.jinja.syntax;
 
 import grainline.jinja.library.Functions;
 import grainline.jinja.library.Members;
+import grainline.jinja.library.Operations;
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.Budget;
 import grainline.jinja.value.JinjaException;
@@ -9,6 +10,7 @@ import grainline.jinja.value.Undefined;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Evaluation {
   private final Host host;
+  private final Operations operations;
+  private final UnaryOperator<Rendered> finish;
   private final Budget budget = new Budget();
   private final Map<String, Object> globals = new HashMap<>();
   private final Frame library = new Frame(this, null, false);
@@ -25,7 +29,22 @@ public final class Evaluation {
   private @Nullable String failedIn;
 
   public Evaluation(Host host) {
+    this(host, Operations.none(), UnaryOperator.identity());
+  }
+
+  /**
+   * A rendering with private values.
+   *
+   * @param finish gets the output of each {@link #render}, to settle the symbols in it
+   */
+  public Evaluation(Host host, Operations operations, UnaryOperator<Rendered> finish) {
     this.host = host;
+    this.operations = operations;
+    this.finish = finish;
+  }
+
+  public Operations operations() {
+    return operations;
   }
 
   /** The line of the template that is being rendered. */
@@ -41,7 +60,7 @@ public final class Evaluation {
     Sink sink = new Sink(true, budget);
     try {
       Statement.runAll(template.body(), new Frame(this, null, true), sink);
-      return sink.rendered();
+      return finish.apply(sink.rendered());
     } catch (RuntimeException | StackOverflowError e) {
       throw failure(e);
     }

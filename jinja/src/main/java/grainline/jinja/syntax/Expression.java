@@ -1,9 +1,6 @@
 package grainline.jinja.syntax;
 
-import grainline.jinja.library.Filters;
-import grainline.jinja.library.Members;
 import grainline.jinja.library.Operators;
-import grainline.jinja.library.Tests;
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.Tuple;
 import grainline.jinja.value.Undefined;
@@ -57,14 +54,14 @@ interface Expression {
   record Attribute(Expression owner, String name) implements Expression {
     @Override
     public Object evaluate(Frame frame) {
-      return Members.attribute(owner.evaluate(frame), name);
+      return frame.evaluation().operations().attribute(owner.evaluate(frame), name);
     }
   }
 
   record Item(Expression owner, Expression key) implements Expression {
     @Override
     public Object evaluate(Frame frame) {
-      return Members.item(owner.evaluate(frame), key.evaluate(frame));
+      return frame.evaluation().operations().item(owner.evaluate(frame), key.evaluate(frame));
     }
   }
 
@@ -75,11 +72,14 @@ interface Expression {
       return frame
           .budget()
           .made(
-              Members.slice(
-                  owner.evaluate(frame),
-                  start.evaluate(frame),
-                  stop.evaluate(frame),
-                  step.evaluate(frame)));
+              frame
+                  .evaluation()
+                  .operations()
+                  .slice(
+                      owner.evaluate(frame),
+                      start.evaluate(frame),
+                      stop.evaluate(frame),
+                      step.evaluate(frame)));
     }
   }
 
@@ -88,7 +88,11 @@ interface Expression {
     public Object evaluate(Frame frame) {
       return frame
           .budget()
-          .made(Operators.apply(operator, left.evaluate(frame), right.evaluate(frame)));
+          .made(
+              frame
+                  .evaluation()
+                  .operations()
+                  .operate(operator, left.evaluate(frame), right.evaluate(frame)));
     }
   }
 
@@ -120,7 +124,7 @@ interface Expression {
                 right instanceof List<?> items
                     ? items.size() >> 4
                     : right instanceof String text ? text.length() >> 8 : 0);
-        Object result = Operators.compare(operator, left, right);
+        Object result = frame.evaluation().operations().compare(operator, left, right);
         if (result instanceof Unknown unknown) {
           unknown.use();
           result = guess(operator, left, right);
@@ -161,14 +165,19 @@ interface Expression {
     public Object evaluate(Frame frame) {
       Object value = operand.evaluate(frame);
       frame.evaluation().host().filtering(name);
-      return frame.budget().made(Filters.apply(name, value, arguments.evaluate(frame)));
+      return frame
+          .budget()
+          .made(frame.evaluation().operations().filter(name, value, arguments.evaluate(frame)));
     }
   }
 
   record Is(Expression operand, String name, ArgumentList arguments) implements Expression {
     @Override
     public Object evaluate(Frame frame) {
-      return Tests.apply(name, operand.evaluate(frame), arguments.evaluate(frame));
+      return frame
+          .evaluation()
+          .operations()
+          .test(name, operand.evaluate(frame), arguments.evaluate(frame));
     }
   }
 
@@ -194,8 +203,8 @@ interface Expression {
           .budget()
           .made(
               callee instanceof Attribute member
-                  ? Members.invoke(target, member.name(), values)
-                  : Members.call(target, values));
+                  ? frame.evaluation().operations().invoke(target, member.name(), values)
+                  : frame.evaluation().operations().call(target, values));
     }
   }
 

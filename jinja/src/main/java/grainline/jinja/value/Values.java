@@ -54,6 +54,9 @@ public final class Values {
     if (value instanceof Number number) {
       return number.doubleValue() != 0;
     }
+    if (value instanceof Symbol symbol) {
+      return symbol.isTrue();
+    }
     if (value instanceof Unknown unknown) {
       unknown.use();
     }

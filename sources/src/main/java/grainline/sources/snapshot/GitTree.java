@@ -177,6 +177,11 @@ public final class GitTree extends SortedSnapshot implements AutoCloseable {
   }
 
   @Override
+  public boolean isWithheld(String path) {
+    return workingTree.isWithheld(path);
+  }
+
+  @Override
   public boolean exists(String path) {
     return blobs.containsKey(path) || shared.contains(path);
   }

@@ -103,6 +103,11 @@ public final class Mounted extends SortedSnapshot {
   }
 
   @Override
+  public boolean isWithheld(String path) {
+    return ask(path, Snapshot::isWithheld);
+  }
+
+  @Override
   public String version(String path) {
     return ask(path, Snapshot::version);
   }

@@ -37,6 +37,16 @@ public final class Overlay extends SortedSnapshot {
   }
 
   @Override
+  public boolean isProposed(String path) {
+    return edits.exists(path) || base.isProposed(path);
+  }
+
+  @Override
+  public boolean isWithheld(String path) {
+    return holder(path).isWithheld(path);
+  }
+
+  @Override
   public boolean exists(String path) {
     return holder(path).exists(path);
   }

@@ -30,6 +30,19 @@ public interface Snapshot {
     return false;
   }
 
+  /** Whether the text is a caller's unsaved edit. */
+  default boolean isProposed(String path) {
+    return false;
+  }
+
+  /**
+   * Whether the file may steer what is served or exported, but must not show in it. No file is,
+   * outside the snapshots of {@link Tracked}.
+   */
+  default boolean isWithheld(String path) {
+    return false;
+  }
+
   /** A value that changes whenever the file's content does, and is cheap to get. */
   String version(String path);
 

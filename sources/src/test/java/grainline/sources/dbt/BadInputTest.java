@@ -128,8 +128,8 @@ class BadInputTest {
             "7"));
     assertThat(
             shop.expand(
-                "{{ config(tags=env_var('API_KEY')) }}{{ env_var('URL') }} {{ target.password }}{{ env_var('DAYS') }}"))
-        .isEqualTo("__secret__ 7");
+                "{{ config(tags=env_var('API_KEY')) }}'{{ env_var('URL') }}' {{ target.password }}{{ env_var('DAYS') == '7' }}"))
+        .isEqualTo("'__private_env_URL__' True");
     assertThat(shop.stored + " " + shop.read()).doesNotContain("hunter2");
     ProfileOutput output =
         ProfileOutput.all(new MemorySnapshot(shop.files), shop.settings()).getFirst();

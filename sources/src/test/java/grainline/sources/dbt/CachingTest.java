@@ -34,9 +34,10 @@ class CachingTest {
         .isEqualTo("w True 0 0 db.main.a *");
     assertThat(shop.settings("vars: {v: 1}").sql("b")).isEqualTo("w True 1 0 db.main.a *");
     shop.environment.put("E", "2");
-    assertThat(shop.sql("b")).isEqualTo("w True 1 2 db.main.a *");
+    assertThat(shop.sql("b")).isEqualTo("w True 1 :__private_env_E__ db.main.a *");
+    shop.environment.clear();
     assertThat(shop.with("models/a.sql", "{{ config(alias='z') }}").sql("b"))
-        .isEqualTo("w True 1 2 db.main.z *");
-    assertThat(shop.table("model:shop.a", "x").sql("b")).isEqualTo("w True 1 2 db.main.z \"X\"");
+        .isEqualTo("w True 1 0 db.main.z *");
+    assertThat(shop.table("model:shop.a", "x").sql("b")).isEqualTo("w True 1 0 db.main.z \"X\"");
   }
 }

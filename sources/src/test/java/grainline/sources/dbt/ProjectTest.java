@@ -68,8 +68,8 @@ class ProjectTest {
         new Shop("models/a.sql", "select 1")
             .settings("vars:\n  x: 1\n  y: 1\n  t: \"{{ ref('a') }}\"\n  shop: {x: 2}\n");
     shop.vars = "{y: 3}";
-    assertThat(shop.expand("{{ var('x') }} {{ var('y') }} {{ var('z', 4) }} {{ var('t') }}"))
-        .isEqualTo("2 3 4 db.main.a");
+    assertThat(shop.expand("{{ var('x') }} {{ var('y') == 3 }} {{ var('z', 4) }} {{ var('t') }}"))
+        .isEqualTo("2 True 4 db.main.a");
     assertThat(shop.dependencies("probe")).containsExactly("model:shop.a");
   }
 

@@ -68,6 +68,8 @@ class IndexToolTest {
   void optionsAreRememberedUntilTheyAreForgotten() {
     shop.model("flag", "select '{{ var('v', 'none') }}-{{ target.name }}' as x");
     index("vars", "{v: one}", "target", "ci");
+    assertThat(sql("flag")).contains("__private_var_v__-ci");
+    shop.write("grainline.yml", "public: {vars: [v]}");
     assertThat(sql("flag")).contains("one-ci");
     index("vars", "", "target", "");
     assertThat(sql("flag")).contains("none-prod");
@@ -81,6 +83,7 @@ class IndexToolTest {
         "env",
         "select '{{ env_var('ZONE', 'eu') }}' as a, '{{ env_var('DBT_ENV_SECRET_X') }}' as b, '{{ env_var('API_KEY') }}' as c");
     shop.environment().putAll(Map.of("DBT_ENV_SECRET_X", "hunter2", "API_KEY", "hunter2"));
+    shop.write("grainline.yml", "public: {env: [ZONE, API_KEY]}");
     assertThat(sql("env")).contains("'eu'");
     shop.environment().put("ZONE", "us");
     assertThat(sql("env")).contains("'us'");

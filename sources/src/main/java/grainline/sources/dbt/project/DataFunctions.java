@@ -2,6 +2,7 @@ package grainline.sources.dbt.project;
 
 import grainline.jinja.library.JsonWriter;
 import grainline.jinja.value.Arguments;
+import grainline.jinja.value.Inspecting;
 import grainline.jinja.value.Invocable;
 import grainline.jinja.value.Unknown;
 import grainline.jinja.value.Values;
@@ -19,7 +20,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The functions of dbt's context that need no project. */
-public enum DataFunctions implements Invocable {
+public enum DataFunctions implements Invocable, Inspecting {
   FROMJSON,
   FROMYAML,
   TOYAML,
@@ -62,6 +63,11 @@ public enum DataFunctions implements Invocable {
     } catch (YamlException | IOException e) {
       return arguments.optional(1, "default");
     }
+  }
+
+  @Override
+  public @Nullable String signature() {
+    return this == LOG || this == PRINT || this == TOYAML ? null : name();
   }
 
   /** A digest in hexadecimal, by an algorithm that every JDK has. */

@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -32,11 +33,33 @@ public final class Profiles {
   private Profiles() {}
 
   /** The target that was asked for, or else production, or else the profile's default. */
-  static Output choose(Inputs inputs, DbtPackage root, YamlRenderer renderer) {
-    String name = renderer.text(root.settings().get("profile"), root.file(), root.name());
+  static Output choose(Inputs inputs, DbtPackage root, YamlRenderer renderer, Variables variables) {
+    Output output = find(inputs, root, renderer, variables);
+    String choice = String.join(" ", "output", output.file(), output.profile(), output.target());
+    if (inputs.snapshot().isProposed(output.file()) || inputs.settings().disclosure().ask(choice)) {
+      return output;
+    }
+    // An edit that picks another of the machine's outputs would learn the names in it.
+    Map<String, Yaml> type = new LinkedHashMap<>(output.fields().entries());
+    type.keySet().retainAll(Set.of("type"));
+    return new Output(
+        output.profile(),
+        Objects.requireNonNullElse(inputs.settings().target(), "prod"),
+        root.file(),
+        new Yaml(Yaml.Kind.MAP, "", 1, List.of(), type));
+  }
+
+  private static Output find(
+      Inputs inputs, DbtPackage root, YamlRenderer renderer, Variables variables) {
+    Map<String, Yaml> files = files(inputs, root);
+    String name =
+        variables.answer(
+            "profile",
+            renderer.text(root.settings().get("profile"), root.file(), root.name()),
+            value -> files.values().stream().anyMatch(file -> file.has(value)));
     List<Candidate> named = new ArrayList<>();
     List<Candidate> beside = new ArrayList<>();
-    for (Map.Entry<String, Yaml> file : files(inputs, root).entrySet()) {
+    for (Map.Entry<String, Yaml> file : files.entrySet()) {
       file.getValue()
           .entries()
           .forEach(
@@ -64,10 +87,17 @@ public final class Profiles {
     }
     Candidate first = named.getFirst();
     Set<String> targets = first.yaml().get("outputs").entries().keySet();
-    String usual = renderer.text(first.yaml().get("target"), first.file(), "default");
+    String usual =
+        variables.answer(
+            "target",
+            renderer.text(first.yaml().get("target"), first.file(), "default"),
+            targets::contains);
     Output output = first.output(targets.contains(usual) ? usual : targets.iterator().next());
     if (asked == null) {
       return output;
+    }
+    if (!inputs.settings().disclosure().ask("targets " + first.file() + " " + name)) {
+      return new Output(name, asked, output.file(), output.fields());
     }
     inputs.note(
         "unknown_target",

@@ -2,8 +2,10 @@ package grainline.sources.dbt.project;
 
 import grainline.graph.Location;
 import grainline.graph.NodeType;
+import grainline.jinja.syntax.Host;
 import grainline.jinja.syntax.Template;
 import grainline.jinja.value.Invocable;
+import grainline.jinja.value.Symbols;
 import grainline.jinja.value.Values;
 import grainline.sources.yaml.Yaml;
 import grainline.sources.yaml.YamlException;
@@ -14,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One dbt project with its packages, as rendered for one target. */
@@ -47,16 +50,18 @@ public final class Project {
     variables = new Variables(inputs, root.folder());
     varsFile = inputs.privateYaml(Paths.join(root.folder(), "vars.yml")).get("vars");
     readGivenVars();
-    YamlRenderer bare = new YamlRenderer(inputs, variables::get, standIns, this::settingsGlobal);
+    YamlRenderer bare =
+        new YamlRenderer(inputs, variables, variables::get, standIns, this::settingsGlobal);
     output =
         root.settings().isNull() && !inputs.snapshot().exists(root.file())
             ? new Profiles.Output(root.name(), "prod", root.file(), Yaml.ABSENT)
-            : Profiles.choose(inputs, root, bare);
-    target = Target.of(output, bare, () -> adapterWithoutProfile(builtWith));
+            : Profiles.choose(inputs, root, bare, variables);
+    target = Target.of(output, bare, variables, () -> adapterWithoutProfile(builtWith));
     standIns.add(Target.UNNAMED_DATABASE);
     settingsRenderer =
         new YamlRenderer(
             inputs,
+            variables,
             variables::get,
             standIns,
             name -> name.equals("target") ? Values.from(target.fields()) : settingsGlobal(name));
@@ -101,6 +106,11 @@ public final class Project {
    * it would fail.
    */
   private @Nullable Object settingsGlobal(String name) {
+    return settingsGlobal(name, this::var);
+  }
+
+  private @Nullable Object settingsGlobal(
+      String name, BiFunction<DbtPackage, String, @Nullable Object> vars) {
     if (!name.equals("var")) {
       return name.equals("project_name") ? root().name() : null;
     }
@@ -110,8 +120,9 @@ public final class Project {
                     key ->
                         givenVars.containsKey(key)
                                 || varsFile.has(key)
+                                || variables.symbols().occurIn(key)
                                 || !arguments.has(1, "default")
-                            ? var(root(), key)
+                            ? vars.apply(root(), key)
                             : null)
                 .call(arguments);
   }
@@ -148,9 +159,9 @@ public final class Project {
     return registry;
   }
 
-  /** Whether this part of a name only stands for something that is not set. */
+  /** Whether this part of a name only stands for something that is not set or is withheld. */
   public boolean isStandIn(String part) {
-    return standIns.contains(part.toLowerCase(Locale.ROOT));
+    return standIns.contains(part.toLowerCase(Locale.ROOT)) || variables.symbols().occurIn(part);
   }
 
   /** Renders the values in dbt_project.yml. */
@@ -168,6 +179,7 @@ public final class Project {
             key ->
                 new YamlRenderer(
                     inputs,
+                    variables,
                     variables::get,
                     standIns,
                     name ->
@@ -190,8 +202,28 @@ public final class Project {
                         }));
   }
 
-  /** A copy of a var's unrendered value as a package sees it, or null if it is not set. */
-  public @Nullable Object var(DbtPackage owner, String name) {
+  /**
+   * A copy of a var's unrendered value as a package sees it, or null if it is not set. One from
+   * {@code --vars} is private.
+   */
+  public @Nullable Object var(DbtPackage owner, String written) {
+    String name = variables.resolve(written);
+    if (name == null) {
+      return variables.symbols().withheld(Symbols.label("var", written));
+    }
+    Object value = writtenVar(owner, name);
+    return value != null && givenVars.containsKey(name)
+        ? variables.var(written, name, value)
+        : value;
+  }
+
+  /** Whether a var, as a template names it, is or may be private. */
+  public boolean isPrivateVar(String written) {
+    return variables.symbols().occurIn(written)
+        || (givenVars.containsKey(written) && !variables.isPublicVar(written));
+  }
+
+  private @Nullable Object writtenVar(DbtPackage owner, String name) {
     Yaml value = givenVars.get(name);
     for (Yaml vars :
         List.of(varsFile, root().settings().get("vars"), owner.settings().get("vars"))) {
@@ -221,9 +253,10 @@ public final class Project {
 
   /** The profile output's fields with their secrets, and the env vars in them that are not set. */
   public Map<Object, Object> connection(Set<String> unset) {
+    Host scope = name -> settingsGlobal(name, this::writtenVar);
     return output.fields().isMap()
         ? Values.asMap(
-            new YamlRenderer(inputs, variables::unmasked, unset, this::settingsGlobal)
+            new YamlRenderer(inputs, variables, variables::unmasked, unset, scope)
                 .value(output.fields(), output.file()))
         : Map.of();
   }
@@ -269,7 +302,7 @@ public final class Project {
     applySettings(resource.owner(), resource.kind().section(), resource.fqn(), config);
     Resource.Properties properties = resource.properties();
     applyProperties(resource.owner(), properties.yaml(), properties.file(), config);
-    inline.forEach(config::apply);
+    inline.forEach(layer -> config.apply(Values.asMap(variables.setting(layer))));
     if (!resource.owner().name().equals(root().name())) {
       applySettings(root(), resource.kind().section(), resource.fqn(), config);
     }

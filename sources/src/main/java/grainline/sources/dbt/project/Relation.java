@@ -40,15 +40,23 @@ public record Relation(
     }
   }
 
-  /** A relation, quoted as the adapter does unless {@code quoting} says otherwise. */
+  /**
+   * A relation, quoted as the adapter does unless {@code quoting} says otherwise. A private value
+   * that the checkout makes a part of a name is public there.
+   */
   public static Relation of(
       Target target, String database, String schema, String identifier, Map<?, ?> quoting) {
     boolean usual = target.quotesByDefault();
     return new Relation(
         target,
-        new Part(database, Config.flagOf(quoting.get("database"), usual), true),
-        new Part(schema, Config.flagOf(quoting.get("schema"), usual), true),
-        new Part(identifier, Config.flagOf(quoting.get("identifier"), usual), true),
+        new Part(
+            target.variables().name(database), Config.flagOf(quoting.get("database"), usual), true),
+        new Part(
+            target.variables().name(schema), Config.flagOf(quoting.get("schema"), usual), true),
+        new Part(
+            target.variables().name(identifier),
+            Config.flagOf(quoting.get("identifier"), usual),
+            true),
         "table");
   }
 

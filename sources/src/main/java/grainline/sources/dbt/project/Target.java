@@ -2,6 +2,7 @@ package grainline.sources.dbt.project;
 
 import grainline.jinja.value.None;
 import grainline.jinja.value.Printer;
+import grainline.sources.Secrets;
 import grainline.sources.yaml.Yaml;
 import grainline.sql.text.Dialect;
 import java.util.LinkedHashMap;
@@ -14,10 +15,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * What a project is rendered for. It holds no secret.
+ * What a project is rendered for.
  *
  * @param adapter the dbt adapter's type, or "default" if nothing says
- * @param fields what templates see as {@code target}
+ * @param fields what templates see as {@code target}, with symbols for the private ones
  */
 public record Target(
     String name,
@@ -25,7 +26,8 @@ public record Target(
     Dialect dialect,
     String database,
     String schema,
-    Map<Object, Object> fields) {
+    Map<Object, Object> fields,
+    Variables variables) {
   /** Stands for the database or schema of a target that no profile describes. */
   public static final String UNNAMED_DATABASE = "target_database";
 
@@ -55,34 +57,49 @@ public record Target(
           "on_table_exists",
           "trino");
 
-  static Target of(Profiles.Output output, YamlRenderer renderer, Supplier<String> guess) {
+  /** The fields that are a part of relations' names, or say how to read the SQL. */
+  private static final Set<String> NAMING =
+      Set.of("type", "database", "dbname", "project", "catalog", "schema", "dataset");
+
+  static Target of(
+      Profiles.Output output, YamlRenderer renderer, Variables variables, Supplier<String> guess) {
     Map<Object, Object> fields = new LinkedHashMap<>();
-    output
-        .fields()
-        .entries()
-        .forEach(
-            (key, value) -> {
-              if (value.isScalar() && !Variables.isSecretName(key)) {
-                Object rendered = renderer.value(value, output.file());
-                // A DuckDB path may carry a token after a question mark.
-                fields.put(
-                    key,
-                    key.equals("path")
-                        ? Printer.text(rendered).replaceFirst("\\?.*", "")
-                        : rendered);
-              }
-            });
-    String adapter = first(fields, "", "type");
-    return of(output.profile(), output.target(), adapter.isEmpty() ? guess.get() : adapter, fields);
+    String file = "memory";
+    for (Map.Entry<String, Yaml> field : output.fields().entries().entrySet()) {
+      String key = field.getKey();
+      if (field.getValue().isScalar() && !Secrets.isName(key)) {
+        Object rendered = renderer.value(field.getValue(), output.file());
+        if (key.equals("path") && rendered != None.NONE) {
+          file = variables.name(Printer.text(variables.fileOf(rendered, Target::databaseFile)));
+        }
+        fields.put(
+            key,
+            !NAMING.contains(key)
+                ? variables.field(key, field.getValue(), rendered, output.file())
+                : rendered == None.NONE ? rendered : variables.name(Printer.text(rendered)));
+      }
+    }
+    String type = first(fields, "", "type");
+    return of(output, type.isEmpty() ? guess.get() : type, file, fields, variables);
   }
 
-  public static Target of(String profile, String name, String adapter, Map<Object, Object> fields) {
+  /** The name that DuckDB gives a path's database. The path may carry a token after a "?". */
+  private static String databaseFile(String path) {
+    return Paths.stem(
+        path.replaceFirst("\\?.*", "")
+            .replace(":memory:", "memory")
+            .replaceFirst("^(md|motherduck):", ""));
+  }
+
+  private static Target of(
+      Profiles.Output output,
+      String adapter,
+      String file,
+      Map<Object, Object> fields,
+      Variables variables) {
+    String name = output.target();
+    String profile = output.profile();
     boolean duckdb = adapter.equals("duckdb");
-    String file =
-        Paths.stem(
-            first(fields, ":memory:", "path")
-                .replace(":memory:", "memory")
-                .replaceFirst("^(md|motherduck):", ""));
     String database =
         first(
             fields,
@@ -115,7 +132,8 @@ public record Target(
       case "databricks" -> fields.put("catalog", database);
       default -> {}
     }
-    return new Target(name, adapter, dialect(adapter), database, schema, new TreeMap<>(fields));
+    return new Target(
+        name, adapter, dialect(adapter), database, schema, new TreeMap<>(fields), variables);
   }
 
   private static Dialect dialect(String adapter) {

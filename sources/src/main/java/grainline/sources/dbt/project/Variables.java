@@ -1,30 +1,60 @@
 package grainline.sources.dbt.project;
 
-import grainline.sources.Settings;
+import grainline.graph.Location;
+import grainline.jinja.value.Printer;
+import grainline.jinja.value.Symbol;
+import grainline.jinja.value.Symbols;
+import grainline.jinja.value.Unknown;
+import grainline.sources.Disclosure;
+import grainline.sources.Secrets;
+import grainline.sources.snapshot.Digest;
+import grainline.sources.yaml.Yaml;
+import grainline.sql.text.Gap;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A project's environment: the process's variables over those in its {@code .env} file. */
+/**
+ * A project's private values as templates get them, which is as symbols: the process's variables
+ * over those in its {@code .env} file, {@code --vars}, and the fields of its profile.
+ */
 public final class Variables {
-  /** What a template sees in place of a secret. */
-  public static final String MASK = "__secret__";
+  /** What a relation's name may hold. A URL, a path or JSON is no name, wherever it is put. */
+  private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_$.\"`-]{0,300}");
 
-  private static final Pattern SECRET_NAME =
-      Pattern.compile(
-          "secret|passw|passphrase|token|credential|apikey|privatekey|keyfile|(^|_)(pass|pwd|pw|pat|key|salt|pepper|auth|dsn|private)(_|$)",
-          Pattern.CASE_INSENSITIVE);
-  private static final Pattern SECRET_VALUE =
-      Pattern.compile(
-          "://[^/\\s]*@|-----BEGIN|(password|pwd|token|secret)\\s*=", Pattern.CASE_INSENSITIVE);
+  /** A var that is one call of ref or source is the name of a relation. */
+  private static final Pattern REFERENCE =
+      Pattern.compile("\\{\\{\\s*(ref|source)\\((\\s*(['\"])[\\w.-]+\\3\\s*,?)+\\)\\s*}}");
 
-  private final Settings settings;
+  /** The values that dbt's settings choose among. */
+  private static final Set<String> CHOICES =
+      Set.of(
+          ("true false none table view incremental ephemeral materialized_view dynamic_table"
+                  + " append merge delete+insert insert_overwrite microbatch replace_where"
+                  + " ignore fail append_new_columns sync_all_columns timestamp check all"
+                  + " invalidate new_record warn error private protected public"
+                  + " hour day month year")
+              .split(" ", -1));
+
+  private final Inputs inputs;
+  private final Disclosure disclosure;
+  private final Symbols symbols;
+  private final String path;
   private final Map<String, String> file = new HashMap<>();
 
   Variables(Inputs inputs, String folder) {
-    settings = inputs.settings();
-    String path = Paths.join(folder, ".env");
+    this.inputs = inputs;
+    disclosure = inputs.settings().disclosure();
+    symbols = new Symbols(disclosure::ask);
+    path = Paths.join(folder, ".env");
     for (String line : (inputs.snapshot().exists(path) ? inputs.text(path) : "").split("\n", -1)) {
       int equals = line.indexOf('=');
       if (equals > 0 && !line.strip().startsWith("#")) {
@@ -40,21 +70,156 @@ public final class Variables {
     }
   }
 
-  static boolean isSecretName(String name) {
-    return SECRET_NAME.matcher(name).find();
+  public Symbols symbols() {
+    return symbols;
   }
 
-  /** The true value. It must not reach anything that is stored. */
+  /** The true value, for logging in. It must not reach a template or anything that is stored. */
   @Nullable String unmasked(String name) {
-    String value = settings.environment().apply(name);
+    String value = inputs.settings().environment().apply(name);
     return value != null ? value : file.get(name);
   }
 
-  /** The value, {@link #MASK} if it looks like a secret, or null if it is not set. */
-  public @Nullable String get(String name) {
-    String value = unmasked(name);
-    return value != null && (isSecretName(name) || SECRET_VALUE.matcher(value).find())
-        ? MASK
+  /** An environment variable, or null if it is not set. */
+  public @Nullable String get(String written) {
+    String name = resolve(written);
+    String label = Symbols.label("env", written);
+    if (name == null) {
+      return symbols.withheld(label);
+    }
+    String outer = inputs.settings().environment().apply(name);
+    String value = outer != null ? outer : file.get(name);
+    if (value == null) {
+      return null;
+    }
+    boolean secret = Secrets.isName(name) || Secrets.isValue(value);
+    if (!secret
+        && (disclosure.isPublic("env", name)
+            || (outer == null && inputs.snapshot().isProposed(path)))) {
+      return value;
+    }
+    return Secrets.isName(name)
+        ? symbols.secret(label)
+        : Printer.text(give(label, outer == null && !secret ? value : "", value, secret));
+  }
+
+  /** Whether a variable that a template names may show in what is served. */
+  public boolean isPublic(String name) {
+    return disclosure.isPublic("env", name);
+  }
+
+  /** The name that a template built, perhaps from a private value; or null if it is withheld. */
+  @Nullable String resolve(String written) {
+    if (!symbols.occurIn(written)) {
+      return written;
+    }
+    Symbols.Look look = symbols.look("name of a variable", List.of(written));
+    return look == null ? null : Printer.text(look.values().getFirst());
+  }
+
+  boolean isPublicVar(String name) {
+    return disclosure.isPublic("vars", name) || inputs.settings().ownVars().contains(name);
+  }
+
+  /** A var that was given on the command line or in grainline.yml. */
+  Object var(String written, String name, Object value) {
+    if (isPublicVar(name)) {
+      return value;
+    }
+    String label = Symbols.label("var", written);
+    Object given = give(label, "", value, false);
+    if (disclosure.wasAsked(label + " " + Digest.of(""))) {
+      return value instanceof String text && REFERENCE.matcher(text).matches() ? value : given;
+    }
+    // A symbol would count as true and as one item.
+    return value instanceof Boolean || value instanceof Collection<?> || value instanceof Map<?, ?>
+        ? new Unknown(Gap.PLACEHOLDER, () -> noteWithheld(Printer.text(given)))
+        : given;
+  }
+
+  /** A field of the profile's output, from its YAML and what that renders to. */
+  Object field(String key, Yaml written, Object rendered, String profiles) {
+    Object value = symbols.peek(rendered);
+    boolean secret = value == null || Secrets.isValue(Printer.text(value));
+    if (!secret && disclosure.isPublic("target", key)) {
+      // An edit of the profile must not fill a public field from another variable.
+      return disclosure.ask("target " + key + " " + Digest.of(written.text())) ? value : rendered;
+    }
+    return inputs.snapshot().isProposed(profiles)
+        ? rendered
+        : give(
+            Symbols.label("target", key),
+            secret ? "" : written.text(),
+            value == null ? "" : value,
+            secret);
+  }
+
+  /** {@code source} is the text in a file that sets the value, so that an edit of it shows. */
+  private Object give(String label, String source, Object value, boolean secret) {
+    if (!disclosure.ask(label + " " + Digest.of(source))) {
+      return symbols.withheld(disclosure.wasAsked(label) ? label + "_edited" : label);
+    }
+    disclosure.ask(label);
+    return secret ? symbols.secret(label) : symbols.hide(label, value);
+  }
+
+  /** Why an edit's template gets no answer about a symbol. */
+  public static String whyWithheld(String symbol) {
+    return "the edit depends on "
+        + symbol
+        + " in a new way, and an edit is not told private values";
+  }
+
+  /** How to make a value show. */
+  public static String howToDeclare() {
+    return "if the value is no secret, commit its name under `public` in grainline.yml";
+  }
+
+  void noteWithheld(String symbol) {
+    inputs.note(
+        "private_value",
+        new Location(Paths.join(Paths.folder(path), DbtPackage.FILE), 1),
+        whyWithheld(symbol),
+        howToDeclare());
+  }
+
+  /** The file's name in a path that may be private. */
+  Object fileOf(Object path, UnaryOperator<String> file) {
+    Symbols.Look look = symbols.occurIn(path) ? symbols.look("file", List.of(path)) : null;
+    if (look == null) {
+      return file.apply(Printer.text(path));
+    }
+    return look.hide(file.apply(Printer.text(look.values().getFirst())));
+  }
+
+  /** A part of a relation's name, with each symbol's value in it that may stand there. */
+  public String name(String part) {
+    return symbols.occurIn(part) ? symbols.replace(part, this::published) : part;
+  }
+
+  private String published(String symbol) {
+    return answer("name of a relation", symbol, value -> NAME.matcher(value).matches());
+  }
+
+  /** The value of a text if it is allowed and passes the test, or else the text. */
+  String answer(String question, String text, Predicate<String> test) {
+    Symbols.Look look = symbols.occurIn(text) ? symbols.look(question, List.of(text)) : null;
+    String value = look == null || look.isMasked() ? null : Printer.text(look.values().getFirst());
+    return value != null && test.test(value) ? value : text;
+  }
+
+  /** A setting in which each private value that only picks one of dbt's own words is that word. */
+  Object setting(Object value) {
+    if (value instanceof Map<?, ?> map) {
+      Map<Object, Object> copy = new LinkedHashMap<>();
+      map.forEach((key, item) -> copy.put(key, setting(item)));
+      return copy;
+    }
+    if (value instanceof Symbol number && !number.isTrue()) {
+      return 0L;
+    }
+    return value instanceof String text
+        ? answer("setting", text, word -> CHOICES.contains(word.strip().toLowerCase(Locale.ROOT)))
         : value;
   }
 }

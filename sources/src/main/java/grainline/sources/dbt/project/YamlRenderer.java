@@ -2,6 +2,7 @@ package grainline.sources.dbt.project;
 
 import grainline.graph.Location;
 import grainline.jinja.library.Modules;
+import grainline.jinja.library.Operations;
 import grainline.jinja.syntax.Evaluation;
 import grainline.jinja.syntax.Host;
 import grainline.jinja.syntax.Template;
@@ -11,9 +12,11 @@ import grainline.jinja.value.JinjaException;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Printer;
 import grainline.jinja.value.Undefined;
+import grainline.jinja.value.Unknown;
 import grainline.jinja.value.Values;
 import grainline.sources.yaml.Yaml;
 import grainline.sources.yaml.YamlException;
+import grainline.sql.text.Gap;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class YamlRenderer {
   private final Inputs inputs;
+  private final Variables variables;
   private final Function<String, @Nullable String> environment;
   private final Host scope;
   private final Map<String, Object> known = new ConcurrentHashMap<>();
@@ -42,10 +47,12 @@ public final class YamlRenderer {
    */
   YamlRenderer(
       Inputs inputs,
+      Variables variables,
       Function<String, @Nullable String> environment,
       Set<String> standIns,
       Host scope) {
     this.inputs = inputs;
+    this.variables = variables;
     this.environment = environment;
     this.standIns = standIns;
     this.scope = scope;
@@ -111,17 +118,28 @@ public final class YamlRenderer {
 
   private Object render(String text) {
     Context context = new Context();
-    Object value = new Evaluation(context).value(Template.parse(text));
-    if (context.converts && value instanceof String written) {
-      try {
-        return written.strip().equals("None")
-            ? None.NONE
-            : Values.from(Yaml.parse(written).plain());
-      } catch (YamlException notLiteral) {
-        return written;
-      }
+    Operations operations =
+        new Operations(
+            variables.symbols(),
+            symbol -> new Unknown(Gap.PLACEHOLDER, () -> variables.noteWithheld(symbol)));
+    operations.expectSymbols();
+    Object value =
+        new Evaluation(context, operations, UnaryOperator.identity()).value(Template.parse(text));
+    if (context.converts && value instanceof String) {
+      value = operations.compute("as_native", List.of(value), given -> literal(given.getFirst()));
     }
-    return value instanceof Undefined ? "" : value;
+    return value instanceof Unknown unknown
+        ? unknown.use()
+        : value instanceof Undefined ? "" : variables.setting(value);
+  }
+
+  private static Object literal(Object text) {
+    String written = Printer.text(text);
+    try {
+      return written.strip().equals("None") ? None.NONE : Values.from(Yaml.parse(written).plain());
+    } catch (YamlException notLiteral) {
+      return written;
+    }
   }
 
   private final class Context implements Host {
@@ -146,7 +164,7 @@ public final class YamlRenderer {
       if (value != null || arguments.has(1, "default")) {
         return value != null ? value : arguments.optional(1, "default");
       }
-      String standIn = name.toLowerCase(Locale.ROOT);
+      String standIn = variables.symbols().occurIn(name) ? name : name.toLowerCase(Locale.ROOT);
       standIns.add(standIn);
       return standIn;
     }

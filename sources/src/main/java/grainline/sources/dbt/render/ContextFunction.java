@@ -7,6 +7,7 @@ import grainline.jinja.value.Invocable;
 import grainline.jinja.value.Unknown;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Relation;
+import grainline.sources.dbt.project.Variables;
 import org.jspecify.annotations.Nullable;
 
 /** {@code ref}, {@code source}, {@code var} and the other functions that look something up. */
@@ -44,21 +45,36 @@ record ContextFunction(Pass pass, String name) implements Invocable, HostObject 
     if (name.equals("source")) {
       return pass.resolve(
           new Reference(
-              true, arguments.text(0, "source_name"), arguments.text(1, "table_name"), "", line));
+              true,
+              named(arguments.text(0, "source_name")),
+              named(arguments.text(1, "table_name")),
+              "",
+              line));
     }
     boolean scoped = arguments.positional().size() > 1;
     return pass.resolve(
         new Reference(
             false,
-            scoped ? arguments.text(0, "package", "") : "",
-            arguments.text(scoped ? 1 : 0, "name"),
-            arguments.text(2, "version", arguments.text(2, "v", "")),
+            scoped ? named(arguments.text(0, "package", "")) : "",
+            named(arguments.text(scoped ? 1 : 0, "name")),
+            named(arguments.text(2, "version", arguments.text(2, "v", ""))),
             line));
+  }
+
+  private String named(String part) {
+    return pass.project().variables().name(part);
   }
 
   private Object var(Arguments arguments) {
     String wanted = arguments.text(0, "var_name");
     Object value = pass.lookups().var(wanted);
+    if (pass.project().isPrivateVar(wanted)) {
+      pass.evaluation().operations().expectSymbols();
+    }
+    if (value instanceof Unknown) {
+      return pass.unknown(
+          "private_value", Variables.whyWithheld("the var " + wanted), Variables.howToDeclare());
+    }
     if (value == null) {
       return arguments.has(1, "default")
           ? arguments.optional(1, "default")

@@ -1,5 +1,6 @@
 package grainline.sources.dbt.render;
 
+import grainline.jinja.library.Operations;
 import grainline.jinja.value.Printer;
 import grainline.jinja.value.Undefined;
 import grainline.jinja.value.Values;
@@ -48,6 +49,7 @@ final class Lookups {
   private final Body.Upstream upstream;
   private final Set<List<Object>> asked = new HashSet<>();
   private final List<Question> questions = new ArrayList<>();
+  private final List<Operations> renderings = new ArrayList<>();
   private boolean repeatable = true;
 
   Lookups(Project project, Macros macros, DbtPackage owner, Body.Upstream upstream) {
@@ -118,8 +120,27 @@ final class Lookups {
     repeatable = false;
   }
 
+  /** Adds a rendering whose use of private values counts. */
+  void watch(Operations operations) {
+    renderings.add(operations);
+  }
+
+  /**
+   * What a private value steers is not cached. Even a hash of the value could be guessed from, and
+   * each reading has to note what its templates ask of it.
+   */
   boolean isRepeatable() {
-    return repeatable;
+    return repeatable && renderings.stream().noneMatch(Operations::metSymbol);
+  }
+
+  /** Whether SQL that dbt compiled from the same templates could hold a private value. */
+  boolean readsPrivateValues() {
+    return renderings.stream().anyMatch(Operations::metSymbol)
+        || questions.stream()
+            .anyMatch(
+                question ->
+                    question.topic() == Topic.ENV
+                        && !project.variables().isPublic(question.terms().getFirst()));
   }
 
   /** The values of the vars that were asked for and are set. */

@@ -1,0 +1,73 @@
+package grainline.sources;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * What one reading may learn of private values.
+ *
+ * <p>The checkout's own files may ask anything, and each question is noted. An edit under review
+ * gets an answer only to a question that those files asked too, so it learns nothing new. A
+ * question is text that holds no value. Thread-safe.
+ */
+public final class Disclosure {
+  private final Set<String> granted;
+  private final Set<String> asked = ConcurrentHashMap.newKeySet();
+  private final boolean limited;
+
+  private Disclosure(Set<String> granted, boolean limited) {
+    this.granted = granted;
+    this.limited = limited;
+  }
+
+  /** For the checkout's own files. */
+  public static Disclosure unlimited() {
+    return new Disclosure(ConcurrentHashMap.newKeySet(), false);
+  }
+
+  /** For an edit, after a reading that asked these questions. */
+  public static Disclosure limitedTo(Collection<String> questions) {
+    return new Disclosure(Set.copyOf(questions), true);
+  }
+
+  /** For an edit of the files that this is for. It also gets what they go on to ask. */
+  public Disclosure limited() {
+    return new Disclosure(granted, true);
+  }
+
+  /** Whether the reading is what it would have been with no limit. */
+  public boolean isUnaffected() {
+    return asked.equals(granted);
+  }
+
+  /** Whether the question may be answered. */
+  public boolean ask(String question) {
+    asked.add(question);
+    if (!limited) {
+      granted.add(question);
+    }
+    return granted.contains(question);
+  }
+
+  /** Whether the checkout's own files have asked it. */
+  public boolean wasAsked(String question) {
+    return granted.contains(question);
+  }
+
+  /** Makes a value public, unless it is an edit that says so. */
+  public void declarePublic(String kind, String name) {
+    ask("public " + kind + " " + name);
+  }
+
+  /** {@code kind} is a key of {@code public} in grainline.yml. */
+  public boolean isPublic(String kind, String name) {
+    return wasAsked("public " + kind + " " + name);
+  }
+
+  /** All that the checkout's own files have asked, sorted. */
+  public List<String> questions() {
+    return granted.stream().sorted().toList();
+  }
+}

@@ -1,0 +1,74 @@
+package grainline.sql.parse;
+
+import grainline.sql.text.Dialect;
+import grainline.sql.text.Span;
+import java.util.List;
+import java.util.Set;
+
+/** Tells what kind of place a piece of a statement's text lies in, without parsing it. */
+public final class Places {
+  private static final Set<String> AFTER_ITEM =
+      Set.of(
+          (", ) ; asc desc nulls having qualify window order limit offset fetch union except"
+                  + " intersect with")
+              .split(" ", -1));
+  private static final Set<String> CLAUSES = Set.of("select", "from", "where", "values", "limit");
+
+  private final List<Token> tokens;
+
+  /** The kinds of place. */
+  public enum Place {
+    COMMENT,
+    STRING,
+    /** A whole word that stands by itself, where a value can. */
+    VALUE,
+    /** A whole item of GROUP BY or the like, where a number means a column. */
+    POSITION,
+    /** A part of a name, or anything else. */
+    NAME
+  }
+
+  public Places(String sql, Dialect dialect) {
+    tokens = Lexer.read(sql, dialect);
+  }
+
+  public Place of(Span span) {
+    int at = 0;
+    while (at < tokens.size() - 1 && tokens.get(at).end() <= span.start()) {
+      at++;
+    }
+    Token token = tokens.get(at);
+    if (token.kind() == Token.Kind.END || token.start() > span.start()) {
+      return Place.COMMENT;
+    }
+    if (token.kind() == Token.Kind.STRING) {
+      return Place.STRING;
+    }
+    if (!token.span().equals(span) || key(at - 1).equals(".") || key(at + 1).equals(".")) {
+      return Place.NAME;
+    }
+    return isItemOfKeys(at) ? Place.POSITION : Place.VALUE;
+  }
+
+  private String key(int at) {
+    return at < 0 ? "" : tokens.get(at).key();
+  }
+
+  private boolean isItemOfKeys(int at) {
+    boolean whole =
+        Set.of("by", ",", "(").contains(key(at - 1))
+            && (AFTER_ITEM.contains(key(at + 1)) || tokens.get(at + 1).kind() == Token.Kind.END);
+    int depth = 0;
+    for (int before = at - 1; whole && before >= 0; before--) {
+      String key = key(before);
+      depth += key.equals(")") ? 1 : key.equals("(") ? -1 : 0;
+      if (depth < 0) {
+        return Set.of("on", "rollup", "cube", "by").contains(key(before - 1));
+      }
+      if (depth == 0 && (key.equals("by") || CLAUSES.contains(key))) {
+        return key.equals("by");
+      }
+    }
+    return false;
+  }
+}
