@@ -4,4 +4,5 @@
   entry: grainline hook git
   language: script
   pass_filenames: false
-  files: \.(sql|ya?ml|csv|py)$
+  # pre-commit does not count deleted files. The hook itself passes over commits that touch no input.
+  always_run: true

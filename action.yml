@@ -1,5 +1,5 @@
 name: Grainline check
-description: Says on a pull request which numbers it will alter or break, in one comment kept up to date.
+description: Says which numbers a pull request, merge group or push will alter or break. A pull request gets one comment, kept up to date.
 
 inputs:
   workspace:

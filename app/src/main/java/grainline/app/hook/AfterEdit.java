@@ -40,7 +40,8 @@ final class AfterEdit {
     }
     String report;
     try {
-      Outcome outcome = request.check(context, Map.of("base", "HEAD", "limit", 10));
+      Outcome outcome =
+          request.check(context, Map.of("base", HookTool.lastCommits(context), "limit", 10));
       report =
           outcome.isNegative()
               ? "Grainline checked the edits since the last commit. Mend what is not intended, and tell the user what is.\n\n"

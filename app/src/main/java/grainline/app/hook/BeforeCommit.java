@@ -39,7 +39,7 @@ final class BeforeCommit {
             context,
             Map.of(
                 "base",
-                "HEAD",
+                HookTool.lastCommits(context),
                 "paths",
                 List.copyOf(staged.keySet()),
                 "contents",

@@ -9,6 +9,7 @@ import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** {@code hook}: what the hooks of {@code setup} and the GitHub Action run. */
 public final class HookTool implements Tool<HookTool.Request, HookTool.Result> {
@@ -37,6 +38,14 @@ public final class HookTool implements Tool<HookTool.Request, HookTool.Result> {
     }
   }
 
+  /** The last commit of every root as a base, which needs no main branch. */
+  static String lastCommits(Context context) {
+    return context.indexed().roots().present().stream()
+        .filter(root -> !root.name().isEmpty() && root.repository().isPresent())
+        .map(root -> "," + root.name() + "=HEAD")
+        .collect(Collectors.joining("", "HEAD", ""));
+  }
+
   /** What the caller is to read, and whether it should stop. */
   public record Result(String output, boolean failed) {}
 
@@ -46,7 +55,7 @@ public final class HookTool implements Tool<HookTool.Request, HookTool.Result> {
         "hook",
         null,
         "Run check for an agent's hook, git or GitHub Actions.",
-        "For git it checks what is staged. For GitHub it checks a pull request and keeps one comment on it up to date. For a coding agent it reads the edit from standard input and answers in that agent's format. 'setup' installs the hooks.",
+        "For git it checks what is staged. For GitHub it checks a pull request, merge group or push, and keeps one comment on a pull request up to date. For a coding agent it reads the edit from standard input and answers in that agent's format. 'setup' installs the hooks.",
         "grainline hook git --fail-on error");
   }
 

@@ -1,6 +1,5 @@
 package grainline.app.hook;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import grainline.sources.snapshot.Digest;
 import grainline.tools.check.CheckTool;
 import grainline.tools.frame.Context;
@@ -14,37 +13,31 @@ import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
-/** Checks the pull request that a GitHub Actions job runs for, and reports on it. */
+/**
+ * Checks the pull request, merge group or push that a GitHub Actions job runs for, and reports on
+ * it.
+ */
 final class PullRequest {
   /** GitHub takes 65,536 characters. */
   private static final int LONGEST = 60_000;
 
   private final HookTool.Request request;
   private final Context context;
+  private final GitHubEvent event;
 
   PullRequest(HookTool.Request request, Context context) {
     this.request = request;
     this.context = context;
+    event = new GitHubEvent(context);
   }
 
   HookTool.Result run() {
-    int number = number();
-    String folder = Git.line(context.workspace(), "rev-parse", "--show-prefix").orElse("");
-    String api =
-        Objects.requireNonNullElse(
-            context.environment().apply("GITHUB_API_URL"), "https://api.github.com");
-    // Each workspace of a repository has a comment of its own.
-    Comments comments =
-        new Comments(
-            api,
-            need("GITHUB_REPOSITORY"),
-            number,
-            need("GITHUB_TOKEN"),
-            "<!-- grainline " + Digest.of(folder).substring(0, 12) + " -->\n");
+    Comments comments = event.pullRequest() == 0 ? null : comments();
     Outcome outcome;
     try {
-      outcome = request.check(context, Map.of("base", base(), "format", "markdown"));
+      outcome = request.check(context, Map.of("base", event.base(), "format", "markdown"));
     } catch (UsageException e) {
       // An earlier "all clear" must not stay up for a commit that was not checked.
       publish(
@@ -79,9 +72,11 @@ final class PullRequest {
    * A comment that cannot be written, as on a pull request from a fork, does not change the
    * verdict.
    */
-  private static String publish(Comments comments, String report, boolean create) {
+  private static String publish(@Nullable Comments comments, String report, boolean create) {
     try {
-      comments.put(report, create);
+      if (comments != null) {
+        comments.put(report, create);
+      }
       return "";
     } catch (IOException e) {
       return "::warning::The comment could not be written ("
@@ -90,32 +85,16 @@ final class PullRequest {
     }
   }
 
-  private String base() {
-    String branch = need("GITHUB_BASE_REF");
-    return Git.line(context.workspace(), "merge-base", "HEAD", "refs/remotes/origin/" + branch)
-        .orElseThrow(
-            () ->
-                new UsageException(
-                    "The checkout has no history in common with origin/"
-                        + branch
-                        + ". Give actions/checkout 'fetch-depth: 0'."));
-  }
-
-  private int number() {
-    try {
-      int number =
-          new ObjectMapper()
-              .readTree(Path.of(need("GITHUB_EVENT_PATH")).toFile())
-              .at("/pull_request/number")
-              .asInt();
-      if (number == 0) {
-        throw new UsageException(
-            "This job does not run for a pull request. Start it with 'on: pull_request'.");
-      }
-      return number;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  /** Each workspace of a repository has a comment of its own. */
+  private Comments comments() {
+    String folder = Git.line(context.workspace(), "rev-parse", "--show-prefix").orElse("");
+    return new Comments(
+        Objects.requireNonNullElse(
+            context.environment().apply("GITHUB_API_URL"), "https://api.github.com"),
+        event.need("GITHUB_REPOSITORY"),
+        event.pullRequest(),
+        event.need("GITHUB_TOKEN"),
+        "<!-- grainline " + Digest.of(folder).substring(0, 12) + " -->\n");
   }
 
   private void append(String variable, String text) {
@@ -128,14 +107,5 @@ final class PullRequest {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private String need(String variable) {
-    String value = context.environment().apply(variable);
-    if (value == null || value.isBlank()) {
-      throw new UsageException(
-          variable + " is not set. This command runs in GitHub Actions, on a pull request.");
-    }
-    return value.strip();
   }
 }

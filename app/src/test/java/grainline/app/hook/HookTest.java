@@ -8,6 +8,8 @@ import grainline.tools.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +35,47 @@ class HookTest {
     assertThat(run.status()).as(run.err()).isOne();
     assertThat(run.out()).contains("board_deck", "--no-verify");
     assertThat(repository.resolve(".git/index")).hasBinaryContent(index);
+  }
+
+  @Test
+  void aCommitThatOnlyDeletesAModelOrEditsOtherInputsIsChecked() throws IOException {
+    Checkout checkout = new Checkout(repository);
+    Files.writeString(
+        checkout.folder.resolve("models/scored.py"),
+        "def model(dbt, session):\n    return dbt.ref('plans')\n");
+    checkout.git("add", ".");
+    checkout.git("commit", "-m", "Score");
+    checkout.git("rm", Checkout.PERIODS);
+    assertThat(checkout.hook("git", Map.of(), "").status()).isOne();
+    for (String file :
+        List.of("models/scored.py", "seeds/plans.csv", "dbt_project.yml", "macros/unused.sql")) {
+      checkout.git("reset", "--hard");
+      Files.writeString(
+          checkout.folder.resolve(file),
+          "\n\n",
+          StandardOpenOption.CREATE,
+          StandardOpenOption.APPEND);
+      checkout.git("add", file);
+      assertThat(checkout.hook("git", Map.of(), "").out()).as(file).isNotEmpty();
+    }
+    assertThat(Path.of("..", ".pre-commit-hooks.yaml")).content().contains("always_run: true");
+  }
+
+  @Test
+  void withNoMainBranchCheckStopsAndTheHooksGoOn(@TempDir Path elsewhere) throws IOException {
+    Checkout checkout = new Checkout(repository);
+    checkout.periods("month", "week");
+    assertThat(Run.in(checkout.folder, "-C", ".", "check").status()).isOne();
+    checkout.git("branch", "-m", "prod");
+    Run run = Run.in(checkout.folder, "-C", ".", "check");
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("no main branch", "--base");
+    assertThat(checkout.hook("claude", Map.of(), EDIT).out()).contains("board_deck");
+
+    checkout.git("branch", "main");
+    checkout.git("commit", "-am", "Weekly");
+    checkout.git("clone", "--depth=1", repository.toUri().toString(), elsewhere.toString());
+    assertThat(Run.in(elsewhere, "check").err()).contains("only one branch");
   }
 
   @Test

@@ -138,6 +138,53 @@ class PullRequestTest {
     assertThat((String) comments.getLast().get("body")).contains("could not check");
   }
 
+  private String head() {
+    return Git.line(repository, "rev-parse", "HEAD").orElseThrow();
+  }
+
+  private Run run(String name, String payload, Object... values) throws IOException {
+    environment.put("GITHUB_EVENT_NAME", name);
+    Files.writeString(job.resolve("event"), payload.replace('\'', '"').formatted(values));
+    return run();
+  }
+
+  @Test
+  void eachEventIsCheckedAgainstItsOwnBaseOrRefused() throws IOException {
+    String base = head();
+    checkout.periods("month", "week");
+    checkout.git("commit", "-am", "Weekly");
+    String weekly = head();
+    checkout.git("commit", "--allow-empty", "-m", "Nothing");
+    String head = head();
+    String pull =
+        "{'pull_request': {'number': 7, 'head': {'sha': '%s', 'repo': {'full_name': '%s'}}}}";
+    String queue = "{'merge_group': {'base_sha': '%s', 'head_sha': '%s'}}";
+    String push =
+        "{'ref': 'refs/heads/%s', 'before': '%s', 'after': '%s', 'repository': {'default_branch': 'release'}}";
+
+    assertThat(run("merge_group", queue, base, head).status()).isOne();
+    assertThat(run("push", push, "release", base, head).status()).isOne();
+    assertThat(run("push", push, "release", weekly, head).status()).isZero();
+    assertThat(run("push", push, "topic", weekly, head).status()).isOne();
+    assertThat(run("push", push, "topic", "0".repeat(40), head).status()).isOne();
+    assertThat(run("push", push, "release", "1".repeat(40), head).err()).contains("fetch-depth");
+    assertThat(run("schedule", "{}").status()).isEqualTo(2);
+    assertThat(writes).hasValue(0);
+    assertThat(run("pull_request_target", pull, head, "o/r").status()).isOne();
+    assertThat(run("pull_request_target", pull, head, "fork/r").err()).contains("fork");
+
+    checkout.git("checkout", "--detach", base);
+    assertThat(run("pull_request_target", pull, head, "o/r").err())
+        .contains("pull_request.head.sha");
+    assertThat(run("merge_group", queue, base, head).status()).isEqualTo(2);
+
+    checkout.git("merge", "--no-ff", "-m", "Trial", head);
+    checkout.git("update-ref", "refs/remotes/origin/release", "HEAD");
+    assertThat(run("pull_request", pull, head, "fork/r").status()).isOne();
+    checkout.git("checkout", "--detach", head);
+    assertThat(run("pull_request", pull, head, "o/r").err()).contains("already holds");
+  }
+
   @Test
   void aTokenThatCannotWriteStillGetsTheVerdictAndTheSummary() throws IOException {
     environment.put("GITHUB_TOKEN", "reader");
