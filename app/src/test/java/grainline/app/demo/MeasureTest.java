@@ -76,6 +76,36 @@ class MeasureTest {
                 .formatted(column, before, built(sum)));
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+      models/intermediate/int_customer_periods.sql | select | {{ config(post_hook='delete from {{ this }} where arr < 9000') }} select | hook
+      models/intermediate/int_customer_periods.sql | select | {{ config(materialized='incremental') }} select | incremental
+      seeds/plans.csv | 2900 | 2900.4 | other types
+      """)
+  void whatInliningDoesNotApplyIsNotMeasuredNorAreItsReaders(
+      String file, String from, String to, String reason) throws IOException {
+    Files.writeString(
+        project.resolve(file), Files.readString(project.resolve(file)).replace(from, to));
+    assertThat(Run.in(project, "check", "--measure").out())
+        .containsPattern("\n  arr_by_month +not measured\\. .*" + reason)
+        .containsPattern("\n  metric arr +not measured\\. .*" + reason)
+        .doesNotContain("as before");
+  }
+
+  @Test
+  void onlyAmountsAreSummedAndABalanceHasNoTotal() throws IOException {
+    Path periods = project.resolve("models/intermediate/reporting_periods.sql");
+    Files.writeString(periods, Files.readString(periods).replace("'month'", "'week'"));
+    assertThat(Run.in(project, "check", "--measure", "--json").out())
+        .contains("sum(arr)", "sum(churned_customers)", "\"in 20")
+        .doesNotContain(
+            "sum(churn_rate)", "sum(paying_customers)", "sum(customer_id)", "over all time");
+  }
+
   @Test
   void whatCannotBeRunSaysWhyAndNoWarehouseIsAnError() throws IOException {
     Files.writeString(

@@ -11,6 +11,7 @@ import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
 import grainline.sql.syntax.Statement;
 import grainline.sql.syntax.Trees;
+import grainline.sql.text.Gap;
 import grainline.sql.text.Span;
 import grainline.sql.text.TableName;
 import grainline.tools.warehouse.Trial;
@@ -107,6 +108,10 @@ final class Inliner {
   }
 
   private String rewrite(String sql, Map<String, TableName> reads) {
+    if (sql.contains(Gap.PRIVATE)) {
+      throw new Trial.Failure(
+          "Its SQL, or a parent's, holds a private value. List the variable under `public` in grainline.yml.");
+    }
     List<Statement> statements = SqlParser.script(sql, trial.engine().dialect());
     if (statements.size() != 1 || !(statements.getFirst() instanceof Statement.Read read)) {
       throw new Trial.Failure("Its SQL, or a parent's, is not one query that parses.");

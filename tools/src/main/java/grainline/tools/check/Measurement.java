@@ -1,6 +1,7 @@
 package grainline.tools.check;
 
 import grainline.tools.answer.MarkdownText;
+import grainline.tools.answer.Phrases;
 import grainline.tools.frame.Text;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -13,11 +14,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the old and the new SQL of a model or metric give on today's data.
  *
+ * @param unsummed the columns that may change and that no figure covers
  * @param reason why it has no figures, if it has none
  */
 public record Measurement(
-    String id, String name, List<Measurement.Figure> figures, @Nullable String reason) {
+    String id,
+    String name,
+    List<Measurement.Figure> figures,
+    List<String> unsummed,
+    @Nullable String reason) {
   private static final MathContext SHOWN = new MathContext(3);
+
+  /** One that was not taken. */
+  Measurement(String id, String name, String reason) {
+    this(id, name, List.of(), List.of(), reason);
+  }
 
   /**
    * A count of {@code rows}, a {@code sum(column)} or a metric's {@code value}. Null where a side
@@ -70,10 +81,15 @@ public record Measurement(
     if (reason != null) {
       return "not measured. " + reason;
     }
+    // With the same number of rows, the line would otherwise read as if nothing had changed.
+    String rest =
+        unsummed.isEmpty() || figures.getFirst().differs()
+            ? ""
+            : "; not measured: " + Phrases.some(unsummed, 4);
     return figures.stream()
         .filter(figure -> figure.differs() || figure.equals(figures.getFirst()))
         .map(figure -> figure.of() + " " + figure.text())
-        .collect(Collectors.joining("; "));
+        .collect(Collectors.joining("; ", "", rest));
   }
 
   static void print(@Nullable List<Measurement> all, Text out) {

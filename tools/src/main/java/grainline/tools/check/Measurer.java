@@ -2,9 +2,9 @@ package grainline.tools.check;
 
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.sql.schema.Table;
 import grainline.tools.frame.Context;
 import grainline.tools.warehouse.Trial;
-import grainline.warehouse.profile.Personal;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -13,19 +13,19 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs the old and the new SQL of what a change affects, over the same unchanged parents. */
 final class Measurer {
   private static final int MOST_SUMS = 20;
-  private static final Pattern NOT_A_QUANTITY =
-      Pattern.compile("(?i)(.*_)?(id|key|code|sk|pk|year|month|week|day|rank)");
 
   private final Comparison comparison;
   private final Trial trial;
   private final Set<String> changed;
+  private final Unmeasurable unmeasurable;
+  private final Amounts oldAmounts;
+  private final Amounts newAmounts;
 
   private Measurer(Comparison comparison, Trial trial) {
     this.comparison = comparison;
@@ -34,6 +34,9 @@ final class Measurer {
         Stream.concat(comparison.affected().stream(), comparison.rewritten().stream())
             .map(Node::id)
             .collect(Collectors.toSet());
+    unmeasurable = new Unmeasurable(comparison, changed, trial);
+    oldAmounts = new Amounts(comparison.base(), true);
+    newAmounts = new Amounts(comparison.head(), false);
   }
 
   /**
@@ -57,7 +60,7 @@ final class Measurer {
             context.progress().report("Measuring " + node.name(), all.size(), nodes.size());
             all.add(
                 limit > 0 && all.size() >= limit
-                    ? new Measurement(node.id(), node.name(), List.of(), "Raise --limit.")
+                    ? new Measurement(node.id(), node.name(), "Raise --limit.")
                     : measurer.measure(node));
           }
           return all;
@@ -65,6 +68,13 @@ final class Measurer {
   }
 
   private Measurement measure(Node node) {
+    Optional<String> obstacle = unmeasurable.why(node.id());
+    if (obstacle.isPresent()) {
+      return new Measurement(
+          node.id(),
+          (node.type() == NodeType.METRIC ? "metric " : "") + node.name(),
+          obstacle.get());
+    }
     if (node.type() == NodeType.METRIC) {
       return new MetricMeasurer(comparison, changed, trial).measure(node);
     }
@@ -76,7 +86,7 @@ final class Measurer {
       side = "After the change: ";
       after = figures(comparison.head(), node);
     } catch (Trial.Failure failure) {
-      return new Measurement(node.id(), node.name(), List.of(), side + failure.getMessage());
+      return new Measurement(node.id(), node.name(), side + failure.getMessage());
     }
     List<Measurement.Figure> figures = new ArrayList<>();
     for (Map.Entry<String, Optional<BigDecimal>> old : before.entrySet()) {
@@ -84,7 +94,17 @@ final class Measurer {
           new Measurement.Figure(
               old.getKey(), old.getValue(), after.getOrDefault(old.getKey(), Optional.empty())));
     }
-    return new Measurement(node.id(), node.name(), figures, null);
+    Change change = comparison.change(node.id());
+    List<String> others =
+        comparison.base().table(node.id()).columns().stream()
+            .map(Table.Column::name)
+            .filter(column -> change.alters(column) && !before.containsKey(label(column)))
+            .toList();
+    return new Measurement(node.id(), node.name(), figures, others, null);
+  }
+
+  private static String label(String column) {
+    return "sum(" + column.toLowerCase(Locale.ROOT) + ")";
   }
 
   private Map<String, Optional<BigDecimal>> figures(Side side, Node node) {
@@ -92,7 +112,8 @@ final class Measurer {
     String from = " from " + inliner.name(node.id());
     List<String> summed =
         trial.numericColumns(inliner.statement("select *" + from + " where 1 = 0")).stream()
-            .filter(column -> !NOT_A_QUANTITY.matcher(column).matches() && !Personal.isName(column))
+            .filter(
+                column -> oldAmounts.has(node.id(), column) && newAmounts.has(node.id(), column))
             .limit(MOST_SUMS)
             .toList();
     String select =
@@ -102,8 +123,7 @@ final class Measurer {
     List<Optional<BigDecimal>> row = trial.numbers(inliner.statement(select));
     Map<String, Optional<BigDecimal>> figures = new LinkedHashMap<>();
     for (int i = 0; i < row.size(); i++) {
-      figures.put(
-          i == 0 ? "rows" : "sum(" + summed.get(i - 1).toLowerCase(Locale.ROOT) + ")", row.get(i));
+      figures.put(i == 0 ? "rows" : label(summed.get(i - 1)), row.get(i));
     }
     return figures;
   }

@@ -5,7 +5,11 @@ import grainline.compiler.semantic.Layer;
 import grainline.compiler.semantic.Refused;
 import grainline.compiler.semantic.sql.MetricSql;
 import grainline.graph.Node;
+import grainline.sources.semantic.Calculation;
+import grainline.sources.semantic.Formula;
 import grainline.sources.semantic.Metric;
+import grainline.sources.semantic.SemanticModel;
+import grainline.sql.schema.Constraint;
 import grainline.tools.warehouse.Trial;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -14,32 +18,94 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** Computes a metric as each revision defines it: in total, and for one recent month. */
+/**
+ * Computes a metric as each revision defines it: for one recent month, and in total where that
+ * means something.
+ */
 record MetricMeasurer(Comparison comparison, Set<String> changed, Trial trial) {
   private static final String MONTH = "metric_time__month";
+  private static final int MOST_NESTED = 20;
 
   Measurement measure(Node node) {
     Metric old = comparison.metrics.before.metric(node.id());
     Metric now = comparison.metrics.after.metric(node.id());
     if (old == null || now == null) {
-      return new Measurement(
-          node.id(), node.name(), List.of(), "Only its own tool can compute it.");
+      return new Measurement(node.id(), node.name(), "Only its own tool can compute it.");
     }
     List<Measurement.Figure> figures = new ArrayList<>();
     List<String> reasons = new ArrayList<>();
-    for (Supplier<Measurement.Figure> figure :
-        List.<Supplier<Measurement.Figure>>of(
-            () -> inMonth(old, now), () -> figure("over all time", old, now, List.of(), ""))) {
-      try {
-        figures.add(figure.get());
-      } catch (Refused | Trial.Failure failure) {
-        reasons.add(String.valueOf(failure.getMessage()));
+    try {
+      figures.add(inMonth(old, now));
+    } catch (Refused | Trial.Failure failure) {
+      reasons.add(String.valueOf(failure.getMessage()));
+    }
+    try {
+      // A ratio of totals is given only for a metric that has no months.
+      boolean plain =
+          old.calculation() instanceof Calculation.Simple
+              && now.calculation() instanceof Calculation.Simple;
+      if ((plain || figures.isEmpty())
+          && hasTotal(old, comparison.metrics.before, 0)
+          && hasTotal(now, comparison.metrics.after, 0)) {
+        figures.add(figure("over all time", old, now, List.of(), ""));
       }
+    } catch (Refused | Trial.Failure failure) {
+      reasons.add(String.valueOf(failure.getMessage()));
     }
     return new Measurement(
-        node.id(), "metric " + node.name(), figures, figures.isEmpty() ? reasons.getLast() : null);
+        node.id(),
+        "metric " + node.name(),
+        figures,
+        List.of(),
+        figures.isEmpty() ? reasons.getLast() : null);
+  }
+
+  /**
+   * A balance, a running total and a comparison with an earlier period hold for one period only.
+   */
+  private static boolean hasTotal(Metric metric, Layer layer, int depth) {
+    return switch (metric.calculation()) {
+      case Calculation.Simple simple ->
+          simple.nonAdditive() == null && !namesBalance(simple.value(), simple.model(), layer);
+      case Calculation.Expression expression ->
+          expression.nonAdditive() == null
+              && !namesBalance(expression.sql(), expression.model(), layer)
+              && depth < MOST_NESTED
+              && words(expression.sql())
+                  .map(layer.metricsIn(metric.layer())::get)
+                  .allMatch(
+                      named ->
+                          named == null
+                              || named.equals(metric)
+                              || hasTotal(named, layer, depth + 1));
+      case Calculation.Cumulative cumulative -> false;
+      default ->
+          depth < MOST_NESTED
+              && metric.calculation().inputs().stream()
+                  .allMatch(
+                      input ->
+                          !input.isOffset()
+                              && hasTotal(layer.input(metric, input), layer, depth + 1));
+    };
+  }
+
+  /**
+   * Whether a formula names a column that its table repeats from row to row, as it does a balance.
+   */
+  private static boolean namesBalance(Formula formula, String model, Layer layer) {
+    SemanticModel home = layer.findModel(model);
+    return home != null
+        && layer.table(home).constraints().stream()
+            .anyMatch(
+                constraint ->
+                    constraint instanceof Constraint.Repeats repeats
+                        && words(formula).anyMatch(repeats.columns()::contains));
+  }
+
+  private static Stream<String> words(Formula formula) {
+    return Stream.of(formula.text().toLowerCase(Locale.ROOT).split("\\W+", -1));
   }
 
   /** The last month with a value is seldom over, so this takes the one before it. */

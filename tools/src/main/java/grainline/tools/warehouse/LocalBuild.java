@@ -3,6 +3,7 @@ package grainline.tools.warehouse;
 import grainline.compiler.index.Index;
 import grainline.compiler.index.Outline;
 import grainline.graph.Node;
+import grainline.sql.text.Gap;
 import grainline.sql.text.TableName;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -112,6 +113,10 @@ public final class LocalBuild {
   }
 
   private void create(TableName name, String query) throws SQLException {
+    if (query.contains(Gap.PRIVATE)) {
+      throw new SQLException(
+          "its SQL holds a private value. List the variable under `public` in grainline.yml");
+    }
     if (name.parts().size() == 1) {
       // An ephemeral model, which its readers call by this name.
       statement.execute("create temporary table " + name + " as " + query);
