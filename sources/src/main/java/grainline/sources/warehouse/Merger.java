@@ -49,18 +49,7 @@ final class Merger {
     this.profiles = profiles;
     this.problems = problems;
     links = Links.of(definitions, inventory);
-    recipes =
-        new Recipes(
-            snapshot,
-            id ->
-                Optional.ofNullable(defined.get(id))
-                    .map(
-                        found ->
-                            new Recipes.Step(
-                                found.node(),
-                                found.dependencies().stream()
-                                    .map(Definition.Dependency::id)
-                                    .toList())));
+    recipes = new Recipes(snapshot, definitions, links);
   }
 
   List<Definition> merge() {
@@ -126,6 +115,19 @@ final class Merger {
     Node node = definition.node();
     List<Node.Attribute> attributes = new ArrayList<>(node.attributes());
     attributes.add(new Node.Attribute(Observations.STORED_AS, table.relation().toString()));
+    History.Kept kept = profiles.get(table.relation().toString());
+    String recipe = kept == null ? "" : recipes.of(definition.id());
+    boolean unknown = recipe.equals(Recipes.PRIVATE);
+    boolean outdated =
+        unknown || (kept != null && !recipe.isEmpty() && !recipe.equals(kept.madeBy()));
+    if (outdated) {
+      attributes.add(
+          new Node.Attribute(
+              Observations.OUTDATED,
+              unknown
+                  ? "with a private value that may have changed since. List it under `public` in grainline.yml to use its profile"
+                  : "from other SQL. Build it and run `grainline index` to use its profile, or `grainline profile --force` if its rows stay the same"));
+    }
     String description = node.description().isBlank() ? table.comment() : node.description();
     // The files are ahead of the warehouse for whatever they build.
     boolean built =
@@ -147,7 +149,7 @@ final class Merger {
         definition.dialect(),
         listed ? columns(definition, table) : definition.columns(),
         listed || definition.columnsComplete(),
-        promises(definition, table),
+        outdated ? definition.constraints() : promises(definition, table),
         definition.dependencies(),
         definition.body());
   }
@@ -176,10 +178,6 @@ final class Merger {
   private List<Definition.Promise> promises(Definition definition, StoredTable table) {
     Location at = Observations.location(table.relation());
     History.Kept kept = profiles.get(table.relation().toString());
-    String recipe = recipes.of(definition.id());
-    if (kept != null && !recipe.isEmpty() && !recipe.equals(kept.madeBy())) {
-      return definition.constraints();
-    }
     List<Definition.Promise> promises = new ArrayList<>(definition.constraints());
     keys(table).forEach(key -> promises.add(new Definition.Promise(key, at)));
     if (kept != null) {

@@ -23,6 +23,9 @@ public final class Observations {
   /** The attribute of a node that names its physical table, as {@link StoredName#toString} does. */
   public static final String STORED_AS = "stored as";
 
+  /** The attribute of a node whose SQL, or an ancestor's, has changed since it was profiled. */
+  public static final String OUTDATED = "built";
+
   /** The code of a problem that says that the rows break a constraint. */
   public static final String CONTRADICTED = "contradicted_by_data";
 

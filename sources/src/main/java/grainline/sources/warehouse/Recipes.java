@@ -2,49 +2,135 @@ package grainline.sources.warehouse;
 
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.sources.Body;
+import grainline.sources.Definition;
 import grainline.sources.snapshot.Digest;
 import grainline.sources.snapshot.Snapshot;
+import grainline.sql.schema.Table;
+import grainline.sql.text.Gap;
+import grainline.warehouse.catalog.StoredName;
+import grainline.warehouse.catalog.StoredTable;
 import java.io.UncheckedIOException;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 
 /**
- * Digests of the files that build each table, its ancestors' included. A profile is of a table as
- * it was built, so once the digest differs, the profile says nothing about the model's present SQL.
+ * Digests of what builds each table: its rendered SQL, its file and settings, and the same of its
+ * ancestors. A profile is of a table as it was built, so once the digest differs, the profile says
+ * nothing about the model's present SQL.
  */
 public final class Recipes {
-  /** A definition's node, and the ids of those that it reads. */
-  public record Step(Node node, List<String> dependencies) {}
+  /** Tells these digests from those that were made of the files alone. */
+  private static final String RENDERED = "rendered:";
+
+  /** Stands for SQL with a private value in it, a change of which no stored digest may show. */
+  static final String PRIVATE = RENDERED + "private";
+
+  private static final Set<String> SETTINGS =
+      Set.of(
+          "materialized",
+          "incremental_strategy",
+          "unique_key",
+          "strategy",
+          "check_cols",
+          "updated_at",
+          "hooks",
+          "column_types",
+          "delimiter");
 
   private final Snapshot snapshot;
-  private final Function<String, Optional<Step>> steps;
+  private final Map<String, Definition> definitions = new HashMap<>();
+  private final Map<String, StoredTable> links;
+  private final Map<StoredName, String> builders = new HashMap<>();
   private final Map<String, String> digests = new HashMap<>();
 
-  public Recipes(Snapshot snapshot, Function<String, Optional<Step>> steps) {
+  /** {@code links} has the physical table of each definition that has one, by its id. */
+  public Recipes(Snapshot snapshot, Collection<Definition> all, Map<String, StoredTable> links) {
     this.snapshot = snapshot;
-    this.steps = steps;
+    this.links = links;
+    for (Definition definition : all) {
+      definitions.put(definition.id(), definition);
+      StoredTable table = links.get(definition.id());
+      if (table != null && isBuilt(definition)) {
+        builders.putIfAbsent(table.relation(), definition.id());
+      }
+    }
+  }
+
+  /** Whether a kept digest can be compared with those that {@link #of} gives. */
+  public static boolean isComparable(String digest) {
+    return digest.isEmpty() || digest.startsWith(RENDERED);
+  }
+
+  /** A view that only the warehouse defines is as new as its catalog. */
+  private static boolean isBuilt(Definition definition) {
+    Node node = definition.node();
+    return Set.of(NodeType.MODEL, NodeType.SNAPSHOT, NodeType.SEED).contains(node.type())
+        || (definition.body() != null && !node.location().file().matches("warehouse/[^.]*"));
   }
 
   /** The digest, or "" for a table that the workspace does not build. */
   public String of(String id) {
-    Step step = steps.apply(id).orElse(null);
-    if (step == null
-        || !Set.of(NodeType.MODEL, NodeType.SNAPSHOT, NodeType.SEED).contains(step.node().type())) {
+    // A source may name a table that a model builds.
+    StoredTable table = links.get(id);
+    Definition definition =
+        definitions.get(table == null ? id : builders.getOrDefault(table.relation(), id));
+    if (definition == null || !isBuilt(definition)) {
       return "";
     }
-    String known = digests.putIfAbsent(id, "");
+    String known = digests.putIfAbsent(definition.id(), "");
     if (known != null) {
       return known;
     }
-    Digest digest = new Digest().add(text(step.node().location().file()));
-    step.dependencies().stream().distinct().sorted().forEach(parent -> digest.add(of(parent)));
-    String finished = digest.finish();
-    digests.put(id, finished);
+    Digest digest = new Digest().add(text(definition.node().location().file()));
+    definition.node().attributes().stream()
+        .filter(attribute -> SETTINGS.contains(attribute.name()))
+        .forEach(attribute -> digest.add(attribute.name()).add(attribute.value()));
+    List<String> sql = rendered(definition);
+    List<String> parents =
+        definition.dependencies().stream()
+            .map(Definition.Dependency::id)
+            .distinct()
+            .sorted()
+            .map(this::of)
+            .toList();
+    sql.forEach(digest::add);
+    parents.forEach(digest::add);
+    String finished =
+        parents.contains(PRIVATE) || sql.stream().anyMatch(text -> text.contains(Gap.PRIVATE))
+            ? PRIVATE
+            : RENDERED + digest.finish();
+    digests.put(definition.id(), finished);
     return finished;
+  }
+
+  private List<String> rendered(Definition definition) {
+    Body body = definition.body();
+    try {
+      return body == null
+          ? List.of()
+          : body.render(this::columns).queries().stream().map(query -> query.sql()).toList();
+    } catch (RuntimeException | StackOverflowError e) {
+      // Compiling it meets the same failure, and reports it for this definition alone.
+      return List.of();
+    }
+  }
+
+  /** A template that asks for a parent's columns is told those of its table, as dbt would be. */
+  private Table columns(String id) {
+    StoredTable table = links.get(id);
+    Definition definition = definitions.get(id);
+    if (table == null || definition == null) {
+      return Table.unknown(id);
+    }
+    List<Table.Column> columns =
+        table.columns().stream()
+            .map(c -> new Table.Column(Observed.name(c.name(), definition.dialect()), c.type()))
+            .toList();
+    return new Table(id, columns, false, List.of());
   }
 
   private String text(String file) {

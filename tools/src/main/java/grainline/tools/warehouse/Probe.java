@@ -1,6 +1,7 @@
 package grainline.tools.warehouse;
 
 import grainline.graph.Node;
+import grainline.sources.warehouse.Observations;
 import grainline.tools.frame.Context;
 import grainline.warehouse.catalog.Inventory;
 import grainline.warehouse.catalog.StoredTable;
@@ -111,6 +112,17 @@ public final class Probe implements AutoCloseable {
    * What a chain of inner joins does to the rows of {@code from}. One step tests value inclusion.
    */
   public Optional<JoinMeasure> measure(Node from, List<Step> steps) {
+    for (Node node : Stream.concat(Stream.of(from), steps.stream().map(Step::table)).toList()) {
+      if (!node.attribute(Observations.OUTDATED).isEmpty()) {
+        notes.add(
+            "Joins through "
+                + node.name()
+                + " are not measured: it was built "
+                + node.attribute(Observations.OUTDATED)
+                + ".");
+        return Optional.empty();
+      }
+    }
     return attempt(
         () ->
             access

@@ -1,9 +1,13 @@
 package grainline.tools.warehouse;
 
+import grainline.compiler.Compiler;
+import grainline.compiler.Workers;
 import grainline.compiler.index.Index;
 import grainline.compiler.index.PersonalColumns;
 import grainline.graph.Node;
+import grainline.graph.NodeType;
 import grainline.sources.Definition;
+import grainline.sources.snapshot.Snapshot;
 import grainline.sources.warehouse.Observed;
 import grainline.sources.warehouse.Recipes;
 import grainline.sql.schema.Certainty;
@@ -23,6 +27,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -39,6 +44,8 @@ final class Survey {
   static final String TIMEOUT = "120";
   static final String BUDGET = "600";
   static final String MAX_ROWS = "100000000";
+  private static final Set<NodeType> BUILT =
+      Set.of(NodeType.MODEL, NodeType.SNAPSHOT, NodeType.SEED);
 
   /** What to profile and how hard to try. Times are in seconds, and 0 lifts a limit. */
   record Options(
@@ -67,7 +74,7 @@ final class Survey {
   private final Placement placement;
   private final Map<String, History.Kept> profiles;
   private final PersonalColumns personal;
-  private final Recipes recipes;
+  private @Nullable Map<String, String> recipes;
   private final long started = System.nanoTime();
   private final List<String> contradictions = new ArrayList<>();
   private @Nullable String lost;
@@ -80,15 +87,6 @@ final class Survey {
     placement = new Placement(access, index);
     profiles = access.history().latest();
     personal = new PersonalColumns(index, inventory.tables(), profiles);
-    recipes =
-        new Recipes(
-            access.context().indexed().workingTree(),
-            id ->
-                index
-                    .outline(id)
-                    .map(
-                        outline ->
-                            new Recipes.Step(index.names().node(id), outline.dependencies())));
   }
 
   SurveyReport run() {
@@ -144,7 +142,11 @@ final class Survey {
     History.Kept before = profiles.get(table.relation().toString());
     Profiler.Task task =
         new Profiler.Task(table, keys(table, before), personal.of(table), options.maxRows());
-    boolean reusable = before != null && !options.force() && answers(before.profile(), task);
+    boolean reusable =
+        before != null
+            && !options.force()
+            && Recipes.isComparable(before.madeBy())
+            && answers(before.profile(), task);
     if (before != null
         && reusable
         && !table.version().isEmpty()
@@ -180,19 +182,47 @@ final class Survey {
           before != null && same
               ? before.profile().forVersion(table.version())
               : Profiler.profile(access.session(), task, timeout(), Instant.now());
+      // A table that has not changed is still the one that the earlier SQL built.
       History.Kept kept =
           new History.Kept(
               profile,
-              placement.of(table).stream()
-                  .map(node -> recipes.of(node.id()))
-                  .findFirst()
-                  .orElse(""));
+              before != null
+                      && !options.force()
+                      && Recipes.isComparable(before.madeBy())
+                      && profile.isOfSameRows(before.profile())
+                  ? before.madeBy()
+                  : recipe(table));
       access.history().add(access.current().place(), table.relation(), kept);
       profiles.put(table.relation().toString(), kept);
       return report(table, same ? SurveyReport.State.UNCHANGED : SurveyReport.State.PROFILED, null);
     } catch (WarehouseException e) {
       return report(table, SurveyReport.State.FAILED, failure(e));
     }
+  }
+
+  private String recipe(StoredTable table) {
+    List<Node> nodes = placement.of(table);
+    if (nodes.stream()
+        .allMatch(node -> index.queries(node.id()).isEmpty() && !BUILT.contains(node.type()))) {
+      return "";
+    }
+    if (recipes == null) {
+      recipes = access.context().indexed().withCompiler(this::recipes);
+    }
+    return recipes.getOrDefault(nodes.getFirst().id(), "");
+  }
+
+  /** The digests by id. Models are rendered through the compiler's cache, while that is open. */
+  private Map<String, String> recipes(Compiler compiler) {
+    Snapshot files = index.files();
+    Collection<Definition> definitions = compiler.silent().read(files).definitions();
+    Map<String, StoredTable> links = new HashMap<>();
+    definitions.forEach(
+        definition ->
+            access.table(definition.node()).ifPresent(table -> links.put(definition.id(), table)));
+    Recipes all = new Recipes(files, definitions, links);
+    return Workers.call(
+        () -> links.keySet().stream().sorted().collect(Collectors.toMap(id -> id, all::of)));
   }
 
   private String failure(WarehouseException e) {

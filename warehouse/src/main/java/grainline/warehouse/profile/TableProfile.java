@@ -55,6 +55,15 @@ public record TableProfile(
     return !sampled && check(names).filter(key -> key.repeats() == 0 && key.rows() > 0).isPresent();
   }
 
+  /** Whether nothing shows that the table has changed since an earlier profile. */
+  public boolean isOfSameRows(TableProfile earlier) {
+    if (!checksum.isEmpty() && !earlier.checksum.isEmpty()) {
+      return checksum.equals(earlier.checksum) && columns.size() == earlier.columns.size();
+    }
+    return (!version.isEmpty() && version.equals(earlier.version))
+        || (rows == earlier.rows && columns.equals(earlier.columns));
+  }
+
   /** The day on which it was taken, in UTC. */
   public String day() {
     return takenAt.substring(0, 10);
