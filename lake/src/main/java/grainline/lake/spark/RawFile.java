@@ -60,12 +60,16 @@ record RawFile(String name, String path, String stamp, Feed feed, SerializableCo
   }
 
   Survey survey() {
-    try (Sheet sheet = Sheet.open(name, this::bytes, feed.hints())) {
+    try (Sheet sheet = Sheet.openData(name, this::bytes, feed.hints())) {
       Map<String, ValueType> types = new HashMap<>();
       feed.columns().forEach(column -> types.put(column.heading(), column.type()));
       Typing typing = new Typing(feed.hints(), types);
       typing.read(sheet);
       List<String> faults = new ArrayList<>(changes(typing.columns()));
+      if (!faults.isEmpty()) {
+        // A guess about the header may be why the columns differ.
+        faults.addAll(sheet.notes());
+      }
       Map<String, Spelling> spellings = new TreeMap<>();
       for (Typing.Column column : typing.columns()) {
         if (types.containsKey(column.name()) && !column.doubt().isEmpty()) {
@@ -119,7 +123,7 @@ record RawFile(String name, String path, String stamp, Feed feed, SerializableCo
 
   /** Its rows for bronze: the declared columns as they are written, then {@link Feed#ADDED}. */
   Iterator<Row> rows(LocalDateTime loadedAt) throws IOException {
-    Sheet sheet = Sheet.open(name, this::bytes, feed.hints());
+    Sheet sheet = Sheet.openData(name, this::bytes, feed.hints());
     TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> close(sheet));
     List<String> names = sheet.names();
     int[] places =

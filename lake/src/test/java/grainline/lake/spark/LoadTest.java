@@ -35,6 +35,20 @@ class LoadTest {
   @TempDir Path folder;
 
   @Test
+  void aFileWithNoHeaderKeepsItsFirstRowAndItsDigits() throws IOException {
+    Workbench bench = new Workbench(folder).write("parts.csv", "12E3,1.10\n45E1,2.25\n");
+    bench.write("pipeline.yml", "tables: {parts: {file: parts.csv}}");
+    assertThat(bench.load().get("parts").reason())
+        .contains("{column1: text, column2: decimal(18,2)}");
+    bench.write(
+        "pipeline.yml",
+        "tables: {parts: {file: parts.csv, columns: {column1: text, column2: 'decimal(18,2)'}}}");
+    bench.load();
+    assertThat(bench.query("select column1, column2 from silver.parts order by 1"))
+        .isEqualTo("[[12E3, 1.10], [45E1, 2.25]]");
+  }
+
+  @Test
   void filesAreAddedReplacedAndNeverLoadedTwice() throws IOException {
     Workbench bench = new Workbench(folder).write("pipeline.yml", ORDERS);
     bench.write(

@@ -52,6 +52,10 @@ record DataFolder(
       Pattern.compile("(?i)(.+?)\\.(csv|tsv|psv|xlsx|parquet|json|jsonl|ndjson)(\\.gz)?");
   private static final Pattern PART =
       Pattern.compile("(?i).+=.*|(part|data|chunk)?[-_]?\\d[\\w-]*\\..+");
+
+  /** Raise this when the same file gives another table, so that older copies are made again. */
+  private static final String READING = "2";
+
   private static final String NOTE = ".note";
 
   private static final String READS = ".reads";
@@ -183,7 +187,8 @@ record DataFolder(
             digest(
                 stamp != null
                     ? stamp
-                    : own
+                    : READING
+                        + own
                         + files.stream()
                             .map(file -> file + " " + LocalFiles.stamp(file))
                             .toList()

@@ -97,10 +97,8 @@ final class LocalFiles {
     try (Statement statement = connection.createStatement()) {
       statement.execute(
           "set allowed_paths = " + list(allowed.stream().map(Path::toString).toList()));
-      if (!allowed.isEmpty()) {
-        // Times in data files that lack a zone of their own are in UTC, as Delta's are.
-        statement.execute("set TimeZone = 'UTC'");
-      }
+      // Otherwise this machine's zone would decide on which day a time falls.
+      statement.execute("set TimeZone = 'UTC'");
       statement.execute("set enable_external_access = false");
       statement.execute("set lock_configuration = true");
     } catch (SQLException e) {

@@ -88,7 +88,7 @@ public final class Session implements AutoCloseable {
           case POSTGRES ->
               Map.of("ApplicationName", TAG, "loginTimeout", "20", "tcpKeepAlive", "true");
           case REDSHIFT -> Map.of("ApplicationName", TAG, "loginTimeout", "20");
-          case TRINO -> Map.of("source", TAG);
+          case TRINO -> Map.of("source", TAG, "timezone", "UTC");
           // Its Arrow results need the JVM's internals opened up.
           case SNOWFLAKE ->
               Map.of(
@@ -119,6 +119,10 @@ public final class Session implements AutoCloseable {
       throw new SQLException("the driver does not understand this URL");
     }
     if (hasTransactions(login.engine())) {
+      try (Statement statement = connection.createStatement()) {
+        // The driver starts the session in this machine's zone.
+        statement.execute("set timezone to 'UTC'");
+      }
       // Under autocommit these drivers ignore read-only, and fetch a whole result at once.
       connection.setAutoCommit(false);
       connection.setReadOnly(true);

@@ -11,6 +11,7 @@ import grainline.warehouse.sheet.ValueType;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -110,7 +111,7 @@ final class TextFiles {
   }
 
   private static Sheet open(Path file, Hints hints) throws IOException {
-    return Sheet.open(file.toString(), () -> Files.newInputStream(file), hints);
+    return Sheet.openData(file.toString(), () -> Files.newInputStream(file), hints);
   }
 
   /** Writes the rows, and says which were not as the header has it. */
@@ -165,7 +166,7 @@ final class TextFiles {
     }
     return value instanceof LocalDateTime time
         ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time)
-        : value.toString();
+        : value instanceof BigDecimal number ? number.toPlainString() : value.toString();
   }
 
   private static String sqlType(ValueType type) {

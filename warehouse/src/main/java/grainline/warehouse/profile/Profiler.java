@@ -4,6 +4,7 @@ import grainline.warehouse.catalog.StoredName;
 import grainline.warehouse.catalog.StoredTable;
 import grainline.warehouse.connect.Engine;
 import grainline.warehouse.connect.Session;
+import grainline.warehouse.connect.Times;
 import grainline.warehouse.connect.WarehouseException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -21,6 +22,7 @@ import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Profiles a table inside its engine. One scan gives counts and ranges. A second lists the values
@@ -206,8 +208,8 @@ public final class Profiler {
             planned == null
                 ? result.getLong(at + 1)
                 : Math.round(planned < 0 ? -planned * rows : planned));
-    String min = kind.plain(result.getString(at + 2));
-    String max = kind.plain(result.getString(at + 3));
+    String min = kind.plain(text(result, at + 2));
+    String max = kind.plain(text(result, at + 3));
     boolean estimated =
         distinct > 0 && (planned != null || engine.estimateDistinct("").isPresent());
     ColumnProfile profile =
@@ -224,6 +226,11 @@ public final class Profiler {
     return isPersonal(column) || (max != null && Personal.isValue(max))
         ? profile.asPersonal()
         : profile;
+  }
+
+  private @Nullable String text(ResultSet result, int at) throws SQLException {
+    return Times.text(
+        engine, result, at, String.valueOf(result.getMetaData().getColumnTypeName(at)));
   }
 
   /** Engines estimate differently, and a small table's profile should not depend on which it is. */

@@ -1,6 +1,8 @@
 package grainline.warehouse.query;
 
+import grainline.warehouse.connect.Engine;
 import grainline.warehouse.connect.Session;
+import grainline.warehouse.connect.Times;
 import java.nio.charset.StandardCharsets;
 import java.sql.Array;
 import java.sql.Blob;
@@ -12,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,10 +41,10 @@ public record Rows(
         query.sql(),
         caps.time(),
         caps.rows() == 0 ? 0 : caps.rows() + 1,
-        result -> read(result, caps));
+        result -> read(session.engine(), result, caps));
   }
 
-  private static Rows read(ResultSet result, Caps caps) throws SQLException {
+  private static Rows read(Engine engine, ResultSet result, Caps caps) throws SQLException {
     ResultSetMetaData shape = result.getMetaData();
     List<String> columns = new ArrayList<>();
     for (int i = 1; i <= shape.getColumnCount(); i++) {
@@ -55,7 +58,13 @@ public record Rows(
       }
       List<@Nullable Object> row = new ArrayList<>();
       for (int i = 1; i <= columns.size(); i++) {
-        row.add(cell(result, i, shape.getColumnType(i)));
+        row.add(
+            cell(
+                engine,
+                result,
+                i,
+                String.valueOf(shape.getColumnTypeName(i)),
+                shape.getColumnType(i)));
         bytes += String.valueOf(row.getLast()).getBytes(StandardCharsets.UTF_8).length + 1;
       }
       if (bytes > caps.bytes()) {
@@ -66,13 +75,16 @@ public record Rows(
     return new Rows(columns, rows, null);
   }
 
-  private static @Nullable Object cell(ResultSet result, int column, int type) throws SQLException {
+  private static @Nullable Object cell(
+      Engine engine, ResultSet result, int column, String name, int type) throws SQLException {
     // As the engine writes them: java.sql's own types would shift them into this machine's zone.
+    boolean timed = name.toUpperCase(Locale.ROOT).contains("TIMESTAMP");
     if (type == Types.DATE
         || type == Types.TIME
         || type == Types.TIMESTAMP
-        || type == Types.TIMESTAMP_WITH_TIMEZONE) {
-      String text = result.getString(column);
+        || type == Types.TIMESTAMP_WITH_TIMEZONE
+        || timed) {
+      String text = Times.text(engine, result, column, name);
       return text == null ? null : text.replaceFirst("\\.0+$", "");
     }
     return plain(result.getObject(column));

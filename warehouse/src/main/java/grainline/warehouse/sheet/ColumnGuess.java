@@ -13,20 +13,28 @@ final class ColumnGuess {
   private static final Pattern WITH_UNIT =
       Pattern.compile("\\p{Sc}\\h?[-\\d.,]+|[-\\d.,]+\\h?[%\\p{Sc}]");
 
+  private static final Pattern LABEL =
+      Pattern.compile("(.*_)?(version|ver|release|sku|code|id|section|chapter|clause)");
+
   final Votes numbers = new Votes();
   final Votes dates = new Votes();
   private final ValueType.@Nullable Kind declared;
+  private final boolean labels;
+  private final Digits withPoint = new Digits();
+  private final Digits withComma = new Digits();
   private long filled;
   private long flags;
   private long units;
   private boolean code;
   private boolean phone;
+  private boolean lettered;
   private boolean fraction;
   private boolean huge;
   private boolean timed;
   private boolean zoned;
 
-  ColumnGuess(ValueType.@Nullable Kind declared) {
+  ColumnGuess(String name, ValueType.@Nullable Kind declared) {
+    labels = LABEL.matcher(name).matches();
     this.declared = declared;
   }
 
@@ -64,11 +72,19 @@ final class ColumnGuess {
       units += WITH_UNIT.matcher(text).matches() ? 1 : 0;
       return;
     }
+    boolean likeExponent = Numbers.isLikeCode(text);
+    lettered |= likeExponent;
+    if (declared == null && point != null) {
+      withPoint.add(point);
+    }
+    if (declared == null && comma != null) {
+      withComma.add(comma);
+    }
     code |= text.length() > 1 && text.charAt(0) == '0' && Character.isDigit(text.charAt(1));
     phone |= !any.equals(text) && PHONE.matcher(text).matches();
     boolean whole = any.indexOf('.') < 0 && any.indexOf('e') < 0 && any.indexOf('E') < 0;
     // Whether 1.234 has a fraction depends on the mark, which is not known yet.
-    fraction |= !whole && (point == null || comma == null || point.equals(comma));
+    fraction |= !whole && !likeExponent && (point == null || comma == null || point.equals(comma));
     huge |= whole && any.length() > 18 && new BigInteger(any).bitLength() > 63;
   }
 
@@ -81,19 +97,32 @@ final class ColumnGuess {
     return declared == null ? dates.readAnyhow() == filled : declared.isMoment();
   }
 
-  /** Digits that are no quantity: 01234, +4930123, or an id that a double would round. */
+  /**
+   * Digits that are no quantity: 01234, +4930123, 12E3, version 1.10, or an id that a double would
+   * round.
+   */
   private boolean isCode() {
-    return code || ((phone || huge) && !fraction);
+    return code
+        || ((phone || huge || lettered) && !fraction)
+        || (labels && (lettered || withPoint.hasFraction()));
   }
 
-  ValueType.Kind kind(Spelling spelling) {
+  ValueType type(Spelling spelling) {
+    if (filled == 0 || numbers.read(spelling.decimalComma()) != filled || isCode()) {
+      return ValueType.of(otherKind(spelling));
+    }
+    return fraction || numbers.tornHas(spelling.decimalComma() ? ',' : '.')
+        ? digits(spelling).type()
+        : ValueType.of(ValueType.Kind.INTEGER);
+  }
+
+  private Digits digits(Spelling spelling) {
+    return spelling.decimalComma() ? withComma : withPoint;
+  }
+
+  private ValueType.Kind otherKind(Spelling spelling) {
     if (filled == 0) {
       return ValueType.Kind.TEXT;
-    }
-    if (numbers.read(spelling.decimalComma()) == filled && !isCode()) {
-      return fraction || numbers.tornHas(spelling.decimalComma() ? ',' : '.')
-          ? ValueType.Kind.DOUBLE
-          : ValueType.Kind.INTEGER;
     }
     if (dates.read(spelling.monthFirst()) == filled) {
       return zoned
@@ -104,7 +133,10 @@ final class ColumnGuess {
   }
 
   /** Why a column that looks typed is text, or "" if it does not look so. */
-  String whyText() {
+  String whyText(Spelling spelling) {
+    if (filled > 0 && numbers.read(spelling.decimalComma()) == filled && !isCode()) {
+      return digits(spelling).whyText();
+    }
     boolean numeric =
         2 * (most(numbers) + units) > Math.min(filled, most(numbers) + PATIENCE) && !isCode();
     if (!numeric && 2 * most(dates) <= filled) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a person says about a file. Whatever is "" or 0 is detected.
  *
- * @param header the line that names the columns, from 1
+ * @param header the line that names the columns, from 1, or {@link #NO_HEADER}
  * @param missing texts that stand for no value, beside the empty one
  */
 public record Hints(
@@ -24,6 +24,7 @@ public record Hints(
   public static final Hints NONE = new Hints("", "", "", "", "", 0, List.of());
   public static final List<String> KEYS =
       List.of("delimiter", "decimal", "dates", "encoding", "sheet", "header", "missing");
+  static final int NO_HEADER = -1;
   static final String DAY_FIRST = "day-first";
   static final String MONTH_FIRST = "month-first";
 
@@ -43,14 +44,14 @@ public record Hints(
         encoding.isEmpty()
             || (encoding.matches("\\p{Alnum}[\\w-]*") && Charset.isSupported(encoding)),
         "encoding is a name such as UTF-8 or Shift_JIS");
-    require(header.matches("([1-9]\\d{0,5})?"), "header is the number of a line");
+    require(header.matches("([1-9]\\d{0,5}|none)?"), "header is the number of a line, or none");
     return new Hints(
         delimiter,
         decimal,
         one.apply("dates"),
         encoding,
         one.apply("sheet"),
-        header.isEmpty() ? 0 : Integer.parseInt(header),
+        header.isEmpty() ? 0 : header.equals("none") ? NO_HEADER : Integer.parseInt(header),
         List.copyOf(settings.apply("missing")));
   }
 

@@ -11,6 +11,8 @@ public final class Numbers {
   private static final Pattern POINT = pattern(",", "\\.");
   private static final Pattern COMMA = pattern("\\.", ",");
 
+  private static final Pattern LIKE_CODE = Pattern.compile("\\d+[eE]\\d+");
+
   private Numbers() {}
 
   private static Pattern pattern(String thousands, String mark) {
@@ -22,6 +24,11 @@ public final class Numbers {
             + " '’])(?:\\d{2,3}\\2){0,9}\\d{3})(?:"
             + mark
             + "(\\d+))?([eE][-+]?\\d{1,3})?");
+  }
+
+  /** 12E3 is more often a part's code: a program writes a point or a sign with its exponent. */
+  static boolean isLikeCode(String text) {
+    return LIKE_CODE.matcher(text).matches();
   }
 
   static boolean isNumber(String text) {

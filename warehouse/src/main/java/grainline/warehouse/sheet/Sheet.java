@@ -9,6 +9,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
@@ -40,7 +41,8 @@ public final class Sheet implements Closeable {
 
   private final List<String> notes;
 
-  private Sheet(Rows rows, char delimiter, Hints hints, List<String> notes) throws IOException {
+  private Sheet(Rows rows, char delimiter, Hints hints, boolean headed, List<String> notes)
+      throws IOException {
     this.rows = rows;
     this.delimiter = delimiter;
     this.notes = notes;
@@ -54,14 +56,37 @@ public final class Sheet implements Closeable {
     if (start.isEmpty()) {
       throw new IOException("it is empty");
     }
-    above = hints.header() > 0 ? 0 : Headers.find(start);
+    int found = hints.header() != 0 ? 0 : Headers.find(start);
+    boolean guessed =
+        !headed
+            && hints.header() == 0
+            && FirstRow.isData(start.get(found), start.subList(found + 1, start.size()));
+    boolean bare = guessed || hints.header() == Hints.NO_HEADER;
+    int cells = start.get(found).cells().size();
+    // With no header, a sparse first row is no title.
+    while (bare && found > 0 && start.get(found - 1).cells().size() == cells) {
+      found--;
+    }
+    above = found;
     margin = start.stream().skip(above).mapToInt(Row::margin).min().orElse(0);
-    header = start.get(above).without(margin);
     ahead = new ArrayDeque<>();
-    start.stream().skip(above + 1L).forEach(row -> ahead.add(row.without(margin)));
+    start.stream().skip(above).forEach(row -> ahead.add(row.without(margin)));
+    header =
+        bare
+            ? new Row(
+                ahead.getFirst().line(),
+                Collections.nCopies(
+                    ahead.stream().mapToInt(row -> row.cells().size()).max().orElse(0), ""))
+            : ahead.remove();
     int widest = ahead.stream().mapToInt(Row::width).max().orElse(0);
     width = Math.max(header.width(), workbook ? widest : Math.min(widest, header.cells().size()));
-    if (above > 0) {
+    if (guessed) {
+      notes.add(
+          "line "
+              + header.line()
+              + " is read as a row, since it looks like those below it, and the columns are named column1 and so on. If it is the header, set `header` to "
+              + header.line());
+    } else if (above > 0) {
       notes.add(
           "its header is taken from line "
               + header.line()
@@ -73,10 +98,20 @@ public final class Sheet implements Closeable {
 
   /** Opens a file, whose name tells whether it is a workbook or compressed. */
   public static Sheet open(String name, Bytes file, Hints hints) throws IOException {
+    return open(name, file, hints, true);
+  }
+
+  /** The same for a file that may lack a header, as a seed or an export never does. */
+  public static Sheet openData(String name, Bytes file, Hints hints) throws IOException {
+    return open(name, file, hints, false);
+  }
+
+  private static Sheet open(String name, Bytes file, Hints hints, boolean headed)
+      throws IOException {
     String lower = name.toLowerCase(Locale.ROOT);
     List<String> notes = new ArrayList<>();
     if (lower.endsWith(".xlsx")) {
-      return new Sheet(workbook(file, hints, notes), Delimiters.NONE, hints, notes);
+      return new Sheet(workbook(file, hints, notes), Delimiters.NONE, hints, headed, notes);
     }
     Bytes bytes = Encodings.unpacked(name, file);
     Charset charset =
@@ -93,7 +128,7 @@ public final class Sheet implements Closeable {
         new CsvRows(
             Encodings.reader(bytes, charset), delimiter, Delimiters.isPadded(start, delimiter));
     try {
-      return new Sheet(rows, delimiter, hints, notes);
+      return new Sheet(rows, delimiter, hints, headed, notes);
     } catch (IOException e) {
       rows.close();
       throw e;

@@ -37,7 +37,8 @@ public final class Typing {
     for (String name : sheet.names()) {
       ValueType type = declared.get(name);
       guesses.add(
-          columns.computeIfAbsent(name, key -> new ColumnGuess(type == null ? null : type.kind())));
+          columns.computeIfAbsent(
+              name, key -> new ColumnGuess(name, type == null ? null : type.kind())));
     }
     for (Row row = sheet.next(); row != null; row = sheet.next()) {
       boolean sound =
@@ -88,13 +89,13 @@ public final class Typing {
     if (type != null) {
       return new Column(name, type, spelling, doubt, "");
     }
-    ValueType.Kind kind = doubt.isEmpty() ? guess.kind(spelling) : ValueType.Kind.TEXT;
+    ValueType found = doubt.isEmpty() ? guess.type(spelling) : ValueType.of(ValueType.Kind.TEXT);
     return new Column(
         name,
-        ValueType.of(kind),
+        found,
         spelling,
         doubt,
-        kind == ValueType.Kind.TEXT ? guess.whyText() : "");
+        found.kind() == ValueType.Kind.TEXT ? guess.whyText(spelling) : "");
   }
 
   private Optional<Boolean> comma(Votes own, List<Votes> file) {

@@ -81,7 +81,9 @@ public record ValueType(ValueType.Kind kind, int precision, int scale) implement
   public @Nullable Object read(String text, Spelling spelling) {
     if (kind.isNumber()) {
       String plain = Numbers.plain(text, spelling.decimalComma());
-      return plain == null ? null : number(plain);
+      return plain == null || (kind == Kind.INTEGER && Numbers.isLikeCode(text))
+          ? null
+          : number(plain);
     }
     if (kind.isMoment()) {
       // 20240131 is a date only where one is declared.

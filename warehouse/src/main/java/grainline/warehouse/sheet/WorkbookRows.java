@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.ExcelReaderException;
@@ -28,6 +29,8 @@ final class WorkbookRows implements Rows {
   /** Excel itself shows no more, and what lies beyond is the noise of binary fractions. */
   private static final MathContext DIGITS = new MathContext(15);
 
+  private static final int DOUBLE_DIGITS = 17;
+  private static final Pattern PLACES = Pattern.compile("[#,0]*0\\.(0+)");
   private static final Pattern NOT_A_CODE =
       Pattern.compile("\"[^\"]*\"|\\\\.|[_*].|\\[[^\\]]*]|(?i)general|e[+-]");
 
@@ -130,8 +133,16 @@ final class WorkbookRows implements Rows {
       boolean midnight = moment.toLocalTime().toNanoOfDay() == 0;
       return day ? moment.toLocalDate() + (time || !midnight ? " " + clock : "") : clock;
     }
+    // More digits than any double has were not written from one, and are meant.
+    BigDecimal shown =
+        (number.scale() > 0 && number.precision() <= DOUBLE_DIGITS ? number.round(DIGITS) : number)
+            .stripTrailingZeros();
+    Matcher places = PLACES.matcher(format);
     String plain =
-        (number.scale() > 0 ? number.round(DIGITS) : number).stripTrailingZeros().toPlainString();
+        (places.matches()
+                ? shown.setScale(Math.max(shown.scale(), places.group(1).length()))
+                : shown)
+            .toPlainString();
     if (format.matches("0{2,}(-?0+)*") && plain.matches("\\d+")) {
       return "0".repeat(Math.max(0, format.replace("-", "").length() - plain.length())) + plain;
     }

@@ -1,0 +1,112 @@
+package grainline.warehouse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import grainline.warehouse.connect.Engine;
+import grainline.warehouse.connect.Session;
+import grainline.warehouse.query.AllowedFunctions;
+import grainline.warehouse.query.Guard;
+import grainline.warehouse.query.Rows;
+import grainline.warehouse.sheet.Hints;
+import grainline.warehouse.sheet.Sheet;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.TimeZone;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Values come back as they are stored or written, on any machine. */
+class ExactValuesTest {
+  @TempDir Path folder;
+
+  private static List<List<Object>> rows(Session session, String sql) {
+    Guard.Passed passed =
+        Guard.parse(sql, session.engine())
+            .pass(AllowedFunctions.of(session, List.of()), name -> Database.table(session, "t"));
+    return Rows.of(session, passed, new Rows.Caps(Database.PATIENCE, 0, 10_000)).rows();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"DUCKDB", "POSTGRES"})
+  void timesDoNotDependOnTheMachinesZone(Engine engine) {
+    TimeZone own = TimeZone.getDefault();
+    TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
+    try (Database database = new Database(engine, folder)) {
+      database.write(
+          "create table t (skipped timestamp, twice timestamptz, night timestamptz)",
+          "insert into t values ('2024-03-10 02:30:00', '2024-11-03 06:30:00+00', '2024-01-01 02:00:00+00')");
+      try (Session session = database.open()) {
+        assertThat(
+                rows(session, "select skipped, twice, cast(night as date), array[skipped] from t")
+                    .toString())
+            .matches(
+                ".*2024-03-10 02:30:00, 2024-11-03.06:30.*, 2024-01-01, .*2024-03-10 02:30:00.*");
+        assertThat(Database.profile(session, "t").columns())
+            .extracting(column -> column.max())
+            .containsExactly("2024-03-10 02:30:00", "2024-11-03 06:30:00", "2024-01-01 02:00:00");
+      }
+    } finally {
+      TimeZone.setDefault(own);
+    }
+  }
+
+  /** Rows are parted by a space, in the file and in the result. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      price 1.10 2.25                              | DECIMAL(18,2) | 1.10 2.25
+      price 1.5 2.25 3.0                           | DOUBLE        | 1.5 2.25 3.0
+      price;n 1,10;1 2,25;2                        | DECIMAL(18,2) | 1.10 2.25
+      build 1.1 1.10 1.2                           | VARCHAR       | 1.1 1.10 1.2
+      version 1.2 1.15                             | VARCHAR       | 1.2 1.15
+      part 12E3 4500                               | VARCHAR       | 12E3 4500
+      mass 1.2E3 5e2                               | DOUBLE        | 1200.0 500.0
+      mass 1e-05 0.5                               | DOUBLE        | 1.0E-5 0.5
+      sum 12345678901234567.89 0.01                | DECIMAL(38,2) | 12345678901234567.89 0.01
+      sum 123456789012345678901 0.5                | DECIMAL(38,1) | 123456789012345678901.0 0.5
+      p 0.1234567890123456789012345678901234567891 | VARCHAR       | 0.1234567890123456789012345678901234567891
+      1,2024-01-01 2,2024-01-02                    | BIGINT        | 1 2
+      Ann,, Bob,x,6 Cy,y,7                         | VARCHAR       | Ann Bob Cy
+      Ann,30 Bob,25                                | VARCHAR       | Ann Bob
+      AB-101,red AB-102,blue                       | VARCHAR       | AB-101 AB-102
+      7                                            | BIGINT        | 7
+      region,2023,2024 north,5,6 south,7,8         | VARCHAR       | north south
+      region,2024-01-31 north,5                    | VARCHAR       | north
+      0,1,2 5,6,7                                  | BIGINT        | 5
+      q10,q11 yes,no                               | VARCHAR       | yes
+      """)
+  void aFilesFirstColumnKeepsEveryRowAndDigit(String file, String type, String values)
+      throws IOException {
+    Files.writeString(folder.resolve("t.csv"), file.replace(' ', '\n') + "\n");
+    try (Session session = Database.open("t.csv", folder)) {
+      assertThat(Database.table(session, "t").columns().getFirst().type()).isEqualTo(type);
+      assertThat(
+              rows(session, "select * from t").stream()
+                  .map(row -> String.valueOf(row.getFirst()))
+                  .collect(Collectors.joining(" ")))
+          .isEqualTo(values);
+    }
+  }
+
+  @Test
+  void aSettingSaysThatThereIsNoHeaderAndASeedAlwaysHasOne() throws IOException {
+    Hints none = Hints.of(key -> key.equals("header") ? List.of("none") : List.of());
+    byte[] words = "Ann,Oslo\nBob,Rome\n".getBytes(StandardCharsets.UTF_8);
+    try (Sheet data = Sheet.openData("t.csv", () -> new ByteArrayInputStream(words), none);
+        Sheet seed = Sheet.of("1,5\n2,6\n", Hints.NONE)) {
+      assertThat(data.names()).containsExactly("column1", "column2");
+      assertThat(data.next().cells()).containsExactly("Ann", "Oslo");
+      assertThat(seed.header()).containsExactly("1", "5");
+    }
+  }
+}
