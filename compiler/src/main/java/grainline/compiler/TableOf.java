@@ -4,13 +4,13 @@ import grainline.graph.NodeType;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
 import grainline.sources.sqlfiles.SqlFilesSource;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the table that a definition's readers see. */
 final class TableOf {
@@ -49,7 +49,7 @@ final class TableOf {
     if (open) {
       columns.addAll(documented.values());
     }
-    return new Table(definition.id(), columns, open, lasting(definition, result))
+    return new Table(definition.id(), columns, open, lasting(definition, rendering, result))
         .with(promises(definition));
   }
 
@@ -57,29 +57,57 @@ final class TableOf {
    * What a query's result says about a table that is built from it. A table that is written more
    * than once holds several results, so a key of one result need not be a key of the table.
    */
-  private static List<Constraint> lasting(Definition definition, Table result) {
+  private static List<Constraint> lasting(
+      Definition definition, Rendering rendering, Table result) {
     String built = definition.node().attribute("materialized");
     if (built.equals(SqlFilesSource.CHANGED) || built.equals(SqlFilesSource.ONLY_CHANGED)) {
       return List.of();
     }
+    if (built.startsWith("incremental")) {
+      return new IncrementalKeys(definition, rendering, result).constraints();
+    }
     boolean history = definition.node().type() == NodeType.SNAPSHOT;
-    if (!history && !built.startsWith("incremental")) {
-      return result.constraints();
+    return result.constraints().stream()
+        .filter(
+            constraint ->
+                !history
+                    || !(constraint instanceof Constraint.Unique
+                        || constraint instanceof Constraint.DisjointWindows))
+        .map(constraint -> constraint instanceof Constraint.Unique key ? given(key) : constraint)
+        .toList();
+  }
+
+  /** To a reader, a key is the table's own, however the query came by it. */
+  private static Constraint given(Constraint.Unique key) {
+    return new Constraint.Unique(
+        key.columns(),
+        key.strict(),
+        key.certainty(),
+        key.reason(),
+        key.mayFail(),
+        Constraint.Derivation.GIVEN);
+  }
+
+  /**
+   * From both queries of an incremental model. Only what the incremental run also gives is kept.
+   *
+   * @param later the result of the incremental run, or null if it was not understood
+   */
+  static Table rebuilt(
+      Definition definition, Rendering rendering, Table first, @Nullable Table later) {
+    if (!definition.node().attribute("materialized").startsWith("incremental")) {
+      return built(definition, rendering, first);
     }
-    List<Constraint> lasting = new ArrayList<>();
-    for (Constraint constraint : result.constraints()) {
-      if (constraint instanceof Constraint.Unique key && !history && !key.columns().isEmpty()) {
-        String reason = key.reason() + "; incremental runs add no row that is there already";
-        lasting.add(new Constraint.Unique(key.columns(), key.strict(), Certainty.ASSUMED, reason));
-      } else if (!(constraint instanceof Constraint.Unique
-          || constraint instanceof Constraint.DisjointWindows)) {
-        lasting.add(constraint);
-      }
-    }
-    return lasting;
+    return built(
+        definition,
+        rendering,
+        new Table(first.id(), first.columns(), first.open(), IncrementalKeys.shared(first, later)));
   }
 
   private static List<Constraint> promises(Definition definition) {
-    return definition.constraints().stream().map(Definition.Promise::constraint).toList();
+    return definition.constraints().stream()
+        .map(Definition.Promise::constraint)
+        .filter(constraint -> !(constraint instanceof Constraint.OneRun))
+        .toList();
   }
 }

@@ -12,19 +12,20 @@ import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
+import grainline.sql.text.TimeUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the way a resource is built promises: its contract, its unique_key, and a snapshot's
  * history.
  */
 final class BuildPromises {
-  private static final Set<String> ADDING =
-      Set.of("append", "insert_overwrite", "microbatch", "replace_where");
 
   private final Project project;
   private final Resource resource;
@@ -56,7 +57,7 @@ final class BuildPromises {
     if (resource.kind() == Resource.Kind.SNAPSHOT) {
       found.snapshot();
     } else if (resource.materialized().equals("incremental")) {
-      found.uniqueKey();
+      found.incremental();
     }
     return found.promises;
   }
@@ -163,15 +164,52 @@ final class BuildPromises {
 
   /**
    * dbt never checks a unique_key. A merge is meant to keep one row for each. With delete+insert
-   * the key is often a partition, such as a day that holds many rows, so it promises nothing.
+   * the key is often a partition, such as a day that holds many rows, so it is no key in itself.
    */
-  private void uniqueKey() {
-    String strategy = resource.config().text("incremental_strategy", "default");
-    if (!key().isEmpty() && !ADDING.contains(strategy) && !strategy.equals("delete+insert")) {
-      add(
-          new Constraint.Unique(
-              key(), false, Certainty.DECLARED, "unique_key of " + resource.name()),
-          resource.location());
+  private void incremental() {
+    Config config = resource.config();
+    IncrementalStrategy strategy = IncrementalStrategy.of(resource, dialect);
+    // An old row that the predicates leave out stays beside the new one.
+    Certainty matched =
+        IncrementalStrategy.hasPredicates(resource) ? Certainty.ASSUMED : Certainty.DECLARED;
+    boolean merges =
+        strategy == IncrementalStrategy.MERGE
+            || (strategy == IncrementalStrategy.MICROBATCH && dialect == Dialect.POSTGRES);
+    if (merges && !key().isEmpty()) {
+      String reason =
+          "unique_key of "
+              + resource.name()
+              + (matched == Certainty.ASSUMED ? ", among the rows that its predicates keep" : "");
+      add(new Constraint.Unique(key(), false, matched, reason), resource.location());
+    }
+    switch (strategy) {
+      case MERGE, DELETE_INSERT -> replaces(key(), null, matched);
+      // Listed partitions are replaced whichever ones the query gives rows for.
+      case INSERT_OVERWRITE ->
+          replaces(
+              ColumnNames.all(IncrementalStrategy.partitions(resource, dialect), dialect),
+              null,
+              config.texts("partitions").isEmpty() ? Certainty.DECLARED : Certainty.ASSUMED);
+      // Nothing stops a batch from giving rows outside its period.
+      case MICROBATCH ->
+          replaces(
+              ColumnNames.all(config.texts("event_time"), dialect),
+              Objects.requireNonNullElse(
+                  TimeUnit.named(config.text("batch_size", "")), TimeUnit.HOUR),
+              Certainty.ASSUMED);
+      case REPLACE_TABLE ->
+          add(
+              new Constraint.OneRun(
+                  List.of(), null, Certainty.DECLARED, "each run replaces the whole table"),
+              resource.location());
+      case APPEND, REPLACE_WHERE, UNKNOWN -> {}
+    }
+  }
+
+  private void replaces(List<String> columns, @Nullable TimeUnit batch, Certainty certainty) {
+    if (!columns.isEmpty()) {
+      String reason = "each run replaces rows by " + String.join(", ", columns);
+      add(new Constraint.OneRun(columns, batch, certainty, reason), resource.location());
     }
   }
 
@@ -192,9 +230,19 @@ final class BuildPromises {
           resource.location());
       add(
           new Constraint.DisjointWindows(
-              key(), from, metaColumn(resource, "dbt_valid_to"), Certainty.DECLARED, reason),
+              key(),
+              from,
+              metaColumn(resource, "dbt_valid_to"),
+              openEnd(),
+              Certainty.DECLARED,
+              reason),
           resource.location());
     }
+  }
+
+  private String openEnd() {
+    String current = resource.config().text("dbt_valid_to_current", "").strip();
+    return current.equalsIgnoreCase("null") ? "" : current;
   }
 
   private void add(Constraint constraint, Location location) {

@@ -1,6 +1,7 @@
 package grainline.sources.dbt;
 
 import grainline.graph.Location;
+import grainline.jinja.value.Values;
 import grainline.sources.dbt.project.Config;
 import grainline.sources.dbt.project.DbtPackage;
 import grainline.sources.dbt.project.Project;
@@ -30,11 +31,44 @@ record DataTest(
     Location location,
     String status) {
   private static final Set<String> SETTINGS =
-      Set.of("severity", "where", "enabled", "error_if", "warn_if", "fail_calc", "tags");
+      Set.of("severity", "where", "enabled", "error_if", "warn_if", "fail_calc", "limit", "tags");
+
+  /** The keys of a test's entry that dbt does not pass to its macro, beside the settings. */
+  private static final Set<String> NO_ARGUMENTS =
+      Set.of(
+          "name",
+          "test_name",
+          "description",
+          "config",
+          "arguments",
+          "model",
+          "meta",
+          "store_failures",
+          "store_failures_as",
+          "database",
+          "schema",
+          "alias");
 
   /** The kind without its package. */
   String macro() {
     return kind.substring(kind.lastIndexOf('.') + 1);
+  }
+
+  /** The arguments of its macro, but for {@code model}. */
+  Map<String, Object> macroArguments() {
+    Map<String, Object> passed = new LinkedHashMap<>();
+    arguments
+        .entries()
+        .forEach(
+            (key, value) -> {
+              if (!SETTINGS.contains(key) && !NO_ARGUMENTS.contains(key)) {
+                passed.put(key, Values.from(value.plain()));
+              }
+            });
+    if (!column.isEmpty()) {
+      passed.put("column_name", column);
+    }
+    return passed;
   }
 
   /** The enabled tests in a resource's YAML. */

@@ -1,17 +1,21 @@
 package grainline.sources.dbt;
 
 import grainline.jinja.syntax.Template;
+import grainline.sources.dbt.project.Config;
 import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
+import grainline.sources.dbt.render.GenericTests;
 import grainline.sources.yaml.Yaml;
 import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.text.Dialect;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a data test promises about its subject's rows. */
@@ -26,13 +30,13 @@ final class TestPromises {
   private final Project project;
   private final DataTest test;
   private final Dialect dialect;
+  private final List<String> listed = new ArrayList<>();
   private final List<String> columns;
 
   TestPromises(Project project, DataTest test) {
     this.project = project;
     this.test = test;
     dialect = project.target().dialect();
-    List<String> listed = new ArrayList<>();
     for (String key :
         List.of(
             "combination_of_columns",
@@ -83,30 +87,19 @@ final class TestPromises {
     return computed ? List.of("") : written.texts();
   }
 
-  /** How strong it is, or null if it promises nothing about the whole table. */
-  private @Nullable Certainty certainty() {
-    String filter =
-        argument("row_condition")
-            .or(argument("from_condition"))
-            .textOr(test.config().text("where", ""))
-            .strip();
-    boolean exemptsNulls =
-        columns.size() == 1
-            && !test.macro().contains("null")
-            && !isStrict()
-            && filter.equalsIgnoreCase(test.column() + " is not null");
-    if (Set.of("fail", "warn", "error").contains(test.status())) {
-      return null;
-    }
-    if (!filter.isEmpty() && !exemptsNulls) {
-      return RECENT.matcher(filter).matches() ? Certainty.ASSUMED : null;
-    }
-    boolean tolerant =
-        !Set.of("!=0", ">0", ">=1")
-            .contains(test.config().text("error_if", "!=0").replace(" ", ""));
-    return tolerant || test.config().text("severity", "").equalsIgnoreCase("warn")
-        ? Certainty.DECLARED
-        : Certainty.TESTED;
+  /** The filters that leave rows out of it, but for one that only spares what is exempt anyway. */
+  private List<String> filters(Config own) {
+    boolean exemptsNulls = columns.size() == 1 && !test.macro().contains("null") && !isStrict();
+    return Stream.of(
+            argument("row_condition").text(),
+            argument("from_condition").text(),
+            test.config().text("where", own.text("where", "")))
+        .map(String::strip)
+        .filter(
+            filter ->
+                !filter.isEmpty()
+                    && !(exemptsNulls && filter.equalsIgnoreCase(test.column() + " is not null")))
+        .toList();
   }
 
   /** These tests group by the columns, so two rows with the same NULLs fail them. */
@@ -115,11 +108,105 @@ final class TestPromises {
         || test.macro().equals("primary_key");
   }
 
+  /** The macros behind a project's tests. A manifest is slow to read, so it only fills in. */
+  static GenericTests macros(LoadedProject loaded) {
+    boolean partial = loaded.fromManifest() || !loaded.project().layout().missing().isEmpty();
+    return new GenericTests(
+        loaded.renderer(), partial ? loaded.artifacts().manifest() : Yaml.ABSENT);
+  }
+
   List<Constraint> constraints() {
-    Certainty certainty = certainty();
-    if (certainty == null) {
+    return Set.of("fail", "warn", "error").contains(test.status())
+        ? List.of()
+        : configured(null, new Config());
+  }
+
+  /** A test that is not the published one of its name is trusted only for what its SQL checks. */
+  List<Constraint> constraints(GenericTests macros) {
+    if (Set.of("fail", "warn", "error").contains(test.status())
+        || named(Certainty.TESTED, "").isEmpty()) {
       return List.of();
     }
+    if (macros.isStandard(test.kind(), test.owner())) {
+      return configured(macros, new Config());
+    }
+    GenericTests.Rendered own =
+        macros.render(test.kind(), test.owner(), test.subject(), test.macroArguments());
+    return own == null
+        ? List.of()
+        : configured(macros, own.config()).stream()
+            .flatMap(constraint -> checked(constraint, queries(own.sql())).stream())
+            .toList();
+  }
+
+  private TestQueries queries(String sql) {
+    return new TestQueries(sql, test.subject().referenced().text(), dialect);
+  }
+
+  /** As much of the constraint as the SQL checks. */
+  private Optional<Constraint> checked(Constraint constraint, TestQueries sql) {
+    List<String> written = listed.isEmpty() ? List.of(test.column()) : listed;
+    Resource parent = parent();
+    if (constraint instanceof Constraint.Unique key) {
+      return Stream.of(true, false)
+          .filter(strict -> sql.checksUnique(written, strict))
+          .findFirst()
+          .map(
+              strict ->
+                  new Constraint.Unique(
+                      key.columns(),
+                      strict && columns.size() == written.size(),
+                      key.certainty(),
+                      key.reason()));
+    }
+    boolean holds =
+        switch (constraint) {
+          case Constraint.NotNull filled ->
+              written.size() == 1 && sql.checksNotNull(written.getFirst());
+          case Constraint.Values values ->
+              sql.checksValues(
+                  test.column(),
+                  values.values().stream()
+                      .map(value -> argument("quote").flagOr(true) ? "'" + value + "'" : value)
+                      .toList());
+          case Constraint.References key ->
+              parent != null
+                  && sql.checksReference(
+                      test.column(), parent.referenced().text(), argument("field").text());
+          default -> false;
+        };
+    return holds ? Optional.of(constraint) : Optional.empty();
+  }
+
+  /**
+   * What its name says, at the strength that its configuration and its macro's {@code own} leave.
+   */
+  private List<Constraint> configured(@Nullable GenericTests macros, Config own) {
+    TestStrictness strictness = TestStrictness.of(test.config()).laxest(TestStrictness.of(own));
+    List<String> filters = filters(own);
+    if (strictness == TestStrictness.BLIND
+        || !filters.stream().allMatch(filter -> RECENT.matcher(filter).matches())) {
+      return List.of();
+    }
+    if (!filters.isEmpty() || (macros != null && !seesAllRows(macros))) {
+      return named(Certainty.ASSUMED, ", for some rows only");
+    }
+    return strictness == TestStrictness.WARNS
+            || (macros != null && macros.overrides("get_test_sql"))
+        ? named(Certainty.ASSUMED, ", which may fail without stopping a build")
+        : named(Certainty.TESTED, "");
+  }
+
+  private boolean seesAllRows(GenericTests macros) {
+    if (!macros.overrides("get_where_subquery")) {
+      return true;
+    }
+    String rows = macros.testedRows(test.owner(), test.subject());
+    return rows != null && queries(rows).isWholeTable();
+  }
+
+  /** What the published test of its name checks. */
+  private List<Constraint> named(Certainty certainty, String caveat) {
     String reason =
         test.macro()
             + " test on "
@@ -129,11 +216,7 @@ final class TestPromises {
                 : columns.size() == 1
                     ? "." + columns.getFirst()
                     : " (" + String.join(", ", columns) + ")")
-            + (certainty == Certainty.ASSUMED
-                ? ", for some rows only"
-                : certainty == Certainty.DECLARED
-                    ? ", which may fail without stopping a build"
-                    : "");
+            + caveat;
     if (test.macro().equals("mutually_exclusive_ranges")) {
       return windows(certainty, reason);
     }
@@ -191,6 +274,6 @@ final class TestPromises {
         ? List.of()
         : List.of(
             new Constraint.DisjointWindows(
-                partition, bounds.getFirst(), bounds.getLast(), certainty, reason));
+                partition, bounds.getFirst(), bounds.getLast(), "", certainty, reason));
   }
 }

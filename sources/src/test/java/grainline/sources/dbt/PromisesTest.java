@@ -36,6 +36,7 @@ class PromisesTest {
           case Constraint.DisjointWindows windows -> " windows " + windows.partition();
           case Constraint.Repeats repeats ->
               " " + repeats.columns() + " repeats across " + repeats.across();
+          case Constraint.OneRun run -> " replaced by " + run.columns();
           default -> constraint.toString();
         };
   }
@@ -48,8 +49,13 @@ class PromisesTest {
           """
       unique ¦ tested lax [id]
       not_null ¦ tested not null id
-      {unique: {config: {severity: warn}}} ¦ declared lax [id]
-      {unique: {error_if: '>10'}} ¦ declared lax [id]
+      {unique: {config: {severity: warn}}} ¦ assumed lax [id]
+      {unique: {error_if: '>10'}} ¦ assumed lax [id]
+      {unique: {error_if: '> 0', warn_if: '>10', limit: 5}} ¦ tested lax [id]
+      {unique: {fail_calc: sum(n_records)}} ¦ tested lax [id]
+      {unique: {fail_calc: "greatest(count(*) - 10, 0)"}} ¦
+      {unique: {config: {limit: 0}}} ¦
+      {dbt_expectations.expect_column_values_to_be_unique: {row_condition: id is not null, where: is_current}} ¦
       {unique: {where: id is not null}} ¦ tested lax [id]
       {unique: {where: "day >= current_date - 7"}} ¦ assumed lax [id]
       {unique: {where: is_current}} ¦
@@ -106,7 +112,9 @@ class PromisesTest {
   @Test
   void onlyAMergeKeepsOneRowForEachUniqueKey() {
     String sql = "{{ config(materialized='incremental', unique_key=['day']) }}select 1";
-    assertThat(promises(sql, "")).containsExactly("declared lax [day]");
-    assertThat(promises(sql, "config: {incremental_strategy: delete+insert}")).isEmpty();
+    assertThat(promises(sql, ""))
+        .containsExactly("declared lax [day]", "declared replaced by [day]");
+    assertThat(promises(sql, "config: {incremental_strategy: delete+insert}"))
+        .containsExactly("declared replaced by [day]");
   }
 }

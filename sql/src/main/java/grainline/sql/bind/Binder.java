@@ -63,7 +63,8 @@ public final class Binder {
     for (Field field : relation.fields()) {
       Field.Rest rest = field.rest();
       if (field.isNamed()) {
-        outputs.add(new BoundQuery.Output(field.name(), field.column(), field.span()));
+        outputs.add(
+            new BoundQuery.Output(field.name(), field.spelling(), field.column(), field.span()));
       } else if (rest != null && !rest.unlikely()) {
         rests.add(
             new BoundQuery.Rest(

@@ -25,6 +25,10 @@ import org.jspecify.annotations.Nullable;
 record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
   private static final Set<String> COMPARISONS = Set.of("=", "<>", "like", "in");
 
+  /** Functions whose named arguments become the names of fields. */
+  private static final Set<String> NAME_FIELDS =
+      Set.of("struct_insert", "struct_update", "union_value");
+
   ExprBinder(Binder binder, Scope scope) {
     this(binder, scope, List.of());
   }
@@ -51,11 +55,10 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
       case Expr.Cast cast ->
           new Apply(cast.safe() ? "try_cast" : "cast", cast.type(), List.of(bind(cast.value())));
       case Expr.Field field ->
-          Apply.field(
-              bind(field.owner()),
-              binder.dialect.has(Dialect.Behaviour.COLON_PATHS)
-                  ? field.name().text()
-                  : field.name().lower());
+          binder.dialect.has(Dialect.Behaviour.COLON_PATHS)
+              ? Apply.field(bind(field.owner()), field.name().text())
+              : Apply.field(bind(field.owner()), field.name().lower())
+                  .spelled(field.name().spelling(binder.dialect));
       case Expr.Named named -> new Apply("=>", named.name().lower(), List.of(bind(named.value())));
       case Expr.Star star -> struct(List.of(new Expr.Item(star, null, star.span())));
       case Expr.Struct struct -> struct(struct.fields());
@@ -136,14 +139,16 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
 
   private Scalar struct(List<Expr.Item> items) {
     StringJoiner names = new StringJoiner(Apply.SEPARATOR);
+    StringJoiner spellings = new StringJoiner(Apply.SEPARATOR);
     List<Scalar> values = new ArrayList<>();
     for (Selected selected : new SelectList(this).expand(items)) {
       if (!selected.maybe()) {
         names.add(selected.name());
+        spellings.add(selected.spelling());
         values.add(selected.value());
       }
     }
-    return new Apply("struct", names.toString(), values);
+    return new Apply("struct", names.toString(), values).spelled(spellings.toString());
   }
 
   private Scalar subquery(Expr.Subquery subquery) {
@@ -296,15 +301,17 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
 
   private static Scalar namedStruct(Expr.Call call, List<Scalar> arguments) {
     StringJoiner names = new StringJoiner(Apply.SEPARATOR);
+    StringJoiner spellings = new StringJoiner(Apply.SEPARATOR);
     List<Scalar> values = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i += 2) {
       if (i + 1 == arguments.size() || !(arguments.get(i) instanceof Constant name)) {
         return new Apply(call.name(), "", arguments);
       }
       names.add(name.value().toLowerCase(Locale.ROOT));
+      spellings.add(name.value());
       values.add(arguments.get(i + 1));
     }
-    return new Apply("struct", names.toString(), values);
+    return new Apply("struct", names.toString(), values).spelled(spellings.toString());
   }
 
   private List<Scalar> arguments(String name, List<Expr> written) {
@@ -317,6 +324,8 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
                   && (call.name().equals("week") || name.equals("convert")));
       if (word && Functions.takesKeyword(name, i, written.size(), binder.dialect)) {
         arguments.add(Constant.keyword(binder.text(argument.span()).toLowerCase(Locale.ROOT)));
+      } else if (argument instanceof Expr.Named named && NAME_FIELDS.contains(name)) {
+        arguments.add(((Apply) bind(named)).spelled(named.name().text()));
       } else if (!(name.equals("count")
           && argument instanceof Expr.Star star
           && star.owner() == null)) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column as a name can reach it.
  *
+ * @param spelling its name as the engine keeps it
  * @param qualifier the table name or alias that may come before it
  * @param rest if not null, the field stands for columns whose names are not known
  * @param maybe it is there only because a name could belong to its table
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Field(
     String name,
+    String spelling,
     Column column,
     List<String> qualifier,
     Field.@Nullable Rest rest,
@@ -44,33 +46,38 @@ record Field(
   }
 
   static Field of(String name, Column column, Span span) {
-    return new Field(name, column, List.of(), null, false, false, span);
+    return new Field(name, name, column, List.of(), null, false, false, span);
   }
 
   static Field rest(Column column, Rest rest, Span span) {
-    return new Field(STAR, column, List.of(), rest, false, false, span);
+    return new Field(STAR, STAR, column, List.of(), rest, false, false, span);
   }
 
   Field under(List<String> newQualifier) {
-    return new Field(name, column, newQualifier, rest, maybe, merged, span);
+    return new Field(name, spelling, column, newQualifier, rest, maybe, merged, span);
+  }
+
+  Field spelled(String written) {
+    return new Field(name, written, column, qualifier, rest, maybe, merged, span);
   }
 
   Field renamed(String newName, Span at) {
-    return new Field(newName, column, qualifier, null, false, merged, at);
+    return new Field(newName, newName, column, qualifier, null, false, merged, at);
   }
 
   Field holding(Column other) {
-    return new Field(name, other, qualifier, rest, maybe, merged, span);
+    return new Field(name, spelling, other, qualifier, rest, maybe, merged, span);
   }
 
   Field asMerged() {
-    return new Field(name, column, qualifier, rest, maybe, true, span);
+    return new Field(name, spelling, column, qualifier, rest, maybe, true, span);
   }
 
   /** The field as a star outputs it. */
   Field output(Collection<String> except, Span star) {
     return new Field(
         name,
+        spelling,
         column,
         List.of(),
         rest == null ? null : rest.without(except),

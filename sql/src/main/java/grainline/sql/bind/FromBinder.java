@@ -182,7 +182,8 @@ final class FromBinder {
               (name, certain) -> {
                 if (!listed.contains(name)) {
                   Column column = binder.column(name, "");
-                  fields.add(new Field(name, column, List.of(), null, !certain, false, Span.NONE));
+                  fields.add(
+                      new Field(name, name, column, List.of(), null, !certain, false, Span.NONE));
                   if (!certain) {
                     guessed.add(column);
                   }

@@ -135,7 +135,7 @@ final class Grouping {
                   key,
                   spans.get(i));
       columns.put(key, column);
-      refs.add(new Ref(column, spans.get(i)));
+      refs.add(new Ref(column, spans.get(i), key instanceof Ref ref ? ref.spelling() : ""));
     }
     Set<Column> own = new HashSet<>();
     fields.forEach(field -> own.add(field.column()));
@@ -154,7 +154,7 @@ final class Grouping {
   private Scalar rewrite(Scalar scalar, Set<Column> own) {
     Column key = scalar instanceof Scalar.Constant && sets.size() == 1 ? null : columns.get(scalar);
     if (key != null) {
-      return scalar instanceof Ref ref ? new Ref(key, ref.span()) : new Ref(key);
+      return scalar instanceof Ref ref ? new Ref(key, ref.span(), ref.spelling()) : new Ref(key);
     }
     if (scalar instanceof Aggregate call && !call.isWindow()) {
       return aggregate(call, call);

@@ -42,7 +42,31 @@ final class Names {
     }
     Scalar value = parts.size() > 1 ? search(ref, scope, false) : null;
     value = value != null ? value : search(ref, scope, true);
-    return value != null ? value : unresolved(ref, scope);
+    return value != null ? spelled(value, parts.getLast()) : unresolved(ref, scope);
+  }
+
+  /**
+   * A name finds its column in any case, since documentation seldom has it right. Where the engine
+   * tells {@code "Total"} from {@code total}, they may be two columns all the same.
+   */
+  private Scalar spelled(Scalar value, Name name) {
+    String spelling = name.spelling(binder.dialect);
+    return binder.dialect.has(Dialect.Behaviour.QUOTED_NAMES_KEEP_CASE)
+            && value instanceof Scalar.Ref ref
+            && ref.column().name().equalsIgnoreCase(name.text())
+            && !ref.column().name().equals(spelling)
+        ? new Scalar.Ref(ref.column(), ref.span(), spelling)
+        : value;
+  }
+
+  /** How the fields spell a column. */
+  static String spelling(Column column, List<Field> fields) {
+    for (Field field : fields) {
+      if (field.column().equals(column)) {
+        return field.spelling();
+      }
+    }
+    return column.name();
   }
 
   /**
@@ -180,7 +204,9 @@ final class Names {
   private Scalar path(Scalar owner, Expr.Ref ref, int from) {
     Scalar value = owner;
     for (int i = from; i < ref.parts().size(); i++) {
-      value = Apply.field(value, ref.parts().get(i).lower());
+      value =
+          Apply.field(value, ref.parts().get(i).lower())
+              .spelled(ref.parts().get(i).spelling(binder.dialect));
     }
     return value;
   }
@@ -188,14 +214,16 @@ final class Names {
   /** A whole row as a struct. */
   Scalar row(List<Field> fields, List<String> qualifier, Span span) {
     StringJoiner names = new StringJoiner(Apply.SEPARATOR);
+    StringJoiner spellings = new StringJoiner(Apply.SEPARATOR);
     List<Scalar> values = new ArrayList<>();
     for (Field field : fields) {
       if (field.answersTo(qualifier) && !field.maybe()) {
         names.add(field.name());
+        spellings.add(field.spelling());
         values.add(new Scalar.Ref(field.column(), span));
       }
     }
-    return new Apply("struct", names.toString(), values);
+    return new Apply("struct", names.toString(), values).spelled(spellings.toString());
   }
 
   /** The column of this name among the fields, known or not. */

@@ -160,6 +160,7 @@ final class PivotBinder {
     unpivot.values().forEach(name -> sources.add(new ArrayList<>()));
     List<Scalar> all = new ArrayList<>();
     List<Scalar> labels = new ArrayList<>();
+    List<String> spellings = new ArrayList<>();
     for (Expr.Item item : unpivot.folded()) {
       List<Expr> parts =
           item.value() instanceof Expr.Operator row && row.name().equals("row")
@@ -171,6 +172,12 @@ final class PivotBinder {
       for (int i = 0; i < columns.size(); i++) {
         sources.get(i % width).add(columns.get(i).value());
         all.add(columns.get(i).value());
+        if (item.alias() == null) {
+          // A label is the column's name as the query or as its table spells it.
+          spellings.add(columns.get(i).spelling());
+          Scalars.columns(columns.get(i).value())
+              .forEach(column -> spellings.add(Names.spelling(column, input.fields())));
+        }
         if (i % width == 0) {
           labels.add(
               new Scalar.Constant(
@@ -183,7 +190,11 @@ final class PivotBinder {
     List<Field> added = new ArrayList<>();
     String label = unpivot.label().in(binder.dialect);
     Column ordinal =
-        binder.assign(assignments, label, new Apply(Apply.EACH, "", labels), unpivot.span());
+        binder.assign(
+            assignments,
+            label,
+            new Apply(Apply.EACH, "", labels).spelled(String.join(Apply.SEPARATOR, spellings)),
+            unpivot.span());
     for (int i = 0; i < width; i++) {
       Name name = unpivot.values().get(i);
       added.add(

@@ -82,7 +82,12 @@ final class QueryBinder {
     int next = 0;
     for (Field field : relation.fields()) {
       Name name = field.isNamed() && next < names.size() ? names.get(next++) : null;
-      fields.add(name == null ? field : field.renamed(name.in(binder.dialect), name.span()));
+      fields.add(
+          name == null
+              ? field
+              : field
+                  .renamed(name.in(binder.dialect), name.span())
+                  .spelled(name.spelling(binder.dialect)));
     }
     if (next < names.size()) {
       binder.gap(

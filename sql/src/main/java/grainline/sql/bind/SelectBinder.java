@@ -161,7 +161,7 @@ final class SelectBinder {
       plan = new Plan.Filter(plan, values.get(1), "qualify", select.qualify().span());
     }
     int end = 2 + items.size();
-    setReturning(values.subList(2, end));
+    setReturning(values.subList(2, values.size()), items.size());
     List<Scalar> sortKeys = values.subList(end, end + order.size());
     List<Scalar> directed = new ArrayList<>(sortKeys);
     directed.add(
@@ -286,11 +286,17 @@ final class SelectBinder {
         : inner;
   }
 
-  /** Functions that give rows act as one lateral join, and are read side by side. */
-  private void setReturning(List<Scalar> values) {
+  /**
+   * Functions that give rows act as one lateral join, and are read side by side. The values after
+   * the {@code selected} ones are sort keys, which may only repeat a select item's call.
+   */
+  private void setReturning(List<Scalar> values, int selected) {
     List<Assignment> assignments = new ArrayList<>();
-    values.replaceAll(
-        value -> Scalars.any(value, this::returnsRows) ? lift(value, assignments) : value);
+    for (int i = 0; i < values.size(); i++) {
+      if (Scalars.any(values.get(i), this::returnsRows)) {
+        values.set(i, lift(values.get(i), assignments, i >= selected));
+      }
+    }
     if (!assignments.isEmpty()) {
       List<Scalar> arguments = assignments.stream().map(Assignment::value).toList();
       Plan expand =
@@ -315,10 +321,16 @@ final class SelectBinder {
         && binder.dialect != Dialect.BIGQUERY;
   }
 
-  private Scalar lift(Scalar scalar, List<Assignment> assignments) {
-    return returnsRows(scalar)
-        ? new Ref(binder.assign(assignments, "element", scalar, select.span()))
-        : Scalars.map(scalar, child -> lift(child, assignments));
+  private Scalar lift(Scalar scalar, List<Assignment> assignments, boolean mayRepeat) {
+    if (!returnsRows(scalar)) {
+      return Scalars.map(scalar, child -> lift(child, assignments, mayRepeat));
+    }
+    for (Assignment earlier : assignments) {
+      if (mayRepeat && earlier.value().equals(scalar)) {
+        return new Ref(earlier.column());
+      }
+    }
+    return new Ref(binder.assign(assignments, "element", scalar, select.span()));
   }
 
   private Relation output(List<Scalar> values, List<Scalar> distinctOn, List<Scalar> order) {
@@ -332,7 +344,9 @@ final class SelectBinder {
               ? ref.column()
               : binder.assign(assignments, item.name(), values.get(i), item.span());
       fields.add(
-          passed == null ? Field.of(item.name(), column, item.span()) : passed.holding(column));
+          passed == null
+              ? Field.of(item.name(), column, item.span()).spelled(item.spelling())
+              : passed.holding(column));
     }
     List<Ref> keys = new ArrayList<>();
     distinctOn.forEach(

@@ -59,9 +59,29 @@ final class SelectList {
         selected.add(rest(binder.placeholder(item.span(), value), item.span()));
       } else {
         selected.add(
-            many ? rest(value, item.span()) : new Selected(name, value, item.span(), null));
+            many
+                ? rest(value, item.span())
+                : new Selected(name, spelling(item, name, value), value, item.span(), null));
       }
     }
+  }
+
+  /**
+   * A copied column keeps its own spelling in DuckDB, and takes that of the reference elsewhere.
+   */
+  private String spelling(Expr.Item item, String name, Scalar value) {
+    if (item.alias() != null) {
+      return item.alias().spelling(binder.dialect);
+    }
+    if (!(item.value() instanceof Expr.Ref ref)) {
+      return name;
+    }
+    if (binder.dialect != Dialect.DUCKDB) {
+      return ref.parts().getLast().spelling(binder.dialect);
+    }
+    return value instanceof Scalar.Ref copy
+        ? Names.spelling(copy.column(), Names.fieldsOf(expressions.scope(), List.of()))
+        : name;
   }
 
   /** The name that an expression gets when it is given none. */

@@ -1,9 +1,13 @@
 package grainline.sql.diff;
 
+import grainline.sql.diff.Fingerprint.Reliance;
+import grainline.sql.diff.Fingerprint.Typing;
+import grainline.sql.grain.Shortcuts;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Scalar;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -11,6 +15,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -29,21 +35,42 @@ public record Difference(
     String hash) {
   public static final Difference NONE = new Difference(false, Set.of(), Set.of(), Map.of(), "");
 
-  /** The least difference that any of the levels of reliance on keys can prove. */
+  /**
+   * The least difference that any of the levels of reliance on keys can prove. It has the hash that
+   * supposed types give, unless those hide a part of it.
+   */
   public static Difference between(
       BoundQuery before,
       Inputs beforeInputs,
       BoundQuery after,
       Inputs afterInputs,
-      List<Fingerprint.Reliance> levels) {
+      List<Reliance> levels) {
+    IdentityHashMap<BoundQuery, Shortcuts> derived = new IdentityHashMap<>();
+    BiFunction<Reliance, Typing, Difference> compare =
+        (level, typing) ->
+            of(
+                before,
+                    Fingerprint.of(
+                        before, new Normalizer(before, beforeInputs, level, typing, derived)),
+                after,
+                    Fingerprint.of(
+                        after, new Normalizer(after, afterInputs, level, typing, derived)));
+    Difference supposed = least(levels, level -> compare.apply(level, Typing.SUPPOSED));
+    if (supposed.rows) {
+      return supposed;
+    }
+    Difference known = least(levels, level -> compare.apply(level, Typing.KNOWN));
+    if (known.isWithin(supposed)) {
+      return supposed;
+    }
+    Difference proved = known.meet(least(levels, level -> compare.apply(level, Typing.NONE)));
+    return proved.isWithin(supposed) ? supposed : proved;
+  }
+
+  private static Difference least(List<Reliance> levels, Function<Reliance, Difference> compare) {
     Difference least = null;
-    for (Fingerprint.Reliance level : levels) {
-      Difference found =
-          of(
-              before,
-              Fingerprint.of(before, beforeInputs, level),
-              after,
-              Fingerprint.of(after, afterInputs, level));
+    for (Reliance level : levels) {
+      Difference found = compare.apply(level);
       if (least == null
           || (least.rows && !found.rows)
           || (!found.rows && found.changed.size() < least.changed.size())) {
@@ -54,6 +81,25 @@ public record Difference(
       }
     }
     return Objects.requireNonNull(least);
+  }
+
+  /** Whether it finds nothing that the other, whose rows are the same, does not. */
+  private boolean isWithin(Difference other) {
+    return !rows
+        && other.changed.containsAll(changed)
+        && renamed.entrySet().containsAll(other.renamed.entrySet());
+  }
+
+  /** What neither of two proofs shows to be the same. */
+  private Difference meet(Difference other) {
+    if (rows || other.rows) {
+      return other.rows ? this : other;
+    }
+    Set<String> both = new LinkedHashSet<>(changed);
+    both.retainAll(other.changed);
+    Map<String, String> either = new LinkedHashMap<>(renamed);
+    other.renamed.forEach(either::putIfAbsent);
+    return new Difference(false, both, removed, either, hash);
   }
 
   public boolean isEmpty() {

@@ -21,18 +21,35 @@ public record Fingerprint(String rows, Map<String, String> columns) {
     NONE
   }
 
+  /** How much is taken from types, which two revisions may also know differently. */
+  public enum Typing {
+    /**
+     * Takes whatever is not known to be ordinary: no list, NaN, JSON or function that returns a
+     * set. Such hashes stay as they are when a type comes to be documented, so they name what is
+     * stored. They prove nothing.
+     */
+    SUPPOSED,
+    /** Makes a rewrite that depends on types only where they allow it. */
+    KNOWN,
+    NONE
+  }
+
   /** The hashes if each left join found one row at most, which nothing may prove. */
   public static Fingerprint supposingLookUps(BoundQuery query, Inputs inputs) {
-    Normalizer normalizer = new Normalizer(query, inputs, Reliance.KEYS);
+    Normalizer normalizer = new Normalizer(query, inputs, Reliance.KEYS, Typing.SUPPOSED);
     normalizer.supposesLookUps = true;
     return of(query, normalizer);
   }
 
   public static Fingerprint of(BoundQuery query, Inputs inputs, Reliance reliance) {
-    return of(query, new Normalizer(query, inputs, reliance));
+    return of(query, inputs, reliance, Typing.SUPPOSED);
   }
 
-  private static Fingerprint of(BoundQuery query, Normalizer normalizer) {
+  public static Fingerprint of(BoundQuery query, Inputs inputs, Reliance reliance, Typing typing) {
+    return of(query, new Normalizer(query, inputs, reliance, typing));
+  }
+
+  static Fingerprint of(BoundQuery query, Normalizer normalizer) {
     Hasher hasher = new Hasher(normalizer.normalize(query.plan()));
     Map<String, String> columns = new LinkedHashMap<>();
     normalizer.outputs().forEach((name, term) -> columns.put(name, hasher.value(term)));

@@ -33,6 +33,9 @@ final class Hasher {
   /** Columns that the conditions equate, each mapped towards the least of its class. */
   private final Map<String, String> equal = new HashMap<>();
 
+  /** The same for those that may also stand for one another. */
+  private final Map<String, String> identical = new HashMap<>();
+
   private final List<Term> others = new ArrayList<>();
 
   Hasher(Block block) {
@@ -65,16 +68,27 @@ final class Hasher {
       }
       if (condition.is("=")
           && condition.operands.stream().allMatch(operand -> operand.factor != null)) {
-        String first = root(hash(condition.operands.get(0), exact, false));
-        String second = root(hash(condition.operands.get(1), exact, false));
-        if (!first.equals(second)) {
-          boolean less = first.compareTo(second) < 0;
-          equal.put(less ? second : first, less ? first : second);
+        if (!condition.doubted) {
+          unite(identical, condition);
+        }
+        if (unite(equal, condition)) {
           continue;
         }
       }
       others.add(condition);
     }
+  }
+
+  /** Puts both sides of an equality in one class, and says whether they were in two. */
+  private boolean unite(Map<String, String> classes, Term equality) {
+    String first = root(classes, hash(equality.operands.get(0), exact, false));
+    String second = root(classes, hash(equality.operands.get(1), exact, false));
+    if (first.equals(second)) {
+      return false;
+    }
+    boolean less = first.compareTo(second) < 0;
+    classes.put(less ? second : first, less ? first : second);
+    return true;
   }
 
   static String digest(List<String> parts) {
@@ -93,9 +107,9 @@ final class Hasher {
     return digest(List.of(parts));
   }
 
-  private String root(String column) {
+  private static String root(Map<String, String> classes, String column) {
     String root = column;
-    for (String next = equal.get(root); next != null; next = equal.get(root)) {
+    for (String next = classes.get(root); next != null; next = classes.get(root)) {
       root = next;
     }
     return root;
@@ -108,7 +122,7 @@ final class Hasher {
         parts.add("from " + labels.get(factor));
       }
     }
-    equal.keySet().forEach(column -> parts.add(column + "=" + root(column)));
+    equal.keySet().forEach(column -> parts.add(column + "=" + root(equal, column)));
     others.forEach(condition -> parts.add(value(condition)));
     return digest(List.copyOf(parts));
   }
@@ -124,7 +138,7 @@ final class Hasher {
     }
     if (term.factor != null) {
       hash = digest(Objects.requireNonNull(labels.get(term.factor)), term.token.get());
-      hash = merging ? root(hash) : hash;
+      hash = merging ? root(identical, hash) : hash;
     } else if (merging && term.is("window")) {
       // It also reads rows on which later conditions do not hold.
       hash = hash(term, exact, false);

@@ -1,6 +1,7 @@
 package grainline.sql.diff;
 
 import grainline.sql.diff.Fingerprint.Reliance;
+import grainline.sql.diff.Fingerprint.Typing;
 import grainline.sql.grain.Deriver;
 import grainline.sql.grain.Shortcuts;
 import grainline.sql.plan.BoundQuery;
@@ -9,9 +10,11 @@ import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
+import grainline.sql.plan.SetFunctions;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From.Join.Kind;
 import grainline.sql.syntax.Query;
+import grainline.sql.text.Dialect;
 import grainline.sql.text.Span;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -35,6 +38,7 @@ final class Normalizer {
   private final Inputs inputs;
   private final Reliance reliance;
   private final Shortcuts shortcuts;
+  private final Assumptions assumptions;
   private final Stars stars;
   private final Map<Column, Term> terms = new HashMap<>();
   private final IdentityHashMap<Plan, Block> ctes = new IdentityHashMap<>();
@@ -47,18 +51,39 @@ final class Normalizer {
    */
   boolean supposesLookUps;
 
-  Normalizer(BoundQuery query, Inputs inputs, Reliance reliance) {
+  Normalizer(BoundQuery query, Inputs inputs, Reliance reliance, Typing typing) {
+    this(query, inputs, reliance, typing, new IdentityHashMap<>());
+  }
+
+  /** {@code derived} keeps what keys make needless in each query, for the next to normalize it. */
+  Normalizer(
+      BoundQuery query,
+      Inputs inputs,
+      Reliance reliance,
+      Typing typing,
+      IdentityHashMap<BoundQuery, Shortcuts> derived) {
     this.query = query;
     this.inputs = inputs;
     this.reliance = reliance;
     stars = new Stars(new Definitions(query));
-    shortcuts = reliance == Reliance.NONE ? Shortcuts.NONE : Deriver.shortcuts(query);
+    assumptions = new Assumptions(typing, query.dialect(), stars.definitions());
+    shortcuts =
+        reliance == Reliance.NONE
+            ? Shortcuts.NONE
+            : derived.computeIfAbsent(query, Deriver::shortcuts);
   }
 
   /** The result's columns by name, once the plan is normalized. */
   Map<String, Term> outputs() {
     Map<String, Term> outputs = new LinkedHashMap<>();
-    query.outputs().forEach(output -> outputs.putIfAbsent(output.name(), term(output.column())));
+    for (BoundQuery.Output output : query.outputs()) {
+      // Readers cannot find a column under a spelling that the engine takes for another name.
+      boolean apart =
+          query.dialect().has(Dialect.Behaviour.QUOTED_NAMES_KEEP_CASE)
+              && !output.spelling().equals(output.name());
+      outputs.putIfAbsent(
+          output.name(), spelled(term(output.column()), apart ? output.spelling() : ""));
+    }
     if (!query.rests().isEmpty()) {
       outputs.put(
           "*",
@@ -78,10 +103,10 @@ final class Normalizer {
       case Plan.Feedback feedback -> leaf("feedback", feedback.columns(), String::valueOf);
       case Plan.Compute compute -> {
         Block block = normalize(compute.input());
-        compute
-            .assignments()
-            .forEach(
-                assignment -> define(block, assignment.column(), term(assignment.value(), block)));
+        for (Plan.Assignment assignment : compute.assignments()) {
+          define(block, assignment.column(), term(assignment.value(), block));
+          multiply(block, assignment.value());
+        }
         yield block;
       }
       case Plan.Filter filter -> filter(filter);
@@ -134,6 +159,7 @@ final class Normalizer {
 
   private Block limit(Plan.Limit limit) {
     Block block = normalize(limit.input());
+    limit.order().forEach(key -> multiply(block, key));
     List<Term> parts = terms(Scalars.of(limit), block);
     if (limit.order().isEmpty()) {
       parts.addAll(block.order);
@@ -175,7 +201,7 @@ final class Normalizer {
           scan.columns(),
           i -> inputs.column(scan.table(), scan.columns().get(i).name()));
     }
-    Normalizer inner = new Normalizer(inlined, inputs, reliance);
+    Normalizer inner = new Normalizer(inlined, inputs, reliance, assumptions.typing());
     inner.supposesLookUps = supposesLookUps;
     inner.draws = draws;
     Block block = inner.normalize(inlined.plan());
@@ -373,6 +399,21 @@ final class Normalizer {
     return stars.leftOut(columns).stream().map(name -> Term.of("without " + name)).toList();
   }
 
+  private Term spelled(Term column, String spelling) {
+    return spelling.isEmpty() || assumptions.supposes()
+        ? column
+        : Term.of("spelled " + spelling, column);
+  }
+
+  /** A call that may return a set has a part in which rows there are. */
+  private void multiply(Block block, Scalar item) {
+    if (!assumptions.supposes()) {
+      for (Scalar call : SetFunctions.possibleIn(item, query.dialect())) {
+        block.require(Term.of("each row of", term(call, block)));
+      }
+    }
+  }
+
   private Term term(Column column) {
     Term term = terms.get(column);
     return term != null ? term : Term.of("unbound " + column.name());
@@ -386,14 +427,14 @@ final class Normalizer {
 
   private Term term(Scalar scalar, Block block) {
     return switch (scalar) {
-      case Scalar.Ref ref -> term(ref.column());
+      case Scalar.Ref ref -> spelled(term(ref.column()), ref.spelling());
       case Scalar.Constant constant -> Terms.constant(constant);
       case Scalar.Apply apply -> {
         List<Term> operands = terms(apply.arguments(), block);
         if (apply.is("struct")) {
           operands.addAll(leftOut(Scalars.columns(apply)));
         }
-        Term value = Terms.apply(apply, operands, query.dialect());
+        Term value = Terms.apply(apply, operands, assumptions);
         yield Terms.isDrawn(apply)
             ? Term.of(
                 "draw " + draws.computeIfAbsent(apply, key -> draws.size()), value, block.rows())
@@ -462,6 +503,7 @@ final class Normalizer {
                 && call.arguments().getFirst() instanceof Scalar.Constant constant
                 && constant.kind() == Expr.Literal.Kind.NUMBER);
     List<Term> order = terms(call.order(), block);
+    List<Term> arguments = countsRows ? List.of() : terms(call.arguments(), block);
     if (Sorting.followsInput(call)) {
       order.addAll(block.order);
     }
@@ -470,7 +512,8 @@ final class Normalizer {
             Terms.name(call.name())
                 + (call.distinct() && !countsRows ? " distinct " : " ")
                 + Sorting.options(call, query.dialect()),
-            Term.of("of", countsRows ? List.of() : terms(call.arguments(), block)),
+            Term.of(
+                "of", assumptions.takesNumbers(call.name()) ? Terms.numbers(arguments) : arguments),
             term(call.filter(), block),
             Term.of("order", order));
     List<Scalar> partition = call.partition();

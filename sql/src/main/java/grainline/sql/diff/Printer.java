@@ -53,7 +53,8 @@ public final class Printer {
     String text =
         switch (scalar) {
           case Scalar.Ref ref ->
-              (shared.contains(ref.column().name()) ? owner(ref) : "") + column(ref);
+              (shared.contains(ref.column().name()) ? owner(ref) : "")
+                  + (ref.spelling().isEmpty() ? column(ref) : ref.spelling());
           case Scalar.Constant constant ->
               constant.kind() == Expr.Literal.Kind.STRING
                   ? "'" + constant.value().replace("'", "''") + "'"
@@ -148,7 +149,10 @@ public final class Printer {
               + print(arguments.get(2));
       case "cast", "try_cast" ->
           apply.name() + "(" + list(arguments) + " as " + apply.detail() + ")";
-      case "field" -> print(arguments.getFirst()) + "." + apply.detail();
+      case "field" ->
+          print(arguments.getFirst())
+              + "."
+              + (apply.spelling().isEmpty() ? apply.detail() : apply.spelling());
       case "unary -" -> "-" + operand(arguments.getFirst(), apply);
       case "interval" -> ("interval " + list(arguments).replace(",", "")).strip();
       case "case" -> choice(arguments);

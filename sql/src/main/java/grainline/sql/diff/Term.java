@@ -14,6 +14,12 @@ final class Term {
   /** The order of its operands means nothing. */
   final boolean unordered;
 
+  /**
+   * For a comparison, that its operands' types leave the usual rewrites in doubt: putting one side
+   * of an equality for the other, and moving NOT into an inequality. It is not hashed.
+   */
+  final boolean doubted;
+
   /** For a column, the factor that it is read from, and its token there. */
   final @Nullable Factor factor;
 
@@ -23,17 +29,19 @@ final class Term {
       String operator,
       List<Term> operands,
       boolean unordered,
+      boolean doubted,
       @Nullable Factor factor,
       Supplier<String> token) {
     this.operator = operator;
     this.operands = operands;
     this.unordered = unordered;
+    this.doubted = doubted;
     this.factor = factor;
     this.token = token;
   }
 
   static Term of(String operator, List<Term> operands) {
-    return new Term(operator, operands, false, null, () -> "");
+    return new Term(operator, operands, false, false, null, () -> "");
   }
 
   static Term of(String operator, Term... operands) {
@@ -41,11 +49,15 @@ final class Term {
   }
 
   static Term unordered(String operator, List<Term> operands) {
-    return new Term(operator, operands, true, null, () -> "");
+    return new Term(operator, operands, true, false, null, () -> "");
   }
 
   static Term column(Factor factor, Supplier<String> token) {
-    return new Term("", List.of(), false, factor, token);
+    return new Term("", List.of(), false, false, factor, token);
+  }
+
+  Term doubted(boolean doubt) {
+    return new Term(operator, operands, unordered, doubt, factor, token);
   }
 
   boolean is(String wanted) {
@@ -63,6 +75,7 @@ final class Term {
               operator,
               inner,
               unordered,
+              doubted,
               factor == null ? null : factors.getOrDefault(factor, factor),
               token);
       done.put(this, moved);

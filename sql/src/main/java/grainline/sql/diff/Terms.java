@@ -74,7 +74,9 @@ final class Terms {
         && !call.name().startsWith("<");
   }
 
-  static Term apply(Apply apply, List<Term> operands, Dialect dialect) {
+  static Term apply(Apply apply, List<Term> given, Assumptions assumptions) {
+    Dialect dialect = assumptions.dialect();
+    List<Term> operands = assumptions.takesNumbers(apply.name()) ? numbers(given) : given;
     Term folded = dialect == Dialect.SNOWFLAKE ? respelled(apply, operands) : null;
     folded = folded != null ? folded : folded(apply.name(), operands);
     if (folded != null) {
@@ -87,30 +89,57 @@ final class Terms {
           operands.get(1).is(TRUE)
                   && Types.family(Types.of(apply.argument(0))) == Types.Family.BOOLEAN
               ? operands.getFirst()
-              : Term.unordered("=" + coercion(apply.argument(0), apply.argument(1)), operands);
-      case "<>" -> Term.unordered("<>" + coercion(apply.argument(0), apply.argument(1)), operands);
+              : equality("=", apply, 1, operands, assumptions);
+      case "<>" -> equality("<>", apply, 1, operands, assumptions);
       case "<=>", "*" -> Term.unordered(apply.name(), operands);
-      // In Redshift + also joins strings.
       case "+" ->
-          dialect == Dialect.REDSHIFT ? Term.of("+", operands) : Term.unordered("+", operands);
-      case "<", "<=" -> ordered(apply.name() + partial(apply, dialect), operands);
-      case ">" -> ordered("<" + partial(apply, dialect), operands.reversed());
-      case ">=" -> ordered("<=" + partial(apply, dialect), operands.reversed());
+          assumptions.commutes(apply) ? Term.unordered("+", operands) : Term.of("+", operands);
+      case "<", "<=" -> ordered(apply.name(), apply, operands, assumptions);
+      case ">" -> ordered("<", apply, operands.reversed(), assumptions);
+      case ">=" -> ordered("<=", apply, operands.reversed(), assumptions);
       case "between" ->
           chain(
               "and",
               List.of(
-                  Term.of("<=" + partial(apply, dialect), operands.get(1), operands.get(0)),
-                  Term.of("<=" + partial(apply, dialect), operands.get(0), operands.get(2))));
-      case "in" -> among(apply, operands);
+                  Term.of("<=" + partial(apply, dialect), operands.get(1), operands.get(0))
+                      .doubted(!assumptions.isTotallyOrdered(apply)),
+                  Term.of("<=" + partial(apply, dialect), operands.get(0), operands.get(2))
+                      .doubted(!assumptions.isTotallyOrdered(apply))));
+      case "in" -> among(apply, operands, assumptions);
       case "cast", "try_cast" ->
           Term.of(
-              apply.name() + " " + TYPES.getOrDefault(apply.detail(), apply.detail()), operands);
+              apply.name()
+                  + " "
+                  + (assumptions.hasSynonym(apply) ? type(apply.detail()) : apply.detail()),
+              operands);
       default ->
           Term.of(
-              name(apply.name()) + (apply.detail().isEmpty() ? "" : " " + apply.detail()),
+              (assumptions.hasSynonym(apply) ? name(apply.name()) : apply.name())
+                  + (apply.detail().isEmpty() ? "" : " " + apply.detail())
+                  + assumptions.spelling(apply),
               units(apply, operands));
     };
+  }
+
+  /** The operands of a function of numbers, where a sum's order means nothing. */
+  static List<Term> numbers(List<Term> operands) {
+    return operands.stream()
+        .map(term -> term.is("+") && !term.unordered ? Term.unordered("+", term.operands) : term)
+        .toList();
+  }
+
+  /** Compares the first argument with the one at {@code position}. */
+  private static Term equality(
+      String operator, Apply apply, int position, List<Term> operands, Assumptions assumptions) {
+    Scalar left = apply.argument(0);
+    Scalar right = apply.argument(position);
+    return Term.unordered(
+            operator + coercion(left, right), List.of(operands.getFirst(), operands.get(position)))
+        .doubted(!assumptions.areInterchangeable(left, right));
+  }
+
+  static String type(String written) {
+    return TYPES.getOrDefault(written, written);
   }
 
   /** Functions that Snowflake's manual gives as other spellings of an operator or a cast. */
@@ -148,8 +177,12 @@ final class Terms {
   }
 
   /** In these engines a NaN fails every comparison, so NOT cannot be moved into one. */
+  static boolean hasUnorderedNan(Dialect dialect) {
+    return dialect == Dialect.BIGQUERY || dialect == Dialect.TRINO || dialect == Dialect.ATHENA;
+  }
+
   private static String partial(Apply comparison, Dialect dialect) {
-    return (dialect == Dialect.BIGQUERY || dialect == Dialect.TRINO || dialect == Dialect.ATHENA)
+    return hasUnorderedNan(dialect)
             && comparison.arguments().stream()
                 .anyMatch(value -> Types.family(Types.of(value)) == Types.Family.FLOAT)
         ? " partial"
@@ -157,7 +190,7 @@ final class Terms {
   }
 
   /** IN as its equalities. A long list of literals is hashed once, as a set, to save the work. */
-  private static Term among(Apply apply, List<Term> operands) {
+  private static Term among(Apply apply, List<Term> operands, Assumptions assumptions) {
     Term subject = operands.getFirst();
     List<Term> values = operands.subList(1, operands.size());
     if (values.size() > LONG_LIST
@@ -167,20 +200,21 @@ final class Terms {
     }
     List<Term> equalities = new ArrayList<>();
     for (int i = 1; i < operands.size(); i++) {
-      String operator = "=" + coercion(apply.argument(0), apply.argument(i));
-      equalities.add(Term.unordered(operator, List.of(subject, operands.get(i))));
+      equalities.add(equality("=", apply, i, operands, assumptions));
     }
     return chain("or", equalities);
   }
 
   /** Ranks start at 1, so {@code <= 1} and {@code < 2} both mean the first. */
-  private static Term ordered(String operator, List<Term> operands) {
+  private static Term ordered(
+      String plain, Apply apply, List<Term> operands, Assumptions assumptions) {
+    String operator = plain + partial(apply, assumptions.dialect());
     Term low = operands.getFirst();
     return low.is("window")
             && low.operands.getFirst().operator.matches("(row_number|rank|dense_rank) .*")
             && operands.getLast().is(operator.equals("<") ? "NUMBER:2" : "NUMBER:1")
         ? isFirst(low)
-        : Term.of(operator, operands);
+        : Term.of(operator, operands).doubted(!assumptions.isTotallyOrdered(apply));
   }
 
   static Term isFirst(Term rank) {
@@ -212,7 +246,7 @@ final class Terms {
     boolean padded = type.matches("(bp)?char(acter)?(\\(.*)?");
     return family == Types.Family.INTEGER || (family == Types.Family.TEXT && !padded)
         ? family.name()
-        : TYPES.getOrDefault(type, type);
+        : type(type);
   }
 
   /** A unit of time may be a word or a string, in any case and any of its spellings. */
@@ -266,10 +300,14 @@ final class Terms {
   private static Term not(Term term) {
     return switch (term.operator) {
       case "not" -> term.operands.getFirst();
-      case "=", "= coerced" -> Term.unordered(term.operator.replace("=", "<>"), term.operands);
-      case "<>", "<> coerced" -> Term.unordered(term.operator.replace("<>", "="), term.operands);
-      case "<" -> Term.of("<=", term.operands.reversed());
-      case "<=" -> Term.of("<", term.operands.reversed());
+      case "=", "= coerced" ->
+          Term.unordered(term.operator.replace("=", "<>"), term.operands).doubted(term.doubted);
+      case "<>", "<> coerced" ->
+          Term.unordered(term.operator.replace("<>", "="), term.operands).doubted(term.doubted);
+      case "<", "<=" ->
+          term.doubted
+              ? Term.of("not", term)
+              : Term.of(term.is("<") ? "<=" : "<", term.operands.reversed());
       case "and", "or" ->
           chain(term.is("and") ? "or" : "and", term.operands.stream().map(Terms::not).toList());
       default -> Term.of("not", term);

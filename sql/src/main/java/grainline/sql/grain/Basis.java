@@ -4,13 +4,28 @@ import grainline.sql.schema.Certainty;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a fact rests on: its weakest premise's certainty, and the premises worth telling. */
-record Basis(Certainty certainty, List<String> reasons) {
-  static final Basis PROVED = new Basis(Certainty.PROVED, List.of());
+/**
+ * What a fact rests on: its weakest premise's certainty, and the premises worth telling.
+ *
+ * @param mayFail the rows may break a premise with nothing to stop them, as under a test that warns
+ * @param made a premise is the query's own doing, and so holds only among the rows of one run
+ */
+record Basis(Certainty certainty, List<String> reasons, boolean mayFail, boolean made) {
+  static final Basis PROVED = new Basis(Certainty.PROVED, List.of(), false, false);
   private static final int MAX_REASONS = 5;
 
   static Basis of(Certainty certainty, String reason) {
-    return new Basis(certainty, reason.isEmpty() ? List.of() : List.of(reason));
+    return new Basis(certainty, reason.isEmpty() ? List.of() : List.of(reason), false, false);
+  }
+
+  /** A step that leaves one row of several, or numbers the rows. */
+  static Basis making(String reason) {
+    return new Basis(Certainty.PROVED, List.of(reason), false, true);
+  }
+
+  static Basis unchecked(String reason) {
+    return new Basis(
+        Certainty.ASSUMED, reason.isEmpty() ? List.of() : List.of(reason), true, false);
   }
 
   static Basis proved(String reason) {
@@ -18,7 +33,10 @@ record Basis(Certainty certainty, List<String> reasons) {
   }
 
   Basis and(Basis other) {
-    if (other.reasons.isEmpty() && other.certainty.atLeast(certainty)) {
+    if (other.reasons.isEmpty()
+        && other.certainty.atLeast(certainty)
+        && !other.mayFail
+        && !other.made) {
       return this;
     }
     List<String> all = new ArrayList<>(reasons);
@@ -29,7 +47,8 @@ record Basis(Certainty certainty, List<String> reasons) {
         all.add(reason);
       }
     }
-    return new Basis(certainty.weakest(other.certainty), all);
+    return new Basis(
+        certainty.weakest(other.certainty), all, mayFail || other.mayFail, made || other.made);
   }
 
   boolean strongerThan(Basis other) {

@@ -6,11 +6,12 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** All that some variables determine, and by which dependencies. */
 final class Closure {
   private final Map<Variable, Basis> notNull;
-  private final Certainty weakest;
+  private final Predicate<Basis> accepted;
   private final BitSet members = new BitSet();
   private final List<Dependency> fired = new ArrayList<>();
 
@@ -20,9 +21,16 @@ final class Closure {
   /** Uses only premises that are at least as certain as {@code weakest}. */
   Closure(
       Facts facts, Collection<Variable> start, Map<Variable, Basis> notNull, Certainty weakest) {
+    this(facts, start, notNull, basis -> basis.certainty().atLeast(weakest));
+  }
 
+  Closure(
+      Facts facts,
+      Collection<Variable> start,
+      Map<Variable, Basis> notNull,
+      Predicate<Basis> accepted) {
     this.notNull = notNull;
-    this.weakest = weakest;
+    this.accepted = accepted;
     for (Variable variable : start) {
       members.set(variable.id);
     }
@@ -45,11 +53,11 @@ final class Closure {
   private boolean applies(Dependency dependency) {
     for (Variable variable : dependency.guard()) {
       Basis basis = notNull.get(variable);
-      if (basis == null || !basis.certainty().atLeast(weakest)) {
+      if (basis == null || !accepted.test(basis)) {
         return false;
       }
     }
-    return dependency.basis().certainty().atLeast(weakest);
+    return accepted.test(dependency.basis());
   }
 
   private void fire(Dependency dependency) {

@@ -2,6 +2,7 @@ package grainline.sql.grain;
 
 import grainline.sql.plan.Types;
 import grainline.sql.plan.Types.Family;
+import grainline.sql.text.Dialect;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -10,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What follows from a condition being true. */
 final class Conditions {
@@ -23,6 +25,9 @@ final class Conditions {
   private final Set<Pair> equal = new LinkedHashSet<>();
   private final Set<Variable> constant = new LinkedHashSet<>();
   private final Set<Variable> nulls = new LinkedHashSet<>();
+
+  /** They are equal, or one of them is NULL. */
+  private final Set<Pair> equalOrNull = new HashSet<>();
 
   /** The first is at most the second. */
   private final Set<Pair> atMost = new HashSet<>();
@@ -138,6 +143,16 @@ final class Conditions {
           before.add(pair);
         }
       }
+      for (Pair pair : branch.equal) {
+        if (all.stream()
+            .allMatch(
+                other ->
+                    other.equal.contains(pair)
+                        || other.nulls.contains(pair.first)
+                        || other.nulls.contains(pair.second))) {
+          equalOrNull.add(pair);
+        }
+      }
     }
     for (Conditions branch : all.subList(1, all.size())) {
       shared.notNull.keySet().retainAll(branch.notNull.keySet());
@@ -224,16 +239,16 @@ final class Conditions {
       }
     }
     for (Facts.Validity validity : facts.validities) {
-      lookUp(validity, facts);
+      lookUp(validity, facts, deriver.dialect);
     }
   }
 
   /**
    * A point in time lies in one window at most. BETWEEN would also match the window that it ends.
    */
-  private void lookUp(Facts.Validity validity, Facts facts) {
+  private void lookUp(Facts.Validity validity, Facts facts, Dialect dialect) {
     List<Variable> row = List.of(validity.row());
-    if (nulls.contains(validity.to())) {
+    if (isOpen(validity, dialect)) {
       facts.determine(
           validity.partition(), row, Facts.concat(validity.partition(), row), validity.basis());
     }
@@ -247,6 +262,19 @@ final class Conditions {
             validity.basis());
       }
     }
+  }
+
+  /** Whether only windows that have not ended pass. */
+  private boolean isOpen(Facts.Validity validity, Dialect dialect) {
+    if (validity.openEnd().isEmpty()) {
+      return nulls.contains(validity.to());
+    }
+    return Stream.concat(equal.stream(), equalOrNull.stream())
+        .flatMap(pair -> Stream.of(pair, new Pair(pair.second, pair.first)))
+        .anyMatch(
+            pair ->
+                pair.first.equals(validity.to())
+                    && OpenEnds.isOpenEnd(pair.second, validity, dialect));
   }
 
   /**

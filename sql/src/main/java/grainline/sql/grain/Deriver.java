@@ -4,7 +4,6 @@ import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import grainline.sql.schema.Table;
@@ -38,6 +37,7 @@ public final class Deriver {
 
   final Dialect dialect;
   final Expressions expressions = new Expressions(this);
+  final SetCalls setCalls = new SetCalls(this);
   private final List<Variable> variables = new ArrayList<>();
   private final Map<Column, Variable> bound = new HashMap<>();
   private final IdentityHashMap<Plan, Table> summaries = new IdentityHashMap<>();
@@ -109,7 +109,7 @@ public final class Deriver {
     boolean unread = query.gaps().stream().anyMatch(gap -> gap.kind() == Gap.Kind.PLACEHOLDER);
     Basis floor =
         unread
-            ? Basis.of(Certainty.ASSUMED, "the parts that could not be rendered change no key")
+            ? Basis.unchecked("the parts that could not be rendered change no key")
             : Basis.PROVED;
     return new Summary(
             this, facts, List.copyOf(outputs.keySet()), List.copyOf(outputs.values()), floor)
@@ -240,7 +240,7 @@ public final class Deriver {
   private Facts compute(Plan.Compute compute) {
     Facts facts = derive(compute.input());
     for (Plan.Assignment assignment : compute.assignments()) {
-      Variable variable = expressions.of(assignment.value(), facts);
+      Variable variable = setCalls.evaluate(assignment, facts);
       variable.type = variable.type.isEmpty() ? assignment.column().type() : variable.type;
       bind(assignment.column(), variable);
     }
@@ -249,12 +249,13 @@ public final class Deriver {
 
   private Facts limit(Plan.Limit limit) {
     Facts facts = derive(limit.input());
+    setCalls.sortBy(limit, facts);
     if (limit.cuts()) {
       facts.someRowsMayGo();
     }
     if (limit.count() instanceof Scalar.Constant count
         && (count.value().equals("1") || count.value().equals("0"))) {
-      facts.determine(List.of(), facts.row, Basis.proved("LIMIT " + count.value()));
+      facts.determine(List.of(), facts.row, Basis.making("LIMIT " + count.value()));
     }
     return facts;
   }

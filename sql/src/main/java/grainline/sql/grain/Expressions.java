@@ -39,9 +39,13 @@ final class Expressions {
       case Scalar.Aggregate window -> Windows.derive(deriver, window, facts);
       case Scalar.Subquery subquery -> subquery(subquery, facts);
       case Apply apply -> {
+        Variable element = deriver.setCalls.element(apply);
+        if (element != null) {
+          yield element;
+        }
         List<Variable> arguments = of(apply.arguments(), facts);
         absentValues(apply, arguments);
-        Variable variable = apply(apply.name(), apply.detail(), arguments, facts);
+        Variable variable = apply(apply, arguments, facts);
         if (variable.type.isEmpty()
             && (apply.name().endsWith("cast") || apply.is("date") || apply.is("to_date"))) {
           variable.type = Types.of(apply);
@@ -95,6 +99,15 @@ final class Expressions {
     return variable;
   }
 
+  /** {@code j.A} and {@code j.a} may be two fields of a document. */
+  Variable apply(Apply apply, List<Variable> arguments, Facts facts) {
+    return apply(
+        apply.name(),
+        apply.spelling().isEmpty() || !apply.is("field") ? apply.detail() : apply.spelling(),
+        arguments,
+        facts);
+  }
+
   Variable apply(String operator, String detail, List<Variable> arguments, Facts facts) {
     if (operator.equals("coalesce") && arguments.size() > 2) {
       Variable first = apply(operator, detail, arguments.subList(0, arguments.size() - 1), facts);
@@ -127,7 +140,7 @@ final class Expressions {
     if (operator.equals("case") || operator.equals("coalesce")) {
       variable.values = union(operator.equals("case") ? Nulls.results(variable) : arguments);
     }
-    Inverses.derive(variable, facts);
+    Inverses.derive(variable, facts, deriver.dialect);
     Times.derive(variable, facts);
     return variable;
   }

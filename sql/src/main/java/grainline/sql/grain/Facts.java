@@ -35,7 +35,12 @@ final class Facts {
 
   /** Half-open windows, of which no two with one partition overlap. Each is one {@code row}. */
   record Validity(
-      List<Variable> partition, Variable from, Variable to, Variable row, Basis basis) {}
+      List<Variable> partition,
+      Variable from,
+      Variable to,
+      String openEnd,
+      Variable row,
+      Basis basis) {}
 
   /**
    * Values from the variables numbered {@code first} to {@code end} recur for each {@code other}.
@@ -180,6 +185,11 @@ final class Facts {
     return new Closure(this, start, notNull, Certainty.ASSUMED);
   }
 
+  /** What follows without the premises that may fail. */
+  Closure sureClosure(Collection<Variable> start, Map<Variable, Basis> known) {
+    return new Closure(this, start, known, basis -> !basis.mayFail());
+  }
+
   /** The strongest basis on which {@code from} determines {@code to}, or null if it does not. */
   @Nullable Basis proof(Collection<Variable> from, List<Variable> to, Map<Variable, Basis> known) {
     Basis best = null;
@@ -190,6 +200,10 @@ final class Facts {
         return best;
       }
       best = closure.basis(to);
+      if (best.mayFail()) {
+        Closure sure = sureClosure(from, known);
+        best = sure.containsAll(to) ? sure.basis(to) : best;
+      }
       if (best.certainty() == Certainty.PROVED) {
         return best;
       }

@@ -23,6 +23,7 @@ final class Filters {
     if (filter.clause().equals("where")) {
       undoneJoins(deriver, filter, facts);
     }
+    OpenEnds.reportNullTests(deriver, filter.condition(), facts);
     new Conditions(condition).applyTo(facts, deriver);
     Scalars.columns(filter.condition())
         .forEach(column -> facts.filtered.add(deriver.of(column, facts)));

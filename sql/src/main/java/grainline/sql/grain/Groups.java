@@ -49,7 +49,7 @@ final class Groups {
     }
     if (keys.isEmpty()) {
       Facts facts = deriver.unknown(List.of(), "");
-      facts.determine(List.of(), facts.row, Basis.proved("it aggregates with no GROUP BY"));
+      facts.determine(List.of(), facts.row, Basis.making("it aggregates with no GROUP BY"));
       facts.inhabited = true;
       group.aggregates().forEach(assignment -> aggregate(assignment, facts));
       return facts;
@@ -132,7 +132,7 @@ final class Groups {
   /** Leaves one row for each value of the keys. */
   static void collapse(Deriver deriver, Facts facts, List<Variable> keys, String reason) {
     Variable id = deriver.rowId("", facts);
-    facts.determine(keys, List.of(id), Basis.proved(reason));
+    facts.determine(keys, List.of(id), Basis.making(reason));
     facts.determine(List.of(id), facts.row, Basis.PROVED);
     facts.determine(facts.row, id);
     facts.row = List.of(id);
@@ -179,7 +179,7 @@ final class Groups {
         && group.sets().stream().map(HashSet::new).distinct().count() == group.sets().size()
         && new HashSet<>(keys).size() == keys.size()) {
       facts.determine(
-          key, facts.row, basis.and(Basis.proved("its grouping sets, which mix several grains")));
+          key, facts.row, basis.and(Basis.making("its grouping sets, which mix several grains")));
     }
     return facts;
   }

@@ -4,6 +4,7 @@ import grainline.sql.plan.Functions;
 import grainline.sql.plan.Types;
 import grainline.sql.plan.Types.Family;
 import grainline.sql.schema.Certainty;
+import grainline.sql.text.Dialect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -13,8 +14,11 @@ import java.util.Set;
  * lower('a')}.
  */
 final class Inverses {
+  /** Hashes of 64 bits or more. With 32, a collision is likelier than not among 80,000 rows. */
   private static final Set<String> HASHES =
-      Functions.words("md5 md5_hex sha1 sha2 sha256 sha512 farm_fingerprint hash xxhash64 keccak");
+      Functions.words("md5 md5_hex sha1 sha2 sha256 sha512 farm_fingerprint xxhash64 keccak");
+
+  private static final Set<String> JOINERS = Set.of("||", "concat", "concat_ws");
   private static final Set<String> ENCODINGS = Set.of("to_hex", "to_utf8", "to_base64", "hex");
   private static final Set<String> UUIDS =
       Set.of("uuid", "uuid_string", "generate_uuid", "gen_random_uuid", "uuid_generate_v4");
@@ -28,7 +32,33 @@ final class Inverses {
     }
   }
 
-  static void derive(Variable variable, Facts facts) {
+  /** What a surrogate key, or a part of one, is put together from. */
+  static List<Variable> packed(Variable variable) {
+    boolean packs =
+        HASHES.contains(variable.operator)
+            || ENCODINGS.contains(variable.operator)
+            || JOINERS.contains(variable.operator)
+            || (variable.is("lower")
+                && variable.arguments.size() == 1
+                && variable.argument(0).is("to_hex"))
+            || (variable.is("cast")
+                && Types.family(variable.detail) == Family.TEXT
+                && !variable.detail.contains("("))
+            || (variable.is("coalesce")
+                && variable.arguments.size() == 2
+                && variable.argument(1).constant != null);
+    return packs ? variable.arguments : List.of();
+  }
+
+  /**
+   * {@code hash} has 64 bits in Snowflake and DuckDB, 32 in Spark, and is a user's own elsewhere.
+   */
+  private static boolean isWideHash(Variable variable, Dialect dialect) {
+    return HASHES.contains(variable.operator)
+        || (variable.is("hash") && (dialect == Dialect.SNOWFLAKE || dialect == Dialect.DUCKDB));
+  }
+
+  static void derive(Variable variable, Facts facts, Dialect dialect) {
     List<Variable> self = List.of(variable);
     List<Variable> arguments = variable.arguments;
     switch (variable.operator) {
@@ -64,12 +94,17 @@ final class Inverses {
       default -> {
         if (ENCODINGS.contains(variable.operator) && arguments.size() == 1) {
           facts.determine(self, arguments, Basis.PROVED);
-        } else if (HASHES.contains(variable.operator) && !arguments.isEmpty()) {
+        } else if (isWideHash(variable, dialect) && !arguments.isEmpty()) {
+          // Spark's skips a NULL, so (1, NULL) and (NULL, 1) have one hash.
+          boolean skipsNulls = variable.is("xxhash64") && arguments.size() > 1;
           facts.determine(
               self,
               arguments,
+              skipsNulls ? arguments : List.of(),
               Basis.of(Certainty.ASSUMED, variable.operator + " hashes do not collide"));
-          joined(variable, arguments.getFirst(), true, facts);
+          if (!skipsNulls) {
+            joined(variable, arguments.getFirst(), true, facts);
+          }
         }
       }
     }

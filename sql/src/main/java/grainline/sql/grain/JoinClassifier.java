@@ -109,6 +109,23 @@ final class JoinClassifier {
         filters || (index == 1 && !join.lateral().isEmpty())
             ? Basis.PROVED
             : matched.proof(side.facts().row, other.facts().row, matched.notNull);
+    if (once != null && once.mayFail()) {
+      List<Variable> equated = pairs.stream().map(pair -> pair.get(1 - index)).distinct().toList();
+      String why = "the key of " + other.label() + " is only assumed: " + once.reason();
+      repetitions.add(
+          new Facts.Repetition(
+              side.first(),
+              side.end(),
+              other.facts().row,
+              new Observation.Cause(
+                  Risk.UNKNOWN,
+                  "matching row of " + other.label(),
+                  why,
+                  false,
+                  test(equated),
+                  join.span())));
+      return new JoinFact.Side(Risk.UNKNOWN, dropped, once.certainty(), why);
+    }
     if (once != null) {
       return new JoinFact.Side(Risk.NEVER, dropped, once.certainty(), once.reason());
     }
@@ -247,13 +264,16 @@ final class JoinClassifier {
     for (List<Variable> pair : pairs) {
       Constraint.References references = pair.get(index).references;
       Variable target = pair.get(1 - index);
+      Basis filled = side.facts().notNull.get(pair.get(index));
       boolean found =
           references != null
+              && references.certainty().atLeast(Certainty.DECLARED)
               && target.scan != null
               && references.table().equals(target.scan.table().id())
               && references.columns().size() == pairs.size()
               && references.tableColumns().contains(target.name)
-              && side.facts().notNull.containsKey(pair.get(index))
+              && filled != null
+              && !filled.mayFail()
               && other.facts().whole.contains(target);
       if (!found) {
         return true;

@@ -68,6 +68,7 @@ final class Joins {
     Facts matched = left.facts().copy();
     matched.absorb(right.facts());
     matched.row = Facts.concat(left.facts().row, right.facts().row);
+    OpenEnds.reportNullTests(deriver, on, matched);
     Conditions conditions = new Conditions(evaluate(on, matched));
     conditions.applyTo(matched, deriver);
     if (asOf || kind == Kind.POSITIONAL) {
@@ -159,7 +160,7 @@ final class Joins {
     }
     List<Variable> arguments = new ArrayList<>();
     apply.arguments().forEach(argument -> arguments.add(evaluate(argument, matched)));
-    return deriver.expressions.apply(apply.name(), apply.detail(), arguments, matched);
+    return deriver.expressions.apply(apply, arguments, matched);
   }
 
   /** Every row of {@code kept}, with NULLs where it has no match. */

@@ -270,12 +270,21 @@ final class Measures {
     if (suspects.isEmpty()) {
       return List.of();
     }
-    Closure closure =
-        new Closure(facts, Facts.concat(ids, keys), facts.assumingNotNull(ids), Certainty.ASSUMED);
+    List<Variable> start = Facts.concat(ids, keys);
+    Map<Variable, Basis> notNull = facts.assumingNotNull(ids);
+    Closure closure = new Closure(facts, start, notNull, Certainty.ASSUMED);
     if (closure.containsAll(facts.row)) {
-      return List.of();
+      // A key that may fail leaves a doubt about each join that rests on it.
+      Closure sure =
+          closure.basis(facts.row).mayFail() ? facts.sureClosure(start, notNull) : closure;
+      return sure.containsAll(facts.row)
+          ? List.of()
+          : suspects.stream()
+              .filter(repetition -> !sure.containsAll(repetition.other()))
+              .map(repetition -> repetition.cause().undecided())
+              .toList();
     }
-    boolean hopeful = facts.hopefully(Facts.concat(ids, keys), facts.row);
+    boolean hopeful = facts.hopefully(start, facts.row);
     return suspects.stream()
         .filter(repetition -> !closure.containsAll(repetition.other()))
         .map(repetition -> hopeful ? repetition.cause().undecided() : repetition.cause())

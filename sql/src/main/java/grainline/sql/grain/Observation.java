@@ -43,6 +43,9 @@ public sealed interface Observation {
       String column, String value, List<String> held, Certainty certainty, String reason, Span span)
       implements Observation {}
 
+  /** A search for a snapshot's current rows by NULL, where they hold {@code current} instead. */
+  record NeverNull(String column, String current, Span span) implements Observation {}
+
   /** A grouping by periods of a column whose range is known and is not cut by a filter. */
   record Bucketed(String column, TimeUnit unit, Constraint.Covers covers, Span span)
       implements Observation {}

@@ -3,6 +3,7 @@ package grainline.sql.grain;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
+import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Span;
@@ -78,7 +79,10 @@ final class Scans {
       if (own == null) {
         continue;
       }
-      Basis basis = Basis.of(constraint.certainty(), constraint.reason());
+      Basis basis =
+          constraint.certainty() == Certainty.ASSUMED
+              ? Basis.unchecked(constraint.reason())
+              : Basis.of(constraint.certainty(), constraint.reason());
       switch (constraint) {
         case Constraint.Unique unique -> {
           boolean brief =
@@ -95,9 +99,14 @@ final class Scans {
               own,
               facts.row,
               unique.strict() ? List.of() : own,
-              brief ? basis : Basis.of(unique.certainty(), label + " has " + grain));
+              new Basis(
+                  unique.certainty(),
+                  brief ? basis.reasons() : List.of(label + " has " + grain),
+                  unique.mayFail(),
+                  unique.derivation().made()));
         }
         case Constraint.Probable probable -> facts.hope(own, facts.row);
+        case Constraint.OneRun run -> {}
         case Constraint.NotNull notNull -> facts.markNotNull(own.getFirst(), basis);
         case Constraint.Values values -> {
           Variable.Values before = own.getFirst().values;
@@ -118,6 +127,7 @@ final class Scans {
                     own.subList(2, own.size()),
                     own.get(0),
                     own.get(1),
+                    windows.openEnd(),
                     facts.row.getFirst(),
                     basis));
         case Constraint.Repeats repeats ->
@@ -130,6 +140,7 @@ final class Scans {
     return switch (constraint) {
       case Constraint.Unique unique -> unique.columns();
       case Constraint.Probable probable -> probable.columns();
+      case Constraint.OneRun run -> run.columns();
       case Constraint.NotNull notNull -> List.of(notNull.column());
       case Constraint.Values values -> List.of(values.column());
       case Constraint.Period period -> List.of(period.column());

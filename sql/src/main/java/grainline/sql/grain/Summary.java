@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -45,6 +46,7 @@ record Summary(
                 names(validity.partition()),
                 name(validity.from()),
                 name(validity.to()),
+                validity.openEnd(),
                 basis.certainty(),
                 basis.reason()));
       }
@@ -126,11 +128,18 @@ record Summary(
       return;
     }
     Basis basis = proof.and(floor);
-    spellings(key)
-        .forEach(
-            columns ->
-                keys.add(
-                    new Constraint.Unique(columns, strict, basis.certainty(), basis.reason())));
+    Formulas formulas = new Formulas(key);
+    List<String> implied =
+        IntStream.range(0, outputs.size())
+            .filter(i -> !key.contains(outputs.get(i)) && formulas.follows(outputs.get(i)))
+            .mapToObj(names::get)
+            .toList();
+    Constraint.Derivation derivation = new Constraint.Derivation(basis.made(), implied);
+    for (List<String> columns : spellings(key)) {
+      keys.add(
+          new Constraint.Unique(
+              columns, strict, basis.certainty(), basis.reason(), basis.mayFail(), derivation));
+    }
   }
 
   private void addProbable(List<List<Variable>> proved, List<Constraint> keys) {

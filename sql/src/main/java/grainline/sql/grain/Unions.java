@@ -100,7 +100,7 @@ final class Unions {
       }
     }
     if (!combine.all()) {
-      facts.determine(outputs, facts.row, Basis.proved("UNION removes duplicates"));
+      facts.determine(outputs, facts.row, Basis.making("UNION removes duplicates"));
     }
     if (!converts()) {
       tagged(facts, outputs, tags);

@@ -42,10 +42,10 @@ final class Windows {
             : " for each "
                 + partition.stream().map(key -> key.name).collect(Collectors.joining(", "));
     switch (call.name()) {
-      case "row_number" -> facts.determine(place, facts.row, Basis.proved("row_number()" + over));
+      case "row_number" -> facts.determine(place, facts.row, Basis.making("row_number()" + over));
       case "rank", "dense_rank" -> {
         // Rows that tie share a rank, so it gives their sort keys and no more.
-        facts.determine(place, order, Basis.proved(call.name() + "()" + over));
+        facts.determine(place, order, Basis.making(call.name() + "()" + over));
         facts.determine(Facts.concat(partition, order), variable);
       }
       default -> {

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Function calls, with their keyword arguments, aggregate clauses and windows. */
@@ -57,6 +59,8 @@ final class CallParser {
           "ties",
           "group");
 
+  private static final Pattern TEXT_OR_WORD = Pattern.compile("'[^']*'|[^']+");
+
   private final Grammar grammar;
   private final Cursor in;
 
@@ -71,6 +75,10 @@ final class CallParser {
     final List<Order> order = new ArrayList<>();
     final StringJoiner options = new StringJoiner(" ");
     boolean distinct;
+
+    /** The function ignores NULLs unless it is told to respect them. */
+    boolean skipsNulls;
+
     @Nullable Expr filter;
   }
 
@@ -82,6 +90,10 @@ final class CallParser {
     }
     Parts parts = new Parts();
     parts.arguments.addAll(first);
+    parts.skipsNulls =
+        name.startsWith("percentile_")
+            || name.equals("approx_quantiles")
+            || name.startsWith("collect_");
     opening(name, parts);
     while (!in.is(")")) {
       if (!modifier(parts)) {
@@ -185,7 +197,15 @@ final class CallParser {
       while (!in.is(")") && !in.is(",") && !in.atStatementEnd()) {
         in.skip();
       }
-      parts.options.add(in.textFrom(start).toLowerCase(Locale.ROOT));
+      parts.options.add(
+          TEXT_OR_WORD
+              .matcher(in.textFrom(start))
+              .replaceAll(
+                  part ->
+                      Matcher.quoteReplacement(
+                          part.group().startsWith("'")
+                              ? part.group()
+                              : part.group().toLowerCase(Locale.ROOT))));
     } else {
       return nullTreatment(parts);
     }
@@ -197,7 +217,11 @@ final class CallParser {
       parts.options.add("ignore nulls");
       return true;
     }
-    return in.take("respect", "nulls");
+    boolean respects = in.take("respect", "nulls");
+    if (respects && parts.skipsNulls) {
+      parts.options.add("respect nulls");
+    }
+    return respects;
   }
 
   private void closing(Parts parts) {
@@ -222,8 +246,10 @@ final class CallParser {
   }
 
   private Expr argument() {
-    in.take("variadic");
     int start = in.start();
+    if (in.take("variadic")) {
+      return new Expr.Operator("spread", List.of(argument()), in.from(start));
+    }
     if (in.peek().isName() && (in.key(1).equals("=>") || in.key(1).equals(":="))) {
       Name name = in.name();
       in.next();

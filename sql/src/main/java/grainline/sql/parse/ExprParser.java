@@ -20,10 +20,13 @@ final class ExprParser {
   private static final int COMPARE = 4;
   private static final int MATCH = 5;
   private static final int OTHER = 6;
-  private static final int ADD = 7;
-  private static final int MULTIPLY = 8;
-  private static final int POWER = 9;
-  private static final int UNARY = 10;
+  private static final int XOR = 7;
+  private static final int BIT_AND = 8;
+  private static final int SHIFT = 9;
+  private static final int ADD = 10;
+  private static final int MULTIPLY = 11;
+  private static final int POWER = 12;
+  private static final int UNARY = 13;
 
   private final Grammar grammar;
   private final Cursor in;
@@ -65,6 +68,20 @@ final class ExprParser {
   }
 
   private int level() {
+    int level = usualLevel();
+    if (level < OTHER || !in.dialect.has(Behaviour.RANKED_BIT_OPERATORS)) {
+      return level;
+    }
+    return switch (in.key()) {
+      case "^" -> XOR;
+      case "&" -> BIT_AND;
+      case "<<", ">" -> SHIFT;
+      case "||" -> in.dialect == Dialect.BIGQUERY ? MULTIPLY : ADD;
+      default -> level;
+    };
+  }
+
+  private int usualLevel() {
     return switch (in.key()) {
       case "or" -> OR;
       case "and" -> AND;

@@ -5,6 +5,7 @@ import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Expr.Item;
 import grainline.sql.syntax.From;
 import grainline.sql.syntax.Name;
+import grainline.sql.syntax.Query;
 import grainline.sql.text.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +40,13 @@ final class PivotParser {
       values = target(on, values);
     } while (in.peek().isName() && !in.is("group") && !in.is("default"));
     if (in.take("default", "on", "null")) {
-      grammar.expression();
+      Expr fallback = grammar.expression();
+      aggregates.replaceAll(
+          item ->
+              new Item(
+                  Expr.Call.plain("coalesce", List.of(item.value(), fallback), item.span()),
+                  item.alias(),
+                  item.span()));
     }
     List<Expr> keep = in.take("group", "by") ? in.list(grammar::expression) : null;
     in.expect(")");
@@ -53,7 +60,17 @@ final class PivotParser {
     if (!in.take("in")) {
       return null;
     }
-    if (!in.is("(") || in.key(1).equals("any") || grammar.words.startsQuery(1)) {
+    if (in.is("(") && grammar.words.startsQuery(1)) {
+      Expr subject = on.removeLast();
+      Query listed = grammar.queries.parenthesized();
+      on.add(
+          new Expr.Operator(
+              "row",
+              List.of(subject, new Expr.Subquery("array", null, listed, listed.span())),
+              subject.span()));
+      return null;
+    }
+    if (!in.is("(") || in.key(1).equals("any")) {
       in.skip();
       return null;
     }

@@ -94,7 +94,8 @@ final class TypeParser {
       Token token = in.next();
       depth += token.key().equals(open) ? 1 : token.key().equals(close) ? -1 : 0;
       boolean word = token.kind() != Kind.SYMBOL;
-      type.append(word && afterWord ? " " : "").append(token.name().lower());
+      type.append(word && afterWord ? " " : "")
+          .append(token.kind() == Kind.STRING ? token.text() : token.name().lower());
       afterWord = word;
     } while (depth > 0);
   }

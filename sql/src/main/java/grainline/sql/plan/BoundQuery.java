@@ -23,8 +23,12 @@ public record BoundQuery(
     List<Plan> ctes,
     List<Gap> gaps,
     Dialect dialect) {
-  /** A column of the result. The span is that of the select item that named it. */
-  public record Output(String name, Column column, Span span) {}
+  /**
+   * A column of the result. The span is that of the select item that named it.
+   *
+   * @param spelling its name as the engine keeps it
+   */
+  public record Output(String name, String spelling, Column column, Span span) {}
 
   /** A column that stands for columns whose names are not known. */
   public record Rest(Column column, Set<String> except, boolean ofTables, Span span) {}

@@ -46,7 +46,7 @@ public final class Functions {
           json_array_elements jsonb_array_elements json_array_elements_text jsonb_array_elements_text
           json_each jsonb_each json_each_text jsonb_each_text json_object_keys jsonb_object_keys
           jsonb_path_query json_to_recordset jsonb_to_recordset json_populate_recordset
-          jsonb_populate_recordset variant_explode variant_explode_outer
+          jsonb_populate_recordset jsonb_path_query_tz variant_explode variant_explode_outer unlist
           """);
   private static final Set<String> UNIT_FIRST =
       words(

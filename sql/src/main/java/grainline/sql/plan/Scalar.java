@@ -11,8 +11,17 @@ public sealed interface Scalar {
   Constant NULL = new Constant(Literal.Kind.NULL, "null");
   Constant TRUE = new Constant(Literal.Kind.BOOLEAN, "true");
 
-  /** A column. The span is {@link Span#NONE} where the text does not name it. */
-  record Ref(Column column, Span span) implements Scalar {
+  /**
+   * A column. The span is {@link Span#NONE} where the text does not name it.
+   *
+   * @param spelling the name that the engine looks up, if the column is known in another case; or
+   *     ""
+   */
+  record Ref(Column column, Span span, String spelling) implements Scalar {
+    public Ref(Column column, Span span) {
+      this(column, span, "");
+    }
+
     public Ref(Column column) {
       this(column, Span.NONE);
     }
@@ -53,8 +62,12 @@ public sealed interface Scalar {
    * An operator or a function of one row. {@code case} takes conditions and results in turn, then
    * the ELSE. {@code detail} is the type of a {@code cast}, the name of a {@code field}, the names
    * of a {@code struct}'s fields, or a function's options.
+   *
+   * @param spelling the names in it as they are written, where their case may change its value; or
+   *     ""
    */
-  record Apply(String name, String detail, List<Scalar> arguments) implements Scalar {
+  record Apply(String name, String detail, List<Scalar> arguments, String spelling)
+      implements Scalar {
     /** A value that is not understood, and that depends on its arguments at least. */
     public static final String OPAQUE = "<opaque>";
 
@@ -66,6 +79,15 @@ public sealed interface Scalar {
 
     /** Separates the names in a struct's detail. */
     public static final String SEPARATOR = "\n";
+
+    public Apply(String name, String detail, List<Scalar> arguments) {
+      this(name, detail, arguments, "");
+    }
+
+    /** The same, with its names written so. */
+    public Apply spelled(String written) {
+      return new Apply(name, detail, arguments, written.equals(detail) ? "" : written);
+    }
 
     public static Apply of(String name, Scalar... arguments) {
       return new Apply(name, "", List.of(arguments));
@@ -88,6 +110,7 @@ public sealed interface Scalar {
       return other instanceof Apply that
           && that.name.equals(name)
           && that.detail.equals(detail)
+          && that.spelling.equals(spelling)
           && that.arguments.equals(arguments);
     }
 

@@ -39,7 +39,8 @@ public final class Scalars {
     return switch (scalar) {
       case Ref ref -> ref;
       case Constant constant -> constant;
-      case Apply apply -> new Apply(apply.name(), apply.detail(), map(apply.arguments(), change));
+      case Apply apply ->
+          new Apply(apply.name(), apply.detail(), map(apply.arguments(), change), apply.spelling());
       case Subquery query ->
           new Subquery(
               query.form(),

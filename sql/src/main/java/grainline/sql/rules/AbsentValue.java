@@ -38,6 +38,18 @@ final class AbsentValue {
             : "did you mean " + quoted(near, " or ") + "?");
   }
 
+  static Finding of(Observation.NeverNull test) {
+    return new Finding(
+        "absent_value",
+        "absent_value",
+        Finding.Severity.WARNING,
+        test.column() + " is not null in a current row",
+        test.span(),
+        "selects no row that was written with dbt_valid_to_current set",
+        List.of(),
+        "compare it with " + test.current());
+  }
+
   private static String quoted(List<String> values, String separator) {
     return values.stream().map(value -> "'" + value + "'").collect(Collectors.joining(separator));
   }

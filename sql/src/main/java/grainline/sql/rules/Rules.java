@@ -32,6 +32,7 @@ public final class Rules {
         case Observation.Repeated repeated -> repeats.add(repeated);
         case Observation.Undone undone -> found.add(LeftJoinUndone.of(undone));
         case Observation.Absent absent -> found.add(AbsentValue.of(absent));
+        case Observation.NeverNull test -> found.add(AbsentValue.of(test));
         case Observation.Bucketed bucketed -> found.add(PartialPeriod.of(bucketed));
         case Observation.Abandoned abandoned ->
             found.add(

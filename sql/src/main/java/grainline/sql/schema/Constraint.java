@@ -2,6 +2,7 @@ package grainline.sql.schema;
 
 import grainline.sql.text.TimeUnit;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A promise about a table's rows, made by DDL, a test, a configuration or a profile. */
 public sealed interface Constraint {
@@ -13,8 +14,42 @@ public sealed interface Constraint {
   /**
    * No two rows agree on the columns. Unless {@code strict}, rows with a NULL in them are exempt,
    * as under SQL's UNIQUE and dbt's {@code unique} test.
+   *
+   * @param mayFail it rests on more than that hashes do not collide, such as on a test that only
+   *     warns or skips old rows. Such a key says what a row is meant to be, and makes no join safe.
    */
-  record Unique(List<String> columns, boolean strict, Certainty certainty, String reason)
+  record Unique(
+      List<String> columns,
+      boolean strict,
+      Certainty certainty,
+      String reason,
+      boolean mayFail,
+      Derivation derivation)
+      implements Constraint {
+    /** A key that is given, and not derived from a query. */
+    public Unique(List<String> columns, boolean strict, Certainty certainty, String reason) {
+      this(columns, strict, certainty, reason, certainty == Certainty.ASSUMED, Derivation.GIVEN);
+    }
+  }
+
+  /**
+   * How a query comes by a key, which decides whether the key holds over the results of several
+   * runs.
+   *
+   * @param made the query makes it, as GROUP BY does, and does not only pass it on from a table
+   * @param implied other columns that are computed from the key, or that it is a hash of
+   */
+  record Derivation(boolean made, List<String> implied) {
+    public static final Derivation GIVEN = new Derivation(false, List.of());
+  }
+
+  /**
+   * Rows that agree on the columns come from one run of the table's query, because each run
+   * replaces such rows. With no columns, each run replaces the whole table.
+   *
+   * @param batch if not null, each run fills one such period of the only column
+   */
+  record OneRun(List<String> columns, @Nullable TimeUnit batch, Certainty certainty, String reason)
       implements Constraint {}
 
   /**
@@ -78,8 +113,18 @@ public sealed interface Constraint {
       String reason)
       implements Constraint {}
 
-  /** Among rows that agree on {@code partition}, the half-open windows do not overlap. */
+  /**
+   * Among rows that agree on {@code partition}, the half-open windows do not overlap.
+   *
+   * @param openEnd the SQL of the value that {@code to} has in a window that has not ended, or ""
+   *     for NULL
+   */
   record DisjointWindows(
-      List<String> partition, String from, String to, Certainty certainty, String reason)
+      List<String> partition,
+      String from,
+      String to,
+      String openEnd,
+      Certainty certainty,
+      String reason)
       implements Constraint {}
 }

@@ -17,6 +17,10 @@ public record Name(String text, boolean quoted, Span span) {
     return dialect.normalize(text, quoted);
   }
 
+  public String spelling(Dialect dialect) {
+    return dialect.spelling(text, quoted);
+  }
+
   public static TableName table(List<Name> parts) {
     List<String> texts = new ArrayList<>(parts.size());
     for (Name part : parts) {

@@ -20,6 +20,8 @@ public enum Dialect {
       Behaviour.LATERAL_ALIASES,
       Behaviour.UNIT_FIRST),
   BIGQUERY(
+      Behaviour.UNQUOTED_NAMES_KEEP_CASE,
+      Behaviour.RANKED_BIT_OPERATORS,
       Behaviour.DOUBLE_QUOTED_STRINGS,
       Behaviour.TRIPLE_QUOTED_STRINGS,
       Behaviour.BACKSLASH_ESCAPES,
@@ -40,12 +42,15 @@ public enum Dialect {
       Behaviour.LATERAL_ALIASES,
       Behaviour.UNIT_FIRST),
   DUCKDB(
+      Behaviour.UNQUOTED_NAMES_KEEP_CASE,
       Behaviour.DOLLAR_STRINGS,
       Behaviour.NESTED_COMMENTS,
       Behaviour.LATERAL_ALIASES,
       Behaviour.ENFORCES_KEYS,
       Behaviour.ARROW_LAMBDAS_OR_JSON),
   DATABRICKS(
+      Behaviour.UNQUOTED_NAMES_KEEP_CASE,
+      Behaviour.RANKED_BIT_OPERATORS,
       Behaviour.DOUBLE_QUOTED_STRINGS,
       Behaviour.BACKSLASH_ESCAPES,
       Behaviour.NESTED_COMMENTS,
@@ -54,6 +59,8 @@ public enum Dialect {
       Behaviour.LATERAL_ALIASES,
       Behaviour.UNIT_FIRST),
   SPARK(
+      Behaviour.UNQUOTED_NAMES_KEEP_CASE,
+      Behaviour.RANKED_BIT_OPERATORS,
       Behaviour.DOUBLE_QUOTED_STRINGS,
       Behaviour.BACKSLASH_ESCAPES,
       Behaviour.NESTED_COMMENTS,
@@ -69,6 +76,10 @@ public enum Dialect {
     FOLDS_TO_UPPER,
     /** {@code "Total"} and {@code total} are different names. */
     QUOTED_NAMES_KEEP_CASE,
+    /** A name is found in any case, and shows as it was written in JSON and in UNPIVOT's labels. */
+    UNQUOTED_NAMES_KEEP_CASE,
+    /** {@code |} binds less than {@code ^}, which is XOR, then {@code &}, then the shifts. */
+    RANKED_BIT_OPERATORS,
     DOUBLE_QUOTED_STRINGS,
     TRIPLE_QUOTED_STRINGS,
     DOLLAR_STRINGS,
@@ -123,6 +134,25 @@ public enum Dialect {
 
   public String label() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  /**
+   * The name as the engine keeps it, where {@link #normalize} would make two of them one: in its
+   * own case if the engine only ignores case, and in quotes if it is a lower-case name among
+   * upper-case ones.
+   */
+  public String spelling(String name, boolean quoted) {
+    if (has(Behaviour.UNQUOTED_NAMES_KEEP_CASE)) {
+      return name;
+    }
+    String normal = normalize(name, quoted);
+    boolean apart =
+        quoted
+            && has(Behaviour.QUOTED_NAMES_KEEP_CASE)
+            && has(Behaviour.FOLDS_TO_UPPER)
+            && name.equals(name.toLowerCase(Locale.ROOT))
+            && !name.equals(name.toUpperCase(Locale.ROOT));
+    return apart ? '"' + name + '"' : normal;
   }
 
   /**

@@ -30,6 +30,8 @@ class SoundnessTest {
       insert into t values (1, 1, '01', 1, 1), (2, 1, 'b', 2, 2), (3, null, '3', null, 3), (4, 9, 'a', 4, null);
       insert into u values (1, 1, '01', 1), (2, null, '2', 2), (3, 1, '3', 7);
       create table open as select id, k from t;
+      create table loose as select id, k, '0' || id code, [id] a, [k] b, '{"Id": 1, "id": 2}'::json j from t;
+      create macro twice(x) as unnest([x, x]);
       """;
   private static final Catalog CATALOG = Fixtures.catalog(LISTED);
   private static Connection duckdb;
@@ -109,6 +111,33 @@ class SoundnessTest {
           false ~ select k in (select k from u) v from t ~ select exists (select 1 from u where u.k = t.k) v from t
           false ~ select id from t where id in (select id from u order by id limit 1) ~ select id from t where exists (select 1 from u where u.id = t.id order by id limit 1)
           false ~ select id from t where id in (select max(id) from u) ~ select id from t where exists (select max(id) from u where u.id = t.id)
+          false ~ select o.id::text v from open o join loose l on o.id = l.code ~ select l.code::text v from open o join loose l on o.id = l.code
+          false ~ select t.id::text v from t join loose l on t.id = l.code ~ select l.code::text v from t join loose l on t.id = l.code
+          false ~ select t.id::text v from t join (select code id from loose group by 1) l on t.id = l.id ~ select l.id::text v from t join (select code id from loose group by 1) l on t.id = l.id
+          false ~ select count(*) v from open o join loose l on o.id = l.code where length(o.id::text) = 1 ~ select count(*) v from open o join loose l on o.id = l.code where length(l.code::text) = 1
+          true ~ select o.id from open o join loose l on o.id = l.id ~ select l.id from loose l join open o using (id)
+          true ~ select t.id v from t join u on t.id = u.k ~ select u.k v from t join u on t.id = u.k
+          true ~ select o.k from open o join loose l on o.id = l.code ~ with c as (select code id from loose) select k from c join open on c.id = open.id
+          false ~ select a + b v from loose ~ select b + a v from loose
+          false ~ select [1] + [2] v ~ select [2] + [1] v
+          true ~ select id + k v from t ~ select k + id v from t
+          true ~ select id + 1 v, (id + k) * 2 w from open ~ select 1 + id v, 2 * (k + id) w from open
+          true ~ select sum(id + k) v, sum(id) + sum(k) w from open ~ select sum(k + id) v, sum(k) + sum(id) w from open
+          false ~ select j.Id v from loose ~ select j.id v from loose
+          false ~ select (j).Id v from loose ~ select (j).id v from loose
+          false ~ select max(j.Id::int) v, max(j.id::int) w from loose ~ select max(j.Id::int) v, max(j.Id::int) w from loose
+          true ~ select s.A v from (select {'a': 1} s) ~ select s.a v from (select {'a': 1} s)
+          false ~ select to_json({'A': 1}) v ~ select to_json({'a': 1}) v
+          false ~ select to_json(struct_pack(A := 1)) v ~ select to_json(struct_pack(a := 1)) v
+          false ~ select to_json(struct_insert({'x': 1}, A := 1)) v ~ select to_json(struct_insert({'x': 1}, a := 1)) v
+          false ~ with c as (select id Ab from t) select to_json(c) v from c ~ with c as (select id ab from t) select to_json(c) v from c
+          false ~ select n from (select id Ab from t) unpivot (v for n in (ab)) ~ select n from (select id ab from t) unpivot (v for n in (ab))
+          true ~ select n from (select id Ab from t) unpivot (v for n in (ab)) ~ select n from (select id Ab from t) unpivot (v for n in (AB))
+          false ~ select enum_first(null::enum('A')) v ~ select enum_first(null::enum('a')) v
+          false ~ select id from t ~ select id from (select id, twice(k) from t)
+          false ~ select id from t ~ select id from (select id, unlist([1, 2]) from t)
+          false ~ select id from t ~ select id from t order by unnest([1, 2])
+          true ~ select id from t ~ select id from (select id, levenshtein(s, 'a') from t)
           """)
   void isSilentOnlyWhereTheRowsAreTheSame(boolean same, String before, String after)
       throws SQLException {
@@ -139,6 +168,41 @@ class SoundnessTest {
           false ~ ANSI ~ select id from t order by k fetch first 9 percent rows only ~ select id from t order by k fetch first 9 rows with ties
           false ~ DUCKDB ~ select * from read_csv('a.csv', skip = 1) ~ select * from read_csv('a.csv', skip = 2)
           false ~ DUCKDB ~ select a.k from open a join open b on a.id = b.id + 1 ~ select b.* from open a join open b on a.id = b.id + 1
+          false ~ BIGQUERY ~ select id from open where not k < 1 ~ select id from open where k >= 1
+          false ~ TRINO ~ select id from t where not f / 2 between 1 and 2 ~ select id from t where f / 2 < 1 or f / 2 > 2
+          true ~ BIGQUERY ~ select id from t where not k < 1 ~ select id from t where k >= 1
+          true ~ BIGQUERY ~ select id from open where not k < '2024-01-01' ~ select id from open where k >= '2024-01-01'
+          true ~ SNOWFLAKE ~ select id from open where not k < 1 ~ select id from open where k >= 1
+          false ~ BIGQUERY ~ select j.userId v from loose ~ select j.userid v from loose
+          false ~ BIGQUERY ~ select to_json_string(struct(id as Id)) v from t ~ select to_json_string(struct(id)) v from t
+          false ~ BIGQUERY ~ select n from t unpivot (v for n in (K)) ~ select n from t unpivot (v for n in (k))
+          true ~ SNOWFLAKE ~ select n from t unpivot (v for n in (K)) ~ select n from t unpivot (v for n in (k))
+          false ~ SNOWFLAKE ~ select {'a': 1} v ~ select {'A': 1} v
+          false ~ SPARK ~ select named_struct('A', 1) v ~ select named_struct('a', 1) v
+          false ~ SPARK ~ select m.Key v from open ~ select m.key v from open
+          false ~ SNOWFLAKE ~ select "k" v from open ~ select k v from open
+          false ~ SNOWFLAKE ~ select "k" v, count(*) n from open group by 1 ~ select k v, count(*) n from open group by 1
+          false ~ SNOWFLAKE ~ select k as "v" from t ~ select k as v from t
+          true ~ SNOWFLAKE ~ select "K" as "V" from t ~ select k as v from t
+          false ~ POSTGRES ~ select "K" v from t ~ select k v from t
+          true ~ POSTGRES ~ select "k" as "v" from t ~ select K as V from t
+          true ~ BIGQUERY ~ select `K` as V from t ~ select k as v from t
+          false ~ REDSHIFT ~ select substr(s, -2) v from t ~ select substring(s, -2) v from t
+          false ~ REDSHIFT ~ select s::text v from t ~ select s::varchar v from t
+          false ~ POSTGRES ~ select substr(s, '2') v from t ~ select substring(s, '2') v from t
+          true ~ POSTGRES ~ select substr(s, 2) v from t ~ select substring(s, 2) v from t
+          false ~ POSTGRES ~ select a.x / 2 v from (select max(k)::int x from t) a join (select max(k)::numeric(9,0) x from u) b on a.x = b.x ~ select b.x / 2 v from (select max(k)::int x from t) a join (select max(k)::numeric(9,0) x from u) b on a.x = b.x
+          false ~ POSTGRES ~ select concat(variadic a) v from loose ~ select concat(a) v from loose
+          false ~ POSTGRES ~ select id from t ~ select id from (select id, parts(s) from t) x
+          true ~ SNOWFLAKE ~ select id from t ~ select id from (select id, parts(s) from t) x
+          false ~ BIGQUERY ~ select id | k & 1 v from t ~ select (id | k) & 1 v from t
+          false ~ SPARK ~ select id ^ k * 2 v from t ~ select (id ^ k) * 2 v from t
+          true ~ SPARK ~ select id ^ k * 2 v from t ~ select id ^ (k * 2) v from t
+          false ~ SPARK ~ select s || k + 1 v from t ~ select s || (k + 1) v from t
+          false ~ BIGQUERY ~ select percentile_cont(k, 0.5 respect nulls) over () v from t ~ select percentile_cont(k, 0.5) over () v from t
+          false ~ TRINO ~ select json_value(s, 'lax $.a' default 'X' on empty) v from t ~ select json_value(s, 'lax $.a' default 'x' on empty) v from t
+          false ~ SNOWFLAKE ~ select * from t pivot (sum(k) for s in ('a') default on null (0)) ~ select * from t pivot (sum(k) for s in ('a') default on null (1))
+          false ~ SNOWFLAKE ~ select * from t pivot (sum(k) for s in (select s from u)) ~ select * from t pivot (sum(k) for s in (select s from u where k = 1))
           """)
   void followsEachDialect(boolean same, Dialect dialect, String before, String after) {
     assertThat(isSilent(dialect, before, after)).isEqualTo(same);

@@ -81,6 +81,7 @@ class ExecutionTest {
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
         Statement database = connection.createStatement()) {
       database.execute("set threads = 1");
+      database.execute("create macro pair(x, y) as unnest([x, y])");
       for (int i = 0; i < QUERIES && faults.size() < 10; i++) {
         long seed = SEED * 1_000_003 + i;
         if (i % 25 == 0) {
@@ -165,13 +166,14 @@ class ExecutionTest {
       Analysis upstream = SqlAnalyzer.analyze(model.sql(), Dialect.DUCKDB, catalog);
       catalog.put(TableName.of(model.name()), upstream.result());
       ctes.add(model.name() + " as (" + model.sql() + ")");
-      // A model reports an undecided join itself, and does not pass it on.
+      // A model reports an undecided join or call itself, and does not pass it on.
       undecided |=
-          upstream.joins().stream()
-              .anyMatch(
-                  join ->
-                      join.left().repeated() == Risk.UNKNOWN
-                          || join.right().repeated() == Risk.UNKNOWN);
+          model.sql().contains("pair(")
+              || upstream.joins().stream()
+                  .anyMatch(
+                      join ->
+                          join.left().repeated() == Risk.UNKNOWN
+                              || join.right().repeated() == Risk.UNKNOWN);
     }
     String whole =
         ctes.isEmpty() ? sql : "with " + String.join(", ", ctes) + " select * from (" + sql + ")";

@@ -140,7 +140,7 @@ final class QueryGenerator {
     String from = " from " + relation(depth) + " x";
     String where = " where " + condition("x.", "x.", 2);
     return switch (random.nextInt(16)) {
-      case 0 -> "select " + items("x.", "x.") + from;
+      case 0 -> random.nextBoolean() ? "select " + items("x.", "x.") + from : sets(from);
       case 1, 2 -> "select *" + from + where;
       case 3, 4, 5, 6, 7 -> join(from, depth);
       case 8, 9 -> group(from);
@@ -194,6 +194,15 @@ final class QueryGenerator {
               + condition("z.", "x.", 0)
               + ") y on true";
     };
+  }
+
+  /** Functions that return a set from a select list, known ones and a macro that is not. */
+  private String sets(String from) {
+    return any(
+            "select x.a, x.b, # c, x.d, x.m" + from,
+            "select distinct x.a, # + 1 b, x.c, x.d, x.m" + from,
+            "select *" + from + " order by #")
+        .replace("#", any("unnest([x.b, x.c])", "unlist([1, 1])", "pair(x.a, x.b)", "pair(1, 2)"));
   }
 
   private String join(String from, int depth) {

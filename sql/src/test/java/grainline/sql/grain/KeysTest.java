@@ -130,6 +130,7 @@ class KeysTest {
                         List.of("customer_id"),
                         "valid_from",
                         "valid_to",
+                        "",
                         Certainty.DECLARED,
                         "snapshot"))));
     assertThat(looksUp)

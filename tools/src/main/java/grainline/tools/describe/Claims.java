@@ -18,6 +18,7 @@ final class Claims {
     return switch (constraint) {
       case Constraint.Unique unique -> unique.columns();
       case Constraint.Probable probable -> probable.columns();
+      case Constraint.OneRun run -> run.columns();
       case Constraint.NotNull notNull -> List.of(notNull.column());
       case Constraint.References references -> references.columns();
       case Constraint.Values values -> List.of(values.column());
@@ -33,6 +34,7 @@ final class Claims {
     return switch (constraint) {
       case Constraint.Unique unique -> unique.columns().size() > 1 ? "unique together" : "unique";
       case Constraint.Probable probable -> "probably unique";
+      case Constraint.OneRun run -> "replaced together";
       case Constraint.NotNull notNull -> "not null";
       case Constraint.References references ->
           "references "

@@ -113,7 +113,11 @@ final class Describer {
   }
 
   private List<Definition.Promise> ownPromises() {
-    return outline == null ? List.of() : outline.promises();
+    return outline == null
+        ? List.of()
+        : outline.promises().stream()
+            .filter(promise -> !(promise.constraint() instanceof Constraint.OneRun))
+            .toList();
   }
 
   /** What is declared or derived. What a profile saw is shown with the profile. */

@@ -99,7 +99,12 @@ final class FindingFile {
 
   /** The file's text with the draft laid over it. */
   String updated(
-      Draft draft, List<String> evidence, List<String> meanings, String commit, Instant now) {
+      Draft draft,
+      List<String> evidence,
+      List<String> meanings,
+      List<String> exact,
+      String commit,
+      Instant now) {
     Map<String, String> written = new LinkedHashMap<>();
     Map<String, Object> all = new LinkedHashMap<>();
     all.put("format", Integer.valueOf(FORMAT));
@@ -117,6 +122,7 @@ final class FindingFile {
     all.put("commit", commit);
     all.put("algorithm", Fingerprint.VERSION);
     all.put("meaning", meanings);
+    all.put("exact", exact);
     String body = body(draft.body(), written);
     all.put("written", written);
     StringBuilder out = new StringBuilder("---\n");

@@ -41,6 +41,10 @@ public final class FindingStore {
   private final Index index;
   private final Path folder;
   private final List<Meanings> meanings;
+
+  /** The same with nothing supposed of the types that are not known. */
+  private final List<Meanings> exact;
+
   private final List<String> unreadable = new ArrayList<>();
 
   public FindingStore(Context context, Index index) {
@@ -51,8 +55,12 @@ public final class FindingStore {
     // keys.
     meanings =
         Stream.of(Fingerprint.Reliance.NONE, Fingerprint.Reliance.KEYS)
-            .map(reliance -> new Meanings(index, context, reliance))
+            .map(reliance -> new Meanings(index, context, reliance, Fingerprint.Typing.SUPPOSED))
             .toList();
+    exact =
+        List.of(
+            new Meanings(index, context, Fingerprint.Reliance.NONE, Fingerprint.Typing.NONE),
+            new Meanings(index, context, Fingerprint.Reliance.KEYS, Fingerprint.Typing.KNOWN));
   }
 
   public static boolean exists(Context context) {
@@ -120,11 +128,18 @@ public final class FindingStore {
     return !file.field("algorithm").equals(String.valueOf(Fingerprint.VERSION))
         || Workers.call(
             () ->
-                file.list("meaning").stream()
-                    .noneMatch(
-                        meaning ->
-                            meanings.stream()
-                                .anyMatch(now -> now.holds(meaning, finding.grounds()))));
+                !holds(file.list("meaning"), meanings, finding)
+                    || (!file.list("exact").isEmpty()
+                        && !holds(file.list("exact"), exact, finding)));
+  }
+
+  private static boolean holds(List<String> saved, List<Meanings> now, SavedFinding finding) {
+    return saved.stream()
+        .anyMatch(meaning -> now.stream().anyMatch(each -> each.holds(meaning, finding.grounds())));
+  }
+
+  private static List<String> hashes(List<Meanings> meanings, List<String> grounds) {
+    return Workers.call(() -> meanings.stream().map(each -> each.of(grounds)).distinct().toList());
   }
 
   /** Adds the finding, or updates the one with its id. */
@@ -195,12 +210,9 @@ public final class FindingStore {
     FindingFile old = files.getOrDefault(path, FindingFile.EMPTY);
     List<String> evidence = draft.evidence().isEmpty() ? old.list("evidence") : draft.evidence();
     List<String> grounds = Stream.concat(Stream.of(draft.subject()), evidence.stream()).toList();
-    List<String> meaning =
-        given != null
-            ? given
-            : Workers.call(
-                () -> meanings.stream().map(each -> each.of(grounds)).distinct().toList());
-    String text = old.updated(draft, evidence, meaning, index.head(), Instant.now());
+    List<String> meaning = given != null ? given : hashes(meanings, grounds);
+    List<String> strict = given != null ? List.of() : hashes(exact, grounds);
+    String text = old.updated(draft, evidence, meaning, strict, index.head(), Instant.now());
     SavedFinding saved = FindingFile.parse(text).finding(name(path));
     Path partial = Files.createDirectories(folder).resolve("." + path.getFileName() + ".new");
     try {

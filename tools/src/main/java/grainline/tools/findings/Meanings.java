@@ -53,12 +53,14 @@ final class Meanings implements Inputs {
   private final Index index;
   private final Context context;
   private final Fingerprint.Reliance reliance;
+  private final Fingerprint.Typing typing;
   private final Map<String, Fingerprint> known = new HashMap<>();
 
-  Meanings(Index index, Context context, Fingerprint.Reliance reliance) {
+  Meanings(Index index, Context context, Fingerprint.Reliance reliance, Fingerprint.Typing typing) {
     this.index = index;
     this.context = context;
     this.reliance = reliance;
+    this.typing = typing;
   }
 
   /** The hashes of these nodes and columns, written one after another. */
@@ -193,7 +195,8 @@ final class Meanings implements Inputs {
             Fingerprint.of(
                 SqlAnalyzer.bind(query.query().sql(), outline.dialect(), index.catalog(outline)),
                 this,
-                reliance);
+                reliance,
+                typing);
         rows.add(print.rows());
         print.columns().forEach((name, hash) -> columns.merge(name, hash, String::concat));
       }

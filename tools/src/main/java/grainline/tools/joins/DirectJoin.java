@@ -58,8 +58,8 @@ public record DirectJoin(
         step.near().columns(),
         step.far().table(),
         step.far().columns(),
-        tables.isUnique(step.near()),
-        tables.isUnique(step.far()),
+        tables.isSurelyUnique(step.near()) && tables.isSurelyUnique(step.far()),
+        tables.isSurelyUnique(step.far()),
         link.guess != null);
   }
 

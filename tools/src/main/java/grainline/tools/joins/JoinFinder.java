@@ -130,6 +130,6 @@ final class JoinFinder {
   }
 
   private String multiplicity(Link.Step step) {
-    return tables.isUnique(step.far()) ? "one" : tables.isToMany(step) ? "many" : "unknown";
+    return tables.isSurelyUnique(step.far()) ? "one" : tables.isToMany(step) ? "many" : "unknown";
   }
 }

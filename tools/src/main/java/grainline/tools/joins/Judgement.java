@@ -12,6 +12,7 @@ import java.util.function.Predicate;
  * What a path does to the rows of its first table.
  *
  * @param firstFanning the position of the first step that repeats rows or may, or -1
+ * @param onKeys it is not measured, and each step is on a key, if only an assumed one
  */
 record Judgement(
     Verdict verdict,
@@ -19,6 +20,7 @@ record Judgement(
     Optional<Double> rowsLost,
     boolean measured,
     int firstFanning,
+    boolean onKeys,
     String why) {
 
   static Judgement of(List<Link.Step> steps, Tables tables, Measures measures) {
@@ -72,7 +74,7 @@ record Judgement(
               + first
               + " comes out once");
       steps.stream()
-          .filter(step -> !tables.isUnique(step.far()))
+          .filter(step -> !tables.isSurelyUnique(step.far()))
           .findFirst()
           .ifPresent(
               step -> facts.add("no key of " + tables.name(step.far().table()) + " keeps it so"));
@@ -83,6 +85,7 @@ record Judgement(
         Optional.of(measure.rowsLost()),
         true,
         fanning,
+        false,
         String.join("; ", facts) + " (measured " + measure.takenAt().substring(0, 10) + ")");
   }
 
@@ -100,7 +103,7 @@ record Judgement(
   private static Judgement fromKeys(List<Link.Step> steps, Tables tables, Measures measures) {
     int fanning = -1;
     for (int i = steps.size() - 1; i >= 0; i--) {
-      fanning = tables.isUnique(steps.get(i).far()) ? fanning : i;
+      fanning = tables.isSurelyUnique(steps.get(i).far()) ? fanning : i;
     }
     Optional<String> loss = steps.stream().flatMap(step -> loss(step, tables).stream()).findFirst();
     Optional<Link.Step> many = steps.stream().filter(tables::isToMany).findFirst();
@@ -112,7 +115,14 @@ record Judgement(
       facts.add(repeats(many.get(), tables).replace(" has several", " can have several"));
     } else if (fanning >= 0) {
       End end = steps.get(fanning).far();
-      facts.add("may repeat rows, since no key of " + tables.name(end.table()) + " is known");
+      String name = tables.name(end.table());
+      facts.add(
+          "may repeat rows, since "
+              + tables
+                  .keysWithin(end)
+                  .findFirst()
+                  .map(key -> "the key of " + name + " is only assumed (" + key.reason() + ")")
+                  .orElse("no key of " + name + " is known"));
     } else {
       facts.add("never repeats a row, since each join is on a key");
     }
@@ -127,6 +137,7 @@ record Judgement(
         loss.isEmpty() ? Optional.of(0.0) : Optional.empty(),
         false,
         fanning,
+        steps.stream().allMatch(step -> tables.isUnique(step.far())),
         String.join("; ", facts));
   }
 
@@ -138,6 +149,13 @@ record Judgement(
           "may drop rows, since nothing says that each "
               + near
               + " is in "
+              + tables.name(step.far().table()));
+    }
+    if (!step.link().surelyContained.contains(step.near())) {
+      return Optional.of(
+          "may drop rows, since a build passes even if some "
+              + near
+              + " is not in "
               + tables.name(step.far().table()));
     }
     return tables.isNeverNull(step.near())
@@ -156,7 +174,7 @@ record Judgement(
     if (verdict == Verdict.SAFE) {
       return 0;
     }
-    if (verdict == Verdict.UNKNOWN && firstFanning < 0) {
+    if (onKeys) {
       return 1;
     }
     return rowsLost.orElse(0.0) < 1 ? 2 : 3;

@@ -46,6 +46,9 @@ final class KnownJoins {
                   new End(key.table(), key.tableColumns()),
                   reason);
           step.link().contained.add(step.near());
+          if (key.certainty().atLeast(Certainty.DECLARED)) {
+            step.link().surelyContained.add(step.near());
+          }
         }
       }
     }

@@ -17,6 +17,9 @@ final class Link {
   /** The ends whose values are known to be all found at the other end. */
   final Set<End> contained = new HashSet<>();
 
+  /** Those of them for which that is more than assumed. */
+  final Set<End> surelyContained = new HashSet<>();
+
   /** For a link that only names suggest, what the data has to show; else null. */
   @Nullable Guess guess;
 

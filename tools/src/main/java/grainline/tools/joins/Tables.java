@@ -4,6 +4,7 @@ import grainline.compiler.index.Index;
 import grainline.compiler.index.Outline;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import java.util.Collection;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What is known of the relations that a path may cross. */
 final class Tables {
@@ -78,10 +80,25 @@ final class Tables {
     return keys(end.table()).stream().anyMatch(end.columns()::containsAll);
   }
 
+  /**
+   * Whether it is unique by more than a test that only warns or skips rows, or a like assumption.
+   */
+  boolean isSurelyUnique(End end) {
+    return keysWithin(end).anyMatch(key -> !key.mayFail());
+  }
+
+  Stream<Constraint.Unique> keysWithin(End end) {
+    return index.table(end.table()).constraints().stream()
+        .filter(Constraint.Unique.class::isInstance)
+        .map(Constraint.Unique.class::cast)
+        .filter(key -> end.columns().containsAll(key.columns()));
+  }
+
   boolean isNeverNull(End end) {
     Set<String> filled = new HashSet<>();
     for (Constraint constraint : index.table(end.table()).constraints()) {
-      if (constraint instanceof Constraint.NotNull notNull) {
+      if (constraint instanceof Constraint.NotNull notNull
+          && notNull.certainty().atLeast(Certainty.DECLARED)) {
         filled.add(notNull.column());
       }
     }

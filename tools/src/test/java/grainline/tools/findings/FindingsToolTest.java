@@ -123,6 +123,18 @@ class FindingsToolTest {
   }
 
   @Test
+  void oneGoesStaleWhenAColumnIsTakenFromAnotherThatMayDifferInType() throws IOException {
+    String joined =
+        "select %s as id from {{ ref('orders') }} a join {{ ref('orders') }} b on a.id = b.status";
+    write("pairs", joined.formatted("a.id"));
+    add("pairs", "pairs", "First", "");
+    write("pairs", joined.formatted("a.ID"));
+    assertThat(stale()).isEmpty();
+    write("pairs", joined.formatted("b.status"));
+    assertThat(stale()).containsExactly("pairs");
+  }
+
+  @Test
   void anyIdAndTitleStayText() {
     SavedFinding saved =
         add("revenue", "../Up: #1", "a: b\n---\nid: other", "---\n<!-- grainline: end -->");

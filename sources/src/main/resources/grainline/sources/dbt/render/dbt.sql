@@ -26,6 +26,8 @@
 
 {% macro should_full_refresh() %}{{ return(config.get('full_refresh') is true) }}{% endmacro %}
 
+{% macro should_store_failures() %}{{ return(config.get('store_failures') is true) }}{% endmacro %}
+
 {% macro load_relation(relation) %}
   {{ return(adapter.get_relation(relation.database, relation.schema, relation.identifier)) }}
 {% endmacro %}
