@@ -61,6 +61,11 @@ public final class AnalyzedQuery {
     return reused;
   }
 
+  /** Puts its entry in the cache among others. */
+  public void addTo(Map<String, Record> entries) {
+    entries.put(key, summary);
+  }
+
   Summary summary() {
     return summary;
   }

@@ -69,6 +69,8 @@ record ServeCommand(List<? extends Tool<?, ?>> tools) implements Command {
       terminal.err().println("Indexing " + workspace);
       terminal.err().flush();
       try (Live live = new Live(context, terminal.err()).watching()) {
+        context.untracked().forEach(terminal.err()::println);
+        terminal.err().flush();
         server.start(tools, live, terminal.err());
         if (follower != null) {
           follower.start(live, pause);

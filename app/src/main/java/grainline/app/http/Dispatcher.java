@@ -66,6 +66,11 @@ final class Dispatcher implements HttpHandler {
             exchange.send(200, "text/plain; version=0.0.4", metrics.text(live.health())));
   }
 
+  /** Every address but the page's own files. */
+  Set<String> paths() {
+    return Set.copyOf(endpoints.keySet());
+  }
+
   private void read(String path, Endpoint endpoint) {
     endpoints.put(
         path,

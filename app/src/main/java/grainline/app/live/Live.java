@@ -79,12 +79,12 @@ public final class Live implements AutoCloseable {
       long refreshes,
       long failures) {}
 
-  /** Indexes the workspace, and throws if that fails. */
-  public Live(Context context, PrintStream log) {
-    this.context = context;
+  /** Indexes what git tracks of the workspace, and throws if that fails. */
+  public Live(Context whole, PrintStream log) {
+    context = whole.serving();
     this.log = log;
     context.indexed().createStateFolder();
-    Snapshot files = context.indexed().workingTree();
+    Snapshot files = context.withStore(context::workingTree);
     seen = inputs(files);
     readers = open(files);
   }
@@ -171,7 +171,7 @@ public final class Live implements AutoCloseable {
   public synchronized long refresh() {
     Instant start = Instant.now();
     try {
-      Snapshot files = context.indexed().workingTree();
+      Snapshot files = context.withStore(context::workingTree);
       String now = inputs(files);
       scanMillis = Duration.between(start, Instant.now()).toMillis();
       boolean changed = !now.equals(seen) || failure != null;
@@ -207,7 +207,11 @@ public final class Live implements AutoCloseable {
     text.append(workspace.options().values());
     text.append(new Observations(workspace.stateFolder()).version());
     for (String file : files.files()) {
-      text.append('\0').append(file).append('\0').append(files.version(file));
+      text.append('\0')
+          .append(file)
+          .append('\0')
+          .append(files.version(file))
+          .append(files.isWithheld(file));
     }
     return Digest.of(text.toString());
   }
@@ -217,11 +221,7 @@ public final class Live implements AutoCloseable {
     for (Snapshot next = listed; ; next = workspace.workingTree()) {
       Snapshot files = next;
       Index index = context.withStore(() -> workspace.open(() -> files));
-      if (index.isStale()) {
-        // Another process is refreshing.
-        index.close();
-        continue;
-      }
+
       try {
         // Documents and code have stores of their own, which no question should have to refresh.
         context.withStore(

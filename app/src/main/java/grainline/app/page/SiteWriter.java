@@ -5,6 +5,7 @@ import grainline.app.view.Columns;
 import grainline.app.view.Views;
 import grainline.graph.NodeType;
 import grainline.sources.documents.Selection;
+import grainline.sources.warehouse.Observations;
 import grainline.tools.Tools;
 import grainline.tools.answer.Stamp;
 import grainline.tools.describe.Description;
@@ -41,6 +42,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class SiteWriter {
   private static final int ASSETS_PER_FILE = 2;
+
+  /** The problems and findings that may quote a value from the warehouse. */
+  private static final Set<Object> QUOTING =
+      Set.of(Observations.CONTRADICTED, "absent_value", "partial_period");
 
   private final Context context;
   private final Map<String, Tool<?, ?>> tools = new HashMap<>();
@@ -201,10 +206,31 @@ final class SiteWriter {
     fields.remove("warehouse");
     if (fields.get("profile") instanceof Map<?, ?> profile
         && profile.get("columns") instanceof List<?> all) {
-      all.forEach(
-          column -> ((Map<?, ?>) column).keySet().removeAll(List.of("min", "max", "values")));
+      for (Object column : all) {
+        ((Map<?, ?>) column).keySet().removeAll(List.of("min", "max", "values"));
+        ((List<?>) Objects.requireNonNull(((Map<?, ?>) column).get("partial_months"))).clear();
+      }
     }
+    unquote(fields);
     return fields;
+  }
+
+  /** Rewords each problem or finding that may quote a row. */
+  @SuppressWarnings("unchecked") // Json.fields makes maps of names to any value.
+  private static void unquote(@Nullable Object value) {
+    if (value instanceof List<?> items) {
+      items.forEach(SiteWriter::unquote);
+    } else if (value instanceof Map<?, ?> fields) {
+      Object kind = fields.containsKey("rule") ? fields.get("rule") : fields.get("code");
+      if (kind != null && QUOTING.contains(kind)) {
+        Map<String, Object> said = (Map<String, Object>) fields;
+        said.replace(
+            "message", "the warehouse's rows disagree with this; a site does not quote them");
+        said.replace("label", "");
+        said.replace("help", "");
+      }
+      fields.values().forEach(SiteWriter::unquote);
+    }
   }
 
   private void put(String key, String json) throws IOException {

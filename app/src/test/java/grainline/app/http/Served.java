@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import grainline.app.Store;
 import grainline.app.live.Live;
 import grainline.tools.Tools;
+import grainline.tools.frame.Context;
+import grainline.tools.frame.Tool;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -20,6 +22,7 @@ final class Served implements AutoCloseable {
   final ByteArrayOutputStream log = new ByteArrayOutputStream();
   final Live live;
   final Server server;
+  final Settings settings;
 
   record Reply(int status, String head, String body) {
     JsonNode json() {
@@ -28,13 +31,16 @@ final class Served implements AutoCloseable {
   }
 
   Served(Store store, String tokens, int rate, String... hosts) {
+    this(store.context(), Tools.all(), tokens, rate, hosts);
+  }
+
+  Served(Context context, List<Tool<?, ?>> tools, String tokens, int rate, String... hosts) {
     PrintStream out = new PrintStream(log, true, StandardCharsets.UTF_8);
-    server =
-        new Server(
-            new Settings(
-                InetAddress.getLoopbackAddress(), 0, List.of(hosts), new Tokens(tokens), rate));
-    live = new Live(store.context(), out);
-    server.start(Tools.all(), live, out);
+    settings =
+        new Settings(InetAddress.getLoopbackAddress(), 0, List.of(hosts), new Tokens(tokens), rate);
+    server = new Server(settings);
+    live = new Live(context, out);
+    server.start(tools, live, out);
   }
 
   int port() {

@@ -118,7 +118,13 @@ public final class CodeStore {
         return new CodeGraph(held);
       }
       Workers.call(() -> write(index, progress));
-      return Objects.requireNonNull(read(index));
+      CodeGraph written = Objects.requireNonNull(read(index));
+      if (!workspace.isPublished() || isCurrent(written, index)) {
+        return written;
+      }
+      // Another process has written the code graph of all files since.
+      written.close();
+      return open(index, progress);
     } catch (StoreException e) {
       if (e.isDamage()) {
         delete();

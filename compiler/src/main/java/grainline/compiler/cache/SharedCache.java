@@ -28,21 +28,17 @@ public final class SharedCache {
 
   private SharedCache() {}
 
-  /** Copies this build's entries into a new file, and says how many. */
-  public static int write(Path cache, Path file) {
+  /** Writes entries of a cache into a new file. */
+  public static void write(Map<String, Record> entries, Path file) {
     try (Database out = Database.open(file)) {
       out.run("PRAGMA application_id = " + SIGN);
       out.run("CREATE TABLE build (classes TEXT)");
       out.update("INSERT INTO build VALUES (?)", classes());
       out.run("CREATE TABLE shared (key TEXT, value BLOB)");
-      if (Files.exists(cache)) {
-        out.update("ATTACH ? AS own", cache.toString());
-        out.update(
-            "INSERT INTO shared SELECT substr(key, length(?1) + 1), value FROM own.entries"
-                + " WHERE instr(key, ?1) = 1",
-            Build.STAMP);
-      }
-      return (int) out.number("SELECT count(*) FROM shared");
+      out.run("BEGIN");
+      entries.forEach(
+          (key, value) -> out.update("INSERT INTO shared VALUES (?, ?)", key, Codec.encode(value)));
+      out.run("COMMIT");
     }
   }
 

@@ -22,6 +22,7 @@ import grainline.sources.Rendering;
 import grainline.sources.semantic.SemanticModel;
 import grainline.sources.semantic.Semantics;
 import grainline.sources.snapshot.Digest;
+import grainline.sources.snapshot.Snapshot;
 import grainline.sql.schema.Table;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,6 +44,7 @@ final class Fragments {
 
   private final Revision revision;
   private final Hashes hashes;
+  private final Snapshot files;
   private final Map<String, List<Edge>> incoming = new HashMap<>();
   private final Map<String, List<Star>> linkedStars = new HashMap<>();
   private final Map<String, List<SeenJoin>> declaredJoins = new HashMap<>();
@@ -53,7 +55,8 @@ final class Fragments {
 
   record Joins(List<SeenJoin> joins) {}
 
-  Fragments(Revision revision, Hashes hashes) {
+  Fragments(Revision revision, Hashes hashes, Snapshot files) {
+    this.files = files;
     this.revision = revision;
     this.hashes = hashes;
     hashes.trim(revision.relations().size() + revision.nodes().size());
@@ -95,7 +98,28 @@ final class Fragments {
     return new Fragment.Promise(id, Build.STAMP + hash, fragment);
   }
 
-  private Fragment.Promise ofNode(Node node) {
+  /**
+   * What a file that is withheld describes in words. Facts that were pulled in are no such file.
+   */
+  private boolean isWithheld(Location location) {
+    return files.isWithheld(location.file()) && !location.file().startsWith(".grainline/");
+  }
+
+  private Node shown(Node node) {
+    return isWithheld(node.location())
+        ? new Node(
+            node.id(),
+            node.type(),
+            node.name(),
+            node.location(),
+            "",
+            node.owners(),
+            node.attributes())
+        : node;
+  }
+
+  private Fragment.Promise ofNode(Node whole) {
+    Node node = shown(whole);
     List<Edge> edges = incoming.getOrDefault(node.id(), List.of());
     Map<String, byte[]> attachments = attached(node.id());
     List<SeenJoin> joins = declaredJoins.get(node.id());
@@ -133,7 +157,7 @@ final class Fragments {
             edges,
             linkedStars.getOrDefault(compiled.id(), List.of()),
             attached(compiled.id()),
-            compiled.understanding().name(),
+            compiled.understanding().name() + isWithheld(compiled.definition().node().location()),
             compiled.problems(),
             compiled.gist().content());
     return promise(compiled.id(), hash, () -> fragment(compiled.borrowed(), edges));
@@ -157,7 +181,7 @@ final class Fragments {
   }
 
   private Fragment fragment(Compiled compiled, List<Edge> given) {
-    Node node = compiled.definition().node();
+    Node node = shown(compiled.definition().node());
     List<Edge> edges = new ArrayList<>(given);
     List<Star> stars = new ArrayList<>(linkedStars.getOrDefault(node.id(), List.of()));
     Set<String> inputs = new LinkedHashSet<>();
@@ -194,7 +218,7 @@ final class Fragments {
     return new Fragment(node, aliases, columns(compiled, lineage), edges, stars, attachments);
   }
 
-  private static List<Node> columns(Compiled compiled, ColumnEdges lineage) {
+  private List<Node> columns(Compiled compiled, ColumnEdges lineage) {
     Node relation = compiled.definition().node();
     Map<String, Definition.Column> listed = new HashMap<>();
     compiled.definition().columns().forEach(column -> listed.putIfAbsent(column.name(), column));
@@ -217,7 +241,9 @@ final class Fragments {
               NodeType.COLUMN,
               relation.name() + "." + column.name(),
               place == null ? relation.location() : place,
-              documented == null ? "" : documented.description(),
+              documented == null || isWithheld(documented.location())
+                  ? ""
+                  : documented.description(),
               List.of(),
               attributes));
     }

@@ -88,6 +88,11 @@ public final class Index implements Surroundings, AutoCloseable {
     return origin.files();
   }
 
+  /** Whether the text of the file that defines a node must not be given out. */
+  public boolean isWithheld(Node node) {
+    return files().isWithheld(node.location().file());
+  }
+
   /** Whether files have changed since, and another process is still indexing them. */
   public boolean isStale() {
     return origin.stale();

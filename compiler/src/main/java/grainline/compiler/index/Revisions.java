@@ -104,6 +104,20 @@ final class Revisions {
     }
   }
 
+  /** Runs work on the revision that a state would have with no warehouse. */
+  <T> T withoutWarehouse(State state, Function<Revision, T> work) {
+    try (DiskCache open = cache()) {
+      Compiler.Surround surround =
+          new Compiler.Surround(
+              state.options(),
+              new Environment(environment, state.disclosure()),
+              today(),
+              state.roots().codeOwners());
+      return work.apply(
+          new Compiler(sources, surround, open, progress).compileLazily(state.files()).revision());
+    }
+  }
+
   /**
    * The revision of the working tree. Unless it is {@code cold}, what this process holds is used.
    */

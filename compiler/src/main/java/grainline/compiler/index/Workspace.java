@@ -22,6 +22,7 @@ import grainline.sources.snapshot.MemorySnapshot;
 import grainline.sources.snapshot.Mounted;
 import grainline.sources.snapshot.Past;
 import grainline.sources.snapshot.Snapshot;
+import grainline.sources.snapshot.Tracked;
 import grainline.sources.warehouse.Observations;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -36,6 +37,7 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
@@ -65,6 +67,7 @@ public final class Workspace {
   private final Progress progress;
   private final Revisions revisions;
   private final Hashes hashes = new Hashes();
+  private final boolean published;
 
   /**
    * What a refresh did.
@@ -97,6 +100,26 @@ public final class Workspace {
     this.root = root.toAbsolutePath().normalize();
     this.progress = progress;
     this.revisions = new Revisions(sources, environment, progress, this::cacheFile);
+    this.published = false;
+  }
+
+  private Workspace(Workspace whole) {
+    root = whole.root;
+    progress = whole.progress;
+    revisions = whole.revisions;
+    published = true;
+  }
+
+  /**
+   * The workspace as others may see it. Its working tree holds only what git tracks, and no commit
+   * that is asked about learns more of private values than that does.
+   */
+  public Workspace published() {
+    return new Workspace(this);
+  }
+
+  public boolean isPublished() {
+    return published;
   }
 
   /** Starts to load SQLite beside other work. What goes wrong shows when it is first used. */
@@ -174,7 +197,7 @@ public final class Workspace {
 
   /** The files of all roots. Each path leads from the workspace to its file on disk. */
   public Snapshot workingTree() {
-    return Mounted.scan(roots().present());
+    return published ? Tracked.scan(roots().present()) : Mounted.scan(roots().present());
   }
 
   /** The index, brought up to date first. When nothing changed, this takes no lock. */
@@ -193,8 +216,14 @@ public final class Workspace {
       }
       stored.close();
     }
-    boolean refreshed = refresh(stored == null ? FOREVER : PATIENCE, false, state) != null;
+    boolean refreshed =
+        refresh(stored == null || published ? FOREVER : PATIENCE, false, state) != null;
     Stored fresh = stored(store());
+    if (published && fresh != null && !isCurrent(fresh, state)) {
+      // Another process may have written the graph of all files since.
+      fresh.close();
+      return open(files);
+    }
     return fresh == null ? open() : fresh.open(state, !refreshed);
   }
 
@@ -203,14 +232,14 @@ public final class Workspace {
    * Throws {@link grainline.sources.snapshot.GitException}.
    */
   public Index openAt(String revision) {
-    State now = state(workingTree());
+    State now = limited(state(workingTree()));
     try (Past past = Past.at(roots().present(), now.files(), revision)) {
       String head =
           past.commits().entrySet().stream()
               .map(each -> (each.getKey() + " " + each.getValue().substring(0, 8)).strip())
               .collect(Collectors.joining(", "));
       State state = now.with(past.files(), head);
-      GraphStore store = new GraphStore(pastFile(Digest.of(past.commits().toString())));
+      GraphStore store = new GraphStore(pastFile(Digest.of(past.commits() + " " + published)));
       boolean current;
       try (Stored stored = stored(store)) {
         current = stored != null && isCurrent(stored, state);
@@ -286,7 +315,7 @@ public final class Workspace {
 
   /** Runs work that compiles snapshots of this workspace, with its options and its cache. */
   public <T> T withCompiler(Function<Compiler, T> work) {
-    return revisions.withCompiler(state(new MemorySnapshot(Map.of())), work);
+    return revisions.withCompiler(limited(state(new MemorySnapshot(Map.of()))), work);
   }
 
   /** The same for a caller's text, which may learn of private values only what an index shows. */
@@ -301,7 +330,33 @@ public final class Workspace {
    */
   public <T> T compare(Snapshot base, Snapshot head, BiFunction<Revision, Revision, T> work) {
     State after = state(head);
-    return revisions.compare(after.with(base, ""), after, work);
+    return revisions.compare(limited(after).with(base, ""), after, work);
+  }
+
+  /** A server's callers choose the commit, which may be of a branch that nobody has reviewed. */
+  private State limited(State state) {
+    return published
+        ? state.limitedTo(lastOverview().map(Overview::questions).orElse(List.of()))
+        : state;
+  }
+
+  /**
+   * The analyses of the SQL in the files that git tracks, by their keys in the cache. They are made
+   * without the warehouse, whose profiles would put its values in them.
+   */
+  public Map<String, Record> analysesToShare() {
+    Snapshot files = published().workingTree();
+    return revisions.withoutWarehouse(
+        state(files),
+        revision -> {
+          Map<String, Record> analyses = new TreeMap<>();
+          for (Compiled relation : revision.relations().values()) {
+            if (!files.isWithheld(relation.definition().node().location().file())) {
+              relation.borrowed().queries().forEach(query -> query.addTo(analyses));
+            }
+          }
+          return analyses;
+        });
   }
 
   /** The files are listed again if the lock had to be waited for. */
@@ -376,7 +431,7 @@ public final class Workspace {
   private Refresh save(
       Revisions.Made made, State state, List<Problem> problems, GraphStore store, boolean rebuild) {
     Revision revision = made.revision();
-    Fragments fragments = new Fragments(revision, hashes);
+    Fragments fragments = new Fragments(revision, hashes, state.files());
     Overview overview = Overview.of(revision, fragments.hash(), made.variables());
     Map<String, byte[]> meta =
         Map.of(

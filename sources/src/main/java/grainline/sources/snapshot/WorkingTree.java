@@ -28,8 +28,14 @@ public final class WorkingTree extends SortedSnapshot {
   private final List<String> linkedOut;
   private final long scannedAt;
 
-  /** {@code outside} is for a symbolic link that leads out of the workspace's roots. */
-  private record Entry(Path path, BasicFileAttributes attributes, boolean outside) {}
+  /**
+   * A file that was listed.
+   *
+   * @param linked whether it is, or was reached through, a symbolic link
+   * @param outside whether it is a link that leads out of the workspace's roots
+   */
+  private record Entry(
+      Path path, BasicFileAttributes attributes, boolean linked, boolean outside) {}
 
   private WorkingTree(Walk walk, long scannedAt) {
     super(walk.entries.keySet());
@@ -72,6 +78,11 @@ public final class WorkingTree extends SortedSnapshot {
     return entries.containsKey(path);
   }
 
+  boolean isLinked(String path) {
+    Entry entry = entries.get(path);
+    return entry != null && entry.linked();
+  }
+
   @Override
   public String version(String path) {
     Entry entry = entries.get(path);
@@ -101,7 +112,10 @@ public final class WorkingTree extends SortedSnapshot {
       if (entry.outside()) {
         throw new IOException("it is a symbolic link out of the workspace's roots");
       }
-      return Files.newInputStream(entry.path());
+      // A link may have taken the file's place since it was listed.
+      return entry.linked()
+          ? Files.newInputStream(entry.path())
+          : Files.newInputStream(entry.path(), LinkOption.NOFOLLOW_LINKS);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -157,8 +171,13 @@ public final class WorkingTree extends SortedSnapshot {
           attributes = Files.readAttributes(file, BasicFileAttributes.class);
         }
         boolean outside = link && leadsOut(file, path);
+        if (link && Credentials.areIn(file.toRealPath()) && !Credentials.areIn(file)) {
+          // Under another name, it would be read and stored as a document or as SQL.
+          return;
+        }
         if (attributes.isRegularFile()) {
-          entries.put(path, new Entry(file, attributes, outside));
+          entries.put(
+              path, new Entry(file, attributes, link || !linksBeingFollowed.isEmpty(), outside));
         } else if (attributes.isDirectory() && outside) {
           if (reach(path, siblings, Set.of()) == Clutter.Reach.ALL) {
             linkedOut.add(path);

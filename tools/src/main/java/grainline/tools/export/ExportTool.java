@@ -109,7 +109,8 @@ public final class ExportTool implements Tool<ExportTool.Request, ExportTool.Res
   }
 
   @Override
-  public Result run(Request request, Context context) {
+  public Result run(Request request, Context given) {
+    Context context = given.exporting();
     Path base = Objects.requireNonNullElse(request.caller().folder(), context.workspace());
     String target =
         request.format() == Format.NEO4J
@@ -144,6 +145,7 @@ public final class ExportTool implements Tool<ExportTool.Request, ExportTool.Res
                 };
             List<String> notes = new ArrayList<>(shelf.caveats());
             notes.addAll(Lookup.blindSpots(shelf.index()));
+            notes.addAll(context.untracked());
             return new Result(
                 request.format(),
                 target,

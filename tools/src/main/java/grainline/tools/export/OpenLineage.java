@@ -71,7 +71,7 @@ final class OpenLineage {
   private Map<String, Object> event(
       Node node, String name, List<StoredQuery> queries, List<Outline> inputs) {
     Map<String, Object> job = new HashMap<>();
-    if (!queries.isEmpty()) {
+    if (!queries.isEmpty() && !index.isWithheld(node)) {
       job.put("sql", facet("1-1-0/SQLJobFacet", "query", queries.getFirst().query().sql()));
     }
     Map<String, Object> facets = new HashMap<>(Map.of("columnLineage", columnLineage(node)));

@@ -1,13 +1,17 @@
 package grainline.tools.frame;
 
+import grainline.code.store.Ignored;
 import grainline.compiler.Progress;
 import grainline.compiler.Sources;
 import grainline.compiler.index.Index;
 import grainline.compiler.index.Workspace;
 import grainline.graph.store.StoreException;
 import grainline.sources.snapshot.GitException;
+import grainline.sources.snapshot.Mounted;
+import grainline.sources.snapshot.Root;
 import grainline.sources.snapshot.Snapshot;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +24,7 @@ public final class Context implements AutoCloseable {
   private final Workspace indexed;
   private final @Nullable Index held;
   private final Supplier<Snapshot> files;
+  private final boolean exporting;
 
   public Context(
       Path workspace, Function<String, @Nullable String> environment, Progress progress) {
@@ -29,15 +34,64 @@ public final class Context implements AutoCloseable {
     this.indexed = new Workspace(workspace, Sources.all(), environment, progress);
     this.held = null;
     this.files = indexed::workingTree;
+    this.exporting = false;
   }
 
   private Context(Context shared, @Nullable Index held, Supplier<Snapshot> files) {
+    this(shared, shared.indexed, held, files, shared.exporting);
+  }
+
+  private Context(
+      Context shared,
+      Workspace indexed,
+      @Nullable Index held,
+      Supplier<Snapshot> files,
+      boolean exporting) {
     this.workspace = shared.workspace;
     this.environment = shared.environment;
     this.progress = shared.progress;
-    this.indexed = shared.indexed;
+    this.indexed = indexed;
+    this.exporting = exporting;
     this.held = held;
     this.files = files;
+  }
+
+  /** A context for a server, which sees only what git tracks. */
+  public Context serving() {
+    return published(false);
+  }
+
+  /** A context for writing what leaves the machine, which sees only what git tracks. */
+  public Context exporting() {
+    return published(true);
+  }
+
+  private Context published(boolean export) {
+    Workspace tracked = indexed.published();
+    return new Context(this, tracked, null, tracked::workingTree, export);
+  }
+
+  public boolean isExporting() {
+    return exporting;
+  }
+
+  /** What a server or an export leaves out because git does not track it, as a note or none. */
+  public List<String> untracked() {
+    List<Root> roots = indexed.roots().present();
+    Snapshot shared = indexed.published().workingTree();
+    Ignored ignored = new Ignored(roots);
+    List<String> left =
+        Mounted.scan(roots).files().stream()
+            .filter(path -> !shared.exists(path) && !ignored.test(path))
+            .toList();
+    return left.isEmpty()
+        ? List.of()
+        : List.of(
+            "Left out, since git does not track "
+                + (left.size() == 1 ? "it: " : "them: ")
+                + String.join(", ", left.subList(0, Math.min(3, left.size())))
+                + (left.size() > 3 ? " and " + (left.size() - 3) + " more" : "")
+                + ". `git add` takes a file in.");
   }
 
   /** A context for one thread that answers from this index, and neither refreshes nor closes it. */
@@ -104,8 +158,6 @@ public final class Context implements AutoCloseable {
         () -> {
           try (Index index = indexed.openAt(revision)) {
             return question.apply(index);
-          } catch (GitException e) {
-            throw new UsageException(String.valueOf(e.getMessage()));
           }
         });
   }
@@ -122,6 +174,8 @@ public final class Context implements AutoCloseable {
         indexed.discard();
         return work.get();
       }
+    } catch (GitException e) {
+      throw new UsageException(String.valueOf(e.getMessage()));
     } catch (StoreException e) {
       throw new UsageException(
           e.getMessage()

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 
@@ -37,9 +38,10 @@ public final class SharedIndex {
     Path draft = folder.resolve("." + file.getFileName() + "." + ProcessHandle.current().pid());
     try {
       Files.deleteIfExists(draft);
-      int count = SharedCache.write(context.indexed().cacheFile(), draft);
+      Map<String, Record> analyses = context.indexed().analysesToShare();
+      SharedCache.write(analyses, draft);
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      return count;
+      return analyses.size();
     } finally {
       Files.deleteIfExists(draft);
     }

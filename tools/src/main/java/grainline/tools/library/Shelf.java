@@ -21,6 +21,7 @@ import grainline.sources.documents.Disk;
 import grainline.sources.documents.Librarian;
 import grainline.sources.documents.Resolver;
 import grainline.sources.snapshot.Snapshot;
+import grainline.sources.snapshot.Tracked;
 import grainline.tools.answer.Phrases;
 import grainline.tools.answer.Stamp;
 import grainline.tools.frame.Context;
@@ -100,8 +101,12 @@ public final class Shelf {
                       (done, total) ->
                           context.progress().report("Reading documents", done, total)));
       try (Library library = store.read(index.graph().neighbours()).orElseThrow()) {
-        return question.apply(new Shelf(context, index, library, files, disk, read));
+        if (!context.indexed().isPublished() || librarian.isCurrent(library, naming)) {
+          return question.apply(new Shelf(context, index, library, files, disk, read));
+        }
       }
+      // Another process has written the library of all files since.
+      return ask(context, index, comments, question);
     } catch (StoreException e) {
       if (e.isDamage()) {
         store.delete();
@@ -120,8 +125,13 @@ public final class Shelf {
     return context.ofFiles(index, "visible", Snapshot.class, () -> visible(index.files()));
   }
 
-  /** Most workspaces exclude nothing, and need not load a YAML parser to learn that. */
+  /** The files that are neither excluded nor withheld. */
   public static Snapshot visible(Snapshot files) {
+    return Tracked.shown(included(files));
+  }
+
+  /** Most workspaces exclude nothing, and need not load a YAML parser to learn that. */
+  private static Snapshot included(Snapshot files) {
     try {
       boolean excludes =
           files.exists(Configuration.FILE) && files.text(Configuration.FILE).contains("exclude");

@@ -63,6 +63,10 @@ public final class RenderTool implements Tool<RenderTool.Request, RenderTool.Res
     if (outline.understanding() == Understanding.LISTED) {
       throw new UsageException(node.name() + " has no SQL. Use `describe` to see what it has.");
     }
+    if (index.isWithheld(node)) {
+      throw new UsageException(
+          "The SQL of " + node.name() + " is not served, since git does not track its file.");
+    }
     List<String> bodies = index.queries(node.id()).stream().map(q -> q.query().sql()).toList();
     String sql;
     if (bodies.isEmpty()) {

@@ -5,7 +5,9 @@ import grainline.code.store.CodeSymbol;
 import grainline.code.store.Ignored;
 import grainline.graph.NodeType;
 import grainline.graph.store.Words;
+import grainline.sources.snapshot.Credentials;
 import grainline.sources.snapshot.Snapshot;
+import grainline.sources.snapshot.Tracked;
 import grainline.tools.answer.Phrases;
 import grainline.tools.code.CodeSearch;
 import grainline.tools.code.Codebase;
@@ -17,15 +19,19 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Ranks symbols among the hits on data and documents, and falls back to lines of text. */
 final class CodeHits {
-  /** Credentials and rows, which a server's readers may not see. */
-  private static final Pattern PRIVATE =
-      Pattern.compile("(?i)(^|/)(profiles\\.ya?ml|\\.env[^/]*)$|\\.(env|[ct]sv)$");
+  /** Rows, which a server's readers may not see. */
+  private static final Pattern ROWS = Pattern.compile("(?i)\\.[ct]sv$");
+
+  /** All that is served of a folder outside git, where nothing says which files are meant to be. */
+  private static final Pattern SOURCE = Pattern.compile("(?i)\\.(sql|mdx?|lkml|rs|py|java|tsx?)$");
 
   private CodeHits() {}
 
@@ -55,6 +61,7 @@ final class CodeHits {
     List<CodeSearch.Line> lines = List.of();
     if (type == NodeType.LINE || (type == null && room)) {
       Ignored ignored = new Ignored(context.indexed().roots().present());
+      Predicate<String> served = context.isServed() ? served(context) : path -> true;
       Set<String> known =
           Stream.concat(
                   symbols.stream()
@@ -69,7 +76,8 @@ final class CodeHits {
                   request.query(),
                   files.files().stream()
                       .filter(path -> (path + "/").startsWith(folder) && !ignored.test(path))
-                      .filter(path -> !context.isServed() || !PRIVATE.matcher(path).find())
+                      .filter(served)
+                      .filter(path -> !Credentials.areIn(context.workspace().resolve(path)))
                       .toList())
               .stream()
               .filter(line -> !known.contains(line.file() + ":" + line.number()))
@@ -124,6 +132,23 @@ final class CodeHits {
         true,
         notes,
         data.revision());
+  }
+
+  private static Predicate<String> served(Context context) {
+    Map<String, Boolean> inGit = new TreeMap<>(Comparator.reverseOrder());
+    context
+        .indexed()
+        .roots()
+        .present()
+        .forEach(root -> inGit.put(root.prefix(), Tracked.isInGit(root)));
+    return path ->
+        SOURCE.matcher(path).find()
+            || (!ROWS.matcher(path).find()
+                && inGit.entrySet().stream()
+                    .filter(root -> path.startsWith(root.getKey()))
+                    .findFirst()
+                    .map(Map.Entry::getValue)
+                    .orElse(false));
   }
 
   private static SearchTool.Hit hit(CodeSymbol symbol, String query, Codebase code) {

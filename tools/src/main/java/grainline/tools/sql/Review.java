@@ -89,7 +89,7 @@ final class Review {
         add(
             analysis,
             query.query(),
-            Files.isRegularFile(file) ? read(file) : "",
+            Files.isRegularFile(file) && !stored.isWithheld(node) ? read(file) : "",
             node.name(),
             whole);
       }

@@ -3,6 +3,7 @@ package grainline.tools.themes;
 import grainline.graph.Address;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.sources.snapshot.Digest;
 import grainline.tools.answer.Phrases;
 import grainline.tools.answer.Resolution;
 import grainline.tools.coverage.Matching;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -155,7 +157,9 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
           request.snapshots() ? history.all() : List.of(),
           request.since() == null
               ? null
-              : Evolution.between(history.find(request.since(), later), later),
+              : Evolution.between(
+                  shown(history.find(request.since(), later), shelf, context),
+                  shown(later, shelf, context)),
           request.theme() != null,
           notes,
           shelf.stamp());
@@ -214,6 +218,18 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
         .flatMap(theme -> theme.documents().stream())
         .flatMap(uri -> named.getOrDefault(uri, Set.of()).stream())
         .collect(Collectors.toSet());
+  }
+
+  /** A snapshot may be of files that git does not track, so a server names only what it has now. */
+  private static ThemeHistory.Kept shown(ThemeHistory.Kept kept, Shelf shelf, Context context) {
+    UnaryOperator<String> name =
+        uri ->
+            !context.indexed().isPublished() || shelf.library().place(uri).isPresent()
+                ? uri
+                : "a document that is gone (" + Digest.of(uri).substring(0, 8) + ")";
+    return new ThemeHistory.Kept(
+        kept.about(),
+        kept.themes().stream().map(theme -> theme.stream().map(name).toList()).toList());
   }
 
   @Override

@@ -101,7 +101,9 @@ public final class Inputs {
       Yaml.Document document = cache.get(key, Yaml.Document.class).orElse(null);
       if (document == null) {
         document = parse(path, text(path));
-        if (!document.root().isNull()) {
+        // A profile is read as properties if it lies in a folder of models.
+        if (!document.root().isNull()
+            && document.root().entries().values().stream().noneMatch(top -> top.has("outputs"))) {
           cache.put(key, document);
         }
       }
