@@ -16,6 +16,7 @@ import grainline.warehouse.connect.FileCopies;
 import grainline.warehouse.connect.WarehouseException;
 import grainline.warehouse.extra.Companion;
 import grainline.warehouse.history.History;
+import grainline.warehouse.profile.ColumnProfile;
 import grainline.warehouse.profile.Personal;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Erases the values of personal columns from the state folder, whenever a refresh finds that the
@@ -100,24 +102,11 @@ final class Erasure {
     try (History history = observations.open()) {
       History.Current current = history.current().orElse(null);
       List<StoredTable> catalog = current == null ? List.of() : current.inventory().tables();
-      PersonalColumns personal = new PersonalColumns(index, catalog, history.latest());
+      Map<String, History.Kept> profiles = history.latest();
+      PersonalColumns personal = new PersonalColumns(index, catalog, profiles);
       Map<String, Set<String>> linked = new HashMap<>();
       catalog.forEach(table -> linked.put(table.relation().toString(), personal.of(table)));
-      Map<History.Profiled, Set<String>> held = new HashMap<>();
-      for (History.Profiled table : history.profiled()) {
-        Set<String> columns = new HashSet<>(table.columns());
-        if (current != null && table.place().equals(current.place())) {
-          catalog.stream()
-              .filter(stored -> stored.relation().toString().equals(table.relation()))
-              .forEach(stored -> stored.columns().forEach(c -> columns.remove(c.name())));
-        }
-        Set<String> erased = new HashSet<>(personal.ofNamesakes(table.name(), columns));
-        erased.addAll(linked.getOrDefault(table.relation(), Set.of()));
-        erased.retainAll(table.columns());
-        if (!erased.isEmpty() || table.quotesPersonal()) {
-          held.put(table, erased);
-        }
-      }
+      Map<History.Profiled, Set<String>> held = held(history, current, personal, linked);
       FileCopies.keepAllBut(
           cache,
           catalog.stream()
@@ -129,18 +118,27 @@ final class Erasure {
       boolean unlinked = unlinkDocuments(index, personal);
       // Their keys hold the graph's revision and the history's version, so none is of use now.
       Companion.delete(cache.resolve("answers"));
-      if (unlinked || !held.isEmpty()) {
+      // Stores that were never checked may keep, in free pages, what the history has let go.
+      boolean discard =
+          !held.isEmpty()
+              || (!Files.exists(done())
+                  && profiles.values().stream()
+                      .flatMap(kept -> kept.profile().columns().stream())
+                      .anyMatch(ColumnProfile::personal));
+      if (unlinked || discard) {
         Companion.delete(cache.resolve("cypher"));
       }
       history.maskRuns();
-      if (held.isEmpty()) {
-        Files.write(done(), index.graph().meta(MARKS).orElseThrow());
-        return false;
+      byte[] marks = index.graph().meta(MARKS).orElseThrow();
+      if (discard) {
+        discardGraphs.run();
+        Database.delete(cache.resolve("commits.db"));
       }
-      discardGraphs.run();
-      Database.delete(cache.resolve("commits.db"));
-      history.eraseValues(held);
-      return true;
+      if (!held.isEmpty()) {
+        history.eraseValues(held);
+      }
+      Files.write(done(), marks);
+      return discard;
     } catch (WarehouseException e) {
       if (!Files.exists(folder.resolve("graph.db"))) {
         throw new StoreException("Cannot erase personal data from " + folder, e);
@@ -150,6 +148,36 @@ final class Erasure {
     } catch (IOException e) {
       throw new StoreException("Cannot erase personal data from " + folder, e);
     }
+  }
+
+  /** The tables whose profiles hold personal data, each with the columns to erase. */
+  private static Map<History.Profiled, Set<String>> held(
+      History history,
+      History.@Nullable Current current,
+      PersonalColumns personal,
+      Map<String, Set<String>> linked) {
+    Map<String, StoredTable> present = new HashMap<>();
+    if (current != null) {
+      current
+          .inventory()
+          .tables()
+          .forEach(table -> present.put(table.relation().toString(), table));
+    }
+    Map<History.Profiled, Set<String>> held = new HashMap<>();
+    for (History.Profiled table : history.profiled()) {
+      Set<String> former = new HashSet<>(table.columns());
+      StoredTable stored = present.get(table.relation());
+      if (current != null && stored != null && table.place().equals(current.place())) {
+        stored.columns().forEach(column -> former.remove(column.name()));
+      }
+      Set<String> erased = new HashSet<>(personal.ofNamesakes(table.name(), former));
+      erased.addAll(linked.getOrDefault(table.relation(), Set.of()));
+      erased.retainAll(table.columns());
+      if (!erased.isEmpty() || table.quotesPersonal()) {
+        held.put(table, erased);
+      }
+    }
+    return held;
   }
 
   /** Starts the library afresh with only the other key values, if it has personal ones. */
