@@ -27,16 +27,49 @@ public record Idioms(Dialect dialect) {
 
   /** The time that lies a window earlier. */
   public String before(String time, Calculation.Window window) {
+    return shift(time, window, false);
+  }
+
+  /** The time that lies a window later. */
+  public String after(String time, Calculation.Window window) {
+    return shift(time, window, true);
+  }
+
+  private String shift(String time, Calculation.Window window, boolean later) {
     boolean quarters = window.unit() == TimeUnit.QUARTER;
     int count = quarters ? 3 * window.count() : window.count();
+    int signed = later ? count : -count;
     String unit = quarters ? "month" : window.unit().label();
     return switch (dialect) {
       case BIGQUERY ->
-          "datetime_sub(cast(" + time + " as datetime), interval " + count + " " + unit + ")";
+          (later ? "datetime_add" : "datetime_sub")
+              + "(cast("
+              + time
+              + " as datetime), interval "
+              + count
+              + " "
+              + unit
+              + ")";
       case SNOWFLAKE, REDSHIFT, DATABRICKS, SPARK ->
-          "dateadd(" + unit + ", " + -count + ", " + time + ")";
-      case TRINO, ATHENA -> "date_add('" + unit + "', " + -count + ", " + time + ")";
-      case DUCKDB, POSTGRES, ANSI -> time + " - interval '" + count + " " + unit + "'";
+          "dateadd(" + unit + ", " + signed + ", " + time + ")";
+      case TRINO, ATHENA -> "date_add('" + unit + "', " + signed + ", " + time + ")";
+      case DUCKDB, POSTGRES, ANSI ->
+          time + (later ? " +" : " -") + " interval '" + count + " " + unit + "'";
+    };
+  }
+
+  /** The time that lies as many days after {@code time} as {@code to} does after {@code from}. */
+  public String plusDaysBetween(String time, String from, String to) {
+    return switch (dialect) {
+      case BIGQUERY ->
+          "datetime_add(%s, interval date_diff(date(%s), date(%s), day) day)"
+              .formatted(time, to, from);
+      case SNOWFLAKE, REDSHIFT, DATABRICKS, SPARK ->
+          "dateadd(day, datediff(day, %s, %s), %s)".formatted(from, to, time);
+      case TRINO, ATHENA ->
+          "date_add('day', date_diff('day', %s, %s), %s)".formatted(from, to, time);
+      case DUCKDB, POSTGRES, ANSI ->
+          "%s + (cast(%s as date) - cast(%s as date)) * interval '1 day'".formatted(time, to, from);
     };
   }
 

@@ -66,12 +66,7 @@ final class Aggregation {
   /** The step that has the value for each group, over the window of {@code total} if given. */
   String compile(Calculation.@Nullable Cumulative total) {
     OptionalInt finest = Calendar.finest(keys);
-    Calculation.Input offset = cut.offset();
-    if (finest.isEmpty() && offset != null) {
-      throw new Refused(
-          metric.name()
-              + " is read at an earlier time, so it has to be grouped by time; add --grain");
-    }
+    Offset offset = calendar.offset(cut, keys);
     if (finest.isEmpty()
         && total != null
         && (total.window() != null
@@ -82,25 +77,15 @@ final class Aggregation {
       throw new Refused(
           "a cumulative metric with a window, or with a condition on time, has to be grouped by time; add --grain");
     }
-    boolean shiftsRows = false;
-    if (offset != null) {
-      TimeUnit shown = Calendar.grain(keys.get(finest.orElseThrow()));
-      shiftsRows =
-          shown.days() > Calendar.unit(offset).days()
-              || (shown == TimeUnit.WEEK && offset.offsetTo() != null);
-      if (!shiftsRows && shown == TimeUnit.WEEK && Calendar.unit(offset) != TimeUnit.WEEK) {
-        compiler.notes.add(
-            "Most weeks do not start a whole "
-                + Calendar.unit(offset).label()
-                + " after another week, so they have no earlier value.");
-      }
-    }
+    boolean shiftsRows =
+        offset != null
+            && (!offset.fits(offset.shown()) || filters.stream().anyMatch(offset::isCutBy));
     boolean shiftsGroups = offset != null && !shiftsRows;
     List<Term> early =
         filters.stream().filter(filter -> !shiftsGroups || !filter.isOnlyTime()).toList();
     String table = grouped(finest.isPresent() ? total : null, shiftsRows ? offset : null, early);
     if (finest.isPresent() && (shiftsGroups || simple.everyPeriod())) {
-      Cut joined = new Cut(cut.groups(), List.of(), shiftsGroups ? offset : null);
+      Cut joined = new Cut(cut.groups(), List.of(), shiftsGroups ? cut.offset() : null);
       table =
           calendar.join(
               table,
@@ -148,9 +133,7 @@ final class Aggregation {
   }
 
   private String grouped(
-      Calculation.@Nullable Cumulative total,
-      Calculation.@Nullable Input offset,
-      List<Term> conditions) {
+      Calculation.@Nullable Cumulative total, @Nullable Offset offset, List<Term> conditions) {
     Term aggregate = aggregate();
     List<Term> balance = balanceTerms();
     Rows rows =
@@ -159,8 +142,10 @@ final class Aggregation {
             total != null || offset != null);
     List<String> where = new ArrayList<>();
     StringBuilder joins = new StringBuilder();
+    Function<Field, String> unshifted =
+        total == null ? rows::column : accumulated(rows, total, joins);
     Function<Field, String> column =
-        total == null && offset == null ? rows::column : moved(rows, total, offset, joins, where);
+        offset == null ? unshifted : shifted(unshifted, offset, joins, where);
     conditions.forEach(condition -> where.add(condition.sql(column)));
     List<String> items = items(column);
     if (balance.isEmpty()) {
@@ -169,8 +154,10 @@ final class Aggregation {
           metric.name(), Script.select(items, rows.from() + joins, where, keys.size()));
     }
     String outer = carried(aggregate, column, items);
-    items.add(balance.getFirst().sql(column) + " as balance_time");
-    items.add(chosenTime(balance, column) + " as chosen_time");
+    // Several days may be moved to the last of a month, and only one of them is the latest.
+    String time = balance.getFirst().sql(unshifted);
+    items.add(time + " as balance_time");
+    items.add(chosenTime(time, balance, column) + " as chosen_time");
     balance.stream().skip(1).forEach(entity -> where.add(entity.sql(column) + " is not null"));
     String balances =
         compiler.script.step("balances", Script.select(items, rows.from() + joins, where, 0));
@@ -213,58 +200,69 @@ final class Aggregation {
   }
 
   /** Joins each row to the periods that count it, whose time then stands for its own. */
-  private Function<Field, String> moved(
-      Rows rows,
-      Calculation.@Nullable Cumulative total,
-      Calculation.@Nullable Input offset,
-      StringBuilder joins,
-      List<String> where) {
+  private Function<Field, String> accumulated(
+      Rows rows, Calculation.Cumulative total, StringBuilder joins) {
+    compiler.spreads = true;
+    Term own = resolver.named(Resolver.METRIC_TIME, Resolver.REQUEST);
+    String time = own.sql(rows::column);
+    String end = "window_end.period_start";
+    joins
+        .append("\ninner join ")
+        .append(calendar.periods(Calendar.grain(own)))
+        .append(" as window_end\n  on ")
+        .append(time)
+        .append(" <= ")
+        .append(end);
+    if (total.window() != null) {
+      joins.append(" and ").append(time).append(" > ").append(idioms.before(end, total.window()));
+    } else if (total.toDate() != null) {
+      joins.append(" and ").append(time).append(" >= ").append(idioms.cut(total.toDate(), end));
+    }
+    return withTime(rows::column, end, Calendar.grain(own));
+  }
+
+  /** Joins each row to the later time that reads it. */
+  private Function<Field, String> shifted(
+      Function<Field, String> column, Offset offset, StringBuilder joins, List<String> where) {
     compiler.spreads = true;
     Term own = resolver.named(Resolver.METRIC_TIME, Resolver.REQUEST);
     TimeUnit unit = Calendar.grain(own);
-    String time = own.sql(rows::column);
-    if (total != null) {
-      String end = "window_end.period_start";
-      joins
-          .append("\ninner join ")
-          .append(calendar.periods(unit))
-          .append(" as window_end\n  on ")
-          .append(time)
-          .append(" <= ")
-          .append(end);
-      if (total.window() != null) {
-        joins.append(" and ").append(time).append(" > ").append(idioms.before(end, total.window()));
-      } else if (total.toDate() != null) {
-        joins.append(" and ").append(time).append(" >= ").append(idioms.cut(total.toDate(), end));
-      }
-      time = end;
+    String time = own.sql(column);
+    if (unit.days() < 1
+        && offset.input().offset() != null
+        && offset.fits(TimeUnit.DAY)
+        && Stream.concat(keys.stream(), filters.stream())
+            .flatMap(term -> term.fields().stream())
+            .noneMatch(field -> field.metricTime() && Calendar.grain(Term.of(field)).days() < 1)) {
+      // A spine of days will do.
+      unit = TimeUnit.DAY;
+      time = idioms.cut(unit, time);
     }
-    if (offset != null) {
-      joins
-          .append("\ninner join ")
-          .append(calendar.periods(unit))
-          .append(" as shifted\n  on ")
-          .append(time)
-          .append(" = ")
-          .append(calendar.earlier(offset, "shifted.period_start"));
-      time = "shifted.period_start";
-      if (offset.offsetTo() != null) {
-        // Each day of a period reads the same first day, which must be counted once.
-        where.add(
-            keys.stream()
-                .filter(Calendar::isTime)
-                .map(
-                    key ->
-                        "shifted.period_start = "
-                            + idioms.cut(Calendar.grain(key), "shifted.period_start"))
-                .collect(Collectors.joining(" or ")));
-      }
+    offset.checkMoves(metric.name(), unit);
+    String later = "shifted.period_start";
+    joins
+        .append("\ninner join ")
+        .append(calendar.periods(unit))
+        .append(" as shifted\n  on ")
+        .append(offset.links(time, later));
+    if (offset.input().offsetTo() != null) {
+      // Each day of a period reads the same first day, which must be counted once.
+      where.add(
+          keys.stream()
+              .filter(Calendar::isTime)
+              .map(key -> later + " = " + idioms.cut(Calendar.grain(key), later))
+              .collect(Collectors.joining(" or ")));
     }
-    String moved = time;
+    return withTime(column, later, unit);
+  }
+
+  /** The same columns, with another time of this unit as the metric's. */
+  private Function<Field, String> withTime(
+      Function<Field, String> column, String time, TimeUnit unit) {
     return field ->
         !field.metricTime()
-            ? rows.column(field)
-            : field.grain() == unit ? moved : idioms.cut(Calendar.grain(Term.of(field)), moved);
+            ? column.apply(field)
+            : field.grain() == unit ? time : idioms.cut(Calendar.grain(Term.of(field)), time);
   }
 
   /** The time that a balance is not added over, and then the entities that each have their own. */
@@ -277,7 +275,7 @@ final class Aggregation {
             .toList();
   }
 
-  private String chosenTime(List<Term> balance, Function<Field, String> column) {
+  private String chosenTime(String own, List<Term> balance, Function<Field, String> column) {
     List<String> time =
         balance.getFirst().fields().stream()
             .map(field -> field.path() + field.value().text())
@@ -295,7 +293,7 @@ final class Aggregation {
             .map(term -> term.sql(column))
             .toList();
     return (Objects.requireNonNull(simple.nonAdditive()).last() ? "max(" : "min(")
-        + balance.getFirst().sql(column)
+        + own
         + ") over ("
         + (partition.isEmpty() ? "" : "partition by " + String.join(", ", partition))
         + ")";

@@ -15,6 +15,7 @@ import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The SQL that joins a metric to its time spine. */
 record Calendar(Metric metric, Idioms idioms, Script script) {
@@ -61,17 +62,53 @@ record Calendar(Metric metric, Idioms idioms, Script script) {
             + spine.rows().sql());
   }
 
-  /** The time at which an input is read for a period. */
-  String earlier(Calculation.Input offset, String time) {
-    return offset.offset() != null
-        ? idioms.before(time, offset.offset())
-        : idioms.cut(Objects.requireNonNull(offset.offsetTo()), time);
+  /**
+   * A table with the groups that are times and, as {@code counted_to}, each time whose cumulative
+   * value counts for them: all of those, or only the {@code min} or {@code max}.
+   */
+  String countedTimes(Cut cut, List<Term> keys, List<Term> conditions, TimeUnit own, String only) {
+    Offset offset = offset(cut, keys);
+    String from = "from " + periods(own) + " as shown";
+    String counted = "shown.period_start";
+    if (offset != null) {
+      offset.checkMoves(metric.name(), own);
+      counted = "earlier.period_start";
+      from +=
+          "\ninner join "
+              + periods(own)
+              + " as earlier\n  on "
+              + offset.links(counted, "shown.period_start");
+    }
+    Function<Field, String> column =
+        field -> idioms.cut(grain(Term.of(field)), "shown.period_start");
+    List<String> items = new ArrayList<>();
+    for (int i = 0; i < keys.size(); i++) {
+      if (isTime(keys.get(i))) {
+        items.add(keys.get(i).sql(column) + " as " + cut.aliases().get(i));
+      }
+    }
+    int groups = only.isEmpty() ? 0 : items.size();
+    items.add((only.isEmpty() ? counted : only + "(" + counted + ")") + " as counted_to");
+    return script.step(
+        "counted_times",
+        Script.select(
+            items, from, conditions.stream().map(term -> term.sql(column)).toList(), groups));
   }
 
-  static TimeUnit unit(Calculation.Input offset) {
-    return offset.offset() != null
-        ? offset.offset().unit()
-        : Objects.requireNonNull(offset.offsetTo());
+  /** The cut's offset for the finest of its times, or null if it has none. */
+  @Nullable Offset offset(Cut cut, List<Term> keys) {
+    Calculation.Input input = cut.offset();
+    if (input == null) {
+      return null;
+    }
+    int finest =
+        finest(keys)
+            .orElseThrow(
+                () ->
+                    new Refused(
+                        metric.name()
+                            + " is read at an earlier time, so it has to be grouped by time; add --grain"));
+    return new Offset(input, grain(keys.get(finest)), idioms);
   }
 
   /**
@@ -106,16 +143,25 @@ record Calendar(Metric metric, Idioms idioms, Script script) {
       items.add((isTime(keys.get(i)) ? "periods." : "counted.") + alias);
     }
     items.add("counted." + idioms.name(metric.name()));
+    Offset offset = offset(cut, keys);
+    List<String> tests = conditions.stream().map(term -> term.sql(column)).toList();
+    // A part of a period must not be compared with the whole of an earlier one.
+    boolean wholeOnly = offset != null && conditions.stream().anyMatch(offset::isCutBy);
     String calendar =
         script.step(
             "periods",
             Script.select(
-                periods,
-                "from " + spine.rows().sql(),
-                conditions.stream().map(term -> term.sql(column)).toList(),
-                periods.size()));
+                    periods,
+                    "from " + spine.rows().sql(),
+                    wholeOnly ? List.of() : tests,
+                    periods.size())
+                + (wholeOnly
+                    ? "\nhaving min(case when ("
+                        + String.join(") and (", tests)
+                        + ") then 1 else 0 end) = 1"
+                    : ""));
     String on = cut.aliases().get(finest(keys).orElseThrow());
-    String time = cut.offset() == null ? "periods." + on : earlier(cut.offset(), "periods." + on);
+    String time = offset == null ? "periods." + on : offset.earlier("periods." + on);
     return script.step(
         metric.name(),
         Script.select(

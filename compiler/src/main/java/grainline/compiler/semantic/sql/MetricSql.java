@@ -18,7 +18,6 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -172,7 +171,7 @@ public final class MetricSql {
           case Calculation.Opaque opaque -> throw new Refused(opaque.reason());
           default ->
               cut.offset() != null
-                  ? shifted(metric, cut)
+                  ? shifted(metric, calculation, cut)
                   : composite(metric, calculation, cut.where(metric.filters()));
         };
     depth--;
@@ -187,7 +186,9 @@ public final class MetricSql {
     for (Calculation.Input input : calculation.inputs()) {
       Cut inner =
           new Cut(
-              cut.groups(), cut.where(input.filters()).filters(), input.isOffset() ? input : null);
+              cut.groups(),
+              cut.where(input.filters()).filters(),
+              input.isOffset() ? input : cut.offset());
       String alias =
           calculation instanceof Calculation.Ratio
               ? (parts.isEmpty() ? "numerator" : "denominator")
@@ -267,7 +268,7 @@ public final class MetricSql {
   }
 
   /** A metric that is computed from others, read at an earlier time. */
-  private String shifted(Metric metric, Cut cut) {
+  private String shifted(Metric metric, Calculation calculation, Cut cut) {
     Resolver resolver =
         new Resolver(
             layer,
@@ -277,29 +278,51 @@ public final class MetricSql {
                     () -> new Refused(metric.name() + " has no aggregate that is understood"))
                 .simple());
     List<Term> keys = cut.keys(resolver);
-    TimeUnit unit = Calendar.unit(Objects.requireNonNull(cut.offset()));
-    OptionalInt finest = Calendar.finest(keys);
-    if (finest.isEmpty() || Calendar.grain(keys.get(finest.getAsInt())).days() > unit.days()) {
+    Calendar calendar = new Calendar(metric, idioms, script);
+    Offset offset = Objects.requireNonNull(calendar.offset(cut, keys));
+    boolean fits = offset.fits(offset.shown());
+    boolean whole = fits && cut.filters().stream().map(resolver::term).noneMatch(offset::isCutBy);
+    if (!whole && offset.input().offset() != null && passesOffsetOn(calculation)) {
+      return composite(metric, calculation, cut.where(metric.filters()));
+    }
+    if (!fits) {
       throw new Refused(
           metric.name()
               + " is read at an earlier "
-              + unit.label()
-              + ", so it needs a --grain of "
-              + unit.label()
-              + " or finer");
+              + offset.unit().label()
+              + ", which is not a whole number of "
+              + offset.shown().label()
+              + "s back; choose a finer --grain");
     }
-    Map<Boolean, List<Formula>> filters =
-        cut.filters().stream()
-            .collect(Collectors.partitioningBy(filter -> resolver.term(filter).isOnlyTime()));
-    String table =
-        table(metric, new Cut(cut.groups(), filters.getOrDefault(false, List.of()), null));
-    return new Calendar(metric, idioms, script)
-        .join(
-            table,
-            cut,
-            keys,
-            filters.getOrDefault(true, List.of()).stream().map(resolver::term).toList(),
-            false);
+    String table = table(metric, new Cut(cut.groups(), timeless(cut, resolver), null));
+    return calendar.join(table, cut, keys, onTime(cut, resolver), false);
+  }
+
+  /** Whether to read it earlier is to read each of its inputs earlier. */
+  private static boolean passesOffsetOn(Calculation calculation) {
+    return !(calculation instanceof Calculation.Conversion)
+        && calculation.inputs().stream().noneMatch(Calculation.Input::isOffset);
+  }
+
+  /** The conditions on the metric's time alone. */
+  private static List<Term> onTime(Cut cut, Resolver resolver) {
+    return cut.filters().stream().map(resolver::term).filter(Term::isOnlyTime).toList();
+  }
+
+  /** The other conditions. Under an offset, they would test the time before it is moved. */
+  private static List<Formula> timeless(Cut cut, Resolver resolver) {
+    List<Formula> others =
+        cut.filters().stream().filter(filter -> !resolver.term(filter).isOnlyTime()).toList();
+    for (Formula filter : others) {
+      if (cut.offset() != null
+          && resolver.term(filter).fields().stream().anyMatch(Field::metricTime)) {
+        throw new Refused(
+            "under this offset a condition on time has to stand alone; give the rest of '"
+                + filter.text()
+                + "' as another --where");
+      }
+    }
+    return others;
   }
 
   private Calculation.Simple simple(Metric input) {
@@ -327,27 +350,38 @@ public final class MetricSql {
     if (finest.isEmpty() || Calendar.grain(keys.get(finest.getAsInt())) == ownGrain(input)) {
       return new Aggregation(this, renamed, simple(input), cut).compile(total);
     }
-    List<Cut.Group> groups = new ArrayList<>(cut.groups());
-    groups.add(new Cut.Group(Resolver.METRIC_TIME, "counted_to"));
-    String table =
-        new Aggregation(this, renamed, simple(input), new Cut(groups, cut.filters(), cut.offset()))
-            .compile(total);
-    String name = idioms.name(metric.name());
-    if (total.periodValue().equals("average")) {
-      return valued(metric, "avg(" + name + ")", table, cut, cut.groups().size());
+    // A longer period gets the value of its first or last time, or the average of all.
+    Resolver resolver = new Resolver(layer, simple(input));
+    List<Cut.Group> groups = new ArrayList<>();
+    List<String> items = new ArrayList<>();
+    for (int i = 0; i < keys.size(); i++) {
+      boolean time = Calendar.isTime(keys.get(i));
+      items.add((time ? "times." : "counted.") + cut.aliases().get(i));
+      if (!time) {
+        groups.add(cut.groups().get(i));
+      }
     }
-    String place =
-        "row_number() over (partition by "
-            + String.join(", ", cut.aliases())
-            + " order by counted_to"
-            + (total.periodValue().equals("last") ? " desc" : "")
-            + ") as place_in_period";
-    String ranked =
-        script.step(
-            "ranked", Script.select(cut.aliasesAnd(name, place), "from " + table, List.of(), 0));
+    groups.add(new Cut.Group(Resolver.METRIC_TIME, "counted_to"));
+    List<Formula> filters = cut.offset() == null ? cut.filters() : timeless(cut, resolver);
+    String table =
+        new Aggregation(this, renamed, simple(input), new Cut(groups, filters, null))
+            .compile(total);
+    boolean average = total.periodValue().equals("average");
+    String only = average ? "" : total.periodValue().equals("last") ? "max" : "min";
+    String times =
+        new Calendar(metric, idioms, script)
+            .countedTimes(
+                cut, keys, onTime(cut.where(input.filters()), resolver), ownGrain(input), only);
+    String name = idioms.name(metric.name());
+    items.add(average ? "avg(counted." + name + ") as " + name : "counted." + name);
+    String from =
+        "from "
+            + times
+            + " as times\ninner join "
+            + table
+            + " as counted\n  on counted.counted_to = times.counted_to";
     return script.step(
-        metric.name(),
-        Script.select(cut.aliasesAnd(name), "from " + ranked, List.of("place_in_period = 1"), 0));
+        metric.name(), Script.select(items, from, List.of(), average ? keys.size() : 0));
   }
 
   /** Each conversion counts once, under the groups of the last base event before it. */
@@ -419,12 +453,7 @@ public final class MetricSql {
               metric.spines());
       counted =
           new Calendar(named, idioms, script)
-              .join(
-                  counted,
-                  cut,
-                  cut.keys(resolver),
-                  cut.filters().stream().map(resolver::term).filter(Term::isOnlyTime).toList(),
-                  true);
+              .join(counted, cut, cut.keys(resolver), onTime(cut, resolver), true);
     }
     String both =
         combine(
