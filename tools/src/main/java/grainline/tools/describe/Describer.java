@@ -104,7 +104,9 @@ final class Describer {
         RunsView.of(context, index, address.node()),
         Caveat.on(context, index, node),
         Doubt.about(address.node(), graph),
-        withSql && !queries.isEmpty() ? queries.getFirst().query().sql() : null,
+        withSql && !queries.isEmpty() && !index.isWithheld(node)
+            ? queries.getFirst().query().sql()
+            : null,
         notes(),
         Earlier.on(context, index, List.of(node.id())),
         documents,

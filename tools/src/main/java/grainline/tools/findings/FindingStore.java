@@ -1,5 +1,6 @@
 package grainline.tools.findings;
 
+import grainline.code.store.Ignored;
 import grainline.compiler.Workers;
 import grainline.compiler.index.Index;
 import grainline.graph.Address;
@@ -77,6 +78,7 @@ public final class FindingStore {
       for (Path path :
           listed
               .filter(each -> each.toString().endsWith(".md") && !each.endsWith("README.md"))
+              .filter(this::isShown)
               .sorted()
               .toList()) {
         try {
@@ -89,6 +91,15 @@ public final class FindingStore {
       throw new UsageException("Cannot read " + folder + ": " + e.getMessage());
     }
     return files;
+  }
+
+  /** A server also shows the findings that its callers record, which nobody has committed yet. */
+  private boolean isShown(Path path) {
+    return !context.indexed().isPublished()
+        || index.files().exists(name(path))
+        || (!context.isExporting()
+            && !Files.isSymbolicLink(path)
+            && !new Ignored(context.indexed().roots().present()).test(name(path)));
   }
 
   private static String name(Path path) {
