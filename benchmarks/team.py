@@ -75,6 +75,10 @@ def editing(url: str, model: Path) -> Iterator[None]:
         raise SystemExit(f"{probe} or {reader.name} is in the way.")
     stop, ready = threading.Event(), threading.Event()
 
+    def git(*words: str) -> None:
+        """A server shows only what git tracks. Outside git this fails, and is not needed."""
+        subprocess.run(["git", *words, probe.name, reader.name], cwd=model.parent, check=False)
+
     def edit() -> None:
         for edition in count():
             draft = probe.with_name(".probe")
@@ -84,6 +88,7 @@ def editing(url: str, model: Path) -> Iterator[None]:
             draft.replace(probe)
             if edition == 0:
                 reader.write_text("select * from {{ ref('probe') }}")
+                git("add", "--intent-to-add")
             wanted = f"probe_reader.probe_edition_{edition}"
             while wanted not in [
                 hit["name"] for hit in get(f"{url}api/search?query=probe_edition_{edition}")["hits"]
@@ -101,6 +106,7 @@ def editing(url: str, model: Path) -> Iterator[None]:
     finally:
         stop.set()
         editor.join()
+        git("rm", "--cached", "--force", "--quiet")
         probe.unlink()
         reader.unlink()
 

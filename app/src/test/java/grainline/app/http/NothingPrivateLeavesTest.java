@@ -36,8 +36,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs every command, export, tool and route on {@link Planted}, and looks for its values. */
 class NothingPrivateLeavesTest {
-  private static final Set<Kind> PERSON = EnumSet.of(Kind.UNTRACKED, Kind.PERSONAL, Kind.ROW);
-  private static final Set<Kind> AGENT = EnumSet.of(Kind.UNTRACKED, Kind.ROW);
+  private static final Set<Kind> PERSON =
+      EnumSet.of(Kind.PLACE, Kind.UNTRACKED, Kind.PERSONAL, Kind.ROW);
+  private static final Set<Kind> AGENT = EnumSet.of(Kind.PLACE, Kind.UNTRACKED, Kind.ROW);
   private static final Set<Kind> SERVED = EnumSet.of(Kind.ROW);
   private static final Set<Kind> PUBLISHED = EnumSet.noneOf(Kind.class);
 
@@ -93,7 +94,7 @@ class NothingPrivateLeavesTest {
   @BeforeAll
   static void plant() throws IOException, SQLException {
     planted = new Planted(parent);
-    Run index = run("", "index", "--warehouse", "shop.duckdb", "--vars", Planted.VARS);
+    Run index = run("", "index", "--warehouse", "dbt", "--vars", Planted.VARS);
     assertThat(index.status()).as(index.err()).isZero();
     // A snapshot of themes outlives the documents that it names.
     run("", "themes", "--min-size", "1");

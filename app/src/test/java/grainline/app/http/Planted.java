@@ -29,6 +29,8 @@ final class Planted {
     PRIVATE("zqp"),
     /** Given to --vars, which has to be remembered. */
     VAR("zqv"),
+    /** Says where the warehouse is, which its owner is told. */
+    PLACE("zql"),
     /** In a file that git does not track. */
     UNTRACKED("zqu"),
     /** Personal data in the warehouse or a seed. */
@@ -75,14 +77,24 @@ final class Planted {
     store = new Store(folder);
     environment.putAll(
         Map.of(
-            "GRAINLINE_HOME", parent.resolve("home").toString(),
-            "ALERT_URL", "https://hooks.example.invalid/zqphookxj",
-            "API_KEY", "zqsnamedxj",
-            "LINK", "postgres://me:zqsshapedxj@db.example.invalid/x",
-            "LAKE_CREDS", "sv=1&sig=zqpsasxj",
-            "CONNECTION", "{\"host\": \"zqpjsonxj\"}",
-            "LOGIN", "zqploginxj",
-            "UNUSED", "zqpunusedxj"));
+            "GRAINLINE_HOME",
+            parent.resolve("home").toString(),
+            "ALERT_URL",
+            "https://hooks.example.invalid/zqphookxj",
+            "API_KEY",
+            "zqsnamedxj",
+            "LINK",
+            "postgres://me:zqsshapedxj@db.example.invalid/x",
+            "LAKE_CREDS",
+            "sv=1&sig=zqpsasxj",
+            "CONNECTION",
+            "{\"host\": \"zqpjsonxj\"}",
+            "LOGIN",
+            "zqploginxj",
+            "LAKE_DIR",
+            parent.resolve("zqlfolderxj").toString(),
+            "UNUSED",
+            "zqpunusedxj"));
     tracked();
     store.commit();
     store.write("models/alerts.sql", "select id, " + PRINTED + " as told from {{ ref('buyers') }}");
@@ -177,7 +189,7 @@ final class Planted {
           outputs:
             prod:
               type: duckdb
-              path: shop.duckdb
+              path: "{{ env_var('LAKE_DIR') }}/shop.duckdb"
               schema: marts
               role: zqprolexj  # planted
               user: "{{ env_var('LOGIN') }}"
@@ -215,9 +227,12 @@ final class Planted {
     Files.createSymbolicLink(folder.resolve("settings.sql"), Path.of("profiles.yml"));
   }
 
-  private void warehouse() throws SQLException {
+  private void warehouse() throws SQLException, IOException {
     try (Connection connection =
-            DriverManager.getConnection("jdbc:duckdb:" + folder.resolve("shop.duckdb"));
+            DriverManager.getConnection(
+                "jdbc:duckdb:"
+                    + Files.createDirectories(Path.of(environment.get("LAKE_DIR")))
+                        .resolve("shop.duckdb"));
         Statement statement = connection.createStatement()) {
       for (String sql :
           List.of(

@@ -88,6 +88,11 @@ final class Revisions {
     this.cacheFile = cacheFile;
   }
 
+  /** The same for other files, which must not start from a reading of these. */
+  Revisions apart() {
+    return new Revisions(sources, environment, progress, cacheFile);
+  }
+
   /** Close it after each use, and after the last use of a revision that was made meanwhile. */
   synchronized DiskCache cache() {
     Path file = cacheFile.get();

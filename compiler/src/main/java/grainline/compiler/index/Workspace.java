@@ -106,7 +106,7 @@ public final class Workspace {
   private Workspace(Workspace whole) {
     root = whole.root;
     progress = whole.progress;
-    revisions = whole.revisions;
+    revisions = whole.revisions.apart();
     published = true;
   }
 

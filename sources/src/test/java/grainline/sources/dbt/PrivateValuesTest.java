@@ -88,6 +88,7 @@ class PrivateValuesTest {
           select x[{{ var('n') * 2 }}] from t ==> select x[(:<var_n_#>)] from t
           select x from {{ env_var('RAW') }}.app.t where y = '{{ env_var('RAW') }}' ==> select x from landing.app.t where y = '<env_RAW>'
           select x from t_{{ var('n') }}, {{ var('t') }}, {{ this }} ==> select x from t_3, lake.main.a, lake.main.probe
+          select {{ env_var('STAGE') }}.udfs.f(x) from t ==> select <env_STAGE>.udfs.f(x) from t
           select x from "{{ env_var('URL') }}" ==> select x from "<env_URL>"
           select x from {{ env_var('API_KEY') }}.t ==> select x from <env_API_KEY>.t
           """)

@@ -14,6 +14,7 @@ public final class Places {
               .split(" ", -1));
   private static final Set<String> CLAUSES = Set.of("select", "from", "where", "values", "limit");
 
+  private final String sql;
   private final List<Token> tokens;
 
   /** The kinds of place. */
@@ -24,11 +25,14 @@ public final class Places {
     VALUE,
     /** A whole item of GROUP BY or the like, where a number means a column. */
     POSITION,
-    /** A part of a name, or anything else. */
+    /** The database or schema in the name of a function or a table. */
+    QUALIFIER,
+    /** A part of another name, or anything else. */
     NAME
   }
 
   public Places(String sql, Dialect dialect) {
+    this.sql = sql;
     tokens = Lexer.read(sql, dialect);
   }
 
@@ -44,10 +48,24 @@ public final class Places {
     if (token.kind() == Token.Kind.STRING) {
       return Place.STRING;
     }
+    if (qualifies(at, span)) {
+      return Place.QUALIFIER;
+    }
     if (!token.span().equals(span) || key(at - 1).equals(".") || key(at + 1).equals(".")) {
       return Place.NAME;
     }
     return isItemOfKeys(at) ? Place.POSITION : Place.VALUE;
+  }
+
+  /** A name of two parts that is not called may be a column, whose qualifier must be known. */
+  private boolean qualifies(int at, Span span) {
+    int last = at;
+    while (key(last + 1).equals(".") && tokens.get(last + 2).isName()) {
+      last += 2;
+    }
+    long dots =
+        sql.substring(span.start(), tokens.get(last).end()).chars().filter(c -> c == '.').count();
+    return dots > 1 || (dots == 1 && key(last + 1).equals("("));
   }
 
   private String key(int at) {

@@ -87,9 +87,9 @@ public final class DataHubTool implements Tool<DataHubTool.Request, DataHubTool.
     }
     try {
       return switch (request.action()) {
-        case EXPORT -> export(request, context);
+        case EXPORT -> export(request, context.exporting());
         case PULL -> pull(request, context);
-        case PUSH -> push(request, context);
+        case PUSH -> push(request, context.serving());
         case PARITY -> parity(request, context);
       };
     } catch (ServiceException e) {

@@ -56,7 +56,7 @@ public final class Context implements AutoCloseable {
     this.files = files;
   }
 
-  /** A context for a server, which sees only what git tracks. */
+  /** A context for answering others, which sees only what git tracks and the recorded findings. */
   public Context serving() {
     return published(false);
   }

@@ -177,7 +177,7 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
         share(byCode.values(), request.limit()).stream().map(p -> Doubt.of(p, graph)).toList(),
         problems.size(),
         counts,
-        WarehouseStatus.check(context, index, request.connect()),
+        shown(WarehouseStatus.check(context, index, request.connect()), context),
         library == null && symbols == null ? Totals.notes(overview, workspace) : List.of(),
         Earlier.recent(context, index),
         library,
@@ -227,6 +227,22 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
     return groups.stream()
         .flatMap(group -> group.stream().limit(taken.getOrDefault(group, 0)))
         .toList();
+  }
+
+  /** Where the warehouse is comes from a profile or an option, so only the owner is told. */
+  private static @Nullable WarehouseStatus shown(@Nullable WarehouseStatus known, Context context) {
+    return known == null || !context.indexed().isPublished()
+        ? known
+        : new WarehouseStatus(
+            known.engine(),
+            "of the server",
+            known.readAt(),
+            known.tables(),
+            known.linked(),
+            known.profiled(),
+            known.connected(),
+            known.profiling(),
+            known.notes());
   }
 
   @Override

@@ -92,6 +92,7 @@ final class PrivateSql {
       case COMMENT -> symbol;
       // With a quote in it, it may close the string and go on as SQL.
       case STRING -> value.contains("'") ? gap(symbol) : symbol;
+      case QUALIFIER -> namesTable ? variables.name(symbol) : symbol;
       case VALUE, POSITION, NAME -> {
         String name = namesTable ? variables.name(symbol) : symbol;
         if (!name.equals(symbol) || (namesTable && place == Places.Place.NAME)) {
@@ -124,7 +125,7 @@ final class PrivateSql {
                 symbol ->
                     switch (places.of(new Span(symbol.start(), symbol.end()))) {
                       case COMMENT, STRING -> false;
-                      case VALUE, POSITION, NAME -> true;
+                      case VALUE, POSITION, QUALIFIER, NAME -> true;
                     })
             .map(MatchResult::group)
             .toList();
