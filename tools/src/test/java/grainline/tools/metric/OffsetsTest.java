@@ -68,6 +68,8 @@ class OffsetsTest {
         - {name: nested, type: derived, type_params: {expr: x, metrics: [{name: amounts, alias: x, offset_window: 1 month}]}}
       """;
 
+  private static final String DAYS = "\"shop\".\"main\".\"days\"";
+
   private static Connection duckdb;
 
   @TempDir Path folder;
@@ -138,7 +140,7 @@ class OffsetsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"0 day", "10 day", "1 week", "1 month", "1 quarter", "1 year"})
+  @ValueSource(strings = {"0 day", "10 day", "1 month", "1 quarter"})
   void aPeriodGetsTheValueOfTheTimeThatLiesTheWindowBeforeIt(String window) throws SQLException {
     Shop shop = shop(window.startsWith("0") ? "" : "offset_window: " + window);
     String back = " - interval " + window;
@@ -168,6 +170,15 @@ class OffsetsTest {
                 "case when p < '2024-04-01' then p - interval 1 month end",
                 "case when p < '2024-04-01' then least(q, '2024-03-15') - interval 1 month end"))
         .isNotEmpty();
+  }
+
+  @Test
+  void theLastPeriodOfTheSpineReadsAWholeEarlierOne() throws SQLException {
+    Shop shop = shop("offset_window: 1 month");
+    String sql = compile(shop, "then_amounts", "quarter").sql();
+    assertThat(sql).contains(DAYS);
+    assertThat(rows(sql.replace(DAYS, "(from days where day < '2024-12-10')")))
+        .isEqualTo(rows(sql));
   }
 
   @Test

@@ -227,24 +227,14 @@ final class Aggregation {
     compiler.spreads = true;
     Term own = resolver.named(Resolver.METRIC_TIME, Resolver.REQUEST);
     TimeUnit unit = Calendar.grain(own);
-    String time = own.sql(column);
-    if (unit.days() < 1
-        && offset.input().offset() != null
-        && offset.fits(TimeUnit.DAY)
-        && Stream.concat(keys.stream(), filters.stream())
-            .flatMap(term -> term.fields().stream())
-            .noneMatch(field -> field.metricTime() && Calendar.grain(Term.of(field)).days() < 1)) {
-      // A spine of days will do.
-      unit = TimeUnit.DAY;
-      time = idioms.cut(unit, time);
-    }
     offset.checkMoves(metric.name(), unit);
-    String later = "shifted.period_start";
+    Offset.Move move = offset.move(own.sql(column), unit, "shifted.period_start");
+    String later = move.time();
     joins
         .append("\ninner join ")
-        .append(calendar.periods(unit))
+        .append(calendar.periods(move.periods()))
         .append(" as shifted\n  on ")
-        .append(offset.links(time, later));
+        .append(move.condition());
     if (offset.input().offsetTo() != null) {
       // Each day of a period reads the same first day, which must be counted once.
       where.add(

@@ -70,6 +70,36 @@ record Offset(Calculation.Input input, TimeUnit shown, Idioms idioms) {
   }
 
   /**
+   * How a row reaches the periods that read it: their unit, the join's condition, and its time
+   * there.
+   */
+  record Move(TimeUnit periods, String condition, String time) {}
+
+  /**
+   * Moves a row's time as {@link #links} does. Only its period has to be in the spine, which may
+   * end within the last one.
+   *
+   * @param own the unit of that time
+   * @param start the start of a period of the spine
+   */
+  Move move(String time, TimeUnit own, String start) {
+    Calculation.Window window = input.offset();
+    if (window != null && (isOfMonths(shown) || !isOfMonths(window.unit()))) {
+      String later = "(" + idioms.after(time, window) + ")";
+      return new Move(shown, start + " = " + idioms.cut(shown, later), later);
+    }
+    if (window != null && shown == TimeUnit.WEEK) {
+      String first = earlier(start);
+      String end = idioms.after(first, new Calculation.Window(1, shown));
+      return new Move(
+          shown,
+          time + " >= " + first + " and " + time + " < " + end,
+          "(" + idioms.plusDaysBetween(start, first, time) + ")");
+    }
+    return new Move(own, links(time, start), start);
+  }
+
+  /**
    * Throws {@link Refused} unless data that has one time for each {@code own} unit can be moved.
    */
   void checkMoves(String metric, TimeUnit own) {
