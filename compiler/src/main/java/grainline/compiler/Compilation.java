@@ -42,14 +42,15 @@ final class Compilation {
   /** With {@code lazy}, the results read from the cache for as long as they are used. */
   Compilation(Inputs inputs, Cache cache, Progress progress, boolean lazy) {
     this.lazy = lazy;
-    this.definitions = inputs.definitions;
+    this.definitions = new LinkedHashMap<>(inputs.definitions);
+    definitions.putAll(inputs.tests);
     this.overrides = inputs.overrides;
     this.cache = cache;
     this.progress = progress;
     for (Problem problem : inputs.problems) {
       problems.computeIfAbsent(problem.node(), id -> new ArrayList<>()).add(problem);
     }
-    for (Definition definition : definitions.values()) {
+    for (Definition definition : inputs.definitions.values()) {
       Relation relation = Relation.of(definition);
       namesakes.computeIfAbsent(relation.name().table(), name -> new ArrayList<>()).add(relation);
       byEnding.computeIfAbsent(ending(relation.name()), name -> new ArrayList<>()).add(relation);

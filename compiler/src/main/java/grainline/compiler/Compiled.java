@@ -59,7 +59,7 @@ public final class Compiled {
 
   /** The same with more owners or attributes. */
   Compiled withNode(Node node) {
-    return new Compiled(Inputs.withNode(definition, node), gist, this::detail, anew);
+    return new Compiled(definition.withNode(node), gist, this::detail, anew);
   }
 
   Detail detail() {
@@ -154,6 +154,7 @@ public final class Compiled {
         definition.columns(),
         definition.columnsComplete(),
         definition.constraints(),
-        definition.dependencies());
+        definition.dependencies(),
+        definition.build());
   }
 }

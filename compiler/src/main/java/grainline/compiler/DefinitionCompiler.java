@@ -3,6 +3,7 @@ package grainline.compiler;
 import grainline.compiler.cache.Codec;
 import grainline.graph.Problem;
 import grainline.sources.Body;
+import grainline.sources.BuildConfig;
 import grainline.sources.Cache;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
@@ -66,7 +67,13 @@ public final class DefinitionCompiler {
         AnalyzedQuery analyzed = analyze(query, table);
         Table result = analyzed.summary().result();
         if (queries.isEmpty() && result != null) {
-          table = TableOf.built(definition, rendering, result);
+          table =
+              TableOf.built(
+                  definition,
+                  rendering,
+                  isRewritten(rendering)
+                      ? new Table(result.id(), result.columns(), result.open(), List.of())
+                      : result);
         }
         queries.add(analyzed);
       }
@@ -85,6 +92,15 @@ public final class DefinitionCompiler {
         new Compiled.Detail(rendering, queries, table),
         understanding,
         List.copyOf(problems));
+  }
+
+  /** What is derived from a query does not hold for a table that other statements write to. */
+  private boolean isRewritten(Rendering rendering) {
+    BuildConfig build = definition.build();
+    return !build.rewrites().isEmpty()
+        || (build.storage().isIncremental()
+            && rendering.scripts().stream()
+                .anyMatch(script -> script.statement().mayRewrite(definition.relation())));
   }
 
   private Rendering render(Body body) {

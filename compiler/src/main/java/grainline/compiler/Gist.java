@@ -2,10 +2,17 @@ package grainline.compiler;
 
 import grainline.compiler.cache.Codec;
 import grainline.graph.Edge;
+import grainline.graph.EdgeKind;
+import grainline.graph.Evidence;
 import grainline.graph.Location;
+import grainline.graph.NodeType;
 import grainline.graph.Problem;
+import grainline.graph.Strength;
+import grainline.sources.Contribution;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
+import grainline.sources.Script;
+import grainline.sql.lineage.ColumnUse;
 import grainline.sql.lineage.Lineage;
 import grainline.sql.schema.Constraint;
 import grainline.sql.text.Gap;
@@ -15,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What a revision as a whole needs of one compiled definition. It is far smaller than the SQL and
@@ -23,6 +31,7 @@ import java.util.Set;
  * @param problems everything that taints it
  * @param renderingProblems these may also concern no single node
  * @param edges what the rendering depends on, such as macros
+ * @param scripts the statements that its template runs
  * @param tables the ids of all that its SQL looked up
  * @param readsUnknownName whether a part of a table's name could not be rendered
  * @param columns how many columns its table has
@@ -34,6 +43,7 @@ public record Gist(
     List<Problem> problems,
     List<Problem> renderingProblems,
     List<Edge> edges,
+    List<Script> scripts,
     List<Gist.Read> reads,
     List<String> tables,
     boolean readsUnknownName,
@@ -76,7 +86,8 @@ public record Gist(
         understanding,
         problems,
         detail.rendering().problems(),
-        detail.rendering().edges(),
+        Stream.concat(detail.rendering().edges().stream(), tested(definition, detail)).toList(),
+        detail.rendering().scripts(),
         List.copyOf(reads.values()),
         List.copyOf(tables),
         unknownName,
@@ -86,10 +97,30 @@ public record Gist(
         understanding == Understanding.LISTED ? "" : content(detail));
   }
 
+  /** The edges from the columns that a singular test names. */
+  private static Stream<Edge> tested(Definition definition, Compiled.Detail detail) {
+    Map<String, Edge> edges = new LinkedHashMap<>();
+    for (AnalyzedQuery query :
+        definition.node().type() == NodeType.TEST ? detail.queries() : List.<AnalyzedQuery>of()) {
+      for (ColumnUse use :
+          query.analysis().map(analysis -> analysis.lineage().mentions()).orElse(List.of())) {
+        String column = Contribution.columnId(use.table(), use.column());
+        Evidence evidence =
+            new Evidence(
+                query.query().locate(use.span().start()),
+                use.guessed() ? Strength.ASSUMED : Strength.PROVED);
+        edges.putIfAbsent(column, new Edge(column, definition.id(), EdgeKind.TESTS, evidence));
+      }
+    }
+    return edges.values().stream();
+  }
+
   private static String content(Compiled.Detail detail) {
     List<Rendering.Query> rendered = detail.rendering().queries();
     return Codec.hash(
         detail.rendering().addedColumns(),
+        detail.rendering().scripts(),
+        detail.rendering().unknownInputs(),
         detail.queries().stream().map(AnalyzedQuery::determinants).toList(),
         rendered.subList(detail.queries().size(), rendered.size()));
   }

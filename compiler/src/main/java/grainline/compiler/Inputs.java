@@ -11,6 +11,7 @@ import grainline.graph.Problem;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;
+import grainline.sources.ProjectConfig;
 import grainline.sources.Rereading;
 import grainline.sources.Settings;
 import grainline.sources.Source;
@@ -33,6 +34,8 @@ import java.util.stream.Stream;
 public final class Inputs {
   final SortedMap<String, Definition> definitions = new TreeMap<>();
   final SortedMap<String, Node> nodes = new TreeMap<>();
+  final SortedMap<String, Definition> tests = new TreeMap<>();
+  final List<ProjectConfig> projects = new ArrayList<>();
   final List<Edge> edges = new ArrayList<>();
   final List<Problem> problems = new ArrayList<>();
 
@@ -97,7 +100,7 @@ public final class Inputs {
   private void add(Contribution found) {
     for (Definition definition : found.definitions()) {
       if (isNew(definition.node())) {
-        definitions.put(definition.id(), withNode(definition, owned(definition.node())));
+        definitions.put(definition.id(), definition.withNode(owned(definition.node())));
       }
     }
     for (Node node : found.nodes()) {
@@ -107,6 +110,8 @@ public final class Inputs {
     }
     semantics.add(
         found.semantics(), node -> isNew(node) && nodes.put(node.id(), owned(node)) == null);
+    found.tests().forEach(test -> tests.put(test.id(), test));
+    projects.addAll(found.projects());
     edges.addAll(found.edges());
     problems.addAll(found.problems());
   }
@@ -134,19 +139,5 @@ public final class Inputs {
         node.description(),
         owners,
         node.attributes());
-  }
-
-  static Definition withNode(Definition definition, Node node) {
-    return new Definition(
-        node,
-        definition.project(),
-        definition.counted(),
-        definition.relation(),
-        definition.dialect(),
-        definition.columns(),
-        definition.columnsComplete(),
-        definition.constraints(),
-        definition.dependencies(),
-        definition.body());
   }
 }

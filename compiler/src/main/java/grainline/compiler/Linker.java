@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -34,6 +35,7 @@ final class Linker {
   final SortedMap<String, Compiled> relations;
   final List<Edge> edges = new ArrayList<>();
   final Map<String, String> mirrors = new TreeMap<>();
+  private final SortedMap<String, Compiled> tests = new TreeMap<>();
   private final Inputs inputs;
   private final List<Problem> found = new ArrayList<>();
   private final Set<String> loaded = new HashSet<>();
@@ -41,6 +43,13 @@ final class Linker {
   Linker(Inputs inputs, Map<String, Compiled> compiled) {
     this.inputs = inputs;
     this.relations = new TreeMap<>(compiled);
+    for (String id : inputs.tests.keySet()) {
+      Compiled test = Objects.requireNonNull(relations.remove(id));
+      tests.put(id, test);
+      test.gist().edges().stream()
+          .filter(edge -> edge.kind() != EdgeKind.READS)
+          .forEach(edges::add);
+    }
     List.copyOf(relations.values()).forEach(this::link);
     linkMirrors();
     edges.addAll(inputs.edges);
@@ -74,6 +83,8 @@ final class Linker {
     return new Revision(
         settings,
         relations,
+        tests,
+        List.copyOf(inputs.projects),
         List.copyOf(inputs.nodes.values()),
         edges.stream().filter(edge -> exists.test(edge.from()) && exists.test(edge.to())).toList(),
         mirrors,

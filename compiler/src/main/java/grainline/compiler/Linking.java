@@ -22,6 +22,7 @@ import grainline.sources.snapshot.Snapshot;
 import grainline.sources.yaml.Yaml;
 import grainline.sql.lineage.Lineage;
 import grainline.sql.schema.Table;
+import grainline.sql.syntax.From.Join;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TableName;
 import grainline.warehouse.history.Run;
@@ -41,6 +42,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jsoup.parser.Parser;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Estate} that sources add to, once the SQL is compiled. */
@@ -338,7 +340,7 @@ final class Linking implements Estate, Surroundings {
     if (linker.exists(given.id())) {
       return;
     }
-    Definition definition = Inputs.withNode(given, dated(inputs.owned(given.node())));
+    Definition definition = given.withNode(dated(inputs.owned(given.node())));
     Compiled compiled = new DefinitionCompiler(definition, this, cache).compile(List.of());
     keep(compiled);
     linker.link(compiled);

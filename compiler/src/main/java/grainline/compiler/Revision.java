@@ -3,6 +3,7 @@ package grainline.compiler;
 import grainline.graph.Edge;
 import grainline.graph.Node;
 import grainline.graph.Problem;
+import grainline.sources.ProjectConfig;
 import grainline.sources.Settings;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.SortedMap;
  * One snapshot, compiled. Every id in it is unique, and every edge joins nodes that exist.
  *
  * @param relations everything that has columns, by id, including tables that are only read
+ * @param tests the SQL of singular tests, by the ids of their nodes
  * @param nodes everything else
  * @param edges edges other than column lineage: dependencies, tests and calls
  * @param mirrors for each source that is a table which the workspace builds, the builder's id
@@ -20,6 +22,8 @@ import java.util.SortedMap;
 public record Revision(
     Settings settings,
     SortedMap<String, Compiled> relations,
+    SortedMap<String, Compiled> tests,
+    List<ProjectConfig> projects,
     List<Node> nodes,
     List<Edge> edges,
     Map<String, String> mirrors,

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param nodes everything else: projects, exposures, tests, macros, groups
  * @param edges edges other than a definition's dependencies; a column end is {@link #columnId}
  * @param claimedFolders folders that belong to this source, which later sources leave alone
+ * @param tests the SQL of tests, whose nodes are among {@code nodes}
  * @param rereading null where reading again is cheap
  */
 public record Contribution(
@@ -23,6 +24,8 @@ public record Contribution(
     List<Problem> problems,
     List<String> claimedFolders,
     Semantics semantics,
+    List<Definition> tests,
+    List<ProjectConfig> projects,
     @Nullable Rereading rereading) {
   /** A contribution that is read anew for each snapshot. */
   public Contribution(
@@ -32,7 +35,8 @@ public record Contribution(
       List<Problem> problems,
       List<String> claimedFolders,
       Semantics semantics) {
-    this(definitions, nodes, edges, problems, claimedFolders, semantics, null);
+    this(
+        definitions, nodes, edges, problems, claimedFolders, semantics, List.of(), List.of(), null);
   }
 
   /** A contribution with no semantic models or metrics. */
@@ -47,7 +51,8 @@ public record Contribution(
 
   /** The same with other definitions, and another way to read again. */
   public Contribution with(List<Definition> others, @Nullable Rereading again) {
-    return new Contribution(others, nodes, edges, problems, claimedFolders, semantics, again);
+    return new Contribution(
+        others, nodes, edges, problems, claimedFolders, semantics, tests, projects, again);
   }
 
   /** The id of a definition's column, such as {@code model:shop.orders#total}. */

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param constraints promises from tests, contracts and configuration
  * @param dependencies definitions that it names, known even when it cannot be rendered
  * @param body how to get its SQL, or null if it has none
+ * @param build what else decides its rows
  */
 public record Definition(
     Node node,
@@ -30,7 +31,34 @@ public record Definition(
     boolean columnsComplete,
     List<Definition.Promise> constraints,
     List<Definition.Dependency> dependencies,
-    @Nullable Body body) {
+    @Nullable Body body,
+    BuildConfig build) {
+  /** A definition that dbt does not configure. */
+  public Definition(
+      Node node,
+      String project,
+      boolean counted,
+      TableName relation,
+      Dialect dialect,
+      List<Definition.Column> columns,
+      boolean columnsComplete,
+      List<Definition.Promise> constraints,
+      List<Definition.Dependency> dependencies,
+      @Nullable Body body) {
+    this(
+        node,
+        project,
+        counted,
+        relation,
+        dialect,
+        columns,
+        columnsComplete,
+        constraints,
+        dependencies,
+        body,
+        BuildConfig.NONE);
+  }
+
   /** A listed column. Its name is normalized; {@code type} and {@code description} may be "". */
   public record Column(
       String name,
@@ -50,8 +78,20 @@ public record Definition(
   }
 
   public Definition withBody(Body other) {
+    return with(node, other, build);
+  }
+
+  public Definition withBuild(BuildConfig other) {
+    return with(node, body, other);
+  }
+
+  public Definition withNode(Node other) {
+    return with(other, body, build);
+  }
+
+  private Definition with(Node newNode, @Nullable Body newBody, BuildConfig newBuild) {
     return new Definition(
-        node,
+        newNode,
         project,
         counted,
         relation,
@@ -60,6 +100,7 @@ public record Definition(
         columnsComplete,
         constraints,
         dependencies,
-        other);
+        newBody,
+        newBuild);
   }
 }

@@ -15,12 +15,30 @@ import java.util.List;
  * @param addedColumns columns that the build adds to the query's own, as a dbt snapshot does
  * @param problems why it failed or is partial; empty if it is whole
  * @param edges what else the rendering found that it depends on, such as macros
+ * @param scripts the statements that the template itself runs, as with {@code run_query}
+ * @param unknownInputs a hash of the vars and arguments behind the parts that were not rendered
  */
 public record Rendering(
     List<Rendering.Query> queries,
     List<Table.Column> addedColumns,
     List<Problem> problems,
-    List<Edge> edges) {
+    List<Edge> edges,
+    List<Script> scripts,
+    String unknownInputs) {
+  /** SQL that no template runs anything for. */
+  public Rendering(
+      List<Rendering.Query> queries,
+      List<Table.Column> addedColumns,
+      List<Problem> problems,
+      List<Edge> edges) {
+    this(queries, addedColumns, problems, edges, List.of(), "");
+  }
+
+  /** The same with other SQL, columns and problems. */
+  public Rendering with(List<Rendering.Query> sql, List<Table.Column> added, List<Problem> found) {
+    return new Rendering(sql, added, found, edges, scripts, unknownInputs);
+  }
+
   /**
    * Rendered text, and the way back to the file as written.
    *

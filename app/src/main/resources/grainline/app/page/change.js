@@ -121,10 +121,23 @@ async function checked(query) {
     drawing.boxes.length > 0 &&
       h("div", "short", await graph(drawing, query, (box) => flagOf(change, box))),
     drawing.notes.map((note) => h("p", "dim", note)),
-    check.total + check.affected_total === 0 && unchanged(check),
+    check.total + check.affected_total + check.unchecked_total + check.full_refresh.length === 0 &&
+      unchanged(check),
     check.code_files > 0 &&
       notes([`In ${count(check.code_files, "edited code file")}, only signatures were compared.`]),
     findingsOf(check),
+    panel(
+      "Needs a full refresh",
+      list(check.full_refresh, (each) => [assetLink(each), h("span", "dim", `: ${each.reason}`)]),
+    ),
+    panel(
+      "Not checked",
+      list(
+        check.unchecked,
+        (each) => [each.file, h("span", "dim", `: ${each.reason}`)],
+        check.unchecked_total,
+      ),
+    ),
     panel("Known already", earlier(check.earlier_findings)),
     panel(
       "Documents to look over",

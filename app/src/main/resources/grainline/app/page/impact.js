@@ -16,6 +16,7 @@ import {
   notes,
   ownerNames,
   panel,
+  place,
   table,
 } from "./parts.js";
 import { count, label, number } from "./words.js";
@@ -73,7 +74,12 @@ export async function impactView(query) {
       ),
     impact.total > impact.affected.length &&
       notes([`These are the nearest ${number(MOST)}. \`grainline impact --limit 0\` lists all.`]),
-    impact.total + impact.total_unknown === 0 &&
+    impact.named_by.length > 0 &&
+      panel(
+        "Tests and settings that name it",
+        list(impact.named_by, (each) => [each.name, " ", place(each.file, each.line)]),
+      ),
+    impact.total + impact.total_unknown + impact.named_by.length === 0 &&
       empty("Nothing depends on it", "No model, metric or dashboard in this workspace reads it."),
   ];
 }

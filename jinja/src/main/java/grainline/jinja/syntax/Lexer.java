@@ -169,7 +169,7 @@ final class Lexer {
   }
 
   private void take(Token.Kind kind, int end) {
-    tokens.add(new Token(kind, source.substring(at, end), line));
+    tokens.add(new Token(kind, source.substring(at, end), line, at, end));
     at = end;
   }
 
@@ -219,7 +219,7 @@ final class Lexer {
     if (end >= source.length()) {
       throw new JinjaException("a string is never closed", line);
     }
-    tokens.add(new Token(Token.Kind.STRING, value.toString(), line));
+    tokens.add(new Token(Token.Kind.STRING, value.toString(), line, at, end + 1));
     advance(end + 1);
   }
 

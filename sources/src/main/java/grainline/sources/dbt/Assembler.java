@@ -8,9 +8,12 @@ import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.graph.Problem;
 import grainline.graph.Strength;
+import grainline.sources.BuildConfig;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;
+import grainline.sources.ProjectConfig;
 import grainline.sources.Rendering;
+import grainline.sources.Script;
 import grainline.sources.dbt.artifacts.Artifacts;
 import grainline.sources.dbt.project.Config;
 import grainline.sources.dbt.project.DbtPackage;
@@ -21,10 +24,13 @@ import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.project.ResourceFinder;
+import grainline.sources.dbt.render.HookRenderer;
+import grainline.sources.dbt.render.Hooks;
 import grainline.sources.dbt.render.Macros;
 import grainline.sources.semantic.Semantics;
 import grainline.sources.snowflake.SemanticViews;
 import grainline.sources.yaml.Yaml;
+import grainline.sql.parse.ScriptStatement;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import grainline.sql.text.TableName;
@@ -37,6 +43,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns loaded projects into definitions, nodes and edges. */
@@ -47,6 +56,13 @@ final class Assembler {
   private final List<Definition> definitions = new ArrayList<>();
   private final List<Node> nodes = new ArrayList<>();
   private final List<Edge> edges = new ArrayList<>();
+  private final List<Definition> tests = new ArrayList<>();
+  private final List<ProjectConfig> configs = new ArrayList<>();
+  private final Map<Resource, Hooks> hooks = new ConcurrentHashMap<>();
+
+  /** The statements of all hooks that may add to some table's rows or alter them. */
+  private final Map<String, List<Script>> rewrites = new HashMap<>();
+
   private final Set<String> claimed = new LinkedHashSet<>();
   private final SemanticViews views = new SemanticViews();
   private final Map<String, Model> models = new HashMap<>();
@@ -74,6 +90,8 @@ final class Assembler {
       List<Resource> own =
           project.registry().resources().stream().filter(resource -> !resource.isShared()).toList();
       loaded.renderer().findVisibleNames(own);
+      own.parallelStream().forEach(resource -> hooks.put(resource, hooks(loaded, resource)));
+      projectConfig(loaded, describer);
       for (Resource resource : own) {
         if (resource.kind() == Resource.Kind.TEST) {
           nodes.add(describer.node(resource));
@@ -84,6 +102,9 @@ final class Assembler {
               resource.location().file(),
               resource.id(),
               EdgeKind.TESTS);
+          if (!resource.owner().installed()) {
+            tests.add(definition(loaded, describer, resource, List.of(), false));
+          }
         } else if (resource.isSemanticView()) {
           semanticView(loaded, describer, resource);
         } else {
@@ -94,6 +115,7 @@ final class Assembler {
                   && countedFiles.add(resource.location().file() + " " + resource.uniqueId());
           List<Definition.Promise> tested = promises.getOrDefault(resource.id(), List.of());
           definitions.add(definition(loaded, describer, resource, tested, counted));
+          linkCalls(project, resource);
           if (counted && resource.inlineCode() == null) {
             models.put(resource.location().file(), new Model(loaded, resource, tested));
           }
@@ -112,13 +134,93 @@ final class Assembler {
     nodes.addAll(views.nodes());
     edges.addAll(views.edges());
     views.problems().forEach(inputs::report);
+    configs.forEach(config -> config.scripts().forEach(this::noteRewrite));
+    definitions.forEach(definition -> definition.build().scripts().forEach(this::noteRewrite));
+    definitions.replaceAll(this::withRewrites);
     return new Contribution(
         definitions,
         nodes,
         edges,
         inputs.problems(),
         List.copyOf(claimed),
-        semantics.and(views.semantics()));
+        semantics.and(views.semantics()),
+        tests,
+        configs,
+        null);
+  }
+
+  private static Hooks hooks(LoadedProject loaded, Resource resource) {
+    return HookRenderer.render(loaded.renderer(), resource, HookRenderer.templates(resource), null);
+  }
+
+  private void noteRewrite(Script script) {
+    ScriptStatement statement = script.statement();
+    Stream.concat(Stream.ofNullable(statement.target()), statement.names().stream())
+        .filter(statement::mayRewrite)
+        .map(TableName::table)
+        .distinct()
+        .forEach(table -> rewrites.computeIfAbsent(table, key -> new ArrayList<>()).add(script));
+  }
+
+  /** What is written before a table is built again from nothing does not last. */
+  private Definition withRewrites(Definition definition) {
+    BuildConfig build = definition.build();
+    List<Script> writers =
+        rewrites.getOrDefault(definition.relation().table(), List.of()).stream()
+            .filter(script -> script.statement().mayRewrite(definition.relation()))
+            .filter(
+                script ->
+                    build.storage() != BuildConfig.Storage.REBUILT
+                        || !(script.phase() == Script.Phase.RUN_START
+                            || (script.phase() != Script.Phase.POST_HOOK
+                                && build.scripts().contains(script))))
+            .toList();
+    return writers.isEmpty() ? definition : definition.withBuild(build.rewrittenBy(writers));
+  }
+
+  private void projectConfig(LoadedProject loaded, Describer describer) {
+    Project project = loaded.project();
+    for (Resource function : project.registry().functions()) {
+      nodes.add(describer.node(function));
+      link(
+          project,
+          function.owner(),
+          function.references(),
+          function.location().file(),
+          function.id(),
+          EdgeKind.READS);
+    }
+    if (!loaded.fromManifest()) {
+      UnitTests unitTests = new UnitTests(loaded, ids);
+      nodes.addAll(unitTests.nodes());
+      edges.addAll(unitTests.edges());
+      Set<String> groups =
+          loaded.groups().stream()
+              .map(group -> describer.text(group, "name"))
+              .collect(Collectors.toSet());
+      configs.add(new ProjectSettings(loaded).config(groups, unitTests.tests()));
+    }
+  }
+
+  /** Links a resource to the functions that it calls, and to the macros of its hooks. */
+  private void linkCalls(Project project, Resource resource) {
+    for (Reference reference : resource.references()) {
+      Resource called = project.registry().find(reference, resource.owner());
+      if (called != null && called.kind() == Resource.Kind.FUNCTION) {
+        Location at = new Location(resource.location().file(), reference.line());
+        edges.add(
+            new Edge(
+                called.id(), resource.id(), EdgeKind.CALLS, new Evidence(at, Strength.PROVED)));
+      }
+    }
+    for (String macro : hooks.getOrDefault(resource, Hooks.NONE).macros()) {
+      edges.add(
+          new Edge(
+              macro,
+              resource.id(),
+              EdgeKind.CALLS,
+              new Evidence(resource.location(), Strength.PROVED)));
+    }
   }
 
   /**
@@ -206,13 +308,24 @@ final class Assembler {
     String file = resource.location().file();
     for (Reference reference : resource.references()) {
       Resource parent = project.registry().find(reference, resource.owner());
-      if (parent != null) {
+      if (parent != null && parent.kind() != Resource.Kind.FUNCTION) {
         dependencies.putIfAbsent(
             parent.id(),
             new Definition.Dependency(parent.id(), new Location(file, reference.line())));
-      } else if (!resource.hasSql()) {
+      } else if (parent == null && !resource.hasSql()) {
         inputs.report(project.registry().missing(resource.id(), reference, file));
       }
+    }
+    Hooks rendered =
+        hooks.containsKey(resource)
+            ? hooks.getOrDefault(resource, Hooks.NONE)
+            : hooks(loaded, resource);
+    for (String parent : idsOf(project, resource, rendered.references())) {
+      dependencies.putIfAbsent(parent, new Definition.Dependency(parent, resource.location()));
+    }
+    Node node = describer.node(resource);
+    if (!rendered.writing().isEmpty()) {
+      node = node.with(new Node.Attribute("hooks", String.join(", ", rendered.writing())));
     }
     if (resource.isPython()) {
       inputs.report(
@@ -227,22 +340,34 @@ final class Assembler {
     promises.addAll(tested);
     Describer.Columns columns = describer.columns(resource);
     boolean hasBody = resource.hasSql() && !file.endsWith(Artifacts.CATALOG);
-    return new Definition(
-        describer.node(resource),
-        project.id(),
-        counted && hasBody,
-        tableName(loaded, resource),
-        project.target().dialect(),
-        columns.list(),
-        columns.complete(),
-        promises,
-        List.copyOf(dependencies.values()),
-        hasBody ? new ModelBody(loaded, resource) : null);
+    return withRewrites(
+        new Definition(
+            node,
+            project.id(),
+            counted && hasBody,
+            tableName(loaded, resource),
+            project.target().dialect(),
+            columns.list(),
+            columns.complete(),
+            promises,
+            List.copyOf(dependencies.values()),
+            hasBody ? new ModelBody(loaded, resource) : null,
+            new BuildSettings(project, resource)
+                .config(rendered, idsOf(project, resource, resource.latentReferences()))));
+  }
+
+  /** The other tables that references name. */
+  private static List<String> idsOf(Project project, Resource from, List<Reference> references) {
+    return references.stream()
+        .flatMap(reference -> Stream.ofNullable(project.registry().find(reference, from.owner())))
+        .filter(found -> found.kind() != Resource.Kind.FUNCTION && !found.id().equals(from.id()))
+        .map(Resource::id)
+        .toList();
   }
 
   /** A database that only stands in for an unset one is left out, so that the name matches any. */
   private static TableName tableName(LoadedProject loaded, Resource resource) {
-    if (resource.kind() == Resource.Kind.ANALYSIS) {
+    if (resource.kind() == Resource.Kind.ANALYSIS || resource.kind() == Resource.Kind.TEST) {
       return TableName.of("__analysis__", resource.id());
     }
     List<String> parts =
@@ -277,6 +402,16 @@ final class Assembler {
     Describer.add(attributes, "last_run", test.status());
     nodes.add(new Node(id, NodeType.TEST, test.name(), test.location(), "", List.of(), attributes));
     tests(test.subject(), meaning.columns(), id, test.location());
+    for (String column : TestedColumns.of(test, project.target().dialect())) {
+      if (!meaning.columns().contains(column)) {
+        edges.add(
+            new Edge(
+                Contribution.columnId(test.subject().id(), column),
+                id,
+                EdgeKind.TESTS,
+                new Evidence(test.location(), Strength.ASSUMED)));
+      }
+    }
     Resource parent = meaning.parent();
     if (parent != null) {
       tests(parent, meaning.parentColumns(), id, test.location());

@@ -1,6 +1,10 @@
 package grainline.sources.dbt;
 
+import grainline.sql.SqlAnalyzer;
+import grainline.sql.lineage.ColumnUse;
+import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
+import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -31,6 +35,31 @@ final class ColumnNames {
       }
     }
     return text.isEmpty() ? null : dialect.normalize(text, false);
+  }
+
+  /** The columns that an expression or a list of them names, or none if it does not parse. */
+  static List<String> in(String expressions, Dialect dialect) {
+    String name = of(expressions, dialect);
+    if (name != null || expressions.isBlank()) {
+      return name == null ? List.of() : List.of(name);
+    }
+    try {
+      String sql =
+          expressions
+              .replaceAll("(?i)\\bdbt_internal_(dest|source)\\.|(?s)\\{\\{.*?}}\\.", "")
+              .replaceAll("(?s)\\{\\{.*?}}", "null");
+      return SqlAnalyzer.analyze(
+              "select 1 from t order by " + sql, dialect, table -> Table.unknown(table.table()))
+          .lineage()
+          .mentions()
+          .stream()
+          .filter(use -> use.table().equals("t"))
+          .map(ColumnUse::column)
+          .distinct()
+          .toList();
+    } catch (SqlException e) {
+      return List.of();
+    }
   }
 
   /** All of the names, or none if any is an expression. */

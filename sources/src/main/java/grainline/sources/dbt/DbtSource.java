@@ -21,7 +21,7 @@ public final class DbtSource implements Source {
     return isInput(path);
   }
 
-  static boolean isInput(String path) {
+  public static boolean isInput(String path) {
     return EXTENSIONS.contains(Paths.extension(path))
         || Artifacts.isArtifact(path)
         || ADAPTER_HINTS.contains(Paths.name(path));

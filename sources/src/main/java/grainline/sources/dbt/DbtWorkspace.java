@@ -164,6 +164,7 @@ public final class DbtWorkspace {
             List.of(),
             loaded.groups(),
             List.of(),
+            List.of(),
             List.of());
     return new Assembler(inputs, projects, ids)
         .definition(fromText, new Describer(loaded), draft, promises, false);

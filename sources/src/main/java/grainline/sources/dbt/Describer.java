@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Makes the nodes and columns of a project: descriptions, owners and attributes. */
 final class Describer {
@@ -45,8 +46,7 @@ final class Describer {
           "merge_exclude_columns",
           "incremental_predicates",
           "lookback",
-          "delimiter",
-          Config.HOOKS);
+          "delimiter");
 
   private final LoadedProject loaded;
   private final Project project;
@@ -247,6 +247,7 @@ final class Describer {
 
   private Map<String, Definition.Column> documented(Resource resource) {
     Map<String, Definition.Column> columns = new LinkedHashMap<>();
+    Map<String, List<Node.Attribute>> ofFields = new LinkedHashMap<>();
     String file = resource.properties().file();
     for (Yaml column : resource.properties().yaml().get("columns").items()) {
       String written = text(resource.owner(), file, column.get("name"));
@@ -261,7 +262,13 @@ final class Describer {
         add(attributes, "tags", String.join(", ", config.texts("tags")));
         addMeta(attributes, config);
       }
-      // A dotted name is a field inside a struct, and no column.
+      add(attributes, "policy_tags", String.join(", ", column.get("policy_tags").texts()));
+      // A dotted name is a field inside a struct, and no column. Its tags go to the struct.
+      if (name.contains(".") && !attributes.isEmpty()) {
+        ofFields
+            .computeIfAbsent(name.substring(0, name.indexOf('.')), key -> new ArrayList<>())
+            .addAll(attributes);
+      }
       if (!name.isEmpty() && !name.contains(".")) {
         columns.putIfAbsent(
             name,
@@ -273,6 +280,18 @@ final class Describer {
                 attributes));
       }
     }
+    ofFields.forEach(
+        (name, marks) ->
+            columns.merge(
+                name,
+                new Definition.Column(name, "", "", new Location(file, 1), marks),
+                (own, more) ->
+                    new Definition.Column(
+                        name,
+                        own.type(),
+                        own.description(),
+                        own.location(),
+                        Stream.concat(own.attributes().stream(), marks.stream()).toList())));
     return columns;
   }
 }

@@ -27,7 +27,8 @@ record LoadedProject(
     List<ResourceFinder.Entry> exposures,
     List<ResourceFinder.Entry> groups,
     List<ResourceFinder.Entry> semanticModels,
-    List<ResourceFinder.Entry> metrics) {
+    List<ResourceFinder.Entry> metrics,
+    List<ResourceFinder.Entry> unitTests) {
   Project project() {
     return renderer.project();
   }
@@ -42,7 +43,8 @@ record LoadedProject(
         exposures,
         groups,
         semanticModels,
-        metrics);
+        metrics,
+        unitTests);
   }
 
   /** Reads a project's source. */
@@ -89,7 +91,8 @@ record LoadedProject(
         finder.entries("exposures"),
         finder.entries("groups"),
         finder.entries("semantic_models"),
-        finder.entries("metrics"));
+        finder.entries("metrics"),
+        finder.entries("unit_tests"));
   }
 
   /**

@@ -125,7 +125,8 @@ final class ManifestProject {
         entries("exposures"),
         entries("groups"),
         entries("semantic_models"),
-        entries("metrics"));
+        entries("metrics"),
+        List.of());
   }
 
   private DbtPackage owner(String id) {

@@ -4,13 +4,20 @@ import grainline.graph.Location;
 import grainline.graph.Problem;
 import grainline.jinja.value.Printer;
 import grainline.sources.Body;
+import grainline.sources.Branching;
+import grainline.sources.Branching.Variant;
+import grainline.sources.BuildConfig;
 import grainline.sources.Rendering;
+import grainline.sources.dbt.artifacts.Artifacts;
 import grainline.sources.dbt.artifacts.CompiledSql;
 import grainline.sources.dbt.project.DataFunctions;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
+import grainline.sources.dbt.render.HookRenderer;
+import grainline.sources.dbt.render.Hooks;
 import grainline.sources.dbt.render.Macros;
 import grainline.sources.dbt.render.Renderer;
+import grainline.sources.dbt.render.Steering;
 import grainline.sources.yaml.Yaml;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
@@ -26,7 +33,7 @@ import java.util.stream.Stream;
 /**
  * A resource's SQL: our rendering, or dbt's compiled SQL where ours is partial and that is fresh.
  */
-record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeatable {
+record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeatable, Branching {
   @Override
   public String key() {
     return loaded.fromManifest() ? "" : loaded.renderer().key(resource);
@@ -49,12 +56,25 @@ record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeat
         : new Receipted(built(mended(ours.rendering(), upstream)), null);
   }
 
+  @Override
+  public Variant variant(Map<String, String> choices, Upstream upstream) {
+    if (loaded.fromManifest()) {
+      return new Variant(render(upstream), BuildConfig.NONE, List.of());
+    }
+    Renderer renderer = loaded.renderer();
+    Steering steering = new Steering(choices);
+    Resource steered = renderer.configure(resource, steering);
+    Rendering rendering = built(renderer.render(steered, upstream, steering));
+    Hooks hooks = HookRenderer.render(renderer, steered, HookRenderer.templates(steered), steering);
+    return new Variant(
+        rendering,
+        new BuildSettings(loaded.project(), steered).config(hooks, List.of()),
+        steering.alternatives(loaded.project().target().name()));
+  }
+
   private Rendering built(Rendering rendering) {
-    return new Rendering(
-        rendering.queries(),
-        BuildPromises.addedColumns(resource),
-        rendering.problems(),
-        rendering.edges());
+    return rendering.with(
+        rendering.queries(), BuildPromises.addedColumns(resource), rendering.problems());
   }
 
   /** The bodies as {@code dbt compile} writes them, before it adds the CTEs of ephemeral models. */
@@ -114,6 +134,16 @@ record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeat
         || loaded.renderer().compile(resource, upstream).problems().isEmpty()) {
       return ours;
     }
+    // dbt wrote the true values of its variables, and of its queries, into that SQL.
+    if (used.readsPrivate()
+        || ours.problems().stream().anyMatch(problem -> problem.code().equals("missing_var"))
+        || loaded
+            .project()
+            .inputs()
+            .snapshot()
+            .isWithheld(loaded.artifacts().path(Artifacts.MANIFEST))) {
+      return ours;
+    }
     if (!isFresh(used) || !showsVars(ours, used)) {
       List<Problem> problems =
           ours.problems().stream()
@@ -127,7 +157,7 @@ record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeat
                               + "; the manifest's SQL is not used, as it was compiled from other code or vars",
                           problem.mend()))
               .toList();
-      return new Rendering(ours.queries(), List.of(), problems, ours.edges());
+      return ours.with(ours.queries(), List.of(), problems);
     }
     // The manifest may have been compiled for another target.
     Map<String, String> names = new HashMap<>();
@@ -137,15 +167,14 @@ record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeat
         names.put(theirs, named.referenced().text());
       }
     }
-    return new Rendering(
+    return ours.with(
         List.of(
             CompiledSql.located(
                 CompiledSql.renamed(compiled(), names),
                 loaded.renderer().code(resource),
                 resource.location())),
         List.of(),
-        List.of(),
-        ours.edges());
+        List.of());
   }
 
   private List<Resource> parents(Resource of) {

@@ -89,11 +89,8 @@ final class ModelEdits implements Rereading {
     }
     Resource old = model.resource();
     LoadedProject loaded = move.apply(model.loaded());
-    Resource now = new Resource(old.kind(), old.owner(), old.name(), old.location(), old.fqn());
-    now.describe(old.properties());
-    now.setVersion(old.version(), old.isLatest());
+    Resource now = old.unconfigured();
     loaded.renderer().configure(now);
-    now.setId(old.id());
     return now.config().toString().equals(old.config().toString())
             && now.relation().equals(old.relation())
             && calls(now).equals(calls(old))

@@ -135,23 +135,24 @@ final class Merger {
             && (definition.body() != null || definition.columnsComplete());
     boolean listed = !built && !table.columns().isEmpty();
     return new Definition(
-        new Node(
-            node.id(),
-            node.type(),
-            node.name(),
-            node.location(),
-            description,
-            node.owners(),
-            attributes),
-        definition.project(),
-        definition.counted(),
-        definition.relation(),
-        definition.dialect(),
-        listed ? columns(definition, table) : definition.columns(),
-        listed || definition.columnsComplete(),
-        outdated ? definition.constraints() : promises(definition, table),
-        definition.dependencies(),
-        definition.body());
+            new Node(
+                node.id(),
+                node.type(),
+                node.name(),
+                node.location(),
+                description,
+                node.owners(),
+                attributes),
+            definition.project(),
+            definition.counted(),
+            definition.relation(),
+            definition.dialect(),
+            listed ? columns(definition, table) : definition.columns(),
+            listed || definition.columnsComplete(),
+            outdated ? definition.constraints() : promises(definition, table),
+            definition.dependencies(),
+            definition.body())
+        .withBuild(definition.build());
   }
 
   private List<Definition.Column> columns(Definition definition, StoredTable table) {

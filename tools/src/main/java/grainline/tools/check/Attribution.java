@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Ties a finding to the edits that caused it, to what it reaches and to who should sign off. */
@@ -38,6 +39,8 @@ final class Attribution {
 
   private final Map<Move, List<String>> moves = new HashMap<>();
 
+  private final Map<Building, List<String>> shared = new HashMap<>();
+
   private record Move(String file, String from, String to) {}
 
   Attribution(Comparison comparison) {
@@ -46,6 +49,13 @@ final class Attribution {
     for (Change change : comparison.changes()) {
       move(change.id)
           .ifPresent(move -> moves.computeIfAbsent(move, key -> new ArrayList<>()).add(change.id));
+    }
+    for (Change change : comparison.changes()) {
+      change.buildings.stream()
+          .filter(building -> !building.origin().isEmpty())
+          .forEach(
+              building ->
+                  shared.computeIfAbsent(building, key -> new ArrayList<>()).add(change.id));
     }
     for (Change change : comparison.changes()) {
       if (change.isEdit()) {
@@ -57,6 +67,52 @@ final class Attribution {
   /** A source and the others in its file that leave the same schema for the same new one. */
   List<String> movedWith(String id) {
     return move(id).map(moves::get).orElse(List.of(id));
+  }
+
+  /** The ids of the tables that one edit of something shared alters in the same way. */
+  List<String> sharing(Building building) {
+    return shared.getOrDefault(building, List.of());
+  }
+
+  /** The edit of something shared that is all that alters a node, if there is one. */
+  private Optional<Building> onlyShared(String id) {
+    Change change = comparison.change(id);
+    return change.own.isEmpty()
+            && change.doubt.isEmpty()
+            && change.buildings.stream().noneMatch(building -> building.origin().isEmpty())
+        ? change.buildings.stream().findFirst()
+        : Optional.empty();
+  }
+
+  /** A node, and the others that the very same edit alters. */
+  private List<String> fellows(String id) {
+    return onlyShared(id).map(this::sharing).orElseGet(() -> movedWith(id));
+  }
+
+  /** The change to how a table is built that its fingerprint tells by the summary alone. */
+  private static Optional<Building> plain(Change change) {
+    return change.buildings.stream().filter(building -> building.identity().isEmpty()).findFirst();
+  }
+
+  private static boolean hasOwnFingerprint(Change change) {
+    return !change.own.isEmpty() || !change.doubt.isEmpty() || plain(change).isPresent();
+  }
+
+  /**
+   * Beside an edit of the query, any further change has a fingerprint of its own, so that accepting
+   * the one does not accept the other.
+   */
+  Diagnostic identified(Diagnostic finding, Change change, Building building) {
+    Diagnostic.Change about = Objects.requireNonNull(finding.change());
+    return !hasOwnFingerprint(change) || plain(change).equals(Optional.of(building))
+        ? finding
+        : finding.as(
+            finding.severity(),
+            new Diagnostic.Change(
+                about.edits(),
+                Digest.of(change.id, building.summary(), building.identity()).substring(0, 12),
+                about.owners(),
+                null));
   }
 
   private Optional<Move> move(String id) {
@@ -94,6 +150,9 @@ final class Attribution {
   private String origin(String id) {
     if (movedWith(id).size() > 1) {
       return "the sources in " + move(id).orElseThrow().from();
+    }
+    if (onlyShared(id).isPresent()) {
+      return onlyShared(id).orElseThrow().origin();
     }
     if (isWritten(id)) {
       return name(id);
@@ -135,7 +194,7 @@ final class Attribution {
   boolean isWritten(String id) {
     Node node = comparison.head.node(id);
     String file = node == null ? "" : node.location().file();
-    return !comparison.base.text(file).equals(comparison.head.text(file));
+    return comparison.files.contains(file);
   }
 
   /** A star or a macro that lists a parent's columns gives a model new SQL with no edit to it. */
@@ -156,7 +215,7 @@ final class Attribution {
     Set<String> all = new TreeSet<>(roots);
     for (String root : roots) {
       String origin = origins.getOrDefault(root, "");
-      all.addAll(movedWith(root));
+      all.addAll(fellows(root));
       if (origin.startsWith("macro ") || origin.startsWith("var ")) {
         origins.keySet().stream().filter(id -> origin.equals(origins.get(id))).forEach(all::add);
       }
@@ -170,7 +229,7 @@ final class Attribution {
 
   /** What lies downstream of a node and is affected. */
   List<Node> reached(String id) {
-    Set<String> below = new HashSet<>(movedWith(id));
+    Set<String> below = new HashSet<>(fellows(id));
     List<Node> reached = new ArrayList<>();
     // An edit reaches only what it is a cause of, and not all that other edits alter on the way.
     Set<String> own = comparison.change(id).roots;
@@ -178,7 +237,7 @@ final class Attribution {
     for (Change change : comparison.changes()) {
       if (change.isAffected()
           && !Collections.disjoint(change.roots, roots)
-          && !Collections.disjoint(comparison.head.parents(change.id), below)
+          && !Collections.disjoint(comparison.parents(change.id), below)
           && below.add(change.id)) {
         Optional.ofNullable(affected.get(change.id)).ifPresent(reached::add);
       }
@@ -212,9 +271,9 @@ final class Attribution {
     List<String> names = new ArrayList<>();
     Set<String> seen = new HashSet<>();
     String step = id;
-    while (!step.equals(root) && seen.add(step) && !comparison.head.parents(step).contains(root)) {
+    while (!step.equals(root) && seen.add(step) && !comparison.parents(step).contains(root)) {
       step =
-          comparison.head.parents(step).stream()
+          comparison.parents(step).stream()
               .filter(parent -> comparison.change(parent).roots.contains(root))
               .findFirst()
               .orElse(root);
@@ -224,8 +283,7 @@ final class Attribution {
   }
 
   private String name(String id) {
-    Node node = comparison.head.node(id);
-    return node == null ? id : node.name();
+    return comparison.head.name(id);
   }
 
   Diagnostic diagnostic(
@@ -275,16 +333,20 @@ final class Attribution {
       hashes.add(
           root
               + edit.own.hash()
-              + (edit.building == null || now == null
+              + (now == null
                   ? ""
-                  : edit.building.hash(now.definition().node()))
+                  : (hasOwnFingerprint(edit) ? plain(edit).stream() : edit.buildings.stream())
+                      .map(building -> building.hash(now.definition().node()))
+                      .collect(Collectors.joining()))
               + (edit.doubt.isEmpty() || now == null
                   ? ""
                   : Unrendered.written(comparison.head, now, true))
               + (edit.isEdit() ? "" : message));
     }
     String source =
-        comparison.head.text(at.file()).lines().skip(at.line() - 1L).findFirst().orElse(null);
+        comparison.head.isQuotable(at.file())
+            ? comparison.head.text(at.file()).lines().skip(at.line() - 1L).findFirst().orElse(null)
+            : null;
     Diagnostic.Change about =
         new Diagnostic.Change(
             causes.stream().map(id -> origins.getOrDefault(id, name(id))).distinct().toList(),

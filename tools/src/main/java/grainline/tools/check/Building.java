@@ -1,171 +1,88 @@
 package grainline.tools.check;
 
-import grainline.compiler.Compiled;
+import grainline.graph.Location;
 import grainline.graph.Node;
-import grainline.graph.NodeType;
 import grainline.sources.snapshot.Digest;
-import grainline.sql.schema.Constraint;
-import grainline.tools.answer.Phrases;
+import grainline.sql.diff.Difference;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A change to how a table is built, which alters its rows although its SQL may be the same.
+ * A change to a table that its query, as rendered, does not show.
  *
  * @param summary what changes, to follow the table's name
+ * @param effect what may differ in the table because of it
+ * @param identity tells it from like changes in a fingerprint; "" if the summary does
+ * @param at where it is written, or null for the table's own file
+ * @param origin what was edited, if that is shared by many tables; otherwise ""
  */
-record Building(String kind, String summary, String help) {
-  private static final List<String> OF_GRAIN =
-      List.of("unique_key", "incremental_strategy", "strategy");
-  private static final List<String> OF_HISTORY =
-      List.of(
-          "check_cols",
-          "updated_at",
-          "hard_deletes",
-          "invalidate_hard_deletes",
-          "dbt_valid_to_current",
-          "merge_update_columns",
-          "merge_exclude_columns",
-          "incremental_predicates",
-          "lookback");
-  private static final String REBUILD =
-      "rows that are already there were kept by the old rule; rebuild it in full if they should follow the new one";
+record Building(
+    String kind,
+    String rule,
+    String summary,
+    String help,
+    Difference effect,
+    String identity,
+    @Nullable Location at,
+    String origin) {
+  static final String RULE = "build_change";
+  static final String GRAIN = "grain_change";
+  static final String POPULATION = "population_change";
 
-  /** The first such change between two versions of a table, or null. */
-  static @Nullable Building between(Compiled old, Compiled now) {
-    Node was = old.definition().node();
-    Node is = now.definition().node();
-    if (old.queries().isEmpty() || now.queries().isEmpty()) {
-      return null;
-    }
-    if (is.type() == NodeType.SNAPSHOT || (isIncremental(was) && isIncremental(is))) {
-      for (String setting : Stream.concat(OF_GRAIN.stream(), OF_HISTORY.stream()).toList()) {
-        if (!value(was, setting).equals(value(is, setting))) {
-          return new Building(
-              OF_GRAIN.contains(setting) && !keepsGrain(was, is)
-                  ? "grain_change"
-                  : "population_change",
-              changes(setting, was, is),
-              REBUILD);
-        }
-      }
-    }
-    if (appendsAll(now) && !appendsAll(old)) {
-      return appending("now");
-    }
-    if (isIncremental(was) && isIncremental(is) && old.queries().size() != now.queries().size()) {
-      return new Building(
-          "population_change",
-          now.queries().size() > 1
-              ? "now runs other SQL on incremental runs than on a full build"
-              : "no longer has SQL of its own for incremental runs",
-          "make sure that late rows and updates still arrive as its readers expect");
-    }
-    return value(was, "hooks").equals(value(is, "hooks"))
-        ? null
-        : new Building(
-            "population_change",
-            was.attribute("hooks").isEmpty()
-                ? "now has a hook that writes to it: " + hooks(is)
-                : is.attribute("hooks").isEmpty()
-                    ? "no longer has the hook that wrote to it: " + hooks(was)
-                    : "has a different hook that writes to it",
-            "read the hook: its SQL is compared as text");
+  /** A change that is understood, and that may alter any row. */
+  static Building of(String kind, String summary, String help) {
+    return new Building(kind, RULE, summary, help, Change.allRows(""), "", null, "");
   }
 
-  /** Runs find the rows to replace by their key, so other values in it keep other rows. */
-  static @Nullable Building rekeyed(Compiled old, Compiled now, Set<String> changed) {
-    Node is = now.definition().node();
-    boolean stored =
-        is.type() == NodeType.SNAPSHOT
-            || (isIncremental(old.definition().node()) && isIncremental(is));
-    List<String> key = stored && !changed.isEmpty() ? value(is, "unique_key") : List.of();
-    return changed.stream().noneMatch(column -> key.contains(column.toLowerCase(Locale.ROOT)))
-        ? null
-        : new Building(
-            "population_change",
-            "has other values in its unique_key "
-                + is.attribute("unique_key")
-                + ", so a run may not find the stored rows that it should replace",
-            "rebuild it in full along with this change");
-  }
-
-  /** What is wrong with how a new model is built, or null. */
-  static @Nullable Building ofNew(Compiled model) {
-    return appendsAll(model) ? appending("is incremental and") : null;
-  }
-
-  private static Building appending(String lead) {
+  /** A change whose effect is not known. */
+  static Building unknown(String summary, String help, String identity) {
     return new Building(
-        "grain_change",
-        lead + " adds all of its rows again on every run",
-        "give it a unique_key, or choose the new rows under is_incremental()");
+        "definition_change",
+        Findings.CANNOT_TELL,
+        summary,
+        help,
+        Change.allRows(""),
+        summary + identity,
+        null,
+        "");
   }
 
-  private static String hooks(Node node) {
-    return Phrases.brief(node.attribute("hooks").replaceAll("\\s+", " "), 140);
+  Building identified(String by) {
+    return new Building(kind, rule, summary, help, effect, summary + by, at, origin);
   }
 
-  /** A seed's file no longer keeps a key that a test promises. */
-  static Building repeating(Constraint.Unique key) {
-    return new Building(
-        "grain_change",
-        "now has several rows for one "
-            + Phrases.and(key.columns())
-            + ", against the "
-            + key.reason(),
-        "remove the repeated rows");
+  Building under(String otherRule) {
+    return new Building(kind, otherRule, summary, help, effect, identity, at, origin);
   }
 
-  /** Rows are replaced by a key that they had before, or that is the first. No more can repeat. */
-  private static boolean keepsGrain(Node was, Node is) {
-    boolean replaces =
-        !is.attribute("unique_key").isEmpty()
-            && Set.of("", "merge", "delete+insert").contains(is.attribute("incremental_strategy"));
-    return isIncremental(is)
-        && replaces
-        && (was.attribute("unique_key").isEmpty()
-            || value(was, "unique_key").equals(value(is, "unique_key")));
+  Building limitedTo(Difference only) {
+    return new Building(kind, rule, summary, help, only, identity, at, origin);
   }
 
-  static boolean isIncremental(Node node) {
-    return node.attribute("materialized").startsWith("incremental");
+  Building from(@Nullable Location place, String edited) {
+    return new Building(kind, rule, summary, help, effect, identity, place, edited);
   }
 
-  /** With no key to merge on and no rows chosen, these strategies insert everything each time. */
-  private static boolean appendsAll(Compiled relation) {
-    Node node = relation.definition().node();
-    String strategy = node.attribute("incremental_strategy");
-    return node.attribute("materialized").equals("incremental")
-        && relation.queries().size() == 1
-        && (strategy.equals("append")
-            || (node.attribute("unique_key").isEmpty()
-                && Set.of("", "merge", "delete+insert").contains(strategy)));
-  }
-
-  /** Layout, the case of names and the order of a list mean nothing. */
-  private static List<String> value(Node node, String setting) {
-    String text = node.attribute(setting).replaceAll("\\s+", "");
-    return text.contains("'")
-        ? List.of(text)
-        : Stream.of(text.toLowerCase(Locale.ROOT).split(",", -1)).sorted().toList();
-  }
-
-  private static String changes(String setting, Node was, Node is) {
-    return "changes its "
-        + setting
-        + " from '"
-        + was.attribute(setting)
-        + "' to '"
-        + is.attribute(setting)
-        + "'";
+  String message(String name) {
+    return (rule.equals(Findings.CANNOT_TELL)
+            ? "could not tell what becomes of " + name + ": it"
+            : name)
+        + " "
+        + summary;
   }
 
   /** Tells two changes apart in a fingerprint. */
   String hash(Node now) {
-    return Digest.of(summary, value(now, "hooks").toString());
+    if (!identity.isEmpty()) {
+      return Digest.of(identity);
+    }
+    String hooks = now.attribute("hooks").replaceAll("\\s+", "");
+    List<String> parts =
+        hooks.contains("'")
+            ? List.of(hooks)
+            : Stream.of(hooks.toLowerCase(Locale.ROOT).split(",", -1)).sorted().toList();
+    return Digest.of(summary, parts.toString());
   }
 }

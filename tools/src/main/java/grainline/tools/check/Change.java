@@ -8,6 +8,8 @@ import grainline.sql.grain.Grain;
 import grainline.sql.lineage.Lineage;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Table;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,8 +36,22 @@ final class Change {
   /** Why its own edit cannot be judged, or "". */
   String doubt = "";
 
-  /** A change to how it is built, if there is one. */
-  @Nullable Building building;
+  /** The changes to it that its query, as rendered, does not show. */
+  final List<Building> buildings = new ArrayList<>();
+
+  /** What it depends on only through a hook, a function or a branch, and that has changed. */
+  final Set<String> indirect = new TreeSet<>();
+
+  /** The columns that its query gains. */
+  final Set<String> added = new LinkedHashSet<>();
+
+  /** The columns that its query gives, and that its table will lack until a full refresh. */
+  final Set<String> absent = new LinkedHashSet<>();
+
+  /** What is amiss until it is rebuilt in full, or "" if nothing is. */
+  String refresh = "";
+
+  final List<Unchecked> unchecked = new ArrayList<>();
 
   /** What one row stands for may have changed here or upstream, so its key tests prove nothing. */
   boolean regrained;
@@ -78,12 +94,30 @@ final class Change {
   }
 
   boolean isEdit() {
-    return !own.isEmpty() || !doubt.isEmpty() || building != null;
+    return !own.isEmpty() || !doubt.isEmpty() || !buildings.isEmpty();
   }
 
   /** Whether it differs in a way that running its new SELECT would not show. */
   boolean goesBeyondSelect() {
-    return building != null || !doubt.isEmpty();
+    return !buildings.isEmpty() || !doubt.isEmpty() || !indirect.isEmpty();
+  }
+
+  /** Adds to what may differ in all. */
+  void widen(Difference more) {
+    Set<String> changed = new LinkedHashSet<>(total.changed());
+    changed.addAll(more.changed());
+    total =
+        total.rows() || more.rows()
+            ? new Difference(true, Set.of(), total.removed(), Map.of(), "")
+            : new Difference(false, changed, total.removed(), total.renamed(), total.hash());
+  }
+
+  /** Adds what other nodes' changes do to it in a way that its query does not show. */
+  void inherit(Difference more, List<Change> causes) {
+    if (!causes.isEmpty() && (more.rows() || !total.changed().containsAll(more.changed()))) {
+      widen(more);
+      causes.forEach(cause -> indirect.add(cause.id));
+    }
   }
 
   /** Whether it may use what a difference of its parent alters. */

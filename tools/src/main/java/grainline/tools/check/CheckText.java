@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** The text form of the {@code check} tool's answer. */
@@ -28,9 +29,10 @@ final class CheckText {
       }
       if (change.accepted() != null) {
         out.add(Text.Style.DIM, "  accepted ").line(change.accepted());
-      } else if (isAcceptable(group)) {
+      }
+      for (String fingerprint : acceptable(group)) {
         out.add(Text.Style.DIM, "  intended?")
-            .line(" grainline check --accept " + change.fingerprint() + " --reason '…'");
+            .line(" grainline check --accept " + fingerprint + " --reason '…'");
       }
       out.line();
     }
@@ -46,6 +48,9 @@ final class CheckText {
                   0,
                   result.affectedTotal()));
     }
+    refreshes(result)
+        .forEach(line -> out.add(Text.Style.STRONG, "Needs a full refresh: ").line(line));
+    unchecked(result).forEach(line -> out.add(Text.Style.WARNING, "Not checked: ").line(line));
     out.add(result.failed() ? Text.Style.ERROR : Text.Style.GOOD, summary(result)).line();
   }
 
@@ -84,11 +89,44 @@ final class CheckText {
     }
   }
 
-  static boolean isAcceptable(List<Diagnostic> group) {
+  /** The fingerprints of a group's findings that could be accepted and are not. */
+  static List<String> acceptable(List<Diagnostic> group) {
     return group.stream()
-        .anyMatch(
+        .filter(
             finding ->
-                finding.severity() == Finding.Severity.WARNING || finding.kind().equals("fan_out"));
+                finding.severity() == Finding.Severity.WARNING || finding.kind().equals("fan_out"))
+        .map(finding -> Objects.requireNonNull(finding.change()))
+        .filter(change -> change.accepted() == null)
+        .map(Diagnostic.Change::fingerprint)
+        .distinct()
+        .toList();
+  }
+
+  static List<String> refreshes(CheckTool.Result result) {
+    return byReason(
+        result.fullRefresh(), CheckTool.Refresh::reason, CheckTool.Refresh::name, "or ");
+  }
+
+  static List<String> unchecked(CheckTool.Result result) {
+    List<String> lines =
+        new ArrayList<>(byReason(result.unchecked(), Unchecked::reason, Unchecked::file, ""));
+    int more = result.uncheckedTotal() - result.unchecked().size();
+    if (more > 0) {
+      lines.add(Phrases.number(more) + " more; `--limit 0` lists all");
+    }
+    return lines;
+  }
+
+  private static <T> List<String> byReason(
+      List<T> entries, Function<T, String> reason, Function<T, String> name, String lead) {
+    return entries.stream()
+        .collect(
+            Collectors.groupingBy(
+                reason, LinkedHashMap::new, Collectors.mapping(name, Collectors.toList())))
+        .entrySet()
+        .stream()
+        .map(entry -> Phrases.some(entry.getValue(), 6) + " (" + lead + entry.getKey() + ")")
+        .toList();
   }
 
   static Collection<List<Diagnostic>> byEdit(List<Diagnostic> findings) {
@@ -119,8 +157,14 @@ final class CheckText {
     if (result.total() > 0) {
       return Phrases.count(result.total(), "finding") + base + "." + code;
     }
-    if (result.codeFiles() > 0 && result.rewritten() == 0) {
-      return "No findings" + base + "." + code;
+    // Nothing is claimed for the whole of a change that was not wholly looked at.
+    if ((result.codeFiles() > 0 && result.rewritten() == 0)
+        || result.uncheckedTotal() > 0
+        || !result.fullRefresh().isEmpty()) {
+      return "No findings"
+          + base
+          + (result.uncheckedTotal() > 0 ? ", in what was checked." : ".")
+          + code;
     }
     return "No existing row or value changes"
         + base

@@ -79,6 +79,9 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
           boolean measure,
       @Parameter(help = Phrases.LIMIT_HELP, fallback = "30") int limit) {}
 
+  /** A table that needs a full refresh, and what is amiss without one. */
+  public record Refresh(String id, String name, String reason) {}
+
   /** An affected node, and the affected or edited nodes that it reads. */
   public record Affected(
       String id, String name, NodeType type, String file, int line, List<String> reads) {}
@@ -89,6 +92,8 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
    * @param rewritten how many models have different SQL, with or without effect
    * @param codeFiles how many files of code differ; only their signatures are compared
    * @param select the models to rebuild
+   * @param fullRefresh the tables that keep something of the old revision until they are rebuilt
+   * @param unchecked what the change holds that was not looked at
    * @param documents the places in documents that describe what changed
    * @param measured the figures before and after, if they were asked for
    */
@@ -101,6 +106,9 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
       int rewritten,
       int codeFiles,
       List<String> select,
+      List<Refresh> fullRefresh,
+      List<Unchecked> unchecked,
+      int uncheckedTotal,
       @Nullable List<Measurement> measured,
       List<Earlier> earlierFindings,
       List<Describing> documents,
@@ -141,11 +149,12 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
     Snapshot proposed = proposed(request, working);
     try (Past past = Past.base(context.indexed().roots().present(), working, request.base())) {
       Snapshot tree = past.files();
+      Exclusions compiled = Exclusions.agreed(tree, proposed);
       return context
           .indexed()
           .compare(
-              tree,
-              proposed,
+              compiled.base(),
+              compiled.head(),
               (old, now) ->
                   compare(
                       request,
@@ -268,6 +277,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
             .toList();
     int limit = request.format() == Format.SARIF ? 0 : request.limit();
     List<Describing> documents = Describing.of(comparison, context);
+    List<Unchecked> unchecked = UncheckedFiles.of(comparison);
     return new Result(
         commit,
         Phrases.first(findings, limit),
@@ -277,6 +287,12 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
         rewritten.size(),
         code.files(),
         select,
+        comparison.changes().stream()
+            .filter(change -> !change.refresh.isEmpty())
+            .map(change -> new Refresh(change.id, comparison.head.name(change.id), change.refresh))
+            .toList(),
+        Phrases.first(unchecked, limit),
+        unchecked.size(),
         request.measure() ? Measurer.measure(comparison, context, request.limit()) : null,
         FindingStore.exists(context)
             ? context.ask(index -> Earlier.on(context, index, ids))

@@ -6,12 +6,11 @@ import grainline.graph.Address;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.graph.Problem;
+import grainline.sources.BuildConfig;
 import grainline.sources.snapshot.Digest;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.diff.Difference;
 import grainline.sql.diff.Fingerprint.Reliance;
-import grainline.sql.diff.Inputs;
-import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Table;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,17 +18,21 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Compares two revisions node by node, parents first. Work stops where nothing differs. */
 public final class Comparison {
   /** Problems that dbt or the warehouse would stop at. */
-  private static final Set<String> FATAL =
-      Set.of("missing_ref", "unknown_column", "invalid_sql", "cycle", "duplicate_name");
+  static final Set<String> FATAL =
+      Set.of(
+          "missing_ref",
+          "invalid_config",
+          "unknown_column",
+          "invalid_sql",
+          "cycle",
+          "duplicate_name");
 
   private static final Set<NodeType> UNREPORTED =
       Set.of(NodeType.TEST, NodeType.MACRO, NodeType.GROUP, NodeType.PROJECT, NodeType.COLUMN);
@@ -38,6 +41,12 @@ public final class Comparison {
   final Side head;
   final MetricChanges metrics;
   final EstateChanges estate;
+  final ChangedFiles files;
+  final TemplateChanges templates;
+  final ScriptChanges scripts;
+  final OutsideInputs inputs;
+  private final ParseErrors oldErrors;
+  private final ParseErrors newErrors;
   private final Map<String, Change> changes = new HashMap<>();
   private final List<Change> ordered = new ArrayList<>();
 
@@ -45,7 +54,13 @@ public final class Comparison {
   public Comparison(Side base, Side head) {
     this.base = base;
     this.head = head;
-    metrics = new MetricChanges(base, head, this::change);
+    files = new ChangedFiles(base, head);
+    templates = new TemplateChanges(this);
+    scripts = new ScriptChanges(this);
+    inputs = new OutsideInputs(base, head, files);
+    oldErrors = new ParseErrors(base);
+    newErrors = new ParseErrors(head);
+    metrics = new MetricChanges(this);
     estate = new EstateChanges(base, head);
     head.revision().relations().keySet().forEach(this::change);
     base.revision().relations().keySet().forEach(this::change);
@@ -95,6 +110,40 @@ public final class Comparison {
     return rewritten;
   }
 
+  /** The ids of the nodes whose changes can reach a node. */
+  Set<String> parents(String id) {
+    Set<String> parents = new LinkedHashSet<>(head.parents(id));
+    parents.addAll(change(id).indirect);
+    return parents;
+  }
+
+  /** Whether a model holds just what its first query gives, on every run. */
+  boolean isItsQuery(Side side, String id) {
+    Compiled model = side.relation(id);
+    if (model == null || scripts.reaches(side, id)) {
+      return false;
+    }
+    BuildConfig build = model.definition().build();
+    return Set.of(
+                BuildConfig.Storage.REBUILT,
+                BuildConfig.Storage.EPHEMERAL,
+                BuildConfig.Storage.EXTERNAL)
+            .contains(build.storage())
+        && build.settings().values().stream()
+            .noneMatch(setting -> setting.role() == BuildConfig.Role.UNKNOWN);
+  }
+
+  /** What dbt will refuse at a node while it parses, and did not before. */
+  List<Problem> newParseErrors(String id) {
+    List<Problem> errors = new ArrayList<>(newErrors.at(id));
+    if (!errors.isEmpty()) {
+      oldErrors
+          .at(id)
+          .forEach(old -> errors.removeIf(error -> error.message().equals(old.message())));
+    }
+    return errors;
+  }
+
   Change change(String id) {
     Change change = changes.get(id);
     if (change != null) {
@@ -111,6 +160,8 @@ public final class Comparison {
     Compiled now = head.relation(id);
     if (old != null && now != null) {
       compare(change, old, now, parents);
+      beyondQuery(change, old, now, parents);
+      settle(change, now, parents);
     } else if (now != null) {
       change.reshaped = true;
       change.regrained = parents.stream().anyMatch(parent -> parent.regrained);
@@ -118,6 +169,12 @@ public final class Comparison {
       if (parents.stream().anyMatch(Change::isAffected)) {
         change.total = inherited(change, now, parents);
       }
+      change.buildings.addAll(SettingChanges.ofNew(now));
+      new StoredRows(this, change, now).absentInputs();
+      addFaults(change, Shape.missingColumns(null, now, Set.of()));
+      change.inherit(
+          Change.allRows(""),
+          scripts.reads(now).stream().map(this::change).filter(Change::isAffected).toList());
     } else if (old != null) {
       change.reshaped = true;
     } else if (!estate.compare(change, parents) && !metrics.compare(change, parents)) {
@@ -130,7 +187,7 @@ public final class Comparison {
 
   /** Finds the edits that reach a node. */
   private void blame(Change change, List<Change> parents) {
-    if (change.isEdit()
+    if ((change.isEdit() && (base.node(change.id) != null || !change.own.isEmpty()))
         || (!change.faults.isEmpty()
             && parents.stream().allMatch(parent -> parent.roots.isEmpty()))) {
       change.roots.add(change.id);
@@ -142,12 +199,15 @@ public final class Comparison {
     for (Change parent : causes) {
       if (change.uses(parent, parent.total)) {
         boolean ownEdit =
-            !parent.doubt.isEmpty() || parent.building != null || change.uses(parent, parent.own);
+            !parent.doubt.isEmpty()
+                || !parent.buildings.isEmpty()
+                || change.uses(parent, parent.own);
         parent.roots.stream()
             .filter(root -> ownEdit || !root.equals(parent.id))
             .forEach(change.roots::add);
       }
     }
+    change.indirect.forEach(id -> change.roots.addAll(change(id).roots));
     if (change.roots.isEmpty()) {
       causes.forEach(parent -> change.roots.addAll(parent.roots));
     }
@@ -162,9 +222,9 @@ public final class Comparison {
     }
     return Difference.between(
         change.after.getFirst(),
-        new Tokens(head, base, this::change, false),
+        Tokens.ofHead(this, false, Set.of()),
         change.after.getFirst(),
-        new Tokens(head, base, this::change, true),
+        Tokens.ofHead(this, true, Set.of()),
         List.of(Reliance.NONE));
   }
 
@@ -194,6 +254,7 @@ public final class Comparison {
                 head.problems(change.id),
                 new Removals(head, parents).faults(change.id),
                 Shape.faults(reshaped ? now : null),
+                newParseErrors(change.id),
                 estate.faults(change.id, parents))
             .flatMap(List::stream)
             .filter(problem -> FATAL.contains(problem.code()) && known.add(problem.message()))
@@ -242,18 +303,15 @@ public final class Comparison {
   }
 
   private static boolean sameSql(Compiled old, Compiled now) {
-    return old.isSameAs(now)
-        || old.queries().stream()
-            .map(query -> query.query().sql())
-            .toList()
-            .equals(now.queries().stream().map(query -> query.query().sql()).toList());
+    return QueryComparison.sameSql(old, now);
   }
 
   private static List<String> columns(Compiled relation) {
     return relation.table().columns().stream().map(Table.Column::name).toList();
   }
 
-  private Table table(String id) {
+  /** A table without the keys that the change may have broken. */
+  Table table(String id) {
     Table table = change(id).table;
     return table != null ? table : head.table(id);
   }
@@ -265,51 +323,98 @@ public final class Comparison {
     }
     change.reshaped =
         !columns(old).equals(columns(now)) || old.table().open() != now.table().open();
-    change.regrained = parents.stream().anyMatch(parent -> parent.regrained);
-    change.doubt = new Unrendered(base, head).doubt(old, now);
+    change.doubt = new Unrendered(base, head, files).doubt(old, now);
     if (old.queries().isEmpty() && now.queries().isEmpty()) {
       listed(change, old, now, parents);
     } else if (moved
         || !sameSql(old, now)
         || parents.stream().anyMatch(parent -> parent.reshaped)) {
-      change.before = base.bind(old, base::table);
-      analyze(change, now);
+      QueryComparison queries = new QueryComparison(this, old, now);
+      change.before = queries.before;
+      change.after = queries.after;
+      change.analyses = change.after.stream().map(SqlAnalyzer::analyze).toList();
       boolean edited = !sameSql(old, now) || parents.stream().anyMatch(parent -> parent.reshaped);
-      if (change.before.isEmpty() || change.after.isEmpty()) {
+      if (!queries.isBound()) {
         change.total = moved ? Change.allRows("") : Difference.NONE;
       } else {
-        change.own = edited ? difference(change, false) : Difference.NONE;
-        change.total = moved ? difference(change, true) : change.own;
+        change.own = edited ? queries.difference(false) : Difference.NONE;
+        change.total = moved ? queries.difference(true) : change.own;
         followRemovals(change, parents);
         change.total = new Removals(head, parents).passedOn(change.id, change.total);
       }
     }
-    if (change.building == null) {
-      change.building = Building.between(old, now);
-    }
-    if (change.building == null) {
-      change.building = Building.rekeyed(old, now, change.own.changed());
-    }
     if (!change.doubt.isEmpty()
-        || Building.rekeyed(old, now, change.total.changed()) != null
-        || change.building != null
         || (moved
             && now.understanding() != Understanding.ANALYZED
             && !now.queries().isEmpty()
             && change.faults.isEmpty()
             && Unrendered.hasPlaceholder(now))) {
-      change.total = new Difference(true, Set.of(), change.total.removed(), Map.of(), "");
+      change.widen(Change.allRows(""));
     }
-    change.regrained |=
-        !change.doubt.isEmpty() || (change.own.rows() && Regraining.mayRepeatRows(change));
-    change.regrained &= change.isAffected();
-    if (change.building != null && change.building.kind().equals("grain_change")) {
-      change.regrained = true;
+  }
+
+  /** Everything that decides a table's rows and that its rendered query does not show. */
+  private void beyondQuery(Change change, Compiled old, Compiled now, List<Change> parents) {
+    change.buildings.addAll(SettingChanges.between(this, old, now));
+    // A template that stops rendering is reported as such, and takes its statements with it.
+    if (old.understanding() != Understanding.FAILED
+        && now.understanding() != Understanding.FAILED) {
+      change.buildings.addAll(scripts.between(old, now));
+    }
+    change.buildings.addAll(templates.building(now));
+    change.buildings.addAll(inputs.building(now));
+    change.inherit(Change.allRows(""), affected(scripts.reads(now)));
+    Set<String> readable = new LinkedHashSet<>(head.parents(change.id));
+    readable.addAll(now.definition().build().latentParents());
+    new BranchChanges(this, change, old, now).judge(affected(readable));
+    StoredRows stored = new StoredRows(this, change, now);
+    stored.judge(old, parents);
+    stored.absentInputs();
+    if (change.reshaped
+        || change.isAffected()
+        || !old.definitionHash().equals(now.definitionHash())) {
+      addFaults(change, Shape.missingColumns(old, now, change.total.removed()));
+    }
+  }
+
+  private List<Change> affected(Set<String> ids) {
+    return ids.stream().map(this::change).filter(Change::isAffected).toList();
+  }
+
+  private static void addFaults(Change change, List<Problem> faults) {
+    if (!change.broken && !faults.isEmpty()) {
+      change.faults = faults;
+      change.broken = true;
+    }
+  }
+
+  /** Works out what its readers can still rely on. */
+  private void settle(Change change, Compiled now, List<Change> parents) {
+    change.buildings.forEach(building -> change.widen(building.effect()));
+    boolean regrouped =
+        change.buildings.stream().anyMatch(building -> building.kind().equals(Building.GRAIN));
+    boolean unknown =
+        !change.doubt.isEmpty()
+            || change.buildings.stream()
+                .anyMatch(
+                    building ->
+                        building.rule().equals(Findings.CANNOT_TELL)
+                            || (building.rule().equals(BranchChanges.RULE)
+                                && building.effect().rows()));
+    boolean rewritten = change.goesBeyondSelect() && !now.definition().build().rewrites().isEmpty();
+    change.regrained =
+        change.isAffected()
+            && (parents.stream().anyMatch(parent -> parent.regrained)
+                || regrouped
+                || unknown
+                || rewritten
+                || (change.own.rows() && Regraining.mayRepeatRows(change)));
+    if (regrouped || (rewritten && change.isAffected())) {
       change.table = Regraining.withoutKeys(now.table());
-      return;
-    }
-    if (change.isAffected() && !change.analyses.isEmpty()) {
+    } else if (change.isAffected() && !change.analyses.isEmpty()) {
       change.table = Regraining.table(change, now);
+    } else if (change.regrained && change.goesBeyondSelect()) {
+      change.table = Regraining.withoutKeys(now.table());
     }
   }
 
@@ -333,91 +438,18 @@ public final class Comparison {
     change.analyses = change.after.stream().map(SqlAnalyzer::analyze).toList();
   }
 
-  /** Logic that moves between a model and a parent shows only when the parent is read through. */
-  private Difference difference(Change change, boolean spread) {
-    Difference plain = difference(change, spread, Set.of());
-    Set<String> through =
-        head.parents(change.id).stream()
-            .filter(id -> mayShareLogic(change(id)))
-            .collect(Collectors.toSet());
-    if (through.isEmpty()
-        || (!plain.rows() && plain.changed().isEmpty())
-        || sameSql(
-            Objects.requireNonNull(base.relation(change.id)),
-            Objects.requireNonNull(head.relation(change.id)))) {
-      return plain;
-    }
-    Difference whole = difference(change, spread, through);
-    return !whole.rows() && (plain.rows() || whole.changed().size() < plain.changed().size())
-        ? whole
-        : plain;
-  }
-
-  private boolean mayShareLogic(Change parent) {
-    return parent.reshaped
-        && parent.doubt.isEmpty()
-        && parent.building == null
-        && Stream.of(base, head)
-            .map(side -> side.node(parent.id))
-            .allMatch(
-                node ->
-                    node != null
-                        && !node.attribute("materialized").startsWith("incremental")
-                        && node.attribute("hooks").isEmpty());
-  }
-
-  /**
-   * A foreign key to a table whose rows have changed may no longer hold, so it is not relied on.
-   */
-  private Difference difference(Change change, boolean spread, Set<String> through) {
-    List<Reliance> levels =
-        spread
-            ? List.of(Reliance.KEYS)
-            : List.of(Reliance.KEYS, Reliance.KEYS_AND_REFERENCES, Reliance.NONE);
-    Compiled model = Objects.requireNonNull(head.relation(change.id));
-    Predicate<String> isSame = id -> !change(id).reshaped && !change(id).isAffected();
-    List<BoundQuery> bound = spread ? change.after : head.bind(model, head::table);
-    List<BoundQuery> after =
-        new Guesses(head, model, spread ? this::table : head::table, isSame)
-            .settled(bound, change.before);
-    List<BoundQuery> before =
-        new Guesses(base, Objects.requireNonNull(base.relation(change.id)), base::table, isSame)
-            .settled(change.before, bound);
-    Inputs old = new Tokens(base, head, null, false, through);
-    Inputs now = new Tokens(head, base, this::change, spread, through);
-    Difference first = Difference.between(before.getFirst(), old, after.getFirst(), now, levels);
-    // Further queries are an incremental run, or the statements that write to a table.
-    boolean rest =
-        change.before.size() != after.size() && head.table(change.id).id().startsWith("table:");
-    for (int i = 1; i < Math.min(change.before.size(), after.size()) && !first.rows(); i++) {
-      Difference later = Difference.between(before.get(i), old, after.get(i), now, levels);
-      if (later.rows() || !first.changed().containsAll(later.changed())) {
-        Set<String> changed = new LinkedHashSet<>(first.changed());
-        changed.addAll(later.changed());
-        first =
-            new Difference(
-                later.rows(),
-                changed,
-                first.removed(),
-                first.renamed(),
-                first.hash() + later.hash());
-      }
-    }
-    return rest ? new Difference(true, Set.of(), first.removed(), Map.of(), first.hash()) : first;
-  }
-
   /** A seed, a source, or a model with no SQL. */
   private void listed(Change change, Compiled old, Compiled now, List<Change> parents) {
     NodeType type = now.definition().node().type();
     Set<String> removed = new LinkedHashSet<>(now.table().open() ? List.of() : columns(old));
     removed.removeAll(columns(now));
     if (type == NodeType.SEED) {
-      change.own = Seeds.difference(base, old, head, now);
+      change.own = Seeds.difference(base, old, head, now, files);
       if (!change.own.isEmpty() && Seeds.brokenKeys(base, old).isEmpty()) {
         Seeds.brokenKeys(head, now).stream()
-            .findFirst()
-            .map(Building::repeating)
-            .ifPresent(found -> change.building = found);
+            .limit(1)
+            .map(Seeds::repeating)
+            .forEach(change.buildings::add);
       }
     } else if (type == NodeType.SOURCE
         && !old.definition().relation().equals(now.definition().relation())) {

@@ -33,6 +33,11 @@ final class Deletions {
   }
 
   static List<Diagnostic> of(Comparison comparison) {
+    return Stream.concat(BrokenContracts.of(comparison).stream(), unread(comparison).stream())
+        .toList();
+  }
+
+  private static List<Diagnostic> unread(Comparison comparison) {
     Side base = comparison.base;
     List<Node> gone =
         base.revision().relations().values().stream()

@@ -64,15 +64,15 @@ record Edit(
       return semantic.get();
     }
     String name = node.name();
-    Building building = change.building;
+    Building building = change.buildings.stream().findFirst().orElse(null);
     if (building != null
         && change.doubt.isEmpty()
         && (change.own.isEmpty() || change.after.isEmpty())) {
       return new Edit(
           building.kind(),
-          name + " " + building.summary(),
-          name + " " + building.summary(),
-          node.location(),
+          building.message(name),
+          building.message(name),
+          Objects.requireNonNullElse(building.at(), node.location()),
           List.of(),
           building.help());
     }

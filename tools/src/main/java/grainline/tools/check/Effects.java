@@ -86,7 +86,7 @@ public record Effects(List<Effects.Effect> edits) {
               .filter(
                   finding ->
                       change.roots.contains(change.id)
-                          || finding.rule().equals("build_change")
+                          || finding.rule().equals(Building.RULE)
                           || finding.rule().equals("moved_table"))
               .findFirst();
       if (node != null && base.node(change.id) == null) {
@@ -139,7 +139,7 @@ public record Effects(List<Effects.Effect> edits) {
                             || finding.kind().equals("fan_out")))
             .forEach(following::add);
       }
-      if (!Collections.disjoint(comparison.head.parents(other.id), below)
+      if (!Collections.disjoint(comparison.parents(other.id), below)
           && below.add(other.id)
           && change.isEdit()
           && !other.isAffected()
@@ -173,7 +173,9 @@ public record Effects(List<Effects.Effect> edits) {
       return Nature.BREAKS;
     }
     if (change.own.isEmpty()) {
-      return change.doubt.isEmpty() ? Nature.OTHER_ROWS : Nature.UNJUDGED;
+      return change.doubt.isEmpty() && !main.rule().equals(Findings.CANNOT_TELL)
+          ? Nature.OTHER_ROWS
+          : Nature.UNJUDGED;
     }
     double factor = Regraining.factor(change);
     boolean lostKey =

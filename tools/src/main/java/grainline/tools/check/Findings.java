@@ -25,6 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -36,6 +37,7 @@ final class Findings {
 
   private final Comparison comparison;
   private final Attribution attribution;
+  private final Set<Building> told = new HashSet<>();
   private final List<Diagnostic> found = new ArrayList<>();
 
   private Findings(Comparison comparison) {
@@ -66,13 +68,14 @@ final class Findings {
                       Severity.ERROR,
                       pin.message(),
                       pin.at(),
-                      "undo the edit, or change the pin along with it"));
+                      "undo the edit, or lift the pin in an earlier change of its own"));
     }
     List<Diagnostic> unread = Unread.of(comparison);
     // What a file that no longer parses had defined is not known to be gone.
     comparison.metrics.removed().stream()
         .filter(gone -> unread.stream().noneMatch(doubt -> doubt.file().equals(gone.file())))
         .forEach(findings.found::add);
+    BrokenTests.of(comparison).forEach(findings::test);
     findings.found.addAll(comparison.estate.findings(comparison, findings.attribution));
     findings.found.addAll(unread);
     findings.found.addAll(Deletions.of(comparison));
@@ -88,6 +91,7 @@ final class Findings {
       if (node != null) {
         findings.inspect(change, node);
         byNode.put(change.id, List.copyOf(findings.found));
+        findings.told.clear();
         findings.found.clear();
       }
     }
@@ -95,24 +99,14 @@ final class Findings {
   }
 
   private void inspect(Change change, Node node) {
-    Compiled now = comparison.head.relation(change.id);
-    Building building =
-        now != null && comparison.base.relation(change.id) == null
-            ? Building.ofNew(now)
-            : change.building;
     boolean alone = change.own.isEmpty() || change.after.isEmpty();
-    if (change.isEdit() && (building == null || !alone || !change.doubt.isEmpty())) {
+    if (change.isEdit() && (change.buildings.isEmpty() || !alone || !change.doubt.isEmpty())) {
       edit(change, node);
     }
-    if (building != null) {
-      addOwn(
-          change,
-          building.kind(),
-          "build_change",
-          Severity.WARNING,
-          node.name() + " " + building.summary(),
-          node.location(),
-          building.help());
+    for (Building building : change.buildings) {
+      if (building.origin().isEmpty() || told.add(building)) {
+        building(change, node, building);
+      }
     }
     for (Problem fault : change.faults) {
       add(
@@ -132,6 +126,44 @@ final class Findings {
     lookUps(change, node);
     promises(change, node);
     moved(change, node);
+  }
+
+  private void building(Change change, Node node, Building building) {
+    List<String> others =
+        attribution.sharing(building).stream()
+            .filter(id -> !id.equals(change.id))
+            .map(comparison.head::name)
+            .toList();
+    Diagnostic finding =
+        attribution.diagnostic(
+            change,
+            building.kind(),
+            building.rule(),
+            Severity.WARNING,
+            building.message(node.name())
+                + (others.isEmpty() ? "" : "; likewise " + Phrases.some(others, 5)),
+            Objects.requireNonNullElse(building.at(), node.location()),
+            null,
+            "",
+            List.of(),
+            building.help(),
+            Set.of(change.id));
+    found.add(attribution.identified(finding, change, building));
+  }
+
+  private void test(BrokenTests.Broken test) {
+    if (comparison.head.node(test.subject()) == null) {
+      found.add(Unread.finding(comparison.head, test.at(), test.message(), test.help()));
+    } else {
+      add(
+          comparison.change(test.subject()),
+          "broken_reference",
+          "broken_reference",
+          Severity.ERROR,
+          test.message(),
+          test.at(),
+          test.help());
+    }
   }
 
   private void edit(Change change, Node node) {
@@ -332,7 +364,8 @@ final class Findings {
   }
 
   /**
-   * Key tests that the SQL proved before and no longer does, and tests of columns that are gone.
+   * Key tests that the SQL proved before and no longer does, and constraints on columns that are
+   * gone.
    */
   private void promises(Change change, Node node) {
     Compiled now = comparison.head.relation(change.id);
@@ -348,7 +381,7 @@ final class Findings {
       List<String> columns = Regraining.about(promise.constraint());
       Optional<String> gone = columns.stream().filter(change.total.removed()::contains).findFirst();
       if (gone.isPresent()) {
-        if (told.add(gone.get())) {
+        if (!isTest(promise) && told.add(gone.get())) {
           add(
               change,
               "broken_reference",
@@ -377,6 +410,14 @@ final class Findings {
             "reduce the rows to that key again, or change the key and the joins that rely on it");
       }
     }
+  }
+
+  private boolean isTest(Definition.Promise promise) {
+    return comparison.head.revision().edges().stream()
+        .anyMatch(
+            edge ->
+                edge.kind() == EdgeKind.TESTS
+                    && edge.evidence().location().equals(promise.location()));
   }
 
   /** Joins that found one row at most, and that an edit upstream lets find several. */

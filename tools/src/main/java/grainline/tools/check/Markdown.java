@@ -25,12 +25,11 @@ final class Markdown {
       }
       if (change.accepted() != null) {
         out.line().line("Accepted: " + escape(change.accepted()));
-      } else if (CheckText.isAcceptable(group)) {
+      }
+      for (String fingerprint : CheckText.acceptable(group)) {
         out.line()
             .line(
-                "If this is intended: `grainline check --accept "
-                    + change.fingerprint()
-                    + " --reason '…'`");
+                "If this is intended: `grainline check --accept " + fingerprint + " --reason '…'`");
       }
       out.line();
     }
@@ -42,6 +41,8 @@ final class Markdown {
                   + " findings are shown; `--limit 0` lists all.")
           .line();
     }
+    list("Needs a full refresh", CheckText.refreshes(result), out);
+    list("Not checked", CheckText.unchecked(result), out);
     Measurement.printMarkdown(result.measured(), out);
     if (result.documentsTotal() > 0) {
       out.line("### Documents to review (" + result.documentsTotal() + ")").line();
@@ -52,6 +53,14 @@ final class Markdown {
     }
     if (result.affected().size() > 1) {
       graph(result, out);
+    }
+  }
+
+  private static void list(String heading, List<String> lines, Text out) {
+    if (!lines.isEmpty()) {
+      out.line("### " + heading).line();
+      lines.forEach(line -> out.line("- " + escape(line)));
+      out.line();
     }
   }
 

@@ -46,16 +46,18 @@ final class MetricChanges {
   private static final List<List<String>> CUTS =
       List.of(List.of(), List.of("metric_time"), List.of("metric_time__year"));
 
+  private final Comparison comparison;
   private final Side base;
   private final Side head;
   private final Function<String, Change> changes;
   final Layer before;
   final Layer after;
 
-  MetricChanges(Side base, Side head, Function<String, Change> changes) {
-    this.base = base;
-    this.head = head;
-    this.changes = changes;
+  MetricChanges(Comparison comparison) {
+    this.comparison = comparison;
+    base = comparison.base;
+    head = comparison.head;
+    changes = comparison::change;
     before = SemanticLinking.layer(base.revision());
     after = SemanticLinking.layer(head.revision());
   }
@@ -139,9 +141,9 @@ final class MetricChanges {
           && is != null
           && Difference.between(
                   was,
-                  new Tokens(base, head, null, false),
+                  Tokens.ofBase(comparison, Set.of()),
                   is,
-                  new Tokens(head, base, changes, false),
+                  Tokens.ofHead(comparison, false, Set.of()),
                   List.of(Fingerprint.Reliance.NONE))
               .isEmpty()) {
         compared = true;

@@ -36,10 +36,12 @@ final class Pins {
 
   private final Comparison comparison;
   private final Yaml configured;
+  private final Yaml configuredBefore;
 
   Pins(Comparison comparison) {
     this.comparison = comparison;
     configured = Configuration.read(comparison.head.files()).section("pins");
+    configuredBefore = Configuration.read(comparison.base.files()).section("pins");
     Set<String> names = new HashSet<>();
     comparison.changes().stream()
         .map(change -> comparison.head.node(change.id))
@@ -65,7 +67,20 @@ final class Pins {
             });
   }
 
+  /** A change cannot lift a pin that it breaks, so those of the base count too. */
   private List<Pin> of(Node node) {
+    List<Pin> pins = new ArrayList<>(of(node, configured));
+    Node old = comparison.base.node(node.id());
+    for (Pin pin : old == null ? List.<Pin>of() : of(old, configuredBefore)) {
+      List<String> predicates = new ArrayList<>(pin.predicates());
+      pins.forEach(kept -> predicates.removeAll(kept.predicates()));
+      boolean kept = pins.stream().anyMatch(other -> other.grain().equals(pin.grain()));
+      pins.add(new Pin(kept ? List.of() : pin.grain(), predicates, node.location()));
+    }
+    return pins;
+  }
+
+  private static List<Pin> of(Node node, Yaml configured) {
     List<String> grain =
         node.attribute("pinned grain").isEmpty()
             ? List.of()

@@ -85,7 +85,10 @@ final class Regraining {
         now.definition().constraints().stream().map(Definition.Promise::constraint).toList();
     Table derived = change.analyses.getFirst().result();
     boolean once =
-        now.definition().node().type() != NodeType.SNAPSHOT && change.analyses.size() == 1;
+        now.definition().node().type() != NodeType.SNAPSHOT
+            && change.analyses.size() == 1
+            && now.definition().build().rewrites().isEmpty()
+            && !now.definition().build().storage().isIncremental();
     List<Constraint> constraints =
         new ArrayList<>(
             derived.constraints().stream()

@@ -182,12 +182,10 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
       return Optional.empty();
     }
     Fingerprint old =
-        Fingerprint.supposingLookUps(
-            change.before.get(body), new Tokens(comparison.base, comparison.head, null, false));
+        Fingerprint.supposingLookUps(change.before.get(body), Tokens.ofBase(comparison, Set.of()));
     Fingerprint now =
         Fingerprint.supposingLookUps(
-            change.after.get(body),
-            new Tokens(comparison.head, comparison.base, comparison::change, false));
+            change.after.get(body), Tokens.ofHead(comparison, false, Set.of()));
     if (!old.rows().equals(now.rows())) {
       return Optional.empty();
     }

@@ -6,7 +6,9 @@ import grainline.sources.snapshot.Digest;
 import grainline.sql.diff.Difference;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
-import java.io.IOException;
+import grainline.sql.text.Dialect;
+import grainline.tools.answer.Phrases;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -16,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,19 +27,18 @@ import org.jspecify.annotations.Nullable;
 final class Seeds {
   private Seeds() {}
 
-  static Difference difference(Side base, Compiled old, Side head, Compiled now) {
+  static Difference difference(
+      Side base, Compiled old, Side head, Compiled now, ChangedFiles files) {
     Map<String, String> oldTypes = types(old);
     Map<String, String> types = types(now);
     Set<String> removed = new LinkedHashSet<>(oldTypes.keySet());
     removed.removeAll(types.keySet());
     List<String> kept = oldTypes.keySet().stream().filter(types::containsKey).toList();
-    Set<String> retyped = new LinkedHashSet<>(kept);
-    retyped.removeIf(name -> Objects.equals(oldTypes.get(name), types.get(name)));
+    Set<String> retyped = retyped(old, now);
     if (removed.isEmpty()
         && retyped.isEmpty()
-        && (old.definitionHash().equals(now.definitionHash())
-            ? base.hasSameText(head, old.definition().node().location().file())
-            : text(base, old).equals(text(head, now)))) {
+        && old.definitionHash().equals(now.definitionHash())
+        && !files.contains(now.definition().node().location().file())) {
       return Difference.NONE;
     }
     List<String> before = rows(base, old, kept);
@@ -59,6 +61,27 @@ final class Seeds {
             after.toString(),
             removed.toString(),
             retyped.stream().map(types::get).toList().toString()));
+  }
+
+  /** The columns of both to which column_types gives another type. */
+  static Set<String> retyped(Compiled old, Compiled now) {
+    Map<String, String> before = types(old);
+    Set<String> retyped = new LinkedHashSet<>(before.keySet());
+    Map<String, String> after = types(now);
+    retyped.removeIf(
+        name -> !after.containsKey(name) || Objects.equals(before.get(name), after.get(name)));
+    return retyped;
+  }
+
+  /** A seed's file no longer keeps a key that a test promises. */
+  static Building repeating(Constraint.Unique key) {
+    return Building.of(
+        Building.GRAIN,
+        "now has several rows for one "
+            + Phrases.and(key.columns())
+            + ", against the "
+            + key.reason(),
+        "remove the repeated rows");
   }
 
   /** Such as " (2 new, 1 gone)". A row that was edited counts as both. */
@@ -133,16 +156,24 @@ final class Seeds {
         .toList();
   }
 
-  /** The fields of each row after the header. A file that is no CSV is one field. */
+  /**
+   * The fields of each row after the header, as dbt loads them. It loads a blank line as a row of
+   * nulls, unless DuckDB reads the file and that has several columns.
+   */
   static List<List<String>> cells(Side side, Compiled seed) {
-    try {
-      return SeedFile.rows(
-              text(side, seed), seed.definition().node().attribute("delimiter"), Integer.MAX_VALUE)
-          .stream()
-          .skip(1)
-          .toList();
-    } catch (IOException e) {
-      return List.of(List.of(text(side, seed)));
-    }
+    List<List<String>> records =
+        SeedFile.cells(text(side, seed), seed.definition().node().attribute("delimiter"));
+    int width = records.isEmpty() ? 0 : records.getFirst().size();
+    boolean skipsBlank = seed.definition().dialect() == Dialect.DUCKDB && width > 1;
+    return records.stream()
+        .skip(records.size() == 1 && width < seed.table().columns().size() ? 0 : 1)
+        .filter(fields -> !skipsBlank || !fields.equals(List.of("")))
+        .map(
+            fields ->
+                Stream.concat(
+                        fields.stream(),
+                        Collections.nCopies(Math.max(0, width - fields.size()), "").stream())
+                    .toList())
+        .toList();
   }
 }

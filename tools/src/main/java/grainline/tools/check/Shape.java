@@ -6,24 +6,121 @@ import grainline.compiler.Understanding;
 import grainline.graph.Location;
 import grainline.graph.NodeType;
 import grainline.graph.Problem;
+import grainline.sources.BuildConfig;
 import grainline.sources.Definition;
+import grainline.sources.Script;
 import grainline.sql.lineage.Lineage;
+import grainline.sql.parse.ScriptReader;
+import grainline.sql.parse.ScriptStatement;
 import grainline.sql.text.Dialect;
+import grainline.sql.text.TableName;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Columns of a model that dbt or the warehouse would refuse to make a table of. */
+/**
+ * SQL, columns and settings of a model that dbt or the warehouse would refuse to make a table of.
+ */
 final class Shape {
   private Shape() {}
 
+  /** Whether a table is known not to have a column. */
+  static boolean lacks(Compiled table, String column) {
+    return table.definition().build().storage() != BuildConfig.Storage.EXTERNAL
+        && (table.understanding() == Understanding.ANALYZED
+            || table.definition().node().type() == NodeType.SEED)
+        && table.definition().build().rewrites().isEmpty()
+        && !table.table().open()
+        && table.table().columns().stream()
+            .noneMatch(known -> known.name().equalsIgnoreCase(column));
+  }
+
+  /** The columns that a table's settings or harmless hooks name, and that it newly lacks. */
+  static List<Problem> missingColumns(@Nullable Compiled old, Compiled now, Set<String> removed) {
+    List<Problem> faults = new ArrayList<>();
+    BuildConfig build = now.definition().build();
+    Location at = now.definition().node().location();
+    for (BuildConfig.NamedColumn named : build.columns()) {
+      boolean before = old != null && old.definition().build().columns().contains(named);
+      // A warehouse's own columns, such as _PARTITIONTIME, start with an underscore.
+      if (removed.contains(named.column())
+          || (!before && !named.column().startsWith("_") && lacks(now, named.column()))) {
+        faults.add(
+            new Problem(
+                now.id(),
+                "invalid_config",
+                at,
+                "its " + named.setting() + " names " + named.column() + ", which it does not have",
+                "keep the column, or take it out of " + named.setting()));
+      }
+    }
+    for (Script script : build.scripts()) {
+      ScriptStatement statement = script.statement();
+      TableName target = statement.target();
+      boolean own =
+          script.phase() == Script.Phase.POST_HOOK
+              && target != null
+              && target.matches(now.definition().relation())
+              && statement.names().stream().allMatch(target::matches);
+      statement.words().stream()
+          .skip(2)
+          .filter(word -> own && removed.contains(word) && !target.parts().contains(word))
+          .forEach(
+              column ->
+                  faults.add(
+                      new Problem(
+                          now.id(),
+                          "invalid_config",
+                          at,
+                          "its post-hook names " + column + ", which it does not have",
+                          "keep the column, or change the hook")));
+    }
+    return faults.stream().distinct().toList();
+  }
+
   static List<Problem> faults(@Nullable Compiled model) {
-    if (model == null
-        || model.definition().node().type() != NodeType.MODEL
+    return model == null
+        ? List.of()
+        : Stream.concat(semicolons(model).stream(), columns(model).stream()).toList();
+  }
+
+  /** dbt writes a model's SQL into parentheses, but for some views and for Spark's tables. */
+  private static List<Problem> semicolons(Compiled model) {
+    Dialect dialect = model.definition().dialect();
+    BuildConfig build = model.definition().build();
+    boolean bare =
+        build.storage() == BuildConfig.Storage.REBUILT
+            && (Set.of(Dialect.SPARK, Dialect.DATABRICKS, Dialect.ATHENA).contains(dialect)
+                || (build.materialized().equals("view")
+                    && Set.of(Dialect.BIGQUERY, Dialect.TRINO).contains(dialect)));
+    return model.queries().stream()
+        .map(AnalyzedQuery::query)
+        .filter(
+            query ->
+                !bare
+                    && build.storage() != BuildConfig.Storage.EXTERNAL
+                    && build.storage() != BuildConfig.Storage.CUSTOM
+                    && query.sql().contains(";")
+                    && ScriptReader.tokens(query.sql(), dialect).contains(";"))
+        .limit(1)
+        .map(
+            query ->
+                new Problem(
+                    model.id(),
+                    "invalid_sql",
+                    query.locate(query.sql().lastIndexOf(';')),
+                    "it has a semicolon, and dbt wraps its SQL in another statement",
+                    "remove the semicolon"))
+        .toList();
+  }
+
+  private static List<Problem> columns(Compiled model) {
+    if (model.definition().node().type() != NodeType.MODEL
         || model.understanding() != Understanding.ANALYZED
         || model.queries().isEmpty()) {
       return List.of();

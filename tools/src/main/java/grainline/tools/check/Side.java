@@ -2,14 +2,21 @@ package grainline.tools.check;
 
 import grainline.compiler.AnalyzedQuery;
 import grainline.compiler.Compiled;
+import grainline.compiler.DefinitionCompiler;
 import grainline.compiler.Relation;
 import grainline.compiler.Revision;
+import grainline.compiler.Surroundings;
 import grainline.graph.Address;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.graph.Problem;
+import grainline.sources.Branching;
+import grainline.sources.BuildConfig;
+import grainline.sources.Cache;
+import grainline.sources.Definition;
+import grainline.sources.ProjectConfig;
 import grainline.sources.snapshot.Snapshot;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.plan.BoundQuery;
@@ -28,16 +35,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One of the two revisions that are compared, with its files. */
 public final class Side {
-  private static final int MOST_REMEMBERED = 20_000;
-
-  /** Whether two versions of a file hold the same text, which a server asks after each edit. */
-  private static final Map<List<String>, Boolean> SAME_TEXT = new ConcurrentHashMap<>();
 
   private final Revision revision;
   private final Map<String, Compiled> relations;
@@ -45,6 +47,7 @@ public final class Side {
   private final Map<String, List<Problem>> problems = new HashMap<>();
   private final Map<String, List<Edge>> edgesInto = new HashMap<>();
   private final Map<String, Node> nodes = new HashMap<>();
+  private final Map<String, List<Relation>> namesakes = new HashMap<>();
 
   public Side(Revision revision, Snapshot files) {
     this.revision = revision;
@@ -95,14 +98,76 @@ public final class Side {
     }
   }
 
-  /** Git and the disk name a file's versions differently, so only its text can tell. */
-  boolean hasSameText(Side other, String file) {
-    if (SAME_TEXT.size() > MOST_REMEMBERED) {
-      SAME_TEXT.clear();
+  /** Whether a finding may show a line of a file. A profile's may hold a password. */
+  boolean isQuotable(String file) {
+    return !files.isWithheld(file) && !file.matches("(.*/)?(\\.env|[^/]*profiles\\.ya?ml)");
+  }
+
+  /** The name that a person uses for a node. */
+  String name(String id) {
+    Node node = node(id);
+    return node == null ? id : node.name();
+  }
+
+  @Nullable ProjectConfig project(String id) {
+    return revision.projects().stream()
+        .filter(project -> project.id().equals(id))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Whether a table was rendered for its project's production target. */
+  boolean isProduction(Compiled table) {
+    ProjectConfig project = project(table.definition().project());
+    return project == null || project.production();
+  }
+
+  /** The ids of the tables that a project builds. */
+  List<String> built(String project) {
+    return revision.relations().values().stream()
+        .filter(
+            table ->
+                table.definition().project().equals(project)
+                    && table.definition().build().storage() != BuildConfig.Storage.EXTERNAL)
+        .map(Compiled::id)
+        .toList();
+  }
+
+  /** The ids of all tables that a name in SQL could mean. */
+  List<String> named(TableName name) {
+    return namesakes(name.table()).stream()
+        .filter(table -> table.name().matches(name))
+        .map(Relation::id)
+        .toList();
+  }
+
+  private List<Relation> namesakes(String table) {
+    if (namesakes.isEmpty()) {
+      for (Compiled known : revision.relations().values()) {
+        namesakes
+            .computeIfAbsent(known.definition().relation().table(), key -> new ArrayList<>())
+            .add(Relation.of(known.definition()));
+      }
     }
-    return SAME_TEXT.computeIfAbsent(
-        List.of(file, files.version(file), other.files.version(file)),
-        versions -> text(file).equals(other.text(file)));
+    return namesakes.getOrDefault(table, List.of());
+  }
+
+  /** A model as it is along other branches, over this revision's tables. */
+  Compiled compile(Compiled model, Branching.Variant variant) {
+    Surroundings tables =
+        new Surroundings() {
+          @Override
+          public List<Relation> namesakes(String table) {
+            return Side.this.namesakes(table);
+          }
+
+          @Override
+          public Table table(String id) {
+            return Side.this.table(id);
+          }
+        };
+    Definition definition = model.definition().withBody(upstream -> variant.rendering());
+    return new DefinitionCompiler(definition, tables, Cache.NONE).compile(List.of());
   }
 
   /** The ids of the nodes that a node reads. */
@@ -138,7 +203,9 @@ public final class Side {
     Deque<String> waiting = new ArrayDeque<>(List.of(id));
     while (!waiting.isEmpty()) {
       for (Edge edge : edgesInto(waiting.pop())) {
-        if (edge.kind() == EdgeKind.CALLS && macros.add(edge.from())) {
+        if (edge.kind() == EdgeKind.CALLS
+            && edge.from().startsWith(NodeType.MACRO.id(""))
+            && macros.add(edge.from())) {
           waiting.push(edge.from());
         }
       }

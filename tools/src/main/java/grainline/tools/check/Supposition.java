@@ -241,14 +241,13 @@ public final class Supposition {
     Body wrapped =
         upstream -> {
           Rendering inner = own == null ? listed : own.render(upstream);
-          return new Rendering(
+          return inner.with(
               inner.queries().stream()
                   .limit(1)
                   .map(query -> around(query, start + "(", "\n) as present" + end))
                   .toList(),
               inner.addedColumns(),
-              inner.problems(),
-              inner.edges());
+              inner.problems());
         };
     return new Definition(
         definition.node(),
@@ -260,7 +259,8 @@ public final class Supposition {
         own != null && definition.columnsComplete(),
         definition.constraints(),
         definition.dependencies(),
-        wrapped);
+        wrapped,
+        definition.build());
   }
 
   private static Rendering.Query around(Rendering.Query query, String start, String end) {
@@ -282,14 +282,11 @@ public final class Supposition {
     @Override
     public Contribution read(Snapshot snapshot, Settings settings, Cache cache) {
       Contribution found = source.read(snapshot, settings, cache);
-      return new Contribution(
+      return found.with(
           found.definitions().stream()
               .map(each -> each.id().equals(id) ? edit.apply(each) : each)
               .toList(),
-          found.nodes(),
-          found.edges(),
-          found.problems(),
-          found.claimedFolders());
+          null);
     }
 
     @Override

@@ -2,7 +2,6 @@ package grainline.tools.check;
 
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
-import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sql.Analysis;
 import grainline.sql.diff.Difference;
@@ -27,14 +26,20 @@ import org.jspecify.annotations.Nullable;
  * @param through further models to read through
  */
 record Tokens(
+    Comparison comparison,
     Side side,
     Side other,
     @Nullable Function<String, Change> changes,
     boolean spread,
     Set<String> through)
     implements Inputs {
-  Tokens(Side side, Side other, @Nullable Function<String, Change> changes, boolean spread) {
-    this(side, other, changes, spread, Set.of());
+  static Tokens ofBase(Comparison comparison, Set<String> through) {
+    return new Tokens(comparison, comparison.base, comparison.head, null, false, through);
+  }
+
+  static Tokens ofHead(Comparison comparison, boolean spread, Set<String> through) {
+    return new Tokens(
+        comparison, comparison.head, comparison.base, comparison::change, spread, through);
   }
 
   @Override
@@ -96,10 +101,7 @@ record Tokens(
 
   /** Whether a model holds just what its first query gives, on every run and for every target. */
   private boolean isItsQuery(Compiled model) {
-    Node node = model.definition().node();
-    return !Building.isIncremental(node)
-        && node.attribute("hooks").isEmpty()
-        && !Unread.hidesBranch(side, model);
+    return comparison.isItsQuery(side, model.id()) && !BranchChanges.hidesBranch(side, model);
   }
 
   /** A model that cannot be read through is known by its old name, if nothing else is new. */
@@ -112,8 +114,14 @@ record Tokens(
         .filter(
             twin ->
                 side.relation(twin.id()) == null
-                    && Building.between(twin, model) == null
-                    && Building.between(model, twin) == null
+                    && twin.definition()
+                        .build()
+                        .settings()
+                        .equals(model.definition().build().settings())
+                    && twin.definition()
+                        .build()
+                        .hookTemplates()
+                        .equals(model.definition().build().hookTemplates())
                     && nameless(twin).equals(nameless(model))
                     && Unrendered.written(other, twin, true)
                         .equals(Unrendered.written(side, model, true)))

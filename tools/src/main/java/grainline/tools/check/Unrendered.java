@@ -6,6 +6,7 @@ import grainline.compiler.Understanding;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.graph.Problem;
+import grainline.sql.parse.ScriptReader;
 import grainline.sql.text.Gap;
 import grainline.tools.answer.Phrases;
 import java.util.ArrayList;
@@ -18,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds edits that lie in a part which is not understood, where equal SQL proves nothing. */
-record Unrendered(Side base, Side head) {
+record Unrendered(Side base, Side head, ChangedFiles files) {
   private static final Pattern TAG = Pattern.compile("(?s)\\{[{%].*?[%}]}");
 
   static boolean hasPlaceholder(Compiled relation) {
@@ -46,10 +47,14 @@ record Unrendered(Side base, Side head) {
       return "";
     }
     boolean same =
-        (isUntouched(old, now) || written(base, old, unread).equals(written(head, now, unread)))
+        (isUntouched(old, now)
+                || (written(base, old, unread).equals(written(head, now, unread))
+                    && sameLayout(old, now)))
+            && (old.rendering().unknownInputs().equals(now.rendering().unknownInputs())
+                || lacksParent(old) != lacksParent(now))
             && isUnread(old) == isUnread(now)
             && (hasPlaceholder(old) == hasPlaceholder(now) || lacksParent(old) || lacksParent(now));
-    if (same && (!unread || sql(old).equals(sql(now)))) {
+    if (same && (!unread || tokens(old).equals(tokens(now)))) {
       return "";
     }
     String when = now.problems().isEmpty() ? "it is understood now, but was not before: " : "";
@@ -57,6 +62,25 @@ record Unrendered(Side base, Side head) {
         .findFirst()
         .map(problem -> when + Phrases.brief(problem.message(), 200))
         .orElse("it has no SQL");
+  }
+
+  /** In Python, indentation and line ends are part of the meaning. */
+  private boolean sameLayout(Compiled old, Compiled now) {
+    return now.definition().body() != null || lines(base, old).equals(lines(head, now));
+  }
+
+  private static List<String> lines(Side side, Compiled model) {
+    return side.text(model.definition().node().location().file())
+        .lines()
+        .map(String::stripTrailing)
+        .filter(line -> !line.isEmpty())
+        .toList();
+  }
+
+  private static List<List<String>> tokens(Compiled relation) {
+    return relation.queries().stream()
+        .map(query -> ScriptReader.tokens(query.query().sql(), relation.definition().dialect()))
+        .toList();
   }
 
   /** Whether its file and those of its macros are the same. */
@@ -67,7 +91,7 @@ record Unrendered(Side base, Side head) {
                 Stream.of(old.definition().node(), now.definition().node()),
                 macros.stream().map(head::node).filter(Objects::nonNull))
             .map(node -> node.location().file())
-            .allMatch(file -> base.hasSameText(head, file));
+            .allMatch(file -> !files.contains(file));
   }
 
   static List<String> sql(Compiled relation) {

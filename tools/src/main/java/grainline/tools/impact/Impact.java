@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param unknown what may or may not be affected, because the way there is not understood
  * @param owners who owns what is affected, listed or not
  * @param tests how many tests check what is affected
+ * @param namedBy the tests and settings that name the subject, a column, and fail without it
  * @param brief whether its text has only the names
  */
 public record Impact(
@@ -33,6 +34,7 @@ public record Impact(
     int totalUnknown,
     List<Impact.Share> owners,
     int tests,
+    List<Impact.Naming> namedBy,
     List<String> notes,
     Impact.@Nullable Tried tried,
     List<Earlier> earlierFindings,
@@ -51,12 +53,16 @@ public record Impact(
         totalUnknown,
         owners,
         tests,
+        namedBy,
         notes,
         outcome,
         earlier,
         namesOnly,
         revision);
   }
+
+  /** A test, or a table's setting, that names a column. */
+  public record Naming(String name, String file, int line) {}
 
   /** What a change does to a node. */
   public enum Effect {

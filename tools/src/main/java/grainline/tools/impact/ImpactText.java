@@ -48,6 +48,7 @@ final class ImpactText {
       section(group);
     }
     Phrases.cut(impact.affected().size(), impact.total(), out);
+    namedBy();
     unknown();
     Earlier.print(impact.earlierFindings(), out);
     signOff();
@@ -94,7 +95,9 @@ final class ImpactText {
       out.add(
           impact.totalUnknown() > 0
               ? " has no certain reader."
-              : " is used by nothing in the graph.");
+              : impact.namedBy().isEmpty()
+                  ? " is used by nothing in the graph."
+                  : " is read by no table, but tests or settings name it.");
     }
     if (impact.totalUnknown() > 0) {
       String count = Phrases.number(impact.totalUnknown());
@@ -189,6 +192,16 @@ final class ImpactText {
   private static String owners(Impact.Affected entry) {
     List<String> owners = entry.owners().stream().map(Phrases::owner).toList();
     return owners.isEmpty() ? "" : "  owner " + Phrases.some(owners, 2);
+  }
+
+  private void namedBy() {
+    if (!impact.namedBy().isEmpty()) {
+      Phrases.heading("Tests and settings that name it", out);
+    }
+    for (Impact.Naming naming : impact.namedBy()) {
+      Phrases.place(naming.file(), naming.line(), out);
+      out.line(naming.name());
+    }
   }
 
   private void unknown() {

@@ -26,6 +26,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,6 +41,7 @@ final class Reach {
   private final Node subject;
   private final IdentityHashMap<Node, List<Spread.Step>> certain = new IdentityHashMap<>();
   private final IdentityHashMap<Node, Spread.Step> doubtful = new IdentityHashMap<>();
+  private final Set<Impact.Naming> namedBy = new LinkedHashSet<>();
   private int tests;
 
   Reach(Index index, Node subject) {
@@ -54,6 +56,13 @@ final class Reach {
     for (Spread.Step step : steps) {
       // The graph gives the same object for the same id.
       Node node = names.node(Address.of(step.edge().to()).node());
+      Location at = step.edge().evidence().location();
+      if (node.type() == NodeType.TEST
+          && step.doubt() == null
+          && Address.of(step.edge().from()).isColumn()
+          && step.path().stream().allMatch(this::keepsName)) {
+        namedBy.add(new Impact.Naming("test " + node.name(), at.file(), at.line()));
+      }
       if (node.id().equals(home) || node.type() == NodeType.MACRO) {
         continue;
       }
@@ -73,6 +82,13 @@ final class Reach {
               .testCount(
                   Stream.concat(Stream.of(home), certain.keySet().stream().map(Node::id)).toList());
     }
+  }
+
+  /** Whether a step leaves the subject's column under its own name. */
+  private boolean keepsName(Edge edge) {
+    return edge.kind() == EdgeKind.TESTS
+        || (edge.kind() == EdgeKind.COPY
+            && Address.of(edge.to()).column().equals(Address.of(subject.id()).column()));
   }
 
   Impact answer(int limit) {
@@ -96,6 +112,7 @@ final class Reach {
         unknown.size(),
         SignOff.of(reached, limit),
         tests,
+        Phrases.first(List.copyOf(namedBy), limit),
         notes,
         null,
         List.of(),

@@ -193,7 +193,8 @@ class CheckToolTest {
             "error broken_reference: cash will not build: its contract promises most, which its SQL does not give")
         .anyMatch(
             finding ->
-                finding.startsWith("error") && finding.endsWith("names tier, which is gone"));
+                finding.startsWith("error")
+                    && finding.endsWith("names mailing.tier, which is gone"));
   }
 
   @Test
@@ -246,7 +247,8 @@ class CheckToolTest {
     assertThat(findings(project.edit("stg_orders", "< 7", "< 8")))
         .singleElement()
         .asString()
-        .endsWith("in a branch that the target dev does not render");
+        .endsWith(
+            "stg_orders has other rows when target.name == 'prod' is true, which is not so here");
   }
 
   @Test

@@ -135,8 +135,7 @@ class ReportTest {
     String config = "{{ config(materialized='incremental', unique_key='order_id'%s) }} select";
     Project before = new Project().edit("paid", "select", config.formatted(""));
     Project after =
-        new Project()
-            .edit("paid", "select", config.formatted(", incremental_strategy='delete+insert'"));
+        new Project().edit("paid", "select", config.formatted(", incremental_strategy='merge'"));
     assertThat(findings(before, after))
         .extracting(Diagnostic::kind)
         .containsExactly("population_change");

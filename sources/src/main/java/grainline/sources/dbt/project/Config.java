@@ -3,25 +3,25 @@ package grainline.sources.dbt.project;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Printer;
 import grainline.jinja.value.Values;
+import grainline.sources.yaml.Yaml;
+import grainline.sources.yaml.YamlException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A resource's configuration, merged from its layers as dbt merges them. */
 public final class Config {
-  /** The key of the hooks that write to the resource's own table. */
-  public static final String HOOKS = "hooks";
+  public static final String PRE_HOOK = "pre_hook";
+  public static final String POST_HOOK = "post_hook";
 
-  private static final Pattern WRITES =
-      Pattern.compile(
-          "(?i)\\b(delete\\s+(from\\s+)?|update\\s+|(insert|merge)\\s+into\\s+|truncate\\s+(table\\s+)?)\\{\\{-?\\s*this\\s*-?}}");
+  /** Stands before the key of a setting whose value could not be rendered. */
+  public static final String UNRENDERED = "unrendered ";
+
   private static final Set<String> APPENDED = Set.of("tags", "packages");
   private static final Set<String> UPDATED =
       Set.of("meta", "quoting", "column_types", "contract", "docs", "grants");
@@ -40,7 +40,7 @@ public final class Config {
 
   private final Map<Object, Object> values = new LinkedHashMap<>();
 
-  /** Lays a later layer over the earlier ones. Of hooks, only those that write rows are kept. */
+  /** Lays a later layer over the earlier ones. Hooks add up, and are kept as they are written. */
   public void apply(Map<?, ?> layer) {
     for (Map.Entry<?, ?> entry : layer.entrySet()) {
       String written = Printer.text(entry.getKey());
@@ -56,25 +56,37 @@ public final class Config {
         values.put(key, all);
       } else if (!isHook(key)) {
         values.put(key, value);
-      } else if (!writingHooks(value).isEmpty()) {
-        Set<Object> all = new LinkedHashSet<>(texts(HOOKS));
-        all.addAll(writingHooks(value));
-        values.put(HOOKS, new ArrayList<>(all));
+      } else {
+        String phase = key.startsWith("pre") ? PRE_HOOK : POST_HOOK;
+        List<Object> all = new ArrayList<>(texts(phase));
+        all.addAll(hooks(value));
+        values.put(phase, all);
       }
     }
   }
 
-  /** Those of a setting's hooks that write to the resource's own table, as they are written. */
-  public static List<String> writingHooks(@Nullable Object setting) {
-    List<String> writing = new ArrayList<>();
-    for (Object hook :
-        setting instanceof List<?> several ? several : Collections.singletonList(setting)) {
-      if ((hook instanceof Map<?, ?> entry ? entry.get("sql") : hook) instanceof String sql
-          && WRITES.matcher(sql).find()) {
-        writing.add(sql.strip().replaceAll("\\s+", " "));
-      }
+  /** The SQL of a setting's hooks. Each may be a text, a mapping, or a mapping written as JSON. */
+  public static List<String> hooks(@Nullable Object setting) {
+    return switch (setting) {
+      case Collection<?> several -> several.stream().flatMap(hook -> hooks(hook).stream()).toList();
+      case Map<?, ?> entry -> hooks(entry.get("sql"));
+      case String text when text.strip().startsWith("{\"") -> fromJson(text);
+      case None none -> List.of();
+      case null -> List.of();
+      default -> List.of(Printer.text(setting));
+    };
+  }
+
+  private static List<String> fromJson(String hook) {
+    try {
+      return List.of(Yaml.parse(hook).get("sql").textOr(hook));
+    } catch (YamlException notJson) {
+      return List.of(hook);
     }
-    return writing;
+  }
+
+  public static List<String> writingHooks(@Nullable Object setting) {
+    return hooks(setting);
   }
 
   public static boolean isHook(String key) {

@@ -56,6 +56,11 @@ public record Layout(List<DbtPackage> packages, Map<String, Location> missing) {
     return ("/" + file).contains("/dbt_packages/") || ("/" + file).contains("/dbt_modules/");
   }
 
+  /** The likely name of the package at an address. The rest of that may hold a token. */
+  public static String packageName(String address) {
+    return Paths.name(Paths.join("", address)).replace(".git", "").replace('-', '_');
+  }
+
   private boolean covers(DbtPackage other) {
     boolean uses = packages.stream().skip(1).anyMatch(used -> used.folder().equals(other.folder()));
     return uses
@@ -98,7 +103,7 @@ public record Layout(List<DbtPackage> packages, Map<String, Location> missing) {
         if (entry.has("local") && inputs.snapshot().exists(Paths.join(local, DbtPackage.FILE))) {
           add(inputs, DbtPackage.read(inputs, local, false), packages, wanted);
         } else {
-          // Only the last part of an address is kept: the rest may hold a token.
+
           String address =
               entry
                   .get("name")
@@ -107,9 +112,7 @@ public record Layout(List<DbtPackage> packages, Map<String, Location> missing) {
                   .or(entry.get("private"))
                   .or(entry.get("local"))
                   .textOr("");
-          wanted.putIfAbsent(
-              Paths.name(Paths.join("", address)).replace(".git", "").replace('-', '_'),
-              new Location(file, entry.line()));
+          wanted.putIfAbsent(packageName(address), new Location(file, entry.line()));
         }
       }
     }

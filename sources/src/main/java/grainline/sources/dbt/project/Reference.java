@@ -17,6 +17,11 @@ public record Reference(boolean source, String scope, String name, String versio
       Pattern.compile(
           "\\b(ref|source)\\s*\\(\\s*['\"]([^'\"\\n]+)['\"]\\s*(?:,\\s*['\"]([^'\"\\n]+)['\"]\\s*)?(?:,\\s*(?:v|version)\\s*=\\s*['\"]?([\\w.]+)['\"]?\\s*)?,?\\s*\\)");
 
+  /** A call of {@code function}. Functions have names of their own, so these end in "()". */
+  public static Reference function(String scope, String name, int line) {
+    return new Reference(false, scope, name + "()", "", line);
+  }
+
   /** The calls with literal arguments in text that is not rendered, outside Jinja comments. */
   public static List<Reference> scan(String text, int firstLine) {
     List<Reference> found = new ArrayList<>();
@@ -43,9 +48,9 @@ public record Reference(boolean source, String scope, String name, String versio
 
   /** The call as one would write it. */
   public String call() {
-    return (source ? "source('" : "ref('")
+    return (source ? "source('" : name.endsWith("()") ? "function('" : "ref('")
         + (scope.isEmpty() ? "" : scope + "', '")
-        + name
+        + name.replace("()", "")
         + "'"
         + (version.isEmpty() ? "" : ", v=" + version)
         + ")";

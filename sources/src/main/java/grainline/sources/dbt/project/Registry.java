@@ -20,6 +20,8 @@ public final class Registry {
   private final Project project;
   private final List<Resource> enabled = new ArrayList<>();
   private final Set<String> disabled = new HashSet<>();
+  private final List<String> disabledFiles = new ArrayList<>();
+  private final List<Resource> functions = new ArrayList<>();
   private final Map<String, List<Resource>> byName = new HashMap<>();
   private final Map<String, Resource> byRelation = new HashMap<>();
   private final List<Project> peers = new ArrayList<>();
@@ -29,7 +31,16 @@ public final class Registry {
     this.project = project;
   }
 
-  /** The enabled resources, in the order of their files. */
+  public List<Resource> functions() {
+    return functions;
+  }
+
+  /** The files of the disabled resources that have code of their own. */
+  public List<String> disabledFiles() {
+    return disabledFiles;
+  }
+
+  /** The enabled resources other than functions, in the order of their files. */
   public List<Resource> resources() {
     return enabled;
   }
@@ -49,10 +60,16 @@ public final class Registry {
 
   /** Adds a configured and named resource. */
   public void add(Resource resource, Ids ids) {
+    boolean function = resource.kind() == Resource.Kind.FUNCTION;
     String key =
-        key(resource.kind() == Resource.Kind.SOURCE, resource.sourceName(), resource.name());
+        function
+            ? Reference.function("", resource.name(), 1).name()
+            : key(resource.kind() == Resource.Kind.SOURCE, resource.sourceName(), resource.name());
     if (!resource.isEnabled()) {
       disabled.add(key);
+      if (resource.kind() != Resource.Kind.SOURCE) {
+        disabledFiles.add(resource.location().file());
+      }
       return;
     }
     ids.assign(project, resource);
@@ -79,8 +96,8 @@ public final class Registry {
     }
 
     namesakes.add(resource);
-    enabled.add(resource);
-    if (referable) {
+    (function ? functions : enabled).add(resource);
+    if (referable && !function) {
       byRelation.merge(
           resource.referenced().key(),
           resource,

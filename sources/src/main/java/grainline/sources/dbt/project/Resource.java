@@ -3,6 +3,7 @@ package grainline.sources.dbt.project;
 import grainline.graph.Location;
 import grainline.graph.NodeType;
 import grainline.sources.yaml.Yaml;
+import grainline.sql.text.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -10,8 +11,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A model, seed, snapshot, source table, analysis or singular test. It is filled in while its
- * project loads, and only read after that.
+ * A model, seed, snapshot, source table, analysis, singular test or function. It is filled in while
+ * its project loads, and only read after that.
  */
 public final class Resource {
   /** What it is, with dbt's name for that and its section in YAML. */
@@ -21,7 +22,8 @@ public final class Resource {
     SNAPSHOT(NodeType.SNAPSHOT, "snapshots"),
     SOURCE(NodeType.SOURCE, "sources"),
     ANALYSIS(NodeType.QUERY, "analyses"),
-    TEST(NodeType.TEST, "data_tests");
+    TEST(NodeType.TEST, "data_tests"),
+    FUNCTION(NodeType.FUNCTION, "functions");
 
     private final NodeType type;
     private final String section;
@@ -54,7 +56,9 @@ public final class Resource {
   private final List<String> fqn;
   private final Config config = new Config();
   private final List<Reference> references = new ArrayList<>();
+  private final List<Reference> latentReferences = new ArrayList<>();
   private Properties properties;
+  private Yaml sourceEntry = Yaml.ABSENT;
   private String version = "";
   private boolean latest = true;
   private String id = "";
@@ -102,6 +106,31 @@ public final class Resource {
 
   public List<Reference> references() {
     return references;
+  }
+
+  /** The refs and sources that only branches which were not taken name. */
+  public List<Reference> latentReferences() {
+    return latentReferences;
+  }
+
+  /** For a source table, the entry of the source that lists it. */
+  public Yaml sourceEntry() {
+    return sourceEntry;
+  }
+
+  void setSourceEntry(Yaml entry) {
+    sourceEntry = entry;
+  }
+
+  /** The same resource as it was before it was configured. */
+  public Resource unconfigured() {
+    Resource copy = new Resource(kind, owner, name, location, fqn);
+    copy.properties = properties;
+    copy.version = version;
+    copy.latest = latest;
+    copy.code = code;
+    copy.id = id;
+    return copy;
   }
 
   public Properties properties() {
@@ -159,6 +188,10 @@ public final class Resource {
     relation = named;
   }
 
+  public TableName tableName() {
+    return TableName.of(relation().text().replaceAll("[\"`]", "").split("\\.", -1));
+  }
+
   /** What a ref to it gives. */
   public Relation referenced() {
     return isEphemeral()
@@ -198,6 +231,11 @@ public final class Resource {
 
   public boolean isEphemeral() {
     return materialized().equals("ephemeral");
+  }
+
+  /** Whether dbt makes a table or a view of it. */
+  public boolean isBuilt() {
+    return (kind == Kind.MODEL || kind == Kind.SEED || kind == Kind.SNAPSHOT) && !isEphemeral();
   }
 
   public boolean isEnabled() {

@@ -127,7 +127,11 @@ public final class ResourceFinder {
    * sections.
    */
   private static String key(Resource.Kind kind, DbtPackage owner, String name) {
-    return (kind == Resource.Kind.TEST || kind == Resource.Kind.ANALYSIS ? kind.label() : "")
+    return (kind == Resource.Kind.TEST
+                || kind == Resource.Kind.ANALYSIS
+                || kind == Resource.Kind.FUNCTION
+            ? kind.label()
+            : "")
         + " "
         + owner.name()
         + "."
@@ -143,14 +147,16 @@ public final class ResourceFinder {
             Resource.Kind.MODEL,
             Resource.Kind.SEED,
             Resource.Kind.ANALYSIS,
-            Resource.Kind.TEST)) {
+            Resource.Kind.TEST,
+            Resource.Kind.FUNCTION)) {
       for (String base : owner.paths(kind.label())) {
         for (String file :
             owner.files(
                 inputs.snapshot(),
                 List.of(base),
                 kind == Resource.Kind.SEED ? "csv" : "sql",
-                kind == Resource.Kind.MODEL ? "py" : "/")) {
+                kind == Resource.Kind.MODEL || kind == Resource.Kind.FUNCTION ? "py" : "/",
+                kind == Resource.Kind.FUNCTION ? "js" : "/")) {
           List<String> folders = Paths.between(base, file);
           boolean generic =
               kind == Resource.Kind.TEST
@@ -198,7 +204,9 @@ public final class ResourceFinder {
               "v" + version.number());
       resource.setVersion(version.number(), version.latest());
       resource.describe(version.properties());
-    } else if (!file.endsWith(".py") || inputs.text(file).contains("def model")) {
+    } else if (!file.endsWith(".py")
+        || kind == Resource.Kind.FUNCTION
+        || inputs.text(file).contains("def model")) {
       add(kind, owner, stem, new Location(file, 1), folders, stem);
     }
   }
@@ -274,11 +282,15 @@ public final class ResourceFinder {
               name,
               tableName);
       resource.describe(new Resource.Properties(file, table));
+      resource.setSourceEntry(source);
       project.applySettings(entry.owner(), "sources", resource.fqn(), resource.config());
       project.applyProperties(entry.owner(), source, file, resource.config());
       project.applyProperties(entry.owner(), table, file, resource.config());
       if (!entry.owner().name().equals(project.root().name())) {
         project.applySettings(project.root(), "sources", resource.fqn(), resource.config());
+      }
+      if (table.has("external")) {
+        resource.config().apply(Map.of("external", renderer.value(table.get("external"), file)));
       }
       Config quoting = new Config();
       for (Yaml level : List.of(source, table)) {

@@ -1,5 +1,8 @@
 package grainline.sources.dbt.project;
 
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
 import grainline.graph.Problem;
 import grainline.sources.snapshot.Digest;
 import grainline.sources.snapshot.TextDecoder;
@@ -95,6 +98,26 @@ public final class SeedFile {
 
   private static Hints hints(String delimiter) {
     return new Hints(delimiter.replace("\\t", "\t"), "", "", "", "", 0, List.of());
+  }
+
+  /**
+   * Every record as dbt reads it, the header first: nothing is detected, trimmed or left out. A
+   * blank line has one empty cell, and a file that is no CSV is one cell.
+   */
+  public static List<List<String>> cells(String text, String delimiter) {
+    String separator = delimiter.isEmpty() ? "," : delimiter.replace("\\t", "\t");
+    try (CsvReader<CsvRecord> reader =
+        CsvReader.builder()
+            .fieldSeparator(separator)
+            .skipEmptyLines(false)
+            .allowExtraFields(true)
+            .allowMissingFields(true)
+            .allowExtraCharsAfterClosingQuote(true)
+            .ofCsvRecord(text)) {
+      return reader.stream().map(CsvRecord::getFields).toList();
+    } catch (IOException | CsvParseException | IllegalArgumentException e) {
+      return List.of(List.of(text));
+    }
   }
 
   /** Up to {@code limit} rows, the header first. */

@@ -12,8 +12,10 @@ import grainline.sources.dbt.project.Relation;
 import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.project.Target;
 import grainline.sql.schema.Table;
+import grainline.sql.text.Gap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,17 +46,24 @@ record Adapter(Pass pass) implements HostObject {
       case "get_columns_in_relation" -> columns(arguments.required(0, "relation"));
       case "has_unlisted_columns" -> hasUnlistedColumns(arguments.required(0, "relation"));
       case "check_schema_exists" -> true;
-      case "commit",
-          "create_schema",
-          "drop_relation",
-          "drop_schema",
-          "rename_relation",
-          "truncate_relation",
-          "expand_target_column_types" ->
-          "";
+      case "commit", "create_schema", "expand_target_column_types" -> "";
+      case "drop_relation", "truncate_relation" -> ran("drop table", arguments);
+      case "drop_schema", "rename_relation" -> ran(name.replace('_', ' '), arguments);
       default ->
           pass.unknown("needs_query", "adapter." + name + " asks the warehouse", Queries.MEND);
     };
+  }
+
+  private String ran(String statement, Arguments arguments) {
+    pass.ran(
+        arguments.unknown() != null
+            ? Gap.PLACEHOLDER
+            : statement
+                + " "
+                + arguments.positional().stream()
+                    .map(Printer::text)
+                    .collect(Collectors.joining(" ")));
+    return "";
   }
 
   private Object relation(Arguments arguments) {
@@ -111,7 +120,10 @@ record Adapter(Pass pass) implements HostObject {
   /** The known columns, and then an unknown if there may be more. */
   private Object columns(Object relation) {
     List<Object> columns = new ArrayList<>();
-    if (pass.isParsing() || relation == None.NONE) {
+    // An ephemeral model is in no catalog, so the warehouse lists no column for it.
+    if (pass.isParsing()
+        || relation == None.NONE
+        || (relation instanceof Relation known && known.type().equals("cte"))) {
       return columns;
     }
     if (relation instanceof Unknown) {

@@ -27,9 +27,12 @@ record ConfigObject(Pass pass) implements Invocable, HostObject {
               arguments.positional().isEmpty()
                   ? arguments.named()
                   : Values.asMap(arguments.positional().getFirst()));
-      layer.replaceAll(
-          (key, value) -> Config.isHook(Printer.text(key)) ? Config.writingHooks(value) : value);
-      layer.values().removeIf(Unknown.class::isInstance);
+      for (Object key : List.copyOf(layer.keySet())) {
+        if (layer.get(key) instanceof Unknown) {
+          layer.remove(key);
+          layer.put(Config.UNRENDERED + Printer.text(key), pass.unknownInputs());
+        }
+      }
       // Printing checks the size, so that a value built to be vast is not copied.
       arguments.budget().made(Printer.repr(layer));
       pass.configs().add(Yaml.of(plain(layer), pass.evaluation().line()));

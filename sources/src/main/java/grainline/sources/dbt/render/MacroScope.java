@@ -115,6 +115,7 @@ final class MacroScope {
     Macro macro = entry.macro();
     if (!macro.file().isEmpty()) {
       called.putIfAbsent(entry, pass.evaluation().line());
+      macro = pass.steered(entry);
     }
     if (entry.owner().equals("dbt_utils")
         && NEED_COLUMNS.contains(entry.name())

@@ -8,6 +8,7 @@ import grainline.sources.dbt.project.Inputs;
 import grainline.sources.dbt.project.Paths;
 import grainline.sources.dbt.project.Project;
 import grainline.sources.snapshot.Digest;
+import grainline.sources.snapshot.Snapshot;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -74,14 +75,7 @@ public final class Macros {
     Inputs inputs = project.inputs();
     for (DbtPackage owner : project.layout().packages()) {
       packages.put(owner.name(), new LinkedHashMap<>());
-      List<String> folders = owner.paths("macro");
-      for (String tests : owner.paths("test")) {
-        folders.add(Paths.join(tests, "generic"));
-      }
-      for (String file :
-          inputs.snapshot().exists(owner.file())
-              ? owner.files(inputs.snapshot(), folders, "sql")
-              : List.<String>of()) {
+      for (String file : files(project, owner)) {
         for (Block block : Block.find(inputs.text(file), BLOCKS)) {
           Entry earlier = add(owner.name(), new Macro(file, block));
           if (earlier != null && !owner.installed()) {
@@ -98,6 +92,16 @@ public final class Macros {
         }
       }
     }
+  }
+
+  /** The files in which dbt looks for a package's macros. */
+  public static List<String> files(Project project, DbtPackage owner) {
+    List<String> folders = owner.paths("macro");
+    for (String tests : owner.paths("test")) {
+      folders.add(Paths.join(tests, "generic"));
+    }
+    Snapshot snapshot = project.inputs().snapshot();
+    return snapshot.exists(owner.file()) ? owner.files(snapshot, folders, "sql") : List.of();
   }
 
   /** Adds a macro unless its package has one of that name, which is then returned. */

@@ -4,17 +4,25 @@ import grainline.graph.Location;
 import grainline.graph.Problem;
 import grainline.jinja.library.Modules;
 import grainline.jinja.syntax.Evaluation;
+import grainline.jinja.syntax.Forks;
 import grainline.jinja.syntax.Host;
+import grainline.jinja.syntax.Macro;
+import grainline.jinja.syntax.Template;
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.Invocable;
+import grainline.jinja.value.Printer;
 import grainline.jinja.value.Unknown;
 import grainline.jinja.value.Values;
+import grainline.sources.Script;
 import grainline.sources.dbt.project.DataFunctions;
 import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Relation;
 import grainline.sources.dbt.project.Resource;
+import grainline.sources.snapshot.Digest;
 import grainline.sources.yaml.Yaml;
+import grainline.sql.parse.ScriptReader;
+import grainline.sql.parse.ScriptStatement;
 import grainline.sql.text.Gap;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,6 +31,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run through a resource's template, and what it finds. It is the template's host. */
@@ -46,12 +56,15 @@ final class Pass implements Host {
   private final Resource resource;
   private final Mode mode;
   private final Lookups lookups;
-  private final Evaluation evaluation = new Evaluation(this);
+  private final Evaluation evaluation;
   private final MacroScope scope = new MacroScope(this);
   private final Queries queries = new Queries(this);
   private final Map<String, Problem> problems = new LinkedHashMap<>();
   private final Map<String, Reference> references = new LinkedHashMap<>();
   private final List<Yaml> configs = new ArrayList<>();
+  private final List<Script> scripts = new ArrayList<>();
+  private final List<String> unknownInputs = new ArrayList<>();
+  private @Nullable Steering steering;
   private boolean askedIfIncremental;
 
   Pass(Renderer renderer, Resource resource, Mode mode, Lookups lookups) {
@@ -59,6 +72,24 @@ final class Pass implements Host {
     this.resource = resource;
     this.mode = mode;
     this.lookups = lookups;
+    evaluation = PrivateSql.evaluation(this);
+  }
+
+  /** Lets something else make the template's choices, if it is not null. */
+  Pass steered(@Nullable Steering by) {
+    steering = by;
+    return this;
+  }
+
+  /** A macro as this pass runs it. Only the workspace's own are steered. */
+  Macro steered(Macros.Entry entry) {
+    return steering == null || !renderer.hasNode(entry)
+        ? entry.macro()
+        : steering.rewrite(entry.macro());
+  }
+
+  Template template(String code, int line) {
+    return Template.parse(steering == null ? code : steering.rewrite(code), line);
   }
 
   Project project() {
@@ -97,6 +128,29 @@ final class Pass implements Host {
     return configs;
   }
 
+  /** The statements that the template ran. */
+  List<Script> scripts() {
+    return scripts;
+  }
+
+  /** Notes SQL that the template has the warehouse run. */
+  void ran(Object sql) {
+    if (!isParsing()) {
+      Location location = new Location(resource.location().file(), evaluation.line());
+      String text = sql instanceof Unknown ? Gap.PLACEHOLDER : Printer.text(sql);
+      for (ScriptStatement statement : ScriptReader.read(text, project().target().dialect())) {
+        scripts.add(
+            new Script(
+                Script.Phase.QUERY, statement, isIncrementalRun() ? "incremental" : "", location));
+      }
+    }
+  }
+
+  /** A hash of what has gone into unknown values so far, and of the vars that may have. */
+  String unknownInputs() {
+    return Digest.of(unknownInputs.toString(), Printer.repr(lookups.vars()));
+  }
+
   boolean isParsing() {
     return mode == Mode.PARSE || mode == Mode.PARSE_EXECUTING;
   }
@@ -108,12 +162,17 @@ final class Pass implements Host {
   /** Whether the model's own table is there already. */
   boolean isIncremental() {
     askedIfIncremental = true;
+    return isIncrementalRun();
+  }
+
+  boolean isIncrementalRun() {
     return mode == Mode.INCREMENTAL || mode == Mode.COMPILE_INCREMENTAL;
   }
 
   /** A value that cannot be known here. The problem is reported only if the value is used. */
   Unknown unknown(String code, String message, String mend) {
     Location location = new Location(resource.location().file(), evaluation.line());
+    unknownInputs.add(message);
     return new Unknown(
         Gap.PLACEHOLDER, () -> report(new Problem(resource.id(), code, location, message, mend)));
   }
@@ -124,6 +183,10 @@ final class Pass implements Host {
 
   @Override
   public @Nullable Object global(String name) {
+    Steering by = steering;
+    if (by != null && name.equals(Forks.FUNCTION)) {
+      return (Invocable) arguments -> by.choose(this, arguments);
+    }
     Object value = scope.global(name);
     return value != null ? value : builtIn(name);
   }
@@ -137,6 +200,10 @@ final class Pass implements Host {
         unknown.use();
       }
     }
+    Stream.concat(
+            arguments.positional().stream(), new TreeMap<>(arguments.named()).values().stream())
+        .filter(argument -> !(argument instanceof Unknown))
+        .forEach(argument -> unknownInputs.add(Printer.repr(argument)));
     return unknown;
   }
 
@@ -153,8 +220,13 @@ final class Pass implements Host {
   /** dbt's own member of the context, whatever macro overrides it. */
   @Nullable Object builtIn(String name) {
     return switch (name) {
-      case "ref", "source", "var", "env_var", "render", "is_incremental", "function" ->
+      case "ref", "source", "var", "env_var", "render", "is_incremental" ->
           new ContextFunction(this, name);
+      case "function" -> (Invocable) this::function;
+      case "results", "schemas", "database_schemas" ->
+          resource.name().isEmpty()
+              ? unknown("needs_query", name + " is known only after a run", Queries.MEND)
+              : null;
       case "statement", "run_query", "load_result", "store_result" ->
           (Invocable) arguments -> queries.call(name, arguments);
       case "config" -> new ConfigObject(this);
@@ -189,6 +261,18 @@ final class Pass implements Host {
       case "builtins", "context", "exceptions", "api" -> new ContextObject(this, name);
       default -> DataFunctions.named(name);
     };
+  }
+
+  private Object function(Arguments arguments) {
+    Unknown unknown = arguments.unknown();
+    boolean scoped = arguments.positional().size() > 1;
+    return unknown != null
+        ? unknown
+        : resolve(
+            Reference.function(
+                scoped ? arguments.text(0, "package") : "",
+                arguments.text(scoped ? 1 : 0, "name"),
+                evaluation.line()));
   }
 
   private String command() {

@@ -64,6 +64,9 @@ final class Queries {
   private Object table(Object sql) {
     ResultTable table =
         pass.isParsing() || !(sql instanceof String text) ? null : SeedQuery.answer(pass, text);
+    if (table == null) {
+      pass.ran(sql);
+    }
     return table != null
         ? table
         : pass.unknown("needs_query", "the SQL depends on the result of a query", MEND);

@@ -13,7 +13,9 @@ import grainline.jinja.value.JinjaException;
 import grainline.jinja.value.Printer;
 import grainline.jinja.value.Values;
 import grainline.sources.Body;
+import grainline.sources.Cache;
 import grainline.sources.Rendering;
+import grainline.sources.Script;
 import grainline.sources.dbt.project.DbtPackage;
 import grainline.sources.dbt.project.Inputs;
 import grainline.sources.dbt.project.Project;
@@ -45,8 +47,12 @@ public final class Renderer {
   private static final Pattern PYTHON_SETTING =
       Pattern.compile("(?s)dbt\\.config\\((.*?)\\)\\s*\\n");
 
-  /** What parsing finds: each config() call, and each ref and source. */
-  record Parsed(Lookups.Trace trace, List<Yaml> configs, List<Reference> references) {}
+  /** What parsing finds: each config() call, each ref and source, and those that it passed by. */
+  record Parsed(
+      Lookups.Trace trace,
+      List<Yaml> configs,
+      List<Reference> references,
+      List<Reference> latent) {}
 
   record Cached(Lookups.Trace trace, Rendering rendering) {}
 
@@ -85,14 +91,18 @@ public final class Renderer {
     return macros;
   }
 
+  Cache cache() {
+    return inputs.cache();
+  }
+
   /** A resource's code. Throws {@link UncheckedIOException} if its file cannot be read. */
   public String code(Resource resource) {
     String inline = resource.inlineCode();
     return inline != null ? inline : inputs.snapshot().text(resource.location().file());
   }
 
-  private Template template(Resource resource) {
-    return Template.parse(code(resource).stripTrailing(), resource.location().line());
+  private Template template(Pass pass) {
+    return pass.template(code(pass.resource()).stripTrailing(), pass.resource().location().line());
   }
 
   private String key(String step, Resource resource, String state) {
@@ -117,18 +127,41 @@ public final class Renderer {
             project.target().schema(),
             resource.name(),
             quoting));
-    List<Map<Object, Object>> inline = new ArrayList<>();
-    if (resource.kind() != Resource.Kind.SEED) {
+    List<Map<Object, Object>> inline = List.of();
+    if (resource.kind() != Resource.Kind.SEED && !resource.location().file().endsWith(".js")) {
       Parsed parsed = parse(resource);
-      for (Yaml layer : parsed.configs()) {
-        inline.add(Values.asMap(Values.from(layer.plain())));
-      }
+      inline = layers(parsed);
       resource.references().addAll(parsed.references());
+      resource.latentReferences().addAll(parsed.latent());
     }
     project.configure(resource, inline);
     if (resource.kind() != Resource.Kind.TEST && resource.isEnabled()) {
       new Namer(this, quoting).name(resource);
     }
+  }
+
+  private static List<Map<Object, Object>> layers(Parsed parsed) {
+    return parsed.configs().stream()
+        .map(layer -> Values.asMap(Values.from(layer.plain())))
+        .toList();
+  }
+
+  /** A resource as it is configured along steered branches. It keeps its relation. */
+  public Resource configure(Resource resource, Steering steering) {
+    Resource steered = resource.unconfigured();
+    steered.setRelation(
+        Relation.of(
+            project.target(),
+            project.target().database(),
+            project.target().schema(),
+            resource.name(),
+            quoting));
+    project.configure(
+        steered,
+        layers(
+            parseSql(steered, new Lookups(project, macros, resource.owner(), NOTHING), steering)));
+    steered.setRelation(resource.relation());
+    return steered;
   }
 
   private Parsed parse(Resource resource) {
@@ -139,10 +172,11 @@ public final class Renderer {
       return parsed;
     }
     try {
-      parsed = resource.isPython() ? parsePython(resource, lookups) : parseSql(resource, lookups);
+      parsed =
+          resource.isPython() ? parsePython(resource, lookups) : parseSql(resource, lookups, null);
     } catch (UncheckedIOException unreadable) {
       // Rendering reports it.
-      return new Parsed(lookups.trace(), List.of(), List.of());
+      return new Parsed(lookups.trace(), List.of(), List.of(), List.of());
     }
     if (lookups.isRepeatable()) {
       inputs.cache().put(key, parsed);
@@ -150,14 +184,17 @@ public final class Renderer {
     return parsed;
   }
 
-  private Parsed parseSql(Resource resource, Lookups lookups) {
+  private Parsed parseSql(Resource resource, Lookups lookups, @Nullable Steering steering) {
     Set<Reference> references = new LinkedHashSet<>();
     List<Yaml> configs = List.of();
     for (Pass.Mode mode : List.of(Pass.Mode.PARSE, Pass.Mode.PARSE_EXECUTING)) {
-      Pass pass = new Pass(this, resource, mode, lookups);
+      Pass pass = new Pass(this, resource, mode, lookups).steered(steering);
       try {
-        pass.evaluation().render(template(resource));
-        return new Parsed(lookups.trace(), pass.configs(), List.copyOf(pass.references()));
+        pass.evaluation().render(template(pass));
+        List<Reference> latent = new ArrayList<>(Reference.scan(code(resource), 1));
+        pass.references()
+            .forEach(taken -> latent.removeIf(other -> other.call().equals(taken.call())));
+        return new Parsed(lookups.trace(), pass.configs(), List.copyOf(pass.references()), latent);
       } catch (JinjaException e) {
         // Rendering reports it. What was found so far keeps the model's table-level edges.
         configs = pass.configs().size() > configs.size() ? pass.configs() : configs;
@@ -168,7 +205,7 @@ public final class Renderer {
       }
     }
     references.addAll(Reference.scan(code(resource), resource.location().line()));
-    return new Parsed(lookups.trace(), configs, List.copyOf(references));
+    return new Parsed(lookups.trace(), configs, List.copyOf(references), List.of());
   }
 
   /** dbt allows only literals in a Python model's config, so they read the same as Jinja. */
@@ -188,7 +225,7 @@ public final class Renderer {
           "use literals, as dbt requires");
       lookups.unrepeatable();
     }
-    return new Parsed(lookups.trace(), pass.configs(), Reference.scan(code, 1));
+    return new Parsed(lookups.trace(), pass.configs(), Reference.scan(code, 1), List.of());
   }
 
   /** The name that SQL reads a resource by. */
@@ -252,7 +289,7 @@ public final class Renderer {
     Cached cached = inputs.cache().get(key, Cached.class).orElse(null);
     if (cached == null || !holds(resource, cached.trace(), upstream)) {
       Lookups lookups = new Lookups(project, macros, resource.owner(), upstream);
-      Rendering rendering = draw(resource, lookups, new ArrayList<>(), RUN);
+      Rendering rendering = draw(resource, lookups, new ArrayList<>(), RUN, null);
       if (!lookups.isRepeatable()) {
         return new Body.Receipted(rendering, null);
       }
@@ -262,14 +299,14 @@ public final class Renderer {
     return new Body.Receipted(cached.rendering(), cached.trace());
   }
 
-  /** The macros that a rendering calls, and the values of the vars that it reads. */
-  public record Ingredients(List<Macros.Entry> macros, List<Object> vars) {}
+  /** The macros that a rendering calls, the vars that it reads, and whether any is private. */
+  public record Ingredients(List<Macros.Entry> macros, List<Object> vars, boolean readsPrivate) {}
 
   public Ingredients ingredients(Resource resource, Body.Upstream upstream) {
     List<Macros.Entry> called = new ArrayList<>();
     Lookups lookups = new Lookups(project, macros, resource.owner(), upstream);
-    draw(resource, lookups, called, RUN);
-    return new Ingredients(called, lookups.vars());
+    draw(resource, lookups, called, RUN, null);
+    return new Ingredients(called, lookups.vars(), lookups.readsPrivateValues());
   }
 
   /** A resource's SQL as {@code dbt compile} renders it. */
@@ -278,18 +315,37 @@ public final class Renderer {
         resource,
         new Lookups(project, macros, resource.owner(), upstream),
         new ArrayList<>(),
-        List.of(Pass.Mode.COMPILE_FULL, Pass.Mode.COMPILE_INCREMENTAL));
+        List.of(Pass.Mode.COMPILE_FULL, Pass.Mode.COMPILE_INCREMENTAL),
+        null);
+  }
+
+  /** A resource's SQL along steered branches. */
+  public Rendering render(Resource resource, Body.Upstream upstream, Steering steering) {
+    return draw(
+        resource,
+        new Lookups(project, macros, resource.owner(), upstream),
+        new ArrayList<>(),
+        RUN,
+        steering);
   }
 
   private Rendering draw(
-      Resource resource, Lookups lookups, List<Macros.Entry> called, List<Pass.Mode> modes) {
+      Resource resource,
+      Lookups lookups,
+      List<Macros.Entry> called,
+      List<Pass.Mode> modes,
+      @Nullable Steering steering) {
+    List<Script> scripts = new ArrayList<>();
+    Digest unknownInputs = new Digest();
     String file = resource.location().file();
     List<Rendering.Query> queries = new ArrayList<>();
     Map<String, Problem> problems = new LinkedHashMap<>();
     Map<String, Edge> edges = new LinkedHashMap<>();
     for (Pass.Mode mode : modes) {
-      Pass pass = new Pass(this, resource, mode, lookups);
+      Pass pass = new Pass(this, resource, mode, lookups).steered(steering);
       Problem failure = run(pass, queries);
+      scripts.addAll(pass.scripts());
+      unknownInputs.add(failure == null && pass.problems().isEmpty() ? "" : pass.unknownInputs());
       for (Problem problem : pass.problems()) {
         problems.putIfAbsent(problem.message(), problem);
       }
@@ -323,7 +379,12 @@ public final class Renderer {
       }
     }
     return new Rendering(
-        queries, List.of(), List.copyOf(problems.values()), List.copyOf(edges.values()));
+        queries,
+        List.of(),
+        List.copyOf(problems.values()),
+        List.copyOf(edges.values()),
+        scripts,
+        problems.isEmpty() ? "" : unknownInputs.finish());
   }
 
   private static boolean isDeclared(Resource resource, Reference reference) {
@@ -344,7 +405,7 @@ public final class Renderer {
     Resource resource = pass.resource();
     String file = resource.location().file();
     try {
-      Rendered rendered = pass.evaluation().render(template(resource));
+      Rendered rendered = pass.evaluation().render(template(pass));
       String sql =
           pass.problems().isEmpty() ? rendered.text() : Placeholders.readable(rendered.text());
       if (queries.isEmpty() || !queries.getFirst().sql().equals(sql)) {

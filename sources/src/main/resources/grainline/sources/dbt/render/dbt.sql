@@ -44,7 +44,7 @@
   {{ return(base_relation.replace_path(identifier=base_relation.identifier ~ suffix)) }}
 {% endmacro %}
 
-{% macro set_sql_header(config) %}{% do caller() %}{% endmacro %}
+{% macro set_sql_header(config) %}{% do config.set('sql_header', caller()) %}{% endmacro %}
 
 {% macro before_begin(sql) %}{{ tojson({'sql': sql, 'transaction': false}) }}{% endmacro %}
 {% macro after_commit(sql) %}{{ tojson({'sql': sql, 'transaction': false}) }}{% endmacro %}

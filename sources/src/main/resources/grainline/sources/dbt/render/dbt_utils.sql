@@ -5,7 +5,9 @@
 #}
 
 {% macro _is_relation(obj, macro) %}{% endmacro %}
-{% macro _is_ephemeral(obj, macro) %}{% endmacro %}
+{% macro _is_ephemeral(obj, macro) %}
+  {%- if obj is mapping and obj.is_cte is true %}{{ exceptions.raise_compiler_error(macro ~ ' cannot be used with the ephemeral model ' ~ obj.name | replace('__dbt__cte__', '')) }}{% endif -%}
+{% endmacro %}
 
 {# Expressions #}
 
@@ -102,6 +104,7 @@
 {# Macros that read a relation's columns #}
 
 {% macro default__get_filtered_columns_in_relation(from, except=[]) %}
+  {%- do dbt_utils._is_ephemeral(from, 'get_filtered_columns_in_relation') %}
   {{ return(dbt_utils._columns(from, [], except) | map(attribute='name') | list) }}
 {% endmacro %}
 
@@ -116,6 +119,7 @@
 {% macro _star_except(names) %}*{{ ' except (' ~ names | join(', ') ~ ')' if names }}{% endmacro %}
 
 {% macro default__star(from, relation_alias=false, except=[], prefix='', suffix='', quote_identifiers=true, unquote_aliases=false) -%}
+  {%- do dbt_utils._is_ephemeral(from, 'star') %}
   {%- set qualifier = relation_alias ~ '.' if relation_alias else '' -%}
   {%- if not execute -%}
     *
@@ -133,6 +137,7 @@
 {% macro default__union_relations(relations, column_override=none, include=[], exclude=[], source_column_name='_dbt_source_relation', where=none) -%}
   {%- if include and exclude %}{{ exceptions.raise_compiler_error('union_relations takes include or exclude, not both') }}{% endif -%}
   {%- if not execute %}{{ return('') }}{% endif -%}
+  {%- for relation in relations %}{% do dbt_utils._is_ephemeral(relation, 'union_relations') %}{% endfor -%}
   {%- set by_name, all, present = adapter.has_unlisted_columns(relations | list), {}, [] -%}
   {%- for relation in relations if not by_name -%}
     {%- set columns = dbt_utils._columns(relation, include, exclude) -%}
@@ -166,6 +171,7 @@
 {%- endmacro %}
 
 {% macro default__unpivot(relation=none, cast_to='varchar', exclude=none, remove=none, field_name='field_name', value_name='value', quote_identifiers=false) -%}
+  {%- do dbt_utils._is_ephemeral(relation, 'unpivot') %}
   {%- set mark = adapter.quote('%s') if quote_identifiers else '%s' -%}
   {%- for column in dbt_utils._columns(relation, [], (exclude or []) | list + (remove or []) | list) -%}
     {%- set value = mark % (column.name ~ '') -%}
@@ -206,6 +212,7 @@
 {# Macros that run a query. Only one over a seed has a known result. #}
 
 {% macro default__get_column_values(table, column, order_by='count(*) desc', max_records=none, default=none, where=none) %}
+  {%- do dbt_utils._is_ephemeral(table, 'get_column_values') %}
   {% if not execute %}{{ return(default or []) }}{% endif %}
   {% set query -%}
     select {{ column }} as value from {{ table }} {{ 'where ' ~ where if where }}

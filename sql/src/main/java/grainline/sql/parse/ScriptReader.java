@@ -1,0 +1,229 @@
+package grainline.sql.parse;
+
+import grainline.sql.parse.ScriptStatement.Action;
+import grainline.sql.syntax.Name;
+import grainline.sql.syntax.Statement;
+import grainline.sql.text.Dialect;
+import grainline.sql.text.Gap;
+import grainline.sql.text.TableName;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Classifies the statements of a script, such as a dbt hook, by their effect on data. Only what is
+ * listed here as harmless is taken to be.
+ */
+public final class ScriptReader {
+  private static final Pattern HARMLESS =
+      Pattern.compile(
+          "(grant|revoke|deny|comment|analy[sz]e|vacuum|optimize|reindex|cluster|checkpoint|begin"
+              + "|start|commit|end|show|describe|desc|explain|cache|uncache|lock|install|unload"
+              + "|export|refresh table|use (warehouse|role)|alter (warehouse|index|default)"
+              + "|(create|drop) (unique |clustered |search )?index"
+              + "|create (or replace )?(schema|database|role|statistics|tag)"
+              + "|copy (into @|.* to '')"
+              + "|(alter session )?(set|unset|reset|pragma) (session |local )?"
+              + "(query_tag|query_group|query_max_\\w+|threads|\\w*timeout\\w*|\\w*_mem|memory_limit))"
+              + "( .*)?");
+
+  /** What may follow the table's name in an ALTER that leaves its rows and values alone. */
+  private static final Pattern HARMLESS_ALTER =
+      Pattern.compile(
+          "(owner to|cluster by|(suspend|resume) recluster|add search optimization"
+              + "|(add|drop) (constraint|primary|foreign|unique)"
+              + "|alter (compound )?(sortkey|distkey|diststyle)"
+              + "|execute (optimize|expire_snapshots|remove_orphan_files)"
+              + "|((alter|modify) (column )?\\S+ )?(comment|(set|drop) not null"
+              + "|(set|unset) (tblproperties|properties|tags?|comment|authorization)"
+              + "|set options(?!.*expiration)))( .*)?");
+
+  private static final String EXISTS = "( if( not)? exists)?";
+  private static final String TABLE = "(table|(materialized )?view)" + EXISTS;
+  private static final Pattern ALTER = Pattern.compile("alter " + TABLE + " ");
+  private static final Pattern REMOVES = Pattern.compile("(truncate( table)?|drop " + TABLE + ") ");
+  private static final Pattern LOADS =
+      Pattern.compile(
+          "(copy( into)?|refresh materialized view|(insert|merge)( overwrite)?( into| table)?"
+              + "|update|delete( from)?|create( or replace)?( \\w+)? "
+              + TABLE
+              + ") ");
+  private static final Pattern DEFINES =
+      Pattern.compile(
+          "(create|drop)( or replace)?( (temp|temporary|secure|table|aggregate|external))*"
+              + " (function|macro|procedure)"
+              + EXISTS
+              + " ");
+  private static final Set<String> BEFORE_TABLE = Set.of("from", "join", "using");
+  private static final Pattern DOTTED = Pattern.compile("[\\w\"`-]+(\\.[\\w\"`-]+)+");
+
+  private final List<Token> tokens;
+  private final String source;
+
+  /** One word for each token, so that a match's length in words is a position among the tokens. */
+  private final String shape;
+
+  private ScriptReader(List<Token> tokens, String source) {
+    this.tokens = tokens;
+    this.source = source;
+    shape =
+        String.join(
+            " ", tokens.stream().map(token -> token.key().isEmpty() ? "''" : token.key()).toList());
+  }
+
+  public static List<ScriptStatement> read(String script, Dialect dialect) {
+    List<Token> all = Lexer.read(script, dialect);
+    List<ScriptStatement> statements = new ArrayList<>();
+    int at = 0;
+    for (Statement parsed : SqlParser.script(script, dialect)) {
+      while (at < all.size() - 1 && all.get(at).key().equals(";")) {
+        at++;
+      }
+      int first = at;
+      while (at < all.size() - 1 && all.get(at).start() < parsed.span().end()) {
+        at++;
+      }
+      if (at > first) {
+        statements.add(new ScriptReader(all.subList(first, at), script).classify(parsed));
+      }
+    }
+    return statements;
+  }
+
+  /** The definition of a routine that has this body. */
+  public static ScriptStatement routine(TableName name, String body, Dialect dialect) {
+    return of(body, dialect).as(Action.DEFINE, name);
+  }
+
+  private static ScriptReader of(String sql, Dialect dialect) {
+    List<Token> all = Lexer.read(sql, dialect);
+    return new ScriptReader(all.subList(0, all.size() - 1), sql);
+  }
+
+  /** The tokens of any SQL, even if it does not parse, with words in lower case. */
+  public static List<String> tokens(String sql, Dialect dialect) {
+    return of(sql, dialect).texts();
+  }
+
+  private List<String> texts() {
+    return tokens.stream()
+        .map(token -> token.key().isEmpty() ? token.span().of(source) : token.key())
+        .toList();
+  }
+
+  private ScriptStatement classify(Statement parsed) {
+    return switch (parsed) {
+      // With no table to read, a query can only be there for what its functions do.
+      case Statement.Read read ->
+          as(
+              (names().isEmpty() && shape.contains("(")) || shape.startsWith(Gap.PLACEHOLDER)
+                  ? Action.UNKNOWN
+                  : Action.READ,
+              null);
+      case Statement.Create create -> as(Action.WRITE, Name.table(create.name()));
+      case Statement.Insert insert -> as(Action.WRITE, Name.table(insert.table()));
+      case Statement.Change change ->
+          as(
+              change.actions().stream().allMatch(ScriptReader::deletes)
+                  ? Action.DELETE
+                  : Action.WRITE,
+              Name.table(change.table()));
+      default -> byFirstWords();
+    };
+  }
+
+  private static boolean deletes(Statement.Action action) {
+    return !action.inserts() && action.copied() == null && action.assignments().isEmpty();
+  }
+
+  private ScriptStatement byFirstWords() {
+    if (HARMLESS.matcher(shape).matches()) {
+      int on = tokens.stream().map(Token::key).toList().indexOf("on");
+      return as(Action.NONE, on >= 0 && shape.contains(" index ") ? nameAt(on + 1) : null);
+    }
+    int altered = after(ALTER);
+    if (altered > 0) {
+      String rest = new ScriptReader(tokens.subList(nameEnd(altered), tokens.size()), source).shape;
+      boolean harmless = HARMLESS_ALTER.matcher(rest).matches();
+      // A table that is renamed or swapped takes the place of another.
+      return rest.startsWith("rename to") || rest.startsWith("swap")
+          ? as(Action.UNKNOWN, null)
+          : as(harmless ? Action.NONE : Action.WRITE, nameAt(altered));
+    }
+    if (after(DEFINES) > 0) {
+      return as(Action.DEFINE, nameAt(after(DEFINES)));
+    }
+    if (after(REMOVES) > 0) {
+      return as(Action.DELETE, shape.contains(",") ? null : nameAt(after(REMOVES)));
+    }
+    return after(LOADS) > 0 ? as(Action.WRITE, nameAt(after(LOADS))) : as(Action.UNKNOWN, null);
+  }
+
+  /** The position of the token after these first words, or 0 if it starts otherwise. */
+  private int after(Pattern start) {
+    Matcher words = start.matcher(shape);
+    return words.lookingAt() ? (int) words.group().chars().filter(c -> c == ' ').count() : 0;
+  }
+
+  private ScriptStatement as(Action action, @Nullable TableName target) {
+    boolean needsTarget = action != Action.NONE && action != Action.READ;
+    boolean known = target != null && !target.toString().contains(Gap.PLACEHOLDER);
+    return new ScriptStatement(
+        needsTarget && !known ? Action.UNKNOWN : action,
+        known ? target : null,
+        names(),
+        tokens.stream()
+            .filter(Token::isName)
+            .map(token -> token.text().toLowerCase(Locale.ROOT))
+            .distinct()
+            .toList(),
+        String.join(" ", texts()).replace(" . ", "."));
+  }
+
+  private List<TableName> names() {
+    Set<TableName> names = new LinkedHashSet<>();
+    for (int at = 0; at < tokens.size(); at = Math.max(at + 1, nameEnd(at))) {
+      Token token = tokens.get(at);
+      TableName name = nameAt(at);
+      if (name != null
+          && (name.parts().size() > 1
+              || (at > 0 && BEFORE_TABLE.contains(tokens.get(at - 1).key())))) {
+        names.add(name);
+      } else if (token.kind() == Token.Kind.STRING) {
+        // Procedures take tables by name, and a routine's body is a string.
+        DOTTED
+            .matcher(token.text())
+            .results()
+            .forEach(match -> names.add(dotted(match.group().replaceAll("[\"`]", ""))));
+      }
+    }
+    return List.copyOf(names);
+  }
+
+  private int nameEnd(int start) {
+    int end = start;
+    while (end < tokens.size() && tokens.get(end).isName()) {
+      if (++end == tokens.size() || !tokens.get(end).key().equals(".")) {
+        break;
+      }
+      end++;
+    }
+    return end;
+  }
+
+  private @Nullable TableName nameAt(int start) {
+    List<Token> parts = tokens.subList(start, nameEnd(start));
+    return parts.isEmpty()
+        ? null
+        : dotted(String.join(".", parts.stream().filter(Token::isName).map(Token::text).toList()));
+  }
+
+  private static TableName dotted(String name) {
+    return TableName.of(name.split("\\.", -1));
+  }
+}

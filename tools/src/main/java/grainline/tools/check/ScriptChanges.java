@@ -1,0 +1,316 @@
+package grainline.tools.check;
+
+import grainline.compiler.Compiled;
+import grainline.graph.Location;
+import grainline.sources.ProjectConfig;
+import grainline.sources.Script;
+import grainline.sql.parse.ScriptStatement.Action;
+import grainline.sql.text.Gap;
+import grainline.tools.answer.Diagnostic;
+import grainline.tools.answer.Phrases;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Compares the code that runs beside the queries: hooks, headers, run_query and functions. */
+final class ScriptChanges {
+  private static final String READ_IT = "read the statement: it is compared as text";
+
+  private final Comparison comparison;
+  private final ScriptIndex before;
+  private final ScriptIndex after;
+
+  /** For each routine whose result may differ, the edited routine that it is or calls. */
+  private final Map<String, String> edited = new TreeMap<>();
+
+  /** For each routine that reads tables of the workspace, their ids. */
+  private final Map<String, Set<String>> reading = new TreeMap<>();
+
+  ScriptChanges(Comparison comparison) {
+    this.comparison = comparison;
+    Map<String, List<Script>> old = new TreeMap<>();
+    Map<String, List<Script>> now = new TreeMap<>();
+    for (ProjectConfig project : comparison.head.revision().projects()) {
+      ProjectConfig was = comparison.base.project(project.id());
+      if (was != null) {
+        old.put(project.id(), new ArrayList<>(was.scripts()));
+        now.put(project.id(), new ArrayList<>(project.scripts()));
+        addBranches(was, project, old.get(project.id()), now.get(project.id()));
+      }
+    }
+    before = new ScriptIndex(comparison.base, old);
+    after = new ScriptIndex(comparison.head, now);
+    findRoutines();
+  }
+
+  /** Adds the statements of a project's other branches, if an edit may lie in one. */
+  private void addBranches(
+      ProjectConfig was, ProjectConfig is, List<Script> old, List<Script> now) {
+    if (comparison.files.paths().stream()
+        .noneMatch(
+            file ->
+                is.files().contains(file)
+                    || is.macroFiles().contains(file)
+                    || is.scripts().stream()
+                        .anyMatch(script -> script.location().file().equals(file)))) {
+      return;
+    }
+    for (BranchWalk.Way way :
+        BranchWalk.of(was.branching(), comparison.base, is.branching(), comparison.head).ways()) {
+      if (!way.outsideProduction()) {
+        addNew(way.old().rendering().scripts(), old);
+        addNew(way.now().rendering().scripts(), now);
+      }
+    }
+  }
+
+  private static void addNew(List<Script> scripts, List<Script> into) {
+    List<String> known = meanings(into);
+    for (Script script : scripts) {
+      Script untaken =
+          new Script(
+              script.phase(),
+              script.statement(),
+              script.variant() + " in another branch",
+              script.location());
+      if (!known.contains(script.meaning()) && !known.contains(untaken.meaning())) {
+        into.add(untaken);
+      }
+    }
+  }
+
+  private void findRoutines() {
+    Set<String> names = new TreeSet<>(before.routines().keySet());
+    names.addAll(after.routines().keySet());
+    for (String name : names) {
+      List<Script> now = after.routines().getOrDefault(name, List.of());
+      if (!distinct(before.routines().getOrDefault(name, List.of())).equals(distinct(now))) {
+        edited.put(name, name);
+      }
+      now.stream()
+          .flatMap(script -> script.statement().names().stream())
+          .flatMap(table -> comparison.head.named(table).stream())
+          .forEach(id -> reading.computeIfAbsent(name, key -> new TreeSet<>()).add(id));
+    }
+    for (int round = 0; round < names.size(); round++) {
+      after
+          .routines()
+          .forEach(
+              (caller, scripts) -> {
+                for (String called : names) {
+                  if (!called.equals(caller)
+                      && (edited.containsKey(called) || reading.containsKey(called))
+                      && scripts.stream()
+                          .anyMatch(script -> calls(script.statement().text(), called))) {
+                    Optional.ofNullable(edited.get(called))
+                        .ifPresent(cause -> edited.putIfAbsent(caller, cause));
+                    Optional.ofNullable(reading.get(called))
+                        .ifPresent(
+                            ids ->
+                                reading
+                                    .computeIfAbsent(caller, key -> new TreeSet<>())
+                                    .addAll(ids));
+                  }
+                }
+              });
+    }
+  }
+
+  private static boolean calls(String sql, String routine) {
+    return sql.toLowerCase(Locale.ROOT).contains(routine)
+        && Pattern.compile("(?i)\\b" + Pattern.quote(routine) + "[\"`]?\\s*\\(")
+            .matcher(sql)
+            .find();
+  }
+
+  private static boolean calls(Compiled table, ScriptIndex scripts, String routine) {
+    return Stream.concat(
+            table.queries().stream().map(query -> query.query().sql()),
+            scripts.of(table.id()).stream().map(script -> script.statement().text()))
+        .anyMatch(sql -> calls(sql, routine));
+  }
+
+  private static List<String> meanings(List<Script> scripts) {
+    return scripts.stream().map(Script::meaning).toList();
+  }
+
+  /** Many models may have one header that defines the same routine. */
+  private static List<String> distinct(List<Script> scripts) {
+    return scripts.stream()
+        .map(script -> script.variant() + script.statement().text())
+        .distinct()
+        .toList();
+  }
+
+  /** The ids of the tables that decide a table's rows through its scripts and its functions. */
+  Set<String> reads(Compiled table) {
+    Set<String> ids = new TreeSet<>(after.reads(table.id()));
+    reading.forEach(
+        (routine, tables) -> ids.addAll(calls(table, after, routine) ? tables : Set.of()));
+    ids.remove(table.id());
+    return ids;
+  }
+
+  /** Whether any statement beside its query may decide a table's rows. */
+  boolean reaches(Side side, String id) {
+    return (side == comparison.base ? before : after)
+        .of(id).stream()
+            .anyMatch(
+                script ->
+                    script.statement().writes()
+                        || (script.statement().action() == Action.UNKNOWN
+                            && script.phase() != Script.Phase.RUN_START));
+  }
+
+  List<Building> between(Compiled old, Compiled now) {
+    List<Building> found = new ArrayList<>();
+    for (Set<Action> actions :
+        List.of(Set.of(Action.WRITE, Action.DELETE), Set.of(Action.UNKNOWN, Action.READ))) {
+      List<Script> was =
+          before.of(old.id()).stream()
+              .filter(script -> actions.contains(script.statement().action()))
+              .toList();
+      List<Script> is =
+          after.of(now.id()).stream()
+              .filter(script -> actions.contains(script.statement().action()))
+              .toList();
+      if (!meanings(was).equals(meanings(is))) {
+        found.add(describe(old, now, was, is));
+      }
+    }
+    for (Map.Entry<String, String> routine : edited.entrySet()) {
+      if (calls(now, after, routine.getKey()) && calls(old, before, routine.getKey())) {
+        found.add(ofRoutine(routine.getValue(), now));
+      }
+    }
+    return found.stream().distinct().toList();
+  }
+
+  private Building ofRoutine(String name, Compiled caller) {
+    List<Script> now = after.routines().getOrDefault(name, List.of());
+    Script script =
+        now.stream()
+            .filter(caller.definition().build().scripts()::contains)
+            .findFirst()
+            .or(() -> now.stream().findFirst())
+            .orElse(null);
+    return Building.of(
+            "definition_change",
+            "calls the function "
+                + name
+                + ", which is "
+                + (script == null ? "no longer defined" : "defined differently"),
+            "read the function: it is compared as text")
+        .identified(distinct(now).toString())
+        .from(script == null ? null : script.location(), "function " + name);
+  }
+
+  private Building describe(Compiled old, Compiled now, List<Script> was, List<Script> is) {
+    Optional<Script> added =
+        is.stream().filter(script -> !meanings(was).contains(script.meaning())).findFirst();
+    Optional<Script> gone =
+        was.stream().filter(script -> !meanings(is).contains(script.meaning())).findFirst();
+    Script script = added.or(() -> gone).orElseGet(() -> (is.isEmpty() ? was : is).getFirst());
+    String identity = meanings(was) + " " + meanings(is);
+    String hooks = now.definition().node().attribute("hooks");
+    String oldHooks = old.definition().node().attribute("hooks");
+    if (script.statement().writes() && !hooks.equals(oldHooks)) {
+      Building own =
+          Building.of(
+              Building.POPULATION,
+              oldHooks.isEmpty()
+                  ? "now has a hook that writes to it: " + Phrases.brief(hooks, 140)
+                  : hooks.isEmpty()
+                      ? "no longer has the hook that wrote to it: " + Phrases.brief(oldHooks, 140)
+                      : "has a different hook that writes to it",
+              "read the hook: its SQL is compared as text");
+      // The text as written tells the whole change only if it names nothing but its own table.
+      return hooks.replaceAll("\\{\\{-? ?this ?-?}}", "").contains("{")
+          ? own.identified(identity)
+          : own;
+    }
+    boolean shared =
+        script.phase() == Script.Phase.RUN_START || script.phase() == Script.Phase.RUN_END;
+    boolean rendered = !script.statement().text().contains(Gap.PLACEHOLDER);
+    String which =
+        (added.isEmpty() && gone.isPresent()
+            ? "no longer "
+            : added.isPresent() && gone.isEmpty() ? "now " : "");
+    String statement =
+        (added.isPresent() && gone.isPresent() ? "another " : "a ")
+            + script.phase().label()
+            + " statement";
+    String text =
+        rendered ? ": " + Phrases.brief(script.statement().text(), 140) : " that does not render";
+    Building change =
+        script.statement().writes()
+            ? Building.of(
+                    Building.POPULATION,
+                    "is " + which + "written to by " + statement.replace("a on", "an on") + text,
+                    READ_IT)
+                .identified(identity)
+            : Building.unknown(
+                "is " + which + "built with " + statement.replace("a on", "an on") + text,
+                READ_IT,
+                shared ? "" : identity);
+    boolean own = script.location().file().equals(now.definition().node().location().file());
+    Location at =
+        own && script.phase() != Script.Phase.QUERY
+            ? comparison.files.locate(
+                now.definition().build().files(), script.phase().label().replace('-', '_'))
+            : added.isPresent() || shared ? script.location() : null;
+    return change.from(
+        at,
+        shared
+            ? script.phase().label()
+            : at != null && own && !at.file().equals(script.location().file()) ? at.file() : "");
+  }
+
+  /** The new, edited and removed statements whose effect, if any, lies outside the workspace. */
+  List<Unchecked> unchecked() {
+    return Stream.concat(
+            after.loose().stream()
+                .filter(script -> !meanings(before.loose()).contains(script.meaning())),
+            before.loose().stream()
+                .filter(script -> !meanings(after.loose()).contains(script.meaning())))
+        .filter(script -> script.statement().writes())
+        .map(
+            script ->
+                new Unchecked(
+                    script.location().file(),
+                    "its "
+                        + script.phase().label()
+                        + " writes to "
+                        + script.statement().target()
+                        + ", which nothing here reads"))
+        .distinct()
+        .toList();
+  }
+
+  /** Findings on the statements that may do anything, and that run after every table is built. */
+  List<Diagnostic> findings() {
+    Predicate<Script> unknown = script -> !script.statement().writes();
+    List<Script> old = before.loose().stream().filter(unknown).toList();
+    List<Script> now = after.loose().stream().filter(unknown).toList();
+    return Stream.concat(
+            now.stream().filter(script -> !meanings(old).contains(script.meaning())),
+            old.stream().filter(script -> !meanings(now).contains(script.meaning())))
+        .limit(1)
+        .map(
+            script ->
+                Unread.finding(
+                    comparison.head,
+                    script.location(),
+                    "could not tell what the edit to " + script.phase().label() + " does",
+                    READ_IT))
+        .toList();
+  }
+}

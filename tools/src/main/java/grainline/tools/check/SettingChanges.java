@@ -1,0 +1,299 @@
+package grainline.tools.check;
+
+import grainline.compiler.Compiled;
+import grainline.compiler.Understanding;
+import grainline.graph.Location;
+import grainline.sources.BuildConfig;
+import grainline.sources.BuildConfig.Role;
+import grainline.sources.BuildConfig.Storage;
+import grainline.sources.Definition;
+import grainline.sources.dbt.project.Config;
+import grainline.sql.diff.Difference;
+import grainline.tools.answer.Phrases;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Judges each setting of a table that differs between the revisions. */
+final class SettingChanges {
+  private static final String REBUILD =
+      "rows that are already there were kept by the old rule; rebuild it in full if they should follow the new one";
+  private static final String LOOK_UP =
+      "see what the adapter or the materialization does with this setting";
+
+  /** The settings that are told of first. */
+  private static final List<String> FIRST =
+      List.of("unique_key", "incremental_strategy", "strategy", "check_cols", "updated_at");
+
+  private final Comparison comparison;
+  private final Compiled old;
+  private final Compiled now;
+  private final BuildConfig was;
+  private final BuildConfig is;
+  private final List<Building> found = new ArrayList<>();
+
+  private SettingChanges(Comparison comparison, Compiled old, Compiled now) {
+    this.comparison = comparison;
+    this.old = old;
+    this.now = now;
+    was = old.definition().build();
+    is = now.definition().build();
+  }
+
+  static List<Building> between(Comparison comparison, Compiled old, Compiled now) {
+    SettingChanges changes = new SettingChanges(comparison, old, now);
+    // A template that does not render has no config.
+    if (!old.definitionHash().equals(now.definitionHash())
+        && isConfigured(old)
+        && isConfigured(now)) {
+      if (!changes.materialization()) {
+        changes.settings();
+        changes.conditionals();
+      }
+      changes.types();
+    }
+    if (changes.found.isEmpty() && isConfigured(old) && isConfigured(now)) {
+      changes.incrementalBranch();
+    }
+    changes.eventTimes();
+    return changes.found;
+  }
+
+  private static boolean isConfigured(Compiled table) {
+    return table.definition().body() == null
+        || table.understanding() == Understanding.ANALYZED
+        || !table.queries().isEmpty();
+  }
+
+  /** What is wrong with how a new model is built. */
+  static List<Building> ofNew(Compiled model) {
+    return appendsAll(model) ? List.of(appending("is incremental and")) : List.of();
+  }
+
+  private static Building appending(String lead) {
+    return Building.of(
+        Building.GRAIN,
+        lead + " adds all of its rows again on every run",
+        "give it a unique_key, or choose the new rows under is_incremental()");
+  }
+
+  private static boolean appendsAll(Compiled model) {
+    return model.definition().build().storage() == Storage.APPENDED && model.queries().size() == 1;
+  }
+
+  /** Whether the two are stored in such different ways that their settings cannot be compared. */
+  private boolean materialization() {
+    if (was.materialized().equals(is.materialized())) {
+      return false;
+    }
+    if (was.storage() == Storage.CUSTOM || is.storage() == Storage.CUSTOM) {
+      add(
+          Building.unknown(
+              "is materialized as " + is.materialized() + " in place of " + was.materialized(),
+              "read the materialization's macro",
+              ""),
+          "materialized");
+    } else if (appendsAll(now)) {
+      found.add(appending("now"));
+    } else if (keepsRows(was) || keepsRows(is)) {
+      add(
+          keepsRows(is)
+              ? Building.of(
+                      Building.POPULATION,
+                      "is now "
+                          + is.materialized()
+                          + ", so it will keep rows that its query no longer gives",
+                      "make sure that deleted, updated and late rows are handled as its readers expect")
+                  .identified("")
+              : Building.of(
+                      Building.POPULATION,
+                      "is no longer "
+                          + was.materialized()
+                          + ", so it will lose the stored rows that its query no longer gives",
+                      "make sure that its inputs still hold all of its history")
+                  .identified(""),
+          "materialized");
+    }
+    return !found.isEmpty();
+  }
+
+  private static boolean keepsRows(BuildConfig build) {
+    return build.storage().isIncremental() || build.storage() == Storage.SNAPSHOT;
+  }
+
+  private void settings() {
+    Set<String> keys = new LinkedHashSet<>(FIRST);
+    keys.addAll(was.settings().keySet());
+    keys.addAll(is.settings().keySet());
+    for (String key : keys) {
+      BuildConfig.Setting setting = is.settings().getOrDefault(key, was.settings().get(key));
+      if (setting != null && !was.meaning(key).equals(is.meaning(key))) {
+        judge(key, setting.role());
+      }
+    }
+  }
+
+  private void judge(String key, Role role) {
+    String summary =
+        "changes its %s from '%s' to '%s'"
+            .formatted(key, Phrases.brief(was.text(key), 200), Phrases.brief(is.text(key), 200));
+    switch (role) {
+      case GRAIN, HISTORY -> {
+        Building change =
+            Building.of(
+                role == Role.GRAIN && !keepsGrain() ? Building.GRAIN : Building.POPULATION,
+                summary,
+                REBUILD);
+        found.add(
+            (found.isEmpty() ? change : change.identified(is.meaning(key)))
+                .from(comparison.files.locate(is.files(), key), ""));
+      }
+      case LOCATION ->
+          add(
+              Building.of(
+                      Building.POPULATION,
+                      summary,
+                      "make sure that its readers expect the new rows")
+                  .identified(is.meaning(key)),
+              key);
+      case UNKNOWN ->
+          add(
+              Building.unknown(
+                  key.startsWith(Config.UNRENDERED)
+                      ? "has another "
+                          + key.replace(Config.UNRENDERED, "")
+                          + ", which does not render"
+                      : summary + ", a setting whose effect is not known",
+                  LOOK_UP,
+                  is.meaning(key)),
+              key.replace(Config.UNRENDERED, ""));
+      // These take effect only when columns change, and in the models that read it.
+      case SCHEMA_CHANGE, EVENT_TIME -> {}
+    }
+  }
+
+  /** Rows are replaced by a key that they had before, or that is the first. No more can repeat. */
+  private boolean keepsGrain() {
+    return is.storage() == Storage.REPLACED_BY_KEY
+        && (was.meaning("unique_key").isEmpty()
+            || was.meaning("unique_key").equals(is.meaning("unique_key")));
+  }
+
+  /** A YAML value that gives the same here may give something else for another target or var. */
+  private void conditionals() {
+    boolean production = comparison.head.isProduction(now);
+    Set<String> keys = new TreeSet<>(was.conditionals().keySet());
+    keys.addAll(is.conditionals().keySet());
+    for (String key : keys) {
+      String before = was.conditionals().getOrDefault(key, "");
+      String after = is.conditionals().getOrDefault(key, "");
+      boolean shown =
+          !was.meaning(key).equals(is.meaning(key))
+              || !old.definition().relation().equals(now.definition().relation());
+      boolean harmless = key.equals("materialized") && !(before + after).contains("incremental");
+      if (!before.equals(after)
+          && !shown
+          && !harmless
+          && (!production || (before + after).contains("var("))) {
+        add(
+            Building.unknown(
+                "has an edit to its "
+                    + key
+                    + " that only another target, var or environment renders",
+                "check again with `grainline index --target NAME` or `--vars`",
+                after),
+            key);
+      }
+    }
+  }
+
+  /** An enforced contract casts each column to its type. */
+  private void types() {
+    if (!was.governance().contracted() || !is.governance().contracted()) {
+      return;
+    }
+    Map<String, String> before = new HashMap<>();
+    old.definition().columns().forEach(column -> before.put(column.name(), column.type()));
+    for (Definition.Column column : now.definition().columns()) {
+      String type = before.getOrDefault(column.name(), column.type());
+      if (!type.replace(" ", "").equalsIgnoreCase(column.type().replace(" ", ""))) {
+        found.add(
+            Building.of(
+                    "definition_change",
+                    "has a contract that now makes "
+                        + column.name()
+                        + " "
+                        + column.type()
+                        + " in place of "
+                        + type,
+                    "make sure that the query gives that type, and that no value is cut or rounded")
+                .identified("")
+                .limitedTo(new Difference(false, Set.of(column.name()), Set.of(), Map.of(), ""))
+                .from(column.location(), ""));
+      }
+    }
+  }
+
+  private void incrementalBranch() {
+    if (!was.materialized().startsWith("incremental")
+        || !is.materialized().startsWith("incremental")
+        || now.isSameAs(old)) {
+      return;
+    }
+    if (appendsAll(now) && !appendsAll(old)) {
+      found.add(appending("now"));
+    } else if (old.queries().size() != now.queries().size()) {
+      found.add(
+          Building.of(
+              Building.POPULATION,
+              now.queries().size() > 1
+                  ? "now runs other SQL on incremental runs than on a full build"
+                  : "no longer has SQL of its own for incremental runs",
+              "make sure that late rows and updates still arrive as its readers expect"));
+    }
+  }
+
+  /** dbt filters each parent of a microbatch model by the parent's own event_time. */
+  private void eventTimes() {
+    if (was.storage() != Storage.MICROBATCH || is.storage() != Storage.MICROBATCH) {
+      return;
+    }
+    Set<String> ids = new LinkedHashSet<>(List.of(now.id()));
+    now.definition().dependencies().forEach(parent -> ids.add(parent.id()));
+    for (String id : ids) {
+      Compiled before = comparison.base.relation(id);
+      Compiled after = comparison.head.relation(id);
+      if (before == null || after == null) {
+        continue;
+      }
+      BuildConfig from = before.definition().build();
+      BuildConfig to = after.definition().build();
+      if (!from.meaning("event_time").equals(to.meaning("event_time"))) {
+        String name = after.definition().node().name();
+        String summary =
+            "%s by the event_time '%s' in place of '%s'"
+                .formatted(
+                    id.equals(now.id()) ? "replaces its batches" : "reads its batches from " + name,
+                    to.text("event_time"),
+                    from.text("event_time"));
+        found.add(
+            Building.of(Building.POPULATION, summary, REBUILD)
+                .identified("")
+                .from(
+                    comparison.files.locate(to.files(), "event_time"),
+                    id.equals(now.id()) ? "" : name));
+      }
+    }
+  }
+
+  /** A setting that is written outside the table's own file may be shared with many others. */
+  private void add(Building change, String key) {
+    Location at = comparison.files.locate(is.files(), key);
+    found.add(
+        change.from(at, at == null || at.file().equals(is.files().getFirst()) ? "" : at.file()));
+  }
+}
