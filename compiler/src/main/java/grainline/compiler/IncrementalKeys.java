@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class IncrementalKeys {
   private final Table result;
+  private final List<Constraint> promised;
   private final @Nullable OneRun replaced;
 
   /** Whether a run picks its rows, and does not read again all that the last one did. */
@@ -33,9 +34,9 @@ final class IncrementalKeys {
 
   IncrementalKeys(Definition definition, Rendering rendering, Table result) {
     this.result = result;
+    promised = definition.constraints().stream().map(Definition.Promise::constraint).toList();
     replaced =
-        definition.constraints().stream()
-            .map(Definition.Promise::constraint)
+        promised.stream()
             .filter(OneRun.class::isInstance)
             .map(OneRun.class::cast)
             .findFirst()
@@ -69,8 +70,11 @@ final class IncrementalKeys {
           || hasBatchPeriod(key, replaced)) {
         return within(key, key.columns(), replaced, Certainty.ASSUMED);
       }
-      List<String> both = Stream.concat(key.columns().stream(), scope.stream()).distinct().toList();
-      keys.addAll(within(key, both, replaced, replaced.certainty()));
+      if (!isKey(scope)) {
+        List<String> both =
+            Stream.concat(key.columns().stream(), scope.stream()).distinct().toList();
+        keys.addAll(within(key, both, replaced, replaced.certainty()));
+      }
     }
     // Replacing by more columns than the key says that the table is meant to repeat it.
     boolean meantToRepeat = scope.containsAll(key.columns());
@@ -78,7 +82,7 @@ final class IncrementalKeys {
       String reason = key.reason() + "; incremental runs add no row that is there already";
       keys.add(new Unique(key.columns(), key.strict(), Certainty.ASSUMED, reason));
     } else if (!meantToRepeat && isKey(scope)) {
-      // Two keys of one query most often stand for each other.
+      // Two keys of one model most often stand for each other.
       keys.add(new Constraint.Probable(key.columns()));
     }
     return keys;
@@ -86,9 +90,11 @@ final class IncrementalKeys {
 
   private boolean isKey(List<String> columns) {
     return !columns.isEmpty()
-        && result.constraints().stream()
+        && Stream.concat(result.constraints().stream(), promised.stream())
             .anyMatch(
-                constraint -> constraint instanceof Unique key && key.columns().equals(columns));
+                constraint ->
+                    constraint instanceof Unique key
+                        && Set.copyOf(key.columns()).equals(Set.copyOf(columns)));
   }
 
   private static List<Constraint> within(

@@ -37,7 +37,11 @@ public record KeyNote(
     if (definition.node().type() != NodeType.MODEL) {
       return List.of();
     }
-    Table result = Objects.requireNonNull(model.queries().getFirst().summary().result());
+    // What a hook adds or alters does not follow from the query.
+    Table result =
+        definition.build().rewrites().isEmpty()
+            ? Objects.requireNonNull(model.queries().getFirst().summary().result())
+            : Table.unknown(definition.id());
     List<KeyNote> notes = new ArrayList<>();
     Set<Set<String>> declared = new HashSet<>();
     boolean tested = false;

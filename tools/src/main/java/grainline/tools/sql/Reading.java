@@ -4,12 +4,14 @@ import grainline.sql.Analysis;
 import grainline.sql.lineage.ColumnUse;
 import grainline.sql.lineage.Lineage;
 import grainline.sql.schema.Constraint;
+import grainline.sql.schema.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * What a statement gives, as the tool's answers show it.
@@ -63,5 +65,32 @@ record Reading(
         keys.stream().map(Constraint.Unique::columns).toList(),
         keys.stream().map(key -> key.certainty().label()).toList(),
         keys.stream().map(Constraint.Unique::reason).toList());
+  }
+
+  /**
+   * With only the keys that hold for the table, which may have the rows of many runs or of a hook.
+   */
+  Reading builtAs(Table table) {
+    List<List<String>> lasting = new ArrayList<>();
+    List<String> strengths = new ArrayList<>();
+    List<String> reasons = new ArrayList<>();
+    for (List<String> key : keys) {
+      table.constraints().stream()
+          .flatMap(
+              known ->
+                  known instanceof Constraint.Unique unique
+                          && unique.strict()
+                          && unique.columns().equals(key)
+                      ? Stream.of(unique)
+                      : Stream.empty())
+          .findFirst()
+          .ifPresent(
+              unique -> {
+                lasting.add(key);
+                strengths.add(unique.certainty().label());
+                reasons.add(unique.reason());
+              });
+    }
+    return new Reading(columns, influences, lasting, strengths, reasons);
   }
 }

@@ -2,6 +2,7 @@ package grainline.tools.describe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import grainline.compiler.KeyNote;
 import grainline.tools.Shop;
 import grainline.tools.sql.SqlTool;
 import java.nio.file.Path;
@@ -110,6 +111,21 @@ class BuiltKeysTest {
                             ORDERS
                                 + " {% if is_incremental() %} where at > current_date {% endif %}"));
     assertThat(keys(shop, "m")).isEqualTo(Objects.toString(keys, ""));
+  }
+
+  @Test
+  void aHookThatAddsRowsLeavesNoKeyToFollowFromTheQuery() {
+    Shop shop =
+        shop("duckdb")
+            .model(
+                "m",
+                "{{ config(materialized='table', post_hook='insert into {{ this }} select 1') }} select distinct id from "
+                    + ORDERS);
+    assertThat(keys(shop, "m")).isEmpty();
+    shop.write("models/m.yml", "models: [{name: m, columns: [{name: id, tests: [unique]}]}]");
+    assertThat(shop.run(new DescribeTool(), "name", "m").grain().keyNotes())
+        .extracting(KeyNote::kind)
+        .containsExactly(KeyNote.Kind.UNPROVED);
   }
 
   @Test

@@ -58,7 +58,13 @@ public final class ViewQueries {
     List<Edge> edges = new ArrayList<>(rendering.edges());
     List<Rendering.Query> queries =
         rendering.queries().stream().map(query -> expand(id, query, edges)).toList();
-    return new Rendering(queries, rendering.addedColumns(), rendering.problems(), edges);
+    return new Rendering(
+        queries,
+        rendering.addedColumns(),
+        rendering.problems(),
+        edges,
+        rendering.scripts(),
+        rendering.unknownInputs());
   }
 
   private Rendering.Query expand(String id, Rendering.Query written, List<Edge> edges) {

@@ -11,7 +11,6 @@ import grainline.jinja.value.Values;
 import grainline.sources.dbt.project.Config;
 import grainline.sources.dbt.project.DbtPackage;
 import grainline.sources.dbt.project.Inputs;
-import grainline.sources.dbt.project.Paths;
 import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Resource;
 import grainline.sources.yaml.Yaml;
@@ -53,10 +52,8 @@ public final class GenericTests {
     Inputs inputs = project.inputs();
     for (DbtPackage owner : project.layout().packages()) {
       if (!isPublished(owner.name()) && inputs.snapshot().exists(owner.file())) {
-        List<String> folders = owner.paths("macro");
-        owner.paths("test").forEach(tests -> folders.add(Paths.join(tests, "generic")));
         blocks.put(owner.name(), new HashMap<>());
-        for (String file : owner.files(inputs.snapshot(), folders, "sql")) {
+        for (String file : Macros.files(project, owner)) {
           add(owner.name(), file, inputs.text(file));
         }
       }
