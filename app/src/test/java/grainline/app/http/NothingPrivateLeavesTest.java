@@ -43,7 +43,18 @@ class NothingPrivateLeavesTest {
   private static final Set<Kind> PUBLISHED = EnumSet.noneOf(Kind.class);
 
   private static final List<String> MODELS =
-      List.of("buyers", "sales", "odd", "alerts", "asked", "fragment", "broken", "kitted", "wip");
+      List.of(
+          "buyers",
+          "sales",
+          "odd",
+          "alerts",
+          "asked",
+          "fragment",
+          "broken",
+          "hooked",
+          "far",
+          "kitted",
+          "wip");
   private static final List<String> NAMES =
       Stream.concat(
               MODELS.stream(),
@@ -308,6 +319,11 @@ class NothingPrivateLeavesTest {
             "shop: {outputs: {prod: {type: duckdb, schema: \"{{ env_var('UNUSED') }}\"}}}"),
         List.of("dbt_project.yml", "name: shop\nprofile: shop\nmodel-paths: ['.']\n"),
         List.of(".env", "FILED=mine"),
+        List.of(
+            model,
+            "{{ config(post_hook=\"delete from {{ env_var('UNUSED') }}.t\", unique_key=env_var('UNUSED')) }} select 1 as n"),
+        List.of("dbt_packages/kit/models/kit.yml", ""),
+        List.of("target/manifest.json", "{}"),
         List.of("profiles.yml", ""),
         List.of("dbt_packages/kit/models/kitted.sql", "select 1 as n"),
         List.of("models/buyers.sql", "select 1 as other"));

@@ -107,10 +107,28 @@ final class Planted {
         "select state, count(*) as n from {{ source('raw', 'orders') }} where state <> "
             + PRINTED
             + " group by 1");
+    edit(
+        "models/hooked.sql", "id =", "id <>", "set x", "set y", "first", "second", "= ''", "<> ''");
+    edit("functions/tell.sql", "first", "second");
+    edit("models/schema.yml", "x.parquet", "y.parquet");
+    edit("dbt_project.yml", "select '", "delete from raw.orders where code = '");
+    edit(
+        "packages.yml",
+        "1.0.0}",
+        "1.0.0}, {git: \"https://{{ env_var('LOGIN') }}.example.invalid/p\"}");
     store.write(
         "models/odd.sql",
         "select tier, date_trunc('month', placed) as month, count(*) as n from {{ source('raw', 'orders') }} o"
             + " join {{ ref('buyers') }} b on b.id = o.person_id where tier = 'never' and state = 'never' group by 1, 2");
+  }
+
+  /** Replaces texts in a file, each by the one after it. */
+  private void edit(String file, String... texts) throws IOException {
+    String text = Files.readString(folder.resolve(file));
+    for (int i = 0; i < texts.length; i += 2) {
+      text = text.replace(texts[i], texts[i + 1]);
+    }
+    store.write(file, text);
   }
 
   private void tracked() throws IOException {
@@ -136,6 +154,8 @@ final class Planted {
                     columns:
                       - {name: id, tests: [unique, not_null]}
                       - {name: alias, meta: {contains_pii: true}}
+                  - name: outside
+                    meta: {external_location: "s3://b/x.parquet?{{ env_var('LAKE_CREDS') }}"}
                   - name: orders
                     columns:
                       - {name: code, tests: [unique, not_null]}
@@ -168,6 +188,21 @@ final class Planted {
             "models/sales.sql",
             "select state, count(*) as n from {{ source('raw', 'orders') }} group by 1")
         .write("models/odd.sql", "select code from {{ source('raw', 'orders') }}")
+        .write(
+            "models/hooked.sql",
+            """
+            {{ config(post_hook="delete from {{ this }} where id = '{{ env_var('ALERT_URL') }}'",
+                      pre_hook="grant select on " ~ this ~ " to " ~ target.role,
+                      strange=env_var('ALERT_URL') ~ ' first',
+                      sql_header="set x = '" ~ var('since') ~ "';") }}
+            select id from {{ ref('buyers') }}
+            {% if env_var('LOGIN') == 'nobody' %} where '{{ env_var('LAKE_CREDS') }}' = '' {% endif %}
+            """)
+        .write("functions/tell.sql", "'{{ env_var('ALERT_URL') }}' || 'first'")
+        .write("functions/tell.yml", "functions: [{name: tell, returns: {data_type: text}}]\n")
+        .write(
+            "models/far.sql",
+            "select {{ function('tell') }}() as t from {{ source('raw', 'outside') }}")
         .write("models/broken.sql", "{{ exceptions.raise_compiler_error(env_var('ALERT_URL')) }}")
         .write("models/fragment.sql", "select {{ env_var('LOGIN') }} from {{ ref('buyers') }}")
         .write("models/asked.sql", ASKED)

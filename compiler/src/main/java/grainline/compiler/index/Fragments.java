@@ -177,7 +177,8 @@ final class Fragments {
         definition.constraints(),
         definition.dependencies().stream().map(Definition.Dependency::id).distinct().toList(),
         List.copyOf(missing),
-        compiled.gist().keyNotes());
+        compiled.gist().keyNotes(),
+        definition.build().columns());
   }
 
   private Fragment fragment(Compiled compiled, List<Edge> given) {

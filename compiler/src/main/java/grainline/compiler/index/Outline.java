@@ -3,6 +3,7 @@ package grainline.compiler.index;
 import grainline.compiler.KeyNote;
 import grainline.compiler.Relation;
 import grainline.compiler.Understanding;
+import grainline.sources.BuildConfig;
 import grainline.sources.Definition;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
@@ -16,6 +17,7 @@ import java.util.List;
  * @param promises its own constraints and where they are written
  * @param dependencies the ids of the definitions that it declares
  * @param missingColumns columns that are documented but that its SQL does not produce
+ * @param namedColumns the columns that its settings name
  */
 public record Outline(
     Relation relation,
@@ -26,4 +28,5 @@ public record Outline(
     List<Definition.Promise> promises,
     List<String> dependencies,
     List<String> missingColumns,
-    List<KeyNote> keyNotes) {}
+    List<KeyNote> keyNotes,
+    List<BuildConfig.NamedColumn> namedColumns) {}

@@ -110,6 +110,17 @@ class PrivateValuesInEditsTest {
   }
 
   @Test
+  void anEditedProfileIsReportedWithoutItsText() throws GitAPIException {
+    String profile = "shop: {outputs: {prod: {type: duckdb, role: %s, password: %s}}}";
+    shop.write("dbt_project.yml", "name: shop\nprofile: shop\n")
+        .write("profiles.yml", profile.formatted("fakeone1", "fakeone2"))
+        .model("m", "select id" + ORDERS + "where state <> '{{ target.role }}'");
+    commit();
+    shop.write("profiles.yml", profile.formatted("fakeone3", "fakeone4"));
+    assertThat(check().affected()).extracting(CheckTool.Affected::name).contains("m");
+  }
+
+  @Test
   void aNewQuestionOrAnEditedValueIsNoAllClear() throws GitAPIException {
     shop.write(".env", "FILED=fakeone\n")
         .model("m", "select id" + ORDERS + "where state <> '{{ env_var('FILED') }}'");

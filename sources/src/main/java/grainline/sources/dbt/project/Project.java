@@ -286,7 +286,7 @@ public final class Project {
                 || key.equals("column_types")
                 || (!entry.getValue().isMap() && !entry.getValue().isNull());
         if (Config.isHook(key)) {
-          layer.put(key, Config.writingHooks(entry.getValue().plain()));
+          layer.put(key, Config.hooks(entry.getValue().plain()));
         } else if (setting) {
           layer.put(key, settingsRenderer.value(entry.getValue(), from.file()));
         }
@@ -322,7 +322,7 @@ public final class Project {
           Map.of(
               setting.getKey(),
               Config.isHook(setting.getKey())
-                  ? Config.writingHooks(setting.getValue().plain())
+                  ? Config.hooks(setting.getValue().plain())
                   : renderer(owner).value(setting.getValue(), file)));
     }
   }

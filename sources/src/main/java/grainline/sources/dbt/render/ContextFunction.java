@@ -6,7 +6,6 @@ import grainline.jinja.value.HostObject;
 import grainline.jinja.value.Invocable;
 import grainline.jinja.value.Unknown;
 import grainline.sources.dbt.project.Reference;
-import grainline.sources.dbt.project.Relation;
 import grainline.sources.dbt.project.Variables;
 import org.jspecify.annotations.Nullable;
 
@@ -25,13 +24,6 @@ record ContextFunction(Pass pass, String name) implements Invocable, HostObject 
       case "var" -> var(arguments);
       case "env_var" -> variable(arguments);
       case "render" -> pass.evaluation().renderNested(arguments.text(0, "string"));
-      case "function" ->
-          Relation.of(
-              pass.project().target(),
-              pass.project().target().database(),
-              pass.project().target().schema(),
-              arguments.text(Math.max(0, arguments.positional().size() - 1), "name"),
-              pass.project().quoting());
       default -> reference(arguments);
     };
   }
