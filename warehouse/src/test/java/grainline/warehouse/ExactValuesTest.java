@@ -77,6 +77,8 @@ class ExactValuesTest {
       p 0.1234567890123456789012345678901234567891 | VARCHAR       | 0.1234567890123456789012345678901234567891
       1,2024-01-01 2,2024-01-02                    | BIGINT        | 1 2
       Ann,, Bob,x,6 Cy,y,7                         | VARCHAR       | Ann Bob Cy
+      sep=, 1,5 2,6                                | BIGINT        | 1 2
+      Report,, ,, 1,5,a 2,6,b                      | BIGINT        | 1 2
       Ann,30 Bob,25                                | VARCHAR       | Ann Bob
       AB-101,red AB-102,blue                       | VARCHAR       | AB-101 AB-102
       7                                            | BIGINT        | 7

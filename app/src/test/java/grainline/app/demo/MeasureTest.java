@@ -84,6 +84,8 @@ class MeasureTest {
           """
       models/intermediate/int_customer_periods.sql | select | {{ config(post_hook='delete from {{ this }} where arr < 9000') }} select | hook
       models/intermediate/int_customer_periods.sql | select | {{ config(materialized='incremental') }} select | incremental
+      models/intermediate/int_customer_periods.sql | is_paid | is_paid {% if var('strict', false) %} and false {% endif %} | not rendered
+      models/intermediate/int_customer_periods.sql | select | {{ config(house_rule='strict') }} select | settings
       seeds/plans.csv | 2900 | 2900.4 | other types
       """)
   void whatInliningDoesNotApplyIsNotMeasuredNorAreItsReaders(

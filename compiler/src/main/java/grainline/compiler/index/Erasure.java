@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -107,14 +108,7 @@ final class Erasure {
       Map<String, Set<String>> linked = new HashMap<>();
       catalog.forEach(table -> linked.put(table.relation().toString(), personal.of(table)));
       Map<History.Profiled, Set<String>> held = held(history, current, personal, linked);
-      FileCopies.keepAllBut(
-          cache,
-          catalog.stream()
-              .filter(
-                  table -> !linked.getOrDefault(table.relation().toString(), Set.of()).isEmpty())
-              .map(StoredTable::relation)
-              .toList(),
-          catalog);
+      dropCopies(catalog, linked);
       boolean unlinked = unlinkDocuments(index, personal);
       // Their keys hold the graph's revision and the history's version, so none is of use now.
       Companion.delete(cache.resolve("answers"));
@@ -148,6 +142,20 @@ final class Erasure {
     } catch (IOException e) {
       throw new StoreException("Cannot erase personal data from " + folder, e);
     }
+  }
+
+  private void dropCopies(List<StoredTable> catalog, Map<String, Set<String>> personal)
+      throws IOException {
+    Set<String> versions = new HashSet<>();
+    List<String> unkept = new ArrayList<>();
+    for (StoredTable table : catalog) {
+      if (personal.getOrDefault(table.relation().toString(), Set.of()).isEmpty()) {
+        versions.add(table.version());
+      } else {
+        unkept.add(table.relation().schema() + "." + table.relation().name());
+      }
+    }
+    FileCopies.keepOnly(cache, versions, unkept);
   }
 
   /** The tables whose profiles hold personal data, each with the columns to erase. */

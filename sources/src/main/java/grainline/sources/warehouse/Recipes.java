@@ -3,6 +3,7 @@ package grainline.sources.warehouse;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sources.Body;
+import grainline.sources.BuildConfig;
 import grainline.sources.Definition;
 import grainline.sources.snapshot.Digest;
 import grainline.sources.snapshot.Snapshot;
@@ -16,11 +17,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
- * Digests of what builds each table: its rendered SQL, its file and settings, and the same of its
- * ancestors. A profile is of a table as it was built, so once the digest differs, the profile says
- * nothing about the model's present SQL.
+ * Digests of what builds each table: its rendered SQL, its file, settings and hooks, and the same
+ * of its ancestors. A profile is of a table as it was built, so once the digest differs, the
+ * profile says nothing about the model's present SQL.
  */
 public final class Recipes {
   /** Tells these digests from those that were made of the files alone. */
@@ -29,17 +32,7 @@ public final class Recipes {
   /** Stands for SQL with a private value in it, a change of which no stored digest may show. */
   static final String PRIVATE = RENDERED + "private";
 
-  private static final Set<String> SETTINGS =
-      Set.of(
-          "materialized",
-          "incremental_strategy",
-          "unique_key",
-          "strategy",
-          "check_cols",
-          "updated_at",
-          "hooks",
-          "column_types",
-          "delimiter");
+  private static final Set<String> OF_SEEDS = Set.of("column_types", "delimiter");
 
   private final Snapshot snapshot;
   private final Map<String, Definition> definitions = new HashMap<>();
@@ -87,8 +80,14 @@ public final class Recipes {
     }
     Digest digest = new Digest().add(text(definition.node().location().file()));
     definition.node().attributes().stream()
-        .filter(attribute -> SETTINGS.contains(attribute.name()))
+        .filter(attribute -> OF_SEEDS.contains(attribute.name()))
         .forEach(attribute -> digest.add(attribute.name()).add(attribute.value()));
+    BuildConfig build = definition.build();
+    digest.add(build.materialized());
+    new TreeMap<>(build.settings())
+        .forEach((key, setting) -> digest.add(key).add(setting.meaning()));
+    Stream.concat(build.scripts().stream(), build.rewrites().stream())
+        .forEach(script -> digest.add(script.meaning()));
     List<String> sql = rendered(definition);
     List<String> parents =
         definition.dependencies().stream()

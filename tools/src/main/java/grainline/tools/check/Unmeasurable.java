@@ -3,6 +3,8 @@ package grainline.tools.check;
 import grainline.compiler.Compiled;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.sources.BuildConfig;
+import grainline.sources.Script;
 import grainline.tools.warehouse.Trial;
 import java.util.HashMap;
 import java.util.List;
@@ -16,9 +18,6 @@ import java.util.stream.Stream;
  * only if every changed relation that it reads is of a kind that inlining is known to apply.
  */
 final class Unmeasurable {
-  private static final Set<String> REBUILT =
-      Set.of("", "table", "view", "ephemeral", "materialized_view", "dynamic_table");
-
   private final Comparison comparison;
   private final Set<String> changed;
   private final Trial trial;
@@ -106,22 +105,25 @@ final class Unmeasurable {
   /** Why a relation's table is not simply what its SELECT gives, or "". */
   private static String howBuilt(Compiled relation) {
     Node node = relation.definition().node();
-    String materialized = node.attribute("materialized");
+    BuildConfig build = relation.definition().build();
     if (node.type() == NodeType.SNAPSHOT) {
       return "is a snapshot, whose rows depend on earlier runs";
     }
-    if (materialized.startsWith("incremental")) {
+    if (build.storage().isIncremental()) {
       return "is incremental, so its rows depend on earlier runs";
     }
     if (node.attribute("language").equals("python")) {
       return "is a Python model";
     }
-    if (!node.attribute("hooks").isEmpty()) {
+    if (!build.rewrites().isEmpty() || !node.attribute("hooks").isEmpty()) {
       return "is written to by a hook, which is not run";
     }
-    return REBUILT.contains(materialized) && relation.queries().size() < 2
+    if (build.scripts().stream().anyMatch(script -> script.phase() == Script.Phase.HEADER)) {
+      return "has a sql_header, which is not run";
+    }
+    return build.storage() != BuildConfig.Storage.CUSTOM && relation.queries().size() < 2
         ? ""
-        : "is built by more than one SELECT";
+        : "is not built by one SELECT alone";
   }
 
   private static List<String> sql(Compiled relation) {

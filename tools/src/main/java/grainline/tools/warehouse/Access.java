@@ -20,6 +20,7 @@ import grainline.warehouse.connect.Session;
 import grainline.warehouse.connect.WarehouseException;
 import grainline.warehouse.history.Choice;
 import grainline.warehouse.history.History;
+import grainline.warehouse.sheet.Hints;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -112,12 +113,16 @@ final class Access implements AutoCloseable {
     if (session == null) {
       context.progress().report("Connecting", 0, 0);
       Path cache = context.indexed().createStateFolder().resolve("cache");
-      session =
-          Session.open(
-              login(),
-              new Drivers(context.environment()),
-              cache,
-              FileHints.of(settings().get("files")));
+      Function<String, Hints> hints = FileHints.of(settings().get("files"));
+      try {
+        session = Session.open(login(), new Drivers(context.environment()), cache, hints);
+      } catch (WarehouseException e) {
+        // The cause may name the profile's host, account or user.
+        throw context.indexed().isPublished()
+            ? WarehouseException.unreachable(
+                "The server cannot log in to its warehouse. Its owner can run `grainline status --connect` to see why.")
+            : e;
+      }
     }
     return session;
   }

@@ -11,7 +11,7 @@ class OutdatedProfileTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"macro", "var", "option", "private", "setting"})
+  @ValueSource(strings = {"macro", "var", "option", "private", "hook", "setting"})
   void aProfileHoldsOnlyForTheSqlThatBuiltItsTable(String edit) {
     Shop shop = new Shop(folder);
     String project = "name: shop\nprofile: shop\nvars: {least: %d}\n";
@@ -42,6 +42,10 @@ class OutdatedProfileTest {
             .doesNotContain("no repeats in");
         return;
       }
+      case "hook" ->
+          shop.file(
+              "models/early.yml",
+              "models: [{name: early, config: {post_hook: 'delete from {{ this }}'}}]");
       default ->
           shop.file(
               "models/early.yml", "models: [{name: early, config: {materialized: incremental}}]");

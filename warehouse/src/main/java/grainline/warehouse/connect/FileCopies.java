@@ -1,7 +1,5 @@
 package grainline.warehouse.connect;
 
-import grainline.warehouse.catalog.StoredName;
-import grainline.warehouse.catalog.StoredTable;
 import grainline.warehouse.extra.Companion;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,7 +7,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Which data files may have a converted copy in the cache: those with no personal column. */
@@ -28,26 +25,23 @@ public final class FileCopies {
     return Files.exists(list) ? Set.copyOf(Files.readAllLines(list)) : Set.of();
   }
 
-  /** Deletes every copy but those of the catalog's other tables, and makes none of these again. */
-  public static void keepAllBut(Path cache, List<StoredName> personal, List<StoredTable> catalog)
+  /**
+   * Deletes every copy but those of these versions, and makes none again of the personal tables,
+   * each of which is named as {@code schema.table}.
+   */
+  public static void keepOnly(Path cache, Set<String> versions, List<String> personal)
       throws IOException {
     if (!Files.isDirectory(folder(cache))) {
       return;
     }
-    List<String> names = personal.stream().map(name -> name.schema() + "." + name.name()).toList();
     Files.move(
-        Files.write(Files.createTempFile(cache, UNKEPT, ""), names),
+        Files.write(Files.createTempFile(cache, UNKEPT, ""), personal),
         cache.resolve(UNKEPT),
         StandardCopyOption.ATOMIC_MOVE);
-    Set<String> kept =
-        catalog.stream()
-            .filter(table -> !personal.contains(table.relation()))
-            .map(table -> table.version() + ".parquet")
-            .collect(Collectors.toSet());
     try (Stream<Path> files = Files.list(folder(cache))) {
       for (Path file : files.toList()) {
         String name = file.getFileName().toString();
-        if (name.endsWith(".parquet") && !kept.contains(name)) {
+        if (name.endsWith(".parquet") && !versions.contains(name.replace(".parquet", ""))) {
           Companion.delete(file);
         }
       }

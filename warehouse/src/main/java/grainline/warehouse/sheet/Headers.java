@@ -21,12 +21,32 @@ final class Headers {
   }
 
   private static boolean isAboveHeader(List<Row> rows, int place) {
+    if (isAboveValues(rows, place)) {
+      return true;
+    }
     for (int later = place + 1; later < Math.min(rows.size(), MOST_ABOVE); later++) {
       if (namesBetter(rows, later, rows.get(place))) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Whether a row is plainly a remark, above a table that starts with values and has no header. */
+  private static boolean isAboveValues(List<Row> rows, int place) {
+    if (place + 1 >= Math.min(rows.size(), MOST_ABOVE) || rows.get(place).filled().size() > 1) {
+      return false;
+    }
+    String text = rows.get(place).filled().stream().findFirst().orElse("");
+    Row next = rows.get(place + 1);
+    if (text.matches("(?i)sep=.?")) {
+      return true;
+    }
+    boolean remark = text.startsWith("# ") || next.line() > rows.get(place).line() + 1;
+    return remark
+        && (next.filled().size() > 2
+            ? isValue(next.filled().getFirst())
+            : isAboveValues(rows, place + 1));
   }
 
   private static boolean namesBetter(List<Row> rows, int place, Row first) {

@@ -64,7 +64,11 @@ public final class Sheet implements Closeable {
     boolean bare = guessed || hints.header() == Hints.NO_HEADER;
     int cells = start.get(found).cells().size();
     // With no header, a sparse first row is no title.
-    while (bare && found > 0 && start.get(found - 1).cells().size() == cells) {
+    while (bare
+        && found > 0
+        && start.get(found - 1).cells().size() == cells
+        && start.get(found - 1).line() + 1 == start.get(found).line()
+        && !start.get(found - 1).cell(0).matches("(?i)sep=|# .*")) {
       found--;
     }
     above = found;
@@ -86,12 +90,17 @@ public final class Sheet implements Closeable {
               + header.line()
               + " is read as a row, since it looks like those below it, and the columns are named column1 and so on. If it is the header, set `header` to "
               + header.line());
+    }
+    if (bare && above > 0) {
+      notes.add("what stands above line " + header.line() + " is skipped");
     } else if (above > 0) {
       notes.add(
           "its header is taken from line "
               + header.line()
               + ", and what stands above is skipped. Set `header` to say which line it is");
-    } else if (hints.header() == 0 && header.filled().stream().allMatch(Numbers::isNumber)) {
+    } else if (!bare
+        && hints.header() == 0
+        && header.filled().stream().allMatch(Numbers::isNumber)) {
       notes.add("its first row is taken as the header, but holds only numbers");
     }
   }
