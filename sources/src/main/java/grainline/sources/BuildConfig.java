@@ -50,6 +50,8 @@ public record BuildConfig(
     EPHEMERAL,
     /** It holds what its query gives now, as a table or a view does. */
     REBUILT,
+    /** A seed whose table is emptied and filled again, and so keeps its columns. */
+    RELOADED,
     APPENDED,
     REPLACED_BY_KEY,
     /** Partitions, or whatever else a strategy chooses, are replaced. */

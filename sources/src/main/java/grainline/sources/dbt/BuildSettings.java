@@ -38,13 +38,13 @@ final class BuildSettings {
               + " cluster_by clustered_by automatic_clustering liquid_clustered_by zorder buckets"
               + " sort sort_type dist indexes unlogged bind backup file_format tblproperties"
               + " tmp_relation_type views_enabled on_table_exists on_configuration_change"
-              + " full_refresh concurrent_batches static_analysis freshness loaded_at_field"
+              + " concurrent_batches static_analysis freshness loaded_at_field"
               + " loaded_at_query loader");
 
   /** What these do shows in the relation's name, the rendered hooks, the columns or the refs. */
   private static final Set<String> SEEN_ELSEWHERE =
       words(
-          "enabled materialized language database schema alias target_database target_schema"
+          "enabled materialized full_refresh language database schema alias target_database target_schema"
               + " pre_hook post_hook sql_header access group contract delimiter column_types");
 
   private static final Set<String> OF_GRAIN = words("unique_key incremental_strategy strategy");
@@ -66,6 +66,10 @@ final class BuildSettings {
 
   private static final Set<String> REBUILT =
       words("view table materialized_view dynamic_table seed");
+
+  /** The other adapters drop a seed's table each time. */
+  private static final Set<Dialect> RELOADS_SEEDS =
+      Set.of(Dialect.DUCKDB, Dialect.POSTGRES, Dialect.REDSHIFT, Dialect.SNOWFLAKE);
 
   /** What dbt-duckdb and dbt-external-tables read from a source. */
   private static final Set<String> OF_LOCATION =
@@ -129,8 +133,14 @@ final class BuildSettings {
     if (resource.kind() == Resource.Kind.SOURCE || resource.kind() == Resource.Kind.ANALYSIS) {
       return Storage.EXTERNAL;
     }
+    Dialect dialect = project.target().dialect();
+    if (resource.config().flag("full_refresh", false) && materialized.matches("incremental|seed")) {
+      return Storage.REBUILT;
+    }
+    if (materialized.equals("seed") && RELOADS_SEEDS.contains(dialect)) {
+      return Storage.RELOADED;
+    }
     if (materialized.equals("incremental")) {
-      Dialect dialect = project.target().dialect();
       return switch (IncrementalStrategy.of(resource, dialect)) {
         case APPEND -> Storage.APPENDED;
         case MERGE, DELETE_INSERT -> Storage.REPLACED_BY_KEY;

@@ -116,7 +116,7 @@ final class ProjectSettings {
     Yaml root = project.root().settings();
     hash("", root, ACCOUNTED, settings);
     hash("flags.", root.get("flags"), HARMLESS_FLAG, settings);
-    hash("profile's ", project.output().fields(), HARMLESS_FIELD, settings);
+    hash("profile.", project.output().fields(), HARMLESS_FIELD, settings);
     return settings;
   }
 

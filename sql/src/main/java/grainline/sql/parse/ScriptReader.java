@@ -59,6 +59,8 @@ public final class ScriptReader {
               + " (function|macro|procedure)"
               + EXISTS
               + " ");
+  private static final Set<String> TIGHT_AFTER = Set.of("(", ".");
+  private static final Set<String> TIGHT_BEFORE = Set.of(")", ".", ",");
   private static final Set<String> BEFORE_TABLE = Set.of("from", "join", "using");
   private static final Pattern DOTTED = Pattern.compile("[\\w\"`-]+(\\.[\\w\"`-]+)+");
 
@@ -114,6 +116,19 @@ public final class ScriptReader {
     return tokens.stream()
         .map(token -> token.key().isEmpty() ? token.span().of(source) : token.key())
         .toList();
+  }
+
+  private String text() {
+    List<String> texts = texts();
+    StringBuilder text = new StringBuilder();
+    for (int at = 0; at < texts.size(); at++) {
+      boolean tight =
+          at == 0
+              || TIGHT_AFTER.contains(texts.get(at - 1))
+              || TIGHT_BEFORE.contains(texts.get(at));
+      text.append(tight ? "" : " ").append(texts.get(at));
+    }
+    return text.toString();
   }
 
   private ScriptStatement classify(Statement parsed) {
@@ -182,7 +197,7 @@ public final class ScriptReader {
             .map(token -> token.text().toLowerCase(Locale.ROOT))
             .distinct()
             .toList(),
-        String.join(" ", texts()).replace(" . ", "."));
+        text());
   }
 
   private List<TableName> names() {

@@ -14,6 +14,7 @@ import grainline.sql.parse.ScriptStatement.Action;
 import grainline.tools.answer.Phrases;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -62,23 +63,20 @@ final class BranchChanges {
     }
     BranchWalk walk = BranchWalk.of(was, comparison.base, is, comparison.head);
     Difference known = change.own;
-    boolean told = false;
+    Set<String> told = new HashSet<>();
     for (BranchWalk.Way way : walk.ways()) {
       Building found = compare(walk.usual(), way, known, moved);
       if (found != null && way.outsideProduction()) {
         change.unchecked.add(
             new Unchecked(
                 now.definition().node().location().file(),
-                "it also differs when " + way.when() + ", which is not so in production"));
+                "it also differs when " + way.when() + ", a branch that production does not take"));
       } else if (found != null) {
         change.widen(found.effect());
         // One edit shows again in every combination with the branches around it.
-        if (!told
-            || !found.rule().equals(RULE)
-                && change.buildings.stream().allMatch(other -> other.rule().equals(RULE))) {
+        if (told.add(found.rule())) {
           change.buildings.add(found);
         }
-        told = true;
       }
     }
     if (!walk.complete() && !change.total.rows()) {
@@ -160,7 +158,7 @@ final class BranchChanges {
     // A column that only one branch lacks is not gone for the readers as they are rendered here.
     return Building.of(
             own.rows() ? Building.POPULATION : "definition_change",
-            what + when + ", which is not so here",
+            what + when + ", a branch that is not rendered here",
             HELP)
         .identified(own.hash())
         .under(RULE)

@@ -11,6 +11,7 @@ import grainline.graph.Problem;
 import grainline.graph.Strength;
 import grainline.sources.Definition;
 import grainline.sources.ProjectConfig;
+import grainline.sql.rules.Finding.Severity;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -26,7 +27,7 @@ final class BrokenTests {
    *
    * @param subject the id of the table that it tests, or "" if it has none
    */
-  record Broken(String subject, String message, Location at, String help) {}
+  record Broken(Severity severity, String subject, String message, Location at, String help) {}
 
   private final Comparison comparison;
   private final Side base;
@@ -70,10 +71,25 @@ final class BrokenTests {
             && Shape.lacks(table, from.column())
             && base.edgesInto(edge.to()).stream().noneMatch(old -> old.from().equals(edge.from()))
             && (base.relation(from.node()) == null || !testedBefore(edge.from()));
+    if (isLeftToStar(change, from.column())) {
+      found.add(
+          new Broken(
+              Severity.WARNING,
+              from.node(),
+              label(test)
+                  + " names "
+                  + from.column()
+                  + ", which "
+                  + head.name(from.node())
+                  + " no longer gives, unless through its star",
+              edge.evidence().location(),
+              "move or remove it along with the column"));
+    }
     if (gone || missing) {
       String column = head.name(from.node()) + "." + from.column();
       found.add(
           new Broken(
+              Severity.ERROR,
               from.node(),
               label(test)
                   + " names "
@@ -82,6 +98,15 @@ final class BrokenTests {
               edge.evidence().location(),
               gone ? "move or remove it along with the column" : "correct the name"));
     }
+  }
+
+  private static boolean isLeftToStar(Change change, String column) {
+    return change.own.changed().contains(column)
+        && change.after.stream()
+            .limit(1)
+            .anyMatch(
+                query ->
+                    query.outputs().stream().noneMatch(output -> output.name().equals(column)));
   }
 
   private boolean testedBefore(String column) {
@@ -125,6 +150,7 @@ final class BrokenTests {
           problem ->
               found.add(
                   new Broken(
+                      Severity.ERROR,
                       subject,
                       label(test.definition().node()) + " will fail: " + problem.message(),
                       problem.location(),
@@ -145,6 +171,7 @@ final class BrokenTests {
     for (String input : lacking) {
       found.add(
           new Broken(
+              Severity.ERROR,
               test.model(),
               label(node)
                   + " gives no rows for "

@@ -104,7 +104,7 @@ final class CheckText {
 
   static List<String> refreshes(CheckTool.Result result) {
     return byReason(
-        result.fullRefresh(), CheckTool.Refresh::reason, CheckTool.Refresh::name, "or ");
+        result.fullRefresh(), CheckTool.Refresh::reason, CheckTool.Refresh::name, "without one, ");
   }
 
   static List<String> unchecked(CheckTool.Result result) {

@@ -359,7 +359,8 @@ public final class Comparison {
     // A template that stops rendering is reported as such, and takes its statements with it.
     if (old.understanding() != Understanding.FAILED
         && now.understanding() != Understanding.FAILED) {
-      change.buildings.addAll(scripts.between(old, now));
+      change.buildings.addAll(
+          scripts.between(old, now, change.goesBeyondSelect() || change.own.rows()));
     }
     change.buildings.addAll(templates.building(now));
     change.buildings.addAll(inputs.building(now));

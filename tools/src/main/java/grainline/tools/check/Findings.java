@@ -159,7 +159,7 @@ final class Findings {
           comparison.change(test.subject()),
           "broken_reference",
           "broken_reference",
-          Severity.ERROR,
+          test.severity(),
           test.message(),
           test.at(),
           test.help());

@@ -121,14 +121,14 @@ final class OutsideInputs {
     if (!keys.isEmpty()) {
       Location at =
           Objects.requireNonNullElse(
-              files.locate(project.files(), keys.getFirst().replaceFirst(".*[ .]", "")),
+              files.locate(project.files(), keys.getFirst().replaceFirst(".*\\.", "")),
               new Location(project.file(), 1));
       Set<String> built = Set.copyOf(head.built(project.id()));
       edits.add(
           new Reach(
               at.file(),
               Building.unknown(
-                      "is built with other values of the project's " + Phrases.some(keys, 5),
+                      "is built with other values of " + Phrases.some(keys, 5),
                       "see what dbt or the adapter does with these settings",
                       project.settings().toString())
                   .from(at, at.file()),

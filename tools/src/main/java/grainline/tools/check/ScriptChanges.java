@@ -170,10 +170,13 @@ final class ScriptChanges {
                             && script.phase() != Script.Phase.RUN_START));
   }
 
-  List<Building> between(Compiled old, Compiled now) {
+  /**
+   * With {@code altered}, any row is known to differ anyway, so another query's result is no news.
+   */
+  List<Building> between(Compiled old, Compiled now, boolean altered) {
     List<Building> found = new ArrayList<>();
     for (Set<Action> actions :
-        List.of(Set.of(Action.WRITE, Action.DELETE), Set.of(Action.UNKNOWN, Action.READ))) {
+        List.of(Set.of(Action.WRITE, Action.DELETE), Set.of(Action.UNKNOWN), Set.of(Action.READ))) {
       List<Script> was =
           before.of(old.id()).stream()
               .filter(script -> actions.contains(script.statement().action()))
@@ -182,7 +185,9 @@ final class ScriptChanges {
           after.of(now.id()).stream()
               .filter(script -> actions.contains(script.statement().action()))
               .toList();
-      if (!meanings(was).equals(meanings(is))) {
+      // A query that comes or goes shows in the SQL, if its result is used.
+      boolean shown = actions.contains(Action.READ) && (altered || was.isEmpty() || is.isEmpty());
+      if (!shown && !meanings(was).equals(meanings(is))) {
         found.add(describe(old, now, was, is));
       }
     }

@@ -87,7 +87,7 @@ final class SettingChanges {
 
   /** Whether the two are stored in such different ways that their settings cannot be compared. */
   private boolean materialization() {
-    if (was.materialized().equals(is.materialized())) {
+    if (was.materialized().equals(is.materialized()) && keepsRows(was) == keepsRows(is)) {
       return false;
     }
     if (was.storage() == Storage.CUSTOM || is.storage() == Storage.CUSTOM) {
@@ -131,7 +131,11 @@ final class SettingChanges {
     keys.addAll(is.settings().keySet());
     for (String key : keys) {
       BuildConfig.Setting setting = is.settings().getOrDefault(key, was.settings().get(key));
-      if (setting != null && !was.meaning(key).equals(is.meaning(key))) {
+      // Each strategy has settings of its own, which come and go with it.
+      if (setting != null
+          && !was.meaning(key).equals(is.meaning(key))
+          && (setting.role() != Role.HISTORY
+              || was.meaning("incremental_strategy").equals(is.meaning("incremental_strategy")))) {
         judge(key, setting.role());
       }
     }
@@ -294,6 +298,11 @@ final class SettingChanges {
   private void add(Building change, String key) {
     Location at = comparison.files.locate(is.files(), key);
     found.add(
-        change.from(at, at == null || at.file().equals(is.files().getFirst()) ? "" : at.file()));
+        change.from(
+            at,
+            at == null
+                    || (at.file().equals(is.files().getFirst()) && is.storage() != Storage.EXTERNAL)
+                ? ""
+                : at.file()));
   }
 }

@@ -1,12 +1,12 @@
 package grainline.tools.check;
 
 import grainline.compiler.Compiled;
-import grainline.graph.NodeType;
 import grainline.sources.BuildConfig;
 import grainline.sources.BuildConfig.Storage;
 import grainline.sql.lineage.ColumnUse;
 import grainline.sql.lineage.Lineage;
 import grainline.sql.schema.Table;
+import grainline.sql.text.Dialect;
 import grainline.tools.answer.Phrases;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -56,15 +56,31 @@ final class StoredRows {
             || !change.buildings.isEmpty())) {
       change.refresh = "the stored rows keep the old logic";
     }
-    if (now.definition().node().type() == NodeType.SEED
-        && (change.reshaped || !Seeds.retyped(old, now).isEmpty())) {
-      change.refresh = "dbt seed keeps the old table's columns and types";
+    if (build.storage() == Storage.RELOADED) {
+      seed(old);
+    }
+  }
+
+  /** DuckDB fills the old table by position, and the others by name. */
+  private void seed(Compiled old) {
+    if (!change.added.isEmpty()
+        || (change.reshaped && now.definition().dialect() == Dialect.DUCKDB)) {
+      change.refresh = "the seed will not load as written";
+      change.buildings.add(
+          Building.of(
+                  "broken_reference",
+                  "has other columns than its table, which dbt seed keeps, so it will not load as written",
+                  "run dbt seed --full-refresh along with this change, or set full_refresh: true for seeds")
+              .identified(now.table().columns().toString())
+              .under(RULE));
+    } else if (change.reshaped || !Seeds.retyped(old, now).isEmpty()) {
+      change.refresh = "the seed's table keeps its old columns and types";
     }
   }
 
   /** A column that YAML newly lists for a source, and that a star passes on, was there before. */
   private void findAdded(Compiled old) {
-    if (!change.reshaped || change.analyses.isEmpty() && build.storage() == Storage.EXTERNAL) {
+    if (!change.reshaped || (change.analyses.isEmpty() && build.storage() == Storage.EXTERNAL)) {
       return;
     }
     Set<String> known =

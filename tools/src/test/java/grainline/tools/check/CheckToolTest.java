@@ -201,7 +201,7 @@ class CheckToolTest {
   void aSeedIsReadWithItsDelimiterTypesAndKeys() throws Exception {
     Project project = new Project();
     String properties =
-        "seeds:\n  - {name: codes, config: {delimiter: ';', column_types: {code: text}}, columns: [{name: code, data_tests: [unique]}]}\n";
+        "seeds:\n  - {name: codes, config: {delimiter: ';', full_refresh: true, column_types: {code: text}}, columns: [{name: code, data_tests: [unique]}]}\n";
     project.others.put("seeds/codes.yml", properties);
     project.others.put("seeds/codes.csv", "code;label\n01;a\n02;b\n");
     project.models.put(
@@ -248,7 +248,7 @@ class CheckToolTest {
         .singleElement()
         .asString()
         .endsWith(
-            "stg_orders has other rows when target.name == 'prod' is true, which is not so here");
+            "stg_orders has other rows when target.name == 'prod', a branch that is not rendered here");
   }
 
   @Test

@@ -85,10 +85,6 @@ public final class Config {
     }
   }
 
-  public static List<String> writingHooks(@Nullable Object setting) {
-    return hooks(setting);
-  }
-
   public static boolean isHook(String key) {
     return key.endsWith("hook")
         && (key.startsWith("pre") || key.startsWith("post"))

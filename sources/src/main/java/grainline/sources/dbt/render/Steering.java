@@ -127,7 +127,7 @@ public final class Steering {
   private Map<String, String> ways(Forks.Fork fork, Visit visit) {
     String other = String.valueOf(!visit.truth());
     return switch (fork.kind()) {
-      case CONDITION -> Map.of(other, fork.text() + " is " + other);
+      case CONDITION -> Map.of(other, visit.truth() ? "not (" + fork.text() + ")" : fork.text());
       case LOOP -> visit.truth() ? Map.of() : Map.of(other, fork.text() + " is not empty");
       case KEY -> {
         Map<String, String> keys = new TreeMap<>();

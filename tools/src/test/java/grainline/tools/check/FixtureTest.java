@@ -1,0 +1,116 @@
+package grainline.tools.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import grainline.compiler.Progress;
+import grainline.compiler.Workers;
+import grainline.graph.Node;
+import grainline.sources.snapshot.MemorySnapshot;
+import grainline.sources.snapshot.Snapshot;
+import grainline.tools.answer.Diagnostic;
+import grainline.tools.frame.Context;
+import grainline.tools.frame.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Runs the cases in {@code src/test/resources/check}. Each starts from the files of {@code
+ * base.txt}, and has these lines after its {@code # title}:
+ *
+ * <pre>
+ * = PATH               a file of both revisions, with its text indented below
+ * + PATH               a file as the change leaves it
+ * - PATH               a file that the change deletes
+ * ~ PATH: OLD => NEW   an edit
+ * | TEXT               a line of the answer; -Dgrainline.rewrite=true writes these anew
+ * </pre>
+ */
+class FixtureTest {
+  private static final Path FOLDER = Path.of("src", "test", "resources", "check");
+
+  @TempDir Path root;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"settings", "incremental", "scripts", "branches", "builds", "files"})
+  void answers(String name) throws IOException {
+    Path file = FOLDER.resolve(name + ".txt");
+    String base = Files.readString(FOLDER.resolve("base.txt"));
+    List<String> answered = new ArrayList<>();
+    for (String fixture : Files.readString(file).split("\n\n(?=# )", -1)) {
+      String question = fixture.replaceAll("(?m)^\\|.*\n?", "").strip();
+      answered.add(question + "\n" + answer(base + question));
+    }
+    String text = String.join("\n", answered);
+    if (Boolean.getBoolean("grainline.rewrite")) {
+      Files.writeString(file, text);
+    }
+    assertThat(text).isEqualTo(Files.readString(file));
+  }
+
+  private String answer(String fixture) {
+    Map<String, String> before = new HashMap<>();
+    Map<String, String> after = new HashMap<>();
+    for (String step : fixture.split("\n(?=\\S)", -1)) {
+      String path = step.substring(2).split("[:\n]", -1)[0];
+      String rest = step.substring(2 + path.length());
+      String text = rest.replace("\n  ", "\n").replaceFirst("^\n", "") + "\n";
+      switch (step.charAt(0)) {
+        case '=' -> Stream.of(before, after).forEach(files -> files.put(path, text));
+        case '+' -> after.put(path, text);
+        case '-' -> after.remove(path);
+        case '~' -> {
+          String[] edit = rest.substring(2).replace("\\n", "\n").split(" => ?", -1);
+          assertThat(after.get(path)).contains(edit[0]);
+          after.put(path, after.get(path).replace(edit[0], edit[1]));
+        }
+        default -> assertThat(step).startsWith("# ");
+      }
+    }
+    try (Context context = new Context(root, name -> null, Progress.SILENT)) {
+      Snapshot base = new MemorySnapshot(before);
+      Snapshot head = new MemorySnapshot(after);
+      Exclusions compiled = Exclusions.agreed(base, head);
+      return context
+          .indexed()
+          .compare(
+              compiled.base(),
+              compiled.head(),
+              (old, now) ->
+                  Workers.call(
+                      () -> lines(new Comparison(new Side(old, base), new Side(now, head)))));
+    }
+  }
+
+  private static String lines(Comparison comparison) {
+    List<String> lines = new ArrayList<>();
+    for (Diagnostic finding : Findings.of(comparison)) {
+      lines.add(
+          "%s %s %s:%d: %s"
+              .formatted(
+                  Json.label(finding.severity()),
+                  finding.rule(),
+                  finding.file(),
+                  finding.line(),
+                  finding.message()));
+    }
+    comparison.changes().stream()
+        .filter(change -> !change.refresh.isEmpty())
+        .forEach(
+            change ->
+                lines.add("refresh " + comparison.head.name(change.id) + ": " + change.refresh));
+    UncheckedFiles.of(comparison)
+        .forEach(each -> lines.add("unchecked " + each.file() + ": " + each.reason()));
+    lines.add("affected: " + comparison.affected().stream().map(Node::name).sorted().toList());
+    return lines.stream().map(line -> "| " + line + "\n").collect(Collectors.joining());
+  }
+}
