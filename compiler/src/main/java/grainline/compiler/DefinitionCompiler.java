@@ -77,6 +77,10 @@ public final class DefinitionCompiler {
         }
         queries.add(analyzed);
       }
+      Table first = queries.isEmpty() ? null : queries.getFirst().summary().result();
+      if (first != null && queries.size() > 1 && !isRewritten(rendering)) {
+        table = TableOf.rebuilt(definition, rendering, first, queries.get(1).summary().result());
+      }
     } catch (RuntimeException | StackOverflowError e) {
       receipt = null;
       problems.add(Problems.crash(definition.id(), definition.node().location(), e));

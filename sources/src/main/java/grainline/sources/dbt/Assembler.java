@@ -24,6 +24,7 @@ import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.project.ResourceFinder;
+import grainline.sources.dbt.render.GenericTests;
 import grainline.sources.dbt.render.HookRenderer;
 import grainline.sources.dbt.render.Hooks;
 import grainline.sources.dbt.render.Macros;
@@ -84,8 +85,13 @@ final class Assembler {
       Describer describer = new Describer(loaded);
       project(loaded);
       Map<String, List<Definition.Promise>> promises = new HashMap<>();
+      GenericTests testMacros = TestPromises.macros(loaded);
       for (DataTest test : loaded.tests()) {
-        test(project, test, promises.computeIfAbsent(test.subject().id(), id -> new ArrayList<>()));
+        test(
+            project,
+            testMacros,
+            test,
+            promises.computeIfAbsent(test.subject().id(), id -> new ArrayList<>()));
       }
       List<Resource> own =
           project.registry().resources().stream().filter(resource -> !resource.isShared()).toList();
@@ -385,9 +391,10 @@ final class Assembler {
     return new TableName(parts);
   }
 
-  private void test(Project project, DataTest test, List<Definition.Promise> promises) {
+  private void test(
+      Project project, GenericTests macros, DataTest test, List<Definition.Promise> promises) {
     TestPromises meaning = new TestPromises(project, test);
-    for (Constraint constraint : meaning.constraints()) {
+    for (Constraint constraint : meaning.constraints(macros)) {
       promises.add(new Definition.Promise(constraint, test.location()));
     }
     String id = ids.next(project, NodeType.TEST, test.owner(), test.name());

@@ -17,6 +17,7 @@ import grainline.sources.dbt.project.Paths;
 import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
+import grainline.sources.dbt.render.GenericTests;
 import grainline.sources.snapshot.Snapshot;
 import grainline.sql.text.Gap;
 import java.util.ArrayList;
@@ -150,9 +151,10 @@ public final class DbtWorkspace {
     }
     loaded.renderer().configure(draft);
     List<Definition.Promise> promises = new ArrayList<>();
+    GenericTests testMacros = TestPromises.macros(loaded);
     for (DataTest test : DataTest.declared(project, draft)) {
       new TestPromises(project, test)
-          .constraints()
+          .constraints(testMacros)
           .forEach(constraint -> promises.add(new Definition.Promise(constraint, test.location())));
     }
     LoadedProject fromText =

@@ -115,12 +115,6 @@ final class TestPromises {
         loaded.renderer(), partial ? loaded.artifacts().manifest() : Yaml.ABSENT);
   }
 
-  List<Constraint> constraints() {
-    return Set.of("fail", "warn", "error").contains(test.status())
-        ? List.of()
-        : configured(null, new Config());
-  }
-
   /** A test that is not the published one of its name is trusted only for what its SQL checks. */
   List<Constraint> constraints(GenericTests macros) {
     if (Set.of("fail", "warn", "error").contains(test.status())
@@ -181,18 +175,17 @@ final class TestPromises {
   /**
    * What its name says, at the strength that its configuration and its macro's {@code own} leave.
    */
-  private List<Constraint> configured(@Nullable GenericTests macros, Config own) {
+  private List<Constraint> configured(GenericTests macros, Config own) {
     TestStrictness strictness = TestStrictness.of(test.config()).laxest(TestStrictness.of(own));
     List<String> filters = filters(own);
     if (strictness == TestStrictness.BLIND
         || !filters.stream().allMatch(filter -> RECENT.matcher(filter).matches())) {
       return List.of();
     }
-    if (!filters.isEmpty() || (macros != null && !seesAllRows(macros))) {
+    if (!filters.isEmpty() || !seesAllRows(macros)) {
       return named(Certainty.ASSUMED, ", for some rows only");
     }
-    return strictness == TestStrictness.WARNS
-            || (macros != null && macros.overrides("get_test_sql"))
+    return strictness == TestStrictness.WARNS || macros.overrides("get_test_sql")
         ? named(Certainty.ASSUMED, ", which may fail without stopping a build")
         : named(Certainty.TESTED, "");
   }
