@@ -137,7 +137,7 @@ from {{ ref('history') }} group by 1""",
     "models/reports/by_kind.sql": """select k.kind, k.weight, count(l.loan_id) as loans
 from {{ ref('kinds') }} k left join {{ source('raw', 'loans') }} l on l.kind = k.kind
 group by 1, 2""",
-    "models/reports/cash.sql": "select sum(fee) as fees, count(*) as loans from {{ ref('hooked') }}",
+    "models/reports/cash.sql": "select sum(fee) as fees, count(*) as n from {{ ref('hooked') }}",
     "models/reports/versions.sql": "select count(*) as versions from {{ ref('member_history') }}",
 }
 
@@ -150,7 +150,11 @@ CHOICES = {
     "floor": ["0", "3"],
     "cap": ["11", "6"],
     "strict_cap": ["100", "8"],
-    "run_start": ["", '"create schema if not exists spare"', '"delete from raw.loans where fee = 5"'],
+    "run_start": [
+        "",
+        '"create schema if not exists spare"',
+        '"delete from raw.loans where fee = 5"',
+    ],
     "run_end": ["", '"analyze"', '"delete from main.by_kind where loans > 1"'],
     "tag": ["daily", "hourly"],
     "folder_hook": ["", '"analyze {{ this }}"', '"insert into {{ this }} from {{ this }}"'],

@@ -70,7 +70,9 @@ def misses(before, after, answer):
         for name, node in after.items()
         if node.status == "success" and name in before and differ(before[name], node)
     }
-    broken = [name for name, node in after.items() if "test" in node.kind and node.status == "error"]
+    broken = [
+        name for name, node in after.items() if "test" in node.kind and node.status == "error"
+    ]
     missed = sorted(changed - {node["name"] for node in answer["affected"]})
     return missed + ([] if errors else broken), bool(changed or broken)
 
