@@ -74,6 +74,18 @@ final class Reach {
         doubtful.putIfAbsent(node, step);
       }
     }
+    Address column = Address.of(subject.id());
+    if (column.isColumn()) {
+      Stream.concat(
+              Stream.of(home),
+              steps.stream()
+                  .filter(
+                      step ->
+                          step.doubt() == null && step.path().stream().allMatch(this::keepsName))
+                  .map(step -> Address.of(step.edge().to()).node()))
+          .distinct()
+          .forEach(table -> settings(names.node(table), column.column()));
+    }
     // A walk from table to table passes by the tests that hang on columns.
     if (subject.id().equals(home) && subject.type().isRelation()) {
       tests =
@@ -89,6 +101,19 @@ final class Reach {
     return edge.kind() == EdgeKind.TESTS
         || (edge.kind() == EdgeKind.COPY
             && Address.of(edge.to()).column().equals(Address.of(subject.id()).column()));
+  }
+
+  private void settings(Node table, String column) {
+    index.outline(table.id()).stream()
+        .flatMap(outline -> outline.namedColumns().stream())
+        .filter(named -> named.column().equals(column))
+        .forEach(
+            named ->
+                namedBy.add(
+                    new Impact.Naming(
+                        named.setting() + " of " + table.name(),
+                        table.location().file(),
+                        table.location().line())));
   }
 
   Impact answer(int limit) {

@@ -342,7 +342,7 @@ class CheckToolTest {
             "seeds/codes.csv",
             "code\na\nc\n"));
     commit(project);
-    project.others.put("seeds/codes.csv", "code,label\n\"c\",x\na,y\n");
+    project.others.put("seeds/codes.csv", "code\n\"c\"\na\n");
     assertThat(findings(project)).isEmpty();
     project.others.putAll(
         Map.of(

@@ -33,6 +33,40 @@ class ImpactToolTest {
   }
 
   @Test
+  void testsAndSettingsThatNameAColumnAreListed() {
+    shop.model(
+            "visits",
+            "{{ config(materialized='table', cluster_by='day') }} select 1 as id, 2 as day")
+        .write("tests/no_future.sql", "select 1 from {{ ref('visits') }}\nwhere day > 9")
+        .write(
+            "models/visits.yml",
+            """
+            models:
+              - {name: visits, columns: [{name: id, tests: [{not_null: {where: day > 1}}]}]}
+            unit_tests:
+              - {name: one_visit, model: visits, given: [], expect: {rows: [{day: 2}]}}
+            """);
+    assertThat(shop.text(new ImpactTool(), "name", "visits.day"))
+        .contains(
+            "is read by no table, but tests or settings name it",
+            "models/visits.sql:1: cluster_by of visits",
+            "models/visits.yml:2: test not_null_visits_id",
+            "models/visits.yml:4: test one_visit",
+            "tests/no_future.sql:2: test no_future");
+  }
+
+  @Test
+  void aFunctionReachesItsCallersAndAHooksMacroItsModels() {
+    shop.write("functions/late_fee.sql", "fee * 2")
+        .write("macros/purge.sql", "{% macro purge() %}delete from {{ this }}{% endmacro %}")
+        .model(
+            "fees",
+            "{{ config(post_hook='{{ purge() }}') }} select {{ function('late_fee') }}(1) as fee");
+    assertThat(affected("late_fee")).containsExactly("fees");
+    assertThat(affected("purge")).containsExactly("fees");
+  }
+
+  @Test
   void aValueSpreadsByColumnThroughAnOpenStarToTheDashboard() {
     assertThat(shop.text(new ImpactTool(), "name", "raw.orders.cents"))
         .isEqualTo(
