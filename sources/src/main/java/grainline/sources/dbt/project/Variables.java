@@ -141,7 +141,7 @@ public final class Variables {
   Object field(String key, Yaml written, Object rendered, String profiles) {
     Object value = symbols.peek(rendered);
     boolean secret = value == null || Secrets.isValue(Printer.text(value));
-    if (!secret && disclosure.isPublic("target", key)) {
+    if (value != null && !secret && disclosure.isPublic("target", key)) {
       // An edit of the profile must not fill a public field from another variable.
       return disclosure.ask("target " + key + " " + Digest.of(written.text())) ? value : rendered;
     }
