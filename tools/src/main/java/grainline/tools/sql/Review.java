@@ -94,6 +94,7 @@ final class Review {
             whole);
       }
     }
+    reading = whole && !queries.isEmpty() ? reading.builtAs(stored.table(node.id())) : reading;
     doubts.stream()
         .filter(
             doubt ->
@@ -120,6 +121,7 @@ final class Review {
               analyzed.query().sql(), file, analyzed.query().offsets(), analyzed.query().lines());
       analyzed.analysis().ifPresent(analysis -> add(analysis, query, text, null, true));
     }
+    reading = reading.builtAs(draft.table());
     for (Problem problem : problems) {
       if (problem.code().equals("missing_ref")
           && !problem.mend().equals(Registry.MAYBE_IN_PACKAGE)) {

@@ -129,6 +129,17 @@ class BuiltKeysTest {
   }
 
   @Test
+  void sqlGivesAModelOnlyTheKeysOfItsTable() {
+    String grouped = "select customer from " + ORDERS + " group by 1";
+    Shop shop =
+        shop("duckdb")
+            .model("whole", grouped)
+            .model("added", "{{ config(materialized='incremental') }}" + grouped);
+    assertThat(shop.text(new SqlTool(), "file", "whole")).contains("One row per customer");
+    assertThat(shop.text(new SqlTool(), "file", "added")).contains("No key is known");
+  }
+
+  @Test
   void aModelThatAppendsAllItsRowsEachTimeHasNoKey() {
     Shop shop =
         shop("duckdb")
