@@ -19,6 +19,10 @@ final class Conditions {
     static Pair unordered(Variable a, Variable b) {
       return a.id <= b.id ? new Pair(a, b) : new Pair(b, a);
     }
+
+    Pair reversed() {
+      return new Pair(/* first= */ second, /* second= */ first);
+    }
   }
 
   private final Map<Variable, Basis> notNull = new LinkedHashMap<>();
@@ -270,7 +274,7 @@ final class Conditions {
       return nulls.contains(validity.to());
     }
     return Stream.concat(equal.stream(), equalOrNull.stream())
-        .flatMap(pair -> Stream.of(pair, new Pair(pair.second, pair.first)))
+        .flatMap(pair -> Stream.of(pair, pair.reversed()))
         .anyMatch(
             pair ->
                 pair.first.equals(validity.to())
