@@ -61,6 +61,11 @@ public record BuildConfig(
     /** A materialization that is not dbt's own. */
     CUSTOM;
 
+    /** Whether rows of earlier runs stay. */
+    public boolean keepsRows() {
+      return isIncremental() || this == SNAPSHOT;
+    }
+
     public boolean isIncremental() {
       return this == APPENDED
           || this == REPLACED_BY_KEY

@@ -169,7 +169,7 @@ final class BuildSettings {
         || (SEEN_ELSEWHERE.contains(key) && key.equals(written))) {
       return null;
     }
-    boolean keepsRows = storage.isIncremental() || storage == Storage.SNAPSHOT;
+    boolean keepsRows = storage.keepsRows();
     boolean partitions = key.startsWith("partition");
     if (key.equals("event_time")) {
       return Role.EVENT_TIME;
@@ -324,9 +324,9 @@ final class BuildSettings {
                 String key = written.replace("+", "");
                 boolean matters =
                     role(key) != null
-                        || key.equals("materialized")
+                        || key.matches("materialized|enabled")
                         || (storage == Storage.EXTERNAL && SEEN_ELSEWHERE.contains(key));
-                if (matters && !key.equals("enabled") && ProjectSettings.chooses(value.text())) {
+                if (matters && ProjectSettings.chooses(value.text())) {
                   found.put(key, value.text().replaceAll("\\s+", " ").replace('"', '\''));
                 }
               });

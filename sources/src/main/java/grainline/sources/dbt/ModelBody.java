@@ -68,7 +68,9 @@ record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeat
     Hooks hooks = HookRenderer.render(renderer, steered, HookRenderer.templates(steered), steering);
     return new Variant(
         rendering,
-        new BuildSettings(loaded.project(), steered).config(hooks, List.of()),
+        steered.isEnabled()
+            ? new BuildSettings(loaded.project(), steered).config(hooks, List.of())
+            : BuildConfig.NONE,
         steering.alternatives(loaded.project().target().name()));
   }
 

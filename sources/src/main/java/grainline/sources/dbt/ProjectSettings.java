@@ -57,7 +57,7 @@ final class ProjectSettings {
               + "|gcs_bucket");
 
   private static final Pattern CHOICE =
-      Pattern.compile("(?s).*\\{[{%].*(\\bif\\b|]\\s*\\[|}\\s*[\\[.]).*");
+      Pattern.compile("(?s).*\\{[{%].*(\\b(if|in)\\b|[=!]=|]\\s*\\[|}\\s*[\\[.]).*");
 
   private final LoadedProject loaded;
   private final Project project;

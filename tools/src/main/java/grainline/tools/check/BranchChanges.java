@@ -53,6 +53,9 @@ final class BranchChanges {
   void judge(List<Change> moved) {
     boolean edited =
         comparison.templates.reach(now) || !old.definitionHash().equals(now.definitionHash());
+    if (edited && now.definition().body() == null) {
+      hooksWithoutQuery();
+    }
     if (!(old.definition().body() instanceof Branching was
             && now.definition().body() instanceof Branching is)
         || !change.faults.isEmpty()
@@ -85,6 +88,22 @@ final class BranchChanges {
               "has more than " + BranchWalk.MAX_WAYS + " branches that are not rendered here",
               HELP,
               Unrendered.written(comparison.head, now, true).toString()));
+    }
+  }
+
+  /** The hooks of a seed or a Python model are rendered only as they run here. */
+  private void hooksWithoutQuery() {
+    List<String> was = old.definition().build().hookTemplates();
+    List<String> is = now.definition().build().hookTemplates();
+    boolean edited = !was.equals(is) || comparison.templates.names(is.toString());
+    if (edited
+        && change.buildings.isEmpty()
+        && Stream.concat(was.stream(), is.stream())
+            .anyMatch(hook -> hook.matches("(?s).*\\{[{%][^}]*(\\bif\\b|\\().*"))) {
+      change.unchecked.add(
+          new Unchecked(
+              now.definition().node().location().file(),
+              "its hooks were compared only as this target renders them"));
     }
   }
 

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
@@ -26,7 +25,7 @@ final class ChangedFiles {
 
   private final Side base;
   private final Side head;
-  private final SortedSet<String> paths = new TreeSet<>();
+  private final Set<String> paths = new TreeSet<>();
 
   ChangedFiles(Side base, Side head) {
     this.base = base;
@@ -53,7 +52,7 @@ final class ChangedFiles {
                     || (DbtSource.isInput(path) && base.text(path).equals(head.text(path))));
   }
 
-  SortedSet<String> paths() {
+  Set<String> paths() {
     return paths;
   }
 

@@ -55,6 +55,7 @@ final class SettingChanges {
         changes.conditionals();
       }
       changes.types();
+      changes.place();
     }
     if (changes.found.isEmpty() && isConfigured(old) && isConfigured(now)) {
       changes.incrementalBranch();
@@ -87,7 +88,8 @@ final class SettingChanges {
 
   /** Whether the two are stored in such different ways that their settings cannot be compared. */
   private boolean materialization() {
-    if (was.materialized().equals(is.materialized()) && keepsRows(was) == keepsRows(is)) {
+    if (was.materialized().equals(is.materialized())
+        && was.storage().keepsRows() == is.storage().keepsRows()) {
       return false;
     }
     if (was.storage() == Storage.CUSTOM || is.storage() == Storage.CUSTOM) {
@@ -99,9 +101,9 @@ final class SettingChanges {
           "materialized");
     } else if (appendsAll(now)) {
       found.add(appending("now"));
-    } else if (keepsRows(was) || keepsRows(is)) {
+    } else if (was.storage().keepsRows() || is.storage().keepsRows()) {
       add(
-          keepsRows(is)
+          is.storage().keepsRows()
               ? Building.of(
                       Building.POPULATION,
                       "is now "
@@ -119,10 +121,6 @@ final class SettingChanges {
           "materialized");
     }
     return !found.isEmpty();
-  }
-
-  private static boolean keepsRows(BuildConfig build) {
-    return build.storage().isIncremental() || build.storage() == Storage.SNAPSHOT;
   }
 
   private void settings() {
@@ -212,6 +210,20 @@ final class SettingChanges {
                 after),
             key);
       }
+    }
+  }
+
+  /** The rows that a table has kept stay behind under its old name. */
+  private void place() {
+    if (was.storage().keepsRows()
+        && is.storage().keepsRows()
+        && !old.definition().relation().equals(now.definition().relation())) {
+      found.add(
+          Building.of(
+                  Building.POPULATION,
+                  "will start from nothing in its new place, without the rows that it has kept",
+                  "copy the old table there before the first run")
+              .identified(now.definition().relation().toString()));
     }
   }
 

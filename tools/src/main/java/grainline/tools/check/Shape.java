@@ -62,14 +62,15 @@ final class Shape {
     for (Script script : build.scripts()) {
       ScriptStatement statement = script.statement();
       TableName target = statement.target();
-      boolean own =
-          script.phase() == Script.Phase.POST_HOOK
-              && target != null
-              && target.matches(now.definition().relation())
-              && statement.names().stream().allMatch(target::matches);
+      if (script.phase() != Script.Phase.POST_HOOK
+          || target == null
+          || !target.matches(now.definition().relation())
+          || !statement.names().stream().allMatch(target::matches)) {
+        continue;
+      }
       statement.words().stream()
           .skip(2)
-          .filter(word -> own && removed.contains(word) && !target.parts().contains(word))
+          .filter(word -> removed.contains(word) && !target.parts().contains(word))
           .forEach(
               column ->
                   faults.add(

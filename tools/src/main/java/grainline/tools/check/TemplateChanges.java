@@ -149,6 +149,11 @@ final class TemplateChanges {
         + table.definition().build().hookTemplates();
   }
 
+  /** Whether a template names an edited macro or var, or a macro that does. */
+  boolean names(String template) {
+    return ChangedFiles.names(template, names);
+  }
+
   /** Whether a table's own file was edited, or it names an edited macro or var at any depth. */
   boolean reach(Compiled table) {
     if (table.definition().build().storage() == Storage.EXTERNAL) {

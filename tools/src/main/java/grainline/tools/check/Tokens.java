@@ -122,6 +122,8 @@ record Tokens(
                         .build()
                         .hookTemplates()
                         .equals(model.definition().build().hookTemplates())
+                    && (!model.definition().build().storage().keepsRows()
+                        || twin.definition().relation().equals(model.definition().relation()))
                     && nameless(twin).equals(nameless(model))
                     && Unrendered.written(other, twin, true)
                         .equals(Unrendered.written(side, model, true)))

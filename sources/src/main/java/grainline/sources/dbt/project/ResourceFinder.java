@@ -298,6 +298,9 @@ public final class ResourceFinder {
           quoting.apply(map);
         }
       }
+      if (quoting.values().containsValue(true)) {
+        resource.config().apply(Map.of("quoting", quoting.values()));
+      }
       Yaml identifier = table.get("identifier");
       for (Yaml other : override.get("tables").items()) {
         identifier =

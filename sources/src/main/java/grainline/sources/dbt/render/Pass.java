@@ -232,7 +232,11 @@ final class Pass implements Host {
       case "config" -> new ConfigObject(this);
       case "adapter" -> new Adapter(this);
       case "this" -> resource.relation();
-      case "target" -> Values.from(project().target().fields());
+      case "target" ->
+          Values.from(
+              steering == null
+                  ? project().target().fields()
+                  : steering.target(project().target().fields()));
       case "execute" -> mode != Mode.PARSE && mode != Mode.NAME;
       case "model" -> GraphView.node(project(), resource, !isParsing());
       case "graph" -> GraphView.graph(this);

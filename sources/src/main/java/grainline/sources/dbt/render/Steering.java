@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /** Makes some of a rendering's choices for it, and lists the other ways that it could go. */
 public final class Steering {
@@ -38,6 +39,11 @@ public final class Steering {
           "load_relation",
           "load_cached_relation",
           "check_schema_exists");
+
+  /** The choice of the target's name, which templates can also compare or print outside a fork. */
+  private static final String TARGET = "the target";
+
+  private static final Pattern NAMES_TARGET = Pattern.compile("\\btarget\\W+name\\b");
 
   /** What a fork's expression came to. */
   private record Visit(int fork, boolean truth, boolean unknown) {}
@@ -75,6 +81,15 @@ public final class Steering {
               plain.file(),
               new Block(block.kind(), block.name(), block.line(), rewrite(block.source()), 0, 0));
         });
+  }
+
+  /** The fields of {@code target}, with the name that was chosen, if one was. */
+  Map<Object, Object> target(Map<Object, Object> fields) {
+    Map<Object, Object> chosen = new TreeMap<>(fields);
+    if (choices.containsKey(TARGET)) {
+      chosen.put("name", choices.get(TARGET));
+    }
+    return chosen;
   }
 
   /** Answers a rewritten template's call at a fork. */
@@ -120,6 +135,12 @@ public final class Steering {
                         new Branching.Alternative(
                             sites.get(visit.fork()), fork.text(), choice, when, elsewhere)));
       }
+    }
+    if (!Profiles.isProduction(target)
+        && choices.isEmpty()
+        && rewritten.keySet().stream().anyMatch(text -> NAMES_TARGET.matcher(text).find())) {
+      alternatives.add(
+          new Branching.Alternative(TARGET, TARGET, "prod", "the target is prod", false));
     }
     return alternatives;
   }
