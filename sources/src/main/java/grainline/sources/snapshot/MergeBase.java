@@ -31,7 +31,7 @@ public record MergeBase(String commit, String branch) {
         throw new GitException(workspace + " is not in a git repository. Run git init and commit.");
       }
       try (Repository repository = builder.build()) {
-        return find(repository);
+        return find(repository, workspace);
       }
     } catch (IOException e) {
       throw new GitException(
@@ -39,7 +39,7 @@ public record MergeBase(String commit, String branch) {
     }
   }
 
-  private static MergeBase find(Repository repository) throws IOException {
+  private static MergeBase find(Repository repository, Path workspace) throws IOException {
     ObjectId head = repository.resolve("HEAD^{commit}");
     if (head == null) {
       throw new GitException("The repository has no commit to compare with. Commit first.");
@@ -49,11 +49,13 @@ public record MergeBase(String commit, String branch) {
             .orElseThrow(
                 () ->
                     new GitException(
-                        "There is no main branch here to compare with: none is called main, master or trunk"
+                        "There is no main branch to compare with in "
+                            + workspace
+                            + ": none is called main, master or trunk"
                             + (repository.getRemoteNames().isEmpty()
                                 ? ". Name it, as in --base prod"
                                 : ", or this clone has only one branch. Fetch it, as in git fetch origin main:refs/remotes/origin/main, or name it with --base")
-                            + ". --base HEAD checks only what is not committed."));
+                            + ", or for another root as ROOT=BRANCH. --base HEAD checks only what is not committed."));
     try (RevWalk walk = new RevWalk(repository)) {
       walk.setRevFilter(RevFilter.MERGE_BASE);
       walk.markStart(walk.parseCommit(head));
