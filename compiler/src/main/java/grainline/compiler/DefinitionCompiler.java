@@ -69,11 +69,7 @@ public final class DefinitionCompiler {
         if (queries.isEmpty() && result != null) {
           table =
               TableOf.built(
-                  definition,
-                  rendering,
-                  isRewritten(rendering)
-                      ? new Table(result.id(), result.columns(), result.open(), List.of())
-                      : result);
+                  definition, rendering, isRewritten(rendering) ? rewritten(result) : result);
         }
         queries.add(analyzed);
       }
@@ -105,6 +101,12 @@ public final class DefinitionCompiler {
         || (build.storage().isIncremental()
             && rendering.scripts().stream()
                 .anyMatch(script -> script.statement().mayRewrite(definition.relation())));
+  }
+
+  private Table rewritten(Table result) {
+    boolean widened =
+        definition.build().rewrites().stream().anyMatch(script -> script.statement().addsColumn());
+    return new Table(result.id(), result.columns(), result.open() || widened, List.of());
   }
 
   private Rendering render(Body body) {

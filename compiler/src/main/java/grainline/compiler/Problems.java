@@ -8,6 +8,7 @@ import grainline.sql.text.Gap;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,10 +32,31 @@ final class Problems {
                     + ").";
         problems.add(new Problem(definition.id(), "syntax_error", at, gap.message(), mend));
       } else if (gap.kind() != Gap.Kind.PLACEHOLDER || !explained) {
-        problems.add(new Problem(definition.id(), code(gap), at, gap.message(), mend(gap)));
+        boolean variable =
+            gap.kind() == Gap.Kind.UNKNOWN_COLUMN
+                && isVariable(definition, gap.span().of(query.query().sql()));
+        problems.add(
+            variable
+                ? new Problem(
+                    definition.id(),
+                    "script_variable",
+                    at,
+                    "it reads a variable of the script that builds it",
+                    "Nothing is wrong with the SQL. What depends on this value is unknown.")
+                : new Problem(definition.id(), code(gap), at, gap.message(), mend(gap)));
       }
     }
     return problems;
+  }
+
+  /** dbt-bigquery declares one variable itself, and a header or a hook may declare more. */
+  private static boolean isVariable(Definition definition, String name) {
+    return name.equalsIgnoreCase("_dbt_max_partition")
+        || definition.build().scripts().stream()
+            .map(script -> script.statement().words())
+            .anyMatch(
+                words ->
+                    words.indexOf("declare") == 0 && words.contains(name.toLowerCase(Locale.ROOT)));
   }
 
   private static String code(Gap gap) {

@@ -1,6 +1,7 @@
 package grainline.compiler;
 
 import grainline.graph.NodeType;
+import grainline.sources.BuildConfig;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
 import grainline.sources.sqlfiles.SqlFilesSource;
@@ -66,7 +67,10 @@ final class TableOf {
     if (built.startsWith("incremental")) {
       return new IncrementalKeys(definition, rendering, result).constraints();
     }
-    boolean history = definition.node().type() == NodeType.SNAPSHOT;
+    // A materialization that is not dbt's own may keep the rows of several runs too.
+    boolean history =
+        definition.node().type() == NodeType.SNAPSHOT
+            || definition.build().storage() == BuildConfig.Storage.CUSTOM;
     return result.constraints().stream()
         .filter(
             constraint ->

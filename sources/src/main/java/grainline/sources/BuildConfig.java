@@ -28,6 +28,9 @@ public record BuildConfig(
     BuildConfig.Governance governance,
     List<String> latentParents,
     List<String> files) {
+  /** The key of the parents that dbt filters for each batch of a microbatch model. */
+  public static final String BATCH_FILTERS = "filtered inputs";
+
   /** For what dbt does not build. */
   public static final BuildConfig NONE =
       new BuildConfig(
@@ -97,12 +100,17 @@ public record BuildConfig(
    */
   public record Setting(Role role, String text, String meaning) {}
 
-  /**
-   * A column that a setting names.
-   *
-   * @param choosesRows whether its values decide which rows a run keeps
-   */
-  public record NamedColumn(String setting, String column, boolean choosesRows) {}
+  /** A column that a setting names. */
+  public record NamedColumn(String setting, String column, Need need) {}
+
+  /** How much a setting needs a column. */
+  public enum Need {
+    /** The build fails without it, and its values decide which rows a run keeps. */
+    CHOOSES_ROWS,
+    REQUIRED,
+    /** It is there for other models, or is only a word that may be a column. */
+    MENTIONED
+  }
 
   /**
    * Who may refer to a model, and what they are promised.

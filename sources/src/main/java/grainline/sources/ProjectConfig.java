@@ -12,6 +12,8 @@ import java.util.Set;
  * @param settings a hash of each setting of the project or its profile that is not known to be
  *     harmless
  * @param vars a hash of each var's value
+ * @param forMissingPackages a hash of each var and section that a package which is not installed
+ *     may read
  * @param scripts the statements of its run hooks and its functions
  * @param branching renders those scripts along other branches
  * @param files the files at the top of its packages that were read, or that cannot matter
@@ -26,6 +28,7 @@ public record ProjectConfig(
     boolean production,
     Map<String, String> settings,
     Map<String, String> vars,
+    Map<String, String> forMissingPackages,
     List<Script> scripts,
     Branching branching,
     Set<String> groups,

@@ -1,5 +1,6 @@
 package grainline.sources.dbt;
 
+import grainline.graph.Address;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Evidence;
@@ -172,8 +173,15 @@ final class Assembler {
   private Definition withRewrites(Definition definition) {
     BuildConfig build = definition.build();
     List<Script> writers =
-        rewrites.getOrDefault(definition.relation().table(), List.of()).stream()
-            .filter(script -> script.statement().mayRewrite(definition.relation()))
+        Stream.concat(
+                rewrites.getOrDefault(definition.relation().table(), List.of()).stream()
+                    .filter(script -> script.statement().mayRewrite(definition.relation())),
+                build.scripts().stream()
+                    .filter(
+                        script ->
+                            script.phase() != Script.Phase.HEADER
+                                && script.statement().mayWriteAnywhere()))
+            .distinct()
             .filter(
                 script ->
                     build.storage() != BuildConfig.Storage.REBUILT
@@ -208,7 +216,7 @@ final class Assembler {
     }
   }
 
-  /** Links a resource to the functions that it calls, and to the macros of its hooks. */
+  /** Links a resource to the functions that it calls, and to the macros and tables of its hooks. */
   private void linkCalls(Project project, Resource resource) {
     for (Reference reference : resource.references()) {
       Resource called = project.registry().find(reference, resource.owner());
@@ -219,7 +227,20 @@ final class Assembler {
                 called.id(), resource.id(), EdgeKind.CALLS, new Evidence(at, Strength.PROVED)));
       }
     }
-    for (String macro : hooks.getOrDefault(resource, Hooks.NONE).macros()) {
+    Hooks rendered = hooks.getOrDefault(resource, Hooks.NONE);
+    if (rendered.scripts().stream()
+        .anyMatch(script -> script.statement().action() != ScriptStatement.Action.NONE)) {
+      // Which columns a hook reads is not traced.
+      for (String parent : idsOf(project, resource, rendered.references())) {
+        edges.add(
+            new Edge(
+                Contribution.columnId(parent, Address.ANY_COLUMN),
+                resource.id(),
+                EdgeKind.UNKNOWN,
+                new Evidence(resource.location(), Strength.ASSUMED)));
+      }
+    }
+    for (String macro : rendered.macros()) {
       edges.add(
           new Edge(
               macro,
@@ -358,7 +379,7 @@ final class Assembler {
             promises,
             List.copyOf(dependencies.values()),
             hasBody ? new ModelBody(loaded, resource) : null,
-            new BuildSettings(project, resource)
+            new BuildSettings(loaded.renderer(), resource)
                 .config(rendered, idsOf(project, resource, resource.latentReferences()))));
   }
 

@@ -7,20 +7,27 @@ import grainline.sources.BuildConfig;
 import grainline.sources.BuildConfig.Role;
 import grainline.sources.BuildConfig.Setting;
 import grainline.sources.BuildConfig.Storage;
+import grainline.sources.Script;
 import grainline.sources.dbt.project.Config;
 import grainline.sources.dbt.project.Project;
+import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.render.HookRenderer;
 import grainline.sources.dbt.render.Hooks;
+import grainline.sources.dbt.render.Renderer;
 import grainline.sources.yaml.Yaml;
 import grainline.sql.parse.ScriptReader;
 import grainline.sql.text.Dialect;
+import grainline.sql.text.TableName;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,19 +46,19 @@ final class BuildSettings {
               + " sort sort_type dist indexes unlogged bind backup file_format tblproperties"
               + " tmp_relation_type views_enabled on_table_exists on_configuration_change"
               + " concurrent_batches static_analysis freshness loaded_at_field"
-              + " loaded_at_query loader");
+              + " loaded_at_query loader kms_key_name databricks_tags properties");
 
   /** What these do shows in the relation's name, the rendered hooks, the columns or the refs. */
   private static final Set<String> SEEN_ELSEWHERE =
       words(
           "enabled materialized full_refresh language database schema alias target_database target_schema"
-              + " pre_hook post_hook sql_header access group contract delimiter column_types");
+              + " pre_hook post_hook sql_header access group contract delimiter column_types invalidate_hard_deletes");
 
   private static final Set<String> OF_GRAIN = words("unique_key incremental_strategy strategy");
 
   private static final Set<String> OF_HISTORY =
       words(
-          "check_cols updated_at hard_deletes invalidate_hard_deletes dbt_valid_to_current"
+          "check_cols updated_at hard_deletes dbt_valid_to_current"
               + " merge_update_columns merge_exclude_columns incremental_predicates predicates"
               + " lookback begin batch_size partition_by partitioned_by partitions");
 
@@ -65,7 +72,10 @@ final class BuildSettings {
               + " merge_update_columns");
 
   private static final Set<String> REBUILT =
-      words("view table materialized_view dynamic_table seed");
+      words("view table materialized_view dynamic_table external seed");
+
+  private static final Pattern UNFILTERED =
+      Pattern.compile("\\b(ref|source)\\s*\\([^()]*\\)\\s*\\.render\\b");
 
   /** The other adapters drop a seed's table each time. */
   private static final Set<Dialect> RELOADS_SEEDS =
@@ -75,13 +85,15 @@ final class BuildSettings {
   private static final Set<String> OF_LOCATION =
       words("external external_location formatter plugin delta_table_path");
 
+  private final Renderer renderer;
   private final Project project;
   private final Resource resource;
   private final Storage storage;
   private final Map<String, Setting> settings = new TreeMap<>();
 
-  BuildSettings(Project project, Resource resource) {
-    this.project = project;
+  BuildSettings(Renderer renderer, Resource resource) {
+    this.renderer = renderer;
+    project = renderer.project();
     this.resource = resource;
     storage = storage();
   }
@@ -101,6 +113,27 @@ final class BuildSettings {
               Role.GRAIN, written, IncrementalStrategy.name(resource, project.target().dialect())));
     }
     addMeta();
+    if (storage == Storage.MICROBATCH) {
+      put(BuildConfig.BATCH_FILTERS, Role.HISTORY, batchFilters());
+    }
+    if (resource.config().flag("invalidate_hard_deletes", false)
+        && storage == Storage.SNAPSHOT
+        && !settings.containsKey("hard_deletes")) {
+      put("hard_deletes", Role.HISTORY, "invalidate");
+    }
+    if (settings.containsKey("external")) {
+      put(
+          "external columns",
+          Role.LOCATION,
+          resource.properties().yaml().get("columns").items().stream()
+              .map(
+                  column ->
+                      Stream.of("name", "data_type", "alias", "expression")
+                          .map(key -> column.get(key).text())
+                          .collect(Collectors.joining(" "))
+                          .strip())
+              .toList());
+    }
     boolean contracted = Config.flagOf(resource.config().map("contract").get("enforced"), false);
     if (contracted && storage != Storage.EPHEMERAL && !resource.materialized().equals("view")) {
       addContract();
@@ -113,7 +146,7 @@ final class BuildSettings {
         HookRenderer.templates(resource).stream().map(Hooks.Template::text).toList(),
         hooks.scripts(),
         List.of(),
-        columns(),
+        columns(hooks),
         new BuildConfig.Governance(
             resource.config().text("access", "protected"),
             resource.config().text("group", ""),
@@ -164,6 +197,13 @@ final class BuildSettings {
   /** What a setting decides for this resource, or null if nothing that is compared here. */
   private @Nullable Role role(String written) {
     String key = written.replace(Config.UNRENDERED, "");
+    if (key.equals("liquid_clustered_by") && storage == Storage.REPLACED_IN_PARTS) {
+      return Role.HISTORY;
+    }
+    if (key.equals("partition_by")
+        && resource.config().get("partition_expiration_days") != None.NONE) {
+      return Role.HISTORY;
+    }
     if (HARMLESS.contains(key)
         || resource.kind() == Resource.Kind.ANALYSIS
         || (SEEN_ELSEWHERE.contains(key) && key.equals(written))) {
@@ -224,6 +264,34 @@ final class BuildSettings {
     return Printer.text(Values.from(value));
   }
 
+  /** dbt filters each ref to a parent that has an event_time, unless it says {@code .render()}. */
+  private List<String> batchFilters() {
+    List<Reference> unfiltered =
+        Reference.scan(
+            UNFILTERED
+                .matcher(renderer.code(resource))
+                .results()
+                .map(MatchResult::group)
+                .collect(Collectors.joining()),
+            1);
+    List<Reference> all = new ArrayList<>(Reference.scan(renderer.code(resource), 1));
+    resource.references().stream()
+        .filter(taken -> all.stream().noneMatch(seen -> seen.call().equals(taken.call())))
+        .forEach(all::add);
+    List<String> filters = new ArrayList<>();
+    for (Reference reference : all.stream().map(Reference::withoutLine).distinct().toList()) {
+      Resource parent = project.registry().find(reference, resource.owner());
+      String column = parent == null ? "" : parent.config().text("event_time", "");
+      long whole =
+          unfiltered.stream().filter(other -> other.call().equals(reference.call())).count();
+      if (!column.isEmpty()
+          && whole < all.stream().filter(other -> other.call().equals(reference.call())).count()) {
+        filters.add(reference.name() + "." + column + (whole > 0 ? " in places" : ""));
+      }
+    }
+    return filters;
+  }
+
   /** {@code meta} matters where code that is not rendered here can read it. */
   private void addMeta() {
     Map<Object, Object> meta = resource.config().map("meta");
@@ -263,30 +331,54 @@ final class BuildSettings {
     }
   }
 
-  private List<BuildConfig.NamedColumn> columns() {
-    List<BuildConfig.NamedColumn> columns = new ArrayList<>();
-    boolean stored = resource.isBuilt() && !resource.materialized().equals("view");
+  private List<BuildConfig.NamedColumn> columns(Hooks hooks) {
+    Set<BuildConfig.NamedColumn> columns = new LinkedHashSet<>();
     resource
         .config()
         .values()
         .forEach(
             (name, value) -> {
               String key = Printer.text(name);
-              boolean used = role(key) != null;
-              boolean chooses =
-                  (CHOOSING_COLUMNS.contains(key) || key.endsWith("predicates"))
-                      && used
-                      && (role(key) != Role.EVENT_TIME || storage == Storage.MICROBATCH);
-              if (stored
-                  && (chooses || OTHER_COLUMNS.contains(key) || key.startsWith("partition_"))) {
+              BuildConfig.Need need = need(key);
+              if (need != null) {
                 expressions(value)
                     .filter(text -> !text.matches("(?i)all|even|auto|none"))
                     .flatMap(text -> ColumnNames.in(text, project.target().dialect()).stream())
-                    .forEach(
-                        column -> columns.add(new BuildConfig.NamedColumn(key, column, chooses)));
+                    .forEach(column -> columns.add(new BuildConfig.NamedColumn(key, column, need)));
               }
             });
-    return columns;
+    for (Script script : hooks.scripts()) {
+      TableName target = script.statement().target();
+      if (script.statement().writes() && target != null && target.matches(resource.tableName())) {
+        script
+            .statement()
+            .words()
+            .forEach(
+                word ->
+                    columns.add(
+                        new BuildConfig.NamedColumn(
+                            script.phase().label(), word, BuildConfig.Need.MENTIONED)));
+      }
+    }
+    return List.copyOf(columns);
+  }
+
+  /** How much a setting needs the columns that it names, or null if it names none. */
+  private BuildConfig.@Nullable Need need(String key) {
+    if (key.equals("event_time") && storage != Storage.MICROBATCH) {
+      return BuildConfig.Need.MENTIONED;
+    }
+    if (!resource.isBuilt()
+        || resource.materialized().equals("view")
+        || (key.matches("sort|dist") && project.target().dialect() != Dialect.REDSHIFT)) {
+      return null;
+    }
+    if ((CHOOSING_COLUMNS.contains(key) || key.endsWith("predicates")) && role(key) != null) {
+      return BuildConfig.Need.CHOOSES_ROWS;
+    }
+    return OTHER_COLUMNS.contains(key) || key.equals("partition_by")
+        ? BuildConfig.Need.REQUIRED
+        : null;
   }
 
   private static Stream<String> expressions(@Nullable Object value) {

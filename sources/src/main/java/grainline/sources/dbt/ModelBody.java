@@ -69,7 +69,7 @@ record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeat
     return new Variant(
         rendering,
         steered.isEnabled()
-            ? new BuildSettings(loaded.project(), steered).config(hooks, List.of())
+            ? new BuildSettings(renderer, steered).config(hooks, List.of())
             : BuildConfig.NONE,
         steering.alternatives(loaded.project().target().name()));
   }

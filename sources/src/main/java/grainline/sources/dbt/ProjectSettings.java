@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -94,6 +95,7 @@ final class ProjectSettings {
         Profiles.isProduction(target),
         settings(),
         vars(),
+        forMissingPackages(),
         scripts(null),
         (choices, upstream) -> {
           Steering steering = new Steering(choices);
@@ -152,6 +154,30 @@ final class ProjectSettings {
     return vars;
   }
 
+  private Map<String, String> forMissingPackages() {
+    Set<String> present =
+        project.layout().packages().stream().map(DbtPackage::name).collect(Collectors.toSet());
+    if (project.layout().missing().keySet().stream().allMatch(Macros::isModelled)) {
+      return Map.of();
+    }
+    Map<String, String> read = new TreeMap<>(vars());
+    read.keySet().removeAll(present);
+    for (String section : List.of("models", "seeds", "snapshots", "sources")) {
+      project
+          .root()
+          .settings()
+          .get(section)
+          .entries()
+          .forEach(
+              (name, value) -> {
+                if (value.isMap() && !name.startsWith("+") && !present.contains(name)) {
+                  read.put(section + "." + name, Digest.of(String.valueOf(value.plain())));
+                }
+              });
+    }
+    return read;
+  }
+
   private List<Script> scripts(@Nullable Steering steering) {
     List<Script> scripts = new ArrayList<>();
     for (DbtPackage owner : own) {
@@ -193,7 +219,7 @@ final class ProjectSettings {
     String code = project.inputs().text(function.location().file());
     boolean sql = function.location().file().endsWith(".sql");
     Map<String, Yaml> entry = function.properties().yaml().entries();
-    Digest signature = new Digest().add(sql ? "" : code);
+    Digest signature = new Digest().add(sql ? "" : PythonText.lines(code).toString());
     for (String part : List.of("arguments", "returns")) {
       Yaml listed = entry.getOrDefault(part, Yaml.ABSENT);
       for (Yaml value : listed.isList() ? listed.items() : List.of(listed)) {

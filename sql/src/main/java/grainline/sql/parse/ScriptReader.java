@@ -13,6 +13,8 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,26 +29,38 @@ public final class ScriptReader {
               + "|export|refresh table|use (warehouse|role)|alter (warehouse|index|default)"
               + "|(create|drop) (unique |clustered |search )?index"
               + "|create (or replace )?(schema|database|role|statistics|tag)"
-              + "|copy (into @|.* to '')"
-              + "|(alter session )?(set|unset|reset|pragma) (session |local )?"
-              + "(query_tag|query_group|query_max_\\w+|threads|\\w*timeout\\w*|\\w*_mem|memory_limit))"
+              + "|copy (into ''|into @|.* to ''))"
               + "( .*)?");
+
+  private static final Pattern SETS =
+      Pattern.compile("(alter session )?(set|unset|reset|pragma) (session |local )?");
+
+  /** Session settings that only label a query, or limit or plan its work. */
+  private static final Pattern HARMLESS_SETTING =
+      Pattern.compile(
+          "query_(tag|group|max_\\w+)|threads|\\w*timeout\\w*|\\w*_mem|memory_limit|wlm_\\w+|use_cached_result|enable_(\\w*(join|scan|agg|sort)|nestloop|result_cache\\w*)");
+
+  /** Statements that act on more tables than the first that they name. */
+  private static final Pattern SEVERAL_TARGETS =
+      Pattern.compile(
+          ".*(\\( (delete|update|insert|merge) | append from | swap with | exchange partition ).*|insert (overwrite )?(all|first) .*|alter .* rename to .*");
 
   /** What may follow the table's name in an ALTER that leaves its rows and values alone. */
   private static final Pattern HARMLESS_ALTER =
       Pattern.compile(
-          "(owner to|cluster by|(suspend|resume) recluster|add search optimization"
+          "(owner to|cluster by|replica identity|set (\\(|tablespace|(un)?logged|change_tracking|\\w*_in_days)|(suspend|resume) recluster|add search optimization"
               + "|(add|drop) (constraint|primary|foreign|unique)"
               + "|alter (compound )?(sortkey|distkey|diststyle)"
               + "|execute (optimize|expire_snapshots|remove_orphan_files)"
-              + "|((alter|modify) (column )?\\S+ )?(comment|(set|drop) not null"
+              + "|((alter|modify) (column )?\\S+ )?(comment|encode|set statistics|(set|drop) not null"
               + "|(set|unset) (tblproperties|properties|tags?|comment|authorization)"
               + "|set options(?!.*expiration)))( .*)?");
 
   private static final String EXISTS = "( if( not)? exists)?";
   private static final String TABLE = "(table|(materialized )?view)" + EXISTS;
   private static final Pattern ALTER = Pattern.compile("alter " + TABLE + " ");
-  private static final Pattern REMOVES = Pattern.compile("(truncate( table)?|drop " + TABLE + ") ");
+  private static final Pattern REMOVES =
+      Pattern.compile("(truncate( table)?" + EXISTS + "( only)?|drop " + TABLE + ") ");
   private static final Pattern LOADS =
       Pattern.compile(
           "(copy( into)?|refresh materialized view|(insert|merge)( overwrite)?( into| table)?"
@@ -132,16 +146,23 @@ public final class ScriptReader {
   }
 
   private ScriptStatement classify(Statement parsed) {
+    if (SEVERAL_TARGETS.matcher(shape).matches() && !shape.startsWith("create ")) {
+      return as(Action.UNKNOWN, null);
+    }
     return switch (parsed) {
       // With no table to read, a query can only be there for what its functions do.
       case Statement.Read read ->
           as(
-              (names().isEmpty() && shape.contains("(")) || shape.startsWith(Gap.PLACEHOLDER)
+              (!shape.contains("from ") && shape.contains("(")) || shape.startsWith(Gap.PLACEHOLDER)
                   ? Action.UNKNOWN
                   : Action.READ,
               null);
       case Statement.Create create -> as(Action.WRITE, Name.table(create.name()));
-      case Statement.Insert insert -> as(Action.WRITE, Name.table(insert.table()));
+      case Statement.Insert insert ->
+          as(
+              Action.WRITE,
+              Name.table(insert.table()),
+              insert.columns().isEmpty() && !insert.byName());
       case Statement.Change change ->
           as(
               change.actions().stream().allMatch(ScriptReader::deletes)
@@ -161,14 +182,15 @@ public final class ScriptReader {
       int on = tokens.stream().map(Token::key).toList().indexOf("on");
       return as(Action.NONE, on >= 0 && shape.contains(" index ") ? nameAt(on + 1) : null);
     }
+    if (after(SETS) > 0) {
+      return as(setsOnlyHarmless(after(SETS)) ? Action.NONE : Action.UNKNOWN, null);
+    }
     int altered = after(ALTER);
     if (altered > 0) {
       String rest = new ScriptReader(tokens.subList(nameEnd(altered), tokens.size()), source).shape;
-      boolean harmless = HARMLESS_ALTER.matcher(rest).matches();
-      // A table that is renamed or swapped takes the place of another.
-      return rest.startsWith("rename to") || rest.startsWith("swap")
-          ? as(Action.UNKNOWN, null)
-          : as(harmless ? Action.NONE : Action.WRITE, nameAt(altered));
+      return as(
+          clauses(rest).allMatch(HARMLESS_ALTER.asMatchPredicate()) ? Action.NONE : Action.WRITE,
+          nameAt(altered));
     }
     if (after(DEFINES) > 0) {
       return as(Action.DEFINE, nameAt(after(DEFINES)));
@@ -179,6 +201,22 @@ public final class ScriptReader {
     return after(LOADS) > 0 ? as(Action.WRITE, nameAt(after(LOADS))) : as(Action.UNKNOWN, null);
   }
 
+  /** One statement may set several. */
+  private boolean setsOnlyHarmless(int first) {
+    return IntStream.range(first, tokens.size())
+        .filter(
+            at ->
+                at == first
+                    || tokens.get(at - 1).key().equals(",")
+                    || (at + 1 < tokens.size() && tokens.get(at + 1).key().equals("=")))
+        .allMatch(at -> HARMLESS_SETTING.matcher(tokens.get(at).key()).matches());
+  }
+
+  /** The actions of an ALTER, which commas outside parentheses part, but not those among pairs. */
+  private static Stream<String> clauses(String actions) {
+    return Stream.of(actions.split(" , (?![^(]*\\)|[\\w .]+ = )", -1));
+  }
+
   /** The position of the token after these first words, or 0 if it starts otherwise. */
   private int after(Pattern start) {
     Matcher words = start.matcher(shape);
@@ -186,6 +224,10 @@ public final class ScriptReader {
   }
 
   private ScriptStatement as(Action action, @Nullable TableName target) {
+    return as(action, target, false);
+  }
+
+  private ScriptStatement as(Action action, @Nullable TableName target, boolean positional) {
     boolean needsTarget = action != Action.NONE && action != Action.READ;
     boolean known = target != null && !target.toString().contains(Gap.PLACEHOLDER);
     return new ScriptStatement(
@@ -197,6 +239,7 @@ public final class ScriptReader {
             .map(token -> token.text().toLowerCase(Locale.ROOT))
             .distinct()
             .toList(),
+        positional,
         text());
   }
 

@@ -27,7 +27,12 @@ final class BrokenTests {
    *
    * @param subject the id of the table that it tests, or "" if it has none
    */
-  record Broken(Severity severity, String subject, String message, Location at, String help) {}
+  record Broken(
+      Severity severity, String rule, String subject, String message, Location at, String help) {
+    Broken(Severity severity, String subject, String message, Location at, String help) {
+      this(severity, "broken_reference", subject, message, at, help);
+    }
+  }
 
   private final Comparison comparison;
   private final Side base;
@@ -51,6 +56,7 @@ final class BrokenTests {
         .revision()
         .projects()
         .forEach(project -> project.unitTests().forEach(test -> tests.inputs(project, test)));
+    tests.undefined(comparison.templates.removedTests());
     return List.copyOf(tests.found);
   }
 
@@ -59,7 +65,12 @@ final class BrokenTests {
     Compiled table = head.relation(from.node());
     Change change = comparison.change(from.node());
     Node test = head.node(edge.to());
-    if (!from.isColumn() || table == null || test == null || test.isInstalled() || change.broken) {
+    if (!from.isColumn()
+        || table == null
+        || test == null
+        || test.isInstalled()
+        || change.broken
+        || test.attribute("type").contains("not_contain")) {
       return;
     }
     boolean gone = change.total.removed().contains(from.column());
@@ -84,6 +95,19 @@ final class BrokenTests {
                   + " no longer gives, unless through its star",
               edge.evidence().location(),
               "move or remove it along with the column"));
+    }
+    if (change.absent.contains(from.column()) && !test.attribute("type").equals("unit test")) {
+      found.add(
+          new Broken(
+              Severity.WARNING,
+              StoredRows.RULE,
+              from.node(),
+              head.name(from.node())
+                  + " will not have "
+                  + from.column()
+                  + " until a full refresh, so its tests will fail",
+              table.definition().node().location(),
+              "rebuild the incremental model in full along with this change, or set its on_schema_change to append_new_columns"));
     }
     if (gone || missing) {
       String column = head.name(from.node()) + "." + from.column();
@@ -119,9 +143,28 @@ final class BrokenTests {
         + test.name();
   }
 
+  private void undefined(Set<String> kinds) {
+    for (Edge edge : kinds.isEmpty() ? List.<Edge>of() : head.revision().edges()) {
+      Node test = edge.kind() == EdgeKind.TESTS ? head.node(edge.to()) : null;
+      if (test != null && kinds.contains(test.attribute("type"))) {
+        found.add(
+            new Broken(
+                Severity.ERROR,
+                Address.of(edge.from()).node(),
+                label(test) + " is a " + test.attribute("type") + ", which is no longer defined",
+                test.location(),
+                "keep the generic test, or remove its uses"));
+      }
+    }
+  }
+
   private void singular(Compiled test) {
     Compiled old = base.revision().tests().get(test.id());
     List<Problem> problems = new ArrayList<>(comparison.newParseErrors(test.id()));
+    if (comparison.files.contains(test.definition().node().location().file())
+        && (old == null || Shape.semicolons(old).isEmpty())) {
+      problems.addAll(Shape.semicolons(test));
+    }
     // dbt only warns about a test whose ref is gone, and leaves it out.
     if (test.problems().stream().noneMatch(problem -> problem.code().equals("missing_ref"))) {
       test.problems().stream()

@@ -51,6 +51,9 @@ final class Change {
   /** What is amiss until it is rebuilt in full, or "" if nothing is. */
   String refresh = "";
 
+  /** Whether a full build, of it and of all that it reads, gives what it did. */
+  boolean onlyLaterRuns;
+
   final List<Unchecked> unchecked = new ArrayList<>();
 
   /** What one row stands for may have changed here or upstream, so its key tests prove nothing. */
@@ -100,6 +103,14 @@ final class Change {
   /** Whether it differs in a way that running its new SELECT would not show. */
   boolean goesBeyondSelect() {
     return !buildings.isEmpty() || !doubt.isEmpty() || !indirect.isEmpty();
+  }
+
+  /** Notes why it will not build, unless that is known already. */
+  void fail(List<Problem> causes) {
+    if (!broken && !causes.isEmpty()) {
+      faults = causes;
+      broken = true;
+    }
   }
 
   /** Adds to what may differ in all. */

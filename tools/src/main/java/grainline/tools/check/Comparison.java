@@ -90,7 +90,10 @@ public final class Comparison {
       if (node != null
           && change.isAffected()
           && node.type() != NodeType.SOURCE
-          && (change.broken || base.node(change.id) != null)) {
+          && (change.broken
+              || base.node(change.id) != null
+              || change.buildings.stream()
+                  .anyMatch(building -> building.kind().equals("broken_reference")))) {
         affected.add(node);
       }
     }
@@ -163,18 +166,7 @@ public final class Comparison {
       beyondQuery(change, old, now, parents);
       settle(change, now, parents);
     } else if (now != null) {
-      change.reshaped = true;
-      change.regrained = parents.stream().anyMatch(parent -> parent.regrained);
-      analyze(change, now);
-      if (parents.stream().anyMatch(Change::isAffected)) {
-        change.total = inherited(change, now, parents);
-      }
-      change.buildings.addAll(SettingChanges.ofNew(now));
-      new StoredRows(this, change, now).absentInputs();
-      addFaults(change, Shape.missingColumns(null, now, Set.of()));
-      change.inherit(
-          Change.allRows(""),
-          scripts.reads(now).stream().map(this::change).filter(Change::isAffected).toList());
+      created(change, now, parents);
     } else if (old != null) {
       change.reshaped = true;
     } else if (!estate.compare(change, parents) && !metrics.compare(change, parents)) {
@@ -183,6 +175,20 @@ public final class Comparison {
     blame(change, parents);
     ordered.add(change);
     return change;
+  }
+
+  private void created(Change change, Compiled now, List<Change> parents) {
+    change.reshaped = true;
+    change.regrained = parents.stream().anyMatch(parent -> parent.regrained);
+    analyze(change, now);
+    if (parents.stream().anyMatch(Change::isAffected)) {
+      change.total = inherited(change, now, parents);
+    }
+    new StoredRows(this, change, now).absentInputs();
+    change.buildings.forEach(building -> change.widen(building.effect()));
+    change.buildings.addAll(SettingChanges.ofNew(now));
+    change.fail(Shape.missingColumns(null, now, Set.of()));
+    change.inherit(Change.allRows(""), scripts.alteredInputs(now));
   }
 
   /** Finds the edits that reach a node. */
@@ -364,29 +370,35 @@ public final class Comparison {
     }
     change.buildings.addAll(templates.building(now));
     change.buildings.addAll(inputs.building(now));
-    change.inherit(Change.allRows(""), affected(scripts.reads(now)));
+    if (now.definition().node().type() == NodeType.MODEL && now.definition().body() == null) {
+      parents.stream()
+          .filter(parent -> parent.reshaped && !parent.total.rows() && base.node(parent.id) != null)
+          .limit(1)
+          .forEach(
+              parent ->
+                  change.buildings.add(
+                      Building.unknown(
+                          "is Python, and reads " + head.name(parent.id) + ", whose columns change",
+                          "read its code",
+                          head.table(parent.id).columns().toString())));
+    }
+    change.inherit(Change.allRows(""), scripts.alteredInputs(now));
     Set<String> readable = new LinkedHashSet<>(head.parents(change.id));
     readable.addAll(now.definition().build().latentParents());
     new BranchChanges(this, change, old, now).judge(affected(readable));
     StoredRows stored = new StoredRows(this, change, now);
     stored.judge(old, parents);
     stored.absentInputs();
+    scripts.followOwnColumns(change, now);
     if (change.reshaped
         || change.isAffected()
         || !old.definitionHash().equals(now.definitionHash())) {
-      addFaults(change, Shape.missingColumns(old, now, change.total.removed()));
+      change.fail(Shape.missingColumns(old, now, change.total.removed()));
     }
   }
 
   private List<Change> affected(Set<String> ids) {
     return ids.stream().map(this::change).filter(Change::isAffected).toList();
-  }
-
-  private static void addFaults(Change change, List<Problem> faults) {
-    if (!change.broken && !faults.isEmpty()) {
-      change.faults = faults;
-      change.broken = true;
-    }
   }
 
   /** Works out what its readers can still rely on. */

@@ -212,7 +212,8 @@ public record Effects(List<Effects.Effect> edits) {
     }
     Digest meaning = new Digest();
     for (BoundQuery plan : plans) {
-      Fingerprint print = Fingerprint.of(plan, Inputs.BY_NAME, Fingerprint.Reliance.NONE);
+      Fingerprint print =
+          Fingerprint.of(plan, Inputs.BY_NAME, Fingerprint.Reliance.NONE, Fingerprint.Typing.KNOWN);
       meaning.add(print.rows()).add(new TreeMap<>(print.columns()).toString());
     }
     List<String> key =

@@ -158,7 +158,7 @@ final class Findings {
       add(
           comparison.change(test.subject()),
           "broken_reference",
-          "broken_reference",
+          test.rule(),
           test.severity(),
           test.message(),
           test.at(),
@@ -172,6 +172,7 @@ final class Findings {
     boolean judged = change.doubt.isEmpty() || (change.own.rows() && !reached.isEmpty());
     boolean explained =
         edit.kind().equals("broken_reference")
+            && reached.stream().allMatch(below -> comparison.change(below.id()).indirect.isEmpty())
             && reached.stream()
                 .allMatch(
                     below -> below.type().isRelation() || comparison.change(below.id()).broken);

@@ -7,6 +7,7 @@ import grainline.graph.NodeType;
 import grainline.sources.BuildConfig;
 import grainline.sources.Definition;
 import grainline.sources.ProjectConfig;
+import grainline.sources.dbt.PythonText;
 import grainline.sources.dbt.project.Layout;
 import grainline.sources.dbt.project.Paths;
 import grainline.sources.snapshot.Digest;
@@ -49,6 +50,7 @@ final class OutsideInputs {
   private final Side base;
   private final Side head;
   private final List<Reach> edits = new ArrayList<>();
+  private final List<Unchecked> unchecked = new ArrayList<>();
   private final Set<Reach> used = new HashSet<>();
 
   OutsideInputs(Side base, Side head, ChangedFiles files) {
@@ -58,7 +60,8 @@ final class OutsideInputs {
     for (String file : files.paths()) {
       if (PACKAGE_FILES.contains(Paths.name(file))) {
         packages(file);
-      } else if (file.endsWith(".py")) {
+      } else if (file.endsWith(".py")
+          && !PythonText.lines(base.text(file)).equals(PythonText.lines(head.text(file)))) {
         module(file);
       } else if (DATA_FILE.matcher(file).matches()) {
         edits.add(
@@ -84,6 +87,10 @@ final class OutsideInputs {
   /** Whether some table is known to be built from a file. Ask once all tables are compared. */
   boolean isUsed(String file) {
     return used.stream().anyMatch(edit -> edit.file().equals(file));
+  }
+
+  List<Unchecked> unchecked() {
+    return unchecked;
   }
 
   /** Findings on the new package versions that no table is seen to use. */
@@ -116,6 +123,14 @@ final class OutsideInputs {
                     problem.code().equals("broken_yaml")
                         && project.files().contains(problem.location().file()))) {
       return;
+    }
+    List<String> forPackages =
+        List.copyOf(
+            TemplateChanges.differing(was.forMissingPackages(), project.forMissingPackages()));
+    if (!forPackages.isEmpty()
+        && files.paths().stream()
+            .anyMatch(file -> file.equals(project.file()) || file.endsWith("vars.yml"))) {
+      missingPackages(project, forPackages, files);
     }
     List<String> keys = List.copyOf(TemplateChanges.differing(was.settings(), project.settings()));
     if (!keys.isEmpty()) {
@@ -198,6 +213,29 @@ final class OutsideInputs {
       versions.clear();
     }
     return versions;
+  }
+
+  private void missingPackages(ProjectConfig project, List<String> keys, ChangedFiles files) {
+    Location at =
+        Objects.requireNonNullElse(
+            files.locate(project.files(), keys.getFirst().replaceFirst(".*\\.", "")),
+            new Location(project.file(), 1));
+    edits.add(
+        new Reach(
+            at.file(),
+            Building.unknown(
+                    "uses a package that is not installed, and that may read "
+                        + Phrases.some(keys, 5),
+                    "run `dbt deps`, and check again",
+                    project.forMissingPackages().toString())
+                .from(at, at.file()),
+            table ->
+                table.definition().project().equals(project.id())
+                    && table.problems().stream()
+                        .anyMatch(problem -> problem.code().matches("missing_(macro|ref)"))));
+    unchecked.add(
+        new Unchecked(
+            at.file(), "a package that is not installed may read " + Phrases.some(keys, 5)));
   }
 
   private void module(String file) {

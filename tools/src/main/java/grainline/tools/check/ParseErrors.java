@@ -70,10 +70,38 @@ final class ParseErrors {
       errors.add(
           error(id, at, "an ephemeral model cannot be public", "make it a view, or protected"));
     }
+    if (own.contracted()
+        && definition.build().storage().isIncremental()
+        && !definition.build().text("on_schema_change").matches("append_new_columns|fail")) {
+      errors.add(
+          error(
+              id,
+              at,
+              "it is incremental with an enforced contract, and has no on_schema_change that dbt allows for that",
+              "set on_schema_change to append_new_columns or fail"));
+    }
+    for (Definition.Column column :
+        own.contracted() ? definition.columns() : List.<Definition.Column>of()) {
+      if (column.type().isEmpty()) {
+        errors.add(
+            error(
+                id,
+                column.location(),
+                "its contract gives " + column.name() + " no data_type",
+                "add one"));
+      }
+    }
     List<Node> sharing = byRelation.getOrDefault(key(definition), List.of());
     if (sharing.size() > 1 && sharing.contains(definition.node())) {
       List<String> others =
-          sharing.stream().filter(other -> !other.id().equals(id)).map(Node::name).toList();
+          sharing.stream()
+              .filter(other -> !other.id().equals(id))
+              .map(
+                  other ->
+                      other.name().equals(definition.node().name())
+                          ? other.location().file()
+                          : other.name())
+              .toList();
       errors.add(
           error(
               id,

@@ -62,7 +62,7 @@ final class Pins {
                         + (names.contains(name)
                             ? "a pin takes grain and where."
                             : "the pin on '" + name + "' names no model or metric.")
-                        + " Mend it or remove it.");
+                        + " Fix it or remove it.");
               }
             });
   }

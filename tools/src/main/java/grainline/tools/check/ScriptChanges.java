@@ -1,14 +1,12 @@
 package grainline.tools.check;
 
 import grainline.compiler.Compiled;
-import grainline.graph.Location;
 import grainline.sources.ProjectConfig;
 import grainline.sources.Script;
+import grainline.sql.parse.ScriptStatement;
 import grainline.sql.parse.ScriptStatement.Action;
-import grainline.sql.text.Gap;
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.answer.Phrases;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,13 +14,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Compares the code that runs beside the queries: hooks, headers, run_query and functions. */
 final class ScriptChanges {
-  private static final String READ_IT = "read the statement: it is compared as text";
 
   private final Comparison comparison;
   private final ScriptIndex before;
@@ -138,6 +134,10 @@ final class ScriptChanges {
         .anyMatch(sql -> calls(sql, routine));
   }
 
+  static boolean isOfRun(Script script) {
+    return script.phase() == Script.Phase.RUN_START || script.phase() == Script.Phase.RUN_END;
+  }
+
   private static List<String> meanings(List<Script> scripts) {
     return scripts.stream().map(Script::meaning).toList();
   }
@@ -150,13 +150,42 @@ final class ScriptChanges {
         .toList();
   }
 
-  /** The ids of the tables that decide a table's rows through its scripts and its functions. */
-  Set<String> reads(Compiled table) {
-    Set<String> ids = new TreeSet<>(after.reads(table.id()));
+  /** The changes of the tables that reach a table through its scripts and its functions. */
+  List<Change> alteredInputs(Compiled table) {
+    Set<String> ids = new TreeSet<>();
+    for (String id : after.reads(table.id())) {
+      Change input = comparison.change(id);
+      Set<String> columns = new HashSet<>(input.total.changed());
+      columns.addAll(input.total.removed());
+      if (input.broken
+          || input.total.rows()
+          || after.of(table.id()).stream().anyMatch(script -> script.statement().mayUse(columns))) {
+        ids.add(id);
+      }
+    }
     reading.forEach(
         (routine, tables) -> ids.addAll(calls(table, after, routine) ? tables : Set.of()));
     ids.remove(table.id());
-    return ids;
+    return ids.stream().map(comparison::change).filter(Change::isAffected).toList();
+  }
+
+  /** A statement that writes to a table may pick rows by its columns, or fill them by position. */
+  void followOwnColumns(Change change, Compiled table) {
+    List<ScriptStatement> writers =
+        after.of(table.id()).stream()
+            .map(Script::statement)
+            .filter(ScriptStatement::writes)
+            .toList();
+    if (writers.stream().anyMatch(statement -> statement.mayUse(change.total.changed()))) {
+      change.widen(Change.allRows(""));
+    }
+    if (change.reshaped && writers.stream().anyMatch(statement -> statement.positional())) {
+      change.buildings.add(
+          Building.unknown(
+              "has other columns, and a hook inserts into it by position",
+              "name the columns in the INSERT",
+              table.table().columns().toString()));
+    }
   }
 
   /** Whether any statement beside its query may decide a table's rows. */
@@ -166,8 +195,7 @@ final class ScriptChanges {
             .anyMatch(
                 script ->
                     script.statement().writes()
-                        || (script.statement().action() == Action.UNKNOWN
-                            && script.phase() != Script.Phase.RUN_START));
+                        || (script.statement().action() == Action.UNKNOWN && !isOfRun(script)));
   }
 
   /**
@@ -186,10 +214,28 @@ final class ScriptChanges {
               .filter(script -> actions.contains(script.statement().action()))
               .toList();
       // A query that comes or goes shows in the SQL, if its result is used.
-      boolean shown = actions.contains(Action.READ) && (altered || was.isEmpty() || is.isEmpty());
+      boolean shown =
+          actions.contains(Action.READ)
+              && (altered
+                  || was.isEmpty()
+                  || is.isEmpty()
+                  || is.getFirst().phase() != Script.Phase.QUERY);
       if (!shown && !meanings(was).equals(meanings(is))) {
-        found.add(describe(old, now, was, is));
+        found.add(new ScriptEdit(comparison, old, now, was, is).describe());
       }
+    }
+    boolean becomesView =
+        now.definition().build().materialized().equals("view")
+            && !old.definition().build().materialized().equals("view");
+    if (becomesView
+        && now.definition().build().scripts().stream()
+            .map(script -> script.statement().target())
+            .anyMatch(target -> target != null && target.matches(now.definition().relation()))) {
+      found.add(
+          Building.unknown(
+              "is now a view, and a hook treats it as a table",
+              "remove the hook, or keep the table",
+              ""));
     }
     for (Map.Entry<String, String> routine : edited.entrySet()) {
       if (calls(now, after, routine.getKey()) && calls(old, before, routine.getKey())) {
@@ -218,67 +264,6 @@ final class ScriptChanges {
         .from(script == null ? null : script.location(), "function " + name);
   }
 
-  private Building describe(Compiled old, Compiled now, List<Script> was, List<Script> is) {
-    Optional<Script> added =
-        is.stream().filter(script -> !meanings(was).contains(script.meaning())).findFirst();
-    Optional<Script> gone =
-        was.stream().filter(script -> !meanings(is).contains(script.meaning())).findFirst();
-    Script script = added.or(() -> gone).orElseGet(() -> (is.isEmpty() ? was : is).getFirst());
-    String identity = meanings(was) + " " + meanings(is);
-    String hooks = now.definition().node().attribute("hooks");
-    String oldHooks = old.definition().node().attribute("hooks");
-    if (script.statement().writes() && !hooks.equals(oldHooks)) {
-      Building own =
-          Building.of(
-              Building.POPULATION,
-              oldHooks.isEmpty()
-                  ? "now has a hook that writes to it: " + Phrases.brief(hooks, 140)
-                  : hooks.isEmpty()
-                      ? "no longer has the hook that wrote to it: " + Phrases.brief(oldHooks, 140)
-                      : "has a different hook that writes to it",
-              "read the hook: its SQL is compared as text");
-      // The text as written tells the whole change only if it names nothing but its own table.
-      return hooks.replaceAll("\\{\\{-? ?this ?-?}}", "").contains("{")
-          ? own.identified(identity)
-          : own;
-    }
-    boolean shared =
-        script.phase() == Script.Phase.RUN_START || script.phase() == Script.Phase.RUN_END;
-    boolean rendered = !script.statement().text().contains(Gap.PLACEHOLDER);
-    String which =
-        (added.isEmpty() && gone.isPresent()
-            ? "no longer "
-            : added.isPresent() && gone.isEmpty() ? "now " : "");
-    String statement =
-        (added.isPresent() && gone.isPresent() ? "another " : "a ")
-            + script.phase().label()
-            + " statement";
-    String text =
-        rendered ? ": " + Phrases.brief(script.statement().text(), 140) : " that does not render";
-    Building change =
-        script.statement().writes()
-            ? Building.of(
-                    Building.POPULATION,
-                    "is " + which + "written to by " + statement.replace("a on", "an on") + text,
-                    READ_IT)
-                .identified(identity)
-            : Building.unknown(
-                "is " + which + "built with " + statement.replace("a on", "an on") + text,
-                READ_IT,
-                shared ? "" : identity);
-    boolean own = script.location().file().equals(now.definition().node().location().file());
-    Location at =
-        own && script.phase() != Script.Phase.QUERY
-            ? comparison.files.locate(
-                now.definition().build().files(), script.phase().label().replace('-', '_'))
-            : added.isPresent() || shared ? script.location() : null;
-    return change.from(
-        at,
-        shared
-            ? script.phase().label()
-            : at != null && own && !at.file().equals(script.location().file()) ? at.file() : "");
-  }
-
   /** The new, edited and removed statements whose effect, if any, lies outside the workspace. */
   List<Unchecked> unchecked() {
     return Stream.concat(
@@ -297,25 +282,6 @@ final class ScriptChanges {
                         + script.statement().target()
                         + ", which nothing here reads"))
         .distinct()
-        .toList();
-  }
-
-  /** Findings on the statements that may do anything, and that run after every table is built. */
-  List<Diagnostic> findings() {
-    Predicate<Script> unknown = script -> !script.statement().writes();
-    List<Script> old = before.loose().stream().filter(unknown).toList();
-    List<Script> now = after.loose().stream().filter(unknown).toList();
-    return Stream.concat(
-            now.stream().filter(script -> !meanings(old).contains(script.meaning())),
-            old.stream().filter(script -> !meanings(now).contains(script.meaning())))
-        .limit(1)
-        .map(
-            script ->
-                Unread.finding(
-                    comparison.head,
-                    script.location(),
-                    "could not tell what the edit to " + script.phase().label() + " does",
-                    READ_IT))
         .toList();
   }
 }

@@ -60,11 +60,7 @@ final class ScriptIndex {
     TableName target = statement.target();
     switch (statement.action()) {
       case NONE -> {}
-      case READ -> {
-        if (script.phase() == Script.Phase.QUERY) {
-          attach(script, owner, true);
-        }
-      }
+      case READ -> attach(script, owner, true);
       case DEFINE ->
           routines
               .computeIfAbsent(Objects.requireNonNull(target).table(), name -> new ArrayList<>())
@@ -84,15 +80,9 @@ final class ScriptIndex {
       }
       case UNKNOWN -> {
         Set<String> reached =
-            new LinkedHashSet<>(
-                table != null
-                    ? List.of(owner)
-                    : script.phase() == Script.Phase.RUN_END ? List.of() : side.built(owner));
+            new LinkedHashSet<>(table != null ? List.of(owner) : side.built(owner));
         statement.names().forEach(name -> reached.addAll(side.named(name)));
         reached.forEach(id -> attach(script, id, id.equals(owner)));
-        if (reached.isEmpty()) {
-          loose.add(script);
-        }
       }
     }
   }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -47,6 +48,7 @@ final class SettingChanges {
   static List<Building> between(Comparison comparison, Compiled old, Compiled now) {
     SettingChanges changes = new SettingChanges(comparison, old, now);
     // A template that does not render has no config.
+    changes.eventTimes();
     if (!old.definitionHash().equals(now.definitionHash())
         && isConfigured(old)
         && isConfigured(now)) {
@@ -60,7 +62,6 @@ final class SettingChanges {
     if (changes.found.isEmpty() && isConfigured(old) && isConfigured(now)) {
       changes.incrementalBranch();
     }
-    changes.eventTimes();
     return changes.found;
   }
 
@@ -131,6 +132,7 @@ final class SettingChanges {
       BuildConfig.Setting setting = is.settings().getOrDefault(key, was.settings().get(key));
       // Each strategy has settings of its own, which come and go with it.
       if (setting != null
+          && (found.isEmpty() || !key.equals(BuildConfig.BATCH_FILTERS))
           && !was.meaning(key).equals(is.meaning(key))
           && (setting.role() != Role.HISTORY
               || was.meaning("incremental_strategy").equals(is.meaning("incremental_strategy")))) {
@@ -143,6 +145,10 @@ final class SettingChanges {
     String summary =
         "changes its %s from '%s' to '%s'"
             .formatted(key, Phrases.brief(was.text(key), 200), Phrases.brief(is.text(key), 200));
+    String plain =
+        was.text(key).isEmpty()
+            ? "sets %s to '%s'".formatted(key, Phrases.brief(is.text(key), 200))
+            : is.text(key).isEmpty() ? "no longer sets " + key : summary;
     switch (role) {
       case GRAIN, HISTORY -> {
         Building change =
@@ -157,9 +163,7 @@ final class SettingChanges {
       case LOCATION ->
           add(
               Building.of(
-                      Building.POPULATION,
-                      summary,
-                      "make sure that its readers expect the new rows")
+                      Building.POPULATION, plain, "make sure that its readers expect the new rows")
                   .identified(is.meaning(key)),
               key);
       case UNKNOWN ->
@@ -169,7 +173,7 @@ final class SettingChanges {
                       ? "has another "
                           + key.replace(Config.UNRENDERED, "")
                           + ", which does not render"
-                      : summary + ", a setting whose effect is not known",
+                      : plain + ", a setting whose effect is not known",
                   LOOK_UP,
                   is.meaning(key)),
               key.replace(Config.UNRENDERED, ""));
@@ -236,7 +240,7 @@ final class SettingChanges {
     old.definition().columns().forEach(column -> before.put(column.name(), column.type()));
     for (Definition.Column column : now.definition().columns()) {
       String type = before.getOrDefault(column.name(), column.type());
-      if (!type.replace(" ", "").equalsIgnoreCase(column.type().replace(" ", ""))) {
+      if (!spelled(type).equals(spelled(column.type()))) {
         found.add(
             Building.of(
                     "definition_change",
@@ -252,6 +256,16 @@ final class SettingChanges {
                 .from(column.location(), ""));
       }
     }
+  }
+
+  /** dbt itself writes {@code string} as the adapter's type for text. */
+  private static String spelled(String type) {
+    return type.toLowerCase(Locale.ROOT)
+        .replace(" ", "")
+        .replaceFirst("^integer$", "int")
+        .replaceFirst("^numeric", "decimal")
+        .replaceFirst("^bool$", "boolean")
+        .replaceFirst("^string$", "text");
   }
 
   private void incrementalBranch() {

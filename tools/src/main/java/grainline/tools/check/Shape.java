@@ -3,6 +3,7 @@ package grainline.tools.check;
 import grainline.compiler.AnalyzedQuery;
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
+import grainline.graph.EdgeKind;
 import grainline.graph.Location;
 import grainline.graph.NodeType;
 import grainline.graph.Problem;
@@ -48,6 +49,9 @@ final class Shape {
     for (BuildConfig.NamedColumn named : build.columns()) {
       boolean before = old != null && old.definition().build().columns().contains(named);
       // A warehouse's own columns, such as _PARTITIONTIME, start with an underscore.
+      if (named.need() == BuildConfig.Need.MENTIONED) {
+        continue;
+      }
       if (removed.contains(named.column())
           || (!before && !named.column().startsWith("_") && lacks(now, named.column()))) {
         faults.add(
@@ -87,11 +91,39 @@ final class Shape {
   static List<Problem> faults(@Nullable Compiled model) {
     return model == null
         ? List.of()
-        : Stream.concat(semicolons(model).stream(), columns(model).stream()).toList();
+        : Stream.of(semicolons(model), lateRefs(model), columns(model))
+            .flatMap(List::stream)
+            .toList();
+  }
+
+  /** dbt refuses a ref that it did not see while it parsed. */
+  private static List<Problem> lateRefs(Compiled model) {
+    return model.gist().edges().stream()
+        .filter(
+            edge ->
+                edge.kind() == EdgeKind.READS
+                    && edge.from().startsWith(NodeType.MODEL.id(""))
+                    && model.understanding() == Understanding.ANALYZED)
+        .filter(
+            edge ->
+                model.definition().build().storage() != BuildConfig.Storage.EXTERNAL
+                    && model.definition().dependencies().stream()
+                        .noneMatch(known -> known.id().equals(edge.from())))
+        .map(
+            edge ->
+                new Problem(
+                    model.id(),
+                    "invalid_config",
+                    edge.evidence().location(),
+                    "dbt does not see its ref to "
+                        + edge.from().replaceFirst(".*\\.", "")
+                        + " while it parses",
+                    "add a line `-- depends_on: {{ ref(…) }}`"))
+        .toList();
   }
 
   /** dbt writes a model's SQL into parentheses, but for some views and for Spark's tables. */
-  private static List<Problem> semicolons(Compiled model) {
+  static List<Problem> semicolons(Compiled model) {
     Dialect dialect = model.definition().dialect();
     BuildConfig build = model.definition().build();
     boolean bare =
@@ -105,7 +137,8 @@ final class Shape {
             query ->
                 !bare
                     && build.storage() != BuildConfig.Storage.EXTERNAL
-                    && build.storage() != BuildConfig.Storage.CUSTOM
+                    && (build.storage() != BuildConfig.Storage.CUSTOM
+                        || model.definition().node().type() == NodeType.TEST)
                     && query.sql().contains(";")
                     && ScriptReader.tokens(query.sql(), dialect).contains(";"))
         .limit(1)

@@ -1,6 +1,7 @@
 package grainline.tools.check;
 
 import grainline.compiler.Compiled;
+import grainline.graph.Problem;
 import grainline.sources.BuildConfig;
 import grainline.sources.BuildConfig.Storage;
 import grainline.sql.lineage.ColumnUse;
@@ -49,7 +50,15 @@ final class StoredRows {
     if (before.storage().isIncremental() && build.storage().isIncremental()) {
       columns();
     }
+    change.onlyLaterRuns =
+        change.buildings.isEmpty()
+            && change.indirect.isEmpty()
+            && !old.queries().isEmpty()
+            && !now.queries().isEmpty()
+            && old.queries().getFirst().query().sql().equals(now.queries().getFirst().query().sql())
+            && parents.stream().allMatch(parent -> parent.onlyLaterRuns || !parent.isAffected());
     if (incremental
+        && !change.onlyLaterRuns
         && change.refresh.isEmpty()
         && (change.total.rows()
             || !change.total.changed().isEmpty()
@@ -115,7 +124,7 @@ final class StoredRows {
   private void rowChoice(List<Change> parents) {
     Map<String, String> deciding = new LinkedHashMap<>();
     build.columns().stream()
-        .filter(BuildConfig.NamedColumn::choosesRows)
+        .filter(named -> named.need() == BuildConfig.Need.CHOOSES_ROWS)
         .forEach(
             named ->
                 deciding.merge(
@@ -166,8 +175,27 @@ final class StoredRows {
                   "list the columns to compare in check_cols")
               .identified(""));
     }
+    for (Change parent : build.storage() == Storage.MICROBATCH ? parents : List.<Change>of()) {
+      String column = eventTime(parent);
+      if (parent.total.removed().contains(column)
+          && build.meaning(BuildConfig.BATCH_FILTERS).contains(column)) {
+        change.fail(
+            List.of(
+                new Problem(
+                    change.id,
+                    "invalid_config",
+                    now.definition().node().location(),
+                    "its batches filter "
+                        + comparison.head.name(parent.id)
+                        + " by its event_time "
+                        + column
+                        + ", which is gone",
+                    "keep the column, or change the event_time")));
+      }
+    }
     boolean batches =
-        build.storage() == Storage.MICROBATCH && parents.stream().anyMatch(this::hasOtherTimes);
+        build.storage() == Storage.MICROBATCH
+            && parents.stream().anyMatch(parent -> parent.alters(eventTime(parent)));
     if (batches
         || (tracksAll && !change.total.changed().isEmpty())
         || deciding.keySet().stream().anyMatch(change.total.changed()::contains)) {
@@ -175,9 +203,9 @@ final class StoredRows {
     }
   }
 
-  private boolean hasOtherTimes(Change parent) {
+  private String eventTime(Change parent) {
     Compiled table = comparison.head.relation(parent.id);
-    return table != null && parent.alters(table.definition().build().meaning("event_time"));
+    return table == null ? "" : table.definition().build().meaning("event_time");
   }
 
   private void columns() {

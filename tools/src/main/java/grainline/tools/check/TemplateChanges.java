@@ -34,7 +34,7 @@ final class TemplateChanges {
   private static final Map<Pattern, Predicate<BuildConfig>> CALLED_BY_DBT =
       Map.of(
           Pattern.compile(
-              "get_incremental_\\w+|\\w*(merge|insert_overwrite|insert_into)_sql|get_merge_\\w+|\\w*schema_changes?|sync_column_schemas|diff_column\\w+|alter_column_type|alter_relation_add_remove_columns"),
+              "get_incremental_\\w+|bq_\\w+|\\w*(merge|insert_overwrite|insert_into)_sql|get_merge_\\w+|\\w*schema_changes?|sync_column_schemas|diff_column\\w+|alter_column_type|alter_relation_add_remove_columns"),
           build -> build.storage().isIncremental(),
           Pattern.compile(
               "snapshot_(\\w+_strategy|get_time|hash_arguments|merge_sql|staging_table|string_as_time|check_\\w+)|(build|post)_snapshot\\w*|get_dbt_valid_to_current|unique_key_(fields|is_\\w+|join_on)|create_columns|current_timestamp"),
@@ -43,7 +43,7 @@ final class TemplateChanges {
               "(create|reset)_csv_table|load_csv_rows|get_csv_sql|get_seed_column_quoted_csv"),
           build -> build.materialized().equals("seed"),
           Pattern.compile(
-              "(get_)?(create|replace)_(or_replace_)?(table|view|materialized_view)(_as)?(_sql)?|get_select_subquery|run_hooks|statement|(rename|drop|truncate)_relation|should_full_refresh|get_table_columns_and_constraints|py_script_postfix"),
+              "(get_)?(create|replace)_(or_replace_)?(table|view|materialized_view)(_as)?(_sql)?|get_select_subquery|run_hooks|(un)?set_query_tag|statement|(rename|drop|truncate)_relation|should_full_refresh|get_table_columns_and_constraints|py_script_postfix"),
           build -> build.storage() != Storage.EXTERNAL && build.storage() != Storage.EPHEMERAL);
 
   private final Comparison comparison;
@@ -55,6 +55,7 @@ final class TemplateChanges {
   /** The edited vars, and the names of all of those blocks. */
   private final Set<String> names = new HashSet<>();
 
+  private final Set<String> removedTests = new HashSet<>();
   private final Set<MacroBlock> used = new HashSet<>();
 
   TemplateChanges(Comparison comparison) {
@@ -79,6 +80,17 @@ final class TemplateChanges {
                     ? List.of()
                     : List.of(block)));
     old.forEach((key, block) -> edited.addAll(now.containsKey(key) ? List.of() : List.of(block)));
+    for (MacroBlock block : old.values()) {
+      if (block.kind().equals("test")
+          && !block.name().matches("unique|not_null|accepted_values|relationships")
+          && now.values().stream()
+              .noneMatch(
+                  other ->
+                      other.name().equals(block.name())
+                          || other.name().equals("test_" + block.name()))) {
+        removedTests.add(block.name());
+      }
+    }
     if (!edited.isEmpty() || !vars.isEmpty()) {
       Map<String, Set<MacroBlock>> naming = new HashMap<>();
       for (MacroBlock block : blocks(comparison.head, files).values()) {
@@ -147,6 +159,11 @@ final class TemplateChanges {
     return (table.definition().body() == null ? "" : comparison.head.text(at.file()))
         + " "
         + table.definition().build().hookTemplates();
+  }
+
+  /** The project's own generic tests that are gone, other than those that dbt has too. */
+  Set<String> removedTests() {
+    return removedTests;
   }
 
   /** Whether a template names an edited macro or var, or a macro that does. */
@@ -241,7 +258,11 @@ final class TemplateChanges {
                     block.at().file(),
                     block.kind().equals("test")
                         ? "the SQL of generic tests is not checked"
-                        : "no model or hook uses the " + block.kind() + " " + block.name()));
+                        : "no model or hook names the "
+                            + block.kind()
+                            + " "
+                            + block.name()
+                            + ", though dbt or an operation may call it"));
           }
         });
     return unchecked;

@@ -74,6 +74,7 @@ final class UncheckedFiles {
     comparison.changes().forEach(change -> found.addAll(change.unchecked));
     found.addAll(comparison.templates.unchecked());
     found.addAll(comparison.scripts.unchecked());
+    found.addAll(comparison.inputs.unchecked());
     return List.copyOf(found);
   }
 

@@ -25,7 +25,7 @@ final class Unread {
     Unread unread = new Unread(comparison);
     unread.find();
     unread.found.addAll(comparison.inputs.findings());
-    unread.found.addAll(comparison.scripts.findings());
+
     return unread.found;
   }
 

@@ -6,6 +6,7 @@ import grainline.compiler.Understanding;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.graph.Problem;
+import grainline.sources.dbt.PythonText;
 import grainline.sql.parse.ScriptReader;
 import grainline.sql.text.Gap;
 import grainline.tools.answer.Phrases;
@@ -47,9 +48,7 @@ record Unrendered(Side base, Side head, ChangedFiles files) {
       return "";
     }
     boolean same =
-        (isUntouched(old, now)
-                || (written(base, old, unread).equals(written(head, now, unread))
-                    && sameLayout(old, now)))
+        (isUntouched(old, now) || isWrittenAlike(old, now, unread))
             && (old.rendering().unknownInputs().equals(now.rendering().unknownInputs())
                 || lacksParent(old) != lacksParent(now))
             && isUnread(old) == isUnread(now)
@@ -65,16 +64,14 @@ record Unrendered(Side base, Side head, ChangedFiles files) {
   }
 
   /** In Python, indentation and line ends are part of the meaning. */
-  private boolean sameLayout(Compiled old, Compiled now) {
-    return now.definition().body() != null || lines(base, old).equals(lines(head, now));
+  private boolean isWrittenAlike(Compiled old, Compiled now, boolean whole) {
+    return now.definition().body() != null || old.definition().body() != null
+        ? written(base, old, whole).equals(written(head, now, whole))
+        : python(base, old).equals(python(head, now));
   }
 
-  private static List<String> lines(Side side, Compiled model) {
-    return side.text(model.definition().node().location().file())
-        .lines()
-        .map(String::stripTrailing)
-        .filter(line -> !line.isEmpty())
-        .toList();
+  private static List<String> python(Side side, Compiled model) {
+    return PythonText.lines(side.text(model.definition().node().location().file()));
   }
 
   private static List<List<String>> tokens(Compiled relation) {

@@ -178,8 +178,8 @@ class ReportTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "{{ config(materialized='incremental', unique_key='plan', alias='kept') }} %s",
-        "{{ config(materialized='incremental', alias='kept') }} %s {%% if is_incremental() %%} where since > (select max(since) from {{ this }}) {%% endif %%}",
+        "{{ config(materialized='incremental', unique_key='plan', alias='a_kept') }} %s",
+        "{{ config(materialized='incremental', alias='a_kept') }} %s {%% if is_incremental() %%} where since > (select max(since) from {{ this }}) {%% endif %%}",
         "{{ config(post_hook='delete from {{ this }} where since < 0') }} %s",
         "%s {%% if target.name == 'prod' %%} where since > 0 {%% endif %%}"
       })

@@ -46,6 +46,10 @@ public record Reference(boolean source, String scope, String name, String versio
     return found;
   }
 
+  public Reference withoutLine() {
+    return new Reference(source, scope, name, version, 1);
+  }
+
   /** The call as one would write it. */
   public String call() {
     return (source ? "source('" : name.endsWith("()") ? "function('" : "ref('")

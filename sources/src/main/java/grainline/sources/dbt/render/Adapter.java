@@ -45,13 +45,22 @@ record Adapter(Pass pass) implements HostObject {
       case "get_relation" -> relation(arguments);
       case "get_columns_in_relation" -> columns(arguments.required(0, "relation"));
       case "has_unlisted_columns" -> hasUnlistedColumns(arguments.required(0, "relation"));
+      case "is_ephemeral" -> isEphemeral(arguments.required(0, "relation"));
       case "check_schema_exists" -> true;
       case "commit", "create_schema", "expand_target_column_types" -> "";
+      case "execute", "add_query" -> {
+        pass.ran(arguments.required(0, "sql"));
+        yield pass.unknown("needs_query", "the SQL depends on the result of a query", Queries.MEND);
+      }
       case "drop_relation", "truncate_relation" -> ran("drop table", arguments);
       case "drop_schema", "rename_relation" -> ran(name.replace('_', ' '), arguments);
       default ->
           pass.unknown("needs_query", "adapter." + name + " asks the warehouse", Queries.MEND);
     };
+  }
+
+  private static boolean isEphemeral(Object relation) {
+    return relation instanceof Relation known && known.type().equals("cte");
   }
 
   private String ran(String statement, Arguments arguments) {
@@ -121,9 +130,7 @@ record Adapter(Pass pass) implements HostObject {
   private Object columns(Object relation) {
     List<Object> columns = new ArrayList<>();
     // An ephemeral model is in no catalog, so the warehouse lists no column for it.
-    if (pass.isParsing()
-        || relation == None.NONE
-        || (relation instanceof Relation known && known.type().equals("cte"))) {
+    if (pass.isParsing() || relation == None.NONE || isEphemeral(relation)) {
       return columns;
     }
     if (relation instanceof Unknown) {

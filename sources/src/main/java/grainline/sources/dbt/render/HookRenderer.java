@@ -1,6 +1,7 @@
 package grainline.sources.dbt.render;
 
 import grainline.jinja.value.JinjaException;
+import grainline.jinja.value.None;
 import grainline.sources.Script;
 import grainline.sources.dbt.project.Config;
 import grainline.sources.dbt.project.Reference;
@@ -18,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Renders hooks, headers and the bodies of functions, and reads their statements. Thread-safe. */
@@ -55,6 +57,12 @@ public final class HookRenderer {
                   .texts(key)
                   .forEach(
                       text -> templates.add(new Hooks.Template(phase, text, resource.location()))));
+    }
+    if (resource.isBuilt()
+        && Stream.of("post_hook", "post-hook")
+            .anyMatch(key -> resource.config().get(Config.UNRENDERED + key) != None.NONE)) {
+      templates.add(
+          new Hooks.Template(Script.Phase.POST_HOOK, Gap.PLACEHOLDER, resource.location()));
     }
     return templates;
   }
@@ -130,10 +138,17 @@ public final class HookRenderer {
     statements.addAll(
         template.phase() == Script.Phase.FUNCTION
             ? List.of(ScriptReader.routine(resource.tableName(), sql, dialect))
-            : ScriptReader.read(sql, dialect));
+            : ScriptReader.read(sql, dialect).stream().map(HookRenderer::asHook).toList());
     return statements.stream()
         .map(statement -> new Script(template.phase(), statement, variant, template.location()))
         .toList();
+  }
+
+  /** Nothing reads a hook's result, so a query in one is there for what its functions do. */
+  private static ScriptStatement asHook(ScriptStatement statement) {
+    return statement.action() == ScriptStatement.Action.READ && statement.text().contains("(")
+        ? statement.unknown()
+        : statement;
   }
 
   private static String spaced(String template) {

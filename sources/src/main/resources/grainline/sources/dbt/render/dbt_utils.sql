@@ -6,7 +6,7 @@
 
 {% macro _is_relation(obj, macro) %}{% endmacro %}
 {% macro _is_ephemeral(obj, macro) %}
-  {%- if obj is mapping and obj.is_cte is true %}{{ exceptions.raise_compiler_error(macro ~ ' cannot be used with the ephemeral model ' ~ obj.name | replace('__dbt__cte__', '')) }}{% endif -%}
+  {%- if adapter.is_ephemeral(obj) %}{{ exceptions.raise_compiler_error(macro ~ ' cannot be used with the ephemeral model ' ~ obj.name | replace('__dbt__cte__', '')) }}{% endif -%}
 {% endmacro %}
 
 {# Expressions #}
