@@ -8,7 +8,9 @@ import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 final class ColumnNames {
   private static final Pattern JOINED =
       Pattern.compile("(?is)\\(?\\s*(?:concat(?:_ws)?\\s*\\((.*)\\)|(.*\\|\\|.*?))\\s*\\)?");
+
+  /** Thousands of models may share one predicate. */
+  private static final Map<List<Object>, List<String>> PARSED = new ConcurrentHashMap<>();
+
+  private static final int MAX_PARSED = 10_000;
 
   private ColumnNames() {}
 
@@ -43,6 +50,14 @@ final class ColumnNames {
     if (name != null || expressions.isBlank()) {
       return name == null ? List.of() : List.of(name);
     }
+    if (PARSED.size() > MAX_PARSED) {
+      PARSED.clear();
+    }
+    return PARSED.computeIfAbsent(
+        List.of(expressions, dialect), key -> parsed(expressions, dialect));
+  }
+
+  private static List<String> parsed(String expressions, Dialect dialect) {
     try {
       String sql =
           expressions

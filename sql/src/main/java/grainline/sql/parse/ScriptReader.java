@@ -14,7 +14,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +28,7 @@ public final class ScriptReader {
               + "|export|refresh table|use (warehouse|role)|alter (warehouse|index|default)"
               + "|(create|drop) (unique |clustered |search )?index"
               + "|create (or replace )?(schema|database|role|statistics|tag)"
+              + "|call (\\S+ \\. )*alter_(table|view)_properties"
               + "|copy (into ''|into @|.* to ''))"
               + "( .*)?");
 
@@ -187,9 +187,11 @@ public final class ScriptReader {
     }
     int altered = after(ALTER);
     if (altered > 0) {
-      String rest = new ScriptReader(tokens.subList(nameEnd(altered), tokens.size()), source).shape;
+
       return as(
-          clauses(rest).allMatch(HARMLESS_ALTER.asMatchPredicate()) ? Action.NONE : Action.WRITE,
+          clauses(nameEnd(altered)).stream().allMatch(HARMLESS_ALTER.asMatchPredicate())
+              ? Action.NONE
+              : Action.WRITE,
           nameAt(altered));
     }
     if (after(DEFINES) > 0) {
@@ -212,9 +214,24 @@ public final class ScriptReader {
         .allMatch(at -> HARMLESS_SETTING.matcher(tokens.get(at).key()).matches());
   }
 
-  /** The actions of an ALTER, which commas outside parentheses part, but not those among pairs. */
-  private static Stream<String> clauses(String actions) {
-    return Stream.of(actions.split(" , (?![^(]*\\)|[\\w .]+ = )", -1));
+  /** The actions of an ALTER. Commas part them, but not in brackets or in a list of pairs. */
+  private List<String> clauses(int start) {
+    List<String> clauses = new ArrayList<>();
+    int from = start;
+    int depth = 0;
+    for (int at = start; at <= tokens.size(); at++) {
+      String key = at < tokens.size() ? tokens.get(at).key() : "";
+      depth += key.equals("(") || key.equals("[") ? 1 : key.equals(")") || key.equals("]") ? -1 : 0;
+      boolean pair =
+          key.equals(",")
+              && nameEnd(at + 1) < tokens.size()
+              && tokens.get(nameEnd(at + 1)).key().equals("=");
+      if (at == tokens.size() || (key.equals(",") && depth == 0 && !pair)) {
+        clauses.add(new ScriptReader(tokens.subList(from, at), source).shape);
+        from = at + 1;
+      }
+    }
+    return clauses;
   }
 
   /** The position of the token after these first words, or 0 if it starts otherwise. */

@@ -35,6 +35,9 @@ class ScriptReaderTest {
       postgres ~ select s.purge('s.t') ~ UNKNOWN
       postgres ~ select max(a) from s.t ~ READ
       postgres ~ create or replace function s.f(a int) returns int as $$ select 1; $$ ~ DEFINE s.f
+      trino ~ alter table s.t set properties a = map(array[row('k', 'v'), row('l', 'w')]), b = 1 ~ NONE s.t
+      trino ~ call hive.system.alter_view_properties('s', 't', 1) ~ NONE
+      trino ~ call hive.system.update_user_properties('s', 't') ~ UNKNOWN
       redshift ~ alter table s.u append from s.t ~ UNKNOWN
       bigquery ~ merge `p.s.t` t using s.u u on t.a = u.a when matched then delete ~ DELETE p.s.t
       bigquery ~ alter table s.t set options (description = 'x') ~ NONE s.t

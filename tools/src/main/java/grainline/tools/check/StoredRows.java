@@ -51,7 +51,8 @@ final class StoredRows {
       columns();
     }
     change.onlyLaterRuns =
-        change.buildings.isEmpty()
+        change.isAffected()
+            && change.buildings.isEmpty()
             && change.indirect.isEmpty()
             && !old.queries().isEmpty()
             && !now.queries().isEmpty()
