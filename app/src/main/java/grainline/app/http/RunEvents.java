@@ -1,5 +1,6 @@
 package grainline.app.http;
 
+import grainline.warehouse.history.RunMessage;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -49,6 +50,7 @@ final class RunEvents {
             .put("namespace", job.path("namespace").asText())
             .setAll((ObjectNode) job);
         event.properties().forEach(field -> ordered.putIfAbsent(field.getKey(), field.getValue()));
+        reduceError(ordered.path("run").path("facets").path("errorMessage"));
         lines.append(ordered).append('\n');
         kept++;
       }
@@ -57,6 +59,13 @@ final class RunEvents {
       append(lines);
     }
     return new Kept(kept, events.size() - kept);
+  }
+
+  private static void reduceError(JsonNode facet) {
+    if (facet instanceof ObjectNode error) {
+      error.put("message", RunMessage.reduced(error.path("message").asText()));
+      error.remove("stackTrace");
+    }
   }
 
   private void append(CharSequence lines) {

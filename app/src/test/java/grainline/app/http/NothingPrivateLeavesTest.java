@@ -212,7 +212,9 @@ class NothingPrivateLeavesTest {
         .containsExactlyInAnyOrderElementsOf(commands);
     assertThat(all)
         .as("the owner sees their own files and rows")
-        .contains("zqumodelxj", "zqmplainxj", "zqrstatexj", "__private_env_ALERT_URL__");
+        .contains("zqumodelxj", "zqmplainxj", "zqrstatexj", "__private_env_ALERT_URL__")
+        .as("a failed run keeps its kind and its names")
+        .contains("invalid input syntax for type integer", "Key (alias)=… already exists");
   }
 
   @Test
@@ -384,7 +386,7 @@ class NothingPrivateLeavesTest {
     for (String path : new Dispatcher(served.settings, TOOLS, served.live, System.err).paths()) {
       if (tried.add(path)) {
         Served.Reply reply =
-            path.startsWith(RunEvents.PATH) ? served.post(path, "[]") : served.get(path);
+            path.startsWith(RunEvents.PATH) ? served.post(path, Planted.EVENT) : served.get(path);
         assertThat(reply.status()).as(path).isEqualTo(200);
         look("from " + path, reply.body(), PUBLISHED);
       }

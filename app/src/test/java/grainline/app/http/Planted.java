@@ -216,6 +216,28 @@ final class Planted {
   private static final String ASKED =
       "select {{ run_query('select 1').columns[0][0] }} as n, '{{ env_var('ALERT_URL') }}' as hook";
 
+  private static final String FAILURES =
+      """
+      {"metadata": {"dbt_schema_version": "https://schemas.getdbt.com/dbt/run-results/v6.json",
+                    "generated_at": "2025-01-02T00:00:00Z", "invocation_id": "1"},
+       "args": {"which": "build"},
+       "results": [
+        {"unique_id": "model.shop.alerts", "status": "error",
+         "message": "invalid input syntax for type integer: \\"zqsnamedxj\\"\\n LINE 3: select 'zqpfiledxj'"},
+        {"unique_id": "model.shop.sales", "status": "error", "message": "Bad int64 value: zqvplainxj"},
+        {"unique_id": "model.shop.buyers", "status": "error",
+         "message": "DETAIL: Key (alias)=(zqmtaggedxj) already exists."}]}
+      """;
+
+  /** An OpenLineage event of a run that failed. */
+  static final String EVENT =
+      """
+      {"eventType": "FAIL", "eventTime": "2025-01-02T00:00:00Z",
+       "job": {"namespace": "shop", "name": "nightly"},
+       "run": {"runId": "1", "facets": {"errorMessage":
+         {"message": "KeyError: 'zqmeventxj'", "stackTrace": "login(zqstracexj)"}}}}
+      """;
+
   private void untracked() throws IOException {
     String profile =
         """
@@ -250,6 +272,7 @@ final class Planted {
         .write(
             "dbt_packages/kit/models/kit.yml",
             "models: [{name: kitted, description: planted zqupackagedocxj, columns: [{name: n, description: zqupackagecolumnxj}]}]\n")
+        .write("target/run_results.json", FAILURES)
         .write(
             "target/manifest.json",
             """

@@ -122,7 +122,6 @@ final class Erasure {
       if (unlinked || discard) {
         Companion.delete(cache.resolve("cypher"));
       }
-      history.maskRuns();
       byte[] marks = index.graph().meta(MARKS).orElseThrow();
       if (discard) {
         discardGraphs.run();
@@ -141,6 +140,27 @@ final class Erasure {
       return false;
     } catch (IOException e) {
       throw new StoreException("Cannot erase personal data from " + folder, e);
+    }
+  }
+
+  /**
+   * Takes data and SQL out of the messages of runs that an earlier build kept. The caches that may
+   * quote them go first, so that a run which is killed finds the same work again.
+   */
+  void maskRuns(Runnable discardCaches) {
+    if (!observations.exist()) {
+      return;
+    }
+    try (History history = observations.open()) {
+      if (history.hasQuotingRuns()) {
+        discardCaches.run();
+        Companion.delete(cache.resolve("answers"));
+        history.maskRuns();
+      }
+    } catch (WarehouseException e) {
+      // The refresh reports a history that cannot be used, and a message is masked as it is read.
+    } catch (IOException e) {
+      throw new StoreException("Cannot erase the messages of runs from " + folder, e);
     }
   }
 

@@ -381,6 +381,9 @@ public final class Workspace {
         first = stored == null;
         current = !rebuild && stored != null && isCurrent(stored, state);
       }
+      if (first) {
+        new Erasure(stateFolder()).maskRuns(() -> Database.delete(cacheFile()));
+      }
       Refresh refresh = current ? Refresh.NOTHING : write(state, store(), rebuild || first, true);
       while (erasePersonal(state)) {
         write(state(state.files()), store(), true, true);

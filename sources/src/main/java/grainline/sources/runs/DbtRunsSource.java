@@ -1,5 +1,6 @@
 package grainline.sources.runs;
 
+import grainline.warehouse.history.RunMessage;
 import grainline.graph.Address;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
@@ -131,7 +132,7 @@ public final class DbtRunsSource implements Source {
               status(result.get("status").text()),
               started,
               ended.isEmpty() ? written : ended,
-              Times.brief(message),
+              RunMessage.reduced(message),
               List.of(new Run.Output(id, kind == Run.Kind.FRESHNESS ? -1 : rows)),
               file));
     }

@@ -1,5 +1,6 @@
 package grainline.sources.runs;
 
+import grainline.warehouse.history.RunMessage;
 import grainline.graph.EdgeKind;
 import grainline.sources.identity.TableSpelling;
 import grainline.sources.yaml.JsonTree;
@@ -115,7 +116,7 @@ record Events(List<Events.Event> events, List<Integer> badLines) {
               status,
               type.equals("START"),
               Times.instant(event.get("eventTime")),
-              Times.brief(facets.get("errorMessage").get("message").text()),
+              RunMessage.reduced(facets.get("errorMessage").get("message").text()),
               event.get("inputs").items().stream().map(Events::dataset).toList(),
               event.get("outputs").items().stream().map(Events::dataset).toList(),
               linesBefore + event.line()));

@@ -32,10 +32,4 @@ public final class Times {
   static long count(Yaml number) {
     return number.text().matches("\\d{1,18}") ? Long.parseLong(number.text()) : -1;
   }
-
-  /** The start of a message, on one line. */
-  static String brief(String message) {
-    String line = message.strip().replaceAll("\\s+", " ");
-    return line.length() <= 300 ? line : line.substring(0, 299) + "…";
-  }
 }

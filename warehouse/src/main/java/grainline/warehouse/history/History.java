@@ -9,7 +9,6 @@ import grainline.warehouse.connect.Session;
 import grainline.warehouse.connect.WarehouseException;
 import grainline.warehouse.profile.JoinMeasure;
 import grainline.warehouse.profile.JoinPath;
-import grainline.warehouse.profile.Personal;
 import grainline.warehouse.profile.TableProfile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -247,13 +246,21 @@ public final class History implements AutoCloseable {
     run("vacuum");
   }
 
-  /** Masks emails and the like in the messages of runs that were kept with them. */
+  /** Whether an earlier build kept a run with data or SQL in its message. */
+  public boolean hasQuotingRuns() {
+    return !quotingRuns().isEmpty();
+  }
+
+  private List<Run> quotingRuns() {
+    return run("select body from run where body ->> 'message' != ''").stream()
+        .map(row -> read(row.getFirst(), Run.class))
+        .filter(run -> !run.masked().equals(run))
+        .toList();
+  }
+
+  /** Takes the data and SQL out of the messages of such runs, and out of the file. */
   public void maskRuns() {
-    List<Run> quoting =
-        run("select body from run where body ->> 'message' != ''").stream()
-            .map(row -> read(row.getFirst(), Run.class))
-            .filter(run -> Personal.isIn(run.message()))
-            .toList();
+    List<Run> quoting = quotingRuns();
     if (!quoting.isEmpty()) {
       together(
           () ->
@@ -328,7 +335,7 @@ public final class History implements AutoCloseable {
     jobs.forEach(job -> rows.addAll(run("select body from run where job = ?", job)));
     return rows.stream()
         .distinct()
-        .map(row -> read(row.getFirst(), Run.class))
+        .map(row -> read(row.getFirst(), Run.class).masked())
         .sorted(Comparator.comparing(Run::time).reversed().thenComparing(Run::key))
         .toList();
   }

@@ -58,7 +58,7 @@ public record Run(
     return time.isEmpty() ? Instant.EPOCH : Instant.parse(time);
   }
 
-  /** This run without the personal data that its message quotes, as an engine's error may. */
+  /** This run without the data and SQL that its message quotes, as an engine's error may. */
   Run masked() {
     return new Run(
         key,
@@ -69,7 +69,7 @@ public record Run(
         status,
         started,
         ended,
-        Personal.masked(message),
+        system.equals("grainline") ? Personal.masked(message) : RunMessage.reduced(message),
         outputs,
         origin);
   }
