@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Disclosure {
   private final Set<String> granted;
   private final Set<String> asked = ConcurrentHashMap.newKeySet();
+  private final Set<String> hiddenNames = ConcurrentHashMap.newKeySet();
   private final boolean limited;
 
   private Disclosure(Set<String> granted, boolean limited) {
@@ -64,6 +65,15 @@ public final class Disclosure {
   /** {@code kind} is a key of {@code public} in grainline.yml. */
   public boolean isPublic(String kind, String name) {
     return wasAsked("public " + kind + " " + name);
+  }
+
+  /** Notes that the name of an environment variable was built from a private value. */
+  public void hideName(String name) {
+    hiddenNames.add(name);
+  }
+
+  public boolean hidesName(String name) {
+    return hiddenNames.contains(name);
   }
 
   /** All that the checkout's own files have asked, sorted. */

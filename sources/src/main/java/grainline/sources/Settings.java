@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param dialect the dialect to use where the files do not say, or null to guess
  * @param environment looks up an environment variable, and gives null if it is not set
  * @param now the frozen clock that templates see
- * @param ownVars those of the vars that grainline.yml gives, which are not private
+ * @param ownVars those of the vars that a tracked grainline.yml gives, which are not private
  */
 public record Settings(
     @Nullable String target,

@@ -1,10 +1,10 @@
 package grainline.app.http;
 
-import grainline.warehouse.history.RunMessage;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import grainline.tools.frame.Context;
+import grainline.warehouse.history.RunMessage;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

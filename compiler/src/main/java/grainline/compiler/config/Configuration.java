@@ -55,6 +55,7 @@ public final class Configuration {
 
   private static final String VERSION = "1";
 
+  private final Snapshot snapshot;
   private final Yaml root;
   private final List<Problem> problems = new ArrayList<>();
 
@@ -72,12 +73,41 @@ public final class Configuration {
     } catch (UncheckedIOException e) {
       report(1, "cannot be read: " + e.getMessage(), "Check the file's permissions.");
     }
-    root = parsed;
+    boolean withheld =
+        snapshot.isWithheld(FILE) || (snapshot.isProposed(FILE) && snapshot.isUnshared(FILE));
+    root = withheld ? withoutOwners(parsed) : parsed;
+    this.snapshot = snapshot;
     check();
   }
 
   public static Configuration read(Snapshot snapshot) {
     return new Configuration(snapshot);
+  }
+
+  /** Whether the file may have vars and is not shared, which makes them as private as --vars. */
+  public static boolean mayHavePrivateVars(Snapshot files) {
+    try {
+      return files.exists(FILE) && files.text(FILE).contains("vars") && files.isUnshared(FILE);
+    } catch (UncheckedIOException e) {
+      return false;
+    }
+  }
+
+  /** The file without the people that it names. */
+  private static Yaml withoutOwners(Yaml file) {
+    Map<String, Yaml> sections = new LinkedHashMap<>(file.entries());
+    sections.remove("owners");
+    sections.computeIfPresent("systems", (key, section) -> unowned(section));
+    sections.computeIfPresent("concepts", (key, section) -> unowned(section));
+    return new Yaml(file.kind(), file.text(), file.line(), file.items(), sections);
+  }
+
+  private static Yaml unowned(Yaml value) {
+    Map<String, Yaml> entries = new LinkedHashMap<>(value.entries());
+    entries.keySet().removeAll(Set.of("owner", "owners"));
+    entries.replaceAll((key, entry) -> unowned(entry));
+    List<Yaml> items = value.items().stream().map(Configuration::unowned).toList();
+    return new Yaml(value.kind(), value.text(), value.line(), items, entries);
   }
 
   private void check() {
@@ -194,7 +224,9 @@ public final class Configuration {
       Remembered options, Function<String, @Nullable String> environment, Instant now) {
     String target = choose(options, Remembered.TARGET);
     String vars = options.get(Remembered.VARS);
-    Set<String> own = new HashSet<>(root.get("vars").entries().keySet());
+    Set<String> own =
+        new HashSet<>(
+            mayHavePrivateVars(snapshot) ? Set.of() : root.get("vars").entries().keySet());
     if (root.get("vars").isMap()) {
       own.removeAll(Yaml.parse(vars).entries().keySet());
       Map<String, Yaml> merged = new LinkedHashMap<>(root.get("vars").entries());

@@ -2,6 +2,7 @@ package grainline.compiler.config;
 
 import grainline.sources.Disclosure;
 import grainline.sources.Secrets;
+import grainline.sources.snapshot.Digest;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** The environment as sources see it: secrets are masked, and every look-up is noted. */
 public final class Environment implements Function<String, @Nullable String> {
   private static final String MASK = "*****";
+
+  /** No variable has this in its name. */
+  private static final String HASHED = "=";
 
   private final Function<String, @Nullable String> real;
   private final Disclosure disclosure;
@@ -33,7 +37,31 @@ public final class Environment implements Function<String, @Nullable String> {
     return value != null && Secrets.isName(name) ? MASK : value;
   }
 
+  /** The names that were looked up. One that was built from a private value is only a hash. */
   public List<String> lookedUp() {
-    return lookedUp.stream().sorted().toList();
+    return lookedUp.stream()
+        .map(name -> disclosure.hidesName(name) ? hashed(name) : name)
+        .sorted()
+        .toList();
+  }
+
+  private static String hashed(String name) {
+    return HASHED + Digest.of(name);
+  }
+
+  /**
+   * Text that changes with a variable that {@link #lookedUp} lists. Of a secret it tells only that
+   * it is set, so a hash of it may be stored.
+   */
+  public static String state(Function<String, @Nullable String> real, String listed) {
+    String name =
+        listed.startsWith(HASHED)
+            ? System.getenv().keySet().stream()
+                .filter(each -> hashed(each).equals(listed))
+                .findFirst()
+                .orElse(listed)
+            : listed;
+    String value = real.apply(name);
+    return value == null ? "" : Secrets.isName(name) || Secrets.isValue(value) ? MASK : "=" + value;
   }
 }

@@ -284,10 +284,9 @@ final class Revisions {
     text.append('\0').append(state.files().version(Configuration.FILE));
     text.append('\0').append(state.roots().version()).append('\0').append(state.warehouse());
     text.append('\0').append(state.allowed());
-    Environment masked = new Environment(environment, Disclosure.unlimited());
+    text.append('\0').append(Configuration.mayHavePrivateVars(state.files()));
     for (String variable : variables) {
-      String value = masked.apply(variable);
-      text.append('\0').append(value == null ? "" : "=" + value);
+      text.append('\0').append(Environment.state(environment, variable));
     }
     state.files().foldersLinkedOut().forEach(folder -> text.append('\0').append(folder));
     state.files().unreadableFolders().forEach(folder -> text.append('\0').append(folder));

@@ -20,7 +20,8 @@ record RootState(List<RootState.Ownership> ownership, List<Problem> problems) {
   /** {@code within} is the root's path in its repository. */
   record Ownership(String prefix, String within, String codeOwners, List<Owner> owners) {}
 
-  static RootState of(Path workspace, Roots roots) {
+  /** {@code owned} says whether the owners that grainline.yml gives the roots count. */
+  static RootState of(Path workspace, Roots roots, boolean owned) {
     try {
       Checkout own = new Checkout(workspace);
       List<Ownership> all =
@@ -33,7 +34,7 @@ record RootState(List<RootState.Ownership> ownership, List<Problem> problems) {
                 listed.root().prefix(),
                 inside.isEmpty() ? checkout.prefix() : "",
                 inside.isEmpty() ? checkout.outerOwners() : inside,
-                listed.owners()));
+                owned ? listed.owners() : List.of()));
       }
       return new RootState(all, roots.problems());
     } catch (IOException e) {

@@ -9,6 +9,7 @@ import grainline.compiler.cache.Build;
 import grainline.compiler.cache.Codec;
 import grainline.compiler.cache.DiskCache;
 import grainline.compiler.config.CodeOwners;
+import grainline.compiler.config.Configuration;
 import grainline.compiler.config.Remembered;
 import grainline.compiler.config.Roots;
 import grainline.graph.Problem;
@@ -181,7 +182,7 @@ public final class Workspace {
 
   /** The CODEOWNERS of all roots, for files that are not in the graph. */
   public CodeOwners codeOwners(Snapshot files) {
-    CodeOwners outer = RootState.of(root, roots()).codeOwners();
+    CodeOwners outer = rootState(roots(), files).codeOwners();
     return CodeOwners.PLACES.stream()
         .filter(files::exists)
         .findFirst()
@@ -470,13 +471,17 @@ public final class Workspace {
     return new GraphStore(stateFolder().resolve("graph.db"));
   }
 
+  private RootState rootState(Roots roots, Snapshot files) {
+    return RootState.of(root, roots, !(published && files.isUnshared(Configuration.FILE)));
+  }
+
   private State state(Snapshot files) {
     Roots roots = roots();
     Observations observations = new Observations(stateFolder());
     return new State(
         files,
         options(),
-        RootState.of(root, roots),
+        rootState(roots, files),
         observations,
         observations.version(),
         RootState.head(roots.present()),

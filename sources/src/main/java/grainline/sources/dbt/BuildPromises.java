@@ -62,8 +62,14 @@ final class BuildPromises {
     return found.promises;
   }
 
-  /** The columns that dbt adds to a snapshot's query. */
+  /** The columns that dbt adds to a snapshot's query, but for any that a private value names. */
   static List<Table.Column> addedColumns(Resource resource) {
+    return metaColumns(resource).stream()
+        .filter(column -> !ColumnNames.isPrivate(column.name()))
+        .toList();
+  }
+
+  private static List<Table.Column> metaColumns(Resource resource) {
     List<Table.Column> added = new ArrayList<>();
     if (resource.kind() == Resource.Kind.SNAPSHOT) {
       for (String name :
@@ -214,6 +220,9 @@ final class BuildPromises {
   }
 
   private void snapshot() {
+    if (addedColumns(resource).size() < metaColumns(resource).size()) {
+      return;
+    }
     String reason = "snapshot " + resource.name();
     String from = metaColumn(resource, "dbt_valid_from");
     add(

@@ -4,11 +4,13 @@ import grainline.sql.SqlAnalyzer;
 import grainline.sql.lineage.ColumnUse;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
+import grainline.sql.text.Gap;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
@@ -27,9 +29,12 @@ final class ColumnNames {
 
   private ColumnNames() {}
 
-  /** The normalized name, or null if the text is an expression. */
+  /** The normalized name, or null if the text is an expression or a private value. */
   static @Nullable String of(String written, Dialect dialect) {
     String text = written.strip();
+    if (isPrivate(text)) {
+      return null;
+    }
     if (text.length() > 2
         && "\"`".indexOf(text.charAt(0)) >= 0
         && text.indexOf(text.charAt(0), 1) == text.length() - 1) {
@@ -42,6 +47,11 @@ final class ColumnNames {
       }
     }
     return text.isEmpty() ? null : dialect.normalize(text, false);
+  }
+
+  /** Whether the symbol of a private value stands for the name or a part of it. */
+  static boolean isPrivate(String name) {
+    return name.toLowerCase(Locale.ROOT).contains(Gap.PRIVATE);
   }
 
   /** The columns that an expression or a list of them names, or none if it does not parse. */
@@ -70,6 +80,7 @@ final class ColumnNames {
           .stream()
           .filter(use -> use.table().equals("t"))
           .map(ColumnUse::column)
+          .filter(column -> !isPrivate(column))
           .distinct()
           .toList();
     } catch (SqlException e) {

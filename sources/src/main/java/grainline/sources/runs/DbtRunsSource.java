@@ -1,6 +1,5 @@
 package grainline.sources.runs;
 
-import grainline.warehouse.history.RunMessage;
 import grainline.graph.Address;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
@@ -11,6 +10,7 @@ import grainline.sources.snapshot.Snapshot;
 import grainline.sources.yaml.JsonTree;
 import grainline.sources.yaml.Yaml;
 import grainline.warehouse.history.Run;
+import grainline.warehouse.history.RunMessage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package grainline.sources.runs;
 
-import grainline.warehouse.history.RunMessage;
 import grainline.graph.EdgeKind;
 import grainline.sources.identity.TableSpelling;
 import grainline.sources.yaml.JsonTree;
 import grainline.sources.yaml.Yaml;
 import grainline.warehouse.history.Run;
+import grainline.warehouse.history.RunMessage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

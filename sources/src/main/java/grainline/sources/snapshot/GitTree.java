@@ -172,6 +172,11 @@ public final class GitTree extends SortedSnapshot implements AutoCloseable {
   }
 
   @Override
+  public boolean isUnshared(String path) {
+    return shared.contains(path) && workingTree.isUnshared(path);
+  }
+
+  @Override
   public boolean isLive(String path) {
     return shared.contains(path) && workingTree.isLive(path);
   }

@@ -98,6 +98,11 @@ public final class Mounted extends SortedSnapshot {
   }
 
   @Override
+  public boolean isUnshared(String path) {
+    return ask(path, Snapshot::isUnshared);
+  }
+
+  @Override
   public boolean isLive(String path) {
     return ask(path, Snapshot::isLive);
   }

@@ -32,6 +32,11 @@ public final class Overlay extends SortedSnapshot {
   }
 
   @Override
+  public boolean isUnshared(String path) {
+    return base.isUnshared(path);
+  }
+
+  @Override
   public boolean isLive(String path) {
     return holder(path).isLive(path);
   }

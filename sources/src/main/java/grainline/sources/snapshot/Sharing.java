@@ -25,6 +25,12 @@ final class Sharing {
         && (!tree.isLinked(path) || allowsTarget(root.folder().resolve(path)));
   }
 
+  /** Whether a file is not tracked, and holds none of dbt's credentials. */
+  boolean lacksOnlyTracking(Root root, String path) {
+    return !Credentials.areIn(root.folder().resolve(path))
+        && !rules.computeIfAbsent(root, Sharing::rule).test(path);
+  }
+
   private boolean allows(Root root, String path) {
     return !path.startsWith(".grainline/")
         && !Credentials.areIn(root.folder().resolve(path))

@@ -43,6 +43,14 @@ public interface Snapshot {
     return false;
   }
 
+  /**
+   * Whether the file is on this machine alone, as one that git does not track is. A proposed edit
+   * of such a file is too. This may read git's index.
+   */
+  default boolean isUnshared(String path) {
+    return false;
+  }
+
   /** A value that changes whenever the file's content does, and is cheap to get. */
   String version(String path);
 

@@ -3,6 +3,7 @@ package grainline.sources.snapshot;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -49,6 +50,31 @@ public final class Tracked extends SortedSnapshot {
       parts.put(root.prefix(), new Tracked(tree, shared, inputs(tree, shared, others)));
     }
     return parts.size() == 1 ? parts.values().iterator().next() : new Mounted(parts);
+  }
+
+  /**
+   * The files that are left out only because git does not track them. A file that dbt keeps
+   * credentials in is not among them, since it should never be added.
+   */
+  public static List<String> addable(List<Root> roots) {
+    Sharing sharing = new Sharing(roots);
+    Snapshot all = Mounted.scan(roots);
+    Snapshot read = scan(roots);
+    List<Root> inGit = roots.stream().filter(Sharing::isInGit).toList();
+    List<String> left = new ArrayList<>();
+    for (String path : all.files()) {
+      Root root =
+          roots.stream()
+              .filter(each -> path.startsWith(each.prefix()))
+              .max(Comparator.comparingInt(each -> each.prefix().length()))
+              .orElseThrow();
+      if (!read.exists(path)
+          && inGit.contains(root)
+          && sharing.lacksOnlyTracking(root, path.substring(root.prefix().length()))) {
+        left.add(path);
+      }
+    }
+    return left;
   }
 
   /** Whether git decides what a root shares. */
@@ -108,6 +134,11 @@ public final class Tracked extends SortedSnapshot {
 
   @Override
   public boolean isWithheld(String path) {
+    return withheld.contains(path);
+  }
+
+  @Override
+  public boolean isUnshared(String path) {
     return withheld.contains(path);
   }
 

@@ -23,6 +23,7 @@ public final class WorkingTree extends SortedSnapshot {
   private static final long FINE_TICK_MILLIS = 20;
   private static final long COARSE_TICK_MILLIS = 2000;
 
+  private final Root root;
   private final Map<String, Entry> entries;
   private final List<String> unreadable;
   private final List<String> linkedOut;
@@ -37,8 +38,9 @@ public final class WorkingTree extends SortedSnapshot {
   private record Entry(
       Path path, BasicFileAttributes attributes, boolean linked, boolean outside) {}
 
-  private WorkingTree(Walk walk, long scannedAt) {
+  private WorkingTree(Path folder, Walk walk, long scannedAt) {
     super(walk.entries.keySet());
+    this.root = new Root("", "", folder);
     this.entries = walk.entries;
     this.unreadable = List.copyOf(walk.unreadable);
     this.linkedOut = List.copyOf(walk.linkedOut);
@@ -55,7 +57,7 @@ public final class WorkingTree extends SortedSnapshot {
     long now = System.currentTimeMillis();
     Walk walk = new Walk(roots);
     walk.folder(root, "", Set.of());
-    return new WorkingTree(walk, now);
+    return new WorkingTree(root, walk, now);
   }
 
   @Override
@@ -66,6 +68,16 @@ public final class WorkingTree extends SortedSnapshot {
   @Override
   public List<String> foldersLinkedOut() {
     return linkedOut;
+  }
+
+  @Override
+  public boolean isUnshared(String path) {
+    try {
+      return exists(path) && !new Sharing(List.of(root)).allows(root, this, path);
+    } catch (GitException | UncheckedIOException e) {
+      // Nothing says that git tracks it.
+      return true;
+    }
   }
 
   @Override

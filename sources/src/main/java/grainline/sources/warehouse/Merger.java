@@ -117,16 +117,12 @@ final class Merger {
     attributes.add(new Node.Attribute(Observations.STORED_AS, table.relation().toString()));
     History.Kept kept = profiles.get(table.relation().toString());
     String recipe = kept == null ? "" : recipes.of(definition.id());
-    boolean unknown = recipe.equals(Recipes.PRIVATE);
-    boolean outdated =
-        unknown || (kept != null && !recipe.isEmpty() && !recipe.equals(kept.madeBy()));
+    boolean outdated = kept != null && !recipe.isEmpty() && !recipe.equals(kept.madeBy());
     if (outdated) {
       attributes.add(
           new Node.Attribute(
               Observations.OUTDATED,
-              unknown
-                  ? "with a private value that may have changed since. List it under `public` in grainline.yml to use its profile"
-                  : "from other SQL. Build it and run `grainline index` to use its profile, or `grainline profile --force` if its rows stay the same"));
+              "from other SQL. Build it and run `grainline index` to use its profile, or `grainline profile --force` if its rows stay the same"));
     }
     String description = node.description().isBlank() ? table.comment() : node.description();
     // The files are ahead of the warehouse for whatever they build.

@@ -5,10 +5,10 @@ import grainline.graph.NodeType;
 import grainline.sources.Body;
 import grainline.sources.BuildConfig;
 import grainline.sources.Definition;
+import grainline.sources.dbt.PrivateValues;
 import grainline.sources.snapshot.Digest;
 import grainline.sources.snapshot.Snapshot;
 import grainline.sql.schema.Table;
-import grainline.sql.text.Gap;
 import grainline.warehouse.catalog.StoredName;
 import grainline.warehouse.catalog.StoredTable;
 import java.io.UncheckedIOException;
@@ -23,14 +23,11 @@ import java.util.stream.Stream;
 /**
  * Digests of what builds each table: its rendered SQL, its file, settings and hooks, and the same
  * of its ancestors. A profile is of a table as it was built, so once the digest differs, the
- * profile says nothing about the model's present SQL.
+ * profile says nothing about the model's present SQL. Private values count, and secrets do not.
  */
 public final class Recipes {
   /** Tells these digests from those that were made of the files alone. */
   private static final String RENDERED = "rendered:";
-
-  /** Stands for SQL with a private value in it, a change of which no stored digest may show. */
-  static final String PRIVATE = RENDERED + "private";
 
   private static final Set<String> OF_SEEDS = Set.of("column_types", "delimiter");
 
@@ -98,10 +95,14 @@ public final class Recipes {
             .toList();
     sql.forEach(digest::add);
     parents.forEach(digest::add);
-    String finished =
-        parents.contains(PRIVATE) || sql.stream().anyMatch(text -> text.contains(Gap.PRIVATE))
-            ? PRIVATE
-            : RENDERED + digest.finish();
+    PrivateValues values = new PrivateValues(definition);
+    sql.forEach(text -> values.in(text).forEach(digest::add));
+    build.settings().values().stream()
+        .flatMap(setting -> values.in(setting.text()).stream())
+        .sorted()
+        .forEach(digest::add);
+    build.scripts().forEach(script -> values.in(script.meaning()).forEach(digest::add));
+    String finished = RENDERED + digest.finish();
     digests.put(definition.id(), finished);
     return finished;
   }

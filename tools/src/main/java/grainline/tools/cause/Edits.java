@@ -5,6 +5,7 @@ import grainline.compiler.Revision;
 import grainline.compiler.Sources;
 import grainline.compiler.Workers;
 import grainline.compiler.cache.DiskCache;
+import grainline.compiler.config.Environment;
 import grainline.compiler.index.Index;
 import grainline.compiler.index.Outline;
 import grainline.sources.Cache;
@@ -164,7 +165,7 @@ final class Edits {
     index
         .overview()
         .environment()
-        .forEach(name -> digest.add(String.valueOf(context.environment().apply(name))));
+        .forEach(name -> digest.add(Environment.state(context.environment(), name)));
     for (String path : working.files()) {
       boolean foreign =
           roots.stream()

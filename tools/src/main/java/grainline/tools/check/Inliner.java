@@ -11,11 +11,11 @@ import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
 import grainline.sql.syntax.Statement;
 import grainline.sql.syntax.Trees;
-import grainline.sql.text.Gap;
 import grainline.sql.text.Span;
 import grainline.sql.text.TableName;
 import grainline.tools.warehouse.Trial;
 import grainline.warehouse.catalog.StoredTable;
+import grainline.warehouse.history.RunMessage;
 import grainline.warehouse.query.Guard;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,6 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Function;
 
 /**
  * Writes SQL as one revision would build it, without building anything: each changed model becomes
@@ -40,9 +41,17 @@ final class Inliner {
   private final Trial trial;
   private final Map<String, String> names = new HashMap<>();
   private final List<String> tables = new ArrayList<>();
+  private final PrivateUses uses;
+  private boolean holdsValues;
+
+  /** One that fills in no private value. */
+  Inliner(Side side, Set<String> changed, Trial trial) {
+    this(side, changed, trial, PrivateUses.NONE);
+  }
 
   /** Good for one statement. */
-  Inliner(Side side, Set<String> changed, Trial trial) {
+  Inliner(Side side, Set<String> changed, Trial trial, PrivateUses uses) {
+    this.uses = uses;
     this.side = side;
     this.changed = changed;
     this.trial = trial;
@@ -51,6 +60,17 @@ final class Inliner {
   /** The statement, with the CTEs of all that was named so far. */
   String statement(String select) {
     return (tables.isEmpty() ? "" : "with " + String.join(",\n", tables) + "\n") + select;
+  }
+
+  /** Runs the {@link #statement}. A failure does not quote the private values in it. */
+  <T> T run(String select, Function<String, T> query) {
+    try {
+      return query.apply(statement(select));
+    } catch (Trial.Failure failure) {
+      throw holdsValues
+          ? new Trial.Failure(RunMessage.reduced(String.valueOf(failure.getMessage())))
+          : failure;
+    }
   }
 
   /** What to write in FROM for a relation. Throws {@link Trial.Failure} if it cannot be had. */
@@ -104,14 +124,13 @@ final class Inliner {
     if (!relation.rendering().problems().isEmpty()) {
       throw new Trial.Failure(relation.definition().node().name() + " is only partly rendered.");
     }
-    return rewrite(query.query().sql(), query.tableNames());
+    String sql = query.query().sql();
+    String filled = uses.fill(relation, sql);
+    holdsValues |= !filled.equals(sql);
+    return rewrite(filled, query.tableNames());
   }
 
   private String rewrite(String sql, Map<String, TableName> reads) {
-    if (sql.contains(Gap.PRIVATE)) {
-      throw new Trial.Failure(
-          "Its SQL, or a parent's, holds a private value. List the variable under `public` in grainline.yml.");
-    }
     List<Statement> statements = SqlParser.script(sql, trial.engine().dialect());
     if (statements.size() != 1 || !(statements.getFirst() instanceof Statement.Read read)) {
       throw new Trial.Failure("Its SQL, or a parent's, is not one query that parses.");

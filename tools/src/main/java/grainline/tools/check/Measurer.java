@@ -22,12 +22,14 @@ final class Measurer {
 
   private final Comparison comparison;
   private final Trial trial;
+  private final PrivateUses uses;
   private final Set<String> changed;
   private final Unmeasurable unmeasurable;
   private final Amounts oldAmounts;
   private final Amounts newAmounts;
 
-  private Measurer(Comparison comparison, Trial trial) {
+  private Measurer(Comparison comparison, Trial trial, PrivateUses uses) {
+    this.uses = uses;
     this.comparison = comparison;
     this.trial = trial;
     changed =
@@ -51,10 +53,13 @@ final class Measurer {
                             || comparison.metrics.after.metric(node.id()) != null)
                         && comparison.base().node(node.id()) != null)
             .toList();
+    // A server's callers choose the SQL, and could work a value out of the figures.
+    PrivateUses uses =
+        context.indexed().isPublished() ? PrivateUses.NONE : PrivateUses.of(comparison.base());
     return Trial.with(
         context,
         trial -> {
-          Measurer measurer = new Measurer(comparison, trial);
+          Measurer measurer = new Measurer(comparison, trial, uses);
           List<Measurement> all = new ArrayList<>();
           for (Node node : nodes) {
             context.progress().report("Measuring " + node.name(), all.size(), nodes.size());
@@ -76,7 +81,7 @@ final class Measurer {
           obstacle.get());
     }
     if (node.type() == NodeType.METRIC) {
-      return new MetricMeasurer(comparison, changed, trial).measure(node);
+      return new MetricMeasurer(comparison, changed, trial, uses).measure(node);
     }
     Map<String, Optional<BigDecimal>> before;
     Map<String, Optional<BigDecimal>> after;
@@ -108,10 +113,10 @@ final class Measurer {
   }
 
   private Map<String, Optional<BigDecimal>> figures(Side side, Node node) {
-    Inliner inliner = new Inliner(side, changed, trial);
+    Inliner inliner = new Inliner(side, changed, trial, uses);
     String from = " from " + inliner.name(node.id());
     List<String> summed =
-        trial.numericColumns(inliner.statement("select *" + from + " where 1 = 0")).stream()
+        inliner.run("select *" + from + " where 1 = 0", trial::numericColumns).stream()
             .filter(
                 column -> oldAmounts.has(node.id(), column) && newAmounts.has(node.id(), column))
             .limit(MOST_SUMS)
@@ -120,7 +125,7 @@ final class Measurer {
         summed.stream()
             .map(column -> ", sum(" + trial.engine().quote(column) + ")")
             .collect(Collectors.joining("", "select count(*)", from));
-    List<Optional<BigDecimal>> row = trial.numbers(inliner.statement(select));
+    List<Optional<BigDecimal>> row = inliner.run(select, trial::numbers);
     Map<String, Optional<BigDecimal>> figures = new LinkedHashMap<>();
     for (int i = 0; i < row.size(); i++) {
       figures.put(i == 0 ? "rows" : label(summed.get(i - 1)), row.get(i));

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * Computes a metric as each revision defines it: for one recent month, and in total where that
  * means something.
  */
-record MetricMeasurer(Comparison comparison, Set<String> changed, Trial trial) {
+record MetricMeasurer(Comparison comparison, Set<String> changed, Trial trial, PrivateUses uses) {
   private static final String MONTH = "metric_time__month";
   private static final int MOST_NESTED = 20;
 
@@ -157,10 +157,10 @@ record MetricMeasurer(Comparison comparison, Set<String> changed, Trial trial) {
   private List<Optional<BigDecimal>> run(
       Side side, Layer layer, Metric metric, List<String> by, BinaryOperator<String> select) {
     MetricSql.Query query = MetricSql.compile(layer, List.of(metric), by, List.of(), false);
-    Inliner inliner = new Inliner(side, changed, trial);
+    Inliner inliner = new Inliner(side, changed, trial, uses);
     String table = inliner.query(query.sql());
-    return trial.numbers(
-        inliner.statement(
-            select.apply(table, new Idioms(metric.dialect()).name(query.columns().getLast()))));
+    return inliner.run(
+        select.apply(table, new Idioms(metric.dialect()).name(query.columns().getLast())),
+        trial::numbers);
   }
 }

@@ -7,9 +7,9 @@ import grainline.compiler.index.Index;
 import grainline.compiler.index.Workspace;
 import grainline.graph.store.StoreException;
 import grainline.sources.snapshot.GitException;
-import grainline.sources.snapshot.Mounted;
 import grainline.sources.snapshot.Root;
 import grainline.sources.snapshot.Snapshot;
+import grainline.sources.snapshot.Tracked;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -78,12 +78,8 @@ public final class Context implements AutoCloseable {
   /** What a server or an export leaves out because git does not track it, as a note or none. */
   public List<String> untracked() {
     List<Root> roots = indexed.roots().present();
-    Snapshot shared = indexed.published().workingTree();
     Ignored ignored = new Ignored(roots);
-    List<String> left =
-        Mounted.scan(roots).files().stream()
-            .filter(path -> !shared.exists(path) && !ignored.test(path))
-            .toList();
+    List<String> left = Tracked.addable(roots).stream().filter(ignored.negate()).toList();
     return left.isEmpty()
         ? List.of()
         : List.of(

@@ -37,10 +37,8 @@ class OutdatedProfileTest {
       case "private" -> {
         shop.text("index", "vars", "{least: 1}");
         shop.text("profile", "force", true);
-        assertThat(shop.text("describe", "name", "late"))
-            .contains("private value")
-            .doesNotContain("no repeats in");
-        return;
+        assertThat(shop.text("describe", "name", "late")).contains("no repeats in 3 rows");
+        shop.text("index", "vars", "{least: 2}");
       }
       case "hook" ->
           shop.file(

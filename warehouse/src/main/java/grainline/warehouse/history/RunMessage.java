@@ -29,8 +29,10 @@ public final class RunMessage {
               + "|delete from|update \\S+ set|copy \\S+ from|with \\S+ as|create or replace"
               + "|create (table|view|secret|user))\\b)");
 
-  private static final String PART = "[\"'`]?[\\p{L}_][\\p{L}\\p{N}_$-]*+[\"'`]?";
-  private static final String NAME = PART + "(?:[.:]" + PART + "){0,3}(?![^\\s,;:.)!?])";
+  private static final String BARE = "[\\p{L}_][\\p{L}\\p{N}_$-]*+";
+  private static final String DOTTED = BARE + "(?:[.:]" + BARE + "){0,3}";
+  private static final String PART = "(?:%1$s|\"%1$s\"|'%1$s'|`%1$s`)".formatted(DOTTED);
+  private static final String NAME = PART + "(?:\\." + PART + "){0,3}(?=[,;:.)!?]?(?: |$))";
 
   private static final Pattern KEPT =
       Pattern.compile(
@@ -50,7 +52,8 @@ public final class RunMessage {
 
   /** A quote that is never closed, as in a message that was cut short, runs to the end. */
   private static final Pattern QUOTED =
-      Pattern.compile("\"[^\"]*+\"?|'[^']*+'?|`[^`]*+`?|\\([^)]*+\\)?|\\[[^]]*+]?|\\{[^}]*+}?");
+      Pattern.compile(
+          "(?<==|contains )\\(.*\\)|\"[^\"]*+\"?|'[^']*+'?|`[^`]*+`?|\\([^)]*+\\)?|\\[[^]]*+]?|\\{[^}]*+}?");
 
   private static final Pattern WORD = Pattern.compile("\\p{L}+n't|[^\\s\"'`(\\[{=]+");
 
@@ -75,7 +78,7 @@ public final class RunMessage {
   private static String sifted(String text) {
     StringBuilder out = new StringBuilder();
     Matcher kept = KEPT.matcher(text);
-    Matcher quoted = QUOTED.matcher(text);
+    Matcher quoted = QUOTED.matcher(text).useTransparentBounds(true);
     Matcher word = WORD.matcher(text);
     int at = 0;
     while (at < text.length()) {
@@ -97,6 +100,6 @@ public final class RunMessage {
 
   private static boolean isKnown(String word) {
     return Arrays.stream(word.toLowerCase(Locale.ROOT).replaceFirst("[,;:.!?]$", "").split("-", -1))
-        .allMatch(ErrorWords::has);
+        .allMatch(part -> part.isEmpty() || ErrorWords.has(part));
   }
 }

@@ -306,6 +306,7 @@ public final class Project {
     if (!resource.owner().name().equals(root().name())) {
       applySettings(root(), resource.kind().section(), resource.fqn(), config);
     }
+    new ColumnSettings(this, resource).settle();
   }
 
   /** Applies an entry's {@code config}, and the settings that may also stand beside it. */

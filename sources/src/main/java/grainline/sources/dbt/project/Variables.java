@@ -87,6 +87,9 @@ public final class Variables {
     if (name == null) {
       return symbols.withheld(label);
     }
+    if (!name.equals(written)) {
+      disclosure.hideName(name);
+    }
     String outer = inputs.settings().environment().apply(name);
     String value = outer != null ? outer : file.get(name);
     if (value == null) {
@@ -206,6 +209,20 @@ public final class Variables {
     Symbols.Look look = symbols.occurIn(text) ? symbols.look(question, List.of(text)) : null;
     String value = look == null || look.isMasked() ? null : Printer.text(look.values().getFirst());
     return value != null && test.test(value) ? value : text;
+  }
+
+  /**
+   * The value of a text that names columns of a resource, if they are its own; or else the text. An
+   * edit gets the names that the base got and no others, so that it cannot try out guesses.
+   */
+  String columns(String resource, String text, Predicate<String> areOwn) {
+    if (!(symbols.occurIn(text) && symbols.peek(text) instanceof String names)) {
+      return text;
+    }
+    String question = "columns " + Digest.of(resource, text, names);
+    return (disclosure.wasAsked(question) || areOwn.test(names)) && disclosure.ask(question)
+        ? names
+        : text;
   }
 
   /** A setting in which each private value that only picks one of dbt's own words is that word. */
