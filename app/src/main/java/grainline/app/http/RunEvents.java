@@ -3,8 +3,8 @@ package grainline.app.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import grainline.sources.runs.ReceivedEvents;
 import grainline.tools.frame.Context;
-import grainline.warehouse.history.RunMessage;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -50,7 +50,7 @@ final class RunEvents {
             .put("namespace", job.path("namespace").asText())
             .setAll((ObjectNode) job);
         event.properties().forEach(field -> ordered.putIfAbsent(field.getKey(), field.getValue()));
-        reduceError(ordered.path("run").path("facets").path("errorMessage"));
+        ReceivedEvents.reduce(ordered);
         lines.append(ordered).append('\n');
         kept++;
       }
@@ -59,13 +59,6 @@ final class RunEvents {
       append(lines);
     }
     return new Kept(kept, events.size() - kept);
-  }
-
-  private static void reduceError(JsonNode facet) {
-    if (facet instanceof ObjectNode error) {
-      error.put("message", RunMessage.reduced(error.path("message").asText()));
-      error.remove("stackTrace");
-    }
   }
 
   private void append(CharSequence lines) {

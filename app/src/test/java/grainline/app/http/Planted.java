@@ -233,7 +233,7 @@ final class Planted {
   static final String EVENT =
       """
       {"eventType": "FAIL", "eventTime": "2025-01-02T00:00:00Z",
-       "job": {"namespace": "shop", "name": "nightly"},
+       "job": {"namespace": "shop", "name": "nightly", "facets": {"sql": {"query": "zqpsqlxj"}}},
        "run": {"runId": "1", "facets": {"errorMessage":
          {"message": "KeyError: 'zqmeventxj'", "stackTrace": "login(zqstracexj)"}}}}
       """;

@@ -383,6 +383,8 @@ public final class Workspace {
         current = !rebuild && stored != null && isCurrent(stored, state);
       }
       if (first) {
+        // Another build's graph may hold private values, which would stay in its free pages.
+        discard();
         new Erasure(stateFolder()).maskRuns(() -> Database.delete(cacheFile()));
       }
       Refresh refresh = current ? Refresh.NOTHING : write(state, store(), rebuild || first, true);
