@@ -382,9 +382,12 @@ public final class Workspace {
         first = stored == null;
         current = !rebuild && stored != null && isCurrent(stored, state);
       }
-      if (first) {
-        // Another build's graph may hold private values, which would stay in its free pages.
+      if (first && Files.exists(stateFolder().resolve("graph.db"))) {
+        // What another build stored may hold private values, which would stay in free pages.
         discard();
+        Database.delete(cacheFile());
+      }
+      if (first) {
         new Erasure(stateFolder()).maskRuns(() -> Database.delete(cacheFile()));
       }
       Refresh refresh = current ? Refresh.NOTHING : write(state, store(), rebuild || first, true);

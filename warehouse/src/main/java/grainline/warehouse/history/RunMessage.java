@@ -55,7 +55,7 @@ public final class RunMessage {
       Pattern.compile(
           "(?<==|contains )\\(.*\\)|\"[^\"]*+\"?|'[^']*+'?|`[^`]*+`?|\\([^)]*+\\)?|\\[[^]]*+]?|\\{[^}]*+}?");
 
-  private static final Pattern WORD = Pattern.compile("\\p{L}+n't|[^\\s\"'`(\\[{=]+");
+  private static final Pattern WORD = Pattern.compile("\\p{L}+n't|[^\\s\"'`(\\[{=…]+");
 
   private RunMessage() {}
 

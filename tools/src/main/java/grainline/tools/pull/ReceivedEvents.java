@@ -1,4 +1,4 @@
-package grainline.sources.runs;
+package grainline.tools.pull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
