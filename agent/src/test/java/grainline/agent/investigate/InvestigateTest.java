@@ -240,12 +240,13 @@ class InvestigateTest {
 
   @Test
   void keepsOutValuesThatRunsAndFindingsQuote() {
+    // A stored message keeps a value only if the engine took it for a name.
     shop.withWarehouse()
         .write(
             "target/run_results.json",
             """
             {"metadata": {"dbt_schema_version": "https://schemas.getdbt.com/dbt/run-results/v6.json", "generated_at": "2025-01-01T00:00:00Z"},
-             "results": [{"unique_id": "test.shop.source_unique_raw_sales_id.0123456789", "status": "error", "message": "Could not convert 'Zanzibar'"}]}
+             "results": [{"unique_id": "test.shop.source_unique_raw_sales_id.0123456789", "status": "error", "message": "column 'Zanzibar' does not exist"}]}
             """)
         .commit();
     shop.run("findings", "action", "add", "name", "orders", "id", "z", "title", "All is Zanzibar");
