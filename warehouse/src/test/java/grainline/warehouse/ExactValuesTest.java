@@ -1,6 +1,7 @@
 package grainline.warehouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import grainline.warehouse.connect.Engine;
 import grainline.warehouse.connect.Session;
@@ -64,9 +65,9 @@ class ExactValuesTest {
       delimiter = '|',
       textBlock =
           """
-      price 1.10 2.25                              | DECIMAL(18,2) | 1.10 2.25
+      price 1.10 2.25                              | DECIMAL(38,2) | 1.10 2.25
       price 1.5 2.25 3.0                           | DOUBLE        | 1.5 2.25 3.0
-      price;n 1,10;1 2,25;2                        | DECIMAL(18,2) | 1.10 2.25
+      price;n 1,10;1 2,25;2                        | DECIMAL(38,2) | 1.10 2.25
       build 1.1 1.10 1.2                           | VARCHAR       | 1.1 1.10 1.2
       version 1.2 1.15                             | VARCHAR       | 1.2 1.15
       part 12E3 4500                               | VARCHAR       | 12E3 4500
@@ -85,6 +86,22 @@ class ExactValuesTest {
       region,2023,2024 north,5,6 south,7,8         | VARCHAR       | north south
       region,2024-01-31 north,5                    | VARCHAR       | north
       0,1,2 5,6,7                                  | BIGINT        | 5
+      price 19.90 19.9                             | DECIMAL(38,2) | 19.90 19.90
+      x 19.90 19.9 100.00                          | DECIMAL(38,2) | 19.90 19.90 100.00
+      x;n 1,10;1 1,1;2                             | DECIMAL(38,2) | 1.10 1.10
+      v 1.10 1.1                                   | VARCHAR       | 1.10 1.1
+      price_version 1.10 1.1                       | VARCHAR       | 1.10 1.1
+      fx 1.083450000000000                         | DOUBLE        | 1.08345
+      fx 1.000000000000000056e-01                  | DOUBLE        | 0.1
+      size,36,38,40 shirt,4,5,6 pants,1,2,3        | VARCHAR       | shirt pants
+      cut,36,38,40,total a,40,35,36,111            | VARCHAR       | a
+      ,36,38,42 a,4,5,6 b,1,2,3                    | VARCHAR       | a b
+      36,38,40 4,5,6 1,2,3                         | BIGINT        | 4 1
+      route,50,90,99 a,60,80,120 b,40,95,130       | VARCHAR       | a b
+      shop,2023,2024 a,1999,2050 b,1800,2500       | VARCHAR       | a b
+      Ann,1990,2020 Bob,1985,2021                  | VARCHAR       | Ann Bob
+      Ann,80,85,92 Bob,70,95,60                    | VARCHAR       | Ann Bob
+      1,2,3 4,5,6 7,8,9                            | BIGINT        | 1 4 7
       q10,q11 yes,no                               | VARCHAR       | yes
       """)
   void aFilesFirstColumnKeepsEveryRowAndDigit(String file, String type, String values)
@@ -97,6 +114,35 @@ class ExactValuesTest {
                   .map(row -> String.valueOf(row.getFirst()))
                   .collect(Collectors.joining(" ")))
           .isEqualTo(values);
+    }
+  }
+
+  @Test
+  void decimalsMultiplyAndAFailureGivesItsCause() throws IOException {
+    Files.writeString(
+        folder.resolve("t.csv"),
+        "id,amount,fx,vat\n1,1250000.50,1.083450,1.1900\n2,19.90,0.912340,1.0700\n");
+    try (Session session = Database.open("t.csv", folder)) {
+      assertThat(rows(session, "select sum(amount * fx * vat) from t"))
+          .hasToString("[[1611651.946108370000]]");
+      assertThatThrownBy(() -> rows(session, "select sum(cast('x' || id as int)) from t -- why"))
+          .hasMessageContaining("Could not convert string 'x1'");
+      assertThat(rows(session, "select count(*) from t")).hasToString("[[2]]");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "size,36,38,40 shirt,4,5,6 | set `header` to none",
+        "Ann,30 Bob,25             | set `header` to 1",
+        "v 1.10 1.1                | as versions are"
+      })
+  void aFileThatCanBeReadInTwoWaysIsNoted(String file, String note) throws IOException {
+    Files.writeString(folder.resolve("t.csv"), file.replace(' ', '\n') + "\n");
+    try (Session session = Database.open("t.csv", folder)) {
+      assertThat(session.notes()).singleElement().asString().contains(note);
     }
   }
 

@@ -54,7 +54,7 @@ record DataFolder(
       Pattern.compile("(?i).+=.*|(part|data|chunk)?[-_]?\\d[\\w-]*\\..+");
 
   /** Raise this when the same file gives another table, so that older copies are made again. */
-  private static final String READING = "2";
+  private static final String READING = "3";
 
   private static final String NOTE = ".note";
 

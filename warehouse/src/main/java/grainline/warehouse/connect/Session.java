@@ -28,6 +28,9 @@ public final class Session implements AutoCloseable {
   private static final String TAG = "grainline";
   private static final int FETCH_ROWS = 500;
 
+  /** All that DuckDB's driver says when a streamed query fails before its first rows. */
+  private static final String LOST_CAUSE = "Invalid result set";
+
   /** Reads a result. */
   @FunctionalInterface
   public interface Reading<T> {
@@ -238,7 +241,7 @@ public final class Session implements AutoCloseable {
               .daemon()
               .name("query-timeout")
               .start(() -> cancelAfter(timeout, statement, late));
-      try (ResultSet rows = statement.executeQuery("/* " + TAG + " */ " + sql)) {
+      try (ResultSet rows = execute(statement, sql)) {
         T result = reading.read(rows);
         if (late.get()) {
           throw new SQLException("a result that was cancelled may have ended early");
@@ -256,6 +259,21 @@ public final class Session implements AutoCloseable {
         watch.interrupt();
       }
       rollBack();
+    }
+  }
+
+  private ResultSet execute(Statement statement, String sql) throws SQLException {
+    String tag = "/* " + TAG + " */ ";
+    try {
+      return statement.executeQuery(tag + sql);
+    } catch (SQLException e) {
+      if (engine() == Engine.DUCKDB && String.valueOf(e.getMessage()).endsWith(LOST_CAUSE)) {
+        // Only the last of several statements is streamed, so this fails with the cause.
+        try (Statement again = connection.createStatement()) {
+          again.execute(tag + "explain analyze " + sql + "\n; select 1");
+        }
+      }
+      throw e;
     }
   }
 

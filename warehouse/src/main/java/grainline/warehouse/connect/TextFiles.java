@@ -169,7 +169,12 @@ final class TextFiles {
         : value instanceof BigDecimal number ? number.toPlainString() : value.toString();
   }
 
+  /** DuckDB keeps a product of decimals within 18 digits unless one of them is wider. */
   private static String sqlType(ValueType type) {
-    return type.kind() == ValueType.Kind.INTEGER ? "bigint" : type.label();
+    return switch (type.kind()) {
+      case INTEGER -> "bigint";
+      case DECIMAL -> "decimal(38," + type.scale() + ")";
+      default -> type.label();
+    };
   }
 }

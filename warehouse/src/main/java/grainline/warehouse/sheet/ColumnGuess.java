@@ -16,12 +16,19 @@ final class ColumnGuess {
   private static final Pattern LABEL =
       Pattern.compile("(.*_)?(version|ver|release|sku|code|id|section|chapter|clause)");
 
+  private static final Pattern AMOUNT =
+      Pattern.compile(
+          "(.*_)?(\\w*(price|amount|cost|total)|amt|fee|charge|tax|vat|discount|revenue|sale|spend|profit"
+              + "|margin|income|salary|wage|pay|paid|payment|refund|balance|budget|credit|debit|tip|fare|net|gross"
+              + "|sum|value|rate|fx|ratio|share|percent|pct|score|rating|qty|quantity|weight|height|length|width"
+              + "|distance|duration|hour|temp|temperature|usd|eur|gbp|kg|km)s?\\d*(_.*)?");
+
   final Votes numbers = new Votes();
   final Votes dates = new Votes();
   private final ValueType.@Nullable Kind declared;
   private final boolean labels;
-  private final Digits withPoint = new Digits();
-  private final Digits withComma = new Digits();
+  private final Digits withPoint;
+  private final Digits withComma = new Digits(true);
   private long filled;
   private long flags;
   private long units;
@@ -35,6 +42,7 @@ final class ColumnGuess {
 
   ColumnGuess(String name, ValueType.@Nullable Kind declared) {
     labels = LABEL.matcher(name).matches();
+    withPoint = new Digits(AMOUNT.matcher(name).matches());
     this.declared = declared;
   }
 

@@ -57,10 +57,9 @@ public final class Sheet implements Closeable {
       throw new IOException("it is empty");
     }
     int found = hints.header() != 0 ? 0 : Headers.find(start);
-    boolean guessed =
-        !headed
-            && hints.header() == 0
-            && FirstRow.isData(start.get(found), start.subList(found + 1, start.size()));
+    List<Row> below = start.subList(found + 1, start.size());
+    boolean alike = !headed && hints.header() == 0 && FirstRow.isData(start.get(found), below);
+    boolean guessed = alike && !NumberedHeader.is(start.get(found), below);
     boolean bare = guessed || hints.header() == Hints.NO_HEADER;
     int cells = start.get(found).cells().size();
     // With no header, a sparse first row is no title.
@@ -91,6 +90,12 @@ public final class Sheet implements Closeable {
               + " is read as a row, since it looks like those below it, and the columns are named column1 and so on. If it is the header, set `header` to "
               + header.line());
     }
+    if (alike && !guessed) {
+      notes.add(
+          "line "
+              + header.line()
+              + " is taken as the header, with numbers for names, but could be a row. If it is one, set `header` to none");
+    }
     if (bare && above > 0) {
       notes.add("what stands above line " + header.line() + " is skipped");
     } else if (above > 0) {
@@ -99,6 +104,7 @@ public final class Sheet implements Closeable {
               + header.line()
               + ", and what stands above is skipped. Set `header` to say which line it is");
     } else if (!bare
+        && !alike
         && hints.header() == 0
         && header.filled().stream().allMatch(Numbers::isNumber)) {
       notes.add("its first row is taken as the header, but holds only numbers");
