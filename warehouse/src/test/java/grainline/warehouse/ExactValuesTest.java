@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.TimeZone;
 import java.util.stream.Collectors;
@@ -143,6 +144,16 @@ class ExactValuesTest {
     Files.writeString(folder.resolve("t.csv"), file.replace(' ', '\n') + "\n");
     try (Session session = Database.open("t.csv", folder)) {
       assertThat(session.notes()).singleElement().asString().contains(note);
+    }
+  }
+
+  @Test
+  void theRunThatLooksForACauseCanBeStopped() throws IOException {
+    Files.writeString(folder.resolve("t.csv"), "id\n1\n");
+    String endless = "explain analyze select sum(hash(range)) from range(10000000000000)";
+    try (Session session = Database.open("t.csv", folder)) {
+      assertThatThrownBy(() -> session.query(endless, Duration.ofMillis(300), 0, Session::texts))
+          .hasMessageContaining("was stopped");
     }
   }
 

@@ -222,6 +222,18 @@ public final class Session implements AutoCloseable {
 
   /** Runs one statement. The engine is told to stop after {@code maxRows}, unless that is 0. */
   public <T> T query(String sql, Duration timeout, int maxRows, Reading<T> reading) {
+    try {
+      return run(sql, timeout, maxRows, reading);
+    } catch (WarehouseException e) {
+      if (engine() == Engine.DUCKDB && e.reason().endsWith(LOST_CAUSE)) {
+        // This runs the query without streaming or keeping its rows, and fails with the cause.
+        run("explain analyze " + sql, timeout, 0, ResultSet::next);
+      }
+      throw e;
+    }
+  }
+
+  private <T> T run(String sql, Duration timeout, int maxRows, Reading<T> reading) {
     AtomicBoolean late = new AtomicBoolean();
     Thread watch = null;
     try (Statement statement = connection.createStatement()) {
@@ -241,7 +253,7 @@ public final class Session implements AutoCloseable {
               .daemon()
               .name("query-timeout")
               .start(() -> cancelAfter(timeout, statement, late));
-      try (ResultSet rows = execute(statement, sql)) {
+      try (ResultSet rows = statement.executeQuery("/* " + TAG + " */ " + sql)) {
         T result = reading.read(rows);
         if (late.get()) {
           throw new SQLException("a result that was cancelled may have ended early");
@@ -259,21 +271,6 @@ public final class Session implements AutoCloseable {
         watch.interrupt();
       }
       rollBack();
-    }
-  }
-
-  private ResultSet execute(Statement statement, String sql) throws SQLException {
-    String tag = "/* " + TAG + " */ ";
-    try {
-      return statement.executeQuery(tag + sql);
-    } catch (SQLException e) {
-      if (engine() == Engine.DUCKDB && String.valueOf(e.getMessage()).endsWith(LOST_CAUSE)) {
-        // Only the last of several statements is streamed, so this fails with the cause.
-        try (Statement again = connection.createStatement()) {
-          again.execute(tag + "explain analyze " + sql + "\n; select 1");
-        }
-      }
-      throw e;
     }
   }
 
