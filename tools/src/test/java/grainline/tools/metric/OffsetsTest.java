@@ -203,9 +203,8 @@ class OffsetsTest {
   @ParameterizedTest
   @CsvSource({
     "month, day, day",
-    "month, week, day",
+    "week, week, week",
     "month, month, month",
-    "month, quarter, day",
     "year, month, month",
     "year, quarter, quarter"
   })
@@ -214,6 +213,23 @@ class OffsetsTest {
     String start = "date_trunc('" + to + "', p)";
     assertThat(rows(compile(shop("offset_to_grain: " + to), "then_amounts", grain).sql()))
         .isEqualTo(expected("amounts", grain, start, start + " + interval 1 " + length))
+        .isNotEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"month, quarter", "month, year", "month, week", "week, month"})
+  void anOffsetToAGrainIsRefusedForPeriodsThatSpanSeveral(String to, String grain) {
+    Shop shop = shop("offset_to_grain: " + to);
+    for (String metric : List.of("then_amounts", "then_balance", "then_per_order")) {
+      assertThat(compile(shop, metric, grain).refused()).contains("more than one " + to);
+    }
+  }
+
+  @Test
+  void aCumulativeValueAtAGrainsStartIsAsOfThePeriodsLastDay() throws SQLException {
+    String start = "date_trunc('month', q - interval 1 day)";
+    assertThat(rows(compile(shop("offset_to_grain: month"), "then_to_date", "quarter").sql()))
+        .isEqualTo(expected("to_date", "quarter", start, start + " + interval 1 day"))
         .isNotEmpty();
   }
 }

@@ -14,7 +14,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +75,9 @@ final class Aggregation {
                 .anyMatch(Field::metricTime))) {
       throw new Refused(
           "a cumulative metric with a window, or with a condition on time, has to be grouped by time; add --grain");
+    }
+    if (offset != null) {
+      offset.checkHasStart(metric.name());
     }
     boolean shiftsRows =
         offset != null
@@ -144,8 +146,7 @@ final class Aggregation {
     StringBuilder joins = new StringBuilder();
     Function<Field, String> unshifted =
         total == null ? rows::column : accumulated(rows, total, joins);
-    Function<Field, String> column =
-        offset == null ? unshifted : shifted(unshifted, offset, joins, where);
+    Function<Field, String> column = offset == null ? unshifted : shifted(unshifted, offset, joins);
     conditions.forEach(condition -> where.add(condition.sql(column)));
     List<String> items = items(column);
     if (balance.isEmpty()) {
@@ -223,7 +224,7 @@ final class Aggregation {
 
   /** Joins each row to the later time that reads it. */
   private Function<Field, String> shifted(
-      Function<Field, String> column, Offset offset, StringBuilder joins, List<String> where) {
+      Function<Field, String> column, Offset offset, StringBuilder joins) {
     compiler.spreads = true;
     Term own = resolver.named(Resolver.METRIC_TIME, Resolver.REQUEST);
     TimeUnit unit = Calendar.grain(own);
@@ -235,14 +236,6 @@ final class Aggregation {
         .append(calendar.periods(move.periods()))
         .append(" as shifted\n  on ")
         .append(move.condition());
-    if (offset.input().offsetTo() != null) {
-      // Each day of a period reads the same first day, which must be counted once.
-      where.add(
-          keys.stream()
-              .filter(Calendar::isTime)
-              .map(key -> later + " = " + idioms.cut(Calendar.grain(key), later))
-              .collect(Collectors.joining(" or ")));
-    }
     return withTime(column, later, unit);
   }
 

@@ -280,6 +280,7 @@ public final class MetricSql {
     List<Term> keys = cut.keys(resolver);
     Calendar calendar = new Calendar(metric, idioms, script);
     Offset offset = Objects.requireNonNull(calendar.offset(cut, keys));
+    offset.checkHasStart(metric.name());
     boolean fits = offset.fits(offset.shown());
     boolean whole = fits && cut.filters().stream().map(resolver::term).noneMatch(offset::isCutBy);
     if (!whole && offset.input().offset() != null && passesOffsetOn(calculation)) {

@@ -21,12 +21,28 @@ record Offset(Calculation.Input input, TimeUnit shown, Idioms idioms) {
   boolean fits(TimeUnit period) {
     Calculation.Window window = input.offset();
     if (window == null) {
-      return period.days() <= unit().days() && period != TimeUnit.WEEK;
+      return period == unit() || (period.days() < unit().days() && period != TimeUnit.WEEK);
     }
     double periods = window.count() * window.unit().days() / period.days();
     return period.determines(window.unit())
         || (isOfMonths(period) == isOfMonths(window.unit())
             && Math.abs(periods - Math.rint(periods)) < 1e-9);
+  }
+
+  /** Throws {@link Refused} if a period has no one start of the grain that it is offset to. */
+  void checkHasStart(String metric) {
+    if (input.offset() == null && !fits(shown)) {
+      throw new Refused(
+          metric
+              + " is read at the start of the "
+              + unit().label()
+              + ", and a "
+              + shown.label()
+              + " can lie in more than one "
+              + unit().label()
+              + "; use --grain "
+              + unit().label());
+    }
   }
 
   private static boolean isOfMonths(TimeUnit unit) {
