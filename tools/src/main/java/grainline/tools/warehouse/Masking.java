@@ -11,7 +11,9 @@ import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
 import grainline.sql.text.TableName;
 import grainline.warehouse.catalog.StoredTable;
+import grainline.warehouse.history.History;
 import grainline.warehouse.profile.ColumnKind;
+import grainline.warehouse.profile.ColumnProfile;
 import grainline.warehouse.profile.Personal;
 import grainline.warehouse.query.Guard;
 import grainline.warehouse.query.Rows;
@@ -37,16 +39,38 @@ final class Masking {
   private static final Pattern COUNT =
       Pattern.compile("(?i)count\\s*\\((distinct\\s+)?[\\w.\"`]+\\)(\\s+(as\\s+)?[\\w\"`]+)?");
 
+  private static final String FIELD =
+      "[\\w\"`]++(?:\\s*+(?:[.:][\\w\"`]++|(?:->>?|#>>?)\\s*+(?:'[^']*+'|\\d++)|\\[(?:'[^']*+'|\\d++)]))*+";
+
+  /** A select item that takes a field or an item out whole, so that an email in it is still one. */
+  private static final Pattern WHOLE_FIELD =
+      Pattern.compile(
+          "(?i)(?:(?:unnest|json_extract(?:_string|_scalar|_path_text)?|json_value|get_json_object)?\\s*+\\("
+              + FIELD
+              + "(?:\\s*+,\\s*+'[^']*+')*+\\)|"
+              + FIELD
+              + ")(?:::(?:text|varchar|string|json))?(?:\\s+(?:as\\s+)?[\\w\"`]+)?");
+
+  private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\d([ T][\\d:.+Z-]+)?");
+  private static final Pattern PIVOT = Pattern.compile("(?i)\\bpivot");
+
   private final Guard.Passed query;
   private final Map<String, Set<String>> personal = new HashMap<>();
 
   /** The columns that may have a personal field inside, by table. */
   private final Map<String, Set<String>> nested = new HashMap<>();
 
+  /** The columns in whose values a profile saw personal data, by table. */
+  private final Map<String, Set<String>> quoting = new HashMap<>();
+
   private final boolean namesField;
   private final @Nullable Lineage lineage;
 
-  Masking(Guard.Passed query, Dialect dialect, PersonalColumns columns) {
+  Masking(
+      Guard.Passed query,
+      Dialect dialect,
+      PersonalColumns columns,
+      Map<String, History.Kept> profiles) {
     this.query = query;
     Map<TableName, Table> tables = new HashMap<>();
     boolean namesField = namesPersonalField(query);
@@ -60,9 +84,17 @@ final class Masking {
               .toList();
       tables.put(name, new Table(name.toString(), listed, false, List.of()));
       Set<String> marked = columns.of(table);
+      History.Kept kept = profiles.get(table.relation().toString());
       for (StoredTable.Column column : table.columns()) {
         String spelled = dialect.normalize(column.name(), true);
         ColumnKind kind = ColumnKind.of(column.type());
+        if (kept != null
+            && kept.profile()
+                .column(column.name())
+                .filter(ColumnProfile::quotesPersonal)
+                .isPresent()) {
+          quoting.computeIfAbsent(name.toString(), id -> new HashSet<>()).add(spelled);
+        }
         if (marked.contains(column.name())) {
           personal.computeIfAbsent(name.toString(), id -> new HashSet<>()).add(spelled);
         } else if ((kind == ColumnKind.OTHER && (namesField || hasPersonalField(column)))
@@ -73,7 +105,8 @@ final class Masking {
     }
     this.namesField = namesField;
     lineage =
-        (personal.isEmpty() && nested.isEmpty()) || tables.size() < query.tables().size()
+        (personal.isEmpty() && nested.isEmpty() && quoting.isEmpty())
+                || tables.size() < query.tables().size()
             ? null
             : trace(query.sql(), dialect, tables);
   }
@@ -100,7 +133,7 @@ final class Masking {
   }
 
   private static Stream<String> personalWords(String text) {
-    return WORD.matcher(text).results().map(MatchResult::group).filter(Personal::isName);
+    return WORD.matcher(text).results().map(MatchResult::group).filter(Personal::isField);
   }
 
   /** The lineage, if every part of the query is understood. */
@@ -122,19 +155,20 @@ final class Masking {
   /** Whether the engine's message for a failure could quote a personal value. */
   boolean mayLeakInErrors() {
     return (namesField && !nested.isEmpty())
-        || (!personal.isEmpty()
+        || (!(personal.isEmpty() && quoting.isEmpty())
             && (lineage == null
                 || Stream.concat(
                         lineage.mentions().stream(),
                         lineage.outputs().stream().flatMap(output -> output.uses().stream()))
-                    .anyMatch(this::isPersonal)));
+                    .anyMatch(use -> isPersonal(use) || isAmong(quoting, use))));
   }
 
   /**
    * Whether the result's column names could be values too, as under a PIVOT that the data decides.
    */
   boolean isUntraced() {
-    return !personal.isEmpty() && lineage == null;
+    return lineage == null
+        && (!personal.isEmpty() || (!quoting.isEmpty() && PIVOT.matcher(query.sql()).find()));
   }
 
   /** Masks the rows in place, and gives the names of the columns in which it hid anything. */
@@ -142,9 +176,11 @@ final class Masking {
     List<String> masked = new ArrayList<>();
     for (int i = 0; i < rows.columns().size(); i++) {
       boolean whole = isHidden(rows, i);
+      boolean reworked = isReworked(rows, i);
       boolean changed = whole;
       for (List<@Nullable Object> row : rows.rows()) {
-        Object shown = whole ? Personal.MASK : masked(row.get(i));
+        Object shown =
+            whole || (reworked && isText(row.get(i))) ? Personal.MASK : masked(row.get(i));
         changed |= !Objects.equals(shown, row.get(i));
         row.set(i, shown);
       }
@@ -162,6 +198,36 @@ final class Masking {
       return masked;
     }
     return cell instanceof String text ? Personal.masked(text) : cell;
+  }
+
+  /**
+   * Whether a column is computed from values that have personal data inside. Once that is cut or
+   * rewritten, it can no longer be found by its look.
+   */
+  private boolean isReworked(Rows rows, int position) {
+    if (lineage == null || lineage.outputs().size() != rows.columns().size()) {
+      return !quoting.isEmpty();
+    }
+    Lineage.Output output = lineage.outputs().get(position);
+    boolean whole = WHOLE_FIELD.matcher(output.span().of(query.sql())).matches();
+    return (output.opaque() && !quoting.isEmpty())
+        || output.uses().stream()
+            .filter(use -> use.kind().isDirect() && use.kind() != UseKind.COPY)
+            .filter(use -> isAmong(quoting, use))
+            .anyMatch(use -> !whole || !isWithin(use, output));
+  }
+
+  private static boolean isWithin(ColumnUse use, Lineage.Output output) {
+    return use.span().start() >= output.span().start() && use.span().end() <= output.span().end();
+  }
+
+  /** Whether a cell has text from the data: not a time, nor a string that the query itself has. */
+  private boolean isText(@Nullable Object cell) {
+    return cell instanceof List<?> items
+        ? items.stream().anyMatch(this::isText)
+        : cell instanceof String text
+            && !TIME.matcher(text).matches()
+            && !query.sql().contains("'" + text + "'");
   }
 
   /** Where the lineage does not fit the result, every column may be personal. */
@@ -186,8 +252,7 @@ final class Masking {
     boolean counts =
         sources.size() == 1
             && COUNT.matcher(output.span().of(query.sql())).matches()
-            && sources.getFirst().span().start() >= output.span().start()
-            && sources.getFirst().span().end() <= output.span().end()
+            && isWithin(sources.getFirst(), output)
             && !query.sql().matches("(?is).*\\bunion\\b.*")
             && rows.rows().stream().allMatch(row -> row.get(position) instanceof Number);
     return output.opaque() || (!sources.isEmpty() && !counts);

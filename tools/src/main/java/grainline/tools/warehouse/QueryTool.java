@@ -161,7 +161,13 @@ public final class QueryTool implements Tool<QueryTool.Request, QueryTool.Result
             AllowedFunctions.of(session, rules.functions()),
             name -> find(name, inventory, rules, access, index));
     Masking masking =
-        agent ? new Masking(passed, session.engine().dialect(), access.personal(index)) : null;
+        agent
+            ? new Masking(
+                passed,
+                session.engine().dialect(),
+                access.personal(index),
+                access.history().latest())
+            : null;
     if (masking != null && masking.isUntraced()) {
       throw new Refusal(
           "It reads a table with personal data, and not all of its columns could be traced. check_sql says what is wrong or not understood.");

@@ -1,6 +1,7 @@
 package grainline.tools.warehouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import grainline.tools.frame.Caller;
 import java.io.IOException;
@@ -128,6 +129,53 @@ class PersonalDataTest {
     assertThat(agent(shop, "select doc ->> 'plan' as p, who.plan from raw.events"))
         .contains("pro  pro");
     assertThat(shop.text("query", "sql", "from raw.events")).contains("vex@mail.example");
+  }
+
+  @Test
+  void textThatIsCutFromValuesWithPersonalDataInsideIsMasked() {
+    Shop shop = new Shop(folder);
+    shop.sql(
+        """
+        create table raw.events as select range as id,
+          if(id = 2500, 'Mail vex@mail.example now', 'Note ' || id) as rare,
+          if(id = 7, 'Call 555-010-9999', 'Note ' || id) as called,
+          'Plain ' || id as plain,
+          {'e': 'vex@mail.example', 'plan': 'pro'} as s,
+          '{"phones": ["5550109999"], "plan": "pro"}'::json as doc
+        from range(3000)
+        """);
+    shop.text("index", "warehouse", "shop.duckdb");
+    String rest = " from raw.events where id in (7, 2500)";
+    for (String cut :
+        new String[] {
+          "substr(rare, 1, 14)",
+          "left(rare, 12)",
+          "rare[1:12]",
+          "string_split(rare, '@')",
+          "max(replace(rare, '@', ' at ')) filter (id > 7)",
+          "split_part(s.e, '@', 1)",
+          "s.*, left(rare, 12)",
+          "left(called, 16)",
+          "doc",
+          "doc ->> '$.phones[0]'",
+          "right(doc::varchar, 30)"
+        }) {
+      assertThat(agent(shop, "with e as (select " + cut + rest + ") select * from e"))
+          .as(cut)
+          .contains("[masked]")
+          .doesNotContain("Mail vex", " vex ", "\nvex", "0109", "010-9");
+    }
+    assertThat(agent(shop, "with e as (select left(rare, 12) a" + rest + ") select a::text from e"))
+        .contains("[masked]")
+        .doesNotContain("vex");
+    assertThatThrownBy(() -> agent(shop, "select left(rare, 12)::int" + rest))
+        .hasMessageContaining("withheld");
+    assertThat(
+            agent(
+                shop,
+                "select rare, length(rare) n, left(plain, 7) p, s.plan, doc ->> 'plan' d, if(rare like 'M%', 'yes', 'no') m"
+                    + rest))
+        .containsPattern("Mail \\[masked] now +25 +Plain 2 +pro +pro +yes");
   }
 
   @Test

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param min its least value, for a number or a date that is not personal
  * @param values every value other than null, most frequent first, or null if they were not listed
  * @param personal it holds personal data, so none of its values is kept
+ * @param quotesPersonal some of its values have personal data inside them, such as an email
  */
 public record ColumnProfile(
     String name,
@@ -25,7 +26,22 @@ public record ColumnProfile(
     @Nullable String min,
     @Nullable String max,
     @Nullable List<ColumnProfile.Value> values,
-    boolean personal) {
+    boolean personal,
+    boolean quotesPersonal) {
+
+  /** The profile of a column in whose values no personal data was seen. */
+  public ColumnProfile(
+      String name,
+      ColumnKind kind,
+      long nulls,
+      long distinct,
+      boolean estimated,
+      @Nullable String min,
+      @Nullable String max,
+      @Nullable List<Value> values,
+      boolean personal) {
+    this(name, kind, nulls, distinct, estimated, min, max, values, personal, false);
+  }
 
   /** A value, and how many rows hold it. */
   public record Value(String value, long rows) {}
@@ -59,11 +75,22 @@ public record ColumnProfile(
   /** This profile without its list of values, if one has an email or the like in it. */
   ColumnProfile withoutQuotedPersonal() {
     return values != null && values.stream().anyMatch(value -> Personal.isIn(value.value()))
-        ? new ColumnProfile(name, kind, nulls, distinct, estimated, min, max, null, personal)
+        ? quotingPersonal()
         : this;
   }
 
+  ColumnProfile quotingPersonal() {
+    return new ColumnProfile(
+        name, kind, nulls, distinct, estimated, min, max, null, personal, true);
+  }
+
+  /** What was counted, without what a sample of the rows happened to show. */
+  ColumnProfile measured() {
+    return new ColumnProfile(name, kind, nulls, distinct, estimated, min, max, values, personal);
+  }
+
   ColumnProfile counted(long exactly, @Nullable List<Value> listed) {
-    return new ColumnProfile(name, kind, nulls, exactly, false, min, max, listed, personal);
+    return new ColumnProfile(
+        name, kind, nulls, exactly, false, min, max, listed, personal, quotesPersonal);
   }
 }

@@ -19,10 +19,14 @@ public final class Personal {
       Pattern.compile(
           "[^@\\s]+@[^@\\s]+\\.\\p{L}{2,}|\\d{3}-\\d{2}-\\d{4}|\\+\\d[\\d ().-]{8,18}\\d|\\(\\d{3}\\) ?\\d{3}-\\d{4}");
 
-  /** The same within other text. An address may be escaped, as in a URL or in JSON. */
+  /**
+   * The same within other text. An address may be escaped, as in a URL or in JSON, and an escape
+   * that runs into it is masked whole.
+   */
   private static final Pattern WITHIN =
       Pattern.compile(
-          "(?<![\\p{L}\\d._+-])(?:[\\p{L}\\d._+-]|(?<=\\p{L})'|%(?!40)){1,128}+(?:@|%40|\\\\u0040)[\\p{L}\\d.-]{1,255}\\.\\p{L}{2,}"
+          "(?:(?<!\\\\)\\\\(?=[bfnrtu]))?"
+              + "(?<![\\p{L}\\d._+-])(?:[\\p{L}\\d._+-]|(?<=\\p{L})'|%(?!40)){1,128}+(?:@|%40|\\\\u0040)[\\p{L}\\d.-]{1,255}\\.\\p{L}{2,}"
               + "|(?<![\\w-])\\d{3}-\\d{2}-\\d{4}(?![\\w]|-\\d)"
               + "|(?<![\\w+])\\+\\d[\\d ().-]{8,18}\\d"
               + "|\\(\\d{3}\\) ?\\d{3}-\\d{4}"
@@ -38,6 +42,13 @@ public final class Personal {
   public static boolean isName(String column) {
     String words = words(column);
     return NAME.matcher(words).matches() && !words.matches("(is|has|n|num|count)_.*");
+  }
+
+  /** The same for a field inside a value, where a plural such as "phones" names a list of them. */
+  public static boolean isField(String field) {
+    return isName(field)
+        || isName(words(field).replaceFirst("(_list|s)$", ""))
+        || isName(words(field).replaceFirst("es$", ""));
   }
 
   public static boolean isValue(String value) {

@@ -8,7 +8,7 @@ final class PersonalFields {
   /** A field's name and its separator. JSON inside a JSON string has backslashes at its quotes. */
   private static final Pattern KEY =
       Pattern.compile(
-          "(?:^|[{,])\\s*+\\\\*+[\"']?+(\\w[\\w .-]{0,60}+)\\\\*+[\"']?+\\s*+(?:=>|[:=])\\s*+");
+          "(?:^|[{,])\\s*+\\\\*+[\"']?+(\\w[\\w .-]{0,60}+)(\\\\*+[\"']?+)\\s*+(?:=>|[:=])\\s*+");
 
   private static final Pattern QUOTE = Pattern.compile("\\\\*+[\"']");
 
@@ -19,12 +19,14 @@ final class PersonalFields {
     Matcher key = KEY.matcher(text);
     int done = 0;
     for (int from = 0; from < text.length() && key.find(from); from = Math.max(done, key.end())) {
-      if (Personal.isName(key.group(1).strip())) {
+      if (Personal.isField(key.group(1).strip())) {
         Matcher quote = QUOTE.matcher(text).region(key.end(), text.length());
         int start = quote.lookingAt() ? quote.end() : key.end();
         int end = start > key.end() ? closing(text, start, quote.group()) : end(text, start);
-        if (!text.substring(start, end).matches("(?i)null|")) {
-          masked.append(text, done, start).append(Personal.MASK);
+        if (!text.substring(start, end).matches("(?i)(null|\\[])?\\s*")) {
+          // In JSON, the mask of a list, an object or a number needs quotes of its own.
+          String added = start == key.end() && key.group(2).endsWith("\"") ? key.group(2) : "";
+          masked.append(text, done, start).append(added).append(Personal.MASK).append(added);
           done = end;
         }
       }

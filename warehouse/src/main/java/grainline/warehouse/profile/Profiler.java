@@ -95,6 +95,10 @@ public final class Profiler {
             profiler.columns.values().stream().filter(Profiler::hasFewValues).toList(),
             COLUMNS_PER_LISTING)
         .forEach(profiler::list);
+    batches(
+            profiler.columns.values().stream().filter(QuotedPersonal::isOpen).toList(),
+            COLUMNS_PER_SCAN)
+        .forEach(profiler::sample);
     profiler.checkKeys();
     if (profiler.rows <= CHEAP_TO_COUNT && !profiler.engine.isMetered() && !task.samples()) {
       batches(
@@ -181,6 +185,7 @@ public final class Profiler {
       select.add(ranged ? "min(" + name + ")" : "null");
       // One text is fetched to see whether it looks personal. It is not kept.
       select.add(ranged || (!personal && kind == ColumnKind.TEXT) ? "max(" + name + ")" : "null");
+      select.add(personal ? "null" : QuotedPersonal.candidate(engine, name, kind));
     }
     session.query(
         select.toString(),
@@ -191,7 +196,7 @@ public final class Profiler {
           rows = result.getLong(1);
           checksum = sums ? Objects.requireNonNullElse(result.getString(2), "") : checksum;
           for (int i = 0; i < batch.size(); i++) {
-            columns.put(batch.get(i).name(), read(batch.get(i), result, 3 + 4 * i));
+            columns.put(batch.get(i).name(), read(batch.get(i), result, 3 + 5 * i));
           }
           return rows;
         });
@@ -223,9 +228,18 @@ public final class Profiler {
             min == null ? null : max,
             null,
             false);
-    return isPersonal(column) || (max != null && Personal.isValue(max))
-        ? profile.asPersonal()
+    if (isPersonal(column) || (max != null && Personal.isValue(max))) {
+      return profile.asPersonal();
+    }
+    String candidate = result.getString(at + 4);
+    return (max != null && Personal.isIn(max)) || (candidate != null && Personal.isIn(candidate))
+        ? profile.quotingPersonal()
         : profile;
+  }
+
+  private void sample(List<ColumnProfile> batch) {
+    QuotedPersonal.inFirstRows(session, source, batch, timeout)
+        .forEach(column -> columns.put(column.name(), column.quotingPersonal()));
   }
 
   private @Nullable String text(ResultSet result, int at) throws SQLException {
@@ -322,10 +336,10 @@ public final class Profiler {
             .thenComparing(ColumnProfile.Value::value));
     boolean few =
         values.size() <= MOST_VALUES
-            && values.stream()
-                .map(ColumnProfile.Value::value)
-                .allMatch(value -> value.length() <= LONGEST_VALUE && !Personal.isIn(value));
-    ColumnProfile counted = column.counted(values.size(), few ? List.copyOf(values) : null);
+            && values.stream().allMatch(value -> value.value().length() <= LONGEST_VALUE);
+    ColumnProfile checked =
+        column.counted(values.size(), List.copyOf(values)).withoutQuotedPersonal();
+    ColumnProfile counted = few ? checked : checked.counted(values.size(), null);
     columns.put(
         column.name(),
         values.stream().anyMatch(value -> Personal.isValue(value.value()))

@@ -61,7 +61,11 @@ public record TableProfile(
       return checksum.equals(earlier.checksum) && columns.size() == earlier.columns.size();
     }
     return (!version.isEmpty() && version.equals(earlier.version))
-        || (rows == earlier.rows && columns.equals(earlier.columns));
+        || (rows == earlier.rows && measured().equals(earlier.measured()));
+  }
+
+  private List<ColumnProfile> measured() {
+    return columns.stream().map(ColumnProfile::measured).toList();
   }
 
   /** The day on which it was taken, in UTC. */

@@ -22,6 +22,22 @@ class ColumnRulesTest {
     assertThat(new Coverage(first, last, step).partialMonths()).hasToString(months);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      {"phones":["5550100","5550101"],"n":1}  | {"phones":"[masked]","n":1}
+      {"addresses":[{"city":"Oslo"}]}         | {"addresses":"[masked]"}
+      {"mobile":5550100,"emails":[]}          | {"mobile":"[masked]","emails":[]}
+      {"a":"{\\"phoneNumbers\\":[5550100]}"}  | {"a":"{\\"phoneNumbers\\":\\"[masked]\\"}"}
+      {"a":"Hi\\nvex@mail.example"}           | {"a":"Hi[masked]"}
+      """)
+  void maskedJsonIsStillJson(String json, String masked) {
+    assertThat(Personal.masked(json)).isEqualTo(masked);
+    assertThat(Personal.isIn(masked)).isFalse();
+  }
+
   @Test
   void personalNamesAndTags() {
     assertThat(
