@@ -1,6 +1,5 @@
 package grainline.sources.dbt;
 
-import grainline.graph.Address;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Evidence;
@@ -9,12 +8,10 @@ import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.graph.Problem;
 import grainline.graph.Strength;
-import grainline.sources.BuildConfig;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;
 import grainline.sources.ProjectConfig;
 import grainline.sources.Rendering;
-import grainline.sources.Script;
 import grainline.sources.dbt.artifacts.Artifacts;
 import grainline.sources.dbt.project.Config;
 import grainline.sources.dbt.project.DbtPackage;
@@ -26,13 +23,11 @@ import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.project.ResourceFinder;
 import grainline.sources.dbt.render.GenericTests;
-import grainline.sources.dbt.render.HookRenderer;
 import grainline.sources.dbt.render.Hooks;
 import grainline.sources.dbt.render.Macros;
 import grainline.sources.semantic.Semantics;
 import grainline.sources.snowflake.SemanticViews;
 import grainline.sources.yaml.Yaml;
-import grainline.sql.parse.ScriptStatement;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import grainline.sql.text.TableName;
@@ -45,9 +40,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns loaded projects into definitions, nodes and edges. */
@@ -60,11 +53,7 @@ final class Assembler {
   private final List<Edge> edges = new ArrayList<>();
   private final List<Definition> tests = new ArrayList<>();
   private final List<ProjectConfig> configs = new ArrayList<>();
-  private final Map<Resource, Hooks> hooks = new ConcurrentHashMap<>();
-
-  /** The statements of all hooks that may add to some table's rows or alter them. */
-  private final Map<String, List<Script>> rewrites = new HashMap<>();
-
+  private final HookLinker hooks = new HookLinker();
   private final Set<String> claimed = new LinkedHashSet<>();
   private final SemanticViews views = new SemanticViews();
   private final Map<String, Model> models = new HashMap<>();
@@ -97,7 +86,7 @@ final class Assembler {
       List<Resource> own =
           project.registry().resources().stream().filter(resource -> !resource.isShared()).toList();
       loaded.renderer().findVisibleNames(own);
-      own.parallelStream().forEach(resource -> hooks.put(resource, hooks(loaded, resource)));
+      hooks.render(loaded, own);
       projectConfig(loaded, describer);
       for (Resource resource : own) {
         if (resource.kind() == Resource.Kind.TEST) {
@@ -122,7 +111,7 @@ final class Assembler {
                   && countedFiles.add(resource.location().file() + " " + resource.uniqueId());
           List<Definition.Promise> tested = promises.getOrDefault(resource.id(), List.of());
           definitions.add(definition(loaded, describer, resource, tested, counted));
-          linkCalls(project, resource);
+          hooks.linkCalls(project, resource, edges);
           if (counted && resource.inlineCode() == null) {
             models.put(resource.location().file(), new Model(loaded, resource, tested));
           }
@@ -141,9 +130,9 @@ final class Assembler {
     nodes.addAll(views.nodes());
     edges.addAll(views.edges());
     views.problems().forEach(inputs::report);
-    configs.forEach(config -> config.scripts().forEach(this::noteRewrite));
-    definitions.forEach(definition -> definition.build().scripts().forEach(this::noteRewrite));
-    definitions.replaceAll(this::withRewrites);
+    configs.forEach(config -> config.scripts().forEach(hooks::noteRewrite));
+    definitions.forEach(definition -> definition.build().scripts().forEach(hooks::noteRewrite));
+    definitions.replaceAll(hooks::withRewrites);
     return new Contribution(
         definitions,
         nodes,
@@ -154,42 +143,6 @@ final class Assembler {
         tests,
         configs,
         null);
-  }
-
-  private static Hooks hooks(LoadedProject loaded, Resource resource) {
-    return HookRenderer.render(loaded.renderer(), resource, HookRenderer.templates(resource), null);
-  }
-
-  private void noteRewrite(Script script) {
-    ScriptStatement statement = script.statement();
-    Stream.concat(Stream.ofNullable(statement.target()), statement.names().stream())
-        .filter(statement::mayRewrite)
-        .map(TableName::table)
-        .distinct()
-        .forEach(table -> rewrites.computeIfAbsent(table, key -> new ArrayList<>()).add(script));
-  }
-
-  /** What is written before a table is built again from nothing does not last. */
-  private Definition withRewrites(Definition definition) {
-    BuildConfig build = definition.build();
-    List<Script> writers =
-        Stream.concat(
-                rewrites.getOrDefault(definition.relation().table(), List.of()).stream()
-                    .filter(script -> script.statement().mayRewrite(definition.relation())),
-                build.scripts().stream()
-                    .filter(
-                        script ->
-                            script.phase() != Script.Phase.HEADER
-                                && script.statement().mayWriteAnywhere()))
-            .distinct()
-            .filter(
-                script ->
-                    build.storage() != BuildConfig.Storage.REBUILT
-                        || !(script.phase() == Script.Phase.RUN_START
-                            || (script.phase() != Script.Phase.POST_HOOK
-                                && build.scripts().contains(script))))
-            .toList();
-    return writers.isEmpty() ? definition : definition.withBuild(build.rewrittenBy(writers));
   }
 
   private void projectConfig(LoadedProject loaded, Describer describer) {
@@ -213,40 +166,6 @@ final class Assembler {
               .map(group -> describer.text(group, "name"))
               .collect(Collectors.toSet());
       configs.add(new ProjectSettings(loaded).config(groups, unitTests.tests()));
-    }
-  }
-
-  /** Links a resource to the functions that it calls, and to the macros and tables of its hooks. */
-  private void linkCalls(Project project, Resource resource) {
-    for (Reference reference : resource.references()) {
-      Resource called = project.registry().find(reference, resource.owner());
-      if (called != null && called.kind() == Resource.Kind.FUNCTION) {
-        Location at = new Location(resource.location().file(), reference.line());
-        edges.add(
-            new Edge(
-                called.id(), resource.id(), EdgeKind.CALLS, new Evidence(at, Strength.PROVED)));
-      }
-    }
-    Hooks rendered = hooks.getOrDefault(resource, Hooks.NONE);
-    if (rendered.scripts().stream()
-        .anyMatch(script -> script.statement().action() != ScriptStatement.Action.NONE)) {
-      // Which columns a hook reads is not traced.
-      for (String parent : idsOf(project, resource, rendered.references())) {
-        edges.add(
-            new Edge(
-                Contribution.columnId(parent, Address.ANY_COLUMN),
-                resource.id(),
-                EdgeKind.UNKNOWN,
-                new Evidence(resource.location(), Strength.ASSUMED)));
-      }
-    }
-    for (String macro : rendered.macros()) {
-      edges.add(
-          new Edge(
-              macro,
-              resource.id(),
-              EdgeKind.CALLS,
-              new Evidence(resource.location(), Strength.PROVED)));
     }
   }
 
@@ -343,11 +262,8 @@ final class Assembler {
         inputs.report(project.registry().missing(resource.id(), reference, file));
       }
     }
-    Hooks rendered =
-        hooks.containsKey(resource)
-            ? hooks.getOrDefault(resource, Hooks.NONE)
-            : hooks(loaded, resource);
-    for (String parent : idsOf(project, resource, rendered.references())) {
+    Hooks rendered = hooks.of(loaded, resource);
+    for (String parent : HookLinker.idsOf(project, resource, rendered.references())) {
       dependencies.putIfAbsent(parent, new Definition.Dependency(parent, resource.location()));
     }
     Node node = describer.node(resource);
@@ -367,7 +283,7 @@ final class Assembler {
     promises.addAll(tested);
     Describer.Columns columns = describer.columns(resource);
     boolean hasBody = resource.hasSql() && !file.endsWith(Artifacts.CATALOG);
-    return withRewrites(
+    return hooks.withRewrites(
         new Definition(
             node,
             project.id(),
@@ -380,16 +296,8 @@ final class Assembler {
             List.copyOf(dependencies.values()),
             hasBody ? new ModelBody(loaded, resource) : null,
             new BuildSettings(loaded.renderer(), resource)
-                .config(rendered, idsOf(project, resource, resource.latentReferences()))));
-  }
-
-  /** The other tables that references name. */
-  private static List<String> idsOf(Project project, Resource from, List<Reference> references) {
-    return references.stream()
-        .flatMap(reference -> Stream.ofNullable(project.registry().find(reference, from.owner())))
-        .filter(found -> found.kind() != Resource.Kind.FUNCTION && !found.id().equals(from.id()))
-        .map(Resource::id)
-        .toList();
+                .config(
+                    rendered, HookLinker.idsOf(project, resource, resource.latentReferences()))));
   }
 
   /** A database that only stands in for an unset one is left out, so that the name matches any. */

@@ -65,7 +65,7 @@ record Unrendered(Side base, Side head, ChangedFiles files) {
 
   /** In Python, indentation and line ends are part of the meaning. */
   private boolean isWrittenAlike(Compiled old, Compiled now, boolean whole) {
-    return now.definition().body() != null || old.definition().body() != null
+    return (now.definition().body() != null || old.definition().body() != null)
         ? written(base, old, whole).equals(written(head, now, whole))
         : python(base, old).equals(python(head, now));
   }
