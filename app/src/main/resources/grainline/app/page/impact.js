@@ -77,7 +77,7 @@ export async function impactView(query) {
     impact.named_by.length > 0 &&
       panel(
         "Tests and settings that name it",
-        list(impact.named_by, (each) => [each.name, " ", place(each.file, each.line)]),
+        list(impact.named_by, (each) => [each.name, " ", place(each, true)]),
       ),
     impact.total + impact.total_unknown + impact.named_by.length === 0 &&
       empty("Nothing depends on it", "No model, metric or dashboard in this workspace reads it."),
