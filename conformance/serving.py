@@ -81,6 +81,8 @@ def company(built, tmp_path_factory):
         warehouse.sql("delete from marts.fct_invoices where invoice_id > 900")
     grainline(folder, "index", "--warehouse", "dbt")
     grainline(folder, "findings", "add", "marked", "--id", "m", "--title", MARKUP, "--body", BODY)
+    # A site holds only what git tracks.
+    subprocess.run(["git", "add", "grainline-findings"], cwd=folder, check=True)
     periods = folder / PERIODS
     periods.write_text(periods.read_text().replace("'month'", "'week'"))
     return folder
