@@ -16,13 +16,18 @@
   </licenses>
 
   <modules>
+    <module>core</module>
+    <module>io</module>
     <module>sql</module>
     <module>jinja</module>
     <module>graph</module>
     <module>warehouse</module>
     <module>sources</module>
     <module>compiler</module>
+    <module>documents</module>
     <module>code</module>
+    <module>diff</module>
+    <module>workspace</module>
     <module>tools</module>
     <module>agent</module>
     <module>app</module>

@@ -11,7 +11,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.grainline</groupId>
-      <artifactId>grainline-compiler</artifactId>
+      <artifactId>grainline-sql</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.grainline</groupId>
+      <artifactId>grainline-graph</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -10,6 +10,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.jsoup</groupId>
+      <artifactId>jsoup</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.grainline</groupId>
       <artifactId>grainline-sources</artifactId>
       <version>${project.version}</version>

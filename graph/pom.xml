@@ -10,8 +10,9 @@
 
   <dependencies>
     <dependency>
-      <groupId>org.xerial</groupId>
-      <artifactId>sqlite-jdbc</artifactId>
+      <groupId>dev.grainline</groupId>
+      <artifactId>grainline-io</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>nl.cwts</groupId>

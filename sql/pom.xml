@@ -10,6 +10,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.grainline</groupId>
+      <artifactId>grainline-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <scope>test</scope>

@@ -11,17 +11,8 @@
   <dependencies>
     <dependency>
       <groupId>dev.grainline</groupId>
-      <artifactId>grainline-code</artifactId>
+      <artifactId>grainline-workspace</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.grainline</groupId>
-      <artifactId>grainline-compiler</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.arcadedb</groupId>
-      <artifactId>arcadedb-engine</artifactId>
     </dependency>
   </dependencies>
 </project>

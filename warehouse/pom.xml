@@ -11,6 +11,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.grainline</groupId>
+      <artifactId>grainline-io</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.grainline</groupId>
       <artifactId>grainline-sql</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -21,14 +26,6 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.xerial</groupId>
-      <artifactId>sqlite-jdbc</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>

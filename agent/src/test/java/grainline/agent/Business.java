@@ -3,9 +3,9 @@ package grainline.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.compiler.Progress;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Outcome;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

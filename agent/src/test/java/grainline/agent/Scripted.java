@@ -2,8 +2,8 @@ package grainline.agent;
 
 import grainline.agent.model.Replies;
 import grainline.agent.model.Tokens;
+import grainline.io.json.Json;
 import grainline.tools.StandIn;
-import grainline.tools.frame.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;

@@ -1,6 +1,6 @@
 package grainline.api;
 
-import grainline.tools.frame.Json;
+import grainline.io.json.Json;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

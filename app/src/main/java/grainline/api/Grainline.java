@@ -2,12 +2,12 @@ package grainline.api;
 
 import grainline.agent.Agents;
 import grainline.compiler.Progress;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.Json;
+import grainline.core.UsageException;
+import grainline.io.json.Json;
 import grainline.tools.frame.Outcome;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

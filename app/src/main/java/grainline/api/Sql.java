@@ -1,8 +1,8 @@
 package grainline.api;
 
-import grainline.tools.answer.Doubt;
-import grainline.tools.frame.Json;
+import grainline.io.json.Json;
 import grainline.tools.sql.SqlLines;
+import grainline.workspace.lookup.Doubt;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -5,6 +5,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.methods;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -25,17 +26,22 @@ class ArchitectureTest {
       delimiter = '|',
       textBlock =
           """
-      sql       | sql
-      jinja     | jinja
-      graph     | graph
-      warehouse | warehouse sql
-      sources   | sources sql jinja graph warehouse
-      compiler  | compiler sources sql jinja graph warehouse
-      code      | code compiler sources sql graph
-      tools     | tools code compiler sources sql graph warehouse
-      agent     | agent tools code compiler sources sql graph warehouse
-      app       | app agent tools compiler sources graph sql
-      api       | api agent tools compiler
+      core      | core
+      io        | io core
+      sql       | sql core
+      jinja     | jinja core
+      graph     | graph core io
+      warehouse | warehouse core io sql
+      sources   | sources core io sql jinja graph warehouse
+      compiler  | compiler sources core io sql jinja graph warehouse
+      documents | documents core io graph warehouse
+      code      | code core io sql graph
+      diff      | diff compiler sources core io sql graph
+      workspace | workspace diff documents code compiler sources core io sql graph warehouse
+      tools     | tools workspace diff documents code compiler sources core io sql graph warehouse
+      agent     | agent tools workspace documents compiler sources core io sql graph warehouse
+      app       | app agent tools workspace documents compiler sources core io sql graph
+      api       | api agent tools workspace compiler core io
       """)
   void aModuleUsesOnlyWhatIsBelowIt(String module, String allowed) {
     String[] packages =
@@ -50,6 +56,19 @@ class ArchitectureTest {
             JavaClass.Predicates.resideInAnyPackage(packages)
                 .or(JavaClass.Predicates.resideOutsideOfPackage("grainline..")))
         .allowEmptyShould(true)
+        .check(CODE);
+  }
+
+  @Test
+  void toolsDoNotKnowEachOther() {
+    slices()
+        .matching("grainline.tools.(*)")
+        .should()
+        .notDependOnEachOther()
+        .ignoreDependency(
+            DescribedPredicate.alwaysTrue(),
+            JavaClass.Predicates.resideInAnyPackage(
+                "grainline.tools.frame", "grainline.tools.answer"))
         .check(CODE);
   }
 

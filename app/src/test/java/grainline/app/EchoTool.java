@@ -1,12 +1,12 @@
 package grainline.app;
 
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
+import grainline.core.UsageException;
 import grainline.tools.frame.LineTool;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;

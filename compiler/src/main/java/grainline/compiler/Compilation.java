@@ -2,7 +2,7 @@ package grainline.compiler;
 
 import grainline.compiler.cache.Codec;
 import grainline.compiler.config.TableOverrides;
-import grainline.graph.Problem;
+import grainline.core.Problem;
 import grainline.sources.Cache;
 import grainline.sources.Definition;
 import grainline.sources.identity.TableSpelling;
@@ -123,7 +123,7 @@ final class Compilation {
     View view = new View(id, cut.ids());
     Compiled result =
         lazy
-            ? Gists.compile(definition, view, cache, known)
+            ? ModelMetadataCache.compile(definition, view, cache, known)
             : new DefinitionCompiler(definition, view, cache).compile(known);
     if (!view.isProvisional()) {
       if (cut.ids().isEmpty()) {

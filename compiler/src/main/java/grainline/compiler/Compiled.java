@@ -1,8 +1,8 @@
 package grainline.compiler;
 
 import grainline.compiler.cache.Codec;
+import grainline.core.Problem;
 import grainline.graph.Node;
-import grainline.graph.Problem;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
 import grainline.sql.schema.Table;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Compiled {
   private final Definition definition;
-  private final Gist gist;
+  private final ModelMetadata gist;
   private final Supplier<Detail> source;
   private final boolean anew;
   private volatile @Nullable Detail detail;
@@ -26,7 +26,8 @@ public final class Compiled {
   /** The large parts. */
   record Detail(Rendering rendering, List<AnalyzedQuery> queries, Table table) {}
 
-  private Compiled(Definition definition, Gist gist, Supplier<Detail> source, boolean anew) {
+  private Compiled(
+      Definition definition, ModelMetadata gist, Supplier<Detail> source, boolean anew) {
     this.definition = definition;
     this.gist = gist;
     this.source = source;
@@ -40,12 +41,15 @@ public final class Compiled {
       anew |= !query.isReused();
     }
     return new Compiled(
-        definition, Gist.of(definition, detail, understanding, problems), () -> detail, anew);
+        definition,
+        ModelMetadata.of(definition, detail, understanding, problems),
+        () -> detail,
+        anew);
   }
 
   /** One whose large parts are left in the cache until they are needed. */
   static Compiled lazy(
-      Definition definition, Gist gist, String tableHash, Supplier<Detail> source) {
+      Definition definition, ModelMetadata gist, String tableHash, Supplier<Detail> source) {
     Compiled compiled = new Compiled(definition, gist, source, false);
     compiled.tableHash = tableHash;
     return compiled;
@@ -84,7 +88,7 @@ public final class Compiled {
     return definition;
   }
 
-  public Gist gist() {
+  public ModelMetadata gist() {
     return gist;
   }
 

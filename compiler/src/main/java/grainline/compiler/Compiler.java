@@ -3,13 +3,13 @@ package grainline.compiler;
 import grainline.compiler.config.CodeOwners;
 import grainline.compiler.config.Configuration;
 import grainline.compiler.config.Remembered;
-import grainline.graph.Location;
-import grainline.graph.Problem;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.io.snapshot.Snapshot;
 import grainline.sources.Cache;
 import grainline.sources.Rereading;
 import grainline.sources.Settings;
 import grainline.sources.Source;
-import grainline.sources.snapshot.Snapshot;
 import grainline.sources.warehouse.Observations;
 import java.io.UncheckedIOException;
 import java.time.Instant;
@@ -87,7 +87,7 @@ public final class Compiler {
    * The same revision, with the SQL and analyses of what the cache knows left there until they are
    * asked for. Use it while the cache is open, or it will have to analyze them again.
    */
-  public Precedent compileLazily(Snapshot snapshot) {
+  public PreviousCompilation compileLazily(Snapshot snapshot) {
     return compile(snapshot, true);
   }
 
@@ -96,7 +96,7 @@ public final class Compiler {
    * Empty if the edits are of a kind that needs a whole reading. What is shared goes on reading its
    * files through the precedent's snapshot.
    */
-  public Optional<Revision> compileAfter(Precedent precedent, Snapshot snapshot) {
+  public Optional<Revision> compileAfter(PreviousCompilation precedent, Snapshot snapshot) {
     return Workers.call(() -> readSources(snapshot, precedent.rereadings))
         .map(
             reading -> {
@@ -107,12 +107,12 @@ public final class Compiler {
             });
   }
 
-  private Precedent compile(Snapshot snapshot, boolean lazy) {
+  private PreviousCompilation compile(Snapshot snapshot, boolean lazy) {
     Reading reading = readSources(snapshot);
     Compilation compilation = new Compilation(reading.inputs(), cache, progress, lazy);
     Map<String, Compiled> compiled = compilation.run();
     Revision revision = Workers.call(() -> link(reading, compiled, snapshot));
-    return new Precedent(revision, reading.inputs().rereadings, compilation);
+    return new PreviousCompilation(revision, reading.inputs().rereadings, compilation);
   }
 
   private Revision link(Reading reading, Map<String, Compiled> compiled, Snapshot snapshot) {

@@ -1,13 +1,13 @@
 package grainline.compiler;
 
 import grainline.compiler.cache.Codec;
-import grainline.graph.Problem;
+import grainline.core.Digest;
+import grainline.core.Problem;
 import grainline.sources.Body;
 import grainline.sources.BuildConfig;
 import grainline.sources.Cache;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
-import grainline.sources.snapshot.Digest;
 import grainline.sql.Analysis;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.schema.Catalog;

@@ -1,8 +1,8 @@
 package grainline.compiler;
 
+import grainline.core.Strength;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Constraint.OneRun;
 import grainline.sql.schema.Constraint.Unique;
@@ -68,7 +68,7 @@ final class IncrementalKeys {
                   column ->
                       key.columns().contains(column) || key.derivation().implied().contains(column))
           || hasBatchPeriod(key, replaced)) {
-        return within(key, key.columns(), replaced, Certainty.ASSUMED);
+        return within(key, key.columns(), replaced, Strength.ASSUMED);
       }
       if (!isKey(scope)) {
         List<String> both =
@@ -80,7 +80,7 @@ final class IncrementalKeys {
     boolean meantToRepeat = scope.containsAll(key.columns());
     if (!key.derivation().made() && readsNewRows && !meantToRepeat) {
       String reason = key.reason() + "; incremental runs add no row that is there already";
-      keys.add(new Unique(key.columns(), key.strict(), Certainty.ASSUMED, reason));
+      keys.add(new Unique(key.columns(), key.strict(), Strength.ASSUMED, reason));
     } else if (!meantToRepeat && isKey(scope)) {
       // Two keys of one model most often stand for each other.
       keys.add(new Constraint.Probable(key.columns()));
@@ -98,9 +98,9 @@ final class IncrementalKeys {
   }
 
   private static List<Constraint> within(
-      Unique key, List<String> columns, OneRun run, Certainty certainty) {
+      Unique key, List<String> columns, OneRun run, Strength certainty) {
     String reason = key.reason() + "; " + run.reason();
-    boolean mayFail = key.mayFail() || run.certainty() == Certainty.ASSUMED;
+    boolean mayFail = key.mayFail() || run.certainty() == Strength.ASSUMED;
     boolean whole = run.columns().isEmpty();
     // To replace rows by a hash is to declare that it does not collide.
     boolean vouched = !mayFail && run.columns().containsAll(key.columns());
@@ -114,7 +114,7 @@ final class IncrementalKeys {
             Constraint.Derivation.GIVEN);
     // NULL matches no row to replace, so the next run may add that row again.
     return key.strict() && !whole
-        ? List.of(sure, new Unique(columns, true, Certainty.ASSUMED, reason))
+        ? List.of(sure, new Unique(columns, true, Strength.ASSUMED, reason))
         : List.of(sure);
   }
 
@@ -156,7 +156,7 @@ final class IncrementalKeys {
   }
 
   private static Optional<Constraint> both(Constraint own, Constraint other) {
-    Certainty certainty = own.certainty().weakest(other.certainty());
+    Strength certainty = own.certainty().weakest(other.certainty());
     return Optional.ofNullable(
         switch (own) {
           case Unique a when other instanceof Unique b && a.columns().containsAll(b.columns()) ->

@@ -1,9 +1,9 @@
 package grainline.compiler;
 
-import grainline.graph.Location;
+import grainline.core.Location;
+import grainline.core.Strength;
 import grainline.graph.NodeType;
 import grainline.sources.Definition;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import grainline.sql.schema.Table;
@@ -47,8 +47,8 @@ public record KeyNote(
     boolean tested = false;
     for (Definition.Promise promise : definition.constraints()) {
       if (promise.constraint() instanceof Constraint.Unique key
-          && key.certainty() != Certainty.OBSERVED) {
-        tested |= key.certainty().atLeast(Certainty.TESTED) || key.reason().contains("test");
+          && key.certainty() != Strength.OBSERVED) {
+        tested |= key.certainty().atLeast(Strength.TESTED) || key.reason().contains("test");
         if (declared.add(Set.copyOf(key.columns()))) {
           doubt(definition.node().name(), key.columns(), result, promise.location())
               .ifPresent(notes::add);
@@ -57,7 +57,7 @@ public record KeyNote(
     }
     if (!tested) {
       keys(model.table()).stream()
-          .filter(key -> key.certainty() == Certainty.PROVED && !key.columns().isEmpty())
+          .filter(key -> key.certainty() == Strength.PROVED && !key.columns().isEmpty())
           .findFirst()
           .map(key -> untested(definition, key.columns()))
           .ifPresent(notes::add);
@@ -73,7 +73,7 @@ public record KeyNote(
     }
     String claim = String.join(", ", declared) + " is declared unique, but ";
     for (Constraint.Unique key : derived) {
-      if (key.certainty() == Certainty.PROVED && key.columns().containsAll(declared)) {
+      if (key.certainty() == Strength.PROVED && key.columns().containsAll(declared)) {
         String message =
             claim + "the SQL guarantees only the wider key " + String.join(", ", key.columns());
         return Optional.of(new KeyNote(name, Kind.UNSUPPORTED, declared, message, at));

@@ -1,14 +1,14 @@
 package grainline.compiler;
 
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Evidence;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
-import grainline.graph.Evidence;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
-import grainline.graph.Strength;
 import grainline.sources.Definition;
 import grainline.sources.Settings;
 import grainline.sql.text.Dialect;
@@ -104,7 +104,7 @@ final class Linker {
         reads(dependency.id(), reader.id(), dependency.location(), Strength.PROVED);
       }
     }
-    for (Gist.Read read : reader.gist().reads()) {
+    for (ModelMetadata.Read read : reader.gist().reads()) {
       if (seen.add(read.table())) {
         Location at = read.location();
         Compiled table =

@@ -1,25 +1,25 @@
 package grainline.compiler;
 
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Location;
+import grainline.core.Owner;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.Edge;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Owner;
-import grainline.graph.Problem;
 import grainline.graph.Star;
-import grainline.graph.Strength;
 import grainline.graph.query.NearMisses;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.yaml.Yaml;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;
-import grainline.sources.Estate;
 import grainline.sources.FileKind;
+import grainline.sources.LinkContext;
 import grainline.sources.Settings;
 import grainline.sources.identity.TableSpelling;
 import grainline.sources.semantic.Semantics;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.yaml.Yaml;
 import grainline.sql.lineage.Lineage;
 import grainline.sql.schema.Table;
 import grainline.sql.syntax.From.Join;
@@ -45,8 +45,8 @@ import java.util.stream.Stream;
 import org.jsoup.parser.Parser;
 import org.jspecify.annotations.Nullable;
 
-/** The {@link Estate} that sources add to, once the SQL is compiled. */
-final class Linking implements Estate, Surroundings {
+/** The {@link LinkContext} that sources add to, once the SQL is compiled. */
+final class Linking implements LinkContext, Surroundings {
   private final Inputs inputs;
   private final Linker linker;
   private final Cache cache;

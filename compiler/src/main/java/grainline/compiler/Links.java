@@ -1,7 +1,7 @@
 package grainline.compiler;
 
 import grainline.graph.Star;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.warehouse.history.Run;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +14,6 @@ import java.util.Map;
  */
 public record Links(
     List<Star> stars,
-    List<Estate.Join> joins,
+    List<LinkContext.Join> joins,
     Map<String, Map<String, Record>> attachments,
     List<Run> runs) {}

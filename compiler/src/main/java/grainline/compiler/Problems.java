@@ -1,8 +1,8 @@
 package grainline.compiler;
 
-import grainline.graph.Location;
+import grainline.core.Location;
+import grainline.core.Problem;
 import grainline.graph.Node;
-import grainline.graph.Problem;
 import grainline.sources.Definition;
 import grainline.sql.text.Gap;
 import java.io.UncheckedIOException;

@@ -1,8 +1,8 @@
 package grainline.compiler;
 
+import grainline.core.Problem;
 import grainline.graph.Edge;
 import grainline.graph.Node;
-import grainline.graph.Problem;
 import grainline.sources.ProjectConfig;
 import grainline.sources.Settings;
 import java.util.List;

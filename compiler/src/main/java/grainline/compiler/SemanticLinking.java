@@ -7,7 +7,7 @@ import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sources.Body;
 import grainline.sources.Definition;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.Rendering;
 import grainline.sources.identity.TableSpelling;
 import grainline.sources.semantic.Metric;
@@ -68,7 +68,7 @@ public final class SemanticLinking {
         });
   }
 
-  void link(Estate estate) {
+  void link(LinkContext estate) {
     if (!models.isEmpty() || !metrics.isEmpty()) {
       models.replaceAll(model -> placed(model, estate));
       models.forEach(model -> estate.attach(model.id(), Semantics.MODEL, model));
@@ -78,7 +78,7 @@ public final class SemanticLinking {
   }
 
   /** The model with the id of its table. A query in place of a table becomes a relation. */
-  private static SemanticModel placed(SemanticModel model, Estate estate) {
+  private static SemanticModel placed(SemanticModel model, LinkContext estate) {
     SemanticModel.Rows rows = model.rows();
     if (!rows.id().isEmpty() || rows.sql().isEmpty()) {
       return model;

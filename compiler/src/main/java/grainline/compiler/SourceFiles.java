@@ -1,16 +1,16 @@
 package grainline.compiler;
 
-import grainline.graph.Location;
-import grainline.graph.Problem;
+import grainline.core.Digest;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.text.TextDecoder;
+import grainline.io.yaml.JsonTree;
+import grainline.io.yaml.YamlException;
 import grainline.sources.BadFileException;
 import grainline.sources.Cache;
-import grainline.sources.Estate;
 import grainline.sources.FileKind;
-import grainline.sources.snapshot.Digest;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.snapshot.TextDecoder;
-import grainline.sources.yaml.JsonTree;
-import grainline.sources.yaml.YamlException;
+import grainline.sources.LinkContext;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -110,7 +110,7 @@ final class SourceFiles {
     }
   }
 
-  <T extends Record> Optional<T> read(String path, Class<T> type, Estate.Parser<T> parser) {
+  <T extends Record> Optional<T> read(String path, Class<T> type, LinkContext.Parser<T> parser) {
     String lastKey = "last:" + Digest.of(type.getName(), path);
     String key = "parsed:" + Digest.of(type.getName(), path, snapshot.version(path));
     Optional<T> cached = cache.get(key, type);

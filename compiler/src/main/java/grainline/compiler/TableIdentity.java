@@ -1,9 +1,9 @@
 package grainline.compiler;
 
 import grainline.compiler.config.TableOverrides;
+import grainline.core.Strength;
 import grainline.graph.NodeType;
-import grainline.graph.Strength;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.identity.TableSpelling;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TableName;
@@ -64,12 +64,12 @@ public final class TableIdentity {
     return overrides.apply(spelling).map(TableSpelling::name).orElse(spelling.name());
   }
 
-  public Optional<Estate.Match> find(TableSpelling given) {
+  public Optional<LinkContext.Match> find(TableSpelling given) {
     Optional<TableSpelling> override = overrides.apply(given);
     TableSpelling spelling = override.orElse(given);
     String dbtId = spelling.written().replaceFirst("^(model|seed|snapshot|source)\\.", "$1:");
     if (byId.containsKey(dbtId)) {
-      return Optional.of(new Estate.Match(dbtId, Strength.DECLARED));
+      return Optional.of(new LinkContext.Match(dbtId, Strength.DECLARED));
     }
     TableName name = spelling.name();
     List<Known> namesakes = byTable.getOrDefault(name.table(), List.of());
@@ -87,18 +87,18 @@ public final class TableIdentity {
       if (foreign && !whole) {
         return Optional.empty();
       }
-      return Optional.of(new Estate.Match(found.id(), strength));
+      return Optional.of(new LinkContext.Match(found.id(), strength));
     }
     return fitting.isEmpty()
         ? guess(spelling, namesakes)
         : fitting.stream()
             .filter(known -> known.name().equals(name))
             .findFirst()
-            .map(known -> new Estate.Match(known.id(), Strength.DECLARED));
+            .map(known -> new LinkContext.Match(known.id(), Strength.DECLARED));
   }
 
   /** Databases, and the prefixes of schemas, differ between environments. */
-  private Optional<Estate.Match> guess(TableSpelling spelling, List<Known> namesakes) {
+  private Optional<LinkContext.Match> guess(TableSpelling spelling, List<Known> namesakes) {
     String schema = schema(spelling.name());
     List<Known> near =
         namesakes.stream()
@@ -111,11 +111,11 @@ public final class TableIdentity {
                     near.stream()
                         .filter(known -> known.rank() == 0 && isAlike(schema, schema(known.name())))
                         .toList()))
-        .map(known -> new Estate.Match(known.id(), Strength.ASSUMED));
+        .map(known -> new LinkContext.Match(known.id(), Strength.ASSUMED));
   }
 
   /** The one model of this name, in whichever schema, unless the name is of another database. */
-  Optional<Estate.Match> sameName(TableSpelling spelling) {
+  Optional<LinkContext.Match> sameName(TableSpelling spelling) {
     List<String> parts = spelling.name().parts();
     return only(byTable.getOrDefault(spelling.name().table(), List.of()).stream()
             .filter(known -> known.rank() == 0 && !isForeign(spelling, known))
@@ -125,7 +125,7 @@ public final class TableIdentity {
                         || known.name().parts().size() < 3
                         || known.name().parts().getFirst().equals(parts.getFirst()))
             .toList())
-        .map(known -> new Estate.Match(known.id(), Strength.ASSUMED));
+        .map(known -> new LinkContext.Match(known.id(), Strength.ASSUMED));
   }
 
   private boolean isAlike(String asked, String own) {

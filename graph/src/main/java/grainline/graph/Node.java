@@ -1,5 +1,7 @@
 package grainline.graph;
 
+import grainline.core.Location;
+import grainline.core.Owner;
 import java.util.List;
 import java.util.stream.Stream;
 

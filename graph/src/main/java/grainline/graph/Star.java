@@ -1,5 +1,6 @@
 package grainline.graph;
 
+import grainline.core.Evidence;
 import java.util.List;
 
 /**

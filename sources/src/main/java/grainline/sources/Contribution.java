@@ -1,8 +1,8 @@
 package grainline.sources;
 
+import grainline.core.Problem;
 import grainline.graph.Edge;
 import grainline.graph.Node;
-import grainline.graph.Problem;
 import grainline.sources.semantic.Semantics;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package grainline.sources;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.graph.Node;
 import grainline.sql.schema.Constraint;
 import grainline.sql.text.Dialect;

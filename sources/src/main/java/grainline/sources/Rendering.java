@@ -1,8 +1,8 @@
 package grainline.sources;
 
+import grainline.core.Location;
+import grainline.core.Problem;
 import grainline.graph.Edge;
-import grainline.graph.Location;
-import grainline.graph.Problem;
 import grainline.sql.schema.Table;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package grainline.sources;
 
-import grainline.sources.snapshot.Snapshot;
+import grainline.io.snapshot.Snapshot;
 import java.util.Optional;
 
 /** A shortcut from what a source found in one snapshot to what it would find in a similar one. */

@@ -1,6 +1,6 @@
 package grainline.sources;
 
-import grainline.sources.snapshot.Snapshot;
+import grainline.io.snapshot.Snapshot;
 import java.util.List;
 
 /** One kind of input. A bad file becomes a problem in the result, never an exception. */
@@ -14,5 +14,5 @@ public interface Source {
   }
 
   /** Adds what refers to tables by name, once all SQL is compiled. It sees claimed folders too. */
-  default void link(Snapshot snapshot, Estate estate) {}
+  default void link(Snapshot snapshot, LinkContext estate) {}
 }

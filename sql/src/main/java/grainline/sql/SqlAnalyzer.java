@@ -1,5 +1,6 @@
 package grainline.sql;
 
+import grainline.core.Span;
 import grainline.sql.bind.Binder;
 import grainline.sql.bind.Writes;
 import grainline.sql.grain.Deriver;
@@ -14,7 +15,6 @@ import grainline.sql.schema.Catalog;
 import grainline.sql.syntax.Query;
 import grainline.sql.syntax.Statement;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Span;
 import grainline.sql.text.SqlException;
 import java.util.function.Supplier;
 

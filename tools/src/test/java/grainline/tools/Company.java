@@ -2,14 +2,14 @@ package grainline.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.compiler.index.Runs;
 import grainline.graph.Node;
-import grainline.tools.answer.Lookup;
 import grainline.tools.check.CheckTool;
-import grainline.tools.impact.Impact;
 import grainline.tools.impact.ImpactTool;
 import grainline.tools.status.StatusTool;
 import grainline.warehouse.history.Run;
+import grainline.workspace.impact.Impact;
+import grainline.workspace.index.Runs;
+import grainline.workspace.lookup.Lookup;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -3,11 +3,11 @@ package grainline.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.compiler.Progress;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Requests;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -2,9 +2,9 @@ package grainline.agent.ask;
 
 import grainline.agent.model.Prompt;
 import grainline.agent.model.Usage;
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.answer.Stamp;
+import grainline.core.Diagnostic;
 import grainline.warehouse.query.Rows;
+import grainline.workspace.lookup.Stamp;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,11 @@
 package grainline.agent.ask;
 
 import grainline.agent.model.Prompt;
-import grainline.tools.answer.Phrases;
+import grainline.core.Phrases;
+import grainline.tools.answer.DiagnosticText;
+import grainline.tools.answer.Grid;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
-import grainline.tools.warehouse.Grid;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -25,7 +27,7 @@ final class AnswerText {
                   + Phrases.count(answer.tables().size(), "table")
                   + "; nothing was sent")
           .line();
-      Phrases.notes(answer.notes(), out);
+      Print.notes(answer.notes(), out);
       return;
     }
     switch (answer.status()) {
@@ -75,14 +77,14 @@ final class AnswerText {
           .line(" --limit 0 gives all that fit in 50 MB.");
     }
     if (answer.sql() != null) {
-      Phrases.heading("SQL", out);
+      Print.heading("SQL", out);
       answer.sql().lines().forEach(line -> out.line("  " + line));
     }
     list("Assumptions", answer.assumptions(), out);
     list("Caveats", answer.caveats(), out);
     out.line();
-    answer.findings().forEach(finding -> finding.print(out));
-    Phrases.notes(answer.notes(), out);
+    answer.findings().forEach(finding -> DiagnosticText.print(finding, out));
+    Print.notes(answer.notes(), out);
     long repairs =
         answer.states().stream().filter(step -> step.state() == Answer.State.REPAIR).count();
     out.add(
@@ -91,12 +93,12 @@ final class AnswerText {
                 + answer.usage().sentence()
                 + (repairs == 0 ? "" : ", " + Phrases.count(repairs, "repair")))
         .line();
-    answer.revision().print(out);
+    Print.revision(answer.revision(), out);
   }
 
   private static void list(String title, List<String> items, Text out) {
     if (!items.isEmpty()) {
-      Phrases.heading(title, out);
+      Print.heading(title, out);
       items.forEach(item -> out.line("  - " + item));
     }
   }

@@ -4,13 +4,13 @@ import grainline.agent.context.Rung;
 import grainline.agent.model.Model;
 import grainline.agent.model.ModelException;
 import grainline.agent.model.ModelSettings;
-import grainline.sql.rules.Finding;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Context;
+import grainline.core.Phrases;
+import grainline.core.Severity;
+import grainline.core.UsageException;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Context;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
@@ -113,7 +113,7 @@ public final class AskTool implements Tool<AskTool.Request, Answer> {
   public boolean isNegative(Answer answer) {
     return answer.status() == Answer.Status.DECLINED
         || answer.status() == Answer.Status.FAILED
-        || answer.findings().stream().anyMatch(finding -> finding.reaches(Finding.Severity.ERROR));
+        || answer.findings().stream().anyMatch(finding -> finding.reaches(Severity.ERROR));
   }
 
   @Override

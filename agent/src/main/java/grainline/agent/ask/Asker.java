@@ -5,7 +5,7 @@ import grainline.agent.model.ModelSettings;
 import grainline.agent.model.Prompt;
 import grainline.agent.model.Reply;
 import grainline.agent.model.Usage;
-import grainline.tools.frame.Context;
+import grainline.workspace.Context;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -71,6 +71,7 @@ public final class Asker {
 
   private Answer run(
       Question question, Function<Prompt, Optional<Reply>> model, @Nullable AnswerCache cache) {
-    return context.ask(index -> new Machine(question, settings, context, index).run(model, cache));
+    return context.ask(
+        index -> new AskPipeline(question, settings, context, index).run(model, cache));
   }
 }

@@ -1,7 +1,7 @@
 package grainline.agent.ask;
 
 import grainline.agent.model.Replies;
-import grainline.tools.answer.Phrases;
+import grainline.core.Phrases;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;

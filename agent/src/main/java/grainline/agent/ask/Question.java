@@ -1,7 +1,7 @@
 package grainline.agent.ask;
 
 import grainline.agent.context.Rung;
-import grainline.tools.frame.UsageException;
+import grainline.core.UsageException;
 import java.time.LocalDate;
 import java.util.Collections;
 import java.util.Set;

@@ -2,12 +2,12 @@ package grainline.agent.context;
 
 import grainline.agent.model.Replies;
 import grainline.agent.model.Tokens;
-import grainline.compiler.index.Index;
-import grainline.tools.answer.Cone;
-import grainline.tools.answer.Identifiers;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Context;
-import grainline.tools.joins.DirectJoin;
+import grainline.core.Phrases;
+import grainline.workspace.Context;
+import grainline.workspace.index.Index;
+import grainline.workspace.joins.DirectJoin;
+import grainline.workspace.lookup.Identifiers;
+import grainline.workspace.lookup.UpstreamClosure;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -45,7 +45,7 @@ public record Briefing(String text, List<String> tables) {
   /** A piece of context, and the ids of the tables that it relies on. */
   public record Passage(String text, List<String> tables) {}
 
-  public static Briefing of(Request request, Atlas atlas, Context context, Index index) {
+  public static Briefing of(Request request, SchemaIndex atlas, Context context, Index index) {
     Set<Rung> rungs = request.rungs();
     Set<String> asked = Stems.withCompounds(request.question());
     int budget = request.budget() - FRAMES;
@@ -129,7 +129,7 @@ public record Briefing(String text, List<String> tables) {
     return fitted;
   }
 
-  private static List<Passage> joins(List<Sheet> shown, Atlas atlas, Index index) {
+  private static List<Passage> joins(List<Sheet> shown, SchemaIndex atlas, Index index) {
     List<String> ids = shown.stream().map(Sheet::id).toList();
     Map<Set<String>, DirectJoin> joins = new LinkedHashMap<>();
     ids.stream()
@@ -169,7 +169,7 @@ public record Briefing(String text, List<String> tables) {
         .toList();
   }
 
-  private static String line(DirectJoin join, Atlas atlas) {
+  private static String line(DirectJoin join, SchemaIndex atlas) {
     String left = atlas.sheet(join.left()).sqlName();
     String right = atlas.sheet(join.right()).sqlName();
     String on =
@@ -194,7 +194,7 @@ public record Briefing(String text, List<String> tables) {
   private static List<Passage> caveats(List<Sheet> sheets, Context context, Index index) {
     return Caveats.of(
             sheets.stream().map(Sheet::id).toList(),
-            sheets.stream().map(sheet -> Cone.whole(sheet.node())).toList(),
+            sheets.stream().map(sheet -> UpstreamClosure.whole(sheet.node())).toList(),
             context,
             index)
         .stream()

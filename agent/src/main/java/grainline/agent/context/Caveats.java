@@ -1,12 +1,12 @@
 package grainline.agent.context;
 
-import grainline.compiler.index.Index;
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Phrases;
 import grainline.sources.warehouse.Observations;
 import grainline.tools.answer.Caveat;
-import grainline.tools.answer.Phrases;
-import grainline.tools.findings.Earlier;
-import grainline.tools.frame.Context;
+import grainline.workspace.Context;
+import grainline.workspace.findings.Earlier;
+import grainline.workspace.index.Index;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package grainline.agent.context;
 
-import grainline.tools.answer.Phrases;
-import grainline.tools.joins.DirectJoin;
+import grainline.core.Phrases;
+import grainline.workspace.joins.DirectJoin;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;

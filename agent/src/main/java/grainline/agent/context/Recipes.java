@@ -1,17 +1,17 @@
 package grainline.agent.context;
 
-import grainline.compiler.index.Index;
 import grainline.compiler.semantic.Layer;
 import grainline.compiler.semantic.Refused;
 import grainline.compiler.semantic.Wiring;
 import grainline.compiler.semantic.sql.MetricSql;
+import grainline.core.Phrases;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sources.semantic.Metric;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.lineage.Lineage;
 import grainline.sql.text.SqlException;
-import grainline.tools.answer.Phrases;
+import grainline.workspace.index.Index;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

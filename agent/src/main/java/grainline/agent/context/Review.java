@@ -1,17 +1,18 @@
 package grainline.agent.context;
 
-import grainline.compiler.index.Index;
-import grainline.graph.Address;
+import grainline.compiler.Diagnostics;
+import grainline.core.Address;
+import grainline.core.Diagnostic;
 import grainline.sql.Analysis;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.lineage.Lineage;
 import grainline.sql.text.SqlException;
-import grainline.tools.answer.Cone;
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.sql.Statements;
 import grainline.warehouse.connect.Engine;
 import grainline.warehouse.query.Guard;
 import grainline.warehouse.query.Refusal;
+import grainline.workspace.index.Index;
+import grainline.workspace.lookup.UpstreamClosure;
+import grainline.workspace.sql.Statements;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public record Review(
     @Nullable String fault, List<Diagnostic> findings, List<String> tables, List<Address> used) {
   /** Why the guard refuses the query by its form alone, if it does. */
-  public static Optional<String> refusal(String sql, Atlas atlas) {
+  public static Optional<String> refusal(String sql, SchemaIndex atlas) {
     Engine engine =
         atlas.warehouse().engine() != null
             ? atlas.warehouse().engine()
@@ -43,7 +44,7 @@ public record Review(
     }
   }
 
-  public static Review of(String sql, Atlas atlas, Index index) {
+  public static Review of(String sql, SchemaIndex atlas, Index index) {
     Optional<String> refused = refusal(sql, atlas);
     if (refused.isPresent()) {
       return new Review(refused.get(), List.of(), List.of(), List.of());
@@ -55,7 +56,7 @@ public record Review(
           analysis.findings().stream()
               .map(
                   finding ->
-                      Diagnostic.of(
+                      Diagnostics.of(
                           finding, Statements.text(sql, "<sql>"), sql.lines().toList(), null))
               .toList();
       List<String> tables = new ArrayList<>();
@@ -76,7 +77,7 @@ public record Review(
           fault,
           findings,
           tables,
-          Cone.uses(analysis.lineage()).stream()
+          UpstreamClosure.uses(analysis.lineage()).stream()
               .filter(use -> tables.contains(use.node()))
               .toList());
     } catch (SqlException e) {

@@ -1,7 +1,7 @@
 package grainline.agent.context;
 
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.UsageException;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

@@ -1,11 +1,11 @@
 package grainline.agent.context;
 
-import grainline.compiler.index.Outline;
+import grainline.core.Strength;
 import grainline.graph.Node;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.warehouse.profile.ColumnProfile;
 import grainline.warehouse.profile.TableProfile;
+import grainline.workspace.index.Outline;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -51,10 +51,10 @@ record Sheet(
     return constraints(Constraint.Unique.class).stream()
         .filter(
             key ->
-                key.certainty() != Certainty.ASSUMED
+                key.certainty() != Strength.ASSUMED
                     && Collections.disjoint(key.columns(), outline.missingColumns()))
         .min(
-            Comparator.comparing((Constraint.Unique key) -> key.certainty() == Certainty.OBSERVED)
+            Comparator.comparing((Constraint.Unique key) -> key.certainty() == Strength.OBSERVED)
                 .thenComparingInt(key -> key.columns().size()))
         .map(Constraint.Unique::columns);
   }

@@ -1,11 +1,11 @@
 package grainline.agent.context;
 
+import grainline.core.Phrases;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
-import grainline.tools.answer.Identifiers;
-import grainline.tools.answer.Phrases;
 import grainline.warehouse.profile.ColumnProfile;
 import grainline.warehouse.profile.TableProfile;
+import grainline.workspace.lookup.Identifiers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Writes a table as DDL, with what the other layers know of it in comments. */
-record SheetText(Set<Rung> rungs, boolean dataValues, Set<String> asked, Atlas atlas) {
+record SheetText(Set<Rung> rungs, boolean dataValues, Set<String> asked, SchemaIndex atlas) {
   /** How much is said. The columns that a question names, and the keys, are kept longest. */
   enum Detail {
     BRIEF(14, 3, 140, 8),

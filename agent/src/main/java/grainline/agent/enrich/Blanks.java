@@ -1,16 +1,16 @@
 package grainline.agent.enrich;
 
-import grainline.compiler.index.Index;
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Selection;
-import grainline.tools.code.Codebase;
-import grainline.tools.domains.Domains;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.UsageException;
-import grainline.tools.generated.Blank;
+import grainline.workspace.Context;
+import grainline.workspace.domains.Domains;
+import grainline.workspace.generated.Blank;
+import grainline.workspace.index.Index;
+import grainline.workspace.lookup.Selection;
+import grainline.workspace.symbols.Codebase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,13 +1,13 @@
 package grainline.agent.enrich;
 
-import grainline.compiler.index.Index;
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Strength;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Strength;
-import grainline.tools.frame.Json;
-import grainline.tools.generated.Aspect;
-import grainline.tools.generated.Filled;
+import grainline.io.json.Json;
+import grainline.workspace.generated.Aspect;
+import grainline.workspace.generated.Filled;
+import grainline.workspace.index.Index;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

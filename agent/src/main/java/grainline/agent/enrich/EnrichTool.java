@@ -4,18 +4,19 @@ import grainline.agent.model.Model;
 import grainline.agent.model.ModelSettings;
 import grainline.agent.model.Prompt;
 import grainline.agent.model.Usage;
-import grainline.graph.Address;
-import grainline.graph.Strength;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Context;
+import grainline.core.Address;
+import grainline.core.Phrases;
+import grainline.core.Strength;
+import grainline.core.UsageException;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
-import grainline.tools.generated.Aspect;
-import grainline.tools.generated.Blank;
-import grainline.tools.generated.Filled;
-import grainline.tools.generated.Generated;
+import grainline.workspace.Context;
+import grainline.workspace.generated.Aspect;
+import grainline.workspace.generated.Blank;
+import grainline.workspace.generated.Filled;
+import grainline.workspace.generated.Generated;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -308,9 +309,9 @@ public final class EnrichTool implements Tool<EnrichTool.Request, EnrichTool.Res
               : result.total() == 0
                   ? "Nothing is generated for this yet. `grainline enrich` gives an estimate.\n"
                   : "");
-      Phrases.cut(result.texts().size(), result.total(), out);
+      Print.cut(result.texts().size(), result.total(), out);
     }
-    Phrases.notes(result.notes(), out);
+    Print.notes(result.notes(), out);
   }
 
   @Override

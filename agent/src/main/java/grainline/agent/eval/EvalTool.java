@@ -4,11 +4,11 @@ import grainline.agent.eval.report.Board;
 import grainline.agent.eval.retrieval.Retrieval;
 import grainline.agent.eval.run.Batch;
 import grainline.agent.model.ModelSettings;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,20 +1,20 @@
 package grainline.agent.examples;
 
-import grainline.agent.context.Atlas;
 import grainline.agent.context.Kept;
 import grainline.agent.context.Postings;
 import grainline.agent.context.Review;
+import grainline.agent.context.SchemaIndex;
 import grainline.agent.context.Stems;
-import grainline.compiler.index.Index;
-import grainline.sources.snapshot.Digest;
-import grainline.sources.snapshot.TextDecoder;
-import grainline.sources.yaml.Yaml;
-import grainline.sources.yaml.YamlException;
-import grainline.sql.rules.Finding;
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.answer.Phrases;
-import grainline.tools.embed.Embeddings;
-import grainline.tools.frame.Context;
+import grainline.core.Diagnostic;
+import grainline.core.Digest;
+import grainline.core.Phrases;
+import grainline.core.Severity;
+import grainline.io.text.TextDecoder;
+import grainline.io.yaml.Yaml;
+import grainline.io.yaml.YamlException;
+import grainline.workspace.Context;
+import grainline.workspace.embed.Embeddings;
+import grainline.workspace.index.Index;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -32,7 +32,7 @@ public final class Examples {
   private final List<Example> sound;
   private final Postings postings;
 
-  private Examples(String text, String file, Atlas atlas, Index index) {
+  private Examples(String text, String file, SchemaIndex atlas, Index index) {
     try {
       Yaml root = Yaml.parse(text);
       Yaml listed = root.isList() ? root : root.get("examples");
@@ -59,7 +59,7 @@ public final class Examples {
     }
   }
 
-  public static Examples of(Context context, Index index, Atlas atlas) {
+  public static Examples of(Context context, Index index, SchemaIndex atlas) {
     String file = Files.exists(context.workspace().resolve(FILE)) ? FILE : "examples.yaml";
     Path path = context.workspace().resolve(file);
     try {
@@ -71,7 +71,7 @@ public final class Examples {
     }
   }
 
-  private static Example checked(Yaml entry, String file, Atlas atlas, Index index) {
+  private static Example checked(Yaml entry, String file, SchemaIndex atlas, Index index) {
     String question = entry.get("question").textOr("").strip();
     String sql = entry.get("sql").textOr("").strip();
     if (question.isEmpty() || sql.isEmpty()) {
@@ -83,7 +83,7 @@ public final class Examples {
         review.fault() != null
             ? review.fault()
             : review.findings().stream()
-                .filter(finding -> finding.reaches(Finding.Severity.ERROR))
+                .filter(finding -> finding.reaches(Severity.ERROR))
                 .map(Diagnostic::message)
                 .findFirst()
                 .orElse(null);

@@ -1,13 +1,15 @@
 package grainline.agent.examples;
 
-import grainline.agent.context.Atlas;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Stamp;
-import grainline.tools.frame.Context;
+import grainline.agent.context.SchemaIndex;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.tools.answer.Print;
+import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Context;
+import grainline.workspace.lookup.Stamp;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,7 @@ public final class ExamplesTool implements Tool<ExamplesTool.Request, ExamplesTo
               help = "List only those that ask would show for this question.",
               form = Parameter.Form.WORDS)
           @Nullable String question,
-      @Parameter(help = Phrases.LIMIT_HELP, fallback = "50") int limit) {}
+      @Parameter(help = Help.LIMIT, fallback = "50") int limit) {}
 
   /** The examples, broken ones first. */
   public record Result(List<Example> examples, int total, int broken, Stamp revision) {}
@@ -49,7 +51,7 @@ public final class ExamplesTool implements Tool<ExamplesTool.Request, ExamplesTo
   public Result run(Request request, Context context) {
     return context.ask(
         index -> {
-          Examples examples = Examples.of(context, index, Atlas.of(context, index));
+          Examples examples = Examples.of(context, index, SchemaIndex.of(context, index));
           if (examples.all().isEmpty()) {
             throw new UsageException(
                 "There are no examples. Write "
@@ -73,15 +75,14 @@ public final class ExamplesTool implements Tool<ExamplesTool.Request, ExamplesTo
   @Override
   public void print(Result result, Text out) {
     for (Example example : result.examples()) {
-      Phrases.place(example.file(), example.line(), out)
-          .line(Phrases.brief(example.question(), 140));
+      Print.place(example.file(), example.line(), out).line(Phrases.brief(example.question(), 140));
       if (example.broken() != null) {
         out.add(Text.Style.ERROR, "  broken").line(": " + example.broken());
       }
     }
-    Phrases.cut(result.examples().size(), result.total(), out);
+    Print.cut(result.examples().size(), result.total(), out);
     out.line(Phrases.count(result.total(), "example") + ", " + result.broken() + " broken");
-    result.revision().print(out);
+    Print.revision(result.revision(), out);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package grainline.agent.investigate;
 
 import grainline.agent.model.ToolSpec;
-import grainline.tools.frame.UsageException;
+import grainline.core.UsageException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,8 +3,8 @@ package grainline.agent.investigate;
 import grainline.agent.loop.Transcript;
 import grainline.agent.model.Prompt;
 import grainline.agent.model.Usage;
-import grainline.tools.answer.Stamp;
-import grainline.tools.findings.SavedFinding;
+import grainline.workspace.findings.SavedFinding;
+import grainline.workspace.lookup.Stamp;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

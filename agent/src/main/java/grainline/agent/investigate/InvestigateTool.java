@@ -2,14 +2,15 @@ package grainline.agent.investigate;
 
 import grainline.agent.model.ModelSettings;
 import grainline.agent.model.Prompt;
-import grainline.tools.answer.Phrases;
-import grainline.tools.findings.FindingStore;
-import grainline.tools.findings.SavedFinding;
-import grainline.tools.frame.Context;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Context;
+import grainline.workspace.findings.FindingStore;
+import grainline.workspace.findings.SavedFinding;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -91,7 +92,7 @@ public final class InvestigateTool implements Tool<InvestigateTool.Request, Conc
           .add(Text.Style.PATH, finding.file())
           .line(", by " + finding.author());
     }
-    Phrases.notes(result.notes(), out);
+    Print.notes(result.notes(), out);
     int entities = result.inspected().size();
     out.add(
             Text.Style.DIM,
@@ -102,7 +103,7 @@ public final class InvestigateTool implements Tool<InvestigateTool.Request, Conc
                 + "; "
                 + result.usage().sentence())
         .line();
-    result.revision().print(out);
+    Print.revision(result.revision(), out);
   }
 
   @Override

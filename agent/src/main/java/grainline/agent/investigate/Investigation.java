@@ -12,17 +12,17 @@ import grainline.agent.model.Replies;
 import grainline.agent.model.Reply;
 import grainline.agent.model.ToolCall;
 import grainline.agent.model.Usage;
-import grainline.compiler.index.Index;
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
 import grainline.graph.Node;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Stamp;
-import grainline.tools.findings.Draft;
-import grainline.tools.findings.FindingStore;
-import grainline.tools.findings.SavedFinding;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.Json;
-import grainline.tools.frame.UsageException;
+import grainline.io.json.Json;
+import grainline.workspace.Context;
+import grainline.workspace.findings.Draft;
+import grainline.workspace.findings.FindingStore;
+import grainline.workspace.findings.SavedFinding;
+import grainline.workspace.index.Index;
+import grainline.workspace.lookup.Stamp;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -52,7 +52,7 @@ final class Investigation {
   private final Topic topic;
   private final FindingStore store;
   private final Report report;
-  private final Bench bench;
+  private final InvestigationTools bench;
   private final Patcher patcher;
   private final List<Transcript.Step> steps = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
@@ -67,7 +67,7 @@ final class Investigation {
     topic = Topic.of(question, index);
     store = new FindingStore(context, index);
     report = new Report(context, index);
-    bench = new Bench(context, index, settings.dataValues());
+    bench = new InvestigationTools(context, index, settings.dataValues());
     patcher = new Patcher(context, index, bench);
   }
 
@@ -177,7 +177,7 @@ final class Investigation {
 
   private String opening(List<LoopTool> tools) {
     ToolCall call = topic.opening();
-    Transcript.Step step = ToolLoop.call(call, tools, Bench.RESULT_LENGTH);
+    Transcript.Step step = ToolLoop.call(call, tools, InvestigationTools.RESULT_LENGTH);
     steps.add(step);
     return "A first call was made for you: "
         + call.name()
@@ -194,7 +194,9 @@ final class Investigation {
                 model,
                 tools,
                 new ToolLoop.Limits(
-                    turns, settings.timeout().multipliedBy(turns), Bench.RESULT_LENGTH))
+                    turns,
+                    settings.timeout().multipliedBy(turns),
+                    InvestigationTools.RESULT_LENGTH))
             .run(prompt);
     steps.addAll(transcript.steps());
     usage = usage.plus(transcript.usage());

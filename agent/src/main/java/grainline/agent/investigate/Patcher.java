@@ -1,22 +1,22 @@
 package grainline.agent.investigate;
 
 import grainline.agent.loop.LoopTool;
-import grainline.compiler.index.Index;
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Diagnostic;
+import grainline.core.Phrases;
+import grainline.core.Severity;
+import grainline.core.UsageException;
 import grainline.graph.Node;
-import grainline.sources.snapshot.GitException;
-import grainline.sources.snapshot.Past;
-import grainline.sql.rules.Finding;
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.answer.Lookup;
-import grainline.tools.answer.Phrases;
-import grainline.tools.cause.Diagnosis;
+import grainline.io.snapshot.GitException;
+import grainline.io.snapshot.Past;
 import grainline.tools.check.CheckTool;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Requests;
-import grainline.tools.frame.UsageException;
 import grainline.tools.sql.SqlTool;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.cause.Diagnosis;
+import grainline.workspace.index.Index;
+import grainline.workspace.lookup.Lookup;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -44,10 +44,10 @@ final class Patcher {
 
   private final Context context;
   private final Index index;
-  private final Bench bench;
+  private final InvestigationTools bench;
   private final Map<String, Patch> verified = new HashMap<>();
 
-  Patcher(Context context, Index index, Bench bench) {
+  Patcher(Context context, Index index, InvestigationTools bench) {
     this.context = context;
     this.index = index;
     this.bench = bench;
@@ -218,7 +218,7 @@ final class Patcher {
                     finding ->
                         restores
                             || finding.kind().equals("broken_reference")
-                            || finding.reaches(Finding.Severity.ERROR)),
+                            || finding.reaches(Severity.ERROR)),
             without(wrongAfter, wrongBefore).stream())
         .findFirst()
         .ifPresent(
@@ -276,7 +276,7 @@ final class Patcher {
   }
 
   private static List<Diagnostic> grave(List<Diagnostic> findings) {
-    return findings.stream().filter(finding -> finding.reaches(Finding.Severity.WARNING)).toList();
+    return findings.stream().filter(finding -> finding.reaches(Severity.WARNING)).toList();
   }
 
   private static List<Diagnostic> without(List<Diagnostic> all, List<Diagnostic> others) {

@@ -1,12 +1,12 @@
 package grainline.agent.investigate;
 
 import grainline.tools.answer.Caveat;
-import grainline.tools.cause.Diagnosis;
 import grainline.tools.describe.Description;
 import grainline.tools.describe.RunsView;
-import grainline.tools.findings.Earlier;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
+import grainline.workspace.cause.Diagnosis;
+import grainline.workspace.findings.Earlier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.util.List;

@@ -2,10 +2,10 @@ package grainline.agent.investigate;
 
 import grainline.agent.loop.ToolLoop;
 import grainline.agent.model.ToolSpec;
-import grainline.graph.Address;
-import grainline.tools.answer.Phrases;
-import grainline.tools.findings.SavedFinding;
-import grainline.tools.frame.UsageException;
+import grainline.core.Address;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.workspace.findings.SavedFinding;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -63,7 +63,8 @@ record Verdict(
   }
 
   /** Throws {@link UsageException}, for the model to read, if it cites what was not inspected. */
-  static Verdict read(Map<String, Object> values, Bench bench, List<SavedFinding> earlier) {
+  static Verdict read(
+      Map<String, Object> values, InvestigationTools bench, List<SavedFinding> earlier) {
     String kind = Arguments.text(values, "kind").toUpperCase(Locale.ROOT);
     if (Stream.of(Kind.values()).noneMatch(each -> each.name().equals(kind))) {
       throw new UsageException("'kind' takes fault, impact or answer.");

@@ -1,11 +1,11 @@
 package grainline.agent.loop;
 
 import grainline.agent.model.ToolSpec;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Outcome;
 import grainline.tools.frame.Schemas;
 import grainline.tools.frame.Tool;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;

@@ -1,6 +1,6 @@
 package grainline.agent.model;
 
-import grainline.tools.frame.Json;
+import grainline.io.json.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package grainline.agent.model;
 
 import grainline.compiler.Progress;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Context;
+import grainline.core.Phrases;
+import grainline.workspace.Context;
 import java.math.BigDecimal;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

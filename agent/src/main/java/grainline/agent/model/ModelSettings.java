@@ -1,14 +1,14 @@
 package grainline.agent.model;
 
 import grainline.compiler.config.Configuration;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
 import grainline.graph.query.NearMisses;
-import grainline.sources.snapshot.TextDecoder;
-import grainline.sources.yaml.Yaml;
-import grainline.sources.yaml.YamlException;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.Json;
-import grainline.tools.frame.UsageException;
+import grainline.io.json.Json;
+import grainline.io.text.TextDecoder;
+import grainline.io.yaml.Yaml;
+import grainline.io.yaml.YamlException;
+import grainline.workspace.Context;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;

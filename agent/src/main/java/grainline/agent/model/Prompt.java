@@ -1,6 +1,6 @@
 package grainline.agent.model;
 
-import grainline.tools.frame.Json;
+import grainline.io.json.Json;
 import grainline.tools.frame.Text;
 import java.util.ArrayList;
 import java.util.List;

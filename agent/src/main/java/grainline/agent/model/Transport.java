@@ -7,7 +7,7 @@ import dev.langchain4j.http.client.SuccessfulHttpResponse;
 import dev.langchain4j.http.client.sse.ServerSentEventListener;
 import dev.langchain4j.http.client.sse.ServerSentEventParser;
 import grainline.compiler.Progress;
-import grainline.tools.answer.Phrases;
+import grainline.core.Phrases;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpHeaders;

@@ -1,6 +1,6 @@
 package grainline.agent.model;
 
-import grainline.tools.answer.Phrases;
+import grainline.core.Phrases;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

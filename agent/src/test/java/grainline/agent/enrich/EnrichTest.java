@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import grainline.agent.Business;
 import grainline.agent.Scripted;
-import grainline.graph.Strength;
-import grainline.sources.yaml.Yaml;
+import grainline.core.Strength;
+import grainline.core.UsageException;
+import grainline.io.yaml.Yaml;
 import grainline.tools.StandIn;
-import grainline.tools.frame.UsageException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import grainline.agent.Business;
 import grainline.agent.Scripted;
+import grainline.core.UsageException;
 import grainline.tools.StandIn;
-import grainline.tools.frame.UsageException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

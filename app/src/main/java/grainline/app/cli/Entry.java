@@ -2,9 +2,9 @@ package grainline.app.cli;
 
 import grainline.agent.Agents;
 import grainline.app.page.Site;
-import grainline.compiler.index.Workspace;
 import grainline.tools.export.ExportTool;
 import grainline.tools.frame.Tool;
+import grainline.workspace.index.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,9 @@
 package grainline.app.cli;
 
-import grainline.tools.frame.Json;
+import grainline.core.UsageException;
+import grainline.io.file.FileErrors;
+import grainline.io.json.Json;
 import grainline.tools.frame.Text;
-import grainline.tools.frame.UsageException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Map;
@@ -19,7 +20,8 @@ final class Failures {
     } catch (UsageException e) {
       return fail(terminal, Cli.BAD_USAGE, String.valueOf(e.getMessage()), json);
     } catch (UncheckedIOException e) {
-      return fail(terminal, Cli.BAD_USAGE, String.valueOf(UsageException.of(e).getMessage()), json);
+      return fail(
+          terminal, Cli.BAD_USAGE, String.valueOf(FileErrors.explain(e).getMessage()), json);
     } catch (OutOfMemoryError e) {
       return fail(
           terminal,

@@ -2,8 +2,8 @@ package grainline.app.cli;
 
 import grainline.app.mcp.AgentServer;
 import grainline.compiler.Progress;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Tool;
+import grainline.workspace.Context;
 import java.util.List;
 import picocli.CommandLine.ParseResult;
 

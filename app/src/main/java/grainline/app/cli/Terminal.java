@@ -1,7 +1,7 @@
 package grainline.app.cli;
 
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Json;
+import grainline.io.json.Json;
+import grainline.workspace.Caller;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

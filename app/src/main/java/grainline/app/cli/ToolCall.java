@@ -1,9 +1,9 @@
 package grainline.app.cli;
 
-import grainline.tools.frame.Context;
-import grainline.tools.frame.Json;
+import grainline.io.json.Json;
 import grainline.tools.frame.Outcome;
 import grainline.tools.frame.Tool;
+import grainline.workspace.Context;
 import java.util.Map;
 
 /** A tool with the values that a command line gave it. */

@@ -1,11 +1,11 @@
 package grainline.app.cli;
 
+import grainline.core.UsageException;
 import grainline.graph.query.NearMisses;
 import grainline.tools.frame.LineTool;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Requests;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
 import grainline.tools.search.SearchTool;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;

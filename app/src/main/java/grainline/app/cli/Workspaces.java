@@ -1,6 +1,6 @@
 package grainline.app.cli;
 
-import grainline.tools.frame.UsageException;
+import grainline.core.UsageException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package grainline.app.demo;
 
 import grainline.compiler.Progress;
-import grainline.tools.frame.Context;
-import grainline.tools.warehouse.LocalBuild;
+import grainline.workspace.Context;
+import grainline.workspace.warehouse.LocalBuild;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;

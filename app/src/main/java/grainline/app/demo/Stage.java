@@ -1,10 +1,10 @@
 package grainline.app.demo;
 
 import grainline.compiler.Progress;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Outcome;
 import grainline.tools.index.IndexTool;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

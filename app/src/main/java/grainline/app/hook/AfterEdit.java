@@ -2,11 +2,11 @@ package grainline.app.hook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import grainline.sources.snapshot.Digest;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.Json;
+import grainline.core.Digest;
+import grainline.core.UsageException;
+import grainline.io.json.Json;
 import grainline.tools.frame.Outcome;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Context;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -2,11 +2,11 @@ package grainline.app.hook;
 
 import grainline.compiler.Compiler;
 import grainline.compiler.Sources;
+import grainline.core.UsageException;
+import grainline.io.text.TextDecoder;
 import grainline.sources.Source;
-import grainline.sources.snapshot.TextDecoder;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Outcome;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Context;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package grainline.app.hook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import grainline.tools.frame.Json;
+import grainline.io.json.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

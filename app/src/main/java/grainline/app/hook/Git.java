@@ -1,6 +1,6 @@
 package grainline.app.hook;
 
-import grainline.tools.frame.UsageException;
+import grainline.core.UsageException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

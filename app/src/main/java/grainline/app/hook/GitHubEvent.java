@@ -2,8 +2,8 @@ package grainline.app.hook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.UsageException;
+import grainline.core.UsageException;
+import grainline.workspace.Context;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

@@ -1,12 +1,12 @@
 package grainline.app.hook;
 
 import grainline.tools.check.CheckTool;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Outcome;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -1,10 +1,10 @@
 package grainline.app.hook;
 
-import grainline.sources.snapshot.Digest;
+import grainline.core.Digest;
+import grainline.core.UsageException;
 import grainline.tools.check.CheckTool;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Outcome;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Context;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

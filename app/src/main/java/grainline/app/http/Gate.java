@@ -1,7 +1,7 @@
 package grainline.app.http;
 
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Json;
+import grainline.core.Phrases;
+import grainline.io.json.Json;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package grainline.app.http;
 
 import grainline.app.install.Installation;
-import grainline.tools.frame.Json;
+import grainline.io.json.Json;
 import grainline.tools.frame.Requests;
 import grainline.tools.frame.Schemas;
 import grainline.tools.frame.Tool;

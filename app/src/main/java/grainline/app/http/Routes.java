@@ -1,11 +1,11 @@
 package grainline.app.http;
 
 import grainline.app.view.Views;
-import grainline.tools.frame.Context;
+import grainline.core.UsageException;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
-import grainline.tools.library.Shelf;
 import grainline.tools.warehouse.QueryTool;
+import grainline.workspace.Context;
+import grainline.workspace.library.DocumentSession;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -99,7 +99,7 @@ final class Routes {
         && file != null
         && !(file instanceof String path
             && path.matches("(?i).*\\.sql(\\.j2)?")
-            && context.ask(index -> Shelf.visible(index.files()).exists(path)))) {
+            && context.ask(index -> DocumentSession.visible(index.files()).exists(path)))) {
       throw new UsageException(
           "'file' takes the path of a .sql file in the server's workspace. Pass any other text as sql.");
     }

@@ -2,8 +2,8 @@ package grainline.app.http;
 
 import com.sun.net.httpserver.HttpServer;
 import grainline.app.live.Live;
+import grainline.core.UsageException;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.net.InetAddress;

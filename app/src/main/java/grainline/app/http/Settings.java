@@ -1,6 +1,6 @@
 package grainline.app.http;
 
-import grainline.tools.frame.UsageException;
+import grainline.core.UsageException;
 import java.net.InetAddress;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package grainline.app.http;
 
-import grainline.tools.frame.UsageException;
+import grainline.core.UsageException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;

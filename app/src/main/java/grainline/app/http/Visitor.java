@@ -2,9 +2,9 @@ package grainline.app.http;
 
 import grainline.app.live.Live;
 import grainline.app.mcp.HttpAgents;
-import grainline.tools.frame.Context;
+import grainline.core.UsageException;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Context;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;

@@ -1,6 +1,6 @@
 package grainline.app.install;
 
-import grainline.tools.frame.Checkout;
+import grainline.workspace.Checkout;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,18 +1,18 @@
 package grainline.app.live;
 
-import grainline.compiler.index.Index;
-import grainline.compiler.index.Workspace;
-import grainline.sources.snapshot.Digest;
-import grainline.sources.snapshot.Snapshot;
+import grainline.core.Digest;
+import grainline.core.UsageException;
+import grainline.io.snapshot.Snapshot;
 import grainline.sources.warehouse.Observations;
-import grainline.tools.answer.Stamp;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Outcome;
 import grainline.tools.frame.Text;
-import grainline.tools.frame.UsageException;
-import grainline.tools.library.Shelf;
 import grainline.tools.status.StatusTool;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.index.Index;
+import grainline.workspace.index.Workspace;
+import grainline.workspace.library.DocumentSession;
+import grainline.workspace.lookup.Stamp;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
@@ -227,7 +227,7 @@ public final class Live implements AutoCloseable {
         context.withStore(
             () -> {
               Context held = context.holding(index);
-              Shelf.ask(held, index, true, Shelf::filesRead);
+              DocumentSession.ask(held, index, true, DocumentSession::filesRead);
               return Outcome.of(new StatusTool(), Map.of(), Caller.AGENT, held);
             });
       } catch (RuntimeException | Error e) {

@@ -1,10 +1,10 @@
 package grainline.app.live;
 
-import grainline.compiler.index.Index;
-import grainline.tools.answer.Stamp;
-import grainline.tools.code.Codebase;
-import grainline.tools.frame.Context;
-import grainline.tools.library.Shelf;
+import grainline.workspace.Context;
+import grainline.workspace.index.Index;
+import grainline.workspace.library.DocumentSession;
+import grainline.workspace.lookup.Stamp;
+import grainline.workspace.symbols.Codebase;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
@@ -34,7 +34,7 @@ final class Readers {
         readers.free.add(more.get());
       }
       for (Index index : readers.free) {
-        Shelf.store(context).holdIn(index.graph().neighbours());
+        DocumentSession.store(context).holdIn(index.graph().neighbours());
         Codebase.holdIn(context, index);
       }
       whole = readers.free.size() == count;

@@ -1,13 +1,13 @@
 package grainline.app.mcp;
 
 import grainline.app.install.Installation;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.Json;
+import grainline.core.UsageException;
+import grainline.io.json.Json;
 import grainline.tools.frame.Outcome;
 import grainline.tools.frame.Schemas;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapperSupplier;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator;

@@ -1,8 +1,8 @@
 package grainline.app.mcp;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.Json;
+import grainline.io.json.Json;
+import grainline.workspace.Context;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.io.IOException;
 import java.io.UncheckedIOException;

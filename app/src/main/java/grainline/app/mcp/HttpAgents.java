@@ -1,9 +1,9 @@
 package grainline.app.mcp;
 
 import grainline.app.install.Installation;
-import grainline.tools.frame.Context;
+import grainline.core.UsageException;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Context;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapperSupplier;

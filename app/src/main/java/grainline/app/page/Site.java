@@ -1,8 +1,8 @@
 package grainline.app.page;
 
 import grainline.tools.export.ExportTool;
-import grainline.tools.export.Written;
-import grainline.tools.frame.Context;
+import grainline.workspace.Context;
+import grainline.workspace.export.Written;
 import java.io.IOException;
 import java.nio.file.Path;
 

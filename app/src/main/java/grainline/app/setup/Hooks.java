@@ -1,8 +1,8 @@
 package grainline.app.setup;
 
-import grainline.tools.frame.Checkout;
-import grainline.tools.frame.Json;
-import grainline.tools.frame.UsageException;
+import grainline.core.UsageException;
+import grainline.io.json.Json;
+import grainline.workspace.Checkout;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package grainline.app.view;
 
-import grainline.compiler.index.Index;
+import grainline.core.Phrases;
 import grainline.graph.NodeType;
-import grainline.tools.answer.Phrases;
+import grainline.workspace.index.Index;
 import java.util.List;
 
 /** Everything that has a page. */

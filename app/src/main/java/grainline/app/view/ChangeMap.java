@@ -1,8 +1,8 @@
 package grainline.app.view;
 
 import grainline.tools.check.CheckTool;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Parameter;
+import grainline.workspace.Context;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

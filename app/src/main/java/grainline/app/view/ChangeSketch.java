@@ -1,9 +1,9 @@
 package grainline.app.view;
 
-import grainline.compiler.index.Index;
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.answer.Item;
+import grainline.core.Diagnostic;
 import grainline.tools.check.CheckTool;
+import grainline.workspace.index.Index;
+import grainline.workspace.lookup.Item;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,12 +1,12 @@
 package grainline.app.view;
 
-import grainline.compiler.index.Index;
-import grainline.graph.Address;
+import grainline.core.Address;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.query.Flow;
-import grainline.tools.answer.Lookup;
+import grainline.workspace.index.Index;
+import grainline.workspace.lookup.Lookup;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

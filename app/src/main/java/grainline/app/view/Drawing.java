@@ -1,8 +1,8 @@
 package grainline.app.view;
 
 import grainline.graph.NodeType;
-import grainline.tools.answer.Item;
-import grainline.tools.answer.Stamp;
+import grainline.workspace.lookup.Item;
+import grainline.workspace.lookup.Stamp;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

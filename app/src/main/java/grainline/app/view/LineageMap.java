@@ -1,15 +1,15 @@
 package grainline.app.view;
 
-import grainline.compiler.index.Index;
-import grainline.graph.Address;
+import grainline.core.Address;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.tools.answer.Item;
-import grainline.tools.answer.Lookup;
-import grainline.tools.answer.Phrases;
+import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
+import grainline.workspace.index.Index;
+import grainline.workspace.lookup.Item;
+import grainline.workspace.lookup.Lookup;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -30,7 +30,7 @@ final class LineageMap {
 
   /** How much to draw. */
   record Request(
-      @Parameter(help = Phrases.NAME_HELP, required = true) String name,
+      @Parameter(help = Help.NAME, required = true) String name,
       @Parameter(help = "How many levels upstream, up to 12.", fallback = "2") int up,
       @Parameter(help = "How many levels downstream, up to 12.", fallback = "2") int down,
       @Parameter(

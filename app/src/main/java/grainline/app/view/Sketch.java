@@ -1,19 +1,19 @@
 package grainline.app.view;
 
 import grainline.compiler.Understanding;
-import grainline.compiler.index.Index;
-import grainline.compiler.index.Outline;
-import grainline.compiler.index.StoredQuery;
+import grainline.core.Phrases;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.io.json.Json;
 import grainline.sql.Analysis;
 import grainline.sql.grain.JoinFact;
-import grainline.tools.answer.Item;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Stamp;
 import grainline.tools.describe.Grain;
 import grainline.tools.describe.GrainOf;
-import grainline.tools.frame.Json;
+import grainline.workspace.index.Index;
+import grainline.workspace.index.Outline;
+import grainline.workspace.index.StoredQuery;
+import grainline.workspace.lookup.Item;
+import grainline.workspace.lookup.Stamp;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

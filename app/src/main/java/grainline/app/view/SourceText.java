@@ -1,12 +1,12 @@
 package grainline.app.view;
 
-import grainline.compiler.index.Index;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.snapshot.TextDecoder;
-import grainline.tools.answer.Phrases;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.text.TextDecoder;
 import grainline.tools.frame.Parameter;
-import grainline.tools.frame.UsageException;
-import grainline.tools.library.Shelf;
+import grainline.workspace.index.Index;
+import grainline.workspace.library.DocumentSession;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -28,7 +28,7 @@ public record SourceText(String file, int first, List<String> lines, int total) 
 
   /** Only files that the graph is made of: a snapshot also lists profiles.yml and data. */
   static SourceText of(Request request, Index index) {
-    Snapshot files = Shelf.visible(index.files());
+    Snapshot files = DocumentSession.visible(index.files());
     String file = request.file();
     if (!files.exists(file)
         || (!WRITTEN.matcher(file).matches() && index.graph().inFile(file).isEmpty())

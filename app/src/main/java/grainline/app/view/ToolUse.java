@@ -2,7 +2,7 @@ package grainline.app.view;
 
 import grainline.app.mcp.CallLog;
 import grainline.tools.Tools;
-import grainline.tools.frame.Context;
+import grainline.workspace.Context;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -1,11 +1,11 @@
 package grainline.app.view;
 
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.Json;
+import grainline.io.json.Json;
+import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
+import grainline.workspace.Context;
 import java.util.function.BiFunction;
 
 /** A tool whose answer is drawn, and so has no text but its JSON. */
@@ -20,7 +20,7 @@ record View<Q extends Record, R extends Record>(
   record Nothing() {}
 
   /** A question about one thing. */
-  record Named(@Parameter(help = Phrases.NAME_HELP, required = true) String name) {}
+  record Named(@Parameter(help = Help.NAME, required = true) String name) {}
 
   @Override
   public Offer offer() {

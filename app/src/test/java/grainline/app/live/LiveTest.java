@@ -3,8 +3,8 @@ package grainline.app.live;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.app.Store;
-import grainline.tools.frame.Context;
-import grainline.tools.library.Shelf;
+import grainline.workspace.Context;
+import grainline.workspace.library.DocumentSession;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -58,7 +58,7 @@ class LiveTest {
     store.write("guide.md", "# Guide\n\nSee `sales.most`.");
     Function<Context, String> guide =
         context ->
-            Shelf.ask(
+            DocumentSession.ask(
                 context,
                 shelf ->
                     shelf.filesRead()

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import grainline.app.cli.Run;
 import grainline.app.hook.Git;
 import grainline.app.install.Installation;
-import grainline.tools.frame.Json;
+import grainline.io.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

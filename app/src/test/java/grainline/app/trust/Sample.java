@@ -3,7 +3,7 @@ package grainline.app.trust;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.app.cli.Run;
-import grainline.graph.store.Database;
+import grainline.io.store.Database;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

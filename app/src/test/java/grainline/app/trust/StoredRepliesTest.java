@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.app.mcp.CallLog;
 import grainline.compiler.Progress;
-import grainline.tools.frame.Context;
+import grainline.workspace.Context;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package grainline.app.view;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.app.Store;
-import grainline.tools.frame.Context;
+import grainline.workspace.Context;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

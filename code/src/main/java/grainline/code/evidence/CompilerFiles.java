@@ -2,9 +2,9 @@ package grainline.code.evidence;
 
 import grainline.code.link.Sighting;
 import grainline.code.unit.Paths;
-import grainline.graph.Location;
-import grainline.graph.Problem;
-import grainline.sources.snapshot.Snapshot;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.io.snapshot.Snapshot;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

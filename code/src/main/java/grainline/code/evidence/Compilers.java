@@ -1,7 +1,7 @@
 package grainline.code.evidence;
 
 import grainline.code.unit.Paths;
-import grainline.sources.snapshot.Snapshot;
+import grainline.io.snapshot.Snapshot;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

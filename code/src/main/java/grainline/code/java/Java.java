@@ -4,7 +4,7 @@ import grainline.code.syntax.Grammar;
 import grainline.code.unit.Language;
 import grainline.code.unit.Layout;
 import grainline.code.unit.Unit;
-import grainline.sources.snapshot.Snapshot;
+import grainline.io.snapshot.Snapshot;
 import java.util.HashSet;
 import java.util.NavigableMap;
 import java.util.Objects;

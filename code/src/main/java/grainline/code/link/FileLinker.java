@@ -2,9 +2,9 @@ package grainline.code.link;
 
 import grainline.code.unit.Chain;
 import grainline.code.unit.Unit;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
-import grainline.graph.Strength;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -1,9 +1,9 @@
 package grainline.code.link;
 
 import grainline.code.unit.Unit;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
-import grainline.graph.Strength;
 import java.util.List;
 
 /** One file's part of the code graph. Symbols are known by {@link Program#key}. */

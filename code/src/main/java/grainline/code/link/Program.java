@@ -6,7 +6,7 @@ import grainline.code.unit.Language;
 import grainline.code.unit.Layout;
 import grainline.code.unit.Unit;
 import grainline.graph.NodeType;
-import grainline.sources.snapshot.Snapshot;
+import grainline.io.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -5,7 +5,7 @@ import grainline.code.unit.Language;
 import grainline.code.unit.Layout;
 import grainline.code.unit.Paths;
 import grainline.code.unit.Unit;
-import grainline.sources.snapshot.Snapshot;
+import grainline.io.snapshot.Snapshot;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.stream.Collectors;

@@ -2,7 +2,7 @@ package grainline.code.rust;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.toml.TomlMapper;
-import grainline.sources.snapshot.Snapshot;
+import grainline.io.snapshot.Snapshot;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package grainline.code.unit;
 
-import grainline.sources.snapshot.Snapshot;
+import grainline.io.snapshot.Snapshot;
 import java.util.NavigableMap;
 
 /** One programming language. Making one loads no grammar. Thread-safe. */

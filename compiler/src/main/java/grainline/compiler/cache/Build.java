@@ -1,19 +1,31 @@
 package grainline.compiler.cache;
 
-import grainline.graph.Node;
-import grainline.jinja.syntax.Template;
-import grainline.sources.Cache;
-import grainline.sql.text.Dialect;
 import java.io.File;
 import java.net.URISyntaxException;
 import java.security.CodeSource;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Names the code that is running, so that no release trusts what another one derived. */
 public final class Build {
-  /** One class from each module whose code decides what is stored. */
+  /** One class from each module whose code decides what is stored, as far as it is installed. */
   static final List<Class<?>> MODULES =
-      List.of(Dialect.class, Template.class, Node.class, Cache.class, Build.class);
+      Stream.of(
+              "core.Digest",
+              "io.snapshot.Snapshot",
+              "sql.text.Dialect",
+              "jinja.syntax.Template",
+              "graph.Node",
+              "sources.Cache",
+              "compiler.Compiler",
+              "documents.store.Library",
+              "code.Languages",
+              "diff.Comparison",
+              "workspace.Context")
+          .<Class<?>>map(name -> Class.forName(Build.class.getModule(), "grainline." + name))
+          .filter(Objects::nonNull)
+          .toList();
 
   public static final String STAMP = stamp();
 

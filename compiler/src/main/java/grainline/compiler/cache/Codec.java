@@ -1,6 +1,6 @@
 package grainline.compiler.cache;
 
-import grainline.sources.snapshot.Digest;
+import grainline.core.Digest;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

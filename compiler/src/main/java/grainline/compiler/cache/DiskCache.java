@@ -1,7 +1,7 @@
 package grainline.compiler.cache;
 
-import grainline.graph.store.Database;
-import grainline.graph.store.StoreException;
+import grainline.io.store.Database;
+import grainline.io.store.StoreException;
 import grainline.sources.Cache;
 import java.nio.file.Files;
 import java.nio.file.Path;

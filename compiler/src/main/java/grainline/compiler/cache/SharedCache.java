@@ -1,7 +1,7 @@
 package grainline.compiler.cache;
 
-import grainline.graph.store.Database;
-import grainline.sources.snapshot.Digest;
+import grainline.core.Digest;
+import grainline.io.store.Database;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,6 @@
 package grainline.compiler.config;
 
-import grainline.graph.Owner;
+import grainline.core.Owner;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,16 +1,16 @@
 package grainline.compiler.config;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import grainline.graph.Location;
-import grainline.graph.Problem;
+import grainline.core.Location;
+import grainline.core.Problem;
 import grainline.graph.query.NearMisses;
+import grainline.io.snapshot.Overlay;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.yaml.Yaml;
+import grainline.io.yaml.YamlException;
 import grainline.sources.Disclosure;
 import grainline.sources.Secrets;
 import grainline.sources.Settings;
-import grainline.sources.snapshot.Overlay;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.yaml.Yaml;
-import grainline.sources.yaml.YamlException;
 import grainline.sql.text.Dialect;
 import grainline.warehouse.sheet.Hints;
 import java.io.UncheckedIOException;

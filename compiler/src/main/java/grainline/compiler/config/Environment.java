@@ -1,8 +1,8 @@
 package grainline.compiler.config;
 
+import grainline.core.Digest;
 import grainline.sources.Disclosure;
 import grainline.sources.Secrets;
-import grainline.sources.snapshot.Digest;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

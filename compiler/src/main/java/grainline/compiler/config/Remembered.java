@@ -1,6 +1,6 @@
 package grainline.compiler.config;
 
-import grainline.sources.snapshot.TextDecoder;
+import grainline.io.text.TextDecoder;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.Writer;

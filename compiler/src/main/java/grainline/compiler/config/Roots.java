@@ -1,15 +1,15 @@
 package grainline.compiler.config;
 
-import grainline.graph.Location;
-import grainline.graph.Owner;
-import grainline.graph.Problem;
-import grainline.sources.snapshot.Clones;
-import grainline.sources.snapshot.GitException;
-import grainline.sources.snapshot.Root;
-import grainline.sources.snapshot.TextDecoder;
-import grainline.sources.yaml.Owners;
-import grainline.sources.yaml.Yaml;
-import grainline.sources.yaml.YamlException;
+import grainline.core.Location;
+import grainline.core.Owner;
+import grainline.core.Problem;
+import grainline.io.snapshot.Clones;
+import grainline.io.snapshot.GitException;
+import grainline.io.snapshot.Root;
+import grainline.io.text.TextDecoder;
+import grainline.io.yaml.Yaml;
+import grainline.io.yaml.YamlException;
+import grainline.sources.identity.Owners;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package grainline.compiler.config;
 
+import grainline.io.yaml.Yaml;
 import grainline.sources.identity.TableSpelling;
-import grainline.sources.yaml.Yaml;
 import grainline.sql.text.TableName;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,19 +1,19 @@
 package grainline.compiler.declared;
 
 import grainline.compiler.config.Configuration;
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Location;
+import grainline.core.Owner;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Owner;
-import grainline.graph.Problem;
-import grainline.graph.Strength;
-import grainline.sources.Estate;
+import grainline.io.yaml.Yaml;
+import grainline.sources.LinkContext;
 import grainline.sources.bi.Draft;
+import grainline.sources.identity.Owners;
 import grainline.sources.selection.Selector;
-import grainline.sources.yaml.Owners;
-import grainline.sources.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,10 +25,10 @@ import java.util.stream.Stream;
 
 /** Adds what the sections of grainline.yml declare. */
 final class Declarations {
-  private final Estate estate;
+  private final LinkContext estate;
   private final NodeNames names;
 
-  Declarations(Estate estate) {
+  Declarations(LinkContext estate) {
     this.estate = estate;
     this.names = new NodeNames(estate);
   }
@@ -138,7 +138,7 @@ final class Declarations {
         estate.add(
             new Problem(
                 "",
-                Estate.UNRESOLVED,
+                LinkContext.UNRESOLVED,
                 at,
                 pattern + " matches nothing",
                 "Write a folder, a name with * in it, or tag:TAG."));

@@ -1,18 +1,18 @@
 package grainline.compiler.declared;
 
 import grainline.compiler.config.Configuration;
+import grainline.core.Location;
+import grainline.core.Owner;
+import grainline.core.Problem;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Owner;
-import grainline.graph.Problem;
-import grainline.sources.Estate;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.yaml.Yaml;
+import grainline.sources.LinkContext;
 import grainline.sources.Source;
 import grainline.sources.identity.TableSpelling;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +27,7 @@ public final class DeclaredSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, Estate estate) {
+  public void link(Snapshot snapshot, LinkContext estate) {
     Yaml tables = estate.setting("tables");
     if (!tables.isNull() && !tables.isMap()) {
       estate.add(
@@ -52,7 +52,7 @@ public final class DeclaredSource implements Source {
                 estate.add(
                     new Problem(
                         "",
-                        Estate.UNRESOLVED,
+                        LinkContext.UNRESOLVED,
                         at(to),
                         from
                             + " is said to be "
@@ -73,7 +73,7 @@ public final class DeclaredSource implements Source {
   }
 
   /** What has no owner falls to whoever owns what loads it, or the dashboard that shows it. */
-  private static void inheritOwners(Estate estate) {
+  private static void inheritOwners(LinkContext estate) {
     Map<String, List<Owner>> inherited = new LinkedHashMap<>();
     for (Edge edge : estate.edges()) {
       boolean tile = edge.kind() == EdgeKind.READS && edge.from().startsWith(NodeType.CHART.id(""));

@@ -1,12 +1,12 @@
 package grainline.compiler.declared;
 
-import grainline.graph.Location;
+import grainline.core.Location;
+import grainline.core.Problem;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
 import grainline.graph.query.Names;
 import grainline.graph.query.NearMisses;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.identity.TableSpelling;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,10 +20,10 @@ import java.util.TreeSet;
 
 /** Finds what a name in grainline.yml means, before the graph is stored. */
 final class NodeNames {
-  private final Estate estate;
+  private final LinkContext estate;
   private final Map<String, List<Node>> byName = new HashMap<>();
 
-  NodeNames(Estate estate) {
+  NodeNames(LinkContext estate) {
     this.estate = estate;
     estate.nodes().stream()
         .filter(node -> node.type() != NodeType.TEST && node.type() != NodeType.MACRO)
@@ -77,7 +77,7 @@ final class NodeNames {
     estate.add(
         new Problem(
             "",
-            Estate.UNRESOLVED,
+            LinkContext.UNRESOLVED,
             at,
             nodes.isEmpty()
                 ? "nothing is called " + name

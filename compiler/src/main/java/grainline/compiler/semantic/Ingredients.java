@@ -1,8 +1,8 @@
 package grainline.compiler.semantic;
 
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Location;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.sources.semantic.Calculation;
 import grainline.sources.semantic.Formula;
 import grainline.sources.semantic.Metric;

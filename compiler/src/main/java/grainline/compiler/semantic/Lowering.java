@@ -1,6 +1,6 @@
 package grainline.compiler.semantic;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.sources.semantic.Calculation;
 import grainline.sources.semantic.Formula;
 import grainline.sources.semantic.Metric;

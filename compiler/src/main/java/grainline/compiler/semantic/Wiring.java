@@ -1,14 +1,14 @@
 package grainline.compiler.semantic;
 
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
-import grainline.graph.Strength;
 import grainline.sources.Contribution;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.semantic.Formula;
 import grainline.sources.semantic.Metric;
 import grainline.sources.semantic.SemanticModel;
@@ -27,15 +27,15 @@ public final class Wiring {
   public static final String DEFINITION = "definition";
 
   private final Layer layer;
-  private final Estate estate;
+  private final LinkContext estate;
   private final Set<String> edges = new HashSet<>();
 
-  private Wiring(Semantics semantics, Estate estate) {
+  private Wiring(Semantics semantics, LinkContext estate) {
     this.estate = estate;
     layer = new Layer(semantics, estate::table);
   }
 
-  public static void add(Semantics semantics, Estate estate) {
+  public static void add(Semantics semantics, LinkContext estate) {
     Wiring wiring = new Wiring(semantics, estate);
     semantics.models().forEach(wiring::model);
     semantics.metrics().forEach(wiring::metric);

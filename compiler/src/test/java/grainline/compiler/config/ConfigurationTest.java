@@ -3,12 +3,12 @@ package grainline.compiler.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import grainline.graph.Owner;
-import grainline.graph.Problem;
+import grainline.core.Owner;
+import grainline.core.Problem;
+import grainline.io.snapshot.MemorySnapshot;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.yaml.Yaml;
 import grainline.sources.Settings;
-import grainline.sources.snapshot.MemorySnapshot;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.yaml.Yaml;
 import grainline.sql.text.Dialect;
 import java.io.IOException;
 import java.nio.file.Files;

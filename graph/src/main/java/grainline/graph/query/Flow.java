@@ -1,11 +1,11 @@
 package grainline.graph.query;
 
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Evidence;
+import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
-import grainline.graph.Evidence;
 import grainline.graph.Star;
-import grainline.graph.Strength;
 import grainline.graph.store.Graph;
 import java.util.ArrayList;
 import java.util.HashMap;

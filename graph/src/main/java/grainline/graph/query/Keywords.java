@@ -29,7 +29,7 @@ public final class Keywords {
    * @param loose whether it is one plain word, which may be the start of a name or a slip
    */
   public record Need(List<String> inNames, List<String> inProse, boolean loose) {
-    static Need word(String word) {
+    public static Need word(String word) {
       return new Need(List.of(word), List.of(word), true);
     }
   }

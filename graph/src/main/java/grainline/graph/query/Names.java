@@ -1,6 +1,6 @@
 package grainline.graph.query;
 
-import grainline.graph.Address;
+import grainline.core.Address;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.graph.store.Graph;
@@ -75,7 +75,7 @@ public final class Names {
   }
 
   /** Names close to one that means nothing, best first. */
-  public List<String> suggest(String written) {
+  public List<String> suggest(String written, WordSearch search) {
     Set<String> near = new LinkedHashSet<>();
     for (Split split : splits(written.strip())) {
       for (Node relation : relations(split.relation())) {
@@ -94,17 +94,21 @@ public final class Names {
             .limit(2)
             .forEach(node -> near.add(node.name()));
       }
-      new Search(graph)
-              .first(
-                  written,
-                  type -> type != NodeType.TEST && (near.isEmpty() || type != NodeType.COLUMN),
-                  SUGGESTIONS)
-              .ids()
-              .stream()
-              .limit(SUGGESTIONS)
-              .forEach(id -> graph.node(id).ifPresent(node -> near.add(node.name())));
+      search
+          .first(
+              written,
+              type -> type != NodeType.TEST && (near.isEmpty() || type != NodeType.COLUMN),
+              SUGGESTIONS)
+          .stream()
+          .limit(SUGGESTIONS)
+          .forEach(id -> graph.node(id).ifPresent(node -> near.add(node.name())));
     }
     return near.stream().limit(SUGGESTIONS).toList();
+  }
+
+  /** Finds the ids of the nodes that best match some words. */
+  public interface WordSearch {
+    List<String> first(String words, Predicate<NodeType> wanted, int limit);
   }
 
   /** The node with this id. A column that only passes through stars is made up on the spot. */

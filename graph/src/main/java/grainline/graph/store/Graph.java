@@ -1,16 +1,18 @@
 package grainline.graph.store;
 
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Evidence;
+import grainline.core.Location;
+import grainline.core.Owner;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
-import grainline.graph.Evidence;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Owner;
-import grainline.graph.Problem;
 import grainline.graph.Star;
-import grainline.graph.Strength;
+import grainline.io.store.ConnectionPool;
+import grainline.io.store.Database;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,6 +1,8 @@
 package grainline.graph.store;
 
-import grainline.graph.Problem;
+import grainline.core.Problem;
+import grainline.io.store.Database;
+import grainline.io.store.StoreException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,12 +1,13 @@
 package grainline.graph.store;
 
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Location;
+import grainline.core.Owner;
+import grainline.core.Problem;
 import grainline.graph.Edge;
-import grainline.graph.Location;
 import grainline.graph.Node;
-import grainline.graph.Owner;
-import grainline.graph.Problem;
 import grainline.graph.Star;
+import grainline.io.store.Database;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;

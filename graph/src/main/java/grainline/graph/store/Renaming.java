@@ -1,5 +1,6 @@
 package grainline.graph.store;
 
+import grainline.io.store.Database;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.List;

@@ -1,5 +1,6 @@
 package grainline.graph.store;
 
+import grainline.io.store.Database;
 import java.util.List;
 
 /** The tables of a graph file. */

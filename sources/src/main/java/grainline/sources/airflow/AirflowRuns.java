@@ -1,12 +1,12 @@
 package grainline.sources.airflow;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.graph.NodeType;
-import grainline.sources.Estate;
+import grainline.io.yaml.Yaml;
+import grainline.sources.LinkContext;
 import grainline.sources.bi.Draft;
 import grainline.sources.identity.TableSpelling;
 import grainline.sources.runs.Times;
-import grainline.sources.yaml.Yaml;
 import grainline.warehouse.history.Run;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +59,7 @@ record AirflowRuns(List<AirflowRuns.Instance> instances) {
     return new AirflowRuns(instances);
   }
 
-  void link(Estate estate, String file) {
+  void link(LinkContext estate, String file) {
     for (Instance each : instances) {
       String name = each.task().isEmpty() ? each.dag() : each.dag() + "." + each.task();
       NodeType type = each.task().isEmpty() ? NodeType.DAG : NodeType.JOB;
@@ -67,7 +67,7 @@ record AirflowRuns(List<AirflowRuns.Instance> instances) {
       // Cosmos makes a task for each model, named MODEL_run or MODEL.run.
       Matcher cosmos =
           Pattern.compile("(?:.*\\.)?(\\w+)[._](run|seed|snapshot|test)").matcher(each.task());
-      Optional<Estate.Match> model =
+      Optional<LinkContext.Match> model =
           estate.node(id).isEmpty() && cosmos.matches()
               ? estate.find(TableSpelling.of(cosmos.group(1)))
               : Optional.empty();

@@ -1,19 +1,19 @@
 package grainline.sources.airflow;
 
+import grainline.core.Location;
+import grainline.core.Owner;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.NodeType;
-import grainline.graph.Owner;
-import grainline.graph.Strength;
-import grainline.sources.Estate;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.yaml.JsonTree;
 import grainline.sources.FileKind;
+import grainline.sources.LinkContext;
 import grainline.sources.Source;
 import grainline.sources.bi.Draft;
 import grainline.sources.dbt.project.Paths;
 import grainline.sources.identity.TableSpelling;
 import grainline.sources.ingestion.IngestionSource;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.yaml.JsonTree;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ public final class AirflowSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, Estate estate) {
+  public void link(Snapshot snapshot, LinkContext estate) {
     List<String> files =
         estate.files(FileKind.AIRFLOW_DAG).stream()
             .filter(path -> !path.matches("(.*/)?(tests/.*|test_[^/]*|conftest.py)"))
@@ -62,7 +62,7 @@ public final class AirflowSource implements Source {
   }
 
   private static void link(
-      Estate estate, DbtTasks dbt, Map<String, String> syncs, Dags.Dag dag, String file) {
+      LinkContext estate, DbtTasks dbt, Map<String, String> syncs, Dags.Dag dag, String file) {
     String name = dag.id().equals(PythonExpression.UNKNOWN) ? Paths.stem(file) : shown(dag.id());
     String id = Draft.id(NodeType.DAG, "airflow", name);
     estate.add(

@@ -1,6 +1,6 @@
 package grainline.sources.airflow;
 
-import grainline.graph.Owner;
+import grainline.core.Owner;
 import grainline.sources.airflow.PythonExpression.Call;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package grainline.sources.airflow;
 
-import grainline.graph.Owner;
+import grainline.core.Owner;
 import java.util.List;
 
 /** The DAGs of one file. A name holds {@link PythonExpression#UNKNOWN} where it is computed. */

@@ -1,18 +1,18 @@
 package grainline.sources.airflow;
 
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
-import grainline.graph.Strength;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.yaml.Yaml;
 import grainline.sources.Definition;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.dbt.project.Paths;
 import grainline.sources.selection.Selector;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,14 +35,14 @@ final class DbtTasks {
           Set.of(NodeType.MODEL, NodeType.SEED, NodeType.SNAPSHOT));
 
   private final Snapshot snapshot;
-  private final Estate estate;
+  private final LinkContext estate;
   private final List<Node> projects;
   private final Map<String, List<String>> parents = new HashMap<>();
   private final Map<String, List<String>> children = new HashMap<>();
 
   record Selectors(Yaml list) {}
 
-  DbtTasks(Snapshot snapshot, Estate estate) {
+  DbtTasks(Snapshot snapshot, LinkContext estate) {
     this.snapshot = snapshot;
     this.estate = estate;
     projects =
@@ -106,7 +106,7 @@ final class DbtTasks {
                   estate.add(
                       new Problem(
                           job,
-                          Estate.UNRESOLVED,
+                          LinkContext.UNRESOLVED,
                           at,
                           "selects " + term + ", which matches no model",
                           "Correct the selection, or add the dbt project under `roots` in grainline.yml.")));

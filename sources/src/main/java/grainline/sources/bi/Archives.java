@@ -1,7 +1,7 @@
 package grainline.sources.bi;
 
+import grainline.io.snapshot.Snapshot;
 import grainline.sources.BadFileException;
-import grainline.sources.snapshot.Snapshot;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;

@@ -1,13 +1,13 @@
 package grainline.sources.bi;
 
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
-import grainline.graph.Strength;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.bi.Workbook.Dataset;
 import grainline.sources.bi.Workbook.Field;
 import grainline.sources.bi.Workbook.Ref;
@@ -31,7 +31,7 @@ final class DatasetLinker {
       Pattern.compile(
           "(?i)(SUM|MIN|MAX|AVG|AVERAGE|COUNTD|DISTINCTCOUNT)\\s*\\(\\s*('[^']*'|\\w*)\\[[^]]*]\\s*\\)");
 
-  private final Estate estate;
+  private final LinkContext estate;
   private final String tool;
   private final Map<String, Linked> byKey = new LinkedHashMap<>();
 
@@ -40,7 +40,10 @@ final class DatasetLinker {
    * case.
    */
   record Linked(
-      Dataset dataset, String path, Map<String, Estate.Match> tables, Map<String, Field> fields) {
+      Dataset dataset,
+      String path,
+      Map<String, LinkContext.Match> tables,
+      Map<String, Field> fields) {
     String id() {
       return Draft.id(NodeType.DATASET, path);
     }
@@ -53,14 +56,14 @@ final class DatasetLinker {
       return Optional.ofNullable(fields.get(key.toLowerCase(Locale.ROOT)));
     }
 
-    List<Estate.Match> tables(String alias) {
+    List<LinkContext.Match> tables(String alias) {
       return tables.containsKey(alias)
           ? List.of(tables.get(alias))
           : alias.isEmpty() ? List.copyOf(tables.values()) : List.of();
     }
   }
 
-  DatasetLinker(Estate estate, String tool, List<Dataset> datasets) {
+  DatasetLinker(LinkContext estate, String tool, List<Dataset> datasets) {
     this.estate = estate;
     this.tool = tool;
     Set<String> paths = new HashSet<>();
@@ -100,7 +103,7 @@ final class DatasetLinker {
         estate.add(
             new Problem(
                 linked.id(),
-                Estate.UNRESOLVED,
+                LinkContext.UNRESOLVED,
                 linked.dataset().at(),
                 "is published on a server, so its tables are unknown",
                 "Download the data source into the workspace."));
@@ -125,7 +128,7 @@ final class DatasetLinker {
     Dataset dataset = linked.dataset();
     for (Workbook.Origin origin : dataset.origins()) {
       TableSpelling name = origin.table();
-      Estate.Match table;
+      LinkContext.Match table;
       if (name == null) {
         String id =
             Draft.id(
@@ -139,7 +142,7 @@ final class DatasetLinker {
             Liquid.forms(origin.sql(), parameter -> List.of()),
             origin.at(),
             List.of());
-        table = new Estate.Match(id, Strength.PROVED);
+        table = new LinkContext.Match(id, Strength.PROVED);
       } else {
         table =
             name.isOutsideSql()
@@ -161,7 +164,7 @@ final class DatasetLinker {
       estate.add(
           new Problem(
               linked.id(),
-              dataset.origins().isEmpty() ? Estate.UNRESOLVED : "unsupported_step",
+              dataset.origins().isEmpty() ? LinkContext.UNRESOLVED : "unsupported_step",
               dataset.at(),
               dataset.doubt(),
               "It may use more than is shown. Declare what you know under `edges` in grainline.yml."));
@@ -277,7 +280,8 @@ final class DatasetLinker {
                         estate.column(table.id(), column), reader, kind, at, table.strength()));
       }
       for (FieldSql.Other other : read.others()) {
-        Estate.Match table = estate.need(TableSpelling.of("", other.table().parts()), reader, at);
+        LinkContext.Match table =
+            estate.need(TableSpelling.of("", other.table().parts()), reader, at);
         estate.link(
             other.column().isEmpty() ? table.id() : estate.column(table.id(), other.column()),
             reader,
@@ -309,8 +313,8 @@ final class DatasetLinker {
 
   private void column(
       Linked linked, Workbook.Column column, String reader, EdgeKind kind, Location at) {
-    List<Estate.Match> tables = linked.tables(column.alias());
-    for (Estate.Match table : tables) {
+    List<LinkContext.Match> tables = linked.tables(column.alias());
+    for (LinkContext.Match table : tables) {
       boolean sure =
           tables.size() == 1
               && linked.dataset().doubt().isEmpty()

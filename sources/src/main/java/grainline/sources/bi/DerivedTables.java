@@ -1,10 +1,10 @@
 package grainline.sources.bi;
 
-import grainline.graph.Location;
+import grainline.core.Location;
+import grainline.core.Problem;
 import grainline.graph.Node;
-import grainline.graph.Problem;
 import grainline.sources.Definition;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.Rendering;
 import grainline.sources.sqlfiles.SqlFilesSource;
 import grainline.sql.text.Dialect;
@@ -30,7 +30,7 @@ public final class DerivedTables {
    * @param reads the ids of the derived tables that it names by {@link #relation}
    */
   public static void define(
-      Estate estate, Node node, List<String> branches, Location at, Collection<String> reads) {
+      LinkContext estate, Node node, List<String> branches, Location at, Collection<String> reads) {
     List<Rendering.Query> queries =
         branches.stream().map(sql -> Rendering.Query.verbatim(sql, at.file(), at.line())).toList();
     List<Problem> problems =

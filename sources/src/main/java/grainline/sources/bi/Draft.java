@@ -1,9 +1,9 @@
 package grainline.sources.bi;
 
-import grainline.graph.Location;
+import grainline.core.Location;
+import grainline.core.Owner;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Owner;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,14 +1,14 @@
 package grainline.sources.bi;
 
-import grainline.graph.Location;
-import grainline.graph.Problem;
-import grainline.sources.Estate;
-import grainline.sources.snapshot.Digest;
+import grainline.core.Digest;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.core.Strength;
+import grainline.sources.LinkContext;
 import grainline.sql.Analysis;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.grain.JoinFact;
 import grainline.sql.lineage.ColumnUse;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import grainline.sql.schema.Table;
@@ -32,7 +32,7 @@ public final class JoinCheck {
   /** A GROUP BY with more columns than this mostly carries attributes along. */
   private static final int WIDEST_KEY = 4;
 
-  private final Estate estate;
+  private final LinkContext estate;
   private final Map<String, String> digests = new HashMap<>();
   private final Set<List<Object>> told = new HashSet<>();
 
@@ -47,7 +47,7 @@ public final class JoinCheck {
     static final Verdict NONE = new Verdict(List.of(), List.of(), List.of());
   }
 
-  public JoinCheck(Estate estate) {
+  public JoinCheck(LinkContext estate) {
     this.estate = estate;
   }
 
@@ -74,7 +74,7 @@ public final class JoinCheck {
         continue;
       }
       if (!near.isEmpty()) {
-        estate.add(new Estate.Join(reader, left.table(), near, right.table(), far, at));
+        estate.add(new LinkContext.Join(reader, left.table(), near, right.table(), far, at));
       }
       if (right.one()
           && fact.left().repeated() == Risk.BY_DESIGN
@@ -124,8 +124,8 @@ public final class JoinCheck {
   }
 
   private static boolean isMeant(Constraint.Unique key) {
-    return key.certainty() != Certainty.ASSUMED
-        && (key.certainty() != Certainty.PROVED || key.columns().size() <= WIDEST_KEY);
+    return key.certainty() != Strength.ASSUMED
+        && (key.certainty() != Strength.PROVED || key.columns().size() <= WIDEST_KEY);
   }
 
   private String digest(String table) {

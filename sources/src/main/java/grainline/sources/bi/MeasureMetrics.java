@@ -1,9 +1,9 @@
 package grainline.sources.bi;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.semantic.Calculation;
 import grainline.sources.semantic.Formula;
 import grainline.sources.semantic.Metric;
@@ -25,7 +25,7 @@ public final class MeasureMetrics {
    * @param reason why there is no such SQL
    */
   public static void attach(
-      Estate estate, Node dataset, String table, Node measure, String sql, String reason) {
+      LinkContext estate, Node dataset, String table, Node measure, String sql, String reason) {
     Location at = measure.location();
     String from =
         estate

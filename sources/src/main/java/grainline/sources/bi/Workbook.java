@@ -1,7 +1,7 @@
 package grainline.sources.bi;
 
+import grainline.core.Location;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.sources.identity.TableSpelling;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

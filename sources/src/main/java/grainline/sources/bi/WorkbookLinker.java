@@ -1,12 +1,12 @@
 package grainline.sources.bi;
 
+import grainline.core.Digest;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
-import grainline.graph.Strength;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.bi.Workbook.Chart;
-import grainline.sources.snapshot.Digest;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,20 +16,20 @@ import java.util.Set;
 
 /** Adds all that the files of one BI tool define. */
 public final class WorkbookLinker {
-  private final Estate estate;
+  private final LinkContext estate;
   private final String tool;
   private final DatasetLinker datasets;
   private final Map<String, String> charts = new HashMap<>();
   private final Map<String, List<String>> joinsTo = new HashMap<>();
   private final Set<String> paths = new HashSet<>();
 
-  private WorkbookLinker(Estate estate, String tool, Workbook all) {
+  private WorkbookLinker(LinkContext estate, String tool, Workbook all) {
     this.estate = estate;
     this.tool = tool;
     this.datasets = new DatasetLinker(estate, tool, all.datasets());
   }
 
-  public static void link(Estate estate, String tool, List<Workbook> files) {
+  public static void link(LinkContext estate, String tool, List<Workbook> files) {
     if (files.isEmpty()) {
       return;
     }
@@ -74,7 +74,7 @@ public final class WorkbookLinker {
         estate.add(
             new Problem(
                 id,
-                Estate.UNRESOLVED,
+                LinkContext.UNRESOLVED,
                 chart.at(),
                 "shows a dataset that is not in the workspace",
                 "Export its dataset too."));
@@ -121,7 +121,7 @@ public final class WorkbookLinker {
         estate.add(
             new Problem(
                 id,
-                Estate.UNRESOLVED,
+                LinkContext.UNRESOLVED,
                 dashboard.at(),
                 "shows a chart that is not in the workspace",
                 "Export its charts too."));

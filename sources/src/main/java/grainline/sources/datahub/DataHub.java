@@ -1,8 +1,8 @@
 package grainline.sources.datahub;
 
-import grainline.sources.http.JsonClient;
-import grainline.sources.http.ServiceException;
-import grainline.sources.yaml.Yaml;
+import grainline.io.http.JsonClient;
+import grainline.io.http.ServiceException;
+import grainline.io.yaml.Yaml;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

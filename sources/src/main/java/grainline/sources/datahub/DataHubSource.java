@@ -1,10 +1,10 @@
 package grainline.sources.datahub;
 
-import grainline.graph.Location;
-import grainline.sources.Estate;
+import grainline.core.Location;
+import grainline.io.snapshot.Snapshot;
 import grainline.sources.FileKind;
+import grainline.sources.LinkContext;
 import grainline.sources.Source;
-import grainline.sources.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +27,7 @@ public final class DataHubSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, Estate estate) {
+  public void link(Snapshot snapshot, LinkContext estate) {
     Map<String, Entity> entities = new LinkedHashMap<>();
     for (String file : estate.files(FileKind.DATAHUB)) {
       estate

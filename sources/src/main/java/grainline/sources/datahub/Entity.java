@@ -1,6 +1,6 @@
 package grainline.sources.datahub;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import java.util.List;
 import java.util.function.Function;
 

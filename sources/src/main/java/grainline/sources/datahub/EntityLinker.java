@@ -1,13 +1,13 @@
 package grainline.sources.datahub;
 
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Location;
+import grainline.core.Owner;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Owner;
-import grainline.graph.Strength;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.bi.Draft;
 import grainline.sources.identity.TableSpelling;
 import grainline.sources.runs.MlModels;
@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
 final class EntityLinker {
   private static final String SYSTEM = "DataHub";
 
-  private final Estate estate;
+  private final LinkContext estate;
   private final Map<String, Entity> entities;
   private final Map<String, Optional<String>> ids = new HashMap<>();
   private final Map<String, List<Link>> links = new LinkedHashMap<>();
 
-  EntityLinker(Estate estate, Map<String, Entity> entities) {
+  EntityLinker(LinkContext estate, Map<String, Entity> entities) {
     this.estate = estate;
     this.entities = entities;
   }
@@ -195,7 +195,7 @@ final class EntityLinker {
         new Draft(id, type, name.isEmpty() ? parts[parts.length - 1] : name, entity.at())
             .described(entity.text(Metadata.Aspect::description))
             .with("tool", parts.length > 1 ? parts[0] : "")
-            .with(Estate.AS_OF, entity.text(Metadata.Aspect::asOf))
+            .with(LinkContext.AS_OF, entity.text(Metadata.Aspect::asOf))
             .node());
     return id;
   }

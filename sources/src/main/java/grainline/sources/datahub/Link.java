@@ -1,7 +1,7 @@
 package grainline.sources.datahub;
 
-import grainline.sources.http.JsonClient;
-import grainline.sources.yaml.Yaml;
+import grainline.io.http.JsonClient;
+import grainline.io.yaml.Yaml;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package grainline.sources.datahub;
 
-import grainline.sources.yaml.JsonTree;
-import grainline.sources.yaml.Yaml;
+import grainline.io.yaml.JsonTree;
+import grainline.io.yaml.Yaml;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

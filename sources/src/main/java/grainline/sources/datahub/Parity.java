@@ -1,7 +1,7 @@
 package grainline.sources.datahub;
 
-import grainline.sources.http.ServiceException;
-import grainline.sources.yaml.Yaml;
+import grainline.io.http.ServiceException;
+import grainline.io.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

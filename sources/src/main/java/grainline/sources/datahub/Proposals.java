@@ -1,6 +1,6 @@
 package grainline.sources.datahub;
 
-import grainline.sources.http.JsonText;
+import grainline.io.http.JsonText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

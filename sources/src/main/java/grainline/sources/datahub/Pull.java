@@ -1,8 +1,8 @@
 package grainline.sources.datahub;
 
-import grainline.sources.http.JsonText;
-import grainline.sources.http.ServiceException;
-import grainline.sources.yaml.Yaml;
+import grainline.io.http.JsonText;
+import grainline.io.http.ServiceException;
+import grainline.io.yaml.Yaml;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

@@ -1,13 +1,14 @@
 package grainline.sources.dbt;
 
+import grainline.core.Evidence;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
-import grainline.graph.Evidence;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
-import grainline.graph.Strength;
+import grainline.io.yaml.Yaml;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;
 import grainline.sources.ProjectConfig;
@@ -27,7 +28,6 @@ import grainline.sources.dbt.render.Hooks;
 import grainline.sources.dbt.render.Macros;
 import grainline.sources.semantic.Semantics;
 import grainline.sources.snowflake.SemanticViews;
-import grainline.sources.yaml.Yaml;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import grainline.sql.text.TableName;
@@ -75,7 +75,7 @@ final class Assembler {
       Describer describer = new Describer(loaded);
       project(loaded);
       Map<String, List<Definition.Promise>> promises = new HashMap<>();
-      GenericTests testMacros = TestPromises.macros(loaded);
+      GenericTests testMacros = TestConstraints.macros(loaded);
       for (DataTest test : loaded.tests()) {
         test(
             project,
@@ -279,7 +279,7 @@ final class Assembler {
               "a Python model is followed by table, not by column",
               "write it in SQL to follow its columns"));
     }
-    List<Definition.Promise> promises = new ArrayList<>(BuildPromises.of(project, resource));
+    List<Definition.Promise> promises = new ArrayList<>(BuildConstraints.of(project, resource));
     promises.addAll(tested);
     Describer.Columns columns = describer.columns(resource);
     boolean hasBody = resource.hasSql() && !file.endsWith(Artifacts.CATALOG);
@@ -322,7 +322,7 @@ final class Assembler {
 
   private void test(
       Project project, GenericTests macros, DataTest test, List<Definition.Promise> promises) {
-    TestPromises meaning = new TestPromises(project, test);
+    TestConstraints meaning = new TestConstraints(project, test);
     for (Constraint constraint : meaning.constraints(macros)) {
       promises.add(new Definition.Promise(constraint, test.location()));
     }

@@ -1,5 +1,6 @@
 package grainline.sources.dbt;
 
+import grainline.io.yaml.Yaml;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Printer;
 import grainline.jinja.value.Values;
@@ -15,7 +16,6 @@ import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.render.HookRenderer;
 import grainline.sources.dbt.render.Hooks;
 import grainline.sources.dbt.render.Renderer;
-import grainline.sources.yaml.Yaml;
 import grainline.sql.parse.ScriptReader;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TableName;

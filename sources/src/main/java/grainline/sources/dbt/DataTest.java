@@ -1,12 +1,12 @@
 package grainline.sources.dbt;
 
-import grainline.graph.Location;
+import grainline.core.Location;
+import grainline.io.yaml.Yaml;
 import grainline.jinja.value.Values;
 import grainline.sources.dbt.project.Config;
 import grainline.sources.dbt.project.DbtPackage;
 import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Resource;
-import grainline.sources.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,12 +1,12 @@
 package grainline.sources.dbt;
 
+import grainline.io.snapshot.Snapshot;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
 import grainline.sources.Settings;
 import grainline.sources.Source;
 import grainline.sources.dbt.artifacts.Artifacts;
 import grainline.sources.dbt.project.Paths;
-import grainline.sources.snapshot.Snapshot;
 import java.util.Set;
 
 /** Every dbt project in a workspace, from its source, its artifacts or both. */

@@ -1,7 +1,8 @@
 package grainline.sources.dbt;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.graph.NodeType;
+import grainline.io.snapshot.Snapshot;
 import grainline.sources.Body;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
@@ -18,7 +19,6 @@ import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.render.GenericTests;
-import grainline.sources.snapshot.Snapshot;
 import grainline.sql.text.Gap;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -151,9 +151,9 @@ public final class DbtWorkspace {
     }
     loaded.renderer().configure(draft);
     List<Definition.Promise> promises = new ArrayList<>();
-    GenericTests testMacros = TestPromises.macros(loaded);
+    GenericTests testMacros = TestConstraints.macros(loaded);
     for (DataTest test : DataTest.declared(project, draft)) {
-      new TestPromises(project, test)
+      new TestConstraints(project, test)
           .constraints(testMacros)
           .forEach(constraint -> promises.add(new Definition.Promise(constraint, test.location())));
     }

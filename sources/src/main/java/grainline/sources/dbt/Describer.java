@@ -1,8 +1,9 @@
 package grainline.sources.dbt;
 
-import grainline.graph.Location;
+import grainline.core.Location;
+import grainline.core.Owner;
 import grainline.graph.Node;
-import grainline.graph.Owner;
+import grainline.io.yaml.Yaml;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Printer;
 import grainline.sources.Definition;
@@ -12,8 +13,7 @@ import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.project.ResourceFinder;
 import grainline.sources.dbt.project.SeedFile;
-import grainline.sources.yaml.Owners;
-import grainline.sources.yaml.Yaml;
+import grainline.sources.identity.Owners;
 import grainline.sql.text.Dialect;
 import java.util.ArrayList;
 import java.util.HashMap;

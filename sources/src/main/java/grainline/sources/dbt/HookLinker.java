@@ -1,11 +1,11 @@
 package grainline.sources.dbt;
 
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Evidence;
+import grainline.core.Location;
+import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
-import grainline.graph.Evidence;
-import grainline.graph.Location;
-import grainline.graph.Strength;
 import grainline.sources.BuildConfig;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;

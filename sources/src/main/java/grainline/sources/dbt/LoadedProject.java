@@ -1,5 +1,6 @@
 package grainline.sources.dbt;
 
+import grainline.io.yaml.Yaml;
 import grainline.sources.dbt.artifacts.Artifacts;
 import grainline.sources.dbt.project.Ids;
 import grainline.sources.dbt.project.Inputs;
@@ -8,7 +9,6 @@ import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.project.ResourceFinder;
 import grainline.sources.dbt.render.Macros;
 import grainline.sources.dbt.render.Renderer;
-import grainline.sources.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

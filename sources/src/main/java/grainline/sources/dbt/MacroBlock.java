@@ -1,6 +1,6 @@
 package grainline.sources.dbt;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.jinja.syntax.Block;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,7 @@
 package grainline.sources.dbt;
 
-import grainline.graph.Location;
+import grainline.core.Location;
+import grainline.io.yaml.Yaml;
 import grainline.jinja.syntax.Block;
 import grainline.jinja.syntax.Macro;
 import grainline.jinja.value.None;
@@ -18,7 +19,6 @@ import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.project.ResourceFinder;
 import grainline.sources.dbt.render.Macros;
 import grainline.sources.dbt.render.Renderer;
-import grainline.sources.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

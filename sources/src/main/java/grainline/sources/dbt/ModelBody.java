@@ -1,7 +1,8 @@
 package grainline.sources.dbt;
 
-import grainline.graph.Location;
-import grainline.graph.Problem;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.io.yaml.Yaml;
 import grainline.jinja.value.Printer;
 import grainline.sources.Body;
 import grainline.sources.Branching;
@@ -18,7 +19,6 @@ import grainline.sources.dbt.render.Hooks;
 import grainline.sources.dbt.render.Macros;
 import grainline.sources.dbt.render.Renderer;
 import grainline.sources.dbt.render.Steering;
-import grainline.sources.yaml.Yaml;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -76,7 +76,7 @@ record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeat
 
   private Rendering built(Rendering rendering) {
     return rendering.with(
-        rendering.queries(), BuildPromises.addedColumns(resource), rendering.problems());
+        rendering.queries(), BuildConstraints.addedColumns(resource), rendering.problems());
   }
 
   /** The bodies as {@code dbt compile} writes them, before it adds the CTEs of ephemeral models. */

@@ -1,6 +1,7 @@
 package grainline.sources.dbt;
 
-import grainline.graph.Problem;
+import grainline.core.Problem;
+import grainline.io.snapshot.Snapshot;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;
@@ -8,7 +9,6 @@ import grainline.sources.Rereading;
 import grainline.sources.dbt.project.Inputs;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
-import grainline.sources.snapshot.Snapshot;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,11 +1,11 @@
 package grainline.sources.dbt;
 
+import grainline.core.Span;
 import grainline.jinja.value.Printer;
 import grainline.jinja.value.Symbols;
 import grainline.sources.Definition;
 import grainline.sql.parse.Places;
 import grainline.sql.text.Gap;
-import grainline.sql.text.Span;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,5 +1,6 @@
 package grainline.sources.dbt;
 
+import grainline.io.snapshot.Snapshot;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Printer;
 import grainline.sources.Cache;
@@ -8,7 +9,6 @@ import grainline.sources.dbt.project.Inputs;
 import grainline.sources.dbt.project.Layout;
 import grainline.sources.dbt.project.Profiles;
 import grainline.sources.dbt.project.Project;
-import grainline.sources.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,8 @@
 package grainline.sources.dbt;
 
-import grainline.graph.Location;
+import grainline.core.Digest;
+import grainline.core.Location;
+import grainline.io.yaml.Yaml;
 import grainline.jinja.value.Printer;
 import grainline.sources.Branching;
 import grainline.sources.BuildConfig;
@@ -19,8 +21,6 @@ import grainline.sources.dbt.render.HookRenderer;
 import grainline.sources.dbt.render.Hooks;
 import grainline.sources.dbt.render.Macros;
 import grainline.sources.dbt.render.Steering;
-import grainline.sources.snapshot.Digest;
-import grainline.sources.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package grainline.sources.dbt;
 
-import grainline.graph.Location;
+import grainline.core.Location;
+import grainline.io.yaml.Yaml;
 import grainline.jinja.value.Values;
 import grainline.sources.dbt.project.Config;
 import grainline.sources.dbt.project.DbtPackage;
@@ -8,7 +9,6 @@ import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.ResourceFinder;
 import grainline.sources.semantic.Calculation;
 import grainline.sources.semantic.Formula;
-import grainline.sources.yaml.Yaml;
 import grainline.sql.text.TimeUnit;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,13 +1,13 @@
 package grainline.sources.dbt;
 
+import grainline.core.Evidence;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
-import grainline.graph.Evidence;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
-import grainline.graph.Strength;
 import grainline.sources.dbt.project.Config;
 import grainline.sources.dbt.project.Ids;
 import grainline.sources.dbt.project.Project;

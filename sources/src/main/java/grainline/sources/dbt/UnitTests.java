@@ -1,12 +1,13 @@
 package grainline.sources.dbt;
 
+import grainline.core.Evidence;
+import grainline.core.Location;
+import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
-import grainline.graph.Evidence;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Strength;
+import grainline.io.yaml.Yaml;
 import grainline.sources.Contribution;
 import grainline.sources.ProjectConfig;
 import grainline.sources.dbt.project.Ids;
@@ -16,7 +17,6 @@ import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.project.ResourceFinder;
 import grainline.sources.dbt.project.SeedFile;
-import grainline.sources.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

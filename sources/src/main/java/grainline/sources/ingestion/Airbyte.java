@@ -1,7 +1,7 @@
 package grainline.sources.ingestion;
 
-import grainline.graph.Location;
-import grainline.sources.yaml.Yaml;
+import grainline.core.Location;
+import grainline.io.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;

@@ -1,20 +1,20 @@
 package grainline.sources.ingestion;
 
+import grainline.core.Evidence;
+import grainline.core.Location;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
-import grainline.graph.Evidence;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.graph.Star;
-import grainline.graph.Strength;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.yaml.JsonTree;
 import grainline.sources.Definition;
-import grainline.sources.Estate;
 import grainline.sources.FileKind;
+import grainline.sources.LinkContext;
 import grainline.sources.Source;
 import grainline.sources.bi.Draft;
 import grainline.sources.identity.TableSpelling;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.yaml.JsonTree;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TableName;
 import grainline.warehouse.history.Run;
@@ -39,7 +39,7 @@ public final class IngestionSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, Estate estate) {
+  public void link(Snapshot snapshot, LinkContext estate) {
     List<Sync> fivetran =
         read(
             estate,
@@ -64,14 +64,15 @@ public final class IngestionSource implements Source {
         .forEach(sync -> link(estate, "Airbyte", sync, sync));
   }
 
-  private static List<Sync> read(Estate estate, FileKind kind, Estate.Parser<Sync.All> parser) {
+  private static List<Sync> read(
+      LinkContext estate, FileKind kind, LinkContext.Parser<Sync.All> parser) {
     return estate.files(kind).stream()
         .flatMap(path -> estate.read(path, Sync.All.class, parser).stream())
         .flatMap(all -> all.syncs().stream())
         .toList();
   }
 
-  private static void link(Estate estate, String tool, Sync sync, Sync details) {
+  private static void link(LinkContext estate, String tool, Sync sync, Sync details) {
     String name = details.system().isEmpty() ? details.schema() : details.system();
     if (name.isEmpty()) {
       return;
@@ -86,7 +87,7 @@ public final class IngestionSource implements Source {
             .with("tool", tool)
             .with(CONNECTION, details.id())
             .with("state", details.paused() ? "paused" : "")
-            .with(Estate.AS_OF, sync.asOf())
+            .with(LinkContext.AS_OF, sync.asOf())
             .node());
     for (Run.Status status : List.of(Run.Status.SUCCEEDED, Run.Status.FAILED)) {
       String time = status == Run.Status.FAILED ? sync.failed() : sync.succeeded();
@@ -124,7 +125,7 @@ public final class IngestionSource implements Source {
       Node node =
           new Draft(id, NodeType.STREAM, name + "." + stream.name(), at)
               .with("sync mode", stream.mode())
-              .with(Estate.AS_OF, sync.asOf())
+              .with(LinkContext.AS_OF, sync.asOf())
               .node();
       estate.define(
           new Definition(
@@ -144,7 +145,12 @@ public final class IngestionSource implements Source {
   }
 
   private static void land(
-      Estate estate, String id, Sync.Stream stream, String job, Estate.Match table, Location at) {
+      LinkContext estate,
+      String id,
+      Sync.Stream stream,
+      String job,
+      LinkContext.Match table,
+      Location at) {
     estate.link(job, table.id(), EdgeKind.LOADS, at, table.strength());
     estate.link(id, table.id(), EdgeKind.OVER, at, table.strength());
     Set<String> listed = new TreeSet<>();
@@ -173,7 +179,7 @@ public final class IngestionSource implements Source {
    * The sources that a sync which names no schema may land in: those of the schemas that have the
    * system's name, or else of the one schema that has most of its streams.
    */
-  private static List<Definition> home(Estate estate, String system, Sync sync) {
+  private static List<Definition> home(LinkContext estate, String system, Sync sync) {
     Set<String> tables =
         sync.streams().stream()
             .map(stream -> stream.table().toLowerCase(Locale.ROOT))
@@ -209,12 +215,12 @@ public final class IngestionSource implements Source {
   }
 
   /** The raw table. It is never a model, though one may have its name. */
-  private static Estate.Match target(
-      Estate estate, String system, Sync.Stream stream, List<Definition> home, Location at) {
+  private static LinkContext.Match target(
+      LinkContext estate, String system, Sync.Stream stream, List<Definition> home, Location at) {
     TableSpelling name =
         TableSpelling.of(
             "", List.of(stream.schema().isEmpty() ? system : stream.schema(), stream.table()));
-    Optional<Estate.Match> found =
+    Optional<LinkContext.Match> found =
         estate
             .find(name)
             .filter(match -> estate.definition(match.id()).map(Definition::body).isEmpty());
@@ -224,7 +230,7 @@ public final class IngestionSource implements Source {
     List<Definition> fitting =
         home.stream().filter(source -> table(source).equals(name.name().table())).toList();
     if (fitting.stream().map(Definition::relation).distinct().count() == 1) {
-      return new Estate.Match(fitting.getFirst().id(), Strength.ASSUMED);
+      return new LinkContext.Match(fitting.getFirst().id(), Strength.ASSUMED);
     }
     String id = NodeType.TABLE.id(name.name().toString());
     estate.define(
@@ -239,6 +245,7 @@ public final class IngestionSource implements Source {
             List.of(),
             List.of(),
             null));
-    return new Estate.Match(id, stream.schema().isEmpty() ? Strength.ASSUMED : Strength.DECLARED);
+    return new LinkContext.Match(
+        id, stream.schema().isEmpty() ? Strength.ASSUMED : Strength.DECLARED);
   }
 }

@@ -1,6 +1,6 @@
 package grainline.sources.ingestion;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import java.util.List;
 
 /**

@@ -2,7 +2,7 @@ package grainline.sources.lake;
 
 import static grainline.sources.lake.PipelineFile.require;
 
-import grainline.sources.yaml.Yaml;
+import grainline.io.yaml.Yaml;
 import grainline.warehouse.pipeline.Check;
 import java.util.Arrays;
 import java.util.List;

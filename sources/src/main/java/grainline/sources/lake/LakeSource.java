@@ -1,21 +1,21 @@
 package grainline.sources.lake;
 
+import grainline.core.Digest;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
-import grainline.graph.Strength;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.yaml.YamlException;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.Settings;
 import grainline.sources.Source;
 import grainline.sources.identity.TableSpelling;
-import grainline.sources.snapshot.Digest;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.yaml.YamlException;
 import grainline.warehouse.pipeline.Check;
 import grainline.warehouse.pipeline.Pipeline;
 import grainline.warehouse.pipeline.Stage;
@@ -75,7 +75,7 @@ public final class LakeSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, Estate estate) {
+  public void link(Snapshot snapshot, LinkContext estate) {
     pipelines(snapshot, new ArrayList<>())
         .forEach(
             (file, pipeline) ->
@@ -87,7 +87,7 @@ public final class LakeSource implements Source {
   }
 
   /** The columns that an expression seems to use, or none if the table's are not all known. */
-  private static List<String> named(String expression, String id, Estate estate) {
+  private static List<String> named(String expression, String id, LinkContext estate) {
     String text = expression.toLowerCase(Locale.ROOT);
     return estate.table(id).open()
         ? List.of()
@@ -102,7 +102,7 @@ public final class LakeSource implements Source {
             .toList();
   }
 
-  private static void place(Check check, Stage stage, String file, Estate estate) {
+  private static void place(Check check, Stage stage, String file, LinkContext estate) {
     Location at = new Location(file, check.line());
     // An id has no room for an expression's punctuation.
     String id =

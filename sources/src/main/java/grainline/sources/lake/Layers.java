@@ -1,11 +1,11 @@
 package grainline.sources.lake;
 
-import grainline.graph.Location;
+import grainline.core.Location;
+import grainline.core.Strength;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TableName;
@@ -199,17 +199,13 @@ public final class Layers {
       List<String> columns = lower(check.columns());
       Constraint constraint =
           switch (check.kind()) {
-            case NOT_NULL -> new Constraint.NotNull(columns.getFirst(), Certainty.TESTED, reason);
-            case UNIQUE -> new Constraint.Unique(columns, false, Certainty.TESTED, reason);
+            case NOT_NULL -> new Constraint.NotNull(columns.getFirst(), Strength.TESTED, reason);
+            case UNIQUE -> new Constraint.Unique(columns, false, Strength.TESTED, reason);
             case ACCEPTED_VALUES ->
-                new Constraint.Values(columns.getFirst(), check.values(), Certainty.TESTED, reason);
+                new Constraint.Values(columns.getFirst(), check.values(), Strength.TESTED, reason);
             case RELATIONSHIP ->
                 new Constraint.References(
-                    columns,
-                    silver(check.to()),
-                    lower(check.toColumns()),
-                    Certainty.TESTED,
-                    reason);
+                    columns, silver(check.to()), lower(check.toColumns()), Strength.TESTED, reason);
             case RANGE, EXPRESSION, MIN_ROWS, FRESHNESS -> null;
           };
       if (constraint != null && !check.warning() && check.where().isEmpty()) {
@@ -223,7 +219,7 @@ public final class Layers {
               new Constraint.Unique(
                   feed.deduplicate(),
                   false,
-                  Certainty.ENFORCED,
+                  Strength.ENFORCED,
                   "the load deduplicates silver." + stage.name()),
               new Location(file, stage.line())));
     }

@@ -1,8 +1,8 @@
 package grainline.sources.lake;
 
 import grainline.graph.query.NearMisses;
-import grainline.sources.yaml.Yaml;
-import grainline.sources.yaml.YamlException;
+import grainline.io.yaml.Yaml;
+import grainline.io.yaml.YamlException;
 import grainline.warehouse.pipeline.Check;
 import grainline.warehouse.pipeline.Feed;
 import grainline.warehouse.pipeline.Pipeline;

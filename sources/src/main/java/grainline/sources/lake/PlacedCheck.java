@@ -1,6 +1,6 @@
 package grainline.sources.lake;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.warehouse.pipeline.Check;
 
 /**

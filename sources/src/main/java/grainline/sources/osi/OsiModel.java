@@ -1,15 +1,15 @@
 package grainline.sources.osi;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.sources.Estate;
+import grainline.io.yaml.Yaml;
+import grainline.sources.LinkContext;
 import grainline.sources.semantic.Calculation;
 import grainline.sources.semantic.Formula;
 import grainline.sources.semantic.Metric;
 import grainline.sources.semantic.SemanticModel;
 import grainline.sources.semantic.Semantics;
-import grainline.sources.yaml.Yaml;
 import grainline.sql.text.Dialect;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,7 @@ final class OsiModel {
   private final Dialect dialect;
   private final String layer;
 
-  OsiModel(String file, Yaml model, Estate estate) {
+  OsiModel(String file, Yaml model, LinkContext estate) {
     this.file = file;
     this.model = model;
     dialect = estate.dialect();

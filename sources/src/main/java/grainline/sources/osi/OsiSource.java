@@ -1,10 +1,10 @@
 package grainline.sources.osi;
 
-import grainline.sources.Estate;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.yaml.JsonTree;
+import grainline.io.yaml.Yaml;
+import grainline.sources.LinkContext;
 import grainline.sources.Source;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.yaml.JsonTree;
-import grainline.sources.yaml.Yaml;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -28,7 +28,7 @@ public final class OsiSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, Estate estate) {
+  public void link(Snapshot snapshot, LinkContext estate) {
     for (String path : snapshot.files()) {
       if (watches(path)) {
         Yaml models =

@@ -1,7 +1,7 @@
 package grainline.sources.pull;
 
-import grainline.sources.http.JsonClient;
-import grainline.sources.http.ServiceException;
+import grainline.io.http.JsonClient;
+import grainline.io.http.ServiceException;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Objects;

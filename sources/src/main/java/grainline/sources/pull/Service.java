@@ -1,9 +1,9 @@
 package grainline.sources.pull;
 
+import grainline.io.http.JsonClient;
+import grainline.io.http.JsonText;
+import grainline.io.yaml.Yaml;
 import grainline.sources.FileKind;
-import grainline.sources.http.JsonClient;
-import grainline.sources.http.JsonText;
-import grainline.sources.yaml.Yaml;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -1,18 +1,18 @@
 package grainline.sources.querylog;
 
-import grainline.graph.Location;
+import grainline.core.Digest;
+import grainline.core.Location;
+import grainline.core.Owner;
+import grainline.core.Problem;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Owner;
-import grainline.graph.Problem;
+import grainline.io.snapshot.Snapshot;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
 import grainline.sources.Settings;
 import grainline.sources.Source;
-import grainline.sources.snapshot.Digest;
-import grainline.sources.snapshot.Snapshot;
 import grainline.sql.text.TableName;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,14 +1,14 @@
 package grainline.sources.runs;
 
-import grainline.graph.Address;
+import grainline.core.Address;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
-import grainline.sources.Estate;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.yaml.JsonTree;
+import grainline.io.yaml.Yaml;
 import grainline.sources.FileKind;
+import grainline.sources.LinkContext;
 import grainline.sources.Source;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.yaml.JsonTree;
-import grainline.sources.yaml.Yaml;
 import grainline.warehouse.history.Run;
 import grainline.warehouse.history.RunMessage;
 import java.io.IOException;
@@ -38,7 +38,7 @@ public final class DbtRunsSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, Estate estate) {
+  public void link(Snapshot snapshot, LinkContext estate) {
     List<Run> runs = new ArrayList<>();
     for (FileKind kind : List.of(FileKind.DBT_RUN_RESULTS, FileKind.DBT_FRESHNESS)) {
       for (String path : estate.files(kind)) {

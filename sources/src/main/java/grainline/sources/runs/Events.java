@@ -1,9 +1,9 @@
 package grainline.sources.runs;
 
 import grainline.graph.EdgeKind;
+import grainline.io.yaml.JsonTree;
+import grainline.io.yaml.Yaml;
 import grainline.sources.identity.TableSpelling;
-import grainline.sources.yaml.JsonTree;
-import grainline.sources.yaml.Yaml;
 import grainline.warehouse.history.Run;
 import grainline.warehouse.history.RunMessage;
 import java.io.IOException;

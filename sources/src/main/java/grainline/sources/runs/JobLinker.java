@@ -1,13 +1,13 @@
 package grainline.sources.runs;
 
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Location;
+import grainline.core.Owner;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.NodeType;
-import grainline.graph.Owner;
-import grainline.graph.Strength;
 import grainline.sources.Definition;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.bi.Draft;
 import grainline.warehouse.history.Run;
 import java.time.Instant;
@@ -29,8 +29,8 @@ final class JobLinker {
   private static final Pattern FEATURE_STORE =
       Pattern.compile("(?i)(feast|tecton|hopsworks|feature.?store).*");
 
-  private final Estate estate;
-  private final Map<Events.Name, Estate.Match> known = new HashMap<>();
+  private final LinkContext estate;
+  private final Map<Events.Name, LinkContext.Match> known = new HashMap<>();
 
   /** An event and its file. */
   record Report(Events.Event event, String file) {
@@ -43,7 +43,7 @@ final class JobLinker {
     }
   }
 
-  JobLinker(Estate estate) {
+  JobLinker(LinkContext estate) {
     this.estate = estate;
   }
 
@@ -154,14 +154,14 @@ final class JobLinker {
   private Optional<String> found(Events.Name name) {
     return Optional.ofNullable(known.get(name))
         .or(() -> estate.find(name.spelling()))
-        .map(Estate.Match::id);
+        .map(LinkContext.Match::id);
   }
 
   private void edges(String job, List<Report> reports) {
     Location at = reports.getFirst().at();
     List<Events.Dataset> outputs =
         reports.stream().flatMap(report -> report.event().outputs().stream()).toList();
-    List<Estate.Match> inputs =
+    List<LinkContext.Match> inputs =
         reports.stream()
             .flatMap(report -> report.event().inputs().stream())
             .map(input -> node(input, at))
@@ -170,7 +170,7 @@ final class JobLinker {
     Set<String> traced = new HashSet<>();
     Set<String> written = new HashSet<>();
     for (Events.Dataset output : outputs) {
-      Estate.Match table = node(output, at);
+      LinkContext.Match table = node(output, at);
       estate.link(job, table.id(), EdgeKind.LOADS, at, observed(table));
       // Where the workspace has the SQL, that says more than an event does.
       if (estate.definition(table.id()).map(Definition::body).isPresent()) {
@@ -179,7 +179,7 @@ final class JobLinker {
       written.add(table.id());
       boolean relation = estate.definition(table.id()).isPresent();
       for (Events.Feed feed : output.feeds()) {
-        Estate.Match from =
+        LinkContext.Match from =
             known.computeIfAbsent(feed.dataset(), name -> estate.mention(name.spelling(), at));
         traced.add(table.id());
         estate.link(
@@ -192,8 +192,8 @@ final class JobLinker {
             observed(from));
       }
     }
-    for (Estate.Match input :
-        written.isEmpty() && !outputs.isEmpty() ? List.<Estate.Match>of() : inputs) {
+    for (LinkContext.Match input :
+        written.isEmpty() && !outputs.isEmpty() ? List.<LinkContext.Match>of() : inputs) {
       EdgeKind kind =
           !written.isEmpty() && traced.containsAll(written) ? EdgeKind.OVER : EdgeKind.READS;
       if (!written.contains(input.id())) {
@@ -219,26 +219,27 @@ final class JobLinker {
     }
   }
 
-  private static Strength observed(Estate.Match match) {
+  private static Strength observed(LinkContext.Match match) {
     return match.strength() == Strength.ASSUMED ? Strength.ASSUMED : Strength.OBSERVED;
   }
 
-  private Estate.Match node(Events.Dataset dataset, Location at) {
+  private LinkContext.Match node(Events.Dataset dataset, Location at) {
     return known.computeIfAbsent(
         dataset.name(),
         name -> {
-          Estate.Match match;
+          LinkContext.Match match;
           if (dataset.type().matches("(?i)(ML_?)?MODEL")
               || REGISTRY.matcher(name.namespace()).matches()) {
             String model =
                 name.name()
                     .replaceFirst("^models?:?/", "")
                     .replaceFirst("/(versions/)?v?\\d+$", "");
-            match = new Estate.Match(MlModels.of(estate, model, at), Strength.DECLARED);
+            match = new LinkContext.Match(MlModels.of(estate, model, at), Strength.DECLARED);
           } else if (dataset.type().matches("(?i)FEATURE.*")
               || FEATURE_STORE.matcher(name.namespace()).matches()) {
             match =
-                new Estate.Match(Draft.id(NodeType.FEATURE_TABLE, name.name()), Strength.DECLARED);
+                new LinkContext.Match(
+                    Draft.id(NodeType.FEATURE_TABLE, name.name()), Strength.DECLARED);
             estate.add(
                 new Draft(match.id(), NodeType.FEATURE_TABLE, name.name(), at)
                     .with("features", String.join(", ", dataset.columns()))

@@ -1,9 +1,9 @@
 package grainline.sources.runs;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.bi.Draft;
 
 /** Gives an ML model one node, however many systems know it. */
@@ -13,7 +13,7 @@ public final class MlModels {
   /**
    * The id of the model with this name. A dbt exposure of the type {@code ml} may be it already.
    */
-  public static String of(Estate estate, String name, Location at) {
+  public static String of(LinkContext estate, String name, Location at) {
     String id = Draft.id(NodeType.ML_MODEL, name);
     if (estate.node(id).isPresent()) {
       return id;

@@ -1,20 +1,20 @@
 package grainline.sources.runs;
 
+import grainline.core.Digest;
+import grainline.core.Location;
+import grainline.core.Owner;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.NodeType;
-import grainline.graph.Owner;
-import grainline.graph.Strength;
-import grainline.sources.Estate;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.yaml.JsonTree;
+import grainline.io.yaml.Yaml;
 import grainline.sources.FileKind;
+import grainline.sources.LinkContext;
 import grainline.sources.Source;
 import grainline.sources.bi.DerivedTables;
 import grainline.sources.bi.Draft;
 import grainline.sources.identity.TableSpelling;
-import grainline.sources.snapshot.Digest;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.yaml.JsonTree;
-import grainline.sources.yaml.Yaml;
 import grainline.warehouse.history.Run;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -55,7 +55,7 @@ public final class MlflowSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, Estate estate) {
+  public void link(Snapshot snapshot, LinkContext estate) {
     List<Reply> replies =
         estate.files(FileKind.MLFLOW).stream()
             .flatMap(
@@ -89,7 +89,7 @@ public final class MlflowSource implements Source {
                   .owned(runs.getFirst().user(), "", SYSTEM)
                   .with("type", "training")
                   .with("tool", SYSTEM)
-                  .with(Estate.AS_OF, asOf)
+                  .with(LinkContext.AS_OF, asOf)
                   .node());
           boolean registered = runs.stream().anyMatch(run -> models.containsKey(run.id()));
           Set<String> linked = new HashSet<>();
@@ -121,8 +121,8 @@ public final class MlflowSource implements Source {
         });
   }
 
-  private static void link(Estate estate, Input input, String model, Location at) {
-    Estate.Match table;
+  private static void link(LinkContext estate, Input input, String model, Location at) {
+    LinkContext.Match table;
     if (input.sql().isEmpty()) {
       TableSpelling name = TableSpelling.of(input.table());
       table = name.isOutsideSql() ? estate.mention(name, at) : estate.need(name, model, at);
@@ -135,7 +135,7 @@ public final class MlflowSource implements Source {
           List.of(input.sql()),
           at,
           List.of());
-      table = new Estate.Match(id, Strength.OBSERVED);
+      table = new LinkContext.Match(id, Strength.OBSERVED);
     }
     Strength strength = table.strength() == Strength.ASSUMED ? Strength.ASSUMED : Strength.OBSERVED;
     Set<String> own =

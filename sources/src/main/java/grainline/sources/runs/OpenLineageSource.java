@@ -1,11 +1,11 @@
 package grainline.sources.runs;
 
-import grainline.graph.Location;
-import grainline.graph.Problem;
-import grainline.sources.Estate;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.io.snapshot.Snapshot;
 import grainline.sources.FileKind;
+import grainline.sources.LinkContext;
 import grainline.sources.Source;
-import grainline.sources.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,7 +19,7 @@ public final class OpenLineageSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, Estate estate) {
+  public void link(Snapshot snapshot, LinkContext estate) {
     Map<List<String>, List<JobLinker.Report>> byJob = new LinkedHashMap<>();
     for (String path : estate.files(FileKind.OPENLINEAGE)) {
       Events events =

@@ -1,6 +1,6 @@
 package grainline.sources.runs;
 
-import grainline.sources.yaml.Yaml;
+import grainline.io.yaml.Yaml;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;

@@ -2,7 +2,7 @@ package grainline.sources.selection;
 
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.sources.yaml.Yaml;
+import grainline.io.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 package grainline.sources.semantic;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.sql.text.TimeUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package grainline.sources.semantic;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 
 /**
  * A SQL expression, and where it is written.

@@ -1,6 +1,6 @@
 package grainline.sources.semantic;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.graph.Node;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TimeUnit;

@@ -1,13 +1,14 @@
 package grainline.sources.snowflake;
 
+import grainline.core.Evidence;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.core.Span;
+import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
-import grainline.graph.Evidence;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
-import grainline.graph.Strength;
 import grainline.sources.Rendering;
 import grainline.sources.semantic.Calculation;
 import grainline.sources.semantic.Formula;
@@ -18,7 +19,6 @@ import grainline.sql.parse.SemanticViewParser;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.SemanticView;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Span;
 import grainline.sql.text.SqlException;
 import grainline.sql.text.TableName;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package grainline.sources.sqlfiles;
 
-import grainline.graph.Location;
-import grainline.graph.Problem;
+import grainline.core.Location;
+import grainline.core.Problem;
 import grainline.sources.Definition;
 import grainline.sources.snowflake.SemanticViews;
 import grainline.sql.parse.SqlParser;

@@ -1,16 +1,16 @@
 package grainline.sources.sqlfiles;
 
-import grainline.graph.Location;
+import grainline.core.Digest;
+import grainline.core.Location;
+import grainline.core.Problem;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
+import grainline.io.snapshot.Snapshot;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
 import grainline.sources.Settings;
 import grainline.sources.Source;
-import grainline.sources.snapshot.Digest;
-import grainline.sources.snapshot.Snapshot;
 import grainline.sources.snowflake.SemanticViews;
 import grainline.sources.sqlfiles.Script.Kind;
 import grainline.sources.sqlfiles.Script.Step;

@@ -1,6 +1,6 @@
 package grainline.sources.sqlfiles;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sources.Definition;

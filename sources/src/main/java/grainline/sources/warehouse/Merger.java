@@ -1,12 +1,12 @@
 package grainline.sources.warehouse;
 
-import grainline.graph.Location;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
+import grainline.io.snapshot.Snapshot;
 import grainline.sources.Definition;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TableName;
@@ -206,7 +206,7 @@ final class Merger {
     String of = " of " + table.relation().schema() + "." + table.relation().name();
     for (StoredTable.Key key : table.keys()) {
       List<String> columns = key.columns().stream().map(this::spell).toList();
-      Certainty certainty = key.enforced() ? Certainty.ENFORCED : Certainty.DECLARED;
+      Strength certainty = key.enforced() ? Strength.ENFORCED : Strength.DECLARED;
       StoredName target = key.target();
       if (target == null) {
         // SQLite lets a primary key hold nulls, unless it is a lone INTEGER.
@@ -234,7 +234,7 @@ final class Merger {
       if (!column.nullable()) {
         keys.add(
             new Constraint.NotNull(
-                spell(column.name()), Certainty.ENFORCED, "NOT NULL column" + of));
+                spell(column.name()), Strength.ENFORCED, "NOT NULL column" + of));
       }
     }
     return keys;

@@ -1,12 +1,12 @@
 package grainline.sources.warehouse;
 
-import grainline.graph.Location;
-import grainline.graph.Problem;
-import grainline.graph.store.Database;
-import grainline.graph.store.StoreException;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.store.Database;
+import grainline.io.store.StoreException;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;
-import grainline.sources.snapshot.Snapshot;
 import grainline.warehouse.catalog.Inventory;
 import grainline.warehouse.catalog.StoredName;
 import grainline.warehouse.connect.WarehouseException;

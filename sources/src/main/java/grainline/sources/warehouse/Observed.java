@@ -1,6 +1,6 @@
 package grainline.sources.warehouse;
 
-import grainline.sql.schema.Certainty;
+import grainline.core.Strength;
 import grainline.sql.schema.Constraint;
 import grainline.sql.text.Dialect;
 import grainline.warehouse.profile.ColumnKind;
@@ -52,12 +52,12 @@ public final class Observed {
           claims.stream()
               .anyMatch(
                   claim ->
-                      claim.certainty().atLeast(Certainty.OBSERVED)
+                      claim.certainty().atLeast(Strength.OBSERVED)
                           && (claim.strict() || !strict || isNeverNull(columns, declared)));
       if (profile.isUnique(check.columns())
           && !known
           && (!claims.isEmpty() || isNoAccident(check, profile))) {
-        found.add(new Constraint.Unique(columns, strict, Certainty.OBSERVED, "no repeats" + when));
+        found.add(new Constraint.Unique(columns, strict, Strength.OBSERVED, "no repeats" + when));
       }
     }
     for (ColumnProfile column : profile.columns()) {
@@ -66,7 +66,7 @@ public final class Observed {
         List<String> texts = values.stream().map(ColumnProfile.Value::value).sorted().toList();
         found.add(
             new Constraint.Values(
-                name(column.name(), dialect), texts, Certainty.OBSERVED, "the only values" + when));
+                name(column.name(), dialect), texts, Strength.OBSERVED, "the only values" + when));
       }
       // Monthly rows end on the first of a month without covering only part of it.
       column
@@ -81,7 +81,7 @@ public final class Observed {
                           name(column.name(), dialect),
                           days.first().toString(),
                           days.last().toString(),
-                          Certainty.OBSERVED,
+                          Strength.OBSERVED,
                           "as seen" + when)));
     }
     return found;

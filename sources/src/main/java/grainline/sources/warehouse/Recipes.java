@@ -1,13 +1,13 @@
 package grainline.sources.warehouse;
 
+import grainline.core.Digest;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.io.snapshot.Snapshot;
 import grainline.sources.Body;
 import grainline.sources.BuildConfig;
 import grainline.sources.Definition;
 import grainline.sources.dbt.PrivateValues;
-import grainline.sources.snapshot.Digest;
-import grainline.sources.snapshot.Snapshot;
 import grainline.sql.schema.Table;
 import grainline.warehouse.catalog.StoredName;
 import grainline.warehouse.catalog.StoredTable;

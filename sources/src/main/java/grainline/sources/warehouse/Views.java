@@ -1,6 +1,6 @@
 package grainline.sources.warehouse;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.sources.Body;
 import grainline.sources.Rendering;
 import grainline.sql.parse.SqlParser;

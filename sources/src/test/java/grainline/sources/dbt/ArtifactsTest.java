@@ -2,8 +2,8 @@ package grainline.sources.dbt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import grainline.core.Problem;
 import grainline.graph.Edge;
-import grainline.graph.Problem;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
 import grainline.sql.text.Gap;

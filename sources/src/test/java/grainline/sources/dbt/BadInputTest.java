@@ -2,8 +2,8 @@ package grainline.sources.dbt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.graph.Problem;
-import grainline.sources.snapshot.MemorySnapshot;
+import grainline.core.Problem;
+import grainline.io.snapshot.MemorySnapshot;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -2,7 +2,7 @@ package grainline.sources.dbt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.graph.Problem;
+import grainline.core.Problem;
 import grainline.sources.Rendering;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -3,9 +3,9 @@ package grainline.sources.dbt;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import grainline.core.Owner;
 import grainline.graph.Edge;
 import grainline.graph.Node;
-import grainline.graph.Owner;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
 import grainline.sql.schema.Table;

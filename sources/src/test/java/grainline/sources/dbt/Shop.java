@@ -2,13 +2,13 @@ package grainline.sources.dbt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.graph.Problem;
+import grainline.core.Problem;
+import grainline.io.snapshot.MemorySnapshot;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
 import grainline.sources.Settings;
-import grainline.sources.snapshot.MemorySnapshot;
 import grainline.sql.schema.Table;
 import java.time.Instant;
 import java.util.Arrays;

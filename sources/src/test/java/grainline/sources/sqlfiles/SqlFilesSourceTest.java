@@ -2,13 +2,13 @@ package grainline.sources.sqlfiles;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.graph.Location;
+import grainline.core.Location;
+import grainline.io.snapshot.MemorySnapshot;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
 import grainline.sources.Settings;
-import grainline.sources.snapshot.MemorySnapshot;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import java.time.Instant;

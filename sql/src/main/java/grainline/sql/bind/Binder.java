@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Span;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
@@ -10,7 +11,6 @@ import grainline.sql.schema.Table;
 import grainline.sql.syntax.Query;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Gap;
-import grainline.sql.text.Span;
 import grainline.sql.text.SqlException;
 import grainline.sql.text.TableName;
 import java.util.ArrayList;
@@ -126,6 +126,6 @@ public final class Binder {
   }
 
   static Plan compute(Plan input, List<Plan.Assignment> assignments) {
-    return assignments.isEmpty() ? input : new Plan.Compute(input, assignments);
+    return assignments.isEmpty() ? input : new Plan.Project(input, assignments);
   }
 }

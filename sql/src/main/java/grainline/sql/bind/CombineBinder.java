@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Span;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
@@ -7,7 +8,6 @@ import grainline.sql.plan.Types;
 import grainline.sql.syntax.Query;
 import grainline.sql.syntax.Query.Combine;
 import grainline.sql.text.Gap;
-import grainline.sql.text.Span;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -112,7 +112,8 @@ final class CombineBinder {
     }
     List<Column> columns = outputs.stream().map(Field::column).toList();
     return new Relation(
-        new Plan.Combine(combine.kind(), combine.all(), inputs, columns, combine.span()), outputs);
+        new Plan.SetOperation(combine.kind(), combine.all(), inputs, columns, combine.span()),
+        outputs);
   }
 
   private List<Field> byPosition(Combine combine, List<Relation> arms, List<List<Scalar>> values) {

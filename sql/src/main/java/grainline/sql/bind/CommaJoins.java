@@ -58,7 +58,7 @@ final class CommaJoins {
       case Plan.Scan scan -> all.addAll(scan.columns());
       case Plan.Values values -> all.addAll(values.columns());
       case Plan.Reference reference -> all.addAll(reference.columns());
-      case Plan.Combine combine -> all.addAll(combine.columns());
+      case Plan.SetOperation combine -> all.addAll(combine.columns());
       default -> plan.inputs().forEach(input -> columns(input, all));
     }
     return all;

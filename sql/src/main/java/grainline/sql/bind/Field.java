@@ -1,7 +1,7 @@
 package grainline.sql.bind;
 
+import grainline.core.Span;
 import grainline.sql.plan.Column;
-import grainline.sql.text.Span;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;

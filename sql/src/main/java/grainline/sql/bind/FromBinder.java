@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Span;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
@@ -13,7 +14,6 @@ import grainline.sql.syntax.From.Join.Kind;
 import grainline.sql.syntax.Name;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Gap;
-import grainline.sql.text.Span;
 import grainline.sql.text.TableName;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -287,7 +287,7 @@ final class FromBinder {
   private static boolean keepsEmpty(From.Join join, Relation right) {
     return join.kind() == Kind.INNER
         && join.on() == null
-        && right.plan() instanceof Plan.Expand expand
+        && right.plan() instanceof Plan.Unnest expand
         && (expand.function().endsWith("_outer")
             || expand.arguments().contains(new Apply("=>", "outer", List.of(Scalar.TRUE))));
   }

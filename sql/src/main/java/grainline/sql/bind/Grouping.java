@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Span;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Plan.Assignment;
@@ -9,7 +10,6 @@ import grainline.sql.plan.Scalar.Ref;
 import grainline.sql.plan.Scalars;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Query;
-import grainline.sql.text.Span;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -141,9 +141,9 @@ final class Grouping {
     fields.forEach(field -> own.add(field.column()));
     Ungrouped.report(binder, grouping, items, keys, own);
     values.replaceAll(value -> rewrite(value, own));
-    return new Plan.Group(
+    return new Plan.Aggregate(
         Binder.compute(input, computed),
-        Plan.Group.Form.GROUP_BY,
+        Plan.Aggregate.Form.GROUP_BY,
         refs,
         sets.size() == 1 ? List.of() : sets,
         aggregates,

@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Span;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Functions;
 import grainline.sql.plan.Scalar;
@@ -9,7 +10,6 @@ import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Name;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Gap;
-import grainline.sql.text.Span;
 import grainline.sql.text.Spelling;
 import java.util.ArrayList;
 import java.util.List;

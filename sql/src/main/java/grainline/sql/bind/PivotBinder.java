@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Span;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Plan.Assignment;
@@ -13,7 +14,6 @@ import grainline.sql.syntax.From;
 import grainline.sql.syntax.Name;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Gap;
-import grainline.sql.text.Span;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -96,9 +96,9 @@ final class PivotBinder {
       }
     }
     Plan plan =
-        new Plan.Group(
+        new Plan.Aggregate(
             input.plan(),
-            Plan.Group.Form.GROUP_BY,
+            Plan.Aggregate.Form.GROUP_BY,
             keys,
             List.of(),
             aggregates,
@@ -215,7 +215,7 @@ final class PivotBinder {
     List<Column> ordinals =
         new HashSet<>(labels).size() == labels.size() ? List.of(ordinal) : List.of();
     Plan expand =
-        new Plan.Expand(
+        new Plan.Unnest(
             "unpivot",
             unpivot.keepNulls() ? List.of() : all,
             assignments,

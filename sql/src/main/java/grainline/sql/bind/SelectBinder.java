@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Span;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Functions;
 import grainline.sql.plan.Plan;
@@ -15,7 +16,6 @@ import grainline.sql.syntax.Query;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Dialect.Behaviour;
 import grainline.sql.text.Gap;
-import grainline.sql.text.Span;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -300,7 +300,7 @@ final class SelectBinder {
     if (!assignments.isEmpty()) {
       List<Scalar> arguments = assignments.stream().map(Assignment::value).toList();
       Plan expand =
-          new Plan.Expand("unnest", arguments, assignments, List.of(), false, select.span());
+          new Plan.Unnest("unnest", arguments, assignments, List.of(), false, select.span());
       List<Column> lateral = List.copyOf(Scalars.columns(new Apply("row", "", arguments)));
       plan =
           new Plan.Join(
@@ -359,13 +359,19 @@ final class SelectBinder {
     if (select.distinct()) {
       fields.forEach(field -> keys.add(new Ref(field.column())));
       plan =
-          new Plan.Group(
-              plan, Plan.Group.Form.DISTINCT, keys, List.of(), List.of(), List.of(), select.span());
+          new Plan.Aggregate(
+              plan,
+              Plan.Aggregate.Form.DISTINCT,
+              keys,
+              List.of(),
+              List.of(),
+              List.of(),
+              select.span());
     } else if (!keys.isEmpty()) {
       plan =
-          new Plan.Group(
+          new Plan.Aggregate(
               plan,
-              Plan.Group.Form.DISTINCT_ON,
+              Plan.Aggregate.Form.DISTINCT_ON,
               keys,
               List.of(),
               List.of(),

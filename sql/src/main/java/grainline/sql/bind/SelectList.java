@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Span;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Types;
@@ -7,7 +8,6 @@ import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Name;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Gap;
-import grainline.sql.text.Span;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package grainline.sql.bind;
 
+import grainline.core.Span;
 import grainline.sql.plan.Scalar;
-import grainline.sql.text.Span;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Span;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Functions;
 import grainline.sql.plan.Plan;
@@ -12,7 +13,6 @@ import grainline.sql.syntax.From;
 import grainline.sql.syntax.Name;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Gap;
-import grainline.sql.text.Span;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -93,7 +93,7 @@ final class TableFunctions {
               span));
     }
     Plan plan =
-        new Plan.Expand(name, arguments, assignments, ordinals, !name.equals("flatten"), span);
+        new Plan.Unnest(name, arguments, assignments, ordinals, !name.equals("flatten"), span);
     boolean elementIsTable =
         name.equals("unnest")
             && columns.isEmpty()

@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Span;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Functions;
 import grainline.sql.plan.Scalar;
@@ -7,7 +8,6 @@ import grainline.sql.plan.Scalars;
 import grainline.sql.syntax.Query;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Gap;
-import grainline.sql.text.Span;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Span;
 import grainline.sql.schema.Catalog;
 import grainline.sql.schema.Table;
 import grainline.sql.syntax.Expr;
@@ -9,7 +10,6 @@ import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
 import grainline.sql.syntax.Query.Select;
 import grainline.sql.syntax.Statement;
-import grainline.sql.text.Span;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package grainline.sql.ddl;
 
-import grainline.sql.schema.Certainty;
+import grainline.core.Strength;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import grainline.sql.syntax.Name;
@@ -37,7 +37,7 @@ public final class Declarations {
         dialect.has(Dialect.Behaviour.ENFORCES_KEYS)
             || dialect == Dialect.ANSI
             || rule.kind() == Statement.Rule.Kind.NOT_NULL;
-    Certainty certainty = checked && rule.enforced() ? Certainty.ENFORCED : Certainty.DECLARED;
+    Strength certainty = checked && rule.enforced() ? Strength.ENFORCED : Strength.DECLARED;
     String reason =
         rule.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ')
             + " on "

@@ -11,12 +11,12 @@ import java.util.stream.IntStream;
 
 /** The arms of a set operation, in no order. A UNION is taken as if it kept its duplicates. */
 final class Combination {
-  private final Plan.Combine combine;
+  private final Plan.SetOperation combine;
   private final List<String> labels = new ArrayList<>();
   private final List<IntFunction<String>> values = new ArrayList<>();
   private final Map<String, Integer> uses = new HashMap<>();
 
-  Combination(Plan.Combine combine) {
+  Combination(Plan.SetOperation combine) {
     this.combine = combine;
   }
 

@@ -1,5 +1,6 @@
 package grainline.sql.diff;
 
+import grainline.core.Span;
 import grainline.sql.diff.Fingerprint.Reliance;
 import grainline.sql.diff.Fingerprint.Typing;
 import grainline.sql.grain.Deriver;
@@ -15,7 +16,6 @@ import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From.Join.Kind;
 import grainline.sql.syntax.Query;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Span;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -98,10 +98,10 @@ final class Normalizer {
       case Plan.Values values -> values(values);
       case Plan.Reference reference -> reference(reference);
       case Plan.Join join -> join(join);
-      case Plan.Group group -> group(group);
-      case Plan.Combine combine -> combine(combine);
+      case Plan.Aggregate group -> group(group);
+      case Plan.SetOperation combine -> combine(combine);
       case Plan.Feedback feedback -> leaf("feedback", feedback.columns(), String::valueOf);
-      case Plan.Compute compute -> {
+      case Plan.Project compute -> {
         Block block = normalize(compute.input());
         for (Plan.Assignment assignment : compute.assignments()) {
           define(block, assignment.column(), term(assignment.value(), block));
@@ -115,7 +115,7 @@ final class Normalizer {
           seal(
               normalize(recursive.body()),
               Term.of("recursive", recursive.results().stream().map(this::term).toList()));
-      case Plan.Expand expand -> {
+      case Plan.Unnest expand -> {
         Block block = new Block();
         expand
             .columns()
@@ -324,12 +324,12 @@ final class Normalizer {
     return kept;
   }
 
-  private Block group(Plan.Group group) {
+  private Block group(Plan.Aggregate group) {
     Block block = normalize(group.input());
     if (group.aggregates().isEmpty() && shortcuts.isAlreadyDistinct(group)) {
       return block;
     }
-    if (group.form() == Plan.Group.Form.DISTINCT_ON) {
+    if (group.form() == Plan.Aggregate.Form.DISTINCT_ON) {
       block.require(Terms.isFirst(term(firstRow(group), block)));
       return block;
     }
@@ -357,7 +357,7 @@ final class Normalizer {
   }
 
   /** The {@code row_number()} that is 1 on the rows which a DISTINCT ON keeps. */
-  private static Scalar firstRow(Plan.Group group) {
+  private static Scalar firstRow(Plan.Aggregate group) {
     String[] directions = ((Scalar.Constant) group.order().getLast()).value().split(",", -1);
     List<Scalar> order = new ArrayList<>();
     StringBuilder options = new StringBuilder(" over");
@@ -378,7 +378,7 @@ final class Normalizer {
         group.span());
   }
 
-  private Block combine(Plan.Combine combine) {
+  private Block combine(Plan.SetOperation combine) {
     boolean union = combine.kind() == Query.Combine.Kind.UNION;
     Combination arms = new Combination(combine);
     for (Plan.Arm arm : combine.arms()) {
@@ -467,8 +467,8 @@ final class Normalizer {
   /** IN and EXISTS do not see duplicates. */
   private static Plan asSet(Scalar.Subquery subquery) {
     return (subquery.form().equals("in") || subquery.form().equals("exists"))
-            && subquery.plan() instanceof Plan.Group group
-            && group.form() == Plan.Group.Form.DISTINCT
+            && subquery.plan() instanceof Plan.Aggregate group
+            && group.form() == Plan.Aggregate.Form.DISTINCT
         ? group.input()
         : subquery.plan();
   }

@@ -1,5 +1,6 @@
 package grainline.sql.diff;
 
+import grainline.core.Span;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;
@@ -7,7 +8,6 @@ import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalars;
 import grainline.sql.syntax.Expr;
-import grainline.sql.text.Span;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,5 +1,6 @@
 package grainline.sql.diff;
 
+import grainline.core.Span;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Definitions;
@@ -8,7 +9,6 @@ import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.syntax.From;
 import grainline.sql.syntax.Query;
-import grainline.sql.text.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -84,7 +84,7 @@ public final class Steps {
                           : condition(join.condition(), printer)),
                   join.span()));
         }
-        case Plan.Group group when !group.keys().isEmpty() ->
+        case Plan.Aggregate group when !group.keys().isEmpty() ->
             steps.add(
                 new Step(
                     Kind.GROUP,
@@ -93,7 +93,7 @@ public final class Steps {
                         + printer.list(group.keys())
                         + (group.sets().isEmpty() ? "" : " with subtotals"),
                     group.span()));
-        case Plan.Combine combine ->
+        case Plan.SetOperation combine ->
             steps.add(
                 new Step(
                     Kind.COMBINE,
@@ -115,7 +115,7 @@ public final class Steps {
                         + " limit "
                         + printer.print(limit.count()),
                     limit.span()));
-        case Plan.Compute compute ->
+        case Plan.Project compute ->
             compute.assignments().forEach(assignment -> value(assignment, printer, steps));
         default -> {}
       }
@@ -126,7 +126,7 @@ public final class Steps {
   public static List<Deduplication> deduplications(BoundQuery query) {
     List<Deduplication> found = new ArrayList<>();
     for (Plan plan : new Definitions(query).plans()) {
-      if (plan instanceof Plan.Combine combine
+      if (plan instanceof Plan.SetOperation combine
           && !(combine.all() && combine.kind() == Query.Combine.Kind.UNION)) {
         List<String> columns = combine.columns().stream().map(Column::name).toList();
         found.add(new Deduplication(combine.kind().name(), columns, combine.span()));

@@ -1,6 +1,6 @@
 package grainline.sql.grain;
 
-import grainline.sql.schema.Certainty;
+import grainline.core.Strength;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,26 +10,25 @@ import java.util.List;
  * @param mayFail the rows may break a premise with nothing to stop them, as under a test that warns
  * @param made a premise is the query's own doing, and so holds only among the rows of one run
  */
-record Basis(Certainty certainty, List<String> reasons, boolean mayFail, boolean made) {
-  static final Basis PROVED = new Basis(Certainty.PROVED, List.of(), false, false);
+record Basis(Strength certainty, List<String> reasons, boolean mayFail, boolean made) {
+  static final Basis PROVED = new Basis(Strength.PROVED, List.of(), false, false);
   private static final int MAX_REASONS = 5;
 
-  static Basis of(Certainty certainty, String reason) {
+  static Basis of(Strength certainty, String reason) {
     return new Basis(certainty, reason.isEmpty() ? List.of() : List.of(reason), false, false);
   }
 
   /** A step that leaves one row of several, or numbers the rows. */
   static Basis making(String reason) {
-    return new Basis(Certainty.PROVED, List.of(reason), false, true);
+    return new Basis(Strength.PROVED, List.of(reason), false, true);
   }
 
   static Basis unchecked(String reason) {
-    return new Basis(
-        Certainty.ASSUMED, reason.isEmpty() ? List.of() : List.of(reason), true, false);
+    return new Basis(Strength.ASSUMED, reason.isEmpty() ? List.of() : List.of(reason), true, false);
   }
 
   static Basis proved(String reason) {
-    return of(Certainty.PROVED, reason);
+    return of(Strength.PROVED, reason);
   }
 
   Basis and(Basis other) {

@@ -1,6 +1,6 @@
 package grainline.sql.grain;
 
-import grainline.sql.schema.Certainty;
+import grainline.core.Strength;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -19,8 +19,7 @@ final class Closure {
   private final List<List<Variable>> reached = new ArrayList<>();
 
   /** Uses only premises that are at least as certain as {@code weakest}. */
-  Closure(
-      Facts facts, Collection<Variable> start, Map<Variable, Basis> notNull, Certainty weakest) {
+  Closure(Facts facts, Collection<Variable> start, Map<Variable, Basis> notNull, Strength weakest) {
     this(facts, start, notNull, basis -> basis.certainty().atLeast(weakest));
   }
 

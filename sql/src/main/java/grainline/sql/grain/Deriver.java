@@ -1,5 +1,6 @@
 package grainline.sql.grain;
 
+import grainline.core.Span;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
@@ -9,7 +10,6 @@ import grainline.sql.schema.Risk;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Gap;
-import grainline.sql.text.Span;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -121,17 +121,17 @@ public final class Deriver {
     return switch (plan) {
       case Plan.Scan scan -> Scans.table(this, scan);
       case Plan.Values values -> Scans.values(this, values);
-      case Plan.Expand expand -> Scans.expansion(this, expand);
+      case Plan.Unnest expand -> Scans.expansion(this, expand);
       case Plan.Feedback feedback -> unknown(feedback.columns(), "the recursion");
       case Plan.Recursive recursive -> derive(recursive.body());
       case Plan.Opaque opaque ->
           unknown(
               opaque.columns().stream().map(Plan.Assignment::column).toList(), "an unknown part");
-      case Plan.Compute compute -> compute(compute);
+      case Plan.Project compute -> compute(compute);
       case Plan.Filter filter -> Filters.apply(this, filter);
       case Plan.Join join -> new Joins(this, join).derive();
-      case Plan.Group group -> new Groups(this, group).derive();
-      case Plan.Combine combine -> Unions.derive(this, combine);
+      case Plan.Aggregate group -> new Groups(this, group).derive();
+      case Plan.SetOperation combine -> Unions.derive(this, combine);
       case Plan.Limit limit -> limit(limit);
       case Plan.Reference reference -> reference(reference);
     };
@@ -237,7 +237,7 @@ public final class Deriver {
     joins.put(join.span(), join);
   }
 
-  private Facts compute(Plan.Compute compute) {
+  private Facts compute(Plan.Project compute) {
     Facts facts = derive(compute.input());
     for (Plan.Assignment assignment : compute.assignments()) {
       Variable variable = setCalls.evaluate(assignment, facts);

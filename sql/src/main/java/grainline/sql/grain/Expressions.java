@@ -197,10 +197,11 @@ final class Expressions {
   private static boolean isRepeatable(Plan plan, int depth) {
     boolean plain =
         plan instanceof Plan.Scan
-            || plan instanceof Plan.Compute
+            || plan instanceof Plan.Project
             || plan instanceof Plan.Filter
             || plan instanceof Plan.Reference
-            || (plan instanceof Plan.Group group && group.form() != Plan.Group.Form.DISTINCT_ON);
+            || (plan instanceof Plan.Aggregate group
+                && group.form() != Plan.Aggregate.Form.DISTINCT_ON);
     return plain
         && depth < MAX_DEPTH
         && Scalars.of(plan).stream().noneMatch(scalar -> Scalars.any(scalar, Expressions::mayVary))

@@ -1,6 +1,6 @@
 package grainline.sql.grain;
 
-import grainline.sql.schema.Certainty;
+import grainline.core.Strength;
 import grainline.sql.text.TimeUnit;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -182,7 +182,7 @@ final class Facts {
   }
 
   Closure closure(Collection<Variable> start) {
-    return new Closure(this, start, notNull, Certainty.ASSUMED);
+    return new Closure(this, start, notNull, Strength.ASSUMED);
   }
 
   /** What follows without the premises that may fail. */
@@ -193,7 +193,7 @@ final class Facts {
   /** The strongest basis on which {@code from} determines {@code to}, or null if it does not. */
   @Nullable Basis proof(Collection<Variable> from, List<Variable> to, Map<Variable, Basis> known) {
     Basis best = null;
-    Certainty weakest = Certainty.ASSUMED;
+    Strength weakest = Strength.ASSUMED;
     while (true) {
       Closure closure = new Closure(this, from, known, weakest);
       if (!closure.containsAll(to)) {
@@ -204,20 +204,21 @@ final class Facts {
         Closure sure = sureClosure(from, known);
         best = sure.containsAll(to) ? sure.basis(to) : best;
       }
-      if (best.certainty() == Certainty.PROVED) {
+      if (best.certainty() == Strength.PROVED) {
         return best;
       }
       weakest = stronger(best.certainty());
     }
   }
 
-  private static Certainty stronger(Certainty certainty) {
+  private static Strength stronger(Strength certainty) {
     return switch (certainty) {
-      case ASSUMED -> Certainty.DECLARED;
-      case DECLARED -> Certainty.OBSERVED;
-      case OBSERVED -> Certainty.TESTED;
-      case TESTED -> Certainty.ENFORCED;
-      case ENFORCED, PROVED -> Certainty.PROVED;
+      case GENERATED -> Strength.ASSUMED;
+      case ASSUMED -> Strength.DECLARED;
+      case DECLARED -> Strength.OBSERVED;
+      case OBSERVED -> Strength.TESTED;
+      case TESTED -> Strength.ENFORCED;
+      case ENFORCED, PROVED -> Strength.PROVED;
     };
   }
 

@@ -1,10 +1,10 @@
 package grainline.sql.grain;
 
+import grainline.core.Span;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.syntax.From;
-import grainline.sql.text.Span;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -37,7 +37,7 @@ final class Filters {
   private static void undoneJoins(Deriver deriver, Plan.Filter filter, Facts facts) {
     Set<Span> joins = new HashSet<>();
     for (Plan plan = filter.input();
-        plan instanceof Plan.Join || plan instanceof Plan.Compute;
+        plan instanceof Plan.Join || plan instanceof Plan.Project;
         plan = plan.inputs().getFirst()) {
       if (plan instanceof Plan.Join join
           && join.kind() == From.Join.Kind.LEFT

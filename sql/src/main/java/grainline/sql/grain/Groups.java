@@ -1,8 +1,8 @@
 package grainline.sql.grain;
 
+import grainline.core.Strength;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
-import grainline.sql.schema.Certainty;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -17,11 +17,11 @@ final class Groups {
   private static final Set<String> PICKS = Set.of("min", "max", "any_value", "arbitrary");
 
   private final Deriver deriver;
-  private final Plan.Group group;
+  private final Plan.Aggregate group;
   private final Facts input;
   private final List<Variable> keys;
 
-  Groups(Deriver deriver, Plan.Group group) {
+  Groups(Deriver deriver, Plan.Aggregate group) {
     this.deriver = deriver;
     this.group = group;
     input = deriver.derive(group.input());
@@ -77,7 +77,7 @@ final class Groups {
       if (first != null
           && picks
           && fixed.contains(first)
-          && fixed.basis(List.of(first)).certainty().atLeast(Certainty.ENFORCED)) {
+          && fixed.basis(List.of(first)).certainty().atLeast(Strength.ENFORCED)) {
         deriver.bind(assignment.column(), first);
         continue;
       }
@@ -87,7 +87,7 @@ final class Groups {
       }
     }
     totals.carry(input);
-    if (group.form() == Plan.Group.Form.DISTINCT_ON || !group.aggregates().isEmpty()) {
+    if (group.form() == Plan.Aggregate.Form.DISTINCT_ON || !group.aggregates().isEmpty()) {
       input.whole.retainAll(keys);
     }
     return input;

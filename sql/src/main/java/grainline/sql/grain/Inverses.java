@@ -1,9 +1,9 @@
 package grainline.sql.grain;
 
+import grainline.core.Strength;
 import grainline.sql.plan.Functions;
 import grainline.sql.plan.Types;
 import grainline.sql.plan.Types.Family;
-import grainline.sql.schema.Certainty;
 import grainline.sql.text.Dialect;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +28,7 @@ final class Inverses {
   static void generated(Variable variable, Facts facts) {
     if (UUIDS.contains(variable.operator) && variable.arguments.isEmpty()) {
       facts.determine(
-          List.of(variable), facts.row, Basis.of(Certainty.ASSUMED, "random UUIDs do not collide"));
+          List.of(variable), facts.row, Basis.of(Strength.ASSUMED, "random UUIDs do not collide"));
     }
   }
 
@@ -101,7 +101,7 @@ final class Inverses {
               self,
               arguments,
               skipsNulls ? arguments : List.of(),
-              Basis.of(Certainty.ASSUMED, variable.operator + " hashes do not collide"));
+              Basis.of(Strength.ASSUMED, variable.operator + " hashes do not collide"));
           if (!skipsNulls) {
             joined(variable, arguments.getFirst(), true, facts);
           }
@@ -136,7 +136,7 @@ final class Inverses {
       facts.determine(
           List.of(variable),
           List.of(source),
-          Basis.of(Certainty.ASSUMED, "different values of " + source.name + " differ as text"));
+          Basis.of(Strength.ASSUMED, "different values of " + source.name + " differ as text"));
     }
     if (to == Family.TEXT && unbounded && from == Family.TEXT) {
       variable.values = source.values;
@@ -182,7 +182,7 @@ final class Inverses {
         exact
             ? Basis.PROVED
             : Basis.of(
-                Certainty.ASSUMED,
+                Strength.ASSUMED,
                 "the parts of the surrogate key do not run together"
                     + (hashed ? " and its hashes do not collide" : "")));
   }

@@ -1,9 +1,9 @@
 package grainline.sql.grain;
 
+import grainline.core.Strength;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import grainline.sql.syntax.From.Join.Kind;
@@ -136,7 +136,7 @@ final class JoinClassifier {
             pairs.stream().map(pair -> pair.get(1 - index)).distinct().toList(),
             index == 0);
     repetitions.add(new Facts.Repetition(side.first(), side.end(), other.facts().row, cause));
-    return new JoinFact.Side(cause.risk(), dropped, Certainty.PROVED, cause.detail());
+    return new JoinFact.Side(cause.risk(), dropped, Strength.PROVED, cause.detail());
   }
 
   /** Why one row may meet several of {@code other}, which is matched on these of its columns. */
@@ -144,8 +144,8 @@ final class JoinClassifier {
       JoinSide side, JoinSide other, List<Variable> equated, boolean isRight) {
     Facts facts = other.facts();
     String label = other.label();
-    Plan input = join.right() instanceof Plan.Compute compute ? compute.input() : join.right();
-    if (isRight && input instanceof Plan.Expand expand) {
+    Plan input = join.right() instanceof Plan.Project compute ? compute.input() : join.right();
+    if (isRight && input instanceof Plan.Unnest expand) {
       return new Observation.Cause(
           Risk.BY_DESIGN,
           "element that " + expand.function() + " gives",
@@ -267,7 +267,7 @@ final class JoinClassifier {
       Basis filled = side.facts().notNull.get(pair.get(index));
       boolean found =
           references != null
-              && references.certainty().atLeast(Certainty.DECLARED)
+              && references.certainty().atLeast(Strength.DECLARED)
               && target.scan != null
               && references.table().equals(target.scan.table().id())
               && references.columns().size() == pairs.size()

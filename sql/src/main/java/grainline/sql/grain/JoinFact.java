@@ -1,8 +1,8 @@
 package grainline.sql.grain;
 
-import grainline.sql.schema.Certainty;
+import grainline.core.Span;
+import grainline.core.Strength;
 import grainline.sql.schema.Risk;
-import grainline.sql.text.Span;
 import java.util.List;
 
 /**
@@ -35,7 +35,7 @@ public record JoinFact(
    * @param certainty how well "never repeated" is backed
    * @param why the premises of "never repeated", or what repeats the rows
    */
-  public record Side(Risk repeated, boolean mayBeDropped, Certainty certainty, String why) {}
+  public record Side(Risk repeated, boolean mayBeDropped, Strength certainty, String why) {}
 
   /** Two columns that the join equates. Tables are given by their ids. */
   public record Pair(String leftTable, String leftColumn, String rightTable, String rightColumn) {}

@@ -1,11 +1,11 @@
 package grainline.sql.grain;
 
+import grainline.core.Span;
+import grainline.core.Strength;
 import grainline.sql.plan.Functions;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Types;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Risk;
-import grainline.sql.text.Span;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -272,7 +272,7 @@ final class Measures {
     }
     List<Variable> start = Facts.concat(ids, keys);
     Map<Variable, Basis> notNull = facts.assumingNotNull(ids);
-    Closure closure = new Closure(facts, start, notNull, Certainty.ASSUMED);
+    Closure closure = new Closure(facts, start, notNull, Strength.ASSUMED);
     if (closure.containsAll(facts.row)) {
       // A key that may fail leaves a doubt about each join that rests on it.
       Closure sure =

@@ -1,9 +1,9 @@
 package grainline.sql.grain;
 
-import grainline.sql.schema.Certainty;
+import grainline.core.Span;
+import grainline.core.Strength;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
-import grainline.sql.text.Span;
 import grainline.sql.text.TimeUnit;
 import java.util.List;
 
@@ -40,7 +40,7 @@ public sealed interface Observation {
 
   /** A comparison with a value that the column does not hold. */
   record Absent(
-      String column, String value, List<String> held, Certainty certainty, String reason, Span span)
+      String column, String value, List<String> held, Strength certainty, String reason, Span span)
       implements Observation {}
 
   /** A search for a snapshot's current rows by NULL, where they hold {@code current} instead. */

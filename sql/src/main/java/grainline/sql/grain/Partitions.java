@@ -30,7 +30,8 @@ final class Partitions {
 
   private Partitions() {}
 
-  static void derive(Deriver deriver, Plan.Combine combine, List<Variable> outputs, Facts facts) {
+  static void derive(
+      Deriver deriver, Plan.SetOperation combine, List<Variable> outputs, Facts facts) {
     List<Slice> slices = new ArrayList<>();
     for (Plan.Arm arm : combine.arms()) {
       Slice slice = slice(arm);
@@ -67,7 +68,7 @@ final class Partitions {
   private static @Nullable Slice slice(Plan.Arm arm) {
     Map<Column, Scalar> computed = new HashMap<>();
     Plan plan = arm.plan();
-    if (plan instanceof Plan.Compute compute) {
+    if (plan instanceof Plan.Project compute) {
       compute
           .assignments()
           .forEach(assignment -> computed.put(assignment.column(), assignment.value()));
@@ -108,7 +109,8 @@ final class Partitions {
     boolean steady =
         depth < 12
             && !(plan instanceof Plan.Limit)
-            && !(plan instanceof Plan.Group group && group.form() == Plan.Group.Form.DISTINCT_ON);
+            && !(plan instanceof Plan.Aggregate group
+                && group.form() == Plan.Aggregate.Form.DISTINCT_ON);
     for (Scalar scalar : Scalars.of(plan)) {
       steady &=
           !Scalars.any(

@@ -1,12 +1,12 @@
 package grainline.sql.grain;
 
+import grainline.core.Span;
+import grainline.core.Strength;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
-import grainline.sql.text.Span;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -80,7 +80,7 @@ final class Scans {
         continue;
       }
       Basis basis =
-          constraint.certainty() == Certainty.ASSUMED
+          constraint.certainty() == Strength.ASSUMED
               ? Basis.unchecked(constraint.reason())
               : Basis.of(constraint.certainty(), constraint.reason());
       switch (constraint) {
@@ -254,7 +254,7 @@ final class Scans {
     return facts;
   }
 
-  static Facts expansion(Deriver deriver, Plan.Expand expand) {
+  static Facts expansion(Deriver deriver, Plan.Unnest expand) {
     Facts facts =
         deriver.unknown(
             expand.columns().stream().map(Plan.Assignment::column).toList(), expand.function());

@@ -1,11 +1,11 @@
 package grainline.sql.grain;
 
+import grainline.core.Span;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.plan.SetFunctions;
 import grainline.sql.schema.Risk;
-import grainline.sql.text.Span;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,10 +40,11 @@ final class SetCalls {
   /** A sort key is evaluated like a select item, unless it only repeats one. */
   void sortBy(Plan.Limit limit, Facts facts) {
     Plan select =
-        limit.input() instanceof Plan.Group group && group.form() != Plan.Group.Form.GROUP_BY
+        limit.input() instanceof Plan.Aggregate group
+                && group.form() != Plan.Aggregate.Form.GROUP_BY
             ? group.input()
             : limit.input();
-    List<Scalar> items = select instanceof Plan.Compute ? Scalars.of(select) : List.of();
+    List<Scalar> items = select instanceof Plan.Project ? Scalars.of(select) : List.of();
     for (Scalar key : limit.order()) {
       for (Scalar.Apply call : SetFunctions.possibleIn(key, deriver.dialect)) {
         if (!items.contains(key)) {

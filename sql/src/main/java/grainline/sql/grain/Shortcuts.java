@@ -1,10 +1,10 @@
 package grainline.sql.grain;
 
+import grainline.core.Strength;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Risk;
 import grainline.sql.syntax.From;
 import java.util.ArrayList;
@@ -75,7 +75,7 @@ public final class Shortcuts {
         && arguments.size() == 1
         && isNeverNull(arguments.getFirst(), input)
         && (!call.distinct()
-            || new Closure(input, Facts.concat(keys, arguments), input.notNull, Certainty.DECLARED)
+            || new Closure(input, Facts.concat(keys, arguments), input.notNull, Strength.DECLARED)
                 .containsAll(input.row))) {
       rowCounts.add(call);
     }
@@ -85,15 +85,15 @@ public final class Shortcuts {
     joins.put(plan, fact);
   }
 
-  void add(Plan.Group group, List<Variable> keys, Facts input) {
-    if (new Closure(input, keys, input.notNull, Certainty.DECLARED).containsAll(input.row)) {
+  void add(Plan.Aggregate group, List<Variable> keys, Facts input) {
+    if (new Closure(input, keys, input.notNull, Strength.DECLARED).containsAll(input.row)) {
       alreadyDistinct.add(group);
     }
     BitSet needless = new BitSet();
     List<Variable> left = new ArrayList<>(keys);
     for (int i = keys.size() - 1; i >= 0 && keys.size() <= 60 && left.size() > 1; i--) {
       Variable key = left.remove(i);
-      if (new Closure(input, left, input.notNull, Certainty.DECLARED).contains(key)) {
+      if (new Closure(input, left, input.notNull, Strength.DECLARED).contains(key)) {
         needless.set(i);
       } else {
         left.add(i, key);
@@ -106,7 +106,7 @@ public final class Shortcuts {
   private static boolean passesRows(Plan plan) {
     return plan instanceof Plan.Join join
         ? join.kind() == From.Join.Kind.INNER || join.kind() == From.Join.Kind.LEFT
-        : plan instanceof Plan.Compute compute
+        : plan instanceof Plan.Project compute
             && compute.assignments().stream()
                 .noneMatch(assignment -> assignment.value() instanceof Scalar.Aggregate);
   }
@@ -116,7 +116,7 @@ public final class Shortcuts {
   }
 
   private static boolean isDeclared(@Nullable Basis basis) {
-    return basis != null && basis.certainty().atLeast(Certainty.DECLARED);
+    return basis != null && basis.certainty().atLeast(Strength.DECLARED);
   }
 
   /** Whether a later filter drops every row for which this left join found no match. */
@@ -139,7 +139,7 @@ public final class Shortcuts {
     JoinFact.Side side = side(join, left);
     return side != null
         && side.repeated() == Risk.NEVER
-        && side.certainty().atLeast(Certainty.DECLARED);
+        && side.certainty().atLeast(Strength.DECLARED);
   }
 
   public boolean neverDrops(Plan.Join join, boolean left) {
@@ -153,13 +153,13 @@ public final class Shortcuts {
   }
 
   /** Whether the other keys of a grouping determine this one. */
-  public boolean isDetermined(Plan.Group group, int key) {
+  public boolean isDetermined(Plan.Aggregate group, int key) {
     BitSet needless = determined.get(group);
     return needless != null && needless.get(key);
   }
 
   /** Whether each group is one row. */
-  public boolean isAlreadyDistinct(Plan.Group group) {
+  public boolean isAlreadyDistinct(Plan.Aggregate group) {
     return alreadyDistinct.contains(group);
   }
 }

@@ -1,7 +1,7 @@
 package grainline.sql.grain;
 
+import grainline.core.Strength;
 import grainline.sql.plan.Types;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import java.util.ArrayList;
@@ -227,7 +227,7 @@ record Summary(
   private Constraint.Repeats repeats(
       List<Variable> ids, List<String> columns, Observation.Cause cause) {
     Map<Variable, Basis> notNull = facts.assumingNotNull(ids);
-    Closure own = new Closure(facts, ids, notNull, Certainty.ASSUMED);
+    Closure own = new Closure(facts, ids, notNull, Strength.ASSUMED);
     List<Variable> fixed = outputs.stream().filter(own::contains).toList();
     List<Variable> grain = new KeyFinder(facts, notNull, ids).one(List.of(), fixed);
     if (grain == null && ids.size() == 1) {
@@ -252,7 +252,7 @@ record Summary(
         grain == null ? List.of() : names(grain),
         across == null || across.size() > MAX_ACROSS ? List.of() : names(across),
         cause.risk(),
-        Certainty.PROVED,
+        Strength.PROVED,
         cause.each());
   }
 }

@@ -1,10 +1,10 @@
 package grainline.sql.grain;
 
+import grainline.core.Strength;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Types;
 import grainline.sql.plan.Types.Family;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.text.TimeUnit;
 import java.util.List;
@@ -30,11 +30,11 @@ final class Times {
 
   static Constraint.@Nullable Period period(Variable variable) {
     return variable.period == null && Types.family(variable.type) == Family.DATE
-        ? period(TimeUnit.DAY, true, Certainty.PROVED)
+        ? period(TimeUnit.DAY, true, Strength.PROVED)
         : variable.period;
   }
 
-  private static Constraint.Period period(TimeUnit unit, boolean aligned, Certainty certainty) {
+  private static Constraint.Period period(TimeUnit unit, boolean aligned, Strength certainty) {
     return new Constraint.Period("", unit, aligned, certainty, "");
   }
 
@@ -89,7 +89,7 @@ final class Times {
   private static void truncate(Variable result, Variable source, TimeUnit unit, Facts facts) {
     Constraint.Period own = period(source);
     boolean keeps = own != null && unit.determines(own.unit());
-    result.period = own != null && keeps ? own : period(unit, true, Certainty.PROVED);
+    result.period = own != null && keeps ? own : period(unit, true, Strength.PROVED);
     result.covers = source.covers;
     if (own != null && keeps) {
       facts.determine(List.of(result), List.of(source), Basis.of(own.certainty(), ""));
@@ -168,7 +168,7 @@ final class Times {
     }
     // An outer query's column is constant here, and differs from one outer row to the next.
     return isFixed(start) && facts.closure(List.of()).contains(start)
-        ? period(unit, false, Certainty.PROVED)
+        ? period(unit, false, Strength.PROVED)
         : null;
   }
 
@@ -177,7 +177,7 @@ final class Times {
   }
 
   /** The values of {@code generate_series(start, end, step)} and its kin. */
-  static void series(Deriver deriver, Plan.Expand expand, Variable element, Facts facts) {
+  static void series(Deriver deriver, Plan.Unnest expand, Variable element, Facts facts) {
     List<Scalar> arguments = expand.arguments();
     String function = expand.function();
     if (function.equals("unnest")

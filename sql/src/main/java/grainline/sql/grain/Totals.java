@@ -1,9 +1,9 @@
 package grainline.sql.grain;
 
+import grainline.core.Strength;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ import java.util.function.Function;
  */
 final class Totals {
   private final Deriver deriver;
-  private final Plan.Group group;
+  private final Plan.Aggregate group;
   private final List<Variable> keys;
 
   /** The sums whose values recur, by the keys that they recur across. */
@@ -31,7 +31,7 @@ final class Totals {
   /** Looks at the rows before they are grouped. */
   Totals(
       Deriver deriver,
-      Plan.Group group,
+      Plan.Aggregate group,
       List<Variable> keys,
       List<List<Variable>> arguments,
       Facts input) {
@@ -95,7 +95,7 @@ final class Totals {
                   named.apply(keys.stream().filter(key -> !across.contains(key)).toList()),
                   named.apply(across),
                   Risk.BY_DESIGN,
-                  Certainty.PROVED,
+                  Strength.PROVED,
                   "group");
           Scans.repeats(
               deriver, grouped, repeats, byName, new HashSet<>(), "the grouping", group.span());

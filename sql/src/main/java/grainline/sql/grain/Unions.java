@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 /** Set operations. UNION ALL has a key only where its arms provably share no row. */
 final class Unions {
   private final Deriver deriver;
-  private final Plan.Combine combine;
+  private final Plan.SetOperation combine;
   private final List<Facts> arms = new ArrayList<>();
   private final List<List<Variable>> values = new ArrayList<>();
 
-  private Unions(Deriver deriver, Plan.Combine combine) {
+  private Unions(Deriver deriver, Plan.SetOperation combine) {
     this.deriver = deriver;
     this.combine = combine;
     for (Plan.Arm arm : combine.arms()) {
@@ -34,7 +34,7 @@ final class Unions {
     }
   }
 
-  static Facts derive(Deriver deriver, Plan.Combine combine) {
+  static Facts derive(Deriver deriver, Plan.SetOperation combine) {
     Unions unions = new Unions(deriver, combine);
     return combine.kind() == Query.Combine.Kind.UNION ? unions.union() : unions.subset();
   }

@@ -1,5 +1,6 @@
 package grainline.sql.lineage;
 
+import grainline.core.Span;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Definitions;
@@ -9,7 +10,6 @@ import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalars;
 import grainline.sql.plan.Types;
 import grainline.sql.syntax.Query;
-import grainline.sql.text.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -117,7 +117,7 @@ public final class Tracer {
               span,
               scan.guessed().contains(column)));
     } else if (definition.plan() instanceof Plan.Reference
-        || definition.plan() instanceof Plan.Combine) {
+        || definition.plan() instanceof Plan.SetOperation) {
       for (Scalar value : definition.values()) {
         if (value instanceof Scalar.Ref ref) {
           mentioned(ref.column(), span, mentions, seen);
@@ -235,7 +235,7 @@ public final class Tracer {
     if (known != null) {
       return known;
     }
-    if (plan instanceof Plan.Compute || plan instanceof Plan.Reference) {
+    if (plan instanceof Plan.Project || plan instanceof Plan.Reference) {
       return rows(plan.inputs().getFirst());
     }
     Trace trace = new Trace();
@@ -247,14 +247,14 @@ public final class Tracer {
           add(trace, filter.condition(), UseKind.FILTER, filter.span(), false);
       case Plan.Join join ->
           add(trace, List.of(join.condition(), join.match()), UseKind.JOIN, join.span(), false);
-      case Plan.Expand expand -> add(trace, expand.arguments(), UseKind.JOIN, expand.span(), false);
+      case Plan.Unnest expand -> add(trace, expand.arguments(), UseKind.JOIN, expand.span(), false);
       case Plan.Limit limit -> add(trace, Scalars.of(limit), UseKind.ORDER, limit.span(), false);
       case Plan.Opaque opaque -> add(trace, Scalars.of(opaque), UseKind.FILTER, Span.NONE, false);
-      case Plan.Group group -> {
+      case Plan.Aggregate group -> {
         add(trace, group.keys(), UseKind.GROUP, group.span(), false);
         add(trace, group.order(), UseKind.ORDER, group.span(), false);
       }
-      case Plan.Combine combine -> {
+      case Plan.SetOperation combine -> {
         boolean union = combine.kind() == Query.Combine.Kind.UNION;
         if (!union || !combine.all()) {
           add(

@@ -1,9 +1,9 @@
 package grainline.sql.parse;
 
+import grainline.core.Span;
 import grainline.sql.parse.Token.Kind;
 import grainline.sql.syntax.Name;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Span;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package grainline.sql.parse;
 
+import grainline.core.Span;
 import grainline.sql.plan.Functions;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Trees;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Span;
 import grainline.sql.text.TimeUnit;
 import java.util.ArrayList;
 import java.util.Comparator;

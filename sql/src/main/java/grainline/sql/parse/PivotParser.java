@@ -1,12 +1,12 @@
 package grainline.sql.parse;
 
+import grainline.core.Span;
 import grainline.sql.parse.Token.Kind;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Expr.Item;
 import grainline.sql.syntax.From;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
-import grainline.sql.text.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

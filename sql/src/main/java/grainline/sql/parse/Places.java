@@ -1,7 +1,7 @@
 package grainline.sql.parse;
 
+import grainline.core.Span;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Span;
 import java.util.List;
 import java.util.Set;
 

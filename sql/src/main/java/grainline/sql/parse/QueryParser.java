@@ -1,5 +1,6 @@
 package grainline.sql.parse;
 
+import grainline.core.Span;
 import grainline.sql.parse.Token.Kind;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Expr.Item;
@@ -11,7 +12,6 @@ import grainline.sql.syntax.Query.Combine;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Dialect.Behaviour;
 import grainline.sql.text.Gap;
-import grainline.sql.text.Span;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,12 @@
 package grainline.sql.parse;
 
+import grainline.core.Span;
 import grainline.sql.parse.Token.Kind;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
 import grainline.sql.syntax.Statement;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Gap;
-import grainline.sql.text.Span;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.HashSet;

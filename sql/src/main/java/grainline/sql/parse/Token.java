@@ -1,7 +1,7 @@
 package grainline.sql.parse;
 
+import grainline.core.Span;
 import grainline.sql.syntax.Name;
-import grainline.sql.text.Span;
 
 /**
  * One token.
@@ -9,8 +9,8 @@ import grainline.sql.text.Span;
  * @param text its content, without quotes
  * @param key what the parser matches: a word in lower case, a symbol, or "" for anything else
  */
-record Token(Token.Kind kind, String text, String key, int start, int end) {
-  enum Kind {
+public record Token(Token.Kind kind, String text, String key, int start, int end) {
+  public enum Kind {
     WORD,
     QUOTED,
     STRING,

@@ -1,5 +1,6 @@
 package grainline.sql.parse;
 
+import grainline.core.Span;
 import grainline.sql.parse.Token.Kind;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Expr.Item;
@@ -7,7 +8,6 @@ import grainline.sql.syntax.Expr.Literal;
 import grainline.sql.syntax.Expr.Operator;
 import grainline.sql.syntax.Name;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Span;
 import grainline.sql.text.TimeUnit;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package grainline.sql.plan;
 
+import grainline.core.Span;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Gap;
-import grainline.sql.text.Span;
 import java.util.List;
 import java.util.Set;
 

@@ -1,7 +1,7 @@
 package grainline.sql.plan;
 
+import grainline.core.Span;
 import grainline.sql.syntax.Query;
-import grainline.sql.text.Span;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -47,9 +47,9 @@ public final class Definitions {
     while (value instanceof Scalar.Ref ref) {
       Definition definition = definitions.get(ref.column());
       if (definition == null
-          || !(definition.plan() instanceof Plan.Compute
+          || !(definition.plan() instanceof Plan.Project
               || definition.plan() instanceof Plan.Reference
-              || definition.plan() instanceof Plan.Group)) {
+              || definition.plan() instanceof Plan.Aggregate)) {
         break;
       }
       value = definition.values().getFirst();
@@ -76,7 +76,7 @@ public final class Definitions {
     switch (plan) {
       case Plan.Scan scan -> define(plan, scan.columns(), List.of(), scan.span());
       case Plan.Values values -> define(plan, values.columns(), values.rows(), Span.NONE);
-      case Plan.Combine combine -> {
+      case Plan.SetOperation combine -> {
         List<Plan.Arm> arms =
             combine.kind() == Query.Combine.Kind.EXCEPT
                 ? combine.arms().subList(0, 1)

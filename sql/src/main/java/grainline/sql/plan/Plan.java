@@ -1,9 +1,9 @@
 package grainline.sql.plan;
 
+import grainline.core.Span;
 import grainline.sql.schema.Table;
 import grainline.sql.syntax.From;
 import grainline.sql.syntax.Query;
-import grainline.sql.text.Span;
 import java.util.List;
 import java.util.Set;
 
@@ -14,17 +14,17 @@ public sealed interface Plan {
     return switch (this) {
       case Scan scan -> List.of();
       case Values values -> List.of();
-      case Expand expand -> List.of();
+      case Unnest expand -> List.of();
       case Feedback feedback -> List.of();
       case Opaque opaque -> opaque.sources();
-      case Compute compute -> List.of(compute.input());
+      case Project compute -> List.of(compute.input());
       case Filter filter -> List.of(filter.input());
-      case Group group -> List.of(group.input());
+      case Aggregate group -> List.of(group.input());
       case Limit limit -> List.of(limit.input());
       case Reference reference -> List.of(reference.target());
       case Recursive recursive -> List.of(recursive.body());
       case Join join -> List.of(join.left(), join.right());
-      case Combine combine -> combine.arms().stream().map(Arm::plan).toList();
+      case SetOperation combine -> combine.arms().stream().map(Arm::plan).toList();
     };
   }
 
@@ -60,7 +60,7 @@ public sealed interface Plan {
    * @param ordinals columns that each differ from row to row where they are not NULL
    * @param numbered the ordinals are never NULL
    */
-  record Expand(
+  record Unnest(
       String function,
       List<Scalar> arguments,
       List<Assignment> columns,
@@ -70,7 +70,7 @@ public sealed interface Plan {
       implements Plan {}
 
   /** Adds columns. A value may read earlier ones, and a window function is a whole value. */
-  record Compute(Plan input, List<Assignment> assignments) implements Plan {}
+  record Project(Plan input, List<Assignment> assignments) implements Plan {}
 
   /**
    * Keeps rows. {@code clause} is {@code where}, {@code having}, {@code qualify} or {@code sample}.
@@ -100,9 +100,9 @@ public sealed interface Plan {
    *
    * @param sets the keys of each grouping set, by position; empty for a plain grouping
    */
-  record Group(
+  record Aggregate(
       Plan input,
-      Group.Form form,
+      Aggregate.Form form,
       List<Scalar.Ref> keys,
       List<List<Integer>> sets,
       List<Assignment> aggregates,
@@ -121,7 +121,7 @@ public sealed interface Plan {
   }
 
   /** A set operation. */
-  record Combine(
+  record SetOperation(
       Query.Combine.Kind kind, boolean all, List<Arm> arms, List<Column> columns, Span span)
       implements Plan {}
 

@@ -1,7 +1,7 @@
 package grainline.sql.plan;
 
+import grainline.core.Span;
 import grainline.sql.syntax.Expr.Literal;
-import grainline.sql.text.Span;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

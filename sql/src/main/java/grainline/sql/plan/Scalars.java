@@ -131,14 +131,14 @@ public final class Scalars {
     assignments(plan).forEach(assignment -> all.add(assignment.value()));
     switch (plan) {
       case Plan.Values values -> values.rows().forEach(all::addAll);
-      case Plan.Expand expand -> all.addAll(expand.arguments());
+      case Plan.Unnest expand -> all.addAll(expand.arguments());
       case Plan.Filter filter -> all.add(filter.condition());
       case Plan.Join join -> all.addAll(List.of(join.condition(), join.match()));
-      case Plan.Group group -> {
+      case Plan.Aggregate group -> {
         all.addAll(group.keys());
         all.addAll(group.order());
       }
-      case Plan.Combine combine -> combine.arms().forEach(arm -> all.addAll(arm.values()));
+      case Plan.SetOperation combine -> combine.arms().forEach(arm -> all.addAll(arm.values()));
       case Plan.Limit limit -> {
         all.addAll(limit.order());
         all.addAll(List.of(limit.count(), limit.offset()));
@@ -151,9 +151,9 @@ public final class Scalars {
   /** The columns that an operator computes. */
   public static List<Plan.Assignment> assignments(Plan plan) {
     return switch (plan) {
-      case Plan.Compute compute -> compute.assignments();
-      case Plan.Group group -> group.aggregates();
-      case Plan.Expand expand -> expand.columns();
+      case Plan.Project compute -> compute.assignments();
+      case Plan.Aggregate group -> group.aggregates();
+      case Plan.Unnest expand -> expand.columns();
       case Plan.Opaque opaque -> opaque.columns();
       default -> List.of();
     };

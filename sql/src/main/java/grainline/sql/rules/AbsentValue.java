@@ -1,5 +1,6 @@
 package grainline.sql.rules;
 
+import grainline.core.Severity;
 import grainline.sql.grain.Observation;
 import grainline.sql.text.Spelling;
 import java.util.List;
@@ -24,7 +25,7 @@ final class AbsentValue {
                 : "");
     String source = absent.reason().isEmpty() ? "by its SQL" : absent.reason();
     // A value that is merely not there yet is often tested for on purpose.
-    Finding.Severity severity = near.isEmpty() ? Finding.Severity.NOTE : Finding.Severity.WARNING;
+    Severity severity = near.isEmpty() ? Severity.NOTE : Severity.WARNING;
     return new Finding(
         "absent_value",
         "absent_value",
@@ -42,7 +43,7 @@ final class AbsentValue {
     return new Finding(
         "absent_value",
         "absent_value",
-        Finding.Severity.WARNING,
+        Severity.WARNING,
         test.column() + " is not null in a current row",
         test.span(),
         "selects no row that was written with dbt_valid_to_current set",

@@ -1,5 +1,6 @@
 package grainline.sql.rules;
 
+import grainline.core.Severity;
 import grainline.sql.grain.Observation;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,22 +33,22 @@ final class FanOut {
 
   static Finding finding(String rule, Observation.Repeated repeated, String help) {
     Observation.Cause cause = repeated.causes().getFirst();
-    Finding.Severity severity =
+    Severity severity =
         switch (cause.risk()) {
           // An average over a table's own rows is usually meant to weigh each row alike.
           case BY_DESIGN ->
               cause.inherited() && !repeated.function().contains("sum")
-                  ? Finding.Severity.NOTE
-                  : Finding.Severity.ERROR;
-          case LIKELY -> cause.inherited() ? Finding.Severity.NOTE : Finding.Severity.WARNING;
-          case UNKNOWN, NEVER -> Finding.Severity.NOTE;
+                  ? Severity.NOTE
+                  : Severity.ERROR;
+          case LIKELY -> cause.inherited() ? Severity.NOTE : Severity.WARNING;
+          case UNKNOWN, NEVER -> Severity.NOTE;
         };
     String verb =
         repeated.function().startsWith("count")
             ? "count"
             : repeated.function().contains("sum") ? "add" : "weigh";
     String effect =
-        (severity == Finding.Severity.ERROR ? verb + "s " : "may " + verb + " ")
+        (severity == Severity.ERROR ? verb + "s " : "may " + verb + " ")
             + repeated.value()
             + " once for each "
             + cause.each();
@@ -66,7 +67,7 @@ final class FanOut {
         severity,
         repeated.function() + "() " + effect,
         repeated.span(),
-        severity == Finding.Severity.ERROR
+        severity == Severity.ERROR
             ? "meets one value several times"
             : "may meet one value several times",
         because,

@@ -1,6 +1,7 @@
 package grainline.sql.rules;
 
-import grainline.sql.text.Span;
+import grainline.core.Severity;
+import grainline.core.Span;
 import java.util.List;
 
 /**
@@ -14,21 +15,12 @@ import java.util.List;
 public record Finding(
     String kind,
     String rule,
-    Finding.Severity severity,
+    Severity severity,
     String message,
     Span span,
     String label,
     List<Finding.Note> because,
     String help) {
-  /** How bad it is, worst first. */
-  public enum Severity {
-    /** It will fail or give a wrong number. */
-    ERROR,
-    /** It probably gives a wrong number. */
-    WARNING,
-    /** It could not be told, or it is worth knowing. */
-    NOTE
-  }
 
   /** A place and what it has to do with the finding. */
   public record Note(Span span, String text) {}

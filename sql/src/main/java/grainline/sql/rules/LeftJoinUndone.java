@@ -1,5 +1,6 @@
 package grainline.sql.rules;
 
+import grainline.core.Severity;
 import grainline.sql.grain.Observation;
 import java.util.List;
 
@@ -18,7 +19,7 @@ final class LeftJoinUndone {
     return new Finding(
         "left_join_undone",
         "left_join_undone",
-        Finding.Severity.WARNING,
+        Severity.WARNING,
         "WHERE drops every row that has no match in "
             + undone.table()
             + ", so the left join acts as an inner join",

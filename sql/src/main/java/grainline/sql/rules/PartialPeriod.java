@@ -1,5 +1,6 @@
 package grainline.sql.rules;
 
+import grainline.core.Severity;
 import grainline.sql.grain.Observation;
 import grainline.sql.text.TimeUnit;
 import java.time.DayOfWeek;
@@ -35,7 +36,7 @@ final class PartialPeriod {
     return new Finding(
         "partial_period",
         "partial_period",
-        Finding.Severity.WARNING,
+        Severity.WARNING,
         "the "
             + unit
             + " from "

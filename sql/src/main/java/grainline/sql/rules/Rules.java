@@ -1,5 +1,7 @@
 package grainline.sql.rules;
 
+import grainline.core.Severity;
+import grainline.core.Span;
 import grainline.sql.grain.Grain;
 import grainline.sql.grain.Observation;
 import grainline.sql.plan.BoundQuery;
@@ -8,7 +10,6 @@ import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
-import grainline.sql.text.Span;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -39,7 +40,7 @@ public final class Rules {
                 new Finding(
                     "not_checked",
                     "not_checked",
-                    Finding.Severity.WARNING,
+                    Severity.WARNING,
                     "this statement is too intricate for its keys and sums to be checked in full",
                     Span.NONE,
                     "",
@@ -137,7 +138,7 @@ public final class Rules {
       Definitions.Definition definition = definitions.of(column);
       if (otherUses.getOrDefault(column, 0) == 0
           && definition != null
-          && definition.plan() instanceof Plan.Group
+          && definition.plan() instanceof Plan.Aggregate
           && definition.values().getFirst() instanceof Scalar.Aggregate call
           && call.name().startsWith("count")) {
         spans.add(call.span());

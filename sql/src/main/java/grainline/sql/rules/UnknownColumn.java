@@ -1,5 +1,6 @@
 package grainline.sql.rules;
 
+import grainline.core.Severity;
 import grainline.sql.text.Gap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ final class UnknownColumn {
     return new Finding(
         "broken_reference",
         column ? "unknown_column" : "invalid_sql",
-        Finding.Severity.ERROR,
+        Severity.ERROR,
         gap.message(),
         gap.span(),
         "",

@@ -1,7 +1,7 @@
 package grainline.sql.syntax;
 
+import grainline.core.Span;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Span;
 import grainline.sql.text.TableName;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package grainline.sql.syntax;
 
-import grainline.sql.text.Span;
+import grainline.core.Span;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

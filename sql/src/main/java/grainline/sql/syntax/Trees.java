@@ -1,6 +1,6 @@
 package grainline.sql.syntax;
 
-import grainline.sql.text.Span;
+import grainline.core.Span;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,5 +1,7 @@
 package grainline.sql.text;
 
+import grainline.core.Span;
+
 /** A part of a statement that is not understood. It taints only what depends on it. */
 public record Gap(Gap.Kind kind, String message, Span span) {
   /**

@@ -1,5 +1,7 @@
 package grainline.sql.text;
 
+import grainline.core.Span;
+
 /** Text that cannot be parsed or bound, with the place and the cause in plain words. */
 public final class SqlException extends RuntimeException {
   private static final long serialVersionUID = 1L;

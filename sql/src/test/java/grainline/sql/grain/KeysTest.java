@@ -2,10 +2,10 @@ package grainline.sql.grain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import grainline.core.Strength;
 import grainline.sql.Fixtures;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.ddl.ScriptCatalog;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
@@ -27,7 +27,7 @@ class KeysTest {
             key ->
                 new TreeSet<>(key.columns())
                     + (key.strict() ? "" : "lax")
-                    + (key.certainty() == Certainty.ASSUMED ? "assumed" : ""))
+                    + (key.certainty() == Strength.ASSUMED ? "assumed" : ""))
         .sorted()
         .collect(Collectors.joining(" "));
   }
@@ -92,7 +92,7 @@ class KeysTest {
                     new Constraint.Unique(
                         List.of("order_id"),
                         false,
-                        Certainty.TESTED,
+                        Strength.TESTED,
                         "unique test on notes.order_id"))));
     assertThat(
             SqlAnalyzer.analyze(
@@ -105,7 +105,7 @@ class KeysTest {
             new Constraint.Unique(
                 List.of("order_id"),
                 true,
-                Certainty.TESTED,
+                Strength.TESTED,
                 "primary key on orders (order_id); unique test on notes.order_id"));
   }
 
@@ -131,7 +131,7 @@ class KeysTest {
                         "valid_from",
                         "valid_to",
                         "",
-                        Certainty.DECLARED,
+                        Strength.DECLARED,
                         "snapshot"))));
     assertThat(looksUp)
         .accepts(halfOpen, join + "valid_to is null")

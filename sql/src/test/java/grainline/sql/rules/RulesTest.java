@@ -2,11 +2,11 @@ package grainline.sql.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import grainline.core.Strength;
 import grainline.sql.Analysis;
 import grainline.sql.Fixtures;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.ddl.ScriptCatalog;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TableName;
@@ -153,7 +153,7 @@ class RulesTest {
             .with(
                 List.of(
                     new Constraint.Covers(
-                        "ordered_at", "2024-01-01", "2024-03-09", Certainty.OBSERVED, "profile"))));
+                        "ordered_at", "2024-01-01", "2024-03-09", Strength.OBSERVED, "profile"))));
     String sql = "select date_trunc('month', ordered_at), sum(total) from orders %s group by 1";
     assertThat(SqlAnalyzer.analyze(sql.formatted(""), Dialect.DUCKDB, catalog).findings())
         .extracting(Finding::message)

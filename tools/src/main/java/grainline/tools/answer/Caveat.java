@@ -1,18 +1,21 @@
 package grainline.tools.answer;
 
-import grainline.compiler.index.Index;
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Location;
+import grainline.core.Phrases;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
+import grainline.graph.Labels;
 import grainline.graph.Node;
 import grainline.sources.warehouse.Observations;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Text;
 import grainline.warehouse.connect.WarehouseException;
 import grainline.warehouse.history.History;
 import grainline.warehouse.history.Run;
 import grainline.warehouse.pipeline.Check;
+import grainline.workspace.Context;
+import grainline.workspace.index.Index;
+import grainline.workspace.lookup.UpstreamClosure;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -43,7 +46,7 @@ public record Caveat(
 
   /** The caveats of a node and of all that it is made from, nearest first. */
   public static List<Caveat> on(Context context, Index index, Node node) {
-    return on(context, index, List.of(Cone.whole(node)));
+    return on(context, index, List.of(UpstreamClosure.whole(node)));
   }
 
   /** The same for some tables' rows and columns. */
@@ -55,8 +58,10 @@ public record Caveat(
     List<Caveat> caveats = new ArrayList<>();
     try (History history = observations.open()) {
       Set<String> troubled = history.everFailed();
-      for (Cone.Member member :
-          troubled.isEmpty() ? List.<Cone.Member>of() : new Cone(index, used).members()) {
+      for (UpstreamClosure.Member member :
+          troubled.isEmpty()
+              ? List.<UpstreamClosure.Member>of()
+              : new UpstreamClosure(index, used).members()) {
         if (troubled.contains(member.node().id())) {
           failing(history.runs(member.node().id(), List.of()))
               .forEach(run -> of(run, member, index).ifPresent(caveats::add));
@@ -90,7 +95,7 @@ public record Caveat(
         .toList();
   }
 
-  private static Optional<Caveat> of(Run run, Cone.Member member, Index index) {
+  private static Optional<Caveat> of(Run run, UpstreamClosure.Member member, Index index) {
     Node table = member.node();
     Location at = table.location();
     boolean declared =
@@ -120,7 +125,7 @@ public record Caveat(
             : run.message();
     return Optional.of(
         new Caveat(
-            Phrases.label(table),
+            Labels.label(table),
             run.name(),
             run.status() == Run.Status.WARNED ? "warning" : "error",
             Phrases.brief(message.isBlank() ? "it did not pass" : message, 300),
@@ -130,7 +135,7 @@ public record Caveat(
   }
 
   /** Bad values matter only in a column that is used. Repeated, missing or old rows always do. */
-  private static boolean bearsOn(Cone.Member member, Run run, List<Edge> tested) {
+  private static boolean bearsOn(UpstreamClosure.Member member, Run run, List<Edge> tested) {
     List<String> columns = tested.stream().map(edge -> Address.of(edge.from()).column()).toList();
     return columns.contains("")
         || member.needsAny(columns)
@@ -140,10 +145,10 @@ public record Caveat(
 
   public static void print(List<Caveat> caveats, Text out) {
     if (!caveats.isEmpty()) {
-      Phrases.heading("Caveats", out);
+      Print.heading("Caveats", out);
     }
     for (Caveat caveat : Phrases.first(caveats, SHOWN)) {
-      Phrases.place(caveat.file(), caveat.line(), out)
+      Print.place(caveat.file(), caveat.line(), out)
           .add(
               caveat.severity().equals("error") ? Text.Style.ERROR : Text.Style.WARNING,
               caveat.severity() + " ")

@@ -1,6 +1,6 @@
 package grainline.tools.answer;
 
-import grainline.tools.frame.UsageException;
+import grainline.core.UsageException;
 import java.math.BigDecimal;
 
 /** The option that says how fine a grouping is. */

@@ -1,8 +1,9 @@
 package grainline.tools.answer;
 
-import grainline.compiler.index.Overview;
+import grainline.core.Phrases;
 import grainline.graph.NodeType;
 import grainline.tools.frame.Text;
+import grainline.workspace.index.Overview;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,10 @@
 package grainline.tools.cause;
 
-import grainline.tools.answer.Phrases;
-import grainline.tools.findings.Earlier;
-import grainline.tools.frame.Json;
+import grainline.core.Phrases;
+import grainline.io.json.Json;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
+import grainline.workspace.cause.Diagnosis;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -29,7 +30,7 @@ final class DiagnosisText {
       out.line(
           "None of that shows a change. If it was wrong from the start, `sql --select +MODEL` may say why.");
     }
-    Earlier.print(diagnosis.earlierFindings(), out);
+    Print.earlier(diagnosis.earlierFindings(), out);
     int rank = 0;
     for (Diagnosis.Candidate candidate : diagnosis.candidates()) {
       out.line()
@@ -50,9 +51,9 @@ final class DiagnosisText {
       }
     }
     out.line();
-    Phrases.cut(diagnosis.candidates().size(), diagnosis.total(), out);
-    Phrases.notes(diagnosis.notes(), out);
-    diagnosis.revision().print(out);
+    Print.cut(diagnosis.candidates().size(), diagnosis.total(), out);
+    Print.notes(diagnosis.notes(), out);
+    Print.revision(diagnosis.revision(), out);
   }
 
   static String searched(Diagnosis diagnosis) {

@@ -1,18 +1,21 @@
 package grainline.tools.cause;
 
-import grainline.sources.snapshot.GitLog;
-import grainline.tools.answer.Lookup;
-import grainline.tools.answer.Phrases;
-import grainline.tools.findings.Draft;
-import grainline.tools.findings.Earlier;
-import grainline.tools.findings.FindingStore;
-import grainline.tools.findings.FindingsTool;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.io.snapshot.GitLog;
+import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.cause.Diagnosis;
+import grainline.workspace.cause.Inquiry;
+import grainline.workspace.cause.Symptom;
+import grainline.workspace.findings.Draft;
+import grainline.workspace.findings.Earlier;
+import grainline.workspace.findings.FindingStore;
+import grainline.workspace.lookup.Lookup;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -52,7 +55,7 @@ public final class RootCauseTool implements Tool<RootCauseTool.Request, Diagnosi
               mcp = false)
           @Nullable String fileIssue,
       @Parameter(help = "Keep the diagnosis as a finding.", mcp = false) boolean save,
-      @Parameter(help = Phrases.LIMIT_HELP, fallback = "5") int limit) {}
+      @Parameter(help = Help.LIMIT, fallback = "5") int limit) {}
 
   @Override
   public Offer offer() {
@@ -122,7 +125,7 @@ public final class RootCauseTool implements Tool<RootCauseTool.Request, Diagnosi
             .filter(earlier -> !earlier.stale() && !earlier.id().equals(id))
             .map(Earlier::id)
             .toList(),
-        FindingsTool.author(context, Caller.PERSON));
+        Caller.PERSON.author(context));
   }
 
   private static GitLog.Bounds bounds(Request request, Context context) {

@@ -1,15 +1,16 @@
 package grainline.tools.cause;
 
-import static grainline.tools.answer.MarkdownText.escape;
+import static grainline.io.text.MarkdownText.escape;
 
-import grainline.sources.http.JsonClient;
-import grainline.sources.http.ServiceException;
-import grainline.sources.snapshot.Digest;
-import grainline.sources.yaml.Yaml;
-import grainline.tools.answer.MarkdownText;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Json;
-import grainline.tools.frame.UsageException;
+import grainline.core.Digest;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.io.http.JsonClient;
+import grainline.io.http.ServiceException;
+import grainline.io.json.Json;
+import grainline.io.text.MarkdownText;
+import grainline.io.yaml.Yaml;
+import grainline.workspace.cause.Diagnosis;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -1,9 +1,11 @@
 package grainline.tools.check;
 
-import grainline.sql.rules.Finding;
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.answer.Phrases;
-import grainline.tools.findings.Earlier;
+import grainline.core.Diagnostic;
+import grainline.core.Phrases;
+import grainline.core.Severity;
+import grainline.diff.Unchecked;
+import grainline.tools.answer.DiagnosticText;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -36,9 +38,9 @@ final class CheckText {
       }
       out.line();
     }
-    Phrases.cut(result.findings().size(), result.total(), out);
+    Print.cut(result.findings().size(), result.total(), out);
     Measurement.print(result.measured(), out);
-    Earlier.print(result.earlierFindings(), out);
+    Print.earlier(result.earlierFindings(), out);
     Describing.print(result.documents(), result.documentsTotal(), out);
     if (result.affectedTotal() > 0) {
       out.add(Text.Style.STRONG, "Affected: ")
@@ -70,7 +72,7 @@ final class CheckText {
     }
     for (List<Diagnostic> same : alike.values()) {
       Diagnostic first = same.getFirst();
-      first.print(out);
+      DiagnosticText.print(first, out);
       for (Diagnostic other : same.subList(1, same.size())) {
         List<String> further =
             other.reaches().stream().filter(name -> !first.reaches().contains(name)).toList();
@@ -93,8 +95,7 @@ final class CheckText {
   static List<String> acceptable(List<Diagnostic> group) {
     return group.stream()
         .filter(
-            finding ->
-                finding.severity() == Finding.Severity.WARNING || finding.kind().equals("fan_out"))
+            finding -> finding.severity() == Severity.WARNING || finding.kind().equals("fan_out"))
         .map(finding -> Objects.requireNonNull(finding.change()))
         .filter(change -> change.accepted() == null)
         .map(Diagnostic.Change::fingerprint)

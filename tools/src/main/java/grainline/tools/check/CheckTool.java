@@ -2,24 +2,32 @@ package grainline.tools.check;
 
 import grainline.code.Languages;
 import grainline.compiler.Workers;
-import grainline.compiler.index.Workspace;
+import grainline.core.Diagnostic;
+import grainline.core.Phrases;
+import grainline.core.Severity;
+import grainline.core.UsageException;
+import grainline.diff.Comparison;
+import grainline.diff.Findings;
+import grainline.diff.RevisionView;
+import grainline.diff.Unchecked;
+import grainline.diff.UncheckedFiles;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.sources.snapshot.GitException;
-import grainline.sources.snapshot.Overlay;
-import grainline.sources.snapshot.Past;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sql.rules.Finding.Severity;
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.answer.Phrases;
-import grainline.tools.code.SignatureChanges;
-import grainline.tools.findings.Earlier;
-import grainline.tools.findings.FindingStore;
-import grainline.tools.frame.Context;
+import grainline.io.snapshot.GitException;
+import grainline.io.snapshot.Overlay;
+import grainline.io.snapshot.Past;
+import grainline.io.snapshot.Snapshot;
+import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Context;
+import grainline.workspace.change.Accepted;
+import grainline.workspace.change.Exclusions;
+import grainline.workspace.findings.Earlier;
+import grainline.workspace.findings.FindingStore;
+import grainline.workspace.index.Workspace;
+import grainline.workspace.symbols.SignatureChanges;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -77,7 +85,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
                   "Run the old and new SQL on the warehouse, read-only, and compare the figures.",
               mcp = false)
           boolean measure,
-      @Parameter(help = Phrases.LIMIT_HELP, fallback = "30") int limit) {}
+      @Parameter(help = Help.LIMIT, fallback = "30") int limit) {}
 
   /** A table that needs a full refresh, and what is amiss without one. */
   public record Refresh(String id, String name, String reason) {}
@@ -159,8 +167,8 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
                   compare(
                       request,
                       context.seeing(working),
-                      new Side(old, tree),
-                      new Side(now, proposed),
+                      new RevisionView(old, tree),
+                      new RevisionView(now, proposed),
                       past.commit()));
     } catch (GitException e) {
       throw new UsageException(String.valueOf(e.getMessage()));
@@ -168,7 +176,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
   }
 
   private static Result compare(
-      Request request, Context context, Side base, Side head, String commit) {
+      Request request, Context context, RevisionView base, RevisionView head, String commit) {
     if (base.revision().relations().isEmpty()
         && head.revision().relations().isEmpty()
         && head.files().files().stream().allMatch(path -> Languages.of(path) == null)) {
@@ -218,7 +226,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
     return request.paths().isEmpty() ? working : new Overlay(working, written, deleted);
   }
 
-  private static void refuseConflicts(Side head) {
+  private static void refuseConflicts(RevisionView head) {
     for (String file :
         head.revision().problems().stream()
             .map(problem -> problem.location().file())
@@ -306,7 +314,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
   /**
    * A package that reports on the project has dozens of models that nothing of the team's reads.
    */
-  private static List<Node> ownFirst(List<Node> parentsFirst, Side head) {
+  private static List<Node> ownFirst(List<Node> parentsFirst, RevisionView head) {
     Set<String> leading = new HashSet<>();
     for (Node node : parentsFirst.reversed()) {
       if (!node.isInstalled() || leading.contains(node.id())) {

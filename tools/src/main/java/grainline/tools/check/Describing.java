@@ -1,20 +1,23 @@
 package grainline.tools.check;
 
-import grainline.graph.Address;
-import grainline.graph.Location;
+import grainline.core.Address;
+import grainline.core.Location;
+import grainline.core.Owner;
+import grainline.core.Phrases;
+import grainline.core.Strength;
+import grainline.diff.Change;
+import grainline.diff.Comparison;
+import grainline.documents.store.Library;
+import grainline.documents.store.Mention;
+import grainline.documents.store.Place;
+import grainline.documents.store.Uris;
 import grainline.graph.Node;
-import grainline.graph.Owner;
-import grainline.graph.Strength;
-import grainline.graph.library.Library;
-import grainline.graph.library.Mention;
-import grainline.graph.library.Place;
-import grainline.graph.library.Uris;
 import grainline.graph.store.Words;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Context;
+import grainline.tools.answer.Connections;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
-import grainline.tools.library.Connections;
-import grainline.tools.library.Shelf;
+import grainline.workspace.Context;
+import grainline.workspace.library.DocumentSession;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -43,12 +46,13 @@ public record Describing(
             .filter(change -> comparison.base.node(change.id) != null)
             .filter(change -> change.isAffected() || comparison.head.node(change.id) == null)
             .toList();
-    return changes.isEmpty() || !Shelf.hasDocuments(context)
+    return changes.isEmpty() || !DocumentSession.hasDocuments(context)
         ? List.of()
-        : Shelf.ask(context, shelf -> of(changes, comparison, shelf));
+        : DocumentSession.ask(context, shelf -> of(changes, comparison, shelf));
   }
 
-  private static List<Describing> of(List<Change> changes, Comparison comparison, Shelf shelf) {
+  private static List<Describing> of(
+      List<Change> changes, Comparison comparison, DocumentSession shelf) {
     List<Mention> mentions = new ArrayList<>();
     Map<String, String> gone = new HashMap<>();
     for (Change change : changes) {
@@ -106,7 +110,7 @@ public record Describing(
     return new Mention(uri, at, "", name, Strength.DECLARED);
   }
 
-  private static Describing of(List<Mention> place, Shelf shelf) {
+  private static Describing of(List<Mention> place, DocumentSession shelf) {
     Mention first = place.getFirst();
     Place document = shelf.library().place(Uris.document(first.uri())).orElseThrow();
     return new Describing(
@@ -129,8 +133,8 @@ public record Describing(
   static void print(List<Describing> shown, int total, Text out) {
     if (total > 0) {
       out.add(Text.Style.STRONG, "Documents to review").line();
-      shown.forEach(place -> Phrases.place(place.file(), place.line(), out).line(place.sentence()));
-      Phrases.cut(shown.size(), total, out);
+      shown.forEach(place -> Print.place(place.file(), place.line(), out).line(place.sentence()));
+      Print.cut(shown.size(), total, out);
       out.line();
     }
   }

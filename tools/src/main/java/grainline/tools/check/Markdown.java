@@ -1,10 +1,10 @@
 package grainline.tools.check;
 
-import static grainline.tools.answer.MarkdownText.escape;
+import static grainline.io.text.MarkdownText.escape;
 
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Json;
+import grainline.core.Diagnostic;
+import grainline.core.Phrases;
+import grainline.io.json.Json;
 import grainline.tools.frame.Text;
 import java.util.List;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package grainline.tools.check;
 
-import grainline.tools.answer.MarkdownText;
-import grainline.tools.answer.Phrases;
+import grainline.core.Phrases;
+import grainline.io.text.MarkdownText;
 import grainline.tools.frame.Text;
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -1,10 +1,17 @@
 package grainline.tools.check;
 
+import grainline.diff.Change;
+import grainline.diff.Comparison;
+import grainline.diff.RevisionView;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sql.schema.Table;
-import grainline.tools.frame.Context;
-import grainline.tools.warehouse.Trial;
+import grainline.workspace.Context;
+import grainline.workspace.change.Amounts;
+import grainline.workspace.change.Inliner;
+import grainline.workspace.change.PrivateUses;
+import grainline.workspace.change.Unmeasurable;
+import grainline.workspace.warehouse.Trial;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -112,7 +119,7 @@ final class Measurer {
     return "sum(" + column.toLowerCase(Locale.ROOT) + ")";
   }
 
-  private Map<String, Optional<BigDecimal>> figures(Side side, Node node) {
+  private Map<String, Optional<BigDecimal>> figures(RevisionView side, Node node) {
     Inliner inliner = new Inliner(side, changed, trial, uses);
     String from = " from " + inliner.name(node.id());
     List<String> summed =

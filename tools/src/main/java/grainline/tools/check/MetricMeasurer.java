@@ -4,13 +4,17 @@ import grainline.compiler.semantic.Idioms;
 import grainline.compiler.semantic.Layer;
 import grainline.compiler.semantic.Refused;
 import grainline.compiler.semantic.sql.MetricSql;
+import grainline.diff.Comparison;
+import grainline.diff.RevisionView;
 import grainline.graph.Node;
 import grainline.sources.semantic.Calculation;
 import grainline.sources.semantic.Formula;
 import grainline.sources.semantic.Metric;
 import grainline.sources.semantic.SemanticModel;
 import grainline.sql.schema.Constraint;
-import grainline.tools.warehouse.Trial;
+import grainline.workspace.change.Inliner;
+import grainline.workspace.change.PrivateUses;
+import grainline.workspace.warehouse.Trial;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -155,7 +159,11 @@ record MetricMeasurer(Comparison comparison, Set<String> changed, Trial trial, P
   }
 
   private List<Optional<BigDecimal>> run(
-      Side side, Layer layer, Metric metric, List<String> by, BinaryOperator<String> select) {
+      RevisionView side,
+      Layer layer,
+      Metric metric,
+      List<String> by,
+      BinaryOperator<String> select) {
     MetricSql.Query query = MetricSql.compile(layer, List.of(metric), by, List.of(), false);
     Inliner inliner = new Inliner(side, changed, trial, uses);
     String table = inliner.query(query.sql());

@@ -1,8 +1,8 @@
 package grainline.tools.check;
 
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Json;
+import grainline.core.Diagnostic;
+import grainline.core.Phrases;
+import grainline.io.json.Json;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

@@ -1,23 +1,28 @@
 package grainline.tools.coverage;
 
+import grainline.core.Phrases;
+import grainline.documents.index.KeyValues;
+import grainline.documents.index.ValueMatcher;
+import grainline.documents.store.Mention;
+import grainline.documents.store.Place;
+import grainline.documents.store.Uris;
+import grainline.graph.Labels;
 import grainline.graph.Node;
-import grainline.graph.library.Mention;
-import grainline.graph.library.Place;
-import grainline.graph.library.Uris;
 import grainline.graph.store.Words;
-import grainline.sources.documents.KeyValues;
-import grainline.sources.documents.ValueMatcher;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Stamp;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
+import grainline.tools.answer.Print;
+import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.library.Shelf;
-import grainline.tools.warehouse.ColumnValues;
-import grainline.tools.warehouse.QueryTool;
 import grainline.warehouse.profile.Personal;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.coverage.Matching;
+import grainline.workspace.coverage.Shapes;
+import grainline.workspace.library.DocumentSession;
+import grainline.workspace.lookup.Stamp;
+import grainline.workspace.warehouse.ColumnValues;
+import grainline.workspace.warehouse.QueryRules;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -41,7 +46,7 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
           String column,
       @Parameter(help = "Count only the documents in this folder or under this URI.")
           @Nullable String under,
-      @Parameter(help = Phrases.LIMIT_HELP, fallback = "50") int limit,
+      @Parameter(help = Help.LIMIT, fallback = "50") int limit,
       Caller caller) {}
 
   /** A value of the column, and how many rows hold it. */
@@ -106,7 +111,7 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
   @Override
   public Result run(Request request, Context context) {
     ColumnValues.require(context);
-    return Shelf.ask(
+    return DocumentSession.ask(
         context,
         shelf -> {
           Node column = ColumnValues.column(shelf.index(), request.column());
@@ -121,7 +126,7 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
         });
   }
 
-  private static Result answer(Matching all, String under, Request request, Shelf shelf) {
+  private static Result answer(Matching all, String under, Request request, DocumentSession shelf) {
     int limit = request.limit();
     UnaryOperator<String> shown = request.caller().isAgent() ? Personal::masked : value -> value;
     Matching matching =
@@ -177,7 +182,7 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
           "A number counts as documented wherever it stands, even if it means something else there.");
     }
     return new Result(
-        Phrases.label(matching.column()),
+        Labels.label(matching.column()),
         rows.size(),
         matching.rows(rows.keySet()) + matching.counts().empty(),
         matching.counts().empty(),
@@ -202,7 +207,7 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
    * shape, and the values of a key column that shares most of the documented ones.
    */
   private static Map<String, Set<String>> otherValues(
-      Matching matching, Shapes shapes, String under, Shelf shelf) {
+      Matching matching, Shapes shapes, String under, DocumentSession shelf) {
     Set<String> held =
         matching.counts().rows().keySet().stream()
             .map(v -> Words.fold(v.strip()))
@@ -261,7 +266,7 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
                 Phrases.number(result.silentDocuments()),
                 Phrases.number(result.totalDocuments())));
     if (result.totalUndocumented() > 0) {
-      Phrases.heading(
+      Print.heading(
           "In the data and in no document ("
               + Phrases.count(result.undocumentedRows(), "row")
               + ")",
@@ -271,33 +276,33 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
             .add(Text.Style.WARNING, Phrases.brief(value.value(), 100))
             .line("  " + Phrases.count(value.rows(), "row"));
       }
-      Phrases.cut(result.undocumented().size(), result.totalUndocumented(), out);
+      Print.cut(result.undocumented().size(), result.totalUndocumented(), out);
     }
     if (result.totalUnused() > 0) {
-      Phrases.heading("Documents whose values never occur in the data", out);
+      Print.heading("Documents whose values never occur in the data", out);
       for (Unused document : result.unused()) {
-        Phrases.place(document.file(), 1, out)
+        Print.place(document.file(), 1, out)
             .add(Text.Style.NAME, Phrases.brief(document.name(), 80));
         out.add("  " + document.uri())
             .add(Text.Style.DIM, "  " + Phrases.some(document.values(), 5))
             .line();
       }
-      Phrases.cut(result.unused().size(), result.totalUnused(), out);
+      Print.cut(result.unused().size(), result.totalUnused(), out);
     }
     if (result.totalAbsent() > 0) {
-      Phrases.heading("In documents and not in the data", out);
+      Print.heading("In documents and not in the data", out);
       List<String> values =
           result.absent().stream().map(a -> a.value() + " (" + a.documents() + ")").toList();
       out.line("  " + Phrases.some(values, 0, result.totalAbsent()));
     }
     out.line();
-    Phrases.notes(result.notes(), out);
-    result.revision().print(out);
+    Print.notes(result.notes(), out);
+    Print.revision(result.revision(), out);
   }
 
   @Override
   public boolean isOffered(Context context) {
-    return new QueryTool().isOffered(context) && Shelf.hasDocuments(context);
+    return QueryRules.allowsAgents(context) && DocumentSession.hasDocuments(context);
   }
 
   @Override

@@ -1,18 +1,22 @@
 package grainline.tools.cypher;
 
+import grainline.core.Phrases;
+import grainline.core.UsageException;
 import grainline.graph.query.NearMisses;
 import grainline.graph.store.Words;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Stamp;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
+import grainline.tools.answer.Grid;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
-import grainline.tools.library.Shelf;
-import grainline.tools.projection.GraphSchema;
-import grainline.tools.warehouse.Grid;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.cypher.CypherGuard;
+import grainline.workspace.cypher.Mirror;
+import grainline.workspace.cypher.Worker;
+import grainline.workspace.library.DocumentSession;
+import grainline.workspace.lookup.Stamp;
+import grainline.workspace.projection.GraphSchema;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,7 +81,7 @@ public final class CypherTool implements Tool<CypherTool.Request, CypherTool.Res
   @Override
   public Result run(Request request, Context context) {
     if (request.schema() && request.query() == null) {
-      return Shelf.ask(
+      return DocumentSession.ask(
           context,
           shelf ->
               new Result(
@@ -104,10 +108,11 @@ public final class CypherTool implements Tool<CypherTool.Request, CypherTool.Res
     String refusal = guard.refusal();
     return refusal != null
         ? new Result(List.of(), List.of(), null, null, refusal, List.of(), null)
-        : Shelf.ask(context, shelf -> answer(guard, request, shelf, context));
+        : DocumentSession.ask(context, shelf -> answer(guard, request, shelf, context));
   }
 
-  private static Result answer(CypherGuard guard, Request request, Shelf shelf, Context context) {
+  private static Result answer(
+      CypherGuard guard, Request request, DocumentSession shelf, Context context) {
     boolean agent = request.caller().isAgent();
     Mirror.Reply reply =
         Mirror.ask(
@@ -155,7 +160,7 @@ public final class CypherTool implements Tool<CypherTool.Request, CypherTool.Res
     if (result.refused() != null) {
       out.add(Text.Style.ERROR, "refused").line(": " + result.refused());
     } else if (result.schema() != null) {
-      result.schema().print(out);
+      SchemaText.print(result.schema(), out);
     }
     if (result.refused() == null && (result.schema() == null || !result.columns().isEmpty())) {
       Grid.print(result.columns(), result.rows(), out);
@@ -170,9 +175,9 @@ public final class CypherTool implements Tool<CypherTool.Request, CypherTool.Res
                 : " The cap on bytes was reached, so return less.");
       }
     }
-    Phrases.notes(result.notes(), out);
+    Print.notes(result.notes(), out);
     if (result.revision() != null) {
-      result.revision().print(out);
+      Print.revision(result.revision(), out);
     }
   }
 

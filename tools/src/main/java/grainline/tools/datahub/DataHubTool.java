@@ -1,19 +1,22 @@
 package grainline.tools.datahub;
 
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.io.http.JsonClient;
+import grainline.io.http.ServiceException;
 import grainline.sources.datahub.DataHub;
 import grainline.sources.datahub.DataHubSource;
 import grainline.sources.datahub.Parity;
 import grainline.sources.datahub.Proposals;
 import grainline.sources.datahub.Pull;
-import grainline.sources.http.JsonClient;
-import grainline.sources.http.ServiceException;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.datahub.Datasets;
+import grainline.workspace.datahub.SharedFindings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -208,7 +211,7 @@ public final class DataHubTool implements Tool<DataHubTool.Request, DataHubTool.
       out.line(check.assumption() + (check.detail().isEmpty() ? "" : ": " + check.detail()));
     }
     out.line(result.summary());
-    Phrases.notes(result.notes(), out);
+    Print.notes(result.notes(), out);
   }
 
   @Override

@@ -1,9 +1,9 @@
 package grainline.tools.describe;
 
+import grainline.core.Phrases;
 import grainline.graph.Node;
 import grainline.graph.store.Graph;
 import grainline.sql.schema.Constraint;
-import grainline.tools.answer.Phrases;
 import java.util.List;
 import java.util.Locale;
 

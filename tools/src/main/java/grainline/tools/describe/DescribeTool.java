@@ -1,18 +1,18 @@
 package grainline.tools.describe;
 
-import grainline.code.store.CodeSymbol;
 import grainline.graph.Node;
-import grainline.tools.answer.Phrases;
-import grainline.tools.code.Codebase;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
+import grainline.tools.answer.Connections;
+import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.generated.Blank;
-import grainline.tools.generated.Generated;
-import grainline.tools.library.Connections;
-import grainline.tools.library.Shelf;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.code.CodeSymbol;
+import grainline.workspace.generated.Blank;
+import grainline.workspace.generated.Generated;
+import grainline.workspace.library.DocumentSession;
+import grainline.workspace.symbols.Codebase;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -26,13 +26,12 @@ public final class DescribeTool implements Tool<DescribeTool.Request, Descriptio
 
   /** What to describe. */
   public record Request(
-      @Parameter(help = Phrases.NAME_HELP, form = Parameter.Form.ARGUMENT, required = true)
-          String name,
+      @Parameter(help = Help.NAME, form = Parameter.Form.ARGUMENT, required = true) String name,
       @Parameter(help = "Add the rendered SQL.") boolean sql,
       @Parameter(help = "The most columns and neighbours to list; 0 lists all.")
           @Nullable Integer limit,
       Caller caller,
-      @Parameter(help = Phrases.AT_HELP) @Nullable String at) {}
+      @Parameter(help = Help.AT) @Nullable String at) {}
 
   @Override
   public Offer offer() {
@@ -63,7 +62,7 @@ public final class DescribeTool implements Tool<DescribeTool.Request, Descriptio
     return context.ask(
         request.at(),
         index ->
-            Shelf.ask(
+            DocumentSession.ask(
                 context,
                 index,
                 false,
@@ -75,9 +74,9 @@ public final class DescribeTool implements Tool<DescribeTool.Request, Descriptio
   }
 
   private static Description describe(
-      Request request, int limit, Shelf shelf, Codebase code, Context context) {
+      Request request, int limit, DocumentSession shelf, Codebase code, Context context) {
     String name = request.name();
-    if (Shelf.isUri(name) || shelf.index().names().resolve(name).isEmpty()) {
+    if (DocumentSession.isUri(name) || shelf.index().names().resolve(name).isEmpty()) {
       Optional<CodeSymbol> symbol = code.meant(name);
       if (symbol.isPresent()) {
         return SymbolDescriber.describe(
@@ -88,7 +87,8 @@ public final class DescribeTool implements Tool<DescribeTool.Request, Descriptio
             Generated.of(context, () -> Blank.of(symbol.get(), shelf.index())));
       }
       Optional<String> uri = shelf.find(name);
-      if (uri.isPresent() || (shelf.isMeantFor(name) && (Shelf.isUri(name) || !code.exists()))) {
+      if (uri.isPresent()
+          || (shelf.isMeantFor(name) && (DocumentSession.isUri(name) || !code.exists()))) {
         return PlaceDescriber.describe(
             shelf, uri.orElseGet(() -> shelf.require(name)), request, context);
       }

@@ -1,12 +1,11 @@
 package grainline.tools.describe;
 
-import grainline.compiler.index.Index;
-import grainline.compiler.index.Outline;
-import grainline.compiler.index.StoredQuery;
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Location;
+import grainline.core.Phrases;
+import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.graph.query.Flow;
@@ -14,20 +13,21 @@ import grainline.graph.store.Graph;
 import grainline.sources.Definition;
 import grainline.sql.Analysis;
 import grainline.sql.lineage.Lineage;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import grainline.tools.answer.Caveat;
-import grainline.tools.answer.Doubt;
-import grainline.tools.answer.Lookup;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Stamp;
-import grainline.tools.findings.Earlier;
-import grainline.tools.frame.Context;
-import grainline.tools.generated.Blank;
-import grainline.tools.generated.Generated;
-import grainline.tools.library.Connections;
-import grainline.tools.warehouse.ProfileView;
+import grainline.tools.answer.Connections;
+import grainline.tools.answer.ProfileView;
+import grainline.workspace.Context;
+import grainline.workspace.findings.Earlier;
+import grainline.workspace.generated.Blank;
+import grainline.workspace.generated.Generated;
+import grainline.workspace.index.Index;
+import grainline.workspace.index.Outline;
+import grainline.workspace.index.StoredQuery;
+import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.Lookup;
+import grainline.workspace.lookup.Stamp;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -125,7 +125,7 @@ final class Describer {
   /** What is declared or derived. What a profile saw is shown with the profile. */
   private Stream<Constraint> constraints() {
     return index.table(address.node()).constraints().stream()
-        .filter(constraint -> constraint.certainty() != Certainty.OBSERVED);
+        .filter(constraint -> constraint.certainty() != Strength.OBSERVED);
   }
 
   private Description.Column column(Node column) {

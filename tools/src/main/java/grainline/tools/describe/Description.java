@@ -1,18 +1,17 @@
 package grainline.tools.describe;
 
 import grainline.compiler.Understanding;
+import grainline.core.Owner;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
-import grainline.graph.Owner;
 import grainline.sources.warehouse.Observations;
-import grainline.sql.schema.Certainty;
 import grainline.tools.answer.Caveat;
-import grainline.tools.answer.Doubt;
-import grainline.tools.answer.Stamp;
-import grainline.tools.code.SymbolView;
-import grainline.tools.findings.Earlier;
-import grainline.tools.library.Connections;
-import grainline.tools.warehouse.ProfileView;
+import grainline.tools.answer.Connections;
+import grainline.tools.answer.ProfileView;
+import grainline.workspace.findings.Earlier;
+import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.Stamp;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -108,7 +107,7 @@ public record Description(
       int line) {}
 
   /** What a test, a contract or DDL says of the rows. */
-  public record Promise(String claim, Certainty strength, String file, int line) {}
+  public record Promise(String claim, Strength strength, String file, int line) {}
 
   /** What lies one hop away, and how many there are in all. */
   public record Neighbours(List<Neighbour> nodes, int total) {}

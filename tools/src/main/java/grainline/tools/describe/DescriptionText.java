@@ -1,15 +1,15 @@
 package grainline.tools.describe;
 
+import grainline.core.Phrases;
+import grainline.documents.store.Uris;
 import grainline.graph.EdgeKind;
+import grainline.graph.Labels;
 import grainline.graph.NodeType;
-import grainline.graph.library.Uris;
 import grainline.tools.answer.Caveat;
-import grainline.tools.answer.Doubt;
-import grainline.tools.answer.Item;
-import grainline.tools.answer.Phrases;
-import grainline.tools.code.SymbolView;
-import grainline.tools.findings.Earlier;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
+import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.Item;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,8 +36,9 @@ final class DescriptionText {
   }
 
   void print() {
-    new Item(subject.id(), subject.name(), subject.type(), subject.file(), subject.line())
-        .print(out)
+    Print.item(
+            new Item(subject.id(), subject.name(), subject.type(), subject.file(), subject.line()),
+            out)
         .line();
     if (!subject.description().isBlank()) {
       boolean whole = subject.id().startsWith(Uris.LIBRARY) || subject.code() != null;
@@ -70,7 +71,7 @@ final class DescriptionText {
       grain.ifPresent(GrainText::joins);
     }
     Caveat.print(subject.caveats(), out);
-    Earlier.print(subject.earlierFindings(), out);
+    Print.earlier(subject.earlierFindings(), out);
     if (subject.documents() != null) {
       subject.documents().print(out);
     }
@@ -82,12 +83,12 @@ final class DescriptionText {
     }
     problems();
     if (subject.sql() != null) {
-      Phrases.heading("SQL", out);
+      Print.heading("SQL", out);
       out.line(subject.sql().strip());
     }
     out.line();
-    Phrases.notes(subject.notes(), out);
-    subject.revision().print(out);
+    Print.notes(subject.notes(), out);
+    Print.revision(subject.revision(), out);
   }
 
   private void field(String label, @Nullable String value) {
@@ -114,28 +115,28 @@ final class DescriptionText {
         .filter(wanted)
         .map(
             other ->
-                Phrases.label(other.id(), other.name())
+                Labels.label(other.id(), other.name())
                     + (other.type() == NodeType.EXPOSURE ? " (exposure)" : ""))
         .toList();
   }
 
   private void edges(String title, Description.Neighbours neighbours) {
     if (neighbours.total() > 0) {
-      Phrases.heading(title, out);
+      Print.heading(title, out);
     }
     for (Description.Neighbour other : neighbours.nodes()) {
-      Phrases.place(other.file(), other.line(), out).add(other.kind().label() + " ");
-      out.add(Text.Style.NAME, Phrases.label(other.id(), other.name())).line();
+      Print.place(other.file(), other.line(), out).add(other.kind().label() + " ");
+      out.add(Text.Style.NAME, Labels.label(other.id(), other.name())).line();
     }
-    Phrases.cut(neighbours.nodes().size(), neighbours.total(), out);
+    Print.cut(neighbours.nodes().size(), neighbours.total(), out);
   }
 
   private void promises() {
     if (!subject.promises().isEmpty()) {
-      Phrases.heading("Known", out);
+      Print.heading("Known", out);
     }
     for (Description.Promise promise : subject.promises()) {
-      Phrases.place(promise.file(), promise.line(), out).add(promise.claim());
+      Print.place(promise.file(), promise.line(), out).add(promise.claim());
       out.add(Text.Style.DIM, " (" + promise.strength().label() + ")").line();
     }
   }
@@ -146,7 +147,7 @@ final class DescriptionText {
     }
     String count = Phrases.number(subject.totalColumns());
     String extent = subject.moreColumns() ? count + " known; there may be more" : count;
-    Phrases.heading("Columns (" + extent + ")", out);
+    Print.heading("Columns (" + extent + ")", out);
     int width = subject.columns().stream().mapToInt(c -> c.name().length()).max().orElse(0);
     for (Description.Column column : subject.columns()) {
       List<String> facts = new ArrayList<>(column.facts());
@@ -160,7 +161,7 @@ final class DescriptionText {
       out.add(facts.isEmpty() ? "" : "  [" + String.join("; ", facts) + "]");
       out.add(Text.Style.DIM, about.isEmpty() ? "" : "  " + about).line();
     }
-    Phrases.cut(subject.columns().size(), subject.totalColumns(), out);
+    Print.cut(subject.columns().size(), subject.totalColumns(), out);
     if (!subject.columnsInUse().isEmpty()) {
       out.line("  Its readers also name: " + Phrases.some(subject.columnsInUse(), 4 * NAMES));
     }
@@ -168,9 +169,9 @@ final class DescriptionText {
 
   private void problems() {
     if (!subject.problems().isEmpty()) {
-      Phrases.heading("Not understood", out);
+      Print.heading("Not understood", out);
       for (Doubt doubt : Phrases.first(subject.problems(), 5)) {
-        doubt.print(out);
+        Print.doubt(doubt, out);
         out.add(Text.Style.DIM, "  mend: ").line(doubt.mend());
       }
       if (subject.problems().size() > 5) {

@@ -1,8 +1,8 @@
 package grainline.tools.describe;
 
 import grainline.compiler.KeyNote;
+import grainline.core.Strength;
 import grainline.sql.grain.JoinFact;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Risk;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ public record Grain(
     List<Grain.Measure> measures) {
 
   /** Unless {@code strict}, rows with a null in the key are exempt from it. */
-  public record Key(List<String> columns, boolean strict, Certainty strength, String why) {}
+  public record Key(List<String> columns, boolean strict, Strength strength, String why) {}
 
   /**
    * One join of the relation's SQL.

@@ -1,8 +1,8 @@
 package grainline.tools.describe;
 
-import grainline.compiler.index.Index;
-import grainline.compiler.index.Outline;
 import grainline.graph.query.Flow;
+import grainline.workspace.index.Index;
+import grainline.workspace.index.Outline;
 import java.util.List;
 
 /** A relation's grain without the rest of its description. */

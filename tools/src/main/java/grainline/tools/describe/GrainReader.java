@@ -1,18 +1,18 @@
 package grainline.tools.describe;
 
-import grainline.compiler.index.Outline;
-import grainline.compiler.index.StoredQuery;
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Location;
+import grainline.core.Phrases;
+import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.query.Flow;
 import grainline.sql.Analysis;
 import grainline.sql.grain.JoinFact;
-import grainline.sql.schema.Certainty;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
-import grainline.tools.answer.Phrases;
+import grainline.workspace.index.Outline;
+import grainline.workspace.index.StoredQuery;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -108,7 +108,7 @@ final class GrainReader {
 
   /** A key that exempts nulls is strict once none of its columns can be null. */
   private Grain.Key key(Constraint.Unique key) {
-    Certainty certainty = key.certainty();
+    Strength certainty = key.certainty();
     Set<String> reasons = new LinkedHashSet<>(List.of(key.reason()));
     for (String column : key.strict() ? List.<String>of() : key.columns()) {
       Optional<Constraint.NotNull> filled =

@@ -1,9 +1,10 @@
 package grainline.tools.describe;
 
 import grainline.compiler.KeyNote;
+import grainline.core.Phrases;
 import grainline.sql.grain.JoinFact;
 import grainline.sql.schema.Risk;
-import grainline.tools.answer.Phrases;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
 
 /** Writes a {@link Grain} for people and agents. */
@@ -22,7 +23,7 @@ final class GrainText {
   }
 
   void keys() {
-    Phrases.heading("Grain", out);
+    Print.heading("Grain", out);
     if (grain.sentence() == null) {
       out.add("  ").add(Text.Style.WARNING, "unknown");
       out.line(
@@ -75,7 +76,7 @@ final class GrainText {
     if (grain.joins().isEmpty()) {
       return;
     }
-    Phrases.heading("Joins (" + grain.joins().size() + ")", out);
+    Print.heading("Joins (" + grain.joins().size() + ")", out);
     for (Grain.Join join : Phrases.first(grain.joins(), JOINS)) {
       out.add(Text.Style.DIM, "  line " + join.line() + ": ");
       out.add(join.kind() + " join ")

@@ -1,15 +1,15 @@
 package grainline.tools.describe;
 
-import grainline.graph.library.Library;
-import grainline.graph.library.Place;
-import grainline.graph.library.Uris;
-import grainline.sources.documents.Changes;
-import grainline.tools.answer.Phrases;
-import grainline.tools.findings.Earlier;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.UsageException;
-import grainline.tools.library.Connections;
-import grainline.tools.library.Shelf;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.documents.index.Changes;
+import grainline.documents.store.Library;
+import grainline.documents.store.Place;
+import grainline.documents.store.Uris;
+import grainline.tools.answer.Connections;
+import grainline.workspace.Context;
+import grainline.workspace.findings.Earlier;
+import grainline.workspace.library.DocumentSession;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -28,7 +28,7 @@ final class PlaceDescriber {
   private PlaceDescriber() {}
 
   static Description describe(
-      Shelf shelf, String uri, DescribeTool.Request request, Context context) {
+      DocumentSession shelf, String uri, DescribeTool.Request request, Context context) {
     Library library = shelf.library();
     Place place =
         library

@@ -1,12 +1,13 @@
 package grainline.tools.describe;
 
-import grainline.compiler.index.Index;
-import grainline.compiler.index.Runs;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Context;
+import grainline.core.Phrases;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
 import grainline.warehouse.connect.WarehouseException;
 import grainline.warehouse.history.Run;
+import grainline.workspace.Context;
+import grainline.workspace.index.Index;
+import grainline.workspace.index.Runs;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -33,7 +34,7 @@ public record RunsView(List<Run> latest, int total) {
   }
 
   void print(Text out) {
-    Phrases.heading(
+    Print.heading(
         total > latest.size() ? "Runs, the newest of " + Phrases.number(total) : "Runs", out);
     for (Run run : latest) {
       out.add(

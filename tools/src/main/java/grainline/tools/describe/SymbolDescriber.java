@@ -1,10 +1,9 @@
 package grainline.tools.describe;
 
-import grainline.code.store.CodeSymbol;
-import grainline.tools.answer.Stamp;
-import grainline.tools.code.Codebase;
-import grainline.tools.code.SymbolView;
-import grainline.tools.generated.Filled;
+import grainline.workspace.code.CodeSymbol;
+import grainline.workspace.generated.Filled;
+import grainline.workspace.lookup.Stamp;
+import grainline.workspace.symbols.Codebase;
 import java.util.List;
 import java.util.stream.Collectors;
 

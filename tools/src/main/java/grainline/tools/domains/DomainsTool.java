@@ -1,19 +1,23 @@
 package grainline.tools.domains;
 
-import grainline.compiler.index.Index;
+import grainline.core.Phrases;
+import grainline.core.Strength;
 import grainline.graph.NodeType;
-import grainline.graph.Strength;
-import grainline.graph.query.Search;
-import grainline.tools.answer.Item;
-import grainline.tools.answer.Phrases;
+import grainline.tools.answer.Print;
 import grainline.tools.answer.Resolution;
-import grainline.tools.answer.Stamp;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.generated.Filled;
-import grainline.tools.generated.Generated;
+import grainline.workspace.Context;
+import grainline.workspace.domains.Domain;
+import grainline.workspace.domains.Domains;
+import grainline.workspace.domains.Grouping;
+import grainline.workspace.generated.Filled;
+import grainline.workspace.generated.Generated;
+import grainline.workspace.index.Index;
+import grainline.workspace.lookup.Item;
+import grainline.workspace.lookup.Stamp;
+import grainline.workspace.search.Search;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -178,16 +182,17 @@ public final class DomainsTool implements Tool<DomainsTool.Request, DomainsTool.
         continue;
       }
       for (Domain.Member model : domain.models()) {
-        new Item(model.id(), model.name(), model.type(), model.file(), model.line()).print(out);
+        Print.item(
+            new Item(model.id(), model.name(), model.type(), model.file(), model.line()), out);
         out.add(Text.Style.DIM, "  " + String.join("; ", model.because())).line();
       }
-      Phrases.cut(domain.models().size(), domain.size(), out);
+      Print.cut(domain.models().size(), domain.size(), out);
     }
     out.line();
     if (result.about() == null && !result.ungrouped().isEmpty()) {
       out.line("In no domain: " + Phrases.some(result.ungrouped(), 10));
     }
-    Phrases.notes(result.notes(), out);
-    result.revision().print(out);
+    Print.notes(result.notes(), out);
+    Print.revision(result.revision(), out);
   }
 }

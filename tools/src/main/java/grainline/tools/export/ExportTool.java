@@ -1,16 +1,22 @@
 package grainline.tools.export;
 
-import grainline.tools.answer.Lookup;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Stamp;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
-import grainline.tools.index.SharedIndex;
-import grainline.tools.library.Shelf;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.export.GraphMl;
+import grainline.workspace.export.Neo4j;
+import grainline.workspace.export.OpenLineage;
+import grainline.workspace.export.Pages;
+import grainline.workspace.export.Written;
+import grainline.workspace.library.DocumentSession;
+import grainline.workspace.lookup.Lookup;
+import grainline.workspace.lookup.Stamp;
+import grainline.workspace.sharing.SharedIndex;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -120,7 +126,7 @@ public final class ExportTool implements Tool<ExportTool.Request, ExportTool.Res
         Objects.requireNonNullElse(
             request.name(),
             String.valueOf(context.workspace().toAbsolutePath().normalize().getFileName()));
-    return Shelf.ask(
+    return DocumentSession.ask(
         context,
         shelf -> {
           try {
@@ -210,7 +216,7 @@ public final class ExportTool implements Tool<ExportTool.Request, ExportTool.Res
             + (result.removed() == 0
                 ? "."
                 : ", and removed " + Phrases.number(result.removed()) + " that are gone."));
-    Phrases.notes(result.notes(), out);
-    result.revision().print(out);
+    Print.notes(result.notes(), out);
+    Print.revision(result.revision(), out);
   }
 }

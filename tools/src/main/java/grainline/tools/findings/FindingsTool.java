@@ -1,17 +1,23 @@
 package grainline.tools.findings;
 
-import grainline.compiler.index.Index;
-import grainline.sql.rules.Finding.Severity;
-import grainline.tools.answer.Lookup;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.Json;
+import grainline.core.Phrases;
+import grainline.core.Severity;
+import grainline.core.UsageException;
+import grainline.io.json.Json;
+import grainline.tools.answer.Print;
+import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
-import grainline.tools.library.Shelf;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.findings.Draft;
+import grainline.workspace.findings.Earlier;
+import grainline.workspace.findings.FindingStore;
+import grainline.workspace.findings.SavedFinding;
+import grainline.workspace.index.Index;
+import grainline.workspace.library.DocumentSession;
+import grainline.workspace.lookup.Lookup;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,7 +35,7 @@ public final class FindingsTool implements Tool<FindingsTool.Request, FindingsTo
   public record Request(
       @Parameter(help = "add, or list (the default).", form = Parameter.Form.ARGUMENT, mcp = false)
           @Nullable Action action,
-      @Parameter(help = "What it is about. " + Phrases.NAME_HELP, form = Parameter.Form.ARGUMENT)
+      @Parameter(help = "What it is about. " + Help.NAME, form = Parameter.Form.ARGUMENT)
           @Nullable String name,
       @Parameter(help = "A short id of your choice. The same id updates that finding.")
           @Nullable String id,
@@ -43,7 +49,7 @@ public final class FindingsTool implements Tool<FindingsTool.Request, FindingsTo
           List<String> evidence,
       @Parameter(help = "The ids of earlier findings that it builds on.") List<String> builtOn,
       @Parameter(help = "Who found it.") @Nullable String author,
-      @Parameter(help = Phrases.LIMIT_HELP, fallback = "50", mcp = false) int limit,
+      @Parameter(help = Help.LIMIT, fallback = "50", mcp = false) int limit,
       Caller caller) {}
 
   /** The finding that was saved, or the findings, newest first. */
@@ -76,12 +82,6 @@ public final class FindingsTool implements Tool<FindingsTool.Request, FindingsTo
     return true;
   }
 
-  /** Who is at work, as far as the environment says. */
-  public static String author(Context context, Caller caller) {
-    String named = context.environment().apply("GIT_AUTHOR_NAME");
-    return caller.isAgent() ? "agent" : named != null ? named : System.getProperty("user.name", "");
-  }
-
   @Override
   public Result run(Request request, Context context) {
     boolean given = request.id() != null || request.title() != null || request.body() != null;
@@ -92,15 +92,15 @@ public final class FindingsTool implements Tool<FindingsTool.Request, FindingsTo
 
   /** The id of a node, or the URI of a document or a section. */
   private static String id(String name, Context context, Index index) {
-    if (!Shelf.isUri(name) && !index.names().resolve(name).isEmpty()) {
+    if (!DocumentSession.isUri(name) && !index.names().resolve(name).isEmpty()) {
       return Lookup.node(index, name).id();
     }
-    return Shelf.ask(
+    return DocumentSession.ask(
         context,
         index,
         false,
         shelf ->
-            (Shelf.isUri(name) ? Optional.of(shelf.require(name)) : shelf.find(name))
+            (DocumentSession.isUri(name) ? Optional.of(shelf.require(name)) : shelf.find(name))
                 .filter(uri -> shelf.library().place(uri).isPresent())
                 .orElseGet(() -> Lookup.node(index, name).id()));
   }
@@ -140,7 +140,7 @@ public final class FindingsTool implements Tool<FindingsTool.Request, FindingsTo
                 request.body(),
                 request.evidence().stream().map(name -> id(name, context, index)).toList(),
                 request.builtOn(),
-                Objects.requireNonNullElse(request.author(), author(context, request.caller()))));
+                Objects.requireNonNullElse(request.author(), request.caller().author(context))));
     return new Result(
         List.of(saved),
         1,
@@ -154,7 +154,7 @@ public final class FindingsTool implements Tool<FindingsTool.Request, FindingsTo
   public void print(Result result, Text out) {
     out.add(result.saved() ? "Saved " : "");
     for (SavedFinding finding : result.findings()) {
-      Earlier.of(finding).print(out);
+      Print.earlier(Earlier.of(finding), out);
       if (!result.saved()) {
         out.add(Text.Style.DIM, "  on " + finding.subject()).line();
         finding
@@ -168,7 +168,7 @@ public final class FindingsTool implements Tool<FindingsTool.Request, FindingsTo
       out.line(
           "No findings are recorded" + (result.notes().isEmpty() ? "." : " that can be read."));
     }
-    Phrases.cut(result.findings().size(), result.total(), out);
-    Phrases.notes(result.notes(), out);
+    Print.cut(result.findings().size(), result.total(), out);
+    Print.notes(result.notes(), out);
   }
 }

@@ -1,5 +1,9 @@
 package grainline.tools.frame;
 
+import grainline.core.UsageException;
+import grainline.io.file.FileErrors;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import java.util.Map;
@@ -31,7 +35,7 @@ public final class Outcome {
           text -> tool.print(result, text),
           text -> tool.printAside(result, text));
     } catch (UncheckedIOException e) {
-      throw UsageException.of(e);
+      throw FileErrors.explain(e);
     } catch (InvalidPathException e) {
       throw new UsageException("That is not a path: " + e.getReason() + ".");
     }

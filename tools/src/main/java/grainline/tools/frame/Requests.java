@@ -1,5 +1,8 @@
 package grainline.tools.frame;
 
+import grainline.core.UsageException;
+import grainline.io.json.Json;
+import grainline.workspace.Caller;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.RecordComponent;

@@ -1,5 +1,6 @@
 package grainline.tools.frame;
 
+import grainline.io.json.Json;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.ParameterizedType;

@@ -1,5 +1,7 @@
 package grainline.tools.frame;
 
+import grainline.core.UsageException;
+import grainline.workspace.Context;
 import org.jspecify.annotations.Nullable;
 
 /**

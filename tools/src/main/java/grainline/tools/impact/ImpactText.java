@@ -1,15 +1,18 @@
 package grainline.tools.impact;
 
 import grainline.code.link.Program;
-import grainline.graph.Owner;
-import grainline.graph.Strength;
-import grainline.tools.answer.Doubt;
-import grainline.tools.answer.Item;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Prominence;
+import grainline.core.Owner;
+import grainline.core.Phrases;
+import grainline.core.Strength;
+import grainline.diff.Prominence;
+import grainline.graph.Labels;
+import grainline.tools.answer.DiagnosticText;
+import grainline.tools.answer.Print;
 import grainline.tools.answer.Totals;
-import grainline.tools.findings.Earlier;
 import grainline.tools.frame.Text;
+import grainline.workspace.impact.Impact;
+import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.Item;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,27 +39,27 @@ final class ImpactText {
     verdict();
     Impact.Tried tried = impact.tried();
     if (tried != null) {
-      Phrases.heading(
+      Print.heading(
           tried.total() == 0
               ? "The change alters no existing row or value downstream"
               : "With the change",
           out);
-      tried.findings().forEach(finding -> finding.print(out));
-      Phrases.cut(tried.findings().size(), tried.total(), out);
+      tried.findings().forEach(finding -> DiagnosticText.print(finding, out));
+      Print.cut(tried.findings().size(), tried.total(), out);
     }
     for (Prominence group : Prominence.values()) {
       section(group);
     }
-    Phrases.cut(impact.affected().size(), impact.total(), out);
+    Print.cut(impact.affected().size(), impact.total(), out);
     namedBy();
     unknown();
-    Earlier.print(impact.earlierFindings(), out);
+    Print.earlier(impact.earlierFindings(), out);
     signOff();
     if (impact.total() + impact.totalUnknown() > 0) {
       out.line();
     }
-    Phrases.notes(impact.notes(), out);
-    impact.revision().print(out);
+    Print.notes(impact.notes(), out);
+    Print.revision(impact.revision(), out);
   }
 
   /** What is uncertain stays in, however short the rest is. */
@@ -68,11 +71,11 @@ final class ImpactText {
                 LinkedHashMap::new,
                 Collectors.mapping(
                     entry ->
-                        Phrases.label(entry.id(), entry.name())
+                        Labels.label(entry.id(), entry.name())
                             + (entry.strength() == Strength.ASSUMED ? " (assumed)" : ""),
                     Collectors.joining(", "))))
         .forEach((type, names) -> out.add(Text.Style.DIM, type.label() + ": ").line(names));
-    Phrases.cut(impact.affected().size(), impact.total(), out);
+    Print.cut(impact.affected().size(), impact.total(), out);
     if (impact.totalUnknown() > 0) {
       out.add(Text.Style.WARNING, "could not tell: ")
           .line(
@@ -81,9 +84,9 @@ final class ImpactText {
                   0,
                   impact.totalUnknown()));
     }
-    Earlier.print(impact.earlierFindings(), out);
-    Phrases.notes(impact.notes(), out);
-    impact.revision().print(out);
+    Print.earlier(impact.earlierFindings(), out);
+    Print.notes(impact.notes(), out);
+    Print.revision(impact.revision(), out);
   }
 
   private void verdict() {
@@ -118,14 +121,14 @@ final class ImpactText {
                         == group)
             .toList();
     if (!entries.isEmpty()) {
-      Phrases.heading(group.heading(), out);
+      Print.heading(group.heading(), out);
       entries.forEach(this::entry);
     }
   }
 
   private void signOff() {
     if (!impact.owners().isEmpty()) {
-      Phrases.heading("Sign-off", out);
+      Print.heading("Sign-off", out);
     }
     // Those who own the same things, as the members of a team do, share a line.
     Map<List<Object>, List<Impact.Share>> together = new LinkedHashMap<>();
@@ -155,9 +158,9 @@ final class ImpactText {
   }
 
   private void entry(Impact.Affected entry) {
-    new Item(entry.id(), entry.name(), entry.type(), entry.file(), entry.line()).print(out);
+    Print.item(new Item(entry.id(), entry.name(), entry.type(), entry.file(), entry.line()), out);
     List<String> path = new ArrayList<>(List.of(impact.subject().label()));
-    entry.path().forEach(hop -> path.add(Phrases.label(hop.id(), hop.name())));
+    entry.path().forEach(hop -> path.add(Labels.label(hop.id(), hop.name())));
     String columns = Phrases.some(entry.columns(), NAMES_ON_A_LINE);
     out.add(
         switch (entry.effect()) {
@@ -196,10 +199,10 @@ final class ImpactText {
 
   private void namedBy() {
     if (!impact.namedBy().isEmpty()) {
-      Phrases.heading("Tests and settings that name it", out);
+      Print.heading("Tests and settings that name it", out);
     }
     for (Impact.Naming naming : impact.namedBy()) {
-      Phrases.place(naming.file(), naming.line(), out);
+      Print.place(naming.file(), naming.line(), out);
       out.line(naming.name());
     }
   }
@@ -208,7 +211,7 @@ final class ImpactText {
     if (impact.unknown().isEmpty()) {
       return;
     }
-    Phrases.heading("Could not tell", out);
+    Print.heading("Could not tell", out);
     Map<Doubt, List<String>> beyond = new LinkedHashMap<>();
     for (Impact.Unknown entry : impact.unknown()) {
       List<String> names = beyond.computeIfAbsent(entry.reason(), reason -> new ArrayList<>());
@@ -219,11 +222,11 @@ final class ImpactText {
     }
     beyond.forEach(
         (reason, names) -> {
-          reason.print(out);
+          Print.doubt(reason, out);
           if (!names.isEmpty()) {
             out.add(Text.Style.DIM, "  and so: ").line(String.join(", ", names));
           }
         });
-    Phrases.cut(impact.unknown().size(), impact.totalUnknown(), out);
+    Print.cut(impact.unknown().size(), impact.totalUnknown(), out);
   }
 }

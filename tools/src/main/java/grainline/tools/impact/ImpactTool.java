@@ -1,24 +1,27 @@
 package grainline.tools.impact;
 
-import grainline.code.store.CodeSymbol;
-import grainline.compiler.index.Index;
+import grainline.core.Diagnostic;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
 import grainline.graph.Node;
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.answer.Item;
-import grainline.tools.answer.MarkdownText;
-import grainline.tools.answer.Phrases;
-import grainline.tools.check.Supposition;
-import grainline.tools.code.Codebase;
-import grainline.tools.findings.Draft;
-import grainline.tools.findings.Earlier;
-import grainline.tools.findings.FindingStore;
-import grainline.tools.findings.FindingsTool;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
+import grainline.io.text.MarkdownText;
+import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.change.WhatIf;
+import grainline.workspace.code.CodeSymbol;
+import grainline.workspace.findings.Draft;
+import grainline.workspace.findings.Earlier;
+import grainline.workspace.findings.FindingStore;
+import grainline.workspace.impact.CodeReach;
+import grainline.workspace.impact.Impact;
+import grainline.workspace.impact.Reach;
+import grainline.workspace.index.Index;
+import grainline.workspace.lookup.Item;
+import grainline.workspace.symbols.Codebase;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,12 +32,11 @@ import org.jspecify.annotations.Nullable;
 public final class ImpactTool implements Tool<ImpactTool.Request, Impact> {
   /** What is to change. */
   public record Request(
-      @Parameter(help = Phrases.NAME_HELP, form = Parameter.Form.ARGUMENT, required = true)
-          String name,
+      @Parameter(help = Help.NAME, form = Parameter.Form.ARGUMENT, required = true) String name,
       @Parameter(
               help =
                   "A change to try before making it: drop, rename or retype a column, or give a model a new grain.")
-          Supposition.@Nullable Kind change,
+          WhatIf.@Nullable Kind change,
       @Parameter(
               help =
                   "With change: the new name, the new type, or the new grain's columns and time unit, such as 'customer_id, week'.")
@@ -44,8 +46,8 @@ public final class ImpactTool implements Tool<ImpactTool.Request, Impact> {
                   "Only the names, without lines, paths and owners. Use it when you need to know what, and not how.")
           boolean brief,
       @Parameter(help = "Keep the answer as a finding.", mcp = false) boolean save,
-      @Parameter(help = Phrases.LIMIT_HELP, fallback = "50") int limit,
-      @Parameter(help = Phrases.AT_HELP) @Nullable String at) {}
+      @Parameter(help = Help.LIMIT, fallback = "50") int limit,
+      @Parameter(help = Help.AT) @Nullable String at) {}
 
   @Override
   public Offer offer() {
@@ -72,7 +74,7 @@ public final class ImpactTool implements Tool<ImpactTool.Request, Impact> {
 
   @Override
   public Impact run(Request request, Context context) {
-    Supposition.Kind change = request.change();
+    WhatIf.Kind change = request.change();
     if (request.at() != null && (change != null || request.save())) {
       throw new UsageException("--change and --save are for the working tree. Leave out --at.");
     }
@@ -104,8 +106,7 @@ public final class ImpactTool implements Tool<ImpactTool.Request, Impact> {
           Impact.Tried tried = null;
           if (change != null) {
             List<Diagnostic> found =
-                new Supposition(
-                        index, subject, change, Objects.requireNonNullElse(request.to(), ""))
+                new WhatIf(index, subject, change, Objects.requireNonNullElse(request.to(), ""))
                     .findings(context);
             tried = new Impact.Tried(Phrases.first(found, request.limit()), found.size());
           }
@@ -135,7 +136,7 @@ public final class ImpactTool implements Tool<ImpactTool.Request, Impact> {
                 MarkdownText.block(text.toString(), "text"),
                 impact.affected().stream().map(Impact.Affected::id).toList(),
                 List.of(),
-                FindingsTool.author(context, Caller.PERSON)));
+                Caller.PERSON.author(context)));
   }
 
   @Override

@@ -1,30 +1,33 @@
 package grainline.tools.index;
 
 import grainline.code.evidence.Compilers;
-import grainline.code.store.CodeSummary;
 import grainline.compiler.config.Configuration;
 import grainline.compiler.config.Remembered;
-import grainline.compiler.index.Index;
-import grainline.compiler.index.Overview;
-import grainline.compiler.index.Workspace;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
 import grainline.graph.NodeType;
-import grainline.sources.yaml.Yaml;
-import grainline.sources.yaml.YamlException;
+import grainline.io.yaml.Yaml;
+import grainline.io.yaml.YamlException;
 import grainline.sql.text.Dialect;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Stamp;
+import grainline.tools.answer.LibraryStatus;
+import grainline.tools.answer.Print;
 import grainline.tools.answer.Totals;
-import grainline.tools.code.Codebase;
-import grainline.tools.coverage.Matching;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
+import grainline.tools.answer.WarehouseStatus;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
-import grainline.tools.library.LibraryStatus;
-import grainline.tools.library.Shelf;
-import grainline.tools.warehouse.WarehouseStatus;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.code.CodeSummary;
+import grainline.workspace.coverage.Matching;
+import grainline.workspace.index.Index;
+import grainline.workspace.index.Overview;
+import grainline.workspace.index.Workspace;
+import grainline.workspace.library.DocumentSession;
+import grainline.workspace.lookup.Stamp;
+import grainline.workspace.sharing.LogImport;
+import grainline.workspace.sharing.SharedIndex;
+import grainline.workspace.symbols.Codebase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -139,10 +142,10 @@ public final class IndexTool implements Tool<IndexTool.Request, IndexTool.Result
       notes.add(LogImport.run(request.queryLog(), context, request.caller()));
     }
     if (request.rebuild()) {
-      Shelf.store(context).delete();
+      DocumentSession.store(context).delete();
     }
     LibraryStatus library =
-        Shelf.ask(
+        DocumentSession.ask(
                 context,
                 shelf -> {
                   if (warehouse != null && !request.noProfile()) {
@@ -215,7 +218,7 @@ public final class IndexTool implements Tool<IndexTool.Request, IndexTool.Result
       Totals.print(result.models(), result.statements(), result.counts(), out);
     }
     if (result.code() != null) {
-      Codebase.print(result.code(), out);
+      Print.code(result.code(), out);
     }
     if (result.library() != null) {
       result.library().print(5, out);
@@ -227,7 +230,7 @@ public final class IndexTool implements Tool<IndexTool.Request, IndexTool.Result
       out.add(Text.Style.WARNING, Phrases.count(result.problems(), "problem"));
       out.line("; `grainline status` gives each one's place, cause and mend.");
     }
-    Phrases.notes(result.notes(), out);
+    Print.notes(result.notes(), out);
     String work =
         result.nodesWritten() + result.nodesRemoved() == 0
             ? (result.warehouse() == null
@@ -242,6 +245,6 @@ public final class IndexTool implements Tool<IndexTool.Request, IndexTool.Result
                 + (result.nodesRemoved() == 0 ? "" : ", removed " + result.nodesRemoved());
     long tenths = (result.milliseconds() + 50) / 100;
     out.add(Text.Style.DIM, work + " (" + tenths / 10 + "." + tenths % 10 + " s).").line();
-    result.revision().print(out);
+    Print.revision(result.revision(), out);
   }
 }

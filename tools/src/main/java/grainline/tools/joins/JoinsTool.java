@@ -1,14 +1,20 @@
 package grainline.tools.joins;
 
 import grainline.compiler.config.Configuration;
-import grainline.compiler.index.Index;
-import grainline.tools.answer.Lookup;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Context;
+import grainline.core.Phrases;
+import grainline.tools.answer.Print;
+import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.warehouse.Probe;
+import grainline.workspace.Context;
+import grainline.workspace.index.Index;
+import grainline.workspace.joins.Figures;
+import grainline.workspace.joins.JoinFinder;
+import grainline.workspace.joins.JoinPaths;
+import grainline.workspace.joins.Routes;
+import grainline.workspace.lookup.Lookup;
+import grainline.workspace.warehouse.Probe;
 import org.jspecify.annotations.Nullable;
 
 /** Ranks the ways to join two tables, and says what each does to the rows of the first. */
@@ -25,8 +31,8 @@ public final class JoinsTool implements Tool<JoinsTool.Request, JoinPaths> {
               form = Parameter.Form.ARGUMENT,
               required = true)
           String to,
-      @Parameter(help = Phrases.LIMIT_HELP, fallback = "5") int limit,
-      @Parameter(help = Phrases.AT_HELP) @Nullable String at) {}
+      @Parameter(help = Help.LIMIT, fallback = "5") int limit,
+      @Parameter(help = Help.AT) @Nullable String at) {}
 
   @Override
   public Offer offer() {
@@ -98,9 +104,9 @@ public final class JoinsTool implements Tool<JoinsTool.Request, JoinPaths> {
       print(path, out);
     }
     out.line();
-    Phrases.cut(result.paths().size(), result.total(), out);
-    Phrases.notes(result.notes(), out);
-    result.revision().print(out);
+    Print.cut(result.paths().size(), result.total(), out);
+    Print.notes(result.notes(), out);
+    Print.revision(result.revision(), out);
   }
 
   private static void print(JoinPaths.Path path, Text out) {

@@ -1,21 +1,21 @@
 package grainline.tools.lake;
 
 import grainline.compiler.config.Configuration;
-import grainline.graph.Problem;
+import grainline.core.Phrases;
+import grainline.core.Problem;
+import grainline.core.UsageException;
+import grainline.io.snapshot.Snapshot;
 import grainline.sources.lake.LakeSource;
-import grainline.sources.snapshot.Snapshot;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
 import grainline.warehouse.extra.Companion;
 import grainline.warehouse.pipeline.Check;
 import grainline.warehouse.pipeline.Loaded;
 import grainline.warehouse.pipeline.Pipeline;
 import grainline.warehouse.pipeline.Stage;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

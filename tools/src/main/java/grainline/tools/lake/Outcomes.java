@@ -1,16 +1,16 @@
 package grainline.tools.lake;
 
+import grainline.core.Phrases;
+import grainline.core.UsageException;
 import grainline.sources.lake.Layers;
 import grainline.sources.warehouse.Observations;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Text;
-import grainline.tools.frame.UsageException;
 import grainline.warehouse.connect.WarehouseException;
 import grainline.warehouse.history.History;
 import grainline.warehouse.history.Run;
 import grainline.warehouse.pipeline.Check;
 import grainline.warehouse.pipeline.Loaded;
+import grainline.workspace.Context;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

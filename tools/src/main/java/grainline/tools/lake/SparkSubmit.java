@@ -1,13 +1,13 @@
 package grainline.tools.lake;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.UsageException;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
 import grainline.warehouse.connect.Drivers;
 import grainline.warehouse.extra.Companion;
 import grainline.warehouse.pipeline.Loaded;
 import grainline.warehouse.pipeline.Pipeline;
+import grainline.workspace.Context;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -35,6 +35,8 @@ final class SparkSubmit {
   /** A class from each library of Grainline's that the job needs and Spark lacks. */
   private static final List<String> READERS =
       List.of(
+          "grainline.core.Span",
+          "grainline.io.text.TextDecoder",
           "de.siegmar.fastcsv.reader.CsvReader",
           "org.dhatim.fastexcel.reader.ReadableWorkbook",
           "com.fasterxml.aalto.stax.InputFactoryImpl",

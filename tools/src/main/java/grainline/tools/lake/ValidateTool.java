@@ -1,23 +1,24 @@
 package grainline.tools.lake;
 
 import grainline.compiler.config.Configuration;
-import grainline.compiler.index.Index;
+import grainline.core.Problem;
+import grainline.core.UsageException;
+import grainline.graph.Labels;
 import grainline.graph.Node;
-import grainline.graph.Problem;
+import grainline.io.snapshot.Snapshot;
 import grainline.sources.lake.LakeSource;
 import grainline.sources.lake.PlacedCheck;
-import grainline.sources.snapshot.Snapshot;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Selection;
-import grainline.tools.frame.Context;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
-import grainline.tools.warehouse.Trial;
 import grainline.warehouse.catalog.StoredTable;
 import grainline.warehouse.connect.Engine;
 import grainline.warehouse.pipeline.Check;
+import grainline.workspace.Context;
+import grainline.workspace.index.Index;
+import grainline.workspace.lookup.Selection;
+import grainline.workspace.warehouse.Trial;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -129,7 +130,7 @@ public final class ValidateTool implements Tool<ValidateTool.Request, ValidateTo
       outcomes.check(table.id(), result, "", placed.location().file());
       done.add(
           new Checked(
-              Phrases.label(table), placed.location().file(), placed.location().line(), result));
+              Labels.label(table), placed.location().file(), placed.location().line(), result));
     }
     return new Result(done);
   }
@@ -174,7 +175,7 @@ public final class ValidateTool implements Tool<ValidateTool.Request, ValidateTo
       if (!checked.result().passed()) {
         Outcomes.print(
             checked.result(),
-            Phrases.place(checked.file(), checked.line(), out)
+            Print.place(checked.file(), checked.line(), out)
                 .add(Text.Style.NAME, checked.table())
                 .add(": "));
       }

@@ -1,17 +1,19 @@
 package grainline.tools.lineage;
 
-import grainline.compiler.index.Index;
+import grainline.core.Phrases;
 import grainline.graph.Node;
-import grainline.tools.answer.Doubt;
-import grainline.tools.answer.Item;
-import grainline.tools.answer.Lookup;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Stamp;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.Json;
+import grainline.io.json.Json;
+import grainline.tools.answer.Print;
+import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
+import grainline.workspace.Context;
+import grainline.workspace.index.Index;
+import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.Item;
+import grainline.workspace.lookup.Lookup;
+import grainline.workspace.lookup.Stamp;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +38,7 @@ public final class LineageTool implements Tool<LineageTool.Request, Trace> {
 
   /** Where to start, and how far to go. */
   public record Request(
-      @Parameter(help = Phrases.NAME_HELP, form = Parameter.Form.ARGUMENT, required = true)
-          String name,
+      @Parameter(help = Help.NAME, form = Parameter.Form.ARGUMENT, required = true) String name,
       @Parameter(
               help = "Only where it comes from (up) or where it goes (down); both by default.",
               form = Parameter.Form.FLAGS)
@@ -49,7 +50,7 @@ public final class LineageTool implements Tool<LineageTool.Request, Trace> {
           Format format,
       @Parameter(help = "The most nodes to list in each direction; 0 lists all.", fallback = "60")
           int limit,
-      @Parameter(help = Phrases.AT_HELP) @Nullable String at) {}
+      @Parameter(help = Help.AT) @Nullable String at) {}
 
   @Override
   public Offer offer() {
@@ -118,7 +119,7 @@ public final class LineageTool implements Tool<LineageTool.Request, Trace> {
       printNames("downstream", result.downstream(), out);
       printCaveats(result, out);
     } else {
-      result.subject().print(out).line();
+      Print.item(result.subject(), out).line();
       if (result.upstream() != null) {
         new Tree(result.subject(), result.upstream(), Direction.UP, out).print();
       }
@@ -139,12 +140,12 @@ public final class LineageTool implements Tool<LineageTool.Request, Trace> {
 
   private static void printCaveats(Trace result, Text out) {
     if (!result.unknown().isEmpty()) {
-      Phrases.heading("Not understood on the way", out);
-      result.unknown().forEach(doubt -> doubt.print(out));
-      Phrases.cut(result.unknown().size(), result.totalUnknown(), out);
+      Print.heading("Not understood on the way", out);
+      result.unknown().forEach(doubt -> Print.doubt(doubt, out));
+      Print.cut(result.unknown().size(), result.totalUnknown(), out);
     }
     out.line();
-    Phrases.notes(result.notes(), out);
-    result.revision().print(out);
+    Print.notes(result.notes(), out);
+    Print.revision(result.revision(), out);
   }
 }

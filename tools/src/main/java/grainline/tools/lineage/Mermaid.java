@@ -1,9 +1,9 @@
 package grainline.tools.lineage;
 
 import grainline.graph.EdgeKind;
+import grainline.graph.Labels;
 import grainline.graph.NodeType;
-import grainline.tools.answer.Item;
-import grainline.tools.answer.Phrases;
+import grainline.workspace.lookup.Item;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -70,7 +70,7 @@ final class Mermaid {
   private void box(String id, String name, NodeType type, boolean whole) {
     String key = "n" + keys.size();
     if (keys.putIfAbsent(id, key) == null) {
-      String label = '"' + escape(Phrases.label(id, name) + (whole ? "" : " ?")) + '"';
+      String label = '"' + escape(Labels.label(id, name) + (whole ? "" : " ?")) + '"';
       String shape =
           switch (type) {
             case SOURCE, SEED, TABLE -> "[(" + label + ")]";

@@ -1,11 +1,11 @@
 package grainline.tools.lineage;
 
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
-import grainline.graph.Strength;
-import grainline.tools.answer.Doubt;
-import grainline.tools.answer.Item;
-import grainline.tools.answer.Stamp;
+import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.Item;
+import grainline.workspace.lookup.Stamp;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,17 +1,17 @@
 package grainline.tools.lineage;
 
-import grainline.compiler.index.Index;
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Location;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.graph.query.Flow;
 import grainline.graph.query.Names;
 import grainline.graph.store.Graph;
-import grainline.tools.answer.Doubt;
 import grainline.tools.lineage.LineageTool.Direction;
+import grainline.workspace.index.Index;
+import grainline.workspace.lookup.Doubt;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,12 +1,13 @@
 package grainline.tools.lineage;
 
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
+import grainline.graph.Labels;
 import grainline.graph.NodeType;
-import grainline.graph.Strength;
-import grainline.tools.answer.Item;
-import grainline.tools.answer.Phrases;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
 import grainline.tools.lineage.LineageTool.Direction;
+import grainline.workspace.lookup.Item;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,10 +44,10 @@ final class Tree {
 
   void print() {
     String title = direction == Direction.UP ? "Upstream" : "Downstream";
-    Phrases.heading(title + (side.total() == 0 ? ": nothing" : " (" + side.total() + ")"), out);
+    Print.heading(title + (side.total() == 0 ? ": nothing" : " (" + side.total() + ")"), out);
     opened.add(subject.id());
     branch(subject.id(), "");
-    Phrases.cut(side.nodes().size(), side.total(), out);
+    Print.cut(side.nodes().size(), side.total(), out);
   }
 
   private void branch(String near, String indent) {
@@ -66,7 +67,7 @@ final class Tree {
 
   private void line(String id, List<Trace.Link> links, boolean again) {
     Trace.Stop stop = stops.get(id);
-    out.add(Text.Style.NAME, Phrases.label(id, stop == null ? subject.name() : stop.name()));
+    out.add(Text.Style.NAME, Labels.label(id, stop == null ? subject.name() : stop.name()));
     List<String> remarks = new ArrayList<>();
     Trace.Link first = links.getFirst();
     if (first.kind() != EdgeKind.READS) {

@@ -1,18 +1,18 @@
 package grainline.tools.metric;
 
-import grainline.compiler.index.Index;
-import grainline.compiler.index.Outline;
-import grainline.compiler.index.StoredQuery;
 import grainline.compiler.semantic.Wiring;
-import grainline.graph.Address;
+import grainline.core.Address;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
+import grainline.graph.Labels;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.graph.query.Flow;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.diff.Steps;
-import grainline.tools.answer.Phrases;
+import grainline.workspace.index.Index;
+import grainline.workspace.index.Outline;
+import grainline.workspace.index.StoredQuery;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -89,7 +89,7 @@ final class EffectiveDefinition {
       return start
           ? List.of(
               new Meaning.Step(
-                  Phrases.label(node),
+                  Labels.label(node),
                   "source",
                   "the "
                       + (node.attribute(Node.RAW_FILE).isEmpty() ? node.type().label() : "file")

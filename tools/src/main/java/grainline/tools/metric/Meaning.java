@@ -1,18 +1,19 @@
 package grainline.tools.metric;
 
-import grainline.compiler.index.Index;
 import grainline.compiler.semantic.Ingredients;
 import grainline.compiler.semantic.Layer;
-import grainline.graph.Address;
-import grainline.graph.Location;
+import grainline.core.Address;
+import grainline.core.Location;
+import grainline.core.Owner;
+import grainline.core.Phrases;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Owner;
 import grainline.sources.semantic.Metric;
-import grainline.tools.answer.Doubt;
-import grainline.tools.answer.Item;
-import grainline.tools.answer.Phrases;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
+import grainline.workspace.index.Index;
+import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.Item;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -103,7 +104,7 @@ public record Meaning(
   }
 
   void print(Text out) {
-    Phrases.place(file, line, out)
+    Print.place(file, line, out)
         .add(calculation == null ? "metric " : calculation + " metric ")
         .add(Text.Style.NAME, name)
         .line(label == null ? "" : " (" + label + ")");
@@ -118,17 +119,17 @@ public record Meaning(
         usedBy.size(),
         out);
     if (!pitfalls.isEmpty()) {
-      Phrases.heading("Pitfalls", out);
+      Print.heading("Pitfalls", out);
       pitfalls.forEach(pitfall -> out.line("- " + pitfall));
     }
-    Phrases.heading("Effective definition, from the sources up", out);
-    Phrases.cut(definition.size(), definitionTotal, out);
+    Print.heading("Effective definition, from the sources up", out);
+    Print.cut(definition.size(), definitionTotal, out);
     for (Step step : definition) {
-      Phrases.place(step.file(), step.line(), out).line(Phrases.brief(step.text(), STEP_LENGTH));
+      Print.place(step.file(), step.line(), out).line(Phrases.brief(step.text(), STEP_LENGTH));
     }
     if (!unknown.isEmpty()) {
-      Phrases.heading("Not understood, so the definition may have more steps", out);
-      Phrases.first(unknown, 10).forEach(doubt -> doubt.print(out));
+      Print.heading("Not understood, so the definition may have more steps", out);
+      Phrases.first(unknown, 10).forEach(doubt -> Print.doubt(doubt, out));
       if (unknown.size() > 10) {
         out.line("and " + (unknown.size() - 10) + " more; `status` lists them");
       }

@@ -1,11 +1,12 @@
 package grainline.tools.metric;
 
-import grainline.compiler.index.Index;
 import grainline.compiler.semantic.Layer;
 import grainline.compiler.semantic.Refused;
 import grainline.compiler.semantic.Resolver;
 import grainline.compiler.semantic.sql.MetricSql;
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sources.semantic.Metric;
@@ -14,15 +15,16 @@ import grainline.sql.text.Spelling;
 import grainline.sql.text.SqlException;
 import grainline.sql.text.TimeUnit;
 import grainline.tools.answer.Caveat;
-import grainline.tools.answer.Cone;
-import grainline.tools.answer.Lookup;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Stamp;
-import grainline.tools.frame.Context;
+import grainline.tools.answer.Print;
+import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Context;
+import grainline.workspace.index.Index;
+import grainline.workspace.lookup.Lookup;
+import grainline.workspace.lookup.Stamp;
+import grainline.workspace.lookup.UpstreamClosure;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -49,8 +51,8 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
       @Parameter(help = "Compile it with this SQL condition on dimensions or metric_time.")
           List<String> where,
       @Parameter(help = "Compile it even with no grouping.") boolean sql,
-      @Parameter(help = Phrases.LIMIT_HELP, fallback = "60") int limit,
-      @Parameter(help = Phrases.AT_HELP) @Nullable String at) {}
+      @Parameter(help = Help.LIMIT, fallback = "60") int limit,
+      @Parameter(help = Help.AT) @Nullable String at) {}
 
   /** A metric in a list. */
   public record Entry(String id, String name, String description, String file, int line) {}
@@ -251,10 +253,10 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
   /** The query also reads the tables that it is grouped and filtered by. */
   private static List<Address> used(MetricSql.Query query, Metric metric, Node node, Index index) {
     try {
-      return Cone.uses(
+      return UpstreamClosure.uses(
           SqlAnalyzer.analyze(query.sql(), metric.dialect(), index.catalog()).lineage());
     } catch (SqlException e) {
-      return List.of(Cone.whole(node));
+      return List.of(UpstreamClosure.whole(node));
     }
   }
 
@@ -267,13 +269,13 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
           .metrics()
           .forEach(
               entry ->
-                  Phrases.place(entry.file(), entry.line(), out)
+                  Print.place(entry.file(), entry.line(), out)
                       .add(Text.Style.NAME, entry.name())
                       .line(
                           entry.description().isEmpty()
                               ? ""
                               : "  " + Phrases.brief(entry.description(), 100)));
-      Phrases.cut(result.metrics().size(), result.total(), out);
+      Print.cut(result.metrics().size(), result.total(), out);
       out.add(
           result.total() == 0
               ? "No metrics were found in dbt's YAML, OSI files, semantic views or BI tools.\n"
@@ -286,8 +288,8 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
       out.add(Text.Style.ERROR, "refused").line(": " + result.refused());
     }
     Caveat.print(result.caveats(), rest);
-    Phrases.notes(result.notes(), rest);
-    result.revision().print(rest);
+    Print.notes(result.notes(), rest);
+    Print.revision(result.revision(), rest);
     if (result.sql() != null) {
       out.line(result.sql());
       rest.toString()

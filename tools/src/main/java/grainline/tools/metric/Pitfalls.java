@@ -1,21 +1,21 @@
 package grainline.tools.metric;
 
-import grainline.compiler.index.Index;
-import grainline.compiler.index.StoredQuery;
 import grainline.compiler.semantic.Ingredients;
 import grainline.compiler.semantic.Layer;
 import grainline.compiler.semantic.Wiring;
 import grainline.compiler.semantic.Wording;
 import grainline.compiler.semantic.sql.MetricSql;
+import grainline.core.Phrases;
+import grainline.core.Severity;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sources.semantic.Calculation;
 import grainline.sources.semantic.Metric;
 import grainline.sql.Analysis;
 import grainline.sql.SqlAnalyzer;
-import grainline.sql.rules.Finding;
 import grainline.sql.text.SqlException;
-import grainline.tools.answer.Phrases;
+import grainline.workspace.index.Index;
+import grainline.workspace.index.StoredQuery;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -70,9 +70,7 @@ record Pitfalls(Index index, Layer layer) {
         ? List.of()
         : analysis.findings().stream()
             .filter(
-                finding ->
-                    finding.kind().equals("fan_out")
-                        && finding.severity() == Finding.Severity.ERROR)
+                finding -> finding.kind().equals("fan_out") && finding.severity() == Severity.ERROR)
             .map(
                 finding ->
                     "In "
@@ -135,7 +133,7 @@ record Pitfalls(Index index, Layer layer) {
           analysis.findings().stream()
               .filter(
                   finding ->
-                      finding.severity() != Finding.Severity.NOTE
+                      finding.severity() != Severity.NOTE
                           && !finding.rule().equals("left_join_undone"))
               .filter(finding -> !query.spreads() || !finding.kind().equals("fan_out"))
               .map(finding -> "Check this: " + finding.message() + ".");

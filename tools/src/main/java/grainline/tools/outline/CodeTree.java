@@ -1,10 +1,10 @@
 package grainline.tools.outline;
 
 import grainline.code.link.Program;
-import grainline.code.store.CodeSymbol;
 import grainline.code.unit.Paths;
-import grainline.graph.Location;
-import grainline.tools.code.Codebase;
+import grainline.core.Location;
+import grainline.workspace.code.CodeSymbol;
+import grainline.workspace.symbols.Codebase;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package grainline.tools.outline;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.graph.Node;
 import java.util.List;
 import java.util.Optional;

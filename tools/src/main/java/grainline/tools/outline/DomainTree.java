@@ -1,11 +1,11 @@
 package grainline.tools.outline;
 
-import grainline.compiler.index.Index;
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.graph.NodeType;
-import grainline.tools.domains.Domain;
-import grainline.tools.domains.Domains;
-import grainline.tools.frame.Context;
+import grainline.workspace.Context;
+import grainline.workspace.domains.Domain;
+import grainline.workspace.domains.Domains;
+import grainline.workspace.index.Index;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,13 +1,13 @@
 package grainline.tools.outline;
 
-import grainline.compiler.index.Index;
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Location;
 import grainline.graph.Edge;
-import grainline.graph.Location;
+import grainline.graph.Labels;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.tools.answer.Lookup;
-import grainline.tools.answer.Phrases;
+import grainline.workspace.index.Index;
+import grainline.workspace.lookup.Lookup;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -116,7 +116,7 @@ final class FileTree implements Containment {
   public List<Entry> links(Entry from) {
     Map<String, Entry> links = new LinkedHashMap<>();
     for (Edge edge : index.graph().dependencies(from.uri())) {
-      String name = Phrases.label(index.names().node(edge.from()));
+      String name = Labels.label(index.names().node(edge.from()));
       links.putIfAbsent(
           edge.from(),
           new Entry(

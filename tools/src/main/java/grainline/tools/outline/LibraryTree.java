@@ -1,14 +1,14 @@
 package grainline.tools.outline;
 
+import grainline.documents.index.DocumentIndexer;
+import grainline.documents.store.Library;
+import grainline.documents.store.Link;
+import grainline.documents.store.Mention;
+import grainline.documents.store.Place;
+import grainline.documents.store.Uris;
 import grainline.graph.NodeType;
-import grainline.graph.library.Library;
-import grainline.graph.library.Link;
-import grainline.graph.library.Mention;
-import grainline.graph.library.Place;
-import grainline.graph.library.Uris;
-import grainline.sources.documents.Librarian;
-import grainline.tools.library.Connections;
-import grainline.tools.library.Shelf;
+import grainline.tools.answer.Connections;
+import grainline.workspace.library.DocumentSession;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,15 +22,15 @@ final class LibraryTree implements Containment {
   private static final Pattern NUMBER = Pattern.compile("\\d{1,12}");
   private static final Pattern OPENING = Pattern.compile("(?i).*/(readme|index|home)\\.\\w+");
 
-  private final Shelf shelf;
+  private final DocumentSession shelf;
   private final Library library;
   private final Map<String, Integer> listed = new HashMap<>();
   private List<Place> parts = List.of();
 
-  LibraryTree(Shelf shelf) {
+  LibraryTree(DocumentSession shelf) {
     this.shelf = shelf;
     this.library = shelf.library();
-    for (String path : library.meta(Librarian.ORDER).lines().toList()) {
+    for (String path : library.meta(DocumentIndexer.ORDER).lines().toList()) {
       // A folder comes where the first of its pages does.
       for (String uri = Uris.of(path);
           uri.length() > Uris.LIBRARY.length();

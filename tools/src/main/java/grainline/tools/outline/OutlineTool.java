@@ -2,17 +2,19 @@ package grainline.tools.outline;
 
 import grainline.code.Languages;
 import grainline.code.link.Program;
-import grainline.graph.Location;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Stamp;
+import grainline.core.Location;
+import grainline.core.Phrases;
+import grainline.tools.answer.Print;
 import grainline.tools.answer.Totals;
-import grainline.tools.code.Codebase;
-import grainline.tools.frame.Context;
+import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.library.Shelf;
 import grainline.tools.outline.Containment.Entry;
+import grainline.workspace.Context;
+import grainline.workspace.library.DocumentSession;
+import grainline.workspace.lookup.Stamp;
+import grainline.workspace.symbols.Codebase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -35,7 +37,7 @@ public final class OutlineTool implements Tool<OutlineTool.Request, OutlineTool.
       @Parameter(
               help = "How many levels to show; 0 shows all. By default 2 if that is short, else 1.")
           @Nullable Integer depth,
-      @Parameter(help = Phrases.LIMIT_HELP, fallback = "300") int limit) {}
+      @Parameter(help = Help.LIMIT, fallback = "300") int limit) {}
 
   /**
    * One row. A row of type "link", "broken_link" or "mention" is a reference, and comes after all
@@ -81,7 +83,7 @@ public final class OutlineTool implements Tool<OutlineTool.Request, OutlineTool.
 
   @Override
   public Result run(Request request, Context context) {
-    return Shelf.ask(
+    return DocumentSession.ask(
         context,
         shelf -> {
           try (Codebase code = new Codebase(context, shelf.index())) {
@@ -90,7 +92,8 @@ public final class OutlineTool implements Tool<OutlineTool.Request, OutlineTool.
         });
   }
 
-  private static Result answer(Request request, Shelf shelf, Codebase code, Context context) {
+  private static Result answer(
+      Request request, DocumentSession shelf, Codebase code, Context context) {
     List<Start> starts = starts(request.uri(), shelf, code, context);
     Integer depth = request.depth();
     List<Row> rows = rows(starts, depth == null ? 1 : depth == 0 ? Integer.MAX_VALUE : depth);
@@ -105,7 +108,7 @@ public final class OutlineTool implements Tool<OutlineTool.Request, OutlineTool.
   }
 
   private static List<Start> starts(
-      @Nullable String name, Shelf shelf, Codebase code, Context context) {
+      @Nullable String name, DocumentSession shelf, Codebase code, Context context) {
     Containment symbols = new CodeTree(code);
     Containment library = new LibraryTree(shelf);
     Containment files = new FileTree(shelf.index());
@@ -129,7 +132,9 @@ public final class OutlineTool implements Tool<OutlineTool.Request, OutlineTool.
         || Languages.of(name) != null) {
       symbols.find(name).ifPresent(entry -> starts.add(new Start(symbols, entry)));
     }
-    if (starts.isEmpty() && shelf.isMeantFor(name) && (Shelf.isUri(name) || !code.exists())) {
+    if (starts.isEmpty()
+        && shelf.isMeantFor(name)
+        && (DocumentSession.isUri(name) || !code.exists())) {
       shelf.require(name);
     }
     return starts.isEmpty() ? List.of(new Start(files, Entry.of(code.node(name)))) : starts;
@@ -187,8 +192,8 @@ public final class OutlineTool implements Tool<OutlineTool.Request, OutlineTool.
           .add(row.uri())
           .line(row.uri().startsWith(Program.SCHEME) ? "  line " + row.line() : "");
     }
-    Phrases.cut(rows.size(), result.total(), out);
-    Phrases.notes(result.notes(), out);
-    result.revision().print(out);
+    Print.cut(rows.size(), result.total(), out);
+    Print.notes(result.notes(), out);
+    Print.revision(result.revision(), out);
   }
 }

@@ -1,15 +1,17 @@
 package grainline.tools.pull;
 
-import grainline.sources.http.JsonClient;
-import grainline.sources.http.ServiceException;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.io.file.FileErrors;
+import grainline.io.http.JsonClient;
+import grainline.io.http.ServiceException;
 import grainline.sources.pull.Service;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Stamp;
-import grainline.tools.frame.Context;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Context;
+import grainline.workspace.lookup.Stamp;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -93,7 +95,7 @@ public final class PullTool implements Tool<PullTool.Request, PullTool.Result> {
                   ".grainline/" + file.getFileName(),
                   Stamp.of(index)));
     } catch (IOException e) {
-      throw UsageException.of(new UncheckedIOException(e));
+      throw FileErrors.explain(new UncheckedIOException(e));
     }
   }
 
@@ -129,6 +131,6 @@ public final class PullTool implements Tool<PullTool.Request, PullTool.Result> {
     out.add("Read ")
         .add(Text.Style.STRONG, Phrases.and(counts))
         .line(" from " + result.service() + ", into " + result.file() + ".");
-    result.revision().print(out);
+    Print.revision(result.revision(), out);
   }
 }

@@ -1,19 +1,20 @@
 package grainline.tools.render;
 
 import grainline.compiler.Understanding;
-import grainline.compiler.index.Index;
-import grainline.compiler.index.Outline;
+import grainline.core.UsageException;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.tools.answer.Doubt;
-import grainline.tools.answer.Lookup;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Stamp;
-import grainline.tools.frame.Context;
+import grainline.tools.answer.Print;
+import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Context;
+import grainline.workspace.index.Index;
+import grainline.workspace.index.Outline;
+import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.Lookup;
+import grainline.workspace.lookup.Stamp;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class RenderTool implements Tool<RenderTool.Request, RenderTool.Result> {
   /** The model, and which of its bodies. */
   public record Request(
-      @Parameter(help = Phrases.NAME_HELP, form = Parameter.Form.ARGUMENT, required = true)
-          String name,
+      @Parameter(help = Help.NAME, form = Parameter.Form.ARGUMENT, required = true) String name,
       @Parameter(help = "Show an incremental run's SQL instead of the full build's.")
           boolean incremental,
-      @Parameter(help = Phrases.AT_HELP) @Nullable String at) {}
+      @Parameter(help = Help.AT) @Nullable String at) {}
 
   /** The SQL, and why it is not whole if it is not. */
   public record Result(
@@ -88,8 +88,8 @@ public final class RenderTool implements Tool<RenderTool.Request, RenderTool.Res
       out.line(result.sql().stripTrailing().replaceFirst("^\\s*\\n", ""));
     }
     Text rest = new Text(false);
-    result.problems().forEach(problem -> problem.print(rest));
-    result.revision().print(rest);
+    result.problems().forEach(problem -> Print.doubt(problem, rest));
+    Print.revision(result.revision(), rest);
     rest.toString().lines().forEach(line -> out.add(Text.Style.DIM, "-- " + line).line());
   }
 

@@ -1,17 +1,17 @@
 package grainline.tools.search;
 
+import grainline.code.Ignored;
 import grainline.code.Languages;
-import grainline.code.store.CodeSymbol;
-import grainline.code.store.Ignored;
+import grainline.core.Phrases;
 import grainline.graph.NodeType;
 import grainline.graph.store.Words;
-import grainline.sources.snapshot.Credentials;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.snapshot.Tracked;
-import grainline.tools.answer.Phrases;
-import grainline.tools.code.CodeSearch;
-import grainline.tools.code.Codebase;
-import grainline.tools.frame.Context;
+import grainline.io.snapshot.Credentials;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.snapshot.Tracked;
+import grainline.workspace.Context;
+import grainline.workspace.code.CodeSymbol;
+import grainline.workspace.symbols.CodeSearch;
+import grainline.workspace.symbols.Codebase;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;

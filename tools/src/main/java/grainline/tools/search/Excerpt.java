@@ -1,8 +1,8 @@
 package grainline.tools.search;
 
+import grainline.core.Phrases;
 import grainline.graph.query.Keywords;
 import grainline.graph.store.Words;
-import grainline.tools.answer.Phrases;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;

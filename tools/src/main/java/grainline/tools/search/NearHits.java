@@ -1,18 +1,18 @@
 package grainline.tools.search;
 
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.documents.store.Place;
+import grainline.documents.store.Prose;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.library.Place;
-import grainline.graph.library.Prose;
-import grainline.graph.query.Search;
 import grainline.graph.store.Graph;
 import grainline.graph.store.Words;
-import grainline.tools.answer.Phrases;
-import grainline.tools.embed.Embeddings;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.UsageException;
-import grainline.tools.library.Shelf;
+import grainline.workspace.Context;
+import grainline.workspace.embed.Embeddings;
+import grainline.workspace.library.DocumentSession;
+import grainline.workspace.search.Search;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,7 +37,7 @@ final class NearHits {
       Search.Result found,
       String query,
       Predicate<Graph.Match> wanted,
-      Shelf shelf,
+      DocumentSession shelf,
       Context context) {
     Embeddings embeddings =
         Embeddings.of(context)

@@ -1,29 +1,32 @@
 package grainline.tools.search;
 
-import grainline.compiler.index.Index;
-import grainline.graph.Address;
-import grainline.graph.Location;
+import grainline.core.Address;
+import grainline.core.Location;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.documents.store.Place;
+import grainline.documents.store.Prose;
+import grainline.documents.store.Uris;
+import grainline.graph.Labels;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.library.Place;
-import grainline.graph.library.Prose;
-import grainline.graph.library.Uris;
-import grainline.graph.query.Search;
 import grainline.graph.store.Graph;
-import grainline.sources.snapshot.Snapshot;
-import grainline.tools.answer.Item;
-import grainline.tools.answer.Lookup;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Stamp;
+import grainline.io.snapshot.Snapshot;
+import grainline.tools.answer.Connections;
+import grainline.tools.answer.Print;
 import grainline.tools.answer.Totals;
-import grainline.tools.code.Codebase;
-import grainline.tools.frame.Context;
+import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
-import grainline.tools.library.Connections;
-import grainline.tools.library.Shelf;
+import grainline.workspace.Context;
+import grainline.workspace.index.Index;
+import grainline.workspace.library.DocumentSession;
+import grainline.workspace.lookup.Item;
+import grainline.workspace.lookup.Lookup;
+import grainline.workspace.lookup.Stamp;
+import grainline.workspace.search.Search;
+import grainline.workspace.symbols.Codebase;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,8 +53,8 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
       @Parameter(help = "Only things of this type.") @Nullable NodeType type,
       @Parameter(help = "Also find what is near in meaning. It needs `grainline add embeddings`.")
           boolean semantic,
-      @Parameter(help = Phrases.LIMIT_HELP, fallback = "20") int limit,
-      @Parameter(help = Phrases.AT_HELP) @Nullable String at) {}
+      @Parameter(help = Help.LIMIT, fallback = "20") int limit,
+      @Parameter(help = Help.AT) @Nullable String at) {}
 
   /**
    * One match, with the part of its text that is most to the point.
@@ -110,15 +113,16 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
     }
     return context.ask(
         request.at(),
-        index -> Shelf.ask(context, index, true, shelf -> withCode(request, shelf, context)));
+        index ->
+            DocumentSession.ask(context, index, true, shelf -> withCode(request, shelf, context)));
   }
 
-  private static Result withCode(Request request, Shelf shelf, Context context) {
+  private static Result withCode(Request request, DocumentSession shelf, Context context) {
     String under =
         Objects.requireNonNullElse(request.under(), "")
             .replaceFirst("^(file:)?(\\./|\\.$)?", "")
             .replaceFirst("/+$", "");
-    Snapshot files = Shelf.visible(context, shelf.index());
+    Snapshot files = DocumentSession.visible(context, shelf.index());
     boolean isPath = under.isEmpty() || files.exists(under) || !files.filesUnder(under).isEmpty();
     try (Codebase code = new Codebase(context, shelf.index())) {
       if (!code.exists() || !isPath) {
@@ -137,7 +141,7 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
     }
   }
 
-  private static Result answer(Request request, Shelf shelf, Context context) {
+  private static Result answer(Request request, DocumentSession shelf, Context context) {
     Path workspace = context.workspace();
     Index index = shelf.index();
     Predicate<NodeType> types = type -> request.type() == null || isOfType(type, request.type());
@@ -177,7 +181,8 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
         || (wanted == NodeType.DOCUMENT && (type == NodeType.SECTION || type == NodeType.TERM));
   }
 
-  private static Hit hit(String id, @Nullable Place place, Excerpt.Seeker seeker, Shelf shelf) {
+  private static Hit hit(
+      String id, @Nullable Place place, Excerpt.Seeker seeker, DocumentSession shelf) {
     String text = place == null ? "" : Prose.of(shelf.library().body(place.key()));
     Excerpt passage = seeker.in(text);
     if (place != null && place.uri().equals(id)) {
@@ -212,7 +217,8 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
         id, node.name(), node.type(), at.file(), at.line(), null, Phrases.orNull(excerpt.text()));
   }
 
-  private static Predicate<Graph.Match> scope(@Nullable String under, Shelf shelf, Path workspace) {
+  private static Predicate<Graph.Match> scope(
+      @Nullable String under, DocumentSession shelf, Path workspace) {
     if (under == null) {
       return match -> true;
     }
@@ -257,28 +263,28 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
         result.hits().stream()
             .collect(
                 Collectors.groupingBy(
-                    hit -> Phrases.label(hit.id(), hit.name()), Collectors.counting()));
+                    hit -> Labels.label(hit.id(), hit.name()), Collectors.counting()));
     for (Hit hit : result.hits()) {
       if (hit.type() == NodeType.LINE) {
-        Phrases.place(hit.file(), hit.line(), out).line(hit.name());
+        Print.place(hit.file(), hit.line(), out).line(hit.name());
         continue;
       }
       if (hit.id().startsWith(Uris.LIBRARY)) {
-        Phrases.place(hit.file(), hit.line(), out).add(hit.type().label() + " ");
+        Print.place(hit.file(), hit.line(), out).add(hit.type().label() + " ");
         out.add(hit.document() == null ? "" : Phrases.brief(hit.document(), 60) + " › ");
         out.add(Text.Style.NAME, hit.name()).line("  " + hit.id());
         out.add(Text.Style.DIM, hit.excerpt() == null ? "" : "    " + hit.excerpt() + "\n");
         continue;
       }
       String name =
-          namesakes.getOrDefault(Phrases.label(hit.id(), hit.name()), 0L) > 1
+          namesakes.getOrDefault(Labels.label(hit.id(), hit.name()), 0L) > 1
               ? hit.id()
               : hit.name();
-      new Item(hit.id(), name, hit.type(), hit.file(), hit.line()).print(out);
+      Print.item(new Item(hit.id(), name, hit.type(), hit.file(), hit.line()), out);
       out.add(Text.Style.DIM, hit.excerpt() == null ? "" : "  " + hit.excerpt()).line();
     }
-    Phrases.cut(result.hits().size(), result.total(), out);
-    Phrases.notes(result.notes(), out);
-    result.revision().print(out);
+    Print.cut(result.hits().size(), result.total(), out);
+    Print.notes(result.notes(), out);
+    Print.revision(result.revision(), out);
   }
 }

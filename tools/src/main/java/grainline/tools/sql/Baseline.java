@@ -1,8 +1,8 @@
 package grainline.tools.sql;
 
-import grainline.sources.yaml.Yaml;
-import grainline.tools.answer.CommittedList;
-import grainline.tools.answer.Diagnostic;
+import grainline.core.Diagnostic;
+import grainline.io.yaml.Yaml;
+import grainline.workspace.committed.CommittedList;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

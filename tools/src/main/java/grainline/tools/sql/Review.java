@@ -4,31 +4,33 @@ import grainline.compiler.AnalyzedQuery;
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
 import grainline.compiler.Workers;
-import grainline.compiler.index.Index;
-import grainline.compiler.index.StoredQuery;
 import grainline.compiler.semantic.sql.ViewQueries;
-import grainline.graph.Address;
-import grainline.graph.Location;
+import grainline.core.Address;
+import grainline.core.Diagnostic;
+import grainline.core.Location;
+import grainline.core.Phrases;
+import grainline.core.Problem;
+import grainline.core.Severity;
+import grainline.core.UsageException;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
+import grainline.io.text.TextDecoder;
 import grainline.sources.Rendering;
 import grainline.sources.dbt.project.Registry;
-import grainline.sources.snapshot.TextDecoder;
 import grainline.sql.Analysis;
 import grainline.sql.grain.JoinFact;
 import grainline.sql.lineage.Lineage;
-import grainline.sql.rules.Finding;
 import grainline.sql.schema.Catalog;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
 import grainline.sql.text.TableName;
-import grainline.tools.answer.Cone;
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.answer.Doubt;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.index.Index;
+import grainline.workspace.index.StoredQuery;
+import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.Lookup;
+import grainline.workspace.lookup.UpstreamClosure;
+import grainline.workspace.sql.Statements;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -79,7 +81,7 @@ final class Review {
     Index stored = Objects.requireNonNull(index);
     List<StoredQuery> queries = stored.queries(node.id());
     List<Doubt> doubts = Doubt.about(node.id(), stored.graph());
-    used.addAll(whole ? List.of(Cone.whole(node)) : List.of());
+    used.addAll(whole ? List.of(UpstreamClosure.whole(node)) : List.of());
     checked += queries.isEmpty() && doubts.isEmpty() ? 0 : 1;
     for (StoredQuery query : queries.reversed()) {
       Analysis analysis = query.analysis();
@@ -129,7 +131,7 @@ final class Review {
             new Diagnostic(
                 "broken_reference",
                 problem.code(),
-                Finding.Severity.ERROR,
+                Severity.ERROR,
                 problem.message(),
                 file,
                 problem.location().line(),
@@ -198,7 +200,7 @@ final class Review {
       List<String> near =
           index == null
               ? List.of()
-              : index.names().suggest(name.substring(name.lastIndexOf('.') + 1));
+              : Lookup.suggest(index, name.substring(name.lastIndexOf('.') + 1));
       Location at = query.locate(read.span().start());
       unknown.add(
           new Doubt(
@@ -226,7 +228,7 @@ final class Review {
     }
     if (whole) {
       reading = Reading.of(analysis, this::tableName);
-      used.addAll(Cone.uses(analysis.lineage()));
+      used.addAll(UpstreamClosure.uses(analysis.lineage()));
       joins.clear();
       for (JoinFact join : analysis.joins()) {
         joins.add(

@@ -1,7 +1,9 @@
 package grainline.tools.sql;
 
+import grainline.core.Phrases;
 import grainline.tools.answer.Caveat;
-import grainline.tools.answer.Phrases;
+import grainline.tools.answer.DiagnosticText;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
 import java.util.List;
 
@@ -12,8 +14,8 @@ final class ReviewText {
   private ReviewText() {}
 
   static void print(SqlTool.Result result, Text out) {
-    result.findings().forEach(finding -> finding.print(out));
-    Phrases.cut(result.findings().size(), result.total(), out);
+    result.findings().forEach(finding -> DiagnosticText.print(finding, out));
+    Print.cut(result.findings().size(), result.total(), out);
     if (!result.columns().isEmpty()) {
       statement(result, out);
       Caveat.print(result.caveats(), out);
@@ -21,8 +23,8 @@ final class ReviewText {
     }
     if (!result.unknown().isEmpty()) {
       out.add(Text.Style.STRONG, "Could not be checked").line();
-      result.unknown().forEach(doubt -> doubt.print(out));
-      Phrases.cut(result.unknown().size(), result.unknownTotal(), out);
+      result.unknown().forEach(doubt -> Print.doubt(doubt, out));
+      Print.cut(result.unknown().size(), result.unknownTotal(), out);
       out.line();
     }
     String found =
@@ -41,7 +43,7 @@ final class ReviewText {
             ? "; --notes lists " + result.notesLeftOut() + " more that could not be told."
             : ".");
     if (result.revision() != null) {
-      result.revision().print(out);
+      Print.revision(result.revision(), out);
     }
   }
 
@@ -64,7 +66,7 @@ final class ReviewText {
           .add(Text.Style.NAME, join.table())
           .line(", " + join.cardinality() + (join.mayDropRows() ? ", may drop rows" : ""));
     }
-    Phrases.heading("Columns", out);
+    Print.heading("Columns", out);
     for (SqlTool.Column column : Phrases.first(result.columns(), COLUMNS)) {
       out.add("  ")
           .add(Text.Style.NAME, column.name())

@@ -1,9 +1,12 @@
 package grainline.tools.sql;
 
 import grainline.compiler.Workers;
+import grainline.core.Diagnostic;
+import grainline.core.UsageException;
+import grainline.io.json.Json;
+import grainline.io.yaml.JsonTree;
+import grainline.io.yaml.Yaml;
 import grainline.sources.Rendering;
-import grainline.sources.yaml.JsonTree;
-import grainline.sources.yaml.Yaml;
 import grainline.sql.Analysis;
 import grainline.sql.ddl.ScriptCatalog;
 import grainline.sql.parse.SqlParser;
@@ -12,10 +15,8 @@ import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
 import grainline.sql.text.TableName;
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.answer.Doubt;
-import grainline.tools.frame.Json;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.lookup.Doubt;
+import grainline.workspace.sql.Statements;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
@@ -94,7 +95,7 @@ public final class SqlLines {
       List<Analysis> analyses = Statements.script(sql, dialect, catalog);
       Reading reading =
           analyses.isEmpty() ? Reading.NONE : Reading.of(analyses.getLast(), table -> table);
-      Rendering.Query query = Statements.text(sql, SqlTool.TYPED);
+      Rendering.Query query = Statements.text(sql, Statements.TYPED);
       List<Diagnostic> findings = new ArrayList<>();
       List<Doubt> unknown = new ArrayList<>();
       for (Analysis analysis : analyses) {

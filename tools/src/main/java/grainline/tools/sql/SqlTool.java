@@ -1,21 +1,22 @@
 package grainline.tools.sql;
 
-import grainline.compiler.index.Index;
+import grainline.core.Diagnostic;
+import grainline.core.Phrases;
+import grainline.core.Severity;
+import grainline.core.UsageException;
 import grainline.graph.Node;
-import grainline.sql.rules.Finding.Severity;
 import grainline.tools.answer.Caveat;
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.answer.Doubt;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Selection;
-import grainline.tools.answer.Stamp;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
+import grainline.tools.frame.Help;
 import grainline.tools.frame.LineTool;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.index.Index;
+import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.Selection;
+import grainline.workspace.lookup.Stamp;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
@@ -25,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks a statement, a model or every model before anything runs. */
 public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, LineTool {
-  /** The file name of SQL that is in no file. */
-  static final String TYPED = "<sql>";
 
   /** What to check. */
   public record Request(
@@ -59,7 +58,7 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
               fallback = "warning",
               mcp = false)
           Severity failOn,
-      @Parameter(help = Phrases.LIMIT_HELP, fallback = "20") int limit,
+      @Parameter(help = Help.LIMIT, fallback = "20") int limit,
       Caller caller) {}
 
   /** An output column. {@code uncertain} is set if its sources are guessed or not all known. */

@@ -2,20 +2,21 @@ package grainline.tools.sql;
 
 import grainline.compiler.Compiled;
 import grainline.compiler.config.Configuration;
-import grainline.compiler.index.Drafts;
-import grainline.compiler.index.Index;
-import grainline.compiler.index.Overview;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
 import grainline.graph.Node;
-import grainline.sources.snapshot.TextDecoder;
+import grainline.io.text.TextDecoder;
 import grainline.sources.sqlfiles.SqlFilesSource;
 import grainline.sql.schema.Catalog;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
-import grainline.tools.answer.Lookup;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.UsageException;
+import grainline.workspace.Context;
+import grainline.workspace.index.Drafts;
+import grainline.workspace.index.Index;
+import grainline.workspace.index.Overview;
+import grainline.workspace.lookup.Lookup;
+import grainline.workspace.sql.Statements;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -50,7 +51,7 @@ final class Subject {
   }
 
   private String name() {
-    return request.file() == null || request.file().equals("-") ? SqlTool.TYPED : request.file();
+    return request.file() == null || request.file().equals("-") ? Statements.TYPED : request.file();
   }
 
   private Path path(String written) {
@@ -88,7 +89,7 @@ final class Subject {
 
   Review within(Index index) {
     Review review = new Review(context.workspace(), index);
-    Path file = name().equals(SqlTool.TYPED) ? null : path(name());
+    Path file = name().equals(Statements.TYPED) ? null : path(name());
     String inside =
         file != null && file.startsWith(context.workspace())
             ? context.workspace().relativize(file).toString().replace('\\', '/')

@@ -1,32 +1,34 @@
 package grainline.tools.status;
 
-import grainline.code.store.CodeSummary;
 import grainline.compiler.KeyNote;
 import grainline.compiler.config.Roots;
-import grainline.compiler.index.Index;
-import grainline.compiler.index.Overview;
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Phrases;
+import grainline.core.Problem;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
 import grainline.graph.store.Graph;
-import grainline.sources.snapshot.Clones;
-import grainline.sources.snapshot.Root;
-import grainline.tools.answer.Doubt;
-import grainline.tools.answer.Item;
-import grainline.tools.answer.Lookup;
-import grainline.tools.answer.Phrases;
-import grainline.tools.answer.Stamp;
+import grainline.io.snapshot.Clones;
+import grainline.io.snapshot.Root;
+import grainline.tools.answer.LibraryStatus;
+import grainline.tools.answer.Print;
 import grainline.tools.answer.Totals;
-import grainline.tools.code.Codebase;
-import grainline.tools.domains.Domains;
-import grainline.tools.findings.Earlier;
-import grainline.tools.frame.Context;
+import grainline.tools.answer.WarehouseStatus;
+import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.library.LibraryStatus;
-import grainline.tools.library.Shelf;
-import grainline.tools.warehouse.WarehouseStatus;
+import grainline.workspace.Context;
+import grainline.workspace.code.CodeSummary;
+import grainline.workspace.domains.Domains;
+import grainline.workspace.findings.Earlier;
+import grainline.workspace.index.Index;
+import grainline.workspace.index.Overview;
+import grainline.workspace.library.DocumentSession;
+import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.Item;
+import grainline.workspace.lookup.Lookup;
+import grainline.workspace.lookup.Stamp;
+import grainline.workspace.symbols.Codebase;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -64,10 +66,10 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
               help = "List only the problems with this code, of this model or below this folder.",
               form = Parameter.Form.ARGUMENT)
           @Nullable String about,
-      @Parameter(help = Phrases.LIMIT_HELP, fallback = "15") int limit,
+      @Parameter(help = Help.LIMIT, fallback = "15") int limit,
       @Parameter(help = "Try to log in to the warehouse, or else to the dbt target.", mcp = false)
           boolean connect,
-      @Parameter(help = Phrases.AT_HELP) @Nullable String at) {}
+      @Parameter(help = Help.AT) @Nullable String at) {}
 
   /** A root other than the workspace's own folder. One with a URL says when it was fetched. */
   public record Place(String name, String path, @Nullable String url, @Nullable String fetchedAt) {
@@ -136,10 +138,11 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
   public Result run(Request request, Context context) {
     return context.ask(
         request.at(),
-        index -> Shelf.ask(context, index, false, shelf -> answer(request, shelf, context)));
+        index ->
+            DocumentSession.ask(context, index, false, shelf -> answer(request, shelf, context)));
   }
 
-  private static Result answer(Request request, Shelf shelf, Context context) {
+  private static Result answer(Request request, DocumentSession shelf, Context context) {
     Index index = shelf.index();
     LibraryStatus library = LibraryStatus.of(shelf);
     Path workspace = context.workspace();
@@ -186,7 +189,8 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
         Stamp.of(index));
   }
 
-  private static List<Problem> select(Shelf shelf, List<Problem> inCode, @Nullable String about) {
+  private static List<Problem> select(
+      DocumentSession shelf, List<Problem> inCode, @Nullable String about) {
     Index index = shelf.index();
     List<Problem> all = new ArrayList<>(index.graph().problems());
     all.addAll(LibraryStatus.problems(shelf.library()));
@@ -251,7 +255,7 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
       Totals.print(result.models(), result.statements(), result.counts(), out);
     }
     if (result.code() != null) {
-      Codebase.print(result.code(), out);
+      Print.code(result.code(), out);
     }
     if (result.library() != null) {
       result.library().print(0, out);
@@ -259,9 +263,9 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
     if (result.warehouse() != null) {
       result.warehouse().print(out);
     }
-    Phrases.notes(result.notes(), out);
+    Print.notes(result.notes(), out);
     if (!result.roots().isEmpty()) {
-      Phrases.heading("Roots", out);
+      Print.heading("Roots", out);
     }
     for (Place root : result.roots()) {
       out.add(Text.Style.NAME, root.name())
@@ -269,22 +273,22 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
       out.line(root.fetchedAt() == null ? "" : ", fetched at " + root.fetchedAt());
     }
     if (!result.projects().isEmpty()) {
-      Phrases.heading("Projects", out);
+      Print.heading("Projects", out);
     }
     for (Overview.Project project : result.projects()) {
-      Phrases.place(project.file(), 1, out).add(Text.Style.NAME, project.name());
+      Print.place(project.file(), 1, out).add(Text.Style.NAME, project.name());
       out.add(project.dialect().isEmpty() ? ", " : " (" + project.dialect() + "), ");
       Totals.print(project.models(), "model", out).line();
     }
     if (!result.mostRead().isEmpty()) {
-      Phrases.heading("Most read", out);
+      Print.heading("Most read", out);
       out.line(
           result.mostRead().stream()
               .map(hub -> hub.name() + " (" + hub.readers() + ")")
               .collect(Collectors.joining(", ")));
     }
     if (!result.exposures().isEmpty()) {
-      Phrases.heading("Exposures", out);
+      Print.heading("Exposures", out);
       List<String> names = result.exposures().stream().map(Item::name).toList();
       out.line(
           Phrases.some(
@@ -293,16 +297,16 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
               ENDS.stream().mapToInt(type -> result.counts().getOrDefault(type, 0)).sum()));
     }
     if (!result.domains().isEmpty()) {
-      Phrases.heading("Domains", out);
+      Print.heading("Domains", out);
       out.line(
           Phrases.some(
               result.domains().stream().map(d -> d.name() + " (" + d.models() + ")").toList(),
               EXPOSURES));
     }
     printKeys(result, out);
-    Earlier.print(result.recentFindings(), out);
+    Print.earlier(result.recentFindings(), out);
     printProblems(result, out);
-    result.revision().print(out);
+    Print.revision(result.revision(), out);
   }
 
   private static void printKeys(Result result, Text out) {
@@ -310,7 +314,7 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
     if (result.models().total() == 0) {
       return;
     }
-    Phrases.heading("Grain", out);
+    Print.heading("Grain", out);
     out.add(
         "Known for "
             + Phrases.number(keys.known())
@@ -322,7 +326,7 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
             ? ""
             : " Proved but not tested for " + Phrases.number(keys.untested()) + ".");
     for (KeyNote note : Phrases.first(keys.unsupported(), KEY_NOTES)) {
-      Phrases.place(note.location().file(), note.location().line(), out)
+      Print.place(note.location().file(), note.location().line(), out)
           .add(Text.Style.NAME, note.model())
           .line(": " + note.message());
     }
@@ -345,13 +349,13 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
                   result.problems().stream().filter(doubt -> doubt.code().equals(code)).toList();
               for (int i = 0; i < group.size(); i++) {
                 String mend = group.get(i).mend();
-                group.get(i).print(out);
+                Print.doubt(group.get(i), out);
                 if (i + 1 == group.size() || !group.get(i + 1).mend().equals(mend)) {
                   out.add(Text.Style.DIM, "  mend: ").line(mend);
                 }
               }
             });
     out.line();
-    Phrases.cut(result.problems().size(), result.totalProblems(), out);
+    Print.cut(result.problems().size(), result.totalProblems(), out);
   }
 }

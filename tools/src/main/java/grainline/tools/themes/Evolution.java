@@ -1,7 +1,9 @@
 package grainline.tools.themes;
 
-import grainline.tools.answer.Phrases;
+import grainline.core.Phrases;
 import grainline.tools.frame.Text;
+import grainline.workspace.themes.ThemeHistory;
+import grainline.workspace.themes.ThemeSnapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

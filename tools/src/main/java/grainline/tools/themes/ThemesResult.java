@@ -1,9 +1,12 @@
 package grainline.tools.themes;
 
-import grainline.tools.answer.Phrases;
+import grainline.core.Phrases;
+import grainline.tools.answer.Print;
 import grainline.tools.answer.Resolution;
-import grainline.tools.answer.Stamp;
 import grainline.tools.frame.Text;
+import grainline.workspace.lookup.Stamp;
+import grainline.workspace.themes.Theme;
+import grainline.workspace.themes.ThemeSnapshot;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -74,8 +77,8 @@ public record ThemesResult(
       }
     }
     out.line();
-    Phrases.notes(notes, out);
-    revision.print(out.add(Text.Style.DIM, snapshot.label() + ", "));
+    Print.notes(notes, out);
+    Print.revision(revision, out.add(Text.Style.DIM, snapshot.label() + ", "));
   }
 
   private void print(Theme theme, Text out) {
@@ -108,7 +111,7 @@ public record ThemesResult(
       theme.documents().stream()
           .skip(theme.central().size())
           .forEach(uri -> out.line("           " + uri));
-      Phrases.cut(theme.documents().size(), theme.size(), out);
+      Print.cut(theme.documents().size(), theme.size(), out);
     }
   }
 

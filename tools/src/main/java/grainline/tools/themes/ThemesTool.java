@@ -1,20 +1,24 @@
 package grainline.tools.themes;
 
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Digest;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.graph.Labels;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.sources.snapshot.Digest;
-import grainline.tools.answer.Phrases;
 import grainline.tools.answer.Resolution;
-import grainline.tools.coverage.Matching;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
-import grainline.tools.library.Shelf;
-import grainline.tools.warehouse.ColumnValues;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.coverage.Matching;
+import grainline.workspace.library.DocumentSession;
+import grainline.workspace.themes.Theme;
+import grainline.workspace.themes.ThemeHistory;
+import grainline.workspace.themes.Themes;
+import grainline.workspace.warehouse.ColumnValues;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -92,11 +96,11 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
     if (request.by() != null) {
       ColumnValues.require(context);
     }
-    return Shelf.ask(context, shelf -> answer(request, resolution, shelf, context));
+    return DocumentSession.ask(context, shelf -> answer(request, resolution, shelf, context));
   }
 
   private static ThemesResult answer(
-      Request request, double resolution, Shelf shelf, Context context) {
+      Request request, double resolution, DocumentSession shelf, Context context) {
     List<Theme> all = Themes.of(shelf.library(), resolution);
     List<Theme> chosen =
         all.stream()
@@ -172,7 +176,7 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
       Request request,
       List<Theme> all,
       List<Theme> listed,
-      Shelf shelf,
+      DocumentSession shelf,
       Context context) {
     Node column = ColumnValues.column(shelf.index(), name);
     String given = request.distinct();
@@ -206,7 +210,7 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
             listed.set(i, listed.get(i).with(listed.get(i).documents(), touches.get(i)));
           }
           return new ThemesResult.By(
-              Phrases.label(column),
+              Labels.label(column),
               other == null ? null : Address.of(other.id()).column(),
               matching.rows(matching.counts().rows().keySet()) + matching.counts().empty(),
               touches.getLast());
@@ -221,7 +225,8 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
   }
 
   /** A snapshot may be of files that git does not track, so a server names only what it has now. */
-  private static ThemeHistory.Kept shown(ThemeHistory.Kept kept, Shelf shelf, Context context) {
+  private static ThemeHistory.Kept shown(
+      ThemeHistory.Kept kept, DocumentSession shelf, Context context) {
     UnaryOperator<String> name =
         uri ->
             !context.indexed().isPublished() || shelf.library().place(uri).isPresent()
@@ -239,7 +244,7 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
 
   @Override
   public boolean isOffered(Context context) {
-    return Shelf.hasDocuments(context);
+    return DocumentSession.hasDocuments(context);
   }
 
   @Override

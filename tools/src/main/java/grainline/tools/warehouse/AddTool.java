@@ -1,15 +1,16 @@
 package grainline.tools.warehouse;
 
-import grainline.tools.answer.Phrases;
-import grainline.tools.embed.Weights;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
 import grainline.warehouse.connect.Drivers;
 import grainline.warehouse.connect.WarehouseException;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.embed.Weights;
+import grainline.workspace.warehouse.Extra;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;

@@ -1,14 +1,21 @@
 package grainline.tools.warehouse;
 
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Context;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.tools.answer.Print;
+import grainline.tools.answer.ProfileView;
+import grainline.tools.answer.SurveyText;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
 import grainline.warehouse.catalog.Inventory;
 import grainline.warehouse.catalog.StoredTable;
 import grainline.warehouse.connect.Engine;
+import grainline.workspace.Context;
+import grainline.workspace.warehouse.Access;
+import grainline.workspace.warehouse.Placement;
+import grainline.workspace.warehouse.Survey;
+import grainline.workspace.warehouse.SurveyReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -155,7 +162,7 @@ public final class ProfileTool implements Tool<ProfileTool.Request, ProfileTool.
 
   @Override
   public void print(Result result, Text out) {
-    result.report().print(out);
+    SurveyText.print(result.report(), out);
     List<SurveyReport.Table> planned =
         result.tables().stream()
             .filter(table -> table.state() == SurveyReport.State.PLANNED)
@@ -181,8 +188,7 @@ public final class ProfileTool implements Tool<ProfileTool.Request, ProfileTool.
                         || join.rowsLost().orElse(1.0) > 0)
             .toList();
     if (!notable.isEmpty()) {
-      Phrases.heading(
-          result.profiles().isEmpty() ? "Joins that repeat or lose rows" : "Joins", out);
+      Print.heading(result.profiles().isEmpty() ? "Joins that repeat or lose rows" : "Joins", out);
     }
     for (SurveyReport.Join join : notable) {
       out.add("  " + join.from() + " → " + join.to() + "  ");

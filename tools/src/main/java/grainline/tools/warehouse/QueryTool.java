@@ -1,17 +1,15 @@
 package grainline.tools.warehouse;
 
-import grainline.compiler.index.Index;
+import grainline.core.Diagnostic;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
 import grainline.graph.query.NearMisses;
 import grainline.sql.text.SqlException;
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
+import grainline.tools.answer.DiagnosticText;
+import grainline.tools.answer.Grid;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
-import grainline.tools.sql.Statements;
 import grainline.warehouse.catalog.CatalogReader;
 import grainline.warehouse.catalog.Inventory;
 import grainline.warehouse.catalog.StoredName;
@@ -24,6 +22,13 @@ import grainline.warehouse.query.AllowedFunctions;
 import grainline.warehouse.query.Guard;
 import grainline.warehouse.query.Refusal;
 import grainline.warehouse.query.Rows;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.index.Index;
+import grainline.workspace.sql.Statements;
+import grainline.workspace.warehouse.Access;
+import grainline.workspace.warehouse.Masking;
+import grainline.workspace.warehouse.QueryRules;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -277,7 +282,7 @@ public final class QueryTool implements Tool<QueryTool.Request, QueryTool.Result
     if (!result.masked().isEmpty()) {
       out.line("Masked as personal data: " + String.join(", ", result.masked()));
     }
-    result.findings().forEach(finding -> finding.print(out.line()));
+    result.findings().forEach(finding -> DiagnosticText.print(finding, out.line()));
   }
 
   @Override
@@ -287,11 +292,7 @@ public final class QueryTool implements Tool<QueryTool.Request, QueryTool.Result
 
   @Override
   public boolean isOffered(Context context) {
-    try (Access access = new Access(context)) {
-      return access.known().isPresent() && QueryRules.of(access, true).closed() == null;
-    } catch (WarehouseException e) {
-      return false;
-    }
+    return QueryRules.allowsAgents(context);
   }
 
   @Override

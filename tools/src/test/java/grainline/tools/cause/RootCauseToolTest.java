@@ -5,21 +5,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import grainline.compiler.Progress;
-import grainline.graph.Owner;
+import grainline.core.Owner;
+import grainline.core.UsageException;
 import grainline.tools.Commits;
 import grainline.tools.StandIn;
-import grainline.tools.answer.Cone;
-import grainline.tools.answer.Lookup;
-import grainline.tools.findings.Earlier;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Requests;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
 import grainline.tools.index.IndexTool;
 import grainline.tools.warehouse.ProfileTool;
 import grainline.warehouse.history.History;
 import grainline.warehouse.history.Run;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.cause.Diagnosis;
+import grainline.workspace.cause.Narrowing;
+import grainline.workspace.findings.Earlier;
+import grainline.workspace.lookup.Lookup;
+import grainline.workspace.lookup.UpstreamClosure;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -197,7 +199,9 @@ class RootCauseToolTest {
     assertThat(causes("name", "till.takings")).containsExactly(edit);
     try (Context context = new Context(root, environment::get, Progress.SILENT)) {
       Narrowing narrowing =
-          context.ask(index -> new Narrowing(index, new Cone(index, Lookup.node(index, "board"))));
+          context.ask(
+              index ->
+                  new Narrowing(index, new UpstreamClosure(index, Lookup.node(index, "board"))));
       assertThat(narrowing.matters(file)).isFalse();
     }
   }

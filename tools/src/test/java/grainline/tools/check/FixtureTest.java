@@ -4,12 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.compiler.Progress;
 import grainline.compiler.Workers;
+import grainline.core.Diagnostic;
+import grainline.diff.Comparison;
+import grainline.diff.Findings;
+import grainline.diff.RevisionView;
+import grainline.diff.UncheckedFiles;
 import grainline.graph.Node;
-import grainline.sources.snapshot.MemorySnapshot;
-import grainline.sources.snapshot.Snapshot;
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.Json;
+import grainline.io.json.Json;
+import grainline.io.snapshot.MemorySnapshot;
+import grainline.io.snapshot.Snapshot;
+import grainline.workspace.Context;
+import grainline.workspace.change.Exclusions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -87,7 +92,10 @@ class FixtureTest {
               compiled.head(),
               (old, now) ->
                   Workers.call(
-                      () -> lines(new Comparison(new Side(old, base), new Side(now, head)))));
+                      () ->
+                          lines(
+                              new Comparison(
+                                  new RevisionView(old, base), new RevisionView(now, head)))));
     }
   }
 

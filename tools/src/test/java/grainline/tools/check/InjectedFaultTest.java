@@ -3,12 +3,13 @@ package grainline.tools.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.compiler.Progress;
+import grainline.diff.RevisionView;
 import grainline.tools.Commits;
-import grainline.tools.cause.Diagnosis;
 import grainline.tools.cause.RootCauseTool;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Requests;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.cause.Diagnosis;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -50,7 +51,7 @@ class InjectedFaultTest {
     try (Context context = new Context(folder, name -> null, Progress.SILENT);
         Connection connection = DriverManager.getConnection("jdbc:duckdb:");
         Statement database = connection.createStatement()) {
-      Side base = project().compile(context);
+      RevisionView base = project().compile(context);
       Mutations.fill(database, new Random(1));
       Map<String, String> good = Mutations.build(database, project(), base);
       for (int seed = 0; ranks.size() < FAULTS; seed++) {

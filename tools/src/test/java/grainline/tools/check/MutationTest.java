@@ -3,8 +3,11 @@ package grainline.tools.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.compiler.Progress;
+import grainline.diff.Comparison;
+import grainline.diff.Findings;
+import grainline.diff.RevisionView;
 import grainline.graph.Node;
-import grainline.tools.frame.Context;
+import grainline.workspace.Context;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -33,7 +36,7 @@ class MutationTest {
     try (Context context = new Context(folder, name -> null, Progress.SILENT);
         Connection connection = DriverManager.getConnection("jdbc:duckdb:");
         Statement database = connection.createStatement()) {
-      Side base = new Project().compile(context);
+      RevisionView base = new Project().compile(context);
       Map<String, String> before = Map.of();
       for (int round = 0; round < ROUNDS; round++) {
         Random random = new Random(round * 7919L + 1);

@@ -1,5 +1,6 @@
 package grainline.tools.check;
 
+import grainline.diff.RevisionView;
 import grainline.sql.schema.Table;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -108,7 +109,7 @@ final class Mutations {
   }
 
   /** Each model's rows in the columns that the unedited project has, or that it does not build. */
-  static Map<String, String> build(Statement database, Project project, Side base)
+  static Map<String, String> build(Statement database, Project project, RevisionView base)
       throws SQLException {
     Map<String, String> results = new HashMap<>();
     for (Map.Entry<String, String> model : project.models.entrySet()) {

@@ -2,10 +2,10 @@ package grainline.tools.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import grainline.core.Diagnostic;
+import grainline.io.json.Json;
 import grainline.tools.Shop;
-import grainline.tools.answer.Diagnostic;
 import grainline.tools.describe.DescribeTool;
-import grainline.tools.frame.Json;
 import grainline.tools.sql.SqlTool;
 import java.nio.file.Path;
 import java.util.Map;

@@ -2,9 +2,10 @@ package grainline.tools.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.sources.snapshot.MemorySnapshot;
-import grainline.sources.snapshot.Snapshot;
-import grainline.tools.frame.Context;
+import grainline.diff.RevisionView;
+import grainline.io.snapshot.MemorySnapshot;
+import grainline.io.snapshot.Snapshot;
+import grainline.workspace.Context;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -91,8 +92,9 @@ final class Project {
     return files;
   }
 
-  Side compile(Context context) {
+  RevisionView compile(Context context) {
     Snapshot files = new MemorySnapshot(files());
-    return new Side(context.indexed().withCompiler(compiler -> compiler.compile(files)), files);
+    return new RevisionView(
+        context.indexed().withCompiler(compiler -> compiler.compile(files)), files);
   }
 }

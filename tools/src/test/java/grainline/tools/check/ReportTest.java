@@ -3,9 +3,11 @@ package grainline.tools.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.compiler.Progress;
-import grainline.sql.rules.Finding.Severity;
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.frame.Context;
+import grainline.core.Diagnostic;
+import grainline.core.Severity;
+import grainline.diff.Comparison;
+import grainline.diff.Findings;
+import grainline.workspace.Context;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.graph.NodeType;
 import grainline.tools.Shop;
-import grainline.tools.impact.Impact;
 import grainline.tools.impact.ImpactTool;
 import grainline.tools.status.StatusTool;
+import grainline.workspace.impact.Impact;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import grainline.tools.Shop;
+import grainline.tools.answer.Connections;
 import grainline.tools.describe.DescribeTool;
-import grainline.tools.frame.Caller;
 import grainline.tools.frame.Outcome;
 import grainline.tools.index.IndexTool;
-import grainline.tools.library.Connections;
+import grainline.workspace.Caller;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

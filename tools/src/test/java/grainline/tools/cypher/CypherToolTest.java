@@ -3,9 +3,9 @@ package grainline.tools.cypher;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import grainline.core.UsageException;
 import grainline.tools.Shop;
-import grainline.tools.frame.UsageException;
-import grainline.tools.projection.GraphSchema;
+import grainline.workspace.projection.GraphSchema;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;

@@ -3,8 +3,8 @@ package grainline.tools.describe;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import grainline.core.UsageException;
 import grainline.tools.Shop;
-import grainline.tools.frame.UsageException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;

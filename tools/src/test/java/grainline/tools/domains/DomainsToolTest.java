@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.tools.Shop;
 import grainline.tools.outline.OutlineTool;
+import grainline.workspace.domains.Domain;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -7,6 +7,8 @@ import grainline.tools.Shop;
 import grainline.tools.StandIn;
 import grainline.tools.search.SearchTool;
 import grainline.tools.warehouse.AddTool;
+import grainline.workspace.embed.Embeddings;
+import grainline.workspace.embed.WordPiece;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

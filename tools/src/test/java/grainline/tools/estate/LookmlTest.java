@@ -2,7 +2,7 @@ package grainline.tools.estate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.graph.Owner;
+import grainline.core.Owner;
 import grainline.tools.Company;
 import grainline.tools.describe.DescribeTool;
 import grainline.tools.joins.JoinsTool;

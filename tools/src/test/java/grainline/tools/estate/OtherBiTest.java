@@ -3,7 +3,7 @@ package grainline.tools.estate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.tools.Company;
-import grainline.tools.impact.Impact;
+import grainline.workspace.impact.Impact;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

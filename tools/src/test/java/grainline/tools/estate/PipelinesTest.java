@@ -2,14 +2,14 @@ package grainline.tools.estate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import grainline.core.Owner;
 import grainline.graph.NodeType;
-import grainline.graph.Owner;
 import grainline.tools.Company;
 import grainline.tools.describe.DescribeTool;
-import grainline.tools.impact.Impact;
 import grainline.tools.index.IndexTool;
 import grainline.tools.lineage.LineageTool;
 import grainline.warehouse.history.Run;
+import grainline.workspace.impact.Impact;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,9 +3,10 @@ package grainline.tools.export;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import grainline.core.UsageException;
 import grainline.tools.Shop;
-import grainline.tools.frame.UsageException;
 import grainline.tools.warehouse.AddTool;
+import grainline.workspace.export.Neo4jSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

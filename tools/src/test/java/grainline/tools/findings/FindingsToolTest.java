@@ -4,13 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import grainline.compiler.Progress;
+import grainline.core.UsageException;
 import grainline.tools.describe.DescribeTool;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Requests;
 import grainline.tools.frame.Tool;
-import grainline.tools.frame.UsageException;
 import grainline.tools.impact.ImpactTool;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.findings.Earlier;
+import grainline.workspace.findings.SavedFinding;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package grainline.tools.frame;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import grainline.workspace.Caller;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

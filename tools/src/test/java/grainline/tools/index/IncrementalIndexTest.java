@@ -3,17 +3,17 @@ package grainline.tools.index;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.compiler.Compiled;
-import grainline.compiler.Precedent;
+import grainline.compiler.PreviousCompilation;
 import grainline.compiler.Revision;
-import grainline.compiler.index.Workspace;
+import grainline.documents.store.Uris;
 import grainline.graph.Node;
-import grainline.graph.library.Uris;
-import grainline.graph.query.Search;
-import grainline.graph.store.Database;
 import grainline.graph.store.Graph;
-import grainline.sources.snapshot.Overlay;
+import grainline.io.snapshot.Overlay;
+import grainline.io.store.Database;
 import grainline.tools.Shop;
-import grainline.tools.library.Shelf;
+import grainline.workspace.index.Workspace;
+import grainline.workspace.library.DocumentSession;
+import grainline.workspace.search.Search;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -137,7 +137,7 @@ class IncrementalIndexTest {
     Workspace workspace = shop.context().indexed();
     workspace.withCompiler(
         compiler -> {
-          Precedent first = compiler.compileLazily(workspace.workingTree());
+          PreviousCompilation first = compiler.compileLazily(workspace.workingTree());
           Function<String, Optional<Revision>> after =
               sql ->
                   compiler.compileAfter(
@@ -211,7 +211,7 @@ class IncrementalIndexTest {
                 Collections.addAll(
                     all, index.outline(id), index.queries(id), graph.aliased(node.name()));
               }
-              Shelf.ask(
+              DocumentSession.ask(
                   shop.context(),
                   index,
                   false,

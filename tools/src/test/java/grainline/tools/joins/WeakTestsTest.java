@@ -3,13 +3,14 @@ package grainline.tools.joins;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import grainline.sql.rules.Finding;
+import grainline.core.Diagnostic;
+import grainline.core.Severity;
 import grainline.sql.schema.Risk;
 import grainline.tools.Shop;
-import grainline.tools.answer.Diagnostic;
 import grainline.tools.describe.DescribeTool;
 import grainline.tools.describe.Grain;
 import grainline.tools.sql.SqlTool;
+import grainline.workspace.joins.JoinPaths;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,7 +67,7 @@ class WeakTestsTest {
     assertThat(join(shop).left().repeated()).isEqualTo(Risk.UNKNOWN);
     assertThat(shop.run(new SqlTool(), "all", true, "notes", true).findings())
         .extracting(Diagnostic::rule, Diagnostic::severity)
-        .containsExactly(tuple("fan_out", Finding.Severity.NOTE));
+        .containsExactly(tuple("fan_out", Severity.NOTE));
   }
 
   @ParameterizedTest

@@ -3,16 +3,18 @@ package grainline.tools.library;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import grainline.graph.Owner;
-import grainline.graph.library.Link;
-import grainline.graph.library.Place;
-import grainline.graph.library.Uris;
+import grainline.core.Owner;
+import grainline.documents.store.Link;
+import grainline.documents.store.Place;
+import grainline.documents.store.Uris;
 import grainline.tools.Shop;
+import grainline.tools.answer.Connections;
 import grainline.tools.describe.DescribeTool;
 import grainline.tools.index.IndexTool;
 import grainline.tools.outline.OutlineTool;
 import grainline.tools.search.SearchTool;
 import grainline.tools.status.StatusTool;
+import grainline.workspace.library.DocumentSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +38,7 @@ class LibraryTest {
   }
 
   private List<String> targets(String from) {
-    return Shelf.ask(
+    return DocumentSession.ask(
         shop.context(),
         shelf ->
             shelf.library().linksFrom(from).stream()
@@ -45,7 +47,7 @@ class LibraryTest {
   }
 
   private List<String> documents() {
-    return Shelf.ask(
+    return DocumentSession.ask(
         shop.context(),
         shelf -> shelf.library().documents(Uris.LIBRARY).stream().map(Place::uri).toList());
   }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import grainline.graph.EdgeKind;
 import grainline.tools.Shop;
-import grainline.tools.answer.Doubt;
+import grainline.workspace.lookup.Doubt;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

@@ -2,7 +2,7 @@ package grainline.tools.metric;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.sql.rules.Finding;
+import grainline.core.Severity;
 import grainline.tools.Shop;
 import grainline.tools.check.CheckTool;
 import java.nio.file.Path;
@@ -99,7 +99,7 @@ class MetricCheckTest {
                     "      - {name: status,",
                     "      - {name: note, type: categorical}\n      - {name: status,"));
     assertThat(shop.run(new CheckTool()).findings())
-        .allMatch(finding -> finding.severity() == Finding.Severity.NOTE);
+        .allMatch(finding -> finding.severity() == Severity.NOTE);
     assertThat(flagged()).isEmpty();
   }
 

@@ -3,16 +3,16 @@ package grainline.tools.metric;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import grainline.core.UsageException;
 import grainline.sql.Analysis;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import grainline.tools.Shop;
-import grainline.tools.answer.Doubt;
-import grainline.tools.frame.UsageException;
 import grainline.tools.impact.ImpactTool;
 import grainline.tools.status.StatusTool;
+import grainline.workspace.lookup.Doubt;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;

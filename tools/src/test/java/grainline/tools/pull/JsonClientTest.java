@@ -3,8 +3,8 @@ package grainline.tools.pull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import grainline.sources.http.JsonClient;
-import grainline.sources.http.ServiceException;
+import grainline.io.http.JsonClient;
+import grainline.io.http.ServiceException;
 import grainline.tools.StandIn;
 import grainline.tools.StandIn.Reply;
 import java.time.Duration;

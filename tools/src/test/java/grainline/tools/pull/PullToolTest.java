@@ -3,7 +3,7 @@ package grainline.tools.pull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import grainline.sources.http.JsonClient;
+import grainline.io.http.JsonClient;
 import grainline.tools.Company;
 import grainline.tools.StandIn;
 import grainline.tools.StandIn.Reply;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import grainline.compiler.Progress;
-import grainline.tools.answer.Diagnostic;
-import grainline.tools.answer.Doubt;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
+import grainline.core.Diagnostic;
 import grainline.tools.frame.Requests;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
+import grainline.workspace.lookup.Doubt;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.StringReader;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import grainline.tools.Shop;
 import grainline.tools.index.IndexTool;
+import grainline.workspace.themes.Theme;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;

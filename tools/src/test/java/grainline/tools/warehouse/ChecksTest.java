@@ -3,8 +3,8 @@ package grainline.tools.warehouse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import grainline.tools.frame.Caller;
 import grainline.tools.frame.Outcome;
+import grainline.workspace.Caller;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;

@@ -3,7 +3,7 @@ package grainline.tools.warehouse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import grainline.tools.frame.Caller;
+import grainline.workspace.Caller;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package grainline.tools.warehouse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.compiler.Progress;
-import grainline.tools.frame.Context;
+import grainline.workspace.Context;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

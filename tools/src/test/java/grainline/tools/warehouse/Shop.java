@@ -2,10 +2,10 @@ package grainline.tools.warehouse;
 
 import grainline.compiler.Progress;
 import grainline.tools.Tools;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
 import grainline.tools.frame.Outcome;
 import grainline.tools.frame.Tool;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;

@@ -3,15 +3,15 @@ package grainline.tools.warehouse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import grainline.core.UsageException;
+import grainline.io.json.Json;
 import grainline.sources.warehouse.Observations;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Json;
-import grainline.tools.frame.UsageException;
 import grainline.warehouse.catalog.Inventory;
 import grainline.warehouse.connect.Engine;
 import grainline.warehouse.connect.Locator;
 import grainline.warehouse.history.Choice;
 import grainline.warehouse.history.History;
+import grainline.workspace.Caller;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

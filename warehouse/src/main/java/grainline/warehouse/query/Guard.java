@@ -1,5 +1,6 @@
 package grainline.warehouse.query;
 
+import grainline.core.Span;
 import grainline.sql.parse.SqlParser;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From;
@@ -8,7 +9,6 @@ import grainline.sql.syntax.Query;
 import grainline.sql.syntax.Statement;
 import grainline.sql.syntax.Trees;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Span;
 import grainline.warehouse.catalog.StoredTable;
 import grainline.warehouse.connect.Engine;
 import java.util.ArrayList;

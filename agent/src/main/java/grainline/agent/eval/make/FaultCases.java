@@ -4,7 +4,7 @@ import grainline.agent.eval.retrieval.Sources;
 import grainline.agent.eval.site.Sandbox;
 import grainline.agent.eval.site.Site;
 import grainline.agent.eval.suite.Task;
-import grainline.tools.frame.UsageException;
+import grainline.core.UsageException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;

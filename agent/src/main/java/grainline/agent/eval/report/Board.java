@@ -2,8 +2,9 @@ package grainline.agent.eval.report;
 
 import grainline.agent.eval.run.Run;
 import grainline.agent.eval.score.Interval;
+import grainline.core.Phrases;
 import grainline.tools.Tools;
-import grainline.tools.answer.Phrases;
+import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -215,13 +216,13 @@ public record Board(
     List<Run.Scored> failed =
         attempts.reversed().stream().filter(each -> !each.verdict().passed()).toList();
     if (!failed.isEmpty()) {
-      Phrases.heading("Failures, last arm first", out);
+      Print.heading("Failures, last arm first", out);
       Phrases.first(failed, limit)
           .forEach(
               each ->
                   out.add(Text.Style.NAME, each.slot().name())
                       .line("  " + each.verdict().reason()));
-      Phrases.cut(Phrases.first(failed, limit).size(), failed.size(), out);
+      Print.cut(Phrases.first(failed, limit).size(), failed.size(), out);
     }
     out.line().line("Charts and traces: " + report);
   }

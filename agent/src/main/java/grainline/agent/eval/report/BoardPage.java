@@ -5,7 +5,7 @@ import grainline.agent.eval.run.Exam;
 import grainline.agent.eval.run.Run;
 import grainline.agent.eval.score.Interval;
 import grainline.agent.loop.Transcript;
-import grainline.tools.answer.Phrases;
+import grainline.core.Phrases;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;

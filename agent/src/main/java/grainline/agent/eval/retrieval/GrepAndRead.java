@@ -1,7 +1,7 @@
 package grainline.agent.eval.retrieval;
 
 import grainline.agent.eval.suite.Task;
-import grainline.tools.answer.Phrases;
+import grainline.core.Phrases;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -6,16 +6,16 @@ import grainline.agent.eval.site.Sites;
 import grainline.agent.eval.suite.Suite;
 import grainline.agent.eval.suite.Task;
 import grainline.agent.model.Tokens;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Caller;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.Json;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.io.json.Json;
 import grainline.tools.frame.Outcome;
 import grainline.tools.frame.Text;
-import grainline.tools.frame.UsageException;
 import grainline.tools.impact.ImpactTool;
 import grainline.tools.lineage.LineageTool;
 import grainline.tools.search.SearchTool;
+import grainline.workspace.Caller;
+import grainline.workspace.Context;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -134,7 +134,7 @@ public final class Retrieval {
                   grep.tokens(),
                   percent(graph.tokens() / (double) Math.max(1, grep.tokens()))));
         });
-    grainline.tools.warehouse.Grid.print(
+    grainline.tools.answer.Grid.print(
         List.of("question", "cases", "recall", "grep's", "tokens", "grep's", "share"), rows, out);
     cases.stream()
         .filter(each -> !each.missed().isEmpty())

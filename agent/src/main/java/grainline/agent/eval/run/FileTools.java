@@ -5,8 +5,9 @@ import grainline.agent.eval.site.Sandbox;
 import grainline.agent.eval.site.Site;
 import grainline.agent.loop.LoopTool;
 import grainline.agent.model.ToolSpec;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.UsageException;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.io.file.FileErrors;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -106,7 +107,7 @@ final class FileTools {
                         .toList());
             return result.isEmpty() ? "No matches." : result;
           } catch (UncheckedIOException e) {
-            throw UsageException.of(e);
+            throw FileErrors.explain(e);
           } catch (PatternSyntaxException | InvalidPathException e) {
             throw new UsageException(String.valueOf(e.getMessage()));
           }

@@ -3,8 +3,8 @@ package grainline.agent.eval.run;
 import grainline.agent.ask.Answer;
 import grainline.agent.ask.Asker;
 import grainline.agent.ask.Question;
-import grainline.agent.context.Atlas;
 import grainline.agent.context.Rung;
+import grainline.agent.context.SchemaIndex;
 import grainline.agent.eval.score.Grid;
 import grainline.agent.eval.score.RowMatch;
 import grainline.agent.eval.score.Verdict;
@@ -16,12 +16,12 @@ import grainline.agent.loop.Transcript;
 import grainline.agent.model.Model;
 import grainline.agent.model.ModelSettings;
 import grainline.agent.model.Prompt;
-import grainline.sources.snapshot.Digest;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.Json;
-import grainline.tools.frame.UsageException;
+import grainline.core.Digest;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.io.json.Json;
 import grainline.tools.warehouse.QueryTool;
+import grainline.workspace.Context;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -103,7 +103,8 @@ public final class Ladder implements Exam {
     problems.addAll(
         Disjointness.problems(
             suite.questions(),
-            context.ask(index -> Examples.of(context, index, Atlas.of(context, index)).all())));
+            context.ask(
+                index -> Examples.of(context, index, SchemaIndex.of(context, index)).all())));
     return problems;
   }
 

@@ -1,7 +1,7 @@
 package grainline.agent.eval.score;
 
 import grainline.agent.eval.suite.Task;
-import grainline.tools.answer.Phrases;
+import grainline.core.Phrases;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

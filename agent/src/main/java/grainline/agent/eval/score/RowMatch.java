@@ -1,6 +1,6 @@
 package grainline.agent.eval.score;
 
-import grainline.tools.answer.Phrases;
+import grainline.core.Phrases;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

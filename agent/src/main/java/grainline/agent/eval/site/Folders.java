@@ -1,6 +1,6 @@
 package grainline.agent.eval.site;
 
-import grainline.sources.snapshot.TextDecoder;
+import grainline.io.text.TextDecoder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

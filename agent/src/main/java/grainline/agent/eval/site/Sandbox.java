@@ -1,7 +1,7 @@
 package grainline.agent.eval.site;
 
 import grainline.agent.eval.score.Grid;
-import grainline.tools.warehouse.LocalBuild;
+import grainline.workspace.warehouse.LocalBuild;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;

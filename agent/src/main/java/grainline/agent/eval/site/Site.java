@@ -1,9 +1,9 @@
 package grainline.agent.eval.site;
 
 import grainline.compiler.Progress;
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Context;
-import grainline.tools.frame.UsageException;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.workspace.Context;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

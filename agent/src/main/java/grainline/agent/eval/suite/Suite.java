@@ -1,8 +1,8 @@
 package grainline.agent.eval.suite;
 
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.Json;
-import grainline.tools.frame.UsageException;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.io.json.Json;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;

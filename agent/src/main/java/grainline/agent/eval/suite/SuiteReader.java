@@ -1,10 +1,10 @@
 package grainline.agent.eval.suite;
 
-import grainline.sources.snapshot.TextDecoder;
-import grainline.sources.yaml.Yaml;
-import grainline.sources.yaml.YamlException;
-import grainline.tools.frame.Json;
-import grainline.tools.frame.UsageException;
+import grainline.core.UsageException;
+import grainline.io.json.Json;
+import grainline.io.text.TextDecoder;
+import grainline.io.yaml.Yaml;
+import grainline.io.yaml.YamlException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

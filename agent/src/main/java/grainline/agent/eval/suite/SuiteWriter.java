@@ -1,6 +1,6 @@
 package grainline.agent.eval.suite;
 
-import grainline.tools.frame.Json;
+import grainline.io.json.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

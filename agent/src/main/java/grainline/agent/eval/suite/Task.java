@@ -1,7 +1,7 @@
 package grainline.agent.eval.suite;
 
-import grainline.tools.answer.Phrases;
-import grainline.tools.frame.UsageException;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

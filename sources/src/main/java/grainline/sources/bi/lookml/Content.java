@@ -1,8 +1,8 @@
 package grainline.sources.bi.lookml;
 
+import grainline.io.http.JsonText;
+import grainline.io.yaml.Yaml;
 import grainline.sources.BadFileException;
-import grainline.sources.http.JsonText;
-import grainline.sources.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

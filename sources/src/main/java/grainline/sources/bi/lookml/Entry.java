@@ -1,6 +1,6 @@
 package grainline.sources.bi.lookml;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,11 +1,11 @@
 package grainline.sources.bi.lookml;
 
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
-import grainline.graph.Strength;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.bi.Draft;
 import grainline.sources.bi.FieldSql;
 import grainline.sources.bi.JoinCheck;
@@ -25,7 +25,7 @@ final class ExploreLinker {
       Pattern.compile("'[^']*'|(?<![\\w.{$\"`])([A-Za-z_]\\w*)\\.\"?(\\w+)\"?(?![\\w(.}])");
 
   private final Model model;
-  private final Estate estate;
+  private final LinkContext estate;
   private final FieldLinker fields;
   private final JoinCheck check;
   private final EffectiveSql left;
@@ -179,7 +179,7 @@ final class ExploreLinker {
       estate.add(
           new Problem(
               reader,
-              Estate.UNRESOLVED,
+              LinkContext.UNRESOLVED,
               at,
               "uses "
                   + reference

@@ -1,19 +1,19 @@
 package grainline.sources.bi.lookml;
 
-import grainline.graph.Address;
+import grainline.core.Address;
+import grainline.core.Digest;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
-import grainline.graph.Strength;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.bi.Draft;
 import grainline.sources.bi.FieldSql;
 import grainline.sources.bi.JoinCheck;
 import grainline.sources.bi.MeasureMetrics;
 import grainline.sources.identity.TableSpelling;
-import grainline.sources.snapshot.Digest;
 import grainline.sql.text.Gap;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -38,7 +38,7 @@ final class FieldLinker {
       Set.of("", "number", "string", "yesno", "date", "date_time");
 
   private final Model model;
-  private final Estate estate;
+  private final LinkContext estate;
   private final ViewLinker views;
   private final JoinCheck check;
   private final EffectiveSql effective;
@@ -228,12 +228,12 @@ final class FieldLinker {
       }
     }
     for (FieldSql.Other other : read.others()) {
-      List<Estate.Match> tables =
+      List<LinkContext.Match> tables =
           other.table().table().equals("sql_table_name")
               ? views.tablesOf(other.table().toString(), view, piece.at())
               : List.of(
                   estate.need(TableSpelling.of("", other.table().parts()), field.id(), piece.at()));
-      for (Estate.Match table : tables) {
+      for (LinkContext.Match table : tables) {
         boolean whole = other.column().isEmpty();
         estate.link(
             whole ? table.id() : estate.column(table.id(), other.column()),
@@ -264,7 +264,7 @@ final class FieldLinker {
 
   /** Links a column of a view's table to what reads it. */
   void column(View view, String column, String reader, EdgeKind kind, Location at) {
-    for (Estate.Match table : view.tables) {
+    for (LinkContext.Match table : view.tables) {
       // Under Liquid, a column need only be in the table that goes with its branch.
       String id =
           view.tables.size() == 1 && table.strength() != Strength.ASSUMED

@@ -1,8 +1,8 @@
 package grainline.sources.bi.lookml;
 
-import grainline.graph.Location;
-import grainline.sources.Estate;
-import grainline.sources.snapshot.Snapshot;
+import grainline.core.Location;
+import grainline.io.snapshot.Snapshot;
+import grainline.sources.LinkContext;
 import grainline.sql.text.Gap;
 import java.util.Collection;
 import java.util.Comparator;
@@ -34,7 +34,7 @@ final class LookmlFiles {
   /** {@code folder} is "" or ends in a slash. */
   record Project(String name, String folder, Map<String, String> constants) {}
 
-  LookmlFiles(Snapshot snapshot, Estate estate, List<String> paths) {
+  LookmlFiles(Snapshot snapshot, LinkContext estate, List<String> paths) {
     for (String path : paths) {
       estate
           .read(path, Entry.class, file -> LookmlParser.parse(file, snapshot.text(file)))

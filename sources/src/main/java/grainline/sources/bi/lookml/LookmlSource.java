@@ -1,16 +1,16 @@
 package grainline.sources.bi.lookml;
 
-import grainline.graph.Location;
+import grainline.core.Location;
+import grainline.core.Problem;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
-import grainline.sources.Estate;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.yaml.JsonTree;
+import grainline.io.yaml.Yaml;
 import grainline.sources.FileKind;
+import grainline.sources.LinkContext;
 import grainline.sources.Source;
 import grainline.sources.bi.Draft;
 import grainline.sources.bi.JoinCheck;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.yaml.JsonTree;
-import grainline.sources.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +39,7 @@ public final class LookmlSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, Estate estate) {
+  public void link(Snapshot snapshot, LinkContext estate) {
     List<String> paths = new ArrayList<>();
     Map<String, Content> content = new TreeMap<>();
     for (String path : snapshot.files()) {

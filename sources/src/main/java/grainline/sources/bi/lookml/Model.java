@@ -1,8 +1,8 @@
 package grainline.sources.bi.lookml;
 
-import grainline.graph.Location;
-import grainline.graph.Problem;
-import grainline.sources.Estate;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.sources.LinkContext;
 import grainline.sources.bi.Liquid;
 import grainline.sql.text.Gap;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ final class Model {
   static final String TABLE_NAME = ".SQL_TABLE_NAME";
 
   final LookmlFiles files;
-  final Estate estate;
+  final LinkContext estate;
 
   /** The forms of each view that can be used as it is. */
   final List<List<View>> views = new ArrayList<>();
@@ -36,7 +36,7 @@ final class Model {
   private final Map<Location, Explore> exploreAt = new HashMap<>();
   private final Set<String> paths = new HashSet<>();
 
-  Model(LookmlFiles files, Estate estate) {
+  Model(LookmlFiles files, LinkContext estate) {
     this.files = files;
     this.estate = estate;
     viewDeclarations = new Declarations(files, "view");
@@ -185,7 +185,7 @@ final class Model {
     estate.add(
         new Problem(
             reader,
-            Estate.UNRESOLVED,
+            LinkContext.UNRESOLVED,
             at,
             what + ", which no LookML here defines",
             "Correct the name, or add the project that defines it under `roots` in grainline.yml."));

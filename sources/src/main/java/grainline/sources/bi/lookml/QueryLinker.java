@@ -1,11 +1,11 @@
 package grainline.sources.bi.lookml;
 
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
-import grainline.graph.Strength;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.bi.Draft;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** Links what queries an explore to the fields that it names, and to the joins that those need. */
 final class QueryLinker {
   private final Model model;
-  private final Estate estate;
+  private final LinkContext estate;
   private final ExploreLinker explores;
   private final Map<String, Content.Dashboard> inLookml = new HashMap<>();
 
@@ -103,7 +103,7 @@ final class QueryLinker {
                     .owned(dashboard.owner(), "", "Looker")
                     .with("tool", "Looker")
                     .with("label", dashboard.title())
-                    .with(Estate.AS_OF, content.asOf())
+                    .with(LinkContext.AS_OF, content.asOf())
                     .node());
             Set<String> keys = new HashSet<>();
             for (Content.Tile tile : dashboard.tiles()) {
@@ -151,7 +151,7 @@ final class QueryLinker {
             .owned(tile.owner(), "", "Looker")
             .with("type", type)
             .with(Draft.DEFINITION, definition)
-            .with(Estate.AS_OF, asOf)
+            .with(LinkContext.AS_OF, asOf)
             .node());
     tile.queries().forEach(query -> link(query, id, file));
     if (tile.opaque()) {

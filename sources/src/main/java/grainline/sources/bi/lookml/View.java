@@ -1,7 +1,7 @@
 package grainline.sources.bi.lookml;
 
 import grainline.graph.NodeType;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.bi.Draft;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,7 +54,7 @@ final class View {
   final List<Field> fields = new ArrayList<>();
 
   /** The relations that it may read, once it is linked. */
-  final List<Estate.Match> tables = new ArrayList<>();
+  final List<LinkContext.Match> tables = new ArrayList<>();
 
   private final Map<String, Field> byName = new HashMap<>();
 

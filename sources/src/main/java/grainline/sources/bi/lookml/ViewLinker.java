@@ -1,12 +1,12 @@
 package grainline.sources.bi.lookml;
 
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
-import grainline.graph.Strength;
 import grainline.sources.Definition;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.bi.DerivedTables;
 import grainline.sources.bi.Draft;
 import grainline.sources.bi.FieldSql;
@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 /** Links each view to its table, or compiles its derived table. */
 final class ViewLinker {
   private final Model model;
-  private final Estate estate;
+  private final LinkContext estate;
   private final Set<View> started = new HashSet<>();
   private final Map<String, Set<String>> definitions = new HashMap<>();
 
@@ -70,7 +70,7 @@ final class ViewLinker {
       name(view, view.name(), view.entry.at());
     }
     Location at = derived != null ? derived.at() : named != null ? named.at() : view.entry.at();
-    for (Estate.Match table : view.tables) {
+    for (LinkContext.Match table : view.tables) {
       estate.link(table.id(), view.id(), EdgeKind.OVER, at, table.strength());
       define(
           view,
@@ -120,7 +120,7 @@ final class ViewLinker {
         estate.add(
             new Problem(
                 view.id(),
-                Estate.UNRESOLVED,
+                LinkContext.UNRESOLVED,
                 at,
                 "the name of its table is only known when it runs",
                 "Declare an edge to it under `edges` in grainline.yml."));
@@ -136,7 +136,7 @@ final class ViewLinker {
   }
 
   /** The tables behind {@code view.SQL_TABLE_NAME}. */
-  List<Estate.Match> tablesOf(String reference, View from, Location at) {
+  List<LinkContext.Match> tablesOf(String reference, View from, Location at) {
     String name = reference.replaceFirst("\\..*", "");
     View other = model.view(name, at.file()).orElse(null);
     if (other == null) {
@@ -161,7 +161,7 @@ final class ViewLinker {
       estate.link(other.id(), id, EdgeKind.OVER, other.entry.at(), Strength.DECLARED);
       other.fields.forEach(
           field -> estate.link(field.id(), id, EdgeKind.OVER, other.entry.at(), Strength.DECLARED));
-      return List.of(new Estate.Match(id, Strength.DECLARED));
+      return List.of(new LinkContext.Match(id, Strength.DECLARED));
     }
     if (other.tables.isEmpty() && other.entry.child("derived_table").isEmpty()) {
       return List.of(estate.need(TableSpelling.of(name), from.id(), at));
@@ -209,7 +209,8 @@ final class ViewLinker {
                     boolean used =
                         reference.endsWith(Model.TABLE_NAME)
                             && FieldSql.tidy(form).contains(found.group());
-                    List<Estate.Match> tables = used ? tablesOf(reference, view, at) : List.of();
+                    List<LinkContext.Match> tables =
+                        used ? tablesOf(reference, view, at) : List.of();
                     tables.forEach(table -> reads.add(table.id()));
                     return tables.stream()
                         .findFirst()
@@ -226,7 +227,7 @@ final class ViewLinker {
         branches,
         at,
         reads);
-    view.tables.add(new Estate.Match(id, Strength.PROVED));
+    view.tables.add(new LinkContext.Match(id, Strength.PROVED));
   }
 
   private String quoted(TableName name) {

@@ -1,16 +1,16 @@
 package grainline.sources.bi.metabase;
 
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
-import grainline.graph.Strength;
-import grainline.sources.Estate;
+import grainline.io.yaml.Yaml;
+import grainline.sources.LinkContext;
 import grainline.sources.bi.DerivedTables;
 import grainline.sources.bi.Draft;
 import grainline.sources.bi.FieldSql;
 import grainline.sources.identity.TableSpelling;
-import grainline.sources.yaml.Yaml;
 import grainline.sql.text.Gap;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -36,7 +36,7 @@ final class CardLinker {
           "template-tags",
           "info");
 
-  private final Estate estate;
+  private final LinkContext estate;
   private final Map<String, Saved.Card> cards;
   private final Map<String, List<String>> names;
   private final Map<String, Yaml> parts;
@@ -44,7 +44,7 @@ final class CardLinker {
   private final Set<String> beingFollowed = new HashSet<>();
 
   CardLinker(
-      Estate estate,
+      LinkContext estate,
       Map<String, Saved.Card> cards,
       Map<String, List<String>> names,
       Map<String, Yaml> parts) {
@@ -68,7 +68,7 @@ final class CardLinker {
       estate.add(
           new Problem(
               reader,
-              Estate.UNRESOLVED,
+              LinkContext.UNRESOLVED,
               from,
               "uses the card " + key + ", which is not in the workspace",
               "Export or save that card too."));
@@ -208,7 +208,7 @@ final class CardLinker {
         && (subject.isList() || subject.kind() == Yaml.Kind.INTEGER)) {
       List<String> path = path("field", subject, reader, at);
       if (path.size() >= 3) {
-        Estate.Match table = estate.need(TableSpelling.of("", path.subList(0, 2)), reader, at);
+        LinkContext.Match table = estate.need(TableSpelling.of("", path.subList(0, 2)), reader, at);
         estate.link(
             table.strength() == Strength.ASSUMED
                 ? estate.column(table.id(), path.get(2))
@@ -228,7 +228,7 @@ final class CardLinker {
         estate.add(
             new Problem(
                 reader,
-                Estate.UNRESOLVED,
+                LinkContext.UNRESOLVED,
                 at,
                 "uses the " + key + ", which is not in the workspace",
                 "Export the data model too. Until then it may use more columns than are shown."));
@@ -260,7 +260,7 @@ final class CardLinker {
       card(source.text().replaceFirst("^card__", ""), reader, at)
           .ifPresent(from -> estate.link(from, reader, EdgeKind.READS, at, Strength.PROVED));
     } else if (!path("table", source, reader, at).isEmpty()) {
-      Estate.Match table =
+      LinkContext.Match table =
           estate.need(TableSpelling.of("", path("table", source, reader, at)), reader, at);
       // Without the names of the fields, any column may be one of them.
       estate.link(
@@ -284,7 +284,7 @@ final class CardLinker {
       estate.add(
           new Problem(
               reader,
-              Estate.UNRESOLVED,
+              LinkContext.UNRESOLVED,
               at,
               "uses a " + kind + " that only a number names",
               "Save the reply of /api/database/ID/metadata in the workspace."));

@@ -1,16 +1,16 @@
 package grainline.sources.bi.metabase;
 
+import grainline.core.Owner;
+import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
-import grainline.graph.Owner;
-import grainline.graph.Strength;
-import grainline.sources.Estate;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.yaml.JsonTree;
+import grainline.io.yaml.Yaml;
 import grainline.sources.FileKind;
+import grainline.sources.LinkContext;
 import grainline.sources.Source;
 import grainline.sources.bi.Draft;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.yaml.JsonTree;
-import grainline.sources.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,7 +27,7 @@ public final class MetabaseSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, Estate estate) {
+  public void link(Snapshot snapshot, LinkContext estate) {
     List<Saved> files = new ArrayList<>();
     for (String path : estate.files(FileKind.METABASE)) {
       estate

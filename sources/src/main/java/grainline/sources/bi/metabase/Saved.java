@@ -1,8 +1,8 @@
 package grainline.sources.bi.metabase;
 
-import grainline.graph.Location;
-import grainline.graph.Owner;
-import grainline.sources.yaml.Yaml;
+import grainline.core.Location;
+import grainline.core.Owner;
+import grainline.io.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,16 +1,16 @@
 package grainline.sources.bi.powerbi;
 
+import grainline.core.Location;
+import grainline.core.Problem;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
-import grainline.graph.Problem;
-import grainline.sources.Estate;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.yaml.JsonTree;
+import grainline.sources.LinkContext;
 import grainline.sources.Source;
 import grainline.sources.bi.Workbook;
 import grainline.sources.bi.Workbook.Ref;
 import grainline.sources.bi.WorkbookLinker;
 import grainline.sources.dbt.project.Paths;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.yaml.JsonTree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,7 @@ public final class PowerBiSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, Estate estate) {
+  public void link(Snapshot snapshot, LinkContext estate) {
     Map<String, List<Tmdl>> models = new TreeMap<>();
     Map<String, Map<String, ReportPart>> reports = new TreeMap<>();
     for (String path : snapshot.files().stream().filter(this::watches).toList()) {

@@ -1,8 +1,8 @@
 package grainline.sources.bi.powerbi;
 
+import grainline.io.yaml.JsonTree;
+import grainline.io.yaml.Yaml;
 import grainline.sources.bi.Workbook.Ref;
-import grainline.sources.yaml.JsonTree;
-import grainline.sources.yaml.Yaml;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,9 +1,13 @@
 package grainline.sources.bi.superset;
 
+import grainline.core.Location;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
-import grainline.sources.Estate;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.text.TextDecoder;
+import grainline.io.yaml.JsonTree;
+import grainline.io.yaml.Yaml;
 import grainline.sources.FileKind;
+import grainline.sources.LinkContext;
 import grainline.sources.Source;
 import grainline.sources.bi.Archives;
 import grainline.sources.bi.Workbook;
@@ -12,10 +16,6 @@ import grainline.sources.bi.Workbook.Ref;
 import grainline.sources.bi.Workbook.Use;
 import grainline.sources.bi.WorkbookLinker;
 import grainline.sources.identity.TableSpelling;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.snapshot.TextDecoder;
-import grainline.sources.yaml.JsonTree;
-import grainline.sources.yaml.Yaml;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -43,7 +43,7 @@ public final class SupersetSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, Estate estate) {
+  public void link(Snapshot snapshot, LinkContext estate) {
     List<Workbook> files = new ArrayList<>();
     for (String path : estate.files(FileKind.SUPERSET)) {
       estate

@@ -1,6 +1,6 @@
 package grainline.sources.bi.tableau;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.sources.bi.Workbook;
 import grainline.sources.bi.Workbook.Column;
 import grainline.sources.bi.Workbook.Field;

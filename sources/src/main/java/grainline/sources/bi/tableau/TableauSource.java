@@ -1,17 +1,17 @@
 package grainline.sources.bi.tableau;
 
+import grainline.core.Location;
 import grainline.graph.EdgeKind;
-import grainline.graph.Location;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.text.TextDecoder;
 import grainline.sources.BadFileException;
-import grainline.sources.Estate;
+import grainline.sources.LinkContext;
 import grainline.sources.Source;
 import grainline.sources.bi.Archives;
 import grainline.sources.bi.Workbook;
 import grainline.sources.bi.Workbook.Ref;
 import grainline.sources.bi.WorkbookLinker;
 import grainline.sources.dbt.project.Paths;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.snapshot.TextDecoder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -35,7 +35,7 @@ public final class TableauSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, Estate estate) {
+  public void link(Snapshot snapshot, LinkContext estate) {
     WorkbookLinker.link(
         estate,
         "Tableau",

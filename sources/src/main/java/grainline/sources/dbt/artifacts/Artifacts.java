@@ -1,13 +1,13 @@
 package grainline.sources.dbt.artifacts;
 
-import grainline.graph.Location;
+import grainline.core.Digest;
+import grainline.core.Location;
+import grainline.io.yaml.JsonTree;
+import grainline.io.yaml.Yaml;
 import grainline.sources.dbt.project.DataFunctions;
 import grainline.sources.dbt.project.Inputs;
 import grainline.sources.dbt.project.Layout;
 import grainline.sources.dbt.project.Paths;
-import grainline.sources.snapshot.Digest;
-import grainline.sources.yaml.JsonTree;
-import grainline.sources.yaml.Yaml;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

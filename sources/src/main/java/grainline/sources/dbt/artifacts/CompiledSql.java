@@ -1,8 +1,8 @@
 package grainline.sources.dbt.artifacts;
 
-import grainline.graph.Location;
+import grainline.core.Location;
+import grainline.io.yaml.Yaml;
 import grainline.sources.Rendering;
-import grainline.sources.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

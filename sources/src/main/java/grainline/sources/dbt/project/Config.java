@@ -1,10 +1,10 @@
 package grainline.sources.dbt.project;
 
+import grainline.io.yaml.Yaml;
+import grainline.io.yaml.YamlException;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Printer;
 import grainline.jinja.value.Values;
-import grainline.sources.yaml.Yaml;
-import grainline.sources.yaml.YamlException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -1,14 +1,14 @@
 package grainline.sources.dbt.project;
 
+import grainline.io.yaml.JsonTree;
+import grainline.io.yaml.Yaml;
+import grainline.io.yaml.YamlException;
 import grainline.jinja.library.JsonWriter;
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.Inspecting;
 import grainline.jinja.value.Invocable;
 import grainline.jinja.value.Unknown;
 import grainline.jinja.value.Values;
-import grainline.sources.yaml.JsonTree;
-import grainline.sources.yaml.Yaml;
-import grainline.sources.yaml.YamlException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;

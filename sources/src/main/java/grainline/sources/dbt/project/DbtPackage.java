@@ -1,8 +1,8 @@
 package grainline.sources.dbt.project;
 
+import grainline.io.snapshot.Snapshot;
+import grainline.io.yaml.Yaml;
 import grainline.jinja.syntax.Template;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;

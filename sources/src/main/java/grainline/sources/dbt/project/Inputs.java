@@ -1,13 +1,13 @@
 package grainline.sources.dbt.project;
 
-import grainline.graph.Location;
-import grainline.graph.Problem;
+import grainline.core.Digest;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.io.snapshot.Snapshot;
+import grainline.io.yaml.Yaml;
+import grainline.io.yaml.YamlException;
 import grainline.sources.Cache;
 import grainline.sources.Settings;
-import grainline.sources.snapshot.Digest;
-import grainline.sources.snapshot.Snapshot;
-import grainline.sources.yaml.Yaml;
-import grainline.sources.yaml.YamlException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package grainline.sources.dbt.project;
 
-import grainline.graph.Location;
-import grainline.sources.yaml.Yaml;
+import grainline.core.Location;
+import grainline.io.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package grainline.sources.dbt.project;
 
-import grainline.graph.Location;
-import grainline.sources.snapshot.TextDecoder;
-import grainline.sources.yaml.Yaml;
+import grainline.core.Location;
+import grainline.io.text.TextDecoder;
+import grainline.io.yaml.Yaml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

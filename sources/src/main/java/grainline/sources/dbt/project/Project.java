@@ -1,14 +1,14 @@
 package grainline.sources.dbt.project;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.graph.NodeType;
+import grainline.io.yaml.Yaml;
+import grainline.io.yaml.YamlException;
 import grainline.jinja.syntax.Host;
 import grainline.jinja.syntax.Template;
 import grainline.jinja.value.Invocable;
 import grainline.jinja.value.Symbols;
 import grainline.jinja.value.Values;
-import grainline.sources.yaml.Yaml;
-import grainline.sources.yaml.YamlException;
 import grainline.sql.text.Dialect;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package grainline.sources.dbt.project;
 
-import grainline.graph.Location;
-import grainline.graph.Problem;
+import grainline.core.Location;
+import grainline.core.Problem;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,8 +1,8 @@
 package grainline.sources.dbt.project;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.graph.NodeType;
-import grainline.sources.yaml.Yaml;
+import grainline.io.yaml.Yaml;
 import grainline.sql.text.TableName;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package grainline.sources.dbt.project;
 
-import grainline.graph.Location;
+import grainline.core.Location;
+import grainline.io.yaml.Yaml;
 import grainline.jinja.syntax.Block;
-import grainline.sources.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

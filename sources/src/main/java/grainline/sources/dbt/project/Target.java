@@ -1,9 +1,9 @@
 package grainline.sources.dbt.project;
 
+import grainline.io.yaml.Yaml;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Printer;
 import grainline.sources.Secrets;
-import grainline.sources.yaml.Yaml;
 import grainline.sql.text.Dialect;
 import java.util.LinkedHashMap;
 import java.util.List;

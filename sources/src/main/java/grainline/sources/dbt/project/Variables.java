@@ -1,14 +1,14 @@
 package grainline.sources.dbt.project;
 
-import grainline.graph.Location;
+import grainline.core.Digest;
+import grainline.core.Location;
+import grainline.io.yaml.Yaml;
 import grainline.jinja.value.Printer;
 import grainline.jinja.value.Symbol;
 import grainline.jinja.value.Symbols;
 import grainline.jinja.value.Unknown;
 import grainline.sources.Disclosure;
 import grainline.sources.Secrets;
-import grainline.sources.snapshot.Digest;
-import grainline.sources.yaml.Yaml;
 import grainline.sql.text.Gap;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package grainline.sources.dbt.project;
 
-import grainline.sources.yaml.Yaml;
+import grainline.io.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

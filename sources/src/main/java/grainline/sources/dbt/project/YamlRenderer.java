@@ -1,6 +1,8 @@
 package grainline.sources.dbt.project;
 
-import grainline.graph.Location;
+import grainline.core.Location;
+import grainline.io.yaml.Yaml;
+import grainline.io.yaml.YamlException;
 import grainline.jinja.library.Modules;
 import grainline.jinja.library.Operations;
 import grainline.jinja.syntax.Evaluation;
@@ -14,8 +16,6 @@ import grainline.jinja.value.Printer;
 import grainline.jinja.value.Undefined;
 import grainline.jinja.value.Unknown;
 import grainline.jinja.value.Values;
-import grainline.sources.yaml.Yaml;
-import grainline.sources.yaml.YamlException;
 import grainline.sql.text.Gap;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

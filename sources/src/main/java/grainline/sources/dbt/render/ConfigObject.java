@@ -1,5 +1,6 @@
 package grainline.sources.dbt.render;
 
+import grainline.io.yaml.Yaml;
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.HostObject;
 import grainline.jinja.value.Invocable;
@@ -9,7 +10,6 @@ import grainline.jinja.value.Undefined;
 import grainline.jinja.value.Unknown;
 import grainline.jinja.value.Values;
 import grainline.sources.dbt.project.Config;
-import grainline.sources.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -1,5 +1,6 @@
 package grainline.sources.dbt.render;
 
+import grainline.io.yaml.Yaml;
 import grainline.jinja.syntax.Block;
 import grainline.jinja.syntax.Macro;
 import grainline.jinja.syntax.Template;
@@ -13,7 +14,6 @@ import grainline.sources.dbt.project.DbtPackage;
 import grainline.sources.dbt.project.Inputs;
 import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Resource;
-import grainline.sources.yaml.Yaml;
 import grainline.sql.schema.Table;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

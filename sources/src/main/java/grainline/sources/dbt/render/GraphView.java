@@ -1,5 +1,7 @@
 package grainline.sources.dbt.render;
 
+import grainline.core.Digest;
+import grainline.io.yaml.Yaml;
 import grainline.jinja.library.Members;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Values;
@@ -7,8 +9,6 @@ import grainline.sources.dbt.project.Paths;
 import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
-import grainline.sources.snapshot.Digest;
-import grainline.sources.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,12 +1,12 @@
 package grainline.sources.dbt.render;
 
+import grainline.core.Digest;
 import grainline.jinja.value.JinjaException;
 import grainline.jinja.value.None;
 import grainline.sources.Script;
 import grainline.sources.dbt.project.Config;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
-import grainline.sources.snapshot.Digest;
 import grainline.sql.parse.ScriptReader;
 import grainline.sql.parse.ScriptStatement;
 import grainline.sql.schema.Table;

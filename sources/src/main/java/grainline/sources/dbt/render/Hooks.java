@@ -1,6 +1,6 @@
 package grainline.sources.dbt.render;
 
-import grainline.graph.Location;
+import grainline.core.Location;
 import grainline.sources.Script;
 import grainline.sources.dbt.project.Reference;
 import java.util.List;

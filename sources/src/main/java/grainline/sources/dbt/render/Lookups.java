@@ -1,5 +1,6 @@
 package grainline.sources.dbt.render;
 
+import grainline.core.Digest;
 import grainline.jinja.library.Operations;
 import grainline.jinja.value.Printer;
 import grainline.jinja.value.Undefined;
@@ -10,7 +11,6 @@ import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Relation;
 import grainline.sources.dbt.project.Resource;
-import grainline.sources.snapshot.Digest;
 import grainline.sql.schema.Table;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,11 +1,11 @@
 package grainline.sources.dbt.render;
 
+import grainline.io.yaml.Yaml;
 import grainline.jinja.library.Members;
 import grainline.jinja.syntax.Macro;
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.HostObject;
 import grainline.jinja.value.Invocable;
-import grainline.sources.yaml.Yaml;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,14 +1,14 @@
 package grainline.sources.dbt.render;
 
-import grainline.graph.Location;
+import grainline.core.Digest;
+import grainline.core.Location;
+import grainline.io.snapshot.Snapshot;
 import grainline.jinja.syntax.Block;
 import grainline.jinja.syntax.Macro;
 import grainline.sources.dbt.project.DbtPackage;
 import grainline.sources.dbt.project.Inputs;
 import grainline.sources.dbt.project.Paths;
 import grainline.sources.dbt.project.Project;
-import grainline.sources.snapshot.Digest;
-import grainline.sources.snapshot.Snapshot;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,7 +1,7 @@
 package grainline.sources.dbt.render;
 
-import grainline.graph.Location;
-import grainline.graph.Problem;
+import grainline.core.Location;
+import grainline.core.Problem;
 import grainline.jinja.value.JinjaException;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Printer;

@@ -1,7 +1,9 @@
 package grainline.sources.dbt.render;
 
-import grainline.graph.Location;
-import grainline.graph.Problem;
+import grainline.core.Digest;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.io.yaml.Yaml;
 import grainline.jinja.library.Modules;
 import grainline.jinja.syntax.Evaluation;
 import grainline.jinja.syntax.Forks;
@@ -19,8 +21,6 @@ import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Relation;
 import grainline.sources.dbt.project.Resource;
-import grainline.sources.snapshot.Digest;
-import grainline.sources.yaml.Yaml;
 import grainline.sql.parse.ScriptReader;
 import grainline.sql.parse.ScriptStatement;
 import grainline.sql.text.Gap;

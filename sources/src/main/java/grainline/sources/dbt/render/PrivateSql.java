@@ -1,5 +1,6 @@
 package grainline.sources.dbt.render;
 
+import grainline.core.Span;
 import grainline.jinja.library.Operations;
 import grainline.jinja.syntax.Evaluation;
 import grainline.jinja.syntax.Rendered;
@@ -11,7 +12,6 @@ import grainline.sql.parse.Places;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Gap;
-import grainline.sql.text.Span;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,12 +1,14 @@
 package grainline.sources.dbt.render;
 
+import grainline.core.Digest;
+import grainline.core.Evidence;
+import grainline.core.Location;
+import grainline.core.Problem;
+import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
-import grainline.graph.Evidence;
-import grainline.graph.Location;
 import grainline.graph.NodeType;
-import grainline.graph.Problem;
-import grainline.graph.Strength;
+import grainline.io.yaml.Yaml;
 import grainline.jinja.syntax.Rendered;
 import grainline.jinja.syntax.Template;
 import grainline.jinja.value.JinjaException;
@@ -22,8 +24,6 @@ import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Relation;
 import grainline.sources.dbt.project.Resource;
-import grainline.sources.snapshot.Digest;
-import grainline.sources.yaml.Yaml;
 import grainline.sql.schema.Table;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package grainline.sources.dbt.render;
 
+import grainline.core.Digest;
 import grainline.jinja.syntax.Block;
 import grainline.jinja.syntax.Forks;
 import grainline.jinja.syntax.Macro;
@@ -9,7 +10,6 @@ import grainline.jinja.value.Unknown;
 import grainline.jinja.value.Values;
 import grainline.sources.Branching;
 import grainline.sources.dbt.project.Profiles;
-import grainline.sources.snapshot.Digest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

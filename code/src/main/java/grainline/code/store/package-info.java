@@ -1,2 +1,0 @@
-/** The code graph in a file of its own, kept up to date one source file at a time. */
-package grainline.code.store;

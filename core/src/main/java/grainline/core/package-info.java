@@ -1,0 +1,2 @@
+/** The values that every layer shares: strengths, places, ids, diagnostics and digests. */
+package grainline.core;

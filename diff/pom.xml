@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.grainline</groupId>
+    <artifactId>grainline</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>grainline-diff</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.grainline</groupId>
+      <artifactId>grainline-compiler</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

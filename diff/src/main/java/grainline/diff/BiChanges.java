@@ -1,0 +1,401 @@
+package grainline.diff;
+
+import grainline.compiler.Compiled;
+import grainline.core.Address;
+import grainline.core.Diagnostic;
+import grainline.core.Digest;
+import grainline.core.Location;
+import grainline.core.Phrases;
+import grainline.core.Problem;
+import grainline.core.Severity;
+import grainline.graph.Edge;
+import grainline.graph.EdgeKind;
+import grainline.graph.Node;
+import grainline.graph.NodeType;
+import grainline.sources.LinkContext;
+import grainline.sources.bi.Draft;
+import grainline.sources.bi.JoinCheck;
+import grainline.sources.bi.lookml.LookmlSource;
+import grainline.sql.SqlAnalyzer;
+import grainline.sql.diff.Difference;
+import grainline.sql.diff.Fingerprint;
+import grainline.sql.diff.Inputs;
+import grainline.sql.plan.BoundQuery;
+import grainline.sql.schema.Table;
+import grainline.sql.text.Dialect;
+import grainline.sql.text.SqlException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Compares the fields, explores, charts and jobs of two revisions, and what they take in. */
+final class BiChanges {
+  private static final Set<NodeType> OF_ROWS =
+      Set.of(NodeType.DATASET, NodeType.EXPLORE, NodeType.JOIN, NodeType.CHART);
+  private static final Set<NodeType> OTHERS =
+      Set.of(NodeType.FIELD, NodeType.JOB, NodeType.ML_MODEL, NodeType.FEATURE_TABLE);
+  private static final Set<EdgeKind> CHOOSING =
+      Set.of(EdgeKind.FILTER, EdgeKind.JOIN, EdgeKind.GROUP);
+  private static final String KEY = "primary key ";
+
+  private final RevisionView base;
+  private final RevisionView head;
+
+  BiChanges(RevisionView base, RevisionView head) {
+    this.base = base;
+    this.head = head;
+  }
+
+  static boolean isOwn(Node node) {
+    return node.isField() || OF_ROWS.contains(node.type()) || OTHERS.contains(node.type());
+  }
+
+  /** References that the change broke, beside those that {@link Comparison} knows to be fatal. */
+  List<Problem> faults(String id, List<Change> parents) {
+    Node node = head.node(id);
+    if (node == null || !(isOwn(node) || node.type() == NodeType.DERIVED_TABLE)) {
+      return List.of();
+    }
+    List<Problem> faults = new ArrayList<>();
+    for (Problem problem : head.problems(id)) {
+      if (problem.code().equals("unknown_field")
+          || (problem.code().equals(LinkContext.UNRESOLVED)
+              && base.parents(id).stream().anyMatch(this::isGone))) {
+        faults.add(
+            new Problem(
+                id,
+                "missing_ref",
+                problem.location(),
+                problem.message(),
+                problem.code().equals("unknown_field")
+                    ? problem.mend()
+                    : "change it along with what it reads"));
+      }
+    }
+    // No column is missed in a table whose columns are not all known, or whose name is assumed.
+    boolean told =
+        head.problems(id).stream().anyMatch(problem -> problem.code().equals("unknown_column"));
+    for (Change parent : parents) {
+      for (Edge edge :
+          parent.total.removed().isEmpty() || told ? List.<Edge>of() : head.edgesInto(id)) {
+        Address from = Address.of(edge.from());
+        if (from.node().equals(parent.id) && parent.total.removed().contains(from.column())) {
+          faults.add(
+              new Problem(
+                  id,
+                  "unknown_column",
+                  edge.evidence().location(),
+                  "there is no column " + from.column(),
+                  "stop reading it, or keep the column"));
+        }
+      }
+    }
+    return faults;
+  }
+
+  /** Whether something that was defined is not any more, or not under its name. */
+  private boolean isGone(String id) {
+    Compiled old = base.relation(id);
+    Compiled now = head.relation(id);
+    if (old != null && old.definition().node().isUndefined()) {
+      return false;
+    }
+    // What is missing because its file cannot be read is reported as that.
+    String file = Optional.ofNullable(base.node(id)).map(node -> node.location().file()).orElse("");
+    return (head.node(id) == null && isReadable(file))
+        || (old != null
+            && now != null
+            && !old.definition().relation().equals(now.definition().relation()));
+  }
+
+  private boolean isReadable(String file) {
+    return head.problems("").stream().noneMatch(problem -> problem.location().file().equals(file));
+  }
+
+  /** Fills in the change of a node of the estate. Says whether it is one. */
+  boolean compare(Change change, List<Change> parents) {
+    Node old = base.node(change.id);
+    Node now = head.node(change.id);
+    if (now == null || !isOwn(now)) {
+      return false;
+    }
+    if (old != null && change.faults.isEmpty() && isEdited(old, now, parents)) {
+      change.own =
+          new Difference(
+              OF_ROWS.contains(now.type()),
+              Set.of(Draft.DEFINITION),
+              Set.of(),
+              Map.of(),
+              Digest.of(old.attribute(Draft.DEFINITION), now.attribute(Draft.DEFINITION)));
+    }
+    boolean rows = change.own.rows();
+    boolean values = !change.own.isEmpty();
+    for (Change parent : parents) {
+      for (Edge edge : parent.total.isEmpty() ? List.<Edge>of() : head.edgesInto(change.id)) {
+        Address from = Address.of(edge.from());
+        if (from.node().equals(parent.id)) {
+          boolean altered =
+              from.isColumn()
+                  ? from.column().equals(Address.ANY_COLUMN)
+                      || parent.alters(from.column())
+                      || parent.alters(Address.ANY_COLUMN)
+                  : edge.kind() != EdgeKind.OVER;
+          values |= altered;
+          rows |=
+              parent.total.rows()
+                  || (altered
+                      && !now.isField()
+                      && (CHOOSING.contains(edge.kind()) || now.type() == NodeType.DATASET));
+        }
+      }
+    }
+    change.total =
+        rows
+            ? Change.allRows("")
+            : values
+                ? new Difference(false, Set.of("value"), Set.of(), Map.of(), "")
+                : Difference.NONE;
+    return true;
+  }
+
+  private boolean isEdited(Node old, Node now, List<Change> parents) {
+    String was = old.attribute(Draft.DEFINITION);
+    String is = now.attribute(Draft.DEFINITION);
+    if (was.equals(is)
+        || head.problems("").stream()
+            .anyMatch(
+                problem ->
+                    problem.code().equals("unreadable")
+                        && base.problems("").stream().noneMatch(problem::equals)
+                        && !isFileEdited(now))) {
+      return false;
+    }
+    if (now.type() == NodeType.DATASET && base.parents(now.id()).equals(head.parents(now.id()))) {
+      // It follows its table to another name, or gains a key where it had none.
+      return !was.replaceAll("table [^;]*", "")
+          .equals(
+              is.replaceAll("table [^;]*", "")
+                  .replaceAll(was.contains(KEY) ? "$^" : "; " + KEY + ".*", ""));
+    }
+    return !now.isField()
+        || !isEquivalent(old.attribute(Draft.SQL), now.attribute(Draft.SQL), parents)
+        || !settings(was).equals(settings(is));
+  }
+
+  /** With a file unread, a definition may differ only because what it extends is missing. */
+  private boolean isFileEdited(Node node) {
+    return !base.text(node.location().file()).equals(head.text(node.location().file()));
+  }
+
+  /** What a definition says that its SQL does not show. */
+  private static List<String> settings(String definition) {
+    return Arrays.stream(definition.split("; ", -1))
+        .filter(part -> part.matches("(convert_tz|datatype|direction|style|approximate\\w*): .*"))
+        .toList();
+  }
+
+  private boolean isEquivalent(String was, String is, List<Change> parents) {
+    if (was.isEmpty() || is.isEmpty()) {
+      return false;
+    }
+    Dialect dialect =
+        head.revision().relations().values().stream()
+            .map(relation -> relation.definition().dialect())
+            .findFirst()
+            .orElse(Dialect.ANSI);
+    Map<String, String> renamed = new HashMap<>();
+    parents.forEach(parent -> renamed.putAll(parent.total.renamed()));
+    Inputs following =
+        new Inputs() {
+          @Override
+          public String rows(Table table) {
+            return table.id();
+          }
+
+          @Override
+          public String column(Table table, String name) {
+            return renamed.getOrDefault(name, name);
+          }
+
+          @Override
+          public @Nullable BoundQuery inlined(Table table, List<String> read) {
+            return null;
+          }
+        };
+    try {
+      return Difference.between(
+              plan(was, dialect),
+              Inputs.BY_NAME,
+              plan(is, dialect),
+              following,
+              List.of(Fingerprint.Reliance.NONE))
+          .isEmpty();
+    } catch (SqlException e) {
+      return false;
+    }
+  }
+
+  private static BoundQuery plan(String sql, Dialect dialect) {
+    return SqlAnalyzer.bind(
+        "select " + sql + " as value from t", dialect, name -> Table.unknown(name.toString()));
+  }
+
+  /** A node's own edit in words. */
+  Optional<Edit> edit(Change change, Node node) {
+    Node old = base.node(change.id);
+    if (old == null || !isOwn(node)) {
+      return Optional.empty();
+    }
+    String shown =
+        !old.attribute(Draft.SQL).isEmpty()
+                && !node.attribute(Draft.SQL).isEmpty()
+                && !old.attribute(Draft.SQL).equals(node.attribute(Draft.SQL))
+            ? Draft.SQL
+            : Draft.DEFINITION;
+    String was = old.attribute(Draft.DEFINITION);
+    String is = node.attribute(Draft.DEFINITION);
+    boolean filters = !part(was, "filters").equals(part(is, "filters"));
+    String kind =
+        node.isField()
+            ? (filters ? "population_change" : "definition_change")
+            : !part(was, KEY).equals(part(is, KEY)) || !part(was, "by ").equals(part(is, "by "))
+                ? "grain_change"
+                : part(was, "\\w+_to_many").size() > part(is, "\\w+_to_many").size()
+                    ? "fan_out"
+                    : "population_change";
+    String what =
+        switch (kind) {
+          case "definition_change" -> "is computed differently";
+          case "grain_change" -> "has another key or grouping";
+          case "fan_out" ->
+              "is no longer declared to repeat rows, so sums across it are no longer guarded";
+          default -> "counts a different set of rows";
+        };
+    return Optional.of(
+        new Edit(
+            kind,
+            noun(node) + " " + node.name() + " " + what,
+            node.name() + " " + what,
+            firstDifference(old, node),
+            List.of(place(old, "was: ", shown), place(node, "now: ", shown)),
+            "figures from before and after cannot be compared; tell those who use it"));
+  }
+
+  private static List<String> part(String definition, String start) {
+    return Arrays.stream(definition.split("; ", -1))
+        .filter(part -> part.matches(start + ".*"))
+        .toList();
+  }
+
+  private static String noun(Node node) {
+    return node.attribute("type").isEmpty() ? node.type().label() : node.attribute("type");
+  }
+
+  private static Diagnostic.Place place(Node node, String prefix, String attribute) {
+    return new Diagnostic.Place(
+        node.location().file(),
+        node.location().line(),
+        prefix + Phrases.brief(node.attribute(attribute), 300));
+  }
+
+  /** The first line of a block that differs, or else the block's start. */
+  private Location firstDifference(Node old, Node now) {
+    List<String> was =
+        base.text(old.location().file())
+            .lines()
+            .skip(old.location().line() - 1L)
+            .map(String::strip)
+            .toList();
+    List<String> is =
+        head.text(now.location().file())
+            .lines()
+            .skip(now.location().line() - 1L)
+            .map(String::strip)
+            .toList();
+    for (int i = 0; i < Math.min(was.size(), is.size()) && !is.get(i).equals("}"); i++) {
+      if (!was.get(i).equals(is.get(i))) {
+        return new Location(now.location().file(), now.location().line() + i);
+      }
+    }
+    return now.location();
+  }
+
+  /**
+   * Declarations that the change makes false, and what it removes that unseen dashboards may use.
+   */
+  List<Diagnostic> findings(Comparison comparison, Attribution attribution) {
+    List<Diagnostic> found = new ArrayList<>();
+    for (Problem problem : head.revision().problems()) {
+      Node node = head.node(problem.node());
+      if (node != null
+          && problem.code().equals(JoinCheck.CONTRADICTED)
+          && base.problems(node.id()).stream()
+              .noneMatch(old -> old.code().equals(problem.code()))) {
+        Change change = comparison.change(node.id());
+        found.add(
+            attribution.diagnostic(
+                change,
+                "fan_out",
+                problem.code(),
+                Severity.WARNING,
+                node.name() + ": " + problem.message(),
+                problem.location(),
+                null,
+                "",
+                attribution.causes(change),
+                problem.mend(),
+                change.roots));
+      }
+    }
+    for (Problem problem : head.revision().problems()) {
+      if (problem.code().equals(LookmlSource.UNKNOWN_DASHBOARDS)) {
+        removed().forEach((file, names) -> found.add(unseenUse(file, names, Severity.WARNING)));
+      } else if (problem.code().equals(LookmlSource.SOME_DASHBOARDS)) {
+        // The saved replies may well be all there is, so this fails no check.
+        removed().forEach((file, names) -> found.add(unseenUse(file, names, Severity.NOTE)));
+      }
+    }
+    return found;
+  }
+
+  private Diagnostic unseenUse(String file, List<String> names, Severity severity) {
+    Diagnostic finding =
+        Unread.finding(
+            head,
+            new Location(file, 1),
+            "could not tell whether dashboards or Looks made in Looker's UI use "
+                + Phrases.some(names, 5)
+                + ", which this removes",
+            "run `grainline pull looker URL`, so that they are known");
+    return finding.as(severity, Objects.requireNonNull(finding.change()));
+  }
+
+  /** The names of the fields, explores and joins that are gone, by their files. */
+  private Map<String, List<String>> removed() {
+    Set<String> aliases =
+        head.revision().nodes().stream()
+            .flatMap(node -> Stream.of(node.attribute(Node.ALSO).split(", ", -1)))
+            .collect(Collectors.toSet());
+    Map<String, List<String>> removed = new TreeMap<>();
+    for (Node node : base.revision().nodes()) {
+      String file = node.location().file();
+      if ((node.isField() || node.type() == NodeType.EXPLORE || node.type() == NodeType.JOIN)
+          && file.endsWith(".lkml")
+          && head.node(node.id()) == null
+          && !aliases.contains(node.name())
+          && isReadable(file)) {
+        removed.computeIfAbsent(file, key -> new ArrayList<>()).add(node.name());
+      }
+    }
+    return removed;
+  }
+}

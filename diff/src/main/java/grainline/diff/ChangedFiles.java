@@ -1,0 +1,94 @@
+package grainline.diff;
+
+import grainline.core.Location;
+import grainline.io.snapshot.GitBlobs;
+import grainline.sources.dbt.DbtSource;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The files whose content differs between two revisions. */
+final class ChangedFiles {
+  private static final int MOST_REMEMBERED = 100_000;
+
+  /** Whether two versions of a file are the same, which a server asks again after each edit. */
+  private static final Map<List<String>, Boolean> SAME = new ConcurrentHashMap<>();
+
+  private final RevisionView base;
+  private final RevisionView head;
+  private final Set<String> paths = new TreeSet<>();
+
+  ChangedFiles(RevisionView base, RevisionView head) {
+    this.base = base;
+    this.head = head;
+    if (SAME.size() > MOST_REMEMBERED) {
+      SAME.clear();
+    }
+    base.files().files().stream().filter(path -> !head.files().exists(path)).forEach(paths::add);
+    paths.addAll(head.files().files().parallelStream().filter(this::differs).toList());
+  }
+
+  /** Git and the disk name a file's versions differently, and may end its lines differently. */
+  private boolean differs(String path) {
+    if (!base.files().exists(path)) {
+      return true;
+    }
+    String old = base.files().version(path);
+    String now = head.files().version(path);
+    return !old.equals(now)
+        && !SAME.computeIfAbsent(
+            List.of(path, old, now),
+            versions ->
+                old.equals(GitBlobs.id(path, head.files()))
+                    || (DbtSource.isInput(path) && base.text(path).equals(head.text(path))));
+  }
+
+  Set<String> paths() {
+    return paths;
+  }
+
+  boolean contains(String path) {
+    return paths.contains(path);
+  }
+
+  /** Where a word was edited: its new line in the first of the files that has or had one. */
+  @Nullable Location locate(List<String> files, String word) {
+    Pattern pattern = Pattern.compile(Pattern.quote(word).replace("_", "\\E[-_]\\Q"));
+    for (String file : files.stream().filter(paths::contains).toList()) {
+      Set<String> old = base.text(file).lines().collect(Collectors.toSet());
+      List<String> lines = head.text(file).lines().toList();
+      List<Integer> naming =
+          IntStream.range(0, lines.size())
+              .filter(at -> pattern.matcher(lines.get(at)).find())
+              .boxed()
+              .toList();
+      if (!naming.isEmpty() || pattern.matcher(base.text(file)).find()) {
+        return new Location(
+            file,
+            1
+                + naming.stream()
+                    .min(Comparator.comparing(at -> old.contains(lines.get(at))))
+                    .orElse(0));
+      }
+    }
+    return null;
+  }
+
+  /** Whether a text has one of these words, which are in lower case, in any case. */
+  static boolean names(String text, Set<String> words) {
+    return !words.isEmpty() && words(text).anyMatch(words::contains);
+  }
+
+  static Stream<String> words(String text) {
+    return Stream.of(text.toLowerCase(Locale.ROOT).split("[^\\p{L}\\p{N}_]+", -1));
+  }
+}

@@ -1,0 +1,88 @@
+package grainline.diff;
+
+import grainline.core.Digest;
+import grainline.core.Location;
+import grainline.graph.Node;
+import grainline.sql.diff.Difference;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change to a table that its query, as rendered, does not show.
+ *
+ * @param summary what changes, to follow the table's name
+ * @param effect what may differ in the table because of it
+ * @param identity tells it from like changes in a fingerprint; "" if the summary does
+ * @param at where it is written, or null for the table's own file
+ * @param origin what was edited, if that is shared by many tables; otherwise ""
+ */
+public record MaterializationChange(
+    String kind,
+    String rule,
+    String summary,
+    String help,
+    Difference effect,
+    String identity,
+    @Nullable Location at,
+    String origin) {
+  public static final String RULE = "build_change";
+  static final String GRAIN = "grain_change";
+  static final String POPULATION = "population_change";
+
+  /** A change that is understood, and that may alter any row. */
+  static MaterializationChange of(String kind, String summary, String help) {
+    return new MaterializationChange(kind, RULE, summary, help, Change.allRows(""), "", null, "");
+  }
+
+  /** A change whose effect is not known. */
+  static MaterializationChange unknown(String summary, String help, String identity) {
+    return new MaterializationChange(
+        "definition_change",
+        Findings.CANNOT_TELL,
+        summary,
+        help,
+        Change.allRows(""),
+        summary + identity,
+        null,
+        "");
+  }
+
+  MaterializationChange identified(String by) {
+    return new MaterializationChange(kind, rule, summary, help, effect, summary + by, at, origin);
+  }
+
+  MaterializationChange under(String otherRule) {
+    return new MaterializationChange(kind, otherRule, summary, help, effect, identity, at, origin);
+  }
+
+  MaterializationChange limitedTo(Difference only) {
+    return new MaterializationChange(kind, rule, summary, help, only, identity, at, origin);
+  }
+
+  MaterializationChange from(@Nullable Location place, String edited) {
+    return new MaterializationChange(kind, rule, summary, help, effect, identity, place, edited);
+  }
+
+  String message(String name) {
+    return (rule.equals(Findings.CANNOT_TELL)
+            ? "could not tell what becomes of " + name + ": it"
+            : name)
+        + " "
+        + summary;
+  }
+
+  /** Tells two changes apart in a fingerprint. */
+  String hash(Node now) {
+    if (!identity.isEmpty()) {
+      return Digest.of(identity);
+    }
+    String hooks = now.attribute("hooks").replaceAll("\\s+", "");
+    List<String> parts =
+        hooks.contains("'")
+            ? List.of(hooks)
+            : Stream.of(hooks.toLowerCase(Locale.ROOT).split(",", -1)).sorted().toList();
+    return Digest.of(summary, parts.toString());
+  }
+}

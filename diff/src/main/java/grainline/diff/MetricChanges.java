@@ -1,0 +1,316 @@
+package grainline.diff;
+
+import grainline.compiler.SemanticLinking;
+import grainline.compiler.semantic.Ingredients;
+import grainline.compiler.semantic.Layer;
+import grainline.compiler.semantic.Refused;
+import grainline.compiler.semantic.Wiring;
+import grainline.compiler.semantic.Wording;
+import grainline.compiler.semantic.sql.MetricSql;
+import grainline.core.Address;
+import grainline.core.Diagnostic;
+import grainline.core.Digest;
+import grainline.core.Location;
+import grainline.core.Phrases;
+import grainline.core.Severity;
+import grainline.graph.Edge;
+import grainline.graph.EdgeKind;
+import grainline.graph.Node;
+import grainline.graph.NodeType;
+import grainline.sources.semantic.Metric;
+import grainline.sources.semantic.SemanticModel;
+import grainline.sql.SqlAnalyzer;
+import grainline.sql.diff.Difference;
+import grainline.sql.diff.Fingerprint;
+import grainline.sql.plan.BoundQuery;
+import grainline.sql.schema.Catalog;
+import grainline.sql.schema.Table;
+import grainline.sql.text.SqlException;
+import grainline.sql.text.TableName;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Compares the semantic models and metrics of two revisions, by what they compute. */
+public final class MetricChanges {
+  private static final List<List<String>> CUTS =
+      List.of(List.of(), List.of("metric_time"), List.of("metric_time__year"));
+
+  private final Comparison comparison;
+  private final RevisionView base;
+  private final RevisionView head;
+  private final Function<String, Change> changes;
+  public final Layer before;
+  public final Layer after;
+
+  MetricChanges(Comparison comparison) {
+    this.comparison = comparison;
+    base = comparison.base;
+    head = comparison.head;
+    changes = comparison::change;
+    before = SemanticLinking.layer(base.revision());
+    after = SemanticLinking.layer(head.revision());
+  }
+
+  /** Fills in the change of a metric or a semantic model. Says whether it is either. */
+  boolean compare(Change change, List<Change> parents) {
+    Metric old = before.metric(change.id);
+    Metric now = after.metric(change.id);
+    if (!isOfLayer(head.node(change.id))) {
+      return false;
+    }
+    change.own =
+        now == null ? fields(change.id) : old == null ? Difference.NONE : difference(old, now);
+    change.total = change.own;
+    for (Change parent : parents) {
+      if (parent.total.rows()) {
+        change.total = Change.allRows("");
+      } else if (change.total.isEmpty()
+          && !parent.total.isEmpty()
+          && usesChanged(change.id, parent)) {
+        change.total = new Difference(false, Set.of("value"), Set.of(), Map.of(), "");
+      }
+    }
+    return true;
+  }
+
+  /** A BI tool's measures and datasets are compared along with its other fields. */
+  private boolean isOfLayer(@Nullable Node node) {
+    return node != null
+        && (node.type() == NodeType.SEMANTIC_MODEL
+            ? after.findModel(node.id()) != null
+            : after.metric(node.id()) != null && !node.isField());
+  }
+
+  private boolean usesChanged(String id, Change parent) {
+    SemanticModel model = after.findModel(id);
+    List<Edge> edges = new ArrayList<>(head.edgesInto(id));
+    if (model != null) {
+      Wiring.fields(model).forEach(field -> edges.addAll(head.edgesInto(field.id())));
+    }
+    return edges.stream()
+        .anyMatch(
+            edge -> {
+              Address from = Address.of(edge.from());
+              return from.node().equals(parent.id)
+                  && (edge.kind() == EdgeKind.READS
+                      || edge.kind() == EdgeKind.UNKNOWN
+                      || (from.isColumn()
+                          && (parent.alters(from.column()) || parent.alters(Address.ANY_COLUMN))));
+            });
+  }
+
+  private static Set<String> words(List<Ingredients.Line> lines) {
+    return lines.stream()
+        .map(line -> Wording.normal(line.text()))
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  private Difference difference(Metric old, Metric now) {
+    Set<String> was = words(Ingredients.own(before, old).lines());
+    Set<String> is = words(Ingredients.own(after, now).lines());
+    if (was.equals(is) || isEquivalent(old, now)) {
+      return Difference.NONE;
+    }
+    boolean rows =
+        Stream.concat(was.stream(), is.stream())
+            .anyMatch(
+                line ->
+                    was.contains(line) != is.contains(line) && line.contains(Ingredients.FILTERS));
+    return new Difference(
+        rows, Set.of("definition"), Set.of(), Map.of(), Digest.of(was.toString(), is.toString()));
+  }
+
+  /** Whether both compile to queries that are proved to be the same, in total and over time. */
+  private boolean isEquivalent(Metric old, Metric now) {
+    boolean compared = false;
+    for (List<String> by : CUTS) {
+      BoundQuery was = plan(base, before, old, by);
+      BoundQuery is = plan(head, after, now, by);
+      if (was != null
+          && is != null
+          && Difference.between(
+                  was,
+                  Tokens.ofBase(comparison, Set.of()),
+                  is,
+                  Tokens.ofHead(comparison, false, Set.of()),
+                  List.of(Fingerprint.Reliance.NONE))
+              .isEmpty()) {
+        compared = true;
+      } else if (was != null || is != null) {
+        return false;
+      }
+    }
+    return compared;
+  }
+
+  private static @Nullable BoundQuery plan(
+      RevisionView side, Layer layer, Metric metric, List<String> by) {
+    Map<TableName, String> tables = new HashMap<>();
+    Ingredients.all(layer, metric).uses().stream()
+        .map(use -> side.relation(use.table()))
+        .filter(Objects::nonNull)
+        .forEach(relation -> tables.put(relation.definition().relation(), relation.id()));
+    Catalog catalog =
+        name ->
+            tables.entrySet().stream()
+                .filter(entry -> entry.getKey().matches(name))
+                .findFirst()
+                .map(entry -> side.table(entry.getValue()))
+                .orElseGet(() -> Table.unknown(name.toString()));
+    try {
+      return SqlAnalyzer.bind(
+          MetricSql.compile(layer, List.of(metric), by, List.of(), false).sql(),
+          metric.dialect(),
+          catalog);
+    } catch (Refused | SqlException e) {
+      return null;
+    }
+  }
+
+  /** The dimensions and entities that are gone or mean something else. New ones harm nobody. */
+  private Difference fields(String id) {
+    SemanticModel old = before.findModel(id);
+    SemanticModel now = Objects.requireNonNull(after.findModel(id));
+    Map<String, String> was = old == null ? Map.of() : fields(old, Map.of());
+    Map<String, String> is =
+        fields(
+            now,
+            now.rows().id().isEmpty() ? Map.of() : changes.apply(now.rows().id()).total.renamed());
+    Set<String> changed = new TreeSet<>();
+    Set<String> removed = new TreeSet<>();
+    StringBuilder both = new StringBuilder();
+    was.forEach(
+        (name, text) -> {
+          if (!text.equals(is.get(name))) {
+            (is.containsKey(name) ? changed : removed).add(name);
+            both.append(name).append(text).append(is.get(name));
+          }
+        });
+    return new Difference(false, changed, removed, Map.of(), Digest.of(both.toString()));
+  }
+
+  private static Map<String, String> fields(SemanticModel model, Map<String, String> oldNames) {
+    Map<String, String> fields = new TreeMap<>();
+    for (Node field : Wiring.fields(model)) {
+      fields.put(
+          Address.of(field.id()).column(),
+          field.attribute("type")
+              + " "
+              + Stream.of(Wording.normal(field.attribute(Wiring.DEFINITION)).split(" ", -1))
+                  .map(word -> oldNames.getOrDefault(word, word))
+                  .collect(Collectors.joining(" ")));
+    }
+    return fields;
+  }
+
+  /** A metric's or a semantic model's own edit in words. */
+  Optional<Edit> edit(Change change, Node node) {
+    if (!isOfLayer(node)) {
+      return Optional.empty();
+    }
+    Metric old = before.metric(change.id);
+    Metric now = after.metric(change.id);
+    SemanticModel model = after.findModel(change.id);
+    if (model != null) {
+      boolean gone = !change.own.removed().isEmpty();
+      String summary =
+          gone
+              ? "no longer has " + Phrases.some(List.copyOf(change.own.removed()), 5)
+              : "defines " + Phrases.some(List.copyOf(change.own.changed()), 5) + " differently";
+      Location at =
+          Wiring.fields(model).stream()
+              .filter(field -> change.own.changed().contains(Address.of(field.id()).column()))
+              .findFirst()
+              .orElse(node)
+              .location();
+      return Optional.of(
+          new Edit(
+              gone ? "broken_reference" : "definition_change",
+              "semantic model " + node.name() + " " + summary,
+              summary,
+              at,
+              List.of(),
+              "whatever groups or filters by that changes too; keep the old field beside a new one"));
+    }
+    if (old == null || now == null) {
+      return Optional.empty();
+    }
+    List<Ingredients.Line> was = Ingredients.own(before, old).lines();
+    List<Ingredients.Line> is = Ingredients.own(after, now).lines();
+    List<Diagnostic.Place> added = places("now: ", is, words(was));
+    String summary =
+        change.own.rows() ? "counts a different set of rows" : "is defined differently";
+    return Optional.of(
+        new Edit(
+            change.own.rows() ? "population_change" : "definition_change",
+            "metric " + node.name() + " " + summary,
+            node.name() + " " + summary,
+            added.isEmpty()
+                ? node.location()
+                : new Location(added.getFirst().file(), added.getFirst().line()),
+            Stream.concat(places("was: ", was, words(is)).stream(), added.stream()).toList(),
+            "figures from before and after cannot be compared; consider a new name"));
+  }
+
+  private static List<Diagnostic.Place> places(
+      String prefix, List<Ingredients.Line> lines, Set<String> kept) {
+    return lines.stream()
+        .filter(line -> !kept.contains(Wording.normal(line.text())))
+        .map(
+            line ->
+                new Diagnostic.Place(
+                    line.location().file(),
+                    line.location().line(),
+                    prefix + Phrases.brief(line.text(), 300)))
+        .toList();
+  }
+
+  /** A metric is asked for by name from outside the workspace, so its removal is never harmless. */
+  List<Diagnostic> removed() {
+    return before.metrics().stream()
+        .map(Metric::node)
+        .filter(node -> head.node(node.id()) == null && !node.isInstalled() && !node.isField())
+        .map(
+            node ->
+                new Diagnostic(
+                    "broken_reference",
+                    "metric_removed",
+                    Severity.WARNING,
+                    "metric " + node.name() + " is gone",
+                    node.location().file(),
+                    node.location().line(),
+                    node.name(),
+                    null,
+                    null,
+                    "",
+                    List.of(),
+                    List.of(),
+                    "tools outside the workspace ask for it by name; keep it until they have moved",
+                    new Diagnostic.Change(
+                        List.of(node.name()),
+                        Digest.of(node.id(), "removed").substring(0, 12),
+                        Objects.requireNonNull(base.node(node.id())).owners().stream()
+                            .map(Phrases::owner)
+                            .toList(),
+                        null)))
+        .toList();
+  }
+
+  /** The conditions of a metric's own filters, over columns, for pins to be held against. */
+  static List<String> conditions(RevisionView side, String id) {
+    Layer layer = SemanticLinking.layer(side.revision());
+    Metric metric = layer.metric(id);
+    return metric == null ? List.of() : Ingredients.all(layer, metric).conditions();
+  }
+}

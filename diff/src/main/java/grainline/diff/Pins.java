@@ -1,0 +1,190 @@
+package grainline.diff;
+
+import grainline.compiler.Compiled;
+import grainline.compiler.config.Configuration;
+import grainline.core.Location;
+import grainline.core.Phrases;
+import grainline.core.UsageException;
+import grainline.graph.Node;
+import grainline.io.yaml.Yaml;
+import grainline.sql.SqlAnalyzer;
+import grainline.sql.diff.Steps;
+import grainline.sql.plan.BoundQuery;
+import grainline.sql.schema.Table;
+import grainline.sql.text.Dialect;
+import grainline.sql.text.SqlException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Grains and predicates that a team has pinned, in dbt {@code meta} or in {@code grainline.yml}.
+ */
+final class Pins {
+  /** A pin that the change breaks. */
+  record Broken(String kind, String message, Location at) {}
+
+  private record Pin(List<String> grain, List<String> predicates, Location at) {}
+
+  private final Comparison comparison;
+  private final Yaml configured;
+  private final Yaml configuredBefore;
+
+  Pins(Comparison comparison) {
+    this.comparison = comparison;
+    configured = Configuration.read(comparison.head.files()).section("pins");
+    configuredBefore = Configuration.read(comparison.base.files()).section("pins");
+    Set<String> names = new HashSet<>();
+    comparison.changes().stream()
+        .map(change -> comparison.head.node(change.id))
+        .filter(Objects::nonNull)
+        .forEach(node -> names.addAll(List.of(node.name(), node.id())));
+    configured
+        .entries()
+        .forEach(
+            (name, pin) -> {
+              if (!names.contains(name)
+                  || !pin.isMap()
+                  || !Set.of("grain", "where").containsAll(pin.entries().keySet())) {
+                throw new UsageException(
+                    Configuration.FILE
+                        + ":"
+                        + pin.line()
+                        + ": "
+                        + (names.contains(name)
+                            ? "a pin takes grain and where."
+                            : "the pin on '" + name + "' names no model or metric.")
+                        + " Fix it or remove it.");
+              }
+            });
+  }
+
+  /** A change cannot lift a pin that it breaks, so those of the base count too. */
+  private List<Pin> of(Node node) {
+    List<Pin> pins = new ArrayList<>(of(node, configured));
+    Node old = comparison.base.node(node.id());
+    for (Pin pin : old == null ? List.<Pin>of() : of(old, configuredBefore)) {
+      List<String> predicates = new ArrayList<>(pin.predicates());
+      pins.forEach(kept -> predicates.removeAll(kept.predicates()));
+      boolean kept = pins.stream().anyMatch(other -> other.grain().equals(pin.grain()));
+      pins.add(new Pin(kept ? List.of() : pin.grain(), predicates, node.location()));
+    }
+    return pins;
+  }
+
+  private static List<Pin> of(Node node, Yaml configured) {
+    List<String> grain =
+        node.attribute("pinned grain").isEmpty()
+            ? List.of()
+            : List.of(node.attribute("pinned grain").split("\\s*,\\s*", -1));
+    List<String> predicates =
+        node.attributes().stream()
+            .filter(attribute -> attribute.name().equals("pinned predicate"))
+            .map(Node.Attribute::value)
+            .toList();
+    Yaml entry = configured.get(node.id()).or(configured.get(node.name()));
+    return List.of(
+        new Pin(grain, predicates, node.location()),
+        new Pin(
+            entry.get("grain").texts(),
+            entry.get("where").texts(),
+            new Location(Configuration.FILE, entry.line())));
+  }
+
+  List<Broken> broken(Change change, Node node) {
+    List<Broken> broken = new ArrayList<>();
+    for (Pin pin : change.total.isEmpty() || change.broken ? List.<Pin>of() : of(node)) {
+      List<String> grain =
+          pin.grain().stream().map(column -> column.toLowerCase(Locale.ROOT)).toList();
+      if (!grain.isEmpty() && !change.before.isEmpty() && !change.analyses.isEmpty()) {
+        boolean holds = GrainChange.hasKey(change.analyses.getFirst().result(), grain);
+        if (GrainChange.factor(change) != 0
+            || (!holds
+                && (change.regrained || GrainChange.hasKey(GrainChange.before(change), grain)))) {
+          broken.add(
+              new Broken(
+                  "grain_change",
+                  node.name()
+                      + " is pinned to one row per "
+                      + Phrases.and(grain)
+                      + ", and the change does not keep that",
+                  pin.at()));
+        }
+      }
+      for (String predicate : pin.predicates()) {
+        List<String> terms = terms(predicate, pin.at());
+        Map<String, Long> old = filters(comparison.base, change.id);
+        Map<String, Long> now = filters(comparison.head, change.id);
+        if (terms.stream()
+            .anyMatch(
+                term -> now.getOrDefault(term, 0L) < Math.max(1, old.getOrDefault(term, 0L)))) {
+          broken.add(
+              new Broken(
+                  "population_change",
+                  node.name()
+                      + " is pinned to rows where "
+                      + predicate
+                      + ", and that test is no longer made",
+                  pin.at()));
+        }
+      }
+    }
+    return broken;
+  }
+
+  private static Stream<String> tests(BoundQuery plan) {
+    return Steps.of(plan).stream()
+        .filter(step -> step.kind() == Steps.Kind.FILTER)
+        .map(step -> step.text().substring(step.text().indexOf(' ') + 1));
+  }
+
+  private static List<String> terms(String predicate, Location at) {
+    try {
+      return tests(
+              SqlAnalyzer.bind(
+                  "select 1 from t where " + predicate, Dialect.ANSI, name -> Table.unknown("t")))
+          .toList();
+    } catch (SqlException e) {
+      throw new UsageException(at + ": the pinned predicate does not parse: " + e.reason());
+    }
+  }
+
+  /** A metric's filter may be in a dialect of its own, and then matches no pin. */
+  private static List<String> ownTerms(String condition) {
+    try {
+      return terms(condition, new Location("", 0));
+    } catch (UsageException e) {
+      return List.of();
+    }
+  }
+
+  /** How often each test is made in a node and in all that it is made from. */
+  private static Map<String, Long> filters(RevisionView side, String id) {
+    Set<String> all = new HashSet<>();
+    Deque<String> waiting = new ArrayDeque<>(List.of(id));
+    List<String> tests = new ArrayList<>();
+    MetricChanges.conditions(side, id).forEach(condition -> tests.addAll(ownTerms(condition)));
+    while (!waiting.isEmpty()) {
+      String next = waiting.pop();
+      Compiled relation = side.relation(next);
+      if (all.add(next)) {
+        waiting.addAll(side.parents(next));
+        if (relation != null) {
+          side.bind(relation, side::table).stream()
+              .limit(1)
+              .flatMap(Pins::tests)
+              .forEach(tests::add);
+        }
+      }
+    }
+    return tests.stream().collect(Collectors.groupingBy(test -> test, Collectors.counting()));
+  }
+}

@@ -1,0 +1,116 @@
+package grainline.diff;
+
+import grainline.compiler.Compiled;
+import grainline.sql.diff.Difference;
+import grainline.sql.diff.Fingerprint.Reliance;
+import grainline.sql.diff.Inputs;
+import grainline.sql.plan.BoundQuery;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Compares the queries of two versions of one table. */
+final class QueryComparison {
+  private final Comparison comparison;
+  private final RevisionView base;
+  private final RevisionView head;
+  private final Compiled old;
+  private final Compiled now;
+
+  /**
+   * The plans of each version's queries, the new ones over the tables as the change leaves them.
+   */
+  final List<BoundQuery> before;
+
+  final List<BoundQuery> after;
+
+  QueryComparison(Comparison comparison, Compiled old, Compiled now) {
+    this.comparison = comparison;
+    base = comparison.base;
+    head = comparison.head;
+    this.old = old;
+    this.now = now;
+    before = base.bind(old, base::table);
+    after = head.bind(now, comparison::table);
+  }
+
+  static boolean sameSql(Compiled old, Compiled now) {
+    return old.isSameAs(now)
+        || old.queries().stream()
+            .map(query -> query.query().sql())
+            .toList()
+            .equals(now.queries().stream().map(query -> query.query().sql()).toList());
+  }
+
+  /** Whether both versions have queries, and all of them parse. */
+  boolean isBound() {
+    return !before.isEmpty() && !after.isEmpty();
+  }
+
+  /**
+   * Logic that moves between a model and a parent shows only when the parent is read through.
+   *
+   * @param spread whether the changes upstream count, or are taken as given
+   */
+  Difference difference(boolean spread) {
+    Difference plain = difference(spread, Set.of());
+    Set<String> through =
+        head.parents(now.id()).stream()
+            .filter(id -> mayShareLogic(comparison.change(id)))
+            .collect(Collectors.toSet());
+    if (through.isEmpty() || (!plain.rows() && plain.changed().isEmpty()) || sameSql(old, now)) {
+      return plain;
+    }
+    Difference whole = difference(spread, through);
+    return !whole.rows() && (plain.rows() || whole.changed().size() < plain.changed().size())
+        ? whole
+        : plain;
+  }
+
+  private boolean mayShareLogic(Change parent) {
+    return parent.reshaped
+        && !parent.goesBeyondSelect()
+        && Stream.of(base, head).allMatch(side -> comparison.isItsQuery(side, parent.id));
+  }
+
+  /**
+   * A foreign key to a table whose rows have changed may no longer hold, so it is not relied on.
+   */
+  private Difference difference(boolean spread, Set<String> through) {
+    List<Reliance> levels =
+        spread
+            ? List.of(Reliance.KEYS)
+            : List.of(Reliance.KEYS, Reliance.KEYS_AND_REFERENCES, Reliance.NONE);
+    Predicate<String> isSame =
+        id -> !comparison.change(id).reshaped && !comparison.change(id).isAffected();
+    List<BoundQuery> bound = spread ? after : head.bind(now, head::table);
+    List<BoundQuery> current =
+        new Guesses(head, now, spread ? comparison::table : head::table, isSame)
+            .settled(bound, before);
+    List<BoundQuery> former = new Guesses(base, old, base::table, isSame).settled(before, bound);
+    Inputs was = Tokens.ofBase(comparison, through);
+    Inputs is = Tokens.ofHead(comparison, spread, through);
+    Difference first = Difference.between(former.getFirst(), was, current.getFirst(), is, levels);
+    // Further queries are an incremental run, or the statements that write to a table.
+    boolean rest = before.size() != current.size() && now.id().startsWith("table:");
+    for (int i = 1; i < Math.min(before.size(), current.size()) && !first.rows(); i++) {
+      Difference later = Difference.between(former.get(i), was, current.get(i), is, levels);
+      if (later.rows() || !first.changed().containsAll(later.changed())) {
+        Set<String> changed = new LinkedHashSet<>(first.changed());
+        changed.addAll(later.changed());
+        first =
+            new Difference(
+                later.rows(),
+                changed,
+                first.removed(),
+                first.renamed(),
+                first.hash() + later.hash());
+      }
+    }
+    return rest ? new Difference(true, Set.of(), first.removed(), Map.of(), first.hash()) : first;
+  }
+}

@@ -1,0 +1,179 @@
+package grainline.diff;
+
+import grainline.compiler.Compiled;
+import grainline.core.Digest;
+import grainline.core.Phrases;
+import grainline.sources.dbt.project.SeedFile;
+import grainline.sql.diff.Difference;
+import grainline.sql.schema.Constraint;
+import grainline.sql.schema.Table;
+import grainline.sql.text.Dialect;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares two versions of a CSV file. The order of rows and columns, and quoting, mean nothing.
+ */
+public final class Seeds {
+  private Seeds() {}
+
+  static Difference difference(
+      RevisionView base, Compiled old, RevisionView head, Compiled now, ChangedFiles files) {
+    Map<String, String> oldTypes = types(old);
+    Map<String, String> types = types(now);
+    Set<String> removed = new LinkedHashSet<>(oldTypes.keySet());
+    removed.removeAll(types.keySet());
+    List<String> kept = oldTypes.keySet().stream().filter(types::containsKey).toList();
+    Set<String> retyped = retyped(old, now);
+    if (removed.isEmpty()
+        && retyped.isEmpty()
+        && old.definitionHash().equals(now.definitionHash())
+        && !files.contains(now.definition().node().location().file())) {
+      return Difference.NONE;
+    }
+    List<String> before = rows(base, old, kept);
+    List<String> after = rows(head, now, kept);
+    Set<String> changed = new LinkedHashSet<>(retyped);
+    String key = before.equals(after) ? null : key(base, old, head, now, kept);
+    for (String name : key == null ? List.<String>of() : kept) {
+      List<String> pair = List.of(Objects.requireNonNull(key), name);
+      if (!rows(base, old, pair).equals(rows(head, now, pair))) {
+        changed.add(name);
+      }
+    }
+    return new Difference(
+        key == null && !before.equals(after),
+        changed,
+        removed,
+        Map.of(),
+        Digest.of(
+            before.toString(),
+            after.toString(),
+            removed.toString(),
+            retyped.stream().map(types::get).toList().toString()));
+  }
+
+  /** The columns of both to which column_types gives another type. */
+  static Set<String> retyped(Compiled old, Compiled now) {
+    Map<String, String> before = types(old);
+    Set<String> retyped = new LinkedHashSet<>(before.keySet());
+    Map<String, String> after = types(now);
+    retyped.removeIf(
+        name -> !after.containsKey(name) || Objects.equals(before.get(name), after.get(name)));
+    return retyped;
+  }
+
+  /** A seed's file no longer keeps a key that a test promises. */
+  static MaterializationChange repeating(Constraint.Unique key) {
+    return MaterializationChange.of(
+        MaterializationChange.GRAIN,
+        "now has several rows for one "
+            + Phrases.and(key.columns())
+            + ", against the "
+            + key.reason(),
+        "remove the repeated rows");
+  }
+
+  /** Such as " (2 new, 1 gone)". A row that was edited counts as both. */
+  static String counts(RevisionView base, Compiled old, RevisionView head, Compiled now) {
+    List<String> kept = types(old).keySet().stream().filter(types(now)::containsKey).toList();
+    Map<String, Integer> gained = new HashMap<>();
+    rows(base, old, kept).forEach(row -> gained.merge(row, -1, Integer::sum));
+    rows(head, now, kept).forEach(row -> gained.merge(row, 1, Integer::sum));
+    return " (%s new, %s gone)"
+        .formatted(
+            gained.values().stream().mapToInt(count -> Math.max(count, 0)).sum(),
+            gained.values().stream().mapToInt(count -> Math.max(-count, 0)).sum());
+  }
+
+  /** The first column, if it names the same rows in both files, each once. */
+  private static @Nullable String key(
+      RevisionView base, Compiled old, RevisionView head, Compiled now, List<String> kept) {
+    List<String> first = kept.subList(0, Math.min(1, kept.size()));
+    List<String> values = rows(base, old, first);
+    return !first.isEmpty()
+            && new HashSet<>(values).size() == values.size()
+            && values.equals(rows(head, now, first))
+        ? first.getFirst()
+        : null;
+  }
+
+  /** The tested keys that two rows of the file share. */
+  static List<Constraint.Unique> brokenKeys(RevisionView side, Compiled seed) {
+    return GrainChange.keys(seed.table()).stream()
+        .filter(key -> !key.columns().isEmpty() && types(seed).keySet().containsAll(key.columns()))
+        .filter(
+            key -> {
+              List<String> values =
+                  rows(side, seed, key.columns()).stream()
+                      .filter(value -> !value.isEmpty())
+                      .toList();
+              return new HashSet<>(values).size() < values.size();
+            })
+        .toList();
+  }
+
+  /** The type that column_types gives each column, or "". */
+  private static Map<String, String> types(Compiled seed) {
+    String given = seed.definition().node().attribute("column_types");
+    Map<String, String> types = new LinkedHashMap<>();
+    for (Table.Column column : seed.table().columns()) {
+      types.put(
+          column.name(),
+          List.of(given.split(", ", -1)).contains(column.name().toLowerCase(Locale.ROOT))
+              ? column.type().toLowerCase(Locale.ROOT)
+              : "");
+    }
+    return types;
+  }
+
+  private static String text(RevisionView side, Compiled seed) {
+    return side.text(seed.definition().node().location().file());
+  }
+
+  /** The chosen fields of each row, sorted. A row that does not fit the header is kept whole. */
+  private static List<String> rows(RevisionView side, Compiled seed, List<String> chosen) {
+    List<String> header = List.copyOf(types(seed).keySet());
+    return cells(side, seed).stream()
+        .map(
+            fields ->
+                String.join(
+                    "\0",
+                    fields.size() == header.size()
+                        ? chosen.stream().map(name -> fields.get(header.indexOf(name))).toList()
+                        : fields))
+        .sorted()
+        .toList();
+  }
+
+  /**
+   * The fields of each row after the header, as dbt loads them. It loads a blank line as a row of
+   * nulls, unless DuckDB reads the file and that has several columns.
+   */
+  public static List<List<String>> cells(RevisionView side, Compiled seed) {
+    List<List<String>> records =
+        SeedFile.cells(text(side, seed), seed.definition().node().attribute("delimiter"));
+    int width = records.isEmpty() ? 0 : records.getFirst().size();
+    boolean skipsBlank = seed.definition().dialect() == Dialect.DUCKDB && width > 1;
+    return records.stream()
+        .skip(records.size() == 1 && width < seed.table().columns().size() ? 0 : 1)
+        .filter(fields -> !skipsBlank || !fields.equals(List.of("")))
+        .map(
+            fields ->
+                Stream.concat(
+                        fields.stream(),
+                        Collections.nCopies(Math.max(0, width - fields.size()), "").stream())
+                    .toList())
+        .toList();
+  }
+}

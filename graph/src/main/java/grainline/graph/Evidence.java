@@ -1,4 +1,0 @@
-package grainline.graph;
-
-/** Where a fact was read and how strong it is. */
-public record Evidence(Location location, Strength strength) {}

@@ -1,0 +1,133 @@
+package grainline.graph.query;
+
+import grainline.core.Address;
+import grainline.graph.Edge;
+import grainline.graph.EdgeKind;
+import grainline.graph.store.Graph;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a change reaches. A change of values spreads by column. Once it decides a relation's
+ * rows, it spreads to every reader. What lies beyond a part that is not understood is reached too,
+ * but is kept apart from what is certain.
+ */
+public final class DownstreamImpact {
+
+  private final Flow flow;
+  private final Map<String, Step> reached = new LinkedHashMap<>();
+  private final Map<String, Step> mentions = new LinkedHashMap<>();
+
+  private final Deque<Step> certain = new ArrayDeque<>();
+  private final Queue<Step> doubtful = new PriorityQueue<>(Comparator.comparingInt(Step::hops));
+
+  /** The arrival at one id by the shortest way. A step is equal only to itself. */
+  public static final class Step {
+    private final Edge edge;
+    private final @Nullable Step previous;
+    private final int hops;
+    private final @Nullable String doubt;
+    private final boolean sameColumn;
+
+    private Step(Edge edge, @Nullable Step previous) {
+      this.edge = edge;
+      this.previous = previous;
+      this.hops = previous == null ? 1 : previous.hops + 1;
+      String inherited = previous == null ? null : previous.doubt;
+      this.doubt =
+          inherited == null && edge.kind() == EdgeKind.UNKNOWN
+              ? Address.of(edge.to()).node()
+              : inherited;
+      this.sameColumn =
+          (previous == null || previous.sameColumn)
+              && edge.kind() == EdgeKind.COPY
+              && Address.of(edge.from()).column().equals(Address.of(edge.to()).column());
+    }
+
+    public Edge edge() {
+      return edge;
+    }
+
+    public int hops() {
+      return hops;
+    }
+
+    /** The first node on the way that is not understood, or null if the way is certain. */
+    public @Nullable String doubt() {
+      return doubt;
+    }
+
+    /** The edges from the start to here. */
+    public List<Edge> path() {
+      List<Edge> path = new ArrayList<>();
+      for (Step step = this; step != null; step = step.previous) {
+        path.add(step.edge);
+      }
+      return path.reversed();
+    }
+  }
+
+  private DownstreamImpact(Graph graph) {
+
+    this.flow = new Flow(graph);
+  }
+
+  /** One step for each node and column that a change at {@code start} reaches, certain first. */
+  public static List<Step> from(Graph graph, String start) {
+    return new DownstreamImpact(graph).walk(start);
+  }
+
+  private List<Step> walk(String start) {
+    leave(start, null);
+    while (!certain.isEmpty() || !doubtful.isEmpty()) {
+      Step step = certain.isEmpty() ? doubtful.remove() : certain.remove();
+      String id = step.edge.to();
+      if (step.edge.kind() == EdgeKind.MENTIONS) {
+        mentions.putIfAbsent(id, step);
+      } else if (!id.equals(start) && reached.putIfAbsent(id, step) == null) {
+        leave(id, step);
+      }
+    }
+    List<Step> steps = new ArrayList<>(reached.values());
+    steps.addAll(mentions.values());
+    return steps;
+  }
+
+  private void leave(String id, @Nullable Step arrival) {
+    Address address = Address.of(id);
+    if (arrival != null
+        && arrival.doubt != null
+        && address.isColumn()
+        && reached.containsKey(address.node())) {
+      // The relation's rows have reached every reader already.
+      return;
+    }
+    for (Edge edge : flow.downstream(id)) {
+      // A late job holds up those after it, but a change to what it reads does not.
+      if (edge.kind() == EdgeKind.PRECEDES
+          && arrival != null
+          && arrival.edge.kind() != EdgeKind.PRECEDES) {
+        continue;
+      }
+      // Merely naming a column matters only where dropping or renaming the start would show.
+      if (edge.kind() != EdgeKind.MENTIONS || arrival == null || arrival.sameColumn) {
+        queue(new Step(edge, arrival));
+      }
+    }
+    if (address.isColumn()) {
+      flow.readersWithoutColumns(id).forEach(edge -> queue(new Step(edge, arrival)));
+    }
+  }
+
+  private void queue(Step step) {
+    (step.doubt == null ? certain : doubtful).add(step);
+  }
+}

@@ -1,0 +1,2 @@
+/** The life cycle of a SQLite store that can be derived again. */
+package grainline.io.store;

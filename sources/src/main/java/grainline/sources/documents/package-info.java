@@ -1,5 +1,0 @@
-/**
- * Keeps the library up to date with a snapshot: which files are documents, where their links lead,
- * and what they name in the data.
- */
-package grainline.sources.documents;

@@ -1,2 +1,0 @@
-/** The one client through which Grainline calls a service's JSON API. */
-package grainline.sources.http;

@@ -1,4 +1,0 @@
-/**
- * YAML read as dbt reads it (YAML 1.1 scalars, anchors, merge keys), with the line of each value.
- */
-package grainline.sources.yaml;

@@ -1,2 +1,0 @@
-/** The code graph's part in the answers of other tools. */
-package grainline.tools.code;

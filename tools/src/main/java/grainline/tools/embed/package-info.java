@@ -1,2 +1,0 @@
-/** Sentence embeddings on the CPU, for those who have run {@code grainline add embeddings}. */
-package grainline.tools.embed;

@@ -1,2 +1,0 @@
-/** The workspace's documents as every tool sees them. */
-package grainline.tools.library;

@@ -1,2 +1,0 @@
-/** What has happened to a node over time, for the web page to draw. */
-package grainline.tools.past;

@@ -1,0 +1,2 @@
+/** Gathers and ranks the likely causes of a wrong number. */
+package grainline.workspace.cause;

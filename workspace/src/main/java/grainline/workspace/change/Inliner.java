@@ -1,0 +1,224 @@
+package grainline.workspace.change;
+
+import grainline.compiler.AnalyzedQuery;
+import grainline.compiler.Compiled;
+import grainline.core.Span;
+import grainline.diff.RevisionView;
+import grainline.diff.Seeds;
+import grainline.graph.Node;
+import grainline.graph.NodeType;
+import grainline.sql.parse.SqlParser;
+import grainline.sql.schema.Table;
+import grainline.sql.syntax.From;
+import grainline.sql.syntax.Name;
+import grainline.sql.syntax.Query;
+import grainline.sql.syntax.Statement;
+import grainline.sql.syntax.Trees;
+import grainline.sql.text.TableName;
+import grainline.warehouse.catalog.StoredTable;
+import grainline.warehouse.history.RunMessage;
+import grainline.warehouse.query.Guard;
+import grainline.workspace.warehouse.Trial;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Function;
+
+/**
+ * Writes SQL as one revision would build it, without building anything: each changed model becomes
+ * a CTE, and every other parent is read from its table in the warehouse.
+ */
+public final class Inliner {
+  private static final int MOST_SEED_ROWS = 500;
+
+  private final RevisionView side;
+  private final Set<String> changed;
+  private final Trial trial;
+  private final Map<String, String> names = new HashMap<>();
+  private final List<String> tables = new ArrayList<>();
+  private final PrivateUses uses;
+  private boolean holdsValues;
+
+  /** One that fills in no private value. */
+  public Inliner(RevisionView side, Set<String> changed, Trial trial) {
+    this(side, changed, trial, PrivateUses.NONE);
+  }
+
+  /** Good for one statement. */
+  public Inliner(RevisionView side, Set<String> changed, Trial trial, PrivateUses uses) {
+    this.uses = uses;
+    this.side = side;
+    this.changed = changed;
+    this.trial = trial;
+  }
+
+  /** The statement, with the CTEs of all that was named so far. */
+  String statement(String select) {
+    return (tables.isEmpty() ? "" : "with " + String.join(",\n", tables) + "\n") + select;
+  }
+
+  /** Runs the {@link #statement}. A failure does not quote the private values in it. */
+  public <T> T run(String select, Function<String, T> query) {
+    try {
+      return query.apply(statement(select));
+    } catch (Trial.Failure failure) {
+      throw holdsValues
+          ? new Trial.Failure(RunMessage.reduced(String.valueOf(failure.getMessage())))
+          : failure;
+    }
+  }
+
+  /** What to write in FROM for a relation. Throws {@link Trial.Failure} if it cannot be had. */
+  public String name(String written) {
+    String id = side.revision().mirrors().getOrDefault(written, written);
+    Compiled relation = Objects.requireNonNull(side.relation(id));
+    Node node = relation.definition().node();
+    Optional<StoredTable> stored = trial.table(node);
+    // A snapshot's history cannot be computed again.
+    boolean computable =
+        node.type() == NodeType.SEED
+            || (node.type() != NodeType.SNAPSHOT && !relation.queries().isEmpty());
+    if (stored.isPresent() && (!changed.contains(id) || node.type() == NodeType.SOURCE)) {
+      return stored.get().relation().sql(trial.engine());
+    }
+    String known = names.putIfAbsent(id, "");
+    if (known != null && !known.isEmpty()) {
+      return known;
+    }
+    if (known != null || !computable) {
+      throw new Trial.Failure(
+          node.name()
+              + (known != null
+                  ? " reads itself."
+                  : stored.isPresent()
+                      ? " is changed, and cannot be computed by one query."
+                      : " is not in the warehouse."));
+    }
+    String sql = node.type() == NodeType.SEED ? seed(relation, stored) : model(relation);
+    return define(id, sql);
+  }
+
+  /** What to write in FROM for a query over this revision's relations, such as a metric's. */
+  public String query(String sql) {
+    Map<String, TableName> all = new HashMap<>();
+    side.revision()
+        .relations()
+        .forEach((id, relation) -> all.put(id, relation.definition().relation()));
+    return define("", rewrite(sql, all));
+  }
+
+  private String define(String id, String sql) {
+    String name = "grainline_" + tables.size();
+    tables.add(name + " as (\n" + sql + "\n)");
+    names.put(id, name);
+    return name;
+  }
+
+  private String model(Compiled relation) {
+    AnalyzedQuery query = relation.queries().getFirst();
+    if (!relation.rendering().problems().isEmpty()) {
+      throw new Trial.Failure(relation.definition().node().name() + " is only partly rendered.");
+    }
+    String sql = query.query().sql();
+    String filled = uses.fill(relation, sql);
+    holdsValues |= !filled.equals(sql);
+    return rewrite(filled, query.tableNames());
+  }
+
+  private String rewrite(String sql, Map<String, TableName> reads) {
+    List<Statement> statements = SqlParser.script(sql, trial.engine().dialect());
+    if (statements.size() != 1 || !(statements.getFirst() instanceof Statement.Read read)) {
+      throw new Trial.Failure("Its SQL, or a parent's, is not one query that parses.");
+    }
+    List<From.Named> named = new ArrayList<>();
+    List<Query.With> withs = new ArrayList<>();
+    Set<Span> aliased = new HashSet<>();
+    Trees.walk(
+        read,
+        node -> {
+          switch (node) {
+            case From.Named table -> named.add(table);
+            case From.Aliased alias -> aliased.add(alias.from().span());
+            case Query.With with -> withs.add(with);
+            default -> {}
+          }
+        });
+    named.sort(Comparator.comparingInt(table -> table.span().start()));
+    StringBuilder text = new StringBuilder();
+    int done = read.span().start();
+    for (From.Named table : named) {
+      TableName written = Name.table(table.name());
+      Optional<String> id =
+          reads.entrySet().stream()
+              .filter(
+                  entry ->
+                      entry.getValue().matches(written) && side.relation(entry.getKey()) != null)
+              .max(Comparator.comparing(entry -> entry.getValue().equals(written)))
+              .map(Map.Entry::getKey);
+      if (id.isPresent()
+          && withs.stream()
+              .noneMatch(with -> Guard.defines(with, table, trial.engine().dialect()))) {
+        Span span = Name.span(table.name());
+        Name last = table.name().getLast();
+        String alias =
+            last.text().matches("\\w+") && !last.quoted()
+                ? last.text()
+                : trial.engine().quote(last.text());
+        text.append(sql, done, span.start())
+            .append(name(id.get()))
+            .append(aliased.contains(table.span()) ? "" : " as " + alias);
+        done = span.end();
+      }
+    }
+    return text.append(sql, done, read.span().end()).toString();
+  }
+
+  /** The file's rows written out, each column in the type that the warehouse has for it. */
+  private String seed(Compiled seed, Optional<StoredTable> stored) {
+    Node node = seed.definition().node();
+    List<List<String>> rows = Seeds.cells(side, seed);
+    List<String> header = seed.table().columns().stream().map(Table.Column::name).toList();
+    if (rows.isEmpty()
+        || rows.size() > MOST_SEED_ROWS
+        || rows.stream().anyMatch(row -> row.size() != header.size())) {
+      throw new Trial.Failure(
+          "The seed "
+              + node.name()
+              + " is changed, and is not a plain CSV file of 1 to "
+              + MOST_SEED_ROWS
+              + " rows.");
+    }
+    StringJoiner union = new StringJoiner("\nunion all ");
+    for (List<String> row : rows) {
+      StringJoiner select = new StringJoiner(", ", "select ", "");
+      for (int i = 0; i < header.size(); i++) {
+        String name = header.get(i);
+        Optional<StoredTable.Column> column = stored.flatMap(table -> table.column(name));
+        String value = row.get(i).isEmpty() ? "null" : trial.engine().literal(row.get(i));
+        select.add(
+            column
+                .map(
+                    known ->
+                        "cast("
+                            + value
+                            + " as "
+                            + known.type()
+                            + ") as "
+                            + trial.engine().quote(known.name()))
+                .orElse(
+                    (row.get(i).matches("-?(0|[1-9]\\d*)(\\.\\d+)?") ? row.get(i) : value)
+                        + " as "
+                        + (name.matches("\\w+") ? name : trial.engine().quote(name))));
+      }
+      union.add(select.toString());
+    }
+    return union.toString();
+  }
+}

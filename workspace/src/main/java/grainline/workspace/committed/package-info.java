@@ -1,0 +1,2 @@
+/** The lists that a team keeps under version control. */
+package grainline.workspace.committed;

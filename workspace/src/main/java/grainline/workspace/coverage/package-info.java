@@ -1,0 +1,2 @@
+/** Matches a column's values with the documents that name them. */
+package grainline.workspace.coverage;

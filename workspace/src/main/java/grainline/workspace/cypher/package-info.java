@@ -1,0 +1,2 @@
+/** Runs Cypher on a copy of the graph, in a process of its own. */
+package grainline.workspace.cypher;

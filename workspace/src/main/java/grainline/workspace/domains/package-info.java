@@ -1,0 +1,2 @@
+/** Groups models into business domains. */
+package grainline.workspace.domains;

@@ -1,0 +1,252 @@
+package grainline.workspace.findings;
+
+import grainline.code.Ignored;
+import grainline.compiler.Workers;
+import grainline.core.Address;
+import grainline.core.Digest;
+import grainline.core.UsageException;
+import grainline.io.text.TextDecoder;
+import grainline.sql.diff.Fingerprint;
+import grainline.workspace.Context;
+import grainline.workspace.index.Index;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The folder of findings, read beside one revision of the graph. For one thread. */
+public final class FindingStore {
+  public static final String FOLDER = "grainline-findings";
+  private static final int LONGEST_ID = 200;
+
+  /** A file lock is the whole process's, so threads take turns here first. */
+  private static final Object WRITING = new Object();
+
+  private final Context context;
+  private final Index index;
+  private final Path folder;
+  private final List<Meanings> meanings;
+
+  /** The same with nothing supposed of the types that are not known. */
+  private final List<Meanings> exact;
+
+  private final List<String> unreadable = new ArrayList<>();
+
+  public FindingStore(Context context, Index index) {
+    this.context = context;
+    this.index = index;
+    folder = context.workspace().resolve(FOLDER);
+    // A look-up that is added is harmless only given keys, and a test that is added changes the
+    // keys.
+    meanings =
+        Stream.of(Fingerprint.Reliance.NONE, Fingerprint.Reliance.KEYS)
+            .map(reliance -> new Meanings(index, context, reliance, Fingerprint.Typing.SUPPOSED))
+            .toList();
+    exact =
+        List.of(
+            new Meanings(index, context, Fingerprint.Reliance.NONE, Fingerprint.Typing.NONE),
+            new Meanings(index, context, Fingerprint.Reliance.KEYS, Fingerprint.Typing.KNOWN));
+  }
+
+  public static boolean exists(Context context) {
+    return Files.isDirectory(context.workspace().resolve(FOLDER));
+  }
+
+  private Map<Path, FindingFile> files() {
+    Map<Path, FindingFile> files = new TreeMap<>();
+    unreadable.clear();
+    if (!Files.isDirectory(folder)) {
+      return files;
+    }
+    try (Stream<Path> listed = Files.list(folder)) {
+      for (Path path :
+          listed
+              .filter(each -> each.toString().endsWith(".md") && !each.endsWith("README.md"))
+              .filter(this::isShown)
+              .sorted()
+              .toList()) {
+        try {
+          files.put(path, FindingFile.parse(TextDecoder.decode(Files.readAllBytes(path))));
+        } catch (IOException | IllegalArgumentException e) {
+          unreadable.add(name(path) + " is left out: " + e.getMessage());
+        }
+      }
+    } catch (IOException e) {
+      throw new UsageException("Cannot read " + folder + ": " + e.getMessage());
+    }
+    return files;
+  }
+
+  /** A server also shows the findings that its callers record, which nobody has committed yet. */
+  private boolean isShown(Path path) {
+    return !context.indexed().isPublished()
+        || index.files().exists(name(path))
+        || (!context.isExporting()
+            && !Files.isSymbolicLink(path)
+            && !new Ignored(context.indexed().roots().present()).test(name(path)));
+  }
+
+  private static String name(Path path) {
+    return FOLDER + "/" + path.getFileName();
+  }
+
+  /** The files that the last listing could not read, each with the reason. */
+  public List<String> unreadable() {
+    return List.copyOf(unreadable);
+  }
+
+  /** The findings that pass the test, newest first. */
+  public List<SavedFinding> list(Predicate<SavedFinding> wanted) {
+    List<SavedFinding> found = new ArrayList<>();
+    files()
+        .forEach(
+            (path, file) -> {
+              SavedFinding finding = file.finding(name(path));
+              if (wanted.test(finding)) {
+                found.add(finding.judged(isStale(file, finding)));
+              }
+            });
+    found.sort(Comparator.comparing(SavedFinding::time).reversed());
+    return found;
+  }
+
+  /** The findings whose subject or evidence is one of these nodes, or a column of one. */
+  public List<SavedFinding> on(Collection<String> ids) {
+    Set<String> nodes = ids.stream().map(id -> Address.of(id).node()).collect(Collectors.toSet());
+    return list(
+        finding ->
+            finding.grounds().stream().anyMatch(id -> nodes.contains(Address.of(id).node())));
+  }
+
+  /** One whose meaning was never recorded, or in another way, cannot be vouched for. */
+  private boolean isStale(FindingFile file, SavedFinding finding) {
+    return !file.field("algorithm").equals(String.valueOf(Fingerprint.VERSION))
+        || Workers.call(
+            () ->
+                !holds(file.list("meaning"), meanings, finding)
+                    || (!file.list("exact").isEmpty()
+                        && !holds(file.list("exact"), exact, finding)));
+  }
+
+  private static boolean holds(List<String> saved, List<Meanings> now, SavedFinding finding) {
+    return saved.stream()
+        .anyMatch(meaning -> now.stream().anyMatch(each -> each.holds(meaning, finding.grounds())));
+  }
+
+  private static List<String> hashes(List<Meanings> meanings, List<String> grounds) {
+    return Workers.call(() -> meanings.stream().map(each -> each.of(grounds)).distinct().toList());
+  }
+
+  /** Adds the finding, or updates the one with its id. */
+  public SavedFinding save(Draft draft) {
+    return store(draft, null);
+  }
+
+  /** The hashes of what a finding was about, in the present algorithm; none if it has no such. */
+  public List<String> meaning(SavedFinding finding) {
+    return files().values().stream()
+        .filter(
+            file ->
+                file.field("id").equals(finding.id())
+                    && file.field("algorithm").equals(String.valueOf(Fingerprint.VERSION)))
+        .flatMap(file -> file.list("meaning").stream())
+        .toList();
+  }
+
+  /** Saves a finding that was made elsewhere, when its subject had this meaning. */
+  public void adopt(Draft draft, List<String> meaning) {
+    store(draft, meaning);
+  }
+
+  private SavedFinding store(Draft draft, @Nullable List<String> given) {
+    if (draft.id().isBlank()
+        || draft.id().length() > LONGEST_ID
+        || draft.id().chars().anyMatch(Character::isISOControl)
+        || draft.title().isBlank()) {
+      throw new UsageException(
+          "A finding needs a title, and an id of one line and at most "
+              + LONGEST_ID
+              + " characters.");
+    }
+    synchronized (WRITING) {
+      try (FileChannel lock =
+          FileChannel.open(
+              context.indexed().createStateFolder().resolve("findings.lock"),
+              StandardOpenOption.CREATE,
+              StandardOpenOption.WRITE)) {
+        lock.lock();
+        return write(draft, given);
+      } catch (IOException e) {
+        throw new UsageException(
+            "Cannot write to "
+                + folder
+                + ": "
+                + e.getMessage()
+                + ". The earlier findings are as they were.");
+      }
+    }
+  }
+
+  private SavedFinding write(Draft draft, @Nullable List<String> given) throws IOException {
+    Map<Path, FindingFile> files = files();
+    Path path =
+        files.keySet().stream()
+            .filter(each -> Objects.requireNonNull(files.get(each)).field("id").equals(draft.id()))
+            .findFirst()
+            .orElse(null);
+    if (path == null) {
+      path = folder.resolve(fileName(draft.id()));
+      if (Files.exists(path)) {
+        throw new UsageException(
+            name(path)
+                + " is in the way, and is no finding with this id. Mend or move it, or choose another id.");
+      }
+    }
+    FindingFile old = files.getOrDefault(path, FindingFile.EMPTY);
+    List<String> evidence = draft.evidence().isEmpty() ? old.list("evidence") : draft.evidence();
+    List<String> grounds = Stream.concat(Stream.of(draft.subject()), evidence.stream()).toList();
+    List<String> meaning = given != null ? given : hashes(meanings, grounds);
+    List<String> strict = given != null ? List.of() : hashes(exact, grounds);
+    String text = old.updated(draft, evidence, meaning, strict, index.head(), Instant.now());
+    SavedFinding saved = FindingFile.parse(text).finding(name(path));
+    Path partial = Files.createDirectories(folder).resolve("." + path.getFileName() + ".new");
+    try {
+      Files.writeString(
+          partial,
+          text,
+          StandardOpenOption.CREATE,
+          StandardOpenOption.TRUNCATE_EXISTING,
+          StandardOpenOption.WRITE,
+          StandardOpenOption.SYNC);
+      Files.move(partial, path, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(partial);
+    }
+    return saved;
+  }
+
+  /** An id that is no safe file name, or differs from another only by case, gets a hash as well. */
+  private static String fileName(String id) {
+    String plain =
+        id.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_]+", "-").replaceAll("^-|-$", "");
+    return (plain.equals(id) ? id : plain + "-" + Digest.of(id).substring(0, 8))
+            .replaceFirst("^-", "")
+        + ".md";
+  }
+}

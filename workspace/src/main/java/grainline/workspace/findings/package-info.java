@@ -1,0 +1,2 @@
+/** The findings that people and agents have saved. */
+package grainline.workspace.findings;

@@ -1,0 +1,2 @@
+/** Finds, checks and ranks the ways to join two tables. */
+package grainline.workspace.joins;

@@ -1,0 +1,60 @@
+package grainline.workspace.lookup;
+
+import grainline.core.Phrases;
+import grainline.core.Problem;
+import grainline.graph.Node;
+import grainline.graph.store.Graph;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that was not understood, as answers show it.
+ *
+ * @param id the node that it taints, or null if it concerns no single node
+ */
+public record Doubt(
+    @Nullable String id,
+    @Nullable String name,
+    String code,
+    String file,
+    int line,
+    String message,
+    String mend) {
+
+  public static Doubt of(Problem problem, Graph graph) {
+    return new Doubt(
+        Phrases.orNull(problem.node()),
+        graph.node(problem.node()).map(Node::name).orElse(null),
+        problem.code(),
+        problem.location().file(),
+        problem.location().line(),
+        problem.message(),
+        sentence(problem.mend()));
+  }
+
+  private static String sentence(String text) {
+    return text.isEmpty() || text.endsWith(".")
+        ? text
+        : Character.toUpperCase(text.charAt(0)) + text.substring(1) + ".";
+  }
+
+  /** Why a node's lineage is not all known. */
+  public static List<Doubt> about(String id, Graph graph) {
+    return graph.problems(id).stream().map(problem -> of(problem, graph)).toList();
+  }
+
+  /** The main reason why lineage through a node is unknown. There is always one. */
+  public static Doubt reason(Node node, Graph graph) {
+    List<Doubt> known = about(node.id(), graph);
+    return known.isEmpty()
+        ? new Doubt(
+            node.id(),
+            node.name(),
+            "no_column_lineage",
+            node.location().file(),
+            node.location().line(),
+            "there is no SQL to show which columns it uses",
+            "Read its code.")
+        : known.getFirst();
+  }
+}

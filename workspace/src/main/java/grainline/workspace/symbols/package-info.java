@@ -1,0 +1,2 @@
+/** The code graph's part in the answers of other tools. */
+package grainline.workspace.symbols;

@@ -1,0 +1,2 @@
+/** Groups documents into themes, and keeps their history. */
+package grainline.workspace.themes;

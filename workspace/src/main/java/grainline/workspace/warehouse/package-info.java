@@ -1,0 +1,2 @@
+/** The workspace's warehouse: access, profiling, probes and masking. */
+package grainline.workspace.warehouse;
