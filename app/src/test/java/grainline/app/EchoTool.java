@@ -60,7 +60,7 @@ public final class EchoTool implements Tool<EchoTool.Request, EchoTool.Result>, 
   @Override
   public Result run(Request request, Context context) {
     return switch (request.query()) {
-      case "misuse" -> throw new UsageException("Cause. Mend.");
+      case "misuse" -> throw new UsageException("Cause. Fix.");
       case "defect" -> throw new IllegalStateException("broken");
       default ->
           new Result(

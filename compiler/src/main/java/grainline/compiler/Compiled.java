@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Compiled {
   private final Definition definition;
-  private final ModelMetadata gist;
+  private final ModelMetadata metadata;
   private final Supplier<Detail> source;
   private final boolean anew;
   private volatile @Nullable Detail detail;
@@ -27,9 +27,9 @@ public final class Compiled {
   record Detail(Rendering rendering, List<AnalyzedQuery> queries, Table table) {}
 
   private Compiled(
-      Definition definition, ModelMetadata gist, Supplier<Detail> source, boolean anew) {
+      Definition definition, ModelMetadata metadata, Supplier<Detail> source, boolean anew) {
     this.definition = definition;
-    this.gist = gist;
+    this.metadata = metadata;
     this.source = source;
     this.anew = anew;
   }
@@ -49,8 +49,8 @@ public final class Compiled {
 
   /** One whose large parts are left in the cache until they are needed. */
   static Compiled lazy(
-      Definition definition, ModelMetadata gist, String tableHash, Supplier<Detail> source) {
-    Compiled compiled = new Compiled(definition, gist, source, false);
+      Definition definition, ModelMetadata metadata, String tableHash, Supplier<Detail> source) {
+    Compiled compiled = new Compiled(definition, metadata, source, false);
     compiled.tableHash = tableHash;
     return compiled;
   }
@@ -63,7 +63,7 @@ public final class Compiled {
 
   /** The same with more owners or attributes. */
   Compiled withNode(Node node) {
-    return new Compiled(definition.withNode(node), gist, this::detail, anew);
+    return new Compiled(definition.withNode(node), metadata, this::detail, anew);
   }
 
   Detail detail() {
@@ -77,7 +77,7 @@ public final class Compiled {
 
   /** The same, but whatever is loaded through it is let go with it. */
   public Compiled borrowed() {
-    return detail == null ? new Compiled(definition, gist, source, anew) : this;
+    return detail == null ? new Compiled(definition, metadata, source, anew) : this;
   }
 
   public String id() {
@@ -88,17 +88,17 @@ public final class Compiled {
     return definition;
   }
 
-  public ModelMetadata gist() {
-    return gist;
+  public ModelMetadata metadata() {
+    return metadata;
   }
 
   public Understanding understanding() {
-    return gist.understanding();
+    return metadata.understanding();
   }
 
   /** Everything that taints it. */
   public List<Problem> problems() {
-    return gist.problems();
+    return metadata.problems();
   }
 
   /** Its SQL, with no queries if it has none. */
@@ -125,7 +125,7 @@ public final class Compiled {
   public boolean isSameAs(Compiled other) {
     return understanding() == Understanding.ANALYZED
         && other.understanding() == Understanding.ANALYZED
-        && gist.content().equals(other.gist.content())
+        && metadata.content().equals(other.metadata.content())
         && definitionHash().equals(other.definitionHash());
   }
 

@@ -96,13 +96,13 @@ public final class Compiler {
    * Empty if the edits are of a kind that needs a whole reading. What is shared goes on reading its
    * files through the precedent's snapshot.
    */
-  public Optional<Revision> compileAfter(PreviousCompilation precedent, Snapshot snapshot) {
-    return Workers.call(() -> readSources(snapshot, precedent.rereadings))
+  public Optional<Revision> compileAfter(PreviousCompilation previousRun, Snapshot snapshot) {
+    return Workers.call(() -> readSources(snapshot, previousRun.rereadings))
         .map(
             reading -> {
               Map<String, Compiled> compiled =
                   new Compilation(reading.inputs(), cache, progress, true)
-                      .runAfter(precedent.compilation);
+                      .runAfter(previousRun.compilation);
               return Workers.call(() -> link(reading, compiled, snapshot));
             });
   }
@@ -119,20 +119,20 @@ public final class Compiler {
     Inputs inputs = reading.inputs();
     Snapshot visible = inputs.configuration.visible(snapshot);
     Linker linker = new Linker(inputs, compiled);
-    Linking estate = new Linking(inputs, linker, visible, reading.settings(), cache);
+    Linking linking = new Linking(inputs, linker, visible, reading.settings(), cache);
     for (Source source : sources) {
       try {
-        source.link(visible, estate);
+        source.link(visible, linking);
       } catch (RuntimeException | StackOverflowError e) {
         inputs.problems.add(Problems.crash("", new Location(".", 1), e));
       }
     }
     try {
-      inputs.semantics.link(estate);
+      inputs.semantics.link(linking);
     } catch (RuntimeException | StackOverflowError e) {
       inputs.problems.add(Problems.crash("", new Location(".", 1), e));
     }
-    return linker.revision(reading.settings(), estate.links());
+    return linker.revision(reading.settings(), linking.links());
   }
 
   /** Only finds the definitions, without rendering or analyzing any. */

@@ -34,7 +34,7 @@ final class IncrementalKeys {
 
   IncrementalKeys(Definition definition, Rendering rendering, Table result) {
     this.result = result;
-    promised = definition.constraints().stream().map(Definition.Promise::constraint).toList();
+    promised = definition.constraints().stream().map(Definition.Stated::constraint).toList();
     replaced =
         promised.stream()
             .filter(OneRun.class::isInstance)
@@ -61,7 +61,7 @@ final class IncrementalKeys {
     List<String> scope = replaced == null ? List.of() : replaced.columns();
     if (replaced != null && !spansBatches(replaced)) {
       if (key.columns().containsAll(scope)) {
-        return within(key, key.columns(), replaced, replaced.certainty());
+        return within(key, key.columns(), replaced, replaced.strength());
       }
       if (scope.stream()
               .allMatch(
@@ -73,7 +73,7 @@ final class IncrementalKeys {
       if (!isKey(scope)) {
         List<String> both =
             Stream.concat(key.columns().stream(), scope.stream()).distinct().toList();
-        keys.addAll(within(key, both, replaced, replaced.certainty()));
+        keys.addAll(within(key, both, replaced, replaced.strength()));
       }
     }
     // Replacing by more columns than the key says that the table is meant to repeat it.
@@ -98,9 +98,9 @@ final class IncrementalKeys {
   }
 
   private static List<Constraint> within(
-      Unique key, List<String> columns, OneRun run, Strength certainty) {
+      Unique key, List<String> columns, OneRun run, Strength strength) {
     String reason = key.reason() + "; " + run.reason();
-    boolean mayFail = key.mayFail() || run.certainty() == Strength.ASSUMED;
+    boolean mayFail = key.mayFail() || run.strength() == Strength.ASSUMED;
     boolean whole = run.columns().isEmpty();
     // To replace rows by a hash is to declare that it does not collide.
     boolean vouched = !mayFail && run.columns().containsAll(key.columns());
@@ -108,7 +108,7 @@ final class IncrementalKeys {
         new Unique(
             columns,
             key.strict() && whole,
-            vouched ? certainty : key.certainty().weakest(certainty),
+            vouched ? strength : key.strength().weakest(strength),
             reason,
             mayFail,
             Constraint.Derivation.GIVEN);
@@ -148,7 +148,7 @@ final class IncrementalKeys {
       } else {
         theirs.stream()
             .flatMap(other -> both(constraint, other).stream())
-            .min(Comparator.comparing(Constraint::certainty))
+            .min(Comparator.comparing(Constraint::strength))
             .ifPresent(shared::add);
       }
     }
@@ -156,27 +156,27 @@ final class IncrementalKeys {
   }
 
   private static Optional<Constraint> both(Constraint own, Constraint other) {
-    Strength certainty = own.certainty().weakest(other.certainty());
+    Strength strength = own.strength().weakest(other.strength());
     return Optional.ofNullable(
         switch (own) {
           case Unique a when other instanceof Unique b && a.columns().containsAll(b.columns()) ->
               new Unique(
                   a.columns(),
                   a.strict() && b.strict(),
-                  certainty,
+                  strength,
                   a.reason(),
                   a.mayFail() || b.mayFail(),
                   new Constraint.Derivation(
                       a.derivation().made() || b.derivation().made(), a.derivation().implied()));
           case Constraint.NotNull a
               when other instanceof Constraint.NotNull b && a.column().equals(b.column()) ->
-              new Constraint.NotNull(a.column(), certainty, a.reason());
+              new Constraint.NotNull(a.column(), strength, a.reason());
           case Constraint.Values a
               when other instanceof Constraint.Values b && a.column().equals(b.column()) ->
               new Constraint.Values(
                   a.column(),
                   Stream.concat(a.values().stream(), b.values().stream()).distinct().toList(),
-                  certainty,
+                  strength,
                   a.reason());
           default -> own.equals(other) ? own : null;
         });

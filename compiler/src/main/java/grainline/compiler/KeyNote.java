@@ -45,19 +45,19 @@ public record KeyNote(
     List<KeyNote> notes = new ArrayList<>();
     Set<Set<String>> declared = new HashSet<>();
     boolean tested = false;
-    for (Definition.Promise promise : definition.constraints()) {
-      if (promise.constraint() instanceof Constraint.Unique key
-          && key.certainty() != Strength.OBSERVED) {
-        tested |= key.certainty().atLeast(Strength.TESTED) || key.reason().contains("test");
+    for (Definition.Stated stated : definition.constraints()) {
+      if (stated.constraint() instanceof Constraint.Unique key
+          && key.strength() != Strength.OBSERVED) {
+        tested |= key.strength().atLeast(Strength.TESTED) || key.reason().contains("test");
         if (declared.add(Set.copyOf(key.columns()))) {
-          doubt(definition.node().name(), key.columns(), result, promise.location())
+          doubt(definition.node().name(), key.columns(), result, stated.location())
               .ifPresent(notes::add);
         }
       }
     }
     if (!tested) {
       keys(model.table()).stream()
-          .filter(key -> key.certainty() == Strength.PROVED && !key.columns().isEmpty())
+          .filter(key -> key.strength() == Strength.PROVED && !key.columns().isEmpty())
           .findFirst()
           .map(key -> untested(definition, key.columns()))
           .ifPresent(notes::add);
@@ -73,7 +73,7 @@ public record KeyNote(
     }
     String claim = String.join(", ", declared) + " is declared unique, but ";
     for (Constraint.Unique key : derived) {
-      if (key.certainty() == Strength.PROVED && key.columns().containsAll(declared)) {
+      if (key.strength() == Strength.PROVED && key.columns().containsAll(declared)) {
         String message =
             claim + "the SQL guarantees only the wider key " + String.join(", ", key.columns());
         return Optional.of(new KeyNote(name, Kind.UNSUPPORTED, declared, message, at));

@@ -46,7 +46,7 @@ final class Linker {
     for (String id : inputs.tests.keySet()) {
       Compiled test = Objects.requireNonNull(relations.remove(id));
       tests.put(id, test);
-      test.gist().edges().stream()
+      test.metadata().edges().stream()
           .filter(edge -> edge.kind() != EdgeKind.READS)
           .forEach(edges::add);
     }
@@ -57,8 +57,8 @@ final class Linker {
 
   void link(Compiled compiled) {
     linkReads(compiled);
-    edges.addAll(compiled.gist().edges());
-    found.addAll(compiled.gist().renderingProblems());
+    edges.addAll(compiled.metadata().edges());
+    found.addAll(compiled.metadata().renderingProblems());
     found.addAll(compiled.problems());
   }
 
@@ -104,7 +104,7 @@ final class Linker {
         reads(dependency.id(), reader.id(), dependency.location(), Strength.PROVED);
       }
     }
-    for (ModelMetadata.Read read : reader.gist().reads()) {
+    for (ModelMetadata.Read read : reader.metadata().reads()) {
       if (seen.add(read.table())) {
         Location at = read.location();
         Compiled table =

@@ -14,12 +14,12 @@ import java.util.List;
  */
 final class ModelMetadataCache {
   /**
-   * A gist, and what must be asked again before it is believed.
+   * A model's metadata, and what must be asked again before it is believed.
    *
    * @param receipt the body's own list of that
    * @param table the hash of its table
    */
-  record Kept(Record receipt, List<Summary.Lookup> lookups, String table, ModelMetadata gist) {}
+  record Kept(Record receipt, List<Summary.Lookup> lookups, String table, ModelMetadata metadata) {}
 
   private ModelMetadataCache() {}
 
@@ -50,12 +50,12 @@ final class ModelMetadataCache {
       }
       List<Summary.Lookup> lookups = new ArrayList<>();
       whole.queries().forEach(query -> lookups.addAll(query.summary().lookups()));
-      cache.put(key, new Kept(receipt, lookups, whole.tableHash(), whole.gist()));
+      cache.put(key, new Kept(receipt, lookups, whole.tableHash(), whole.metadata()));
       return whole;
     }
     return Compiled.lazy(
             definition,
-            kept.gist(),
+            kept.metadata(),
             kept.table(),
             () ->
                 Workers.deep(

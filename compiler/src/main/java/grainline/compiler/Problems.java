@@ -13,7 +13,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Words for what the compiler did not understand, each with its mend. */
+/** Words for what the compiler did not understand, each with its fix. */
 final class Problems {
   private Problems() {}
 
@@ -23,14 +23,14 @@ final class Problems {
     for (Gap gap : query.summary().gaps()) {
       Location at = query.query().locate(gap.span().start());
       if (query.summary().result() == null) {
-        String mend =
+        String help =
             explained
-                ? "Mend its other problems first: the SQL was only partly rendered."
+                ? "Fix its other problems first: the SQL was only partly rendered."
                 : "Fix the SQL; `grainline render` shows it as it was read. If the warehouse accepts it,"
                     + " check that the dialect is right (it is "
                     + definition.dialect().label()
                     + ").";
-        problems.add(new Problem(definition.id(), "syntax_error", at, gap.message(), mend));
+        problems.add(new Problem(definition.id(), "syntax_error", at, gap.message(), help));
       } else if (gap.kind() != Gap.Kind.PLACEHOLDER || !explained) {
         boolean variable =
             gap.kind() == Gap.Kind.UNKNOWN_COLUMN
@@ -43,7 +43,7 @@ final class Problems {
                     at,
                     "it reads a variable of the script that builds it",
                     "Nothing is wrong with the SQL. What depends on this value is unknown.")
-                : new Problem(definition.id(), code(gap), at, gap.message(), mend(gap)));
+                : new Problem(definition.id(), code(gap), at, gap.message(), help(gap)));
       }
     }
     return problems;
@@ -69,7 +69,7 @@ final class Problems {
     };
   }
 
-  private static String mend(Gap gap) {
+  private static String help(Gap gap) {
     return switch (gap.kind()) {
       case PLACEHOLDER -> "Run `dbt compile`, so that target/manifest.json has the missing SQL.";
       case UNKNOWN_COLUMN -> "Correct the name, or add the column to the model that it comes from.";

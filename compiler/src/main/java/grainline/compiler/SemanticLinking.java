@@ -68,17 +68,17 @@ public final class SemanticLinking {
         });
   }
 
-  void link(LinkContext estate) {
+  void link(LinkContext linking) {
     if (!models.isEmpty() || !metrics.isEmpty()) {
-      models.replaceAll(model -> placed(model, estate));
-      models.forEach(model -> estate.attach(model.id(), Semantics.MODEL, model));
-      metrics.forEach(metric -> estate.attach(metric.id(), Semantics.METRIC, metric));
-      Wiring.add(new Semantics(models, metrics), estate);
+      models.replaceAll(model -> placed(model, linking));
+      models.forEach(model -> linking.attach(model.id(), Semantics.MODEL, model));
+      metrics.forEach(metric -> linking.attach(metric.id(), Semantics.METRIC, metric));
+      Wiring.add(new Semantics(models, metrics), linking);
     }
   }
 
   /** The model with the id of its table. A query in place of a table becomes a relation. */
-  private static SemanticModel placed(SemanticModel model, LinkContext estate) {
+  private static SemanticModel placed(SemanticModel model, LinkContext linking) {
     SemanticModel.Rows rows = model.rows();
     if (!rows.id().isEmpty() || rows.sql().isEmpty()) {
       return model;
@@ -103,7 +103,7 @@ public final class SemanticLinking {
               "",
               List.of(),
               List.of());
-      estate.define(
+      linking.define(
           new Definition(
               node,
               "",
@@ -116,7 +116,7 @@ public final class SemanticLinking {
               List.of(),
               upstream -> sql));
     } else {
-      id = estate.mention(TableSpelling.of(rows.sql()), rows.location()).id();
+      id = linking.mention(TableSpelling.of(rows.sql()), rows.location()).id();
     }
     return model.with(model.node(), new SemanticModel.Rows(id, rows.sql(), rows.location()));
   }

@@ -144,15 +144,15 @@ final class SourceFiles {
     }
     Optional<Last> last = snapshot.isLive(path) ? cache.get(lastKey, Last.class) : Optional.empty();
     Optional<T> earlier = last.flatMap(found -> cache.get(found.key(), type));
-    String mend = "Mend the file or export it again. Until then what it defines is unknown.";
+    String help = "Fix the file or export it again. Until then what it defines is unknown.";
     if (earlier.isPresent()) {
       String time = last.orElseThrow().time();
       ages.put(path, time);
-      mend =
-          "Mend the file or export it again. Until then its facts are those read at " + time + ".";
+      help =
+          "Fix the file or export it again. Until then its facts are those read at " + time + ".";
     }
     problems.add(
-        new Problem("", "unreadable", new Location(path, line), "cannot be read: " + reason, mend));
+        new Problem("", "unreadable", new Location(path, line), "cannot be read: " + reason, help));
     return earlier;
   }
 }

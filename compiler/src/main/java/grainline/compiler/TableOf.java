@@ -26,7 +26,8 @@ final class TableOf {
     boolean closed =
         definition.columnsComplete()
             && (definition.body() == null || definition.node().type() == NodeType.TABLE);
-    return new Table(definition.id(), List.copyOf(columns.values()), !closed, promises(definition));
+    return new Table(
+        definition.id(), List.copyOf(columns.values()), !closed, constraints(definition));
   }
 
   /** From its query's result, with what the build adds and what is listed about it. */
@@ -51,7 +52,7 @@ final class TableOf {
       columns.addAll(documented.values());
     }
     return new Table(definition.id(), columns, open, lasting(definition, rendering, result))
-        .with(promises(definition));
+        .with(constraints(definition));
   }
 
   /**
@@ -86,7 +87,7 @@ final class TableOf {
     return new Constraint.Unique(
         key.columns(),
         key.strict(),
-        key.certainty(),
+        key.strength(),
         key.reason(),
         key.mayFail(),
         Constraint.Derivation.GIVEN);
@@ -108,9 +109,9 @@ final class TableOf {
         new Table(first.id(), first.columns(), first.open(), IncrementalKeys.shared(first, later)));
   }
 
-  private static List<Constraint> promises(Definition definition) {
+  private static List<Constraint> constraints(Definition definition) {
     return definition.constraints().stream()
-        .map(Definition.Promise::constraint)
+        .map(Definition.Stated::constraint)
         .filter(constraint -> !(constraint instanceof Constraint.OneRun))
         .toList();
   }

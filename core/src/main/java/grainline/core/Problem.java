@@ -5,9 +5,9 @@ package grainline.core;
  *
  * @param node the id of the node whose answers it taints, or "" if it concerns no single node
  * @param code a stable snake_case name for the kind of problem, such as {@code needs_query}
- * @param mend what the user can do about it
+ * @param help what the user can do about it
  */
-public record Problem(String node, String code, Location location, String message, String mend) {
+public record Problem(String node, String code, Location location, String message, String help) {
   /** A file or folder that could not be opened. */
   public static Problem unreadable(String path) {
     return new Problem(

@@ -77,7 +77,7 @@ final class BiChanges {
                 problem.location(),
                 problem.message(),
                 problem.code().equals("unknown_field")
-                    ? problem.mend()
+                    ? problem.help()
                     : "change it along with what it reads"));
       }
     }
@@ -121,7 +121,7 @@ final class BiChanges {
     return head.problems("").stream().noneMatch(problem -> problem.location().file().equals(file));
   }
 
-  /** Fills in the change of a node of the estate. Says whether it is one. */
+  /** Fills in the change of a BI or pipeline node. Says whether it is one. */
   boolean compare(Change change, List<Change> parents) {
     Node old = base.node(change.id);
     Node now = head.node(change.id);
@@ -352,7 +352,7 @@ final class BiChanges {
                 null,
                 "",
                 attribution.causes(change),
-                problem.mend(),
+                problem.help(),
                 change.roots));
       }
     }

@@ -182,7 +182,7 @@ final class BrokenTests {
                           .noneMatch(known -> known.message().equals(problem.message())))
           .forEach(problems::add);
     }
-    List<Change> read = test.gist().tables().stream().map(comparison::change).toList();
+    List<Change> read = test.metadata().tables().stream().map(comparison::change).toList();
     if (read.stream().noneMatch(table -> table.broken)) {
       String subject =
           read.stream()
@@ -197,7 +197,7 @@ final class BrokenTests {
                       subject,
                       label(test.definition().node()) + " will fail: " + problem.message(),
                       problem.location(),
-                      problem.mend())));
+                      problem.help())));
     }
   }
 
@@ -233,7 +233,7 @@ final class BrokenTests {
     if (model != null) {
       model.definition().dependencies().stream()
           .map(Definition.Dependency::id)
-          .filter(model.gist().tables()::contains)
+          .filter(model.metadata().tables()::contains)
           .forEach(ids::add);
     }
     ids.removeAll(test.inputs());

@@ -57,7 +57,7 @@ public final class Change {
   final List<Unchecked> unchecked = new ArrayList<>();
 
   /** What one row stands for may have changed here or upstream, so its key tests prove nothing. */
-  boolean regrained;
+  boolean grainChanged;
 
   /** Its readers may be bound differently: its columns or its name differ. */
   boolean reshaped;
@@ -65,7 +65,7 @@ public final class Change {
   /** The nodes whose edits reach it. */
   public final Set<String> roots = new TreeSet<>();
 
-  /** Its table as the edit leaves it, without promises that the edit may have broken. */
+  /** Its table as the edit leaves it, without constraints that the edit may have broken. */
   @Nullable Table table;
 
   public List<BoundQuery> before = List.of();

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The files whose content differs between two revisions. */
 final class ChangedFiles {
-  private static final int MOST_REMEMBERED = 100_000;
+  private static final int MAX_REMEMBERED = 100_000;
 
   /** Whether two versions of a file are the same, which a server asks again after each edit. */
   private static final Map<List<String>, Boolean> SAME = new ConcurrentHashMap<>();
@@ -30,7 +30,7 @@ final class ChangedFiles {
   ChangedFiles(RevisionView base, RevisionView head) {
     this.base = base;
     this.head = head;
-    if (SAME.size() > MOST_REMEMBERED) {
+    if (SAME.size() > MAX_REMEMBERED) {
       SAME.clear();
     }
     base.files().files().stream().filter(path -> !head.files().exists(path)).forEach(paths::add);

@@ -40,7 +40,7 @@ public final class Comparison {
   public final RevisionView base;
   public final RevisionView head;
   public final MetricChanges metrics;
-  final BiChanges estate;
+  final BiChanges linking;
   final ChangedFiles files;
   final TemplateChanges templates;
   final ScriptChanges scripts;
@@ -61,7 +61,7 @@ public final class Comparison {
     oldErrors = new ParseErrors(base);
     newErrors = new ParseErrors(head);
     metrics = new MetricChanges(this);
-    estate = new BiChanges(base, head);
+    linking = new BiChanges(base, head);
     head.revision().relations().keySet().forEach(this::change);
     base.revision().relations().keySet().forEach(this::change);
     head.revision().nodes().stream()
@@ -169,7 +169,7 @@ public final class Comparison {
       created(change, now, parents);
     } else if (old != null) {
       change.reshaped = true;
-    } else if (!estate.compare(change, parents) && !metrics.compare(change, parents)) {
+    } else if (!linking.compare(change, parents) && !metrics.compare(change, parents)) {
       reader(change, parents);
     }
     blame(change, parents);
@@ -179,7 +179,7 @@ public final class Comparison {
 
   private void created(Change change, Compiled now, List<Change> parents) {
     change.reshaped = true;
-    change.regrained = parents.stream().anyMatch(parent -> parent.regrained);
+    change.grainChanged = parents.stream().anyMatch(parent -> parent.grainChanged);
     analyze(change, now);
     if (parents.stream().anyMatch(Change::isAffected)) {
       change.total = inherited(change, now, parents);
@@ -234,7 +234,7 @@ public final class Comparison {
         List.of(Reliance.NONE));
   }
 
-  /** A column that is gone does not touch a reader that was mended along with it. */
+  /** A column that is gone does not touch a reader that was fixed along with it. */
   private boolean matters(Change parent, Change reader) {
     boolean onlyRemoves =
         !parent.broken && !parent.total.rows() && parent.total.changed().isEmpty();
@@ -261,7 +261,7 @@ public final class Comparison {
                 new Removals(head, parents).faults(change.id),
                 Shape.faults(reshaped ? now : null),
                 newParseErrors(change.id),
-                estate.faults(change.id, parents))
+                linking.faults(change.id, parents))
             .flatMap(List::stream)
             .filter(problem -> FATAL.contains(problem.code()) && known.add(problem.message()))
             .toList();
@@ -416,9 +416,9 @@ public final class Comparison {
                             || (building.rule().equals(BranchChanges.RULE)
                                 && building.effect().rows()));
     boolean rewritten = change.goesBeyondSelect() && !now.definition().build().rewrites().isEmpty();
-    change.regrained =
+    change.grainChanged =
         change.isAffected()
-            && (parents.stream().anyMatch(parent -> parent.regrained)
+            && (parents.stream().anyMatch(parent -> parent.grainChanged)
                 || regrouped
                 || unknown
                 || rewritten
@@ -427,7 +427,7 @@ public final class Comparison {
       change.table = GrainChange.withoutKeys(now.table());
     } else if (change.isAffected() && !change.analyses.isEmpty()) {
       change.table = GrainChange.table(change, now);
-    } else if (change.regrained && change.goesBeyondSelect()) {
+    } else if (change.grainChanged && change.goesBeyondSelect()) {
       change.table = GrainChange.withoutKeys(now.table());
     }
   }

@@ -44,7 +44,7 @@ record Edit(
   private static final int DETAILS = 6;
   static final int STEP_LENGTH = 140;
   static final String READ_IT =
-      "read the edit yourself; `status` says what is not understood, and how to mend that";
+      "read the edit yourself; `status` says what is not understood, and how to fix that";
 
   Edit(
       String kind,
@@ -59,7 +59,7 @@ record Edit(
   static Edit of(Change change, Comparison comparison) {
     Node node = Objects.requireNonNull(comparison.head.node(change.id));
     Optional<Edit> semantic =
-        comparison.estate.edit(change, node).or(() -> comparison.metrics.edit(change, node));
+        comparison.linking.edit(change, node).or(() -> comparison.metrics.edit(change, node));
     if (semantic.isPresent()) {
       return semantic.get();
     }

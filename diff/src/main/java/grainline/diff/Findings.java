@@ -76,7 +76,7 @@ public final class Findings {
         .filter(gone -> unread.stream().noneMatch(doubt -> doubt.file().equals(gone.file())))
         .forEach(findings.found::add);
     BrokenTests.of(comparison).forEach(findings::test);
-    findings.found.addAll(comparison.estate.findings(comparison, findings.attribution));
+    findings.found.addAll(comparison.linking.findings(comparison, findings.attribution));
     findings.found.addAll(unread);
     findings.found.addAll(Deletions.of(comparison));
     return findings.found;
@@ -120,11 +120,11 @@ public final class Findings {
                   : " will fail: ")
               + fault.message(),
           fault.location(),
-          fault.mend());
+          fault.help());
     }
     newInSql(change, node);
     lookUps(change, node);
-    promises(change, node);
+    constraints(change, node);
     moved(change, node);
   }
 
@@ -243,7 +243,7 @@ public final class Findings {
             roots(change, kind)));
   }
 
-  private Set<String> regrainers(Change change) {
+  private Set<String> grainChangers(Change change) {
     return change.roots.stream()
         .map(comparison::change)
         .filter(root -> root.isEdit() && attribution.editOf(root).kind().equals("grain_change"))
@@ -253,8 +253,8 @@ public final class Findings {
 
   /** Of the edits that reach a node, those to blame: a change of grain alone explains a fan-out. */
   private Set<String> roots(Change change, String kind) {
-    Set<String> regrainers = kind.equals("fan_out") ? regrainers(change) : Set.of();
-    return regrainers.isEmpty() ? change.roots : regrainers;
+    Set<String> grainChangers = kind.equals("fan_out") ? grainChangers(change) : Set.of();
+    return grainChangers.isEmpty() ? change.roots : grainChangers;
   }
 
   /**
@@ -267,7 +267,7 @@ public final class Findings {
     boolean sameSql =
         !change.roots.isEmpty()
             && change.roots.stream().allMatch(root -> comparison.change(root).own.isEmpty());
-    return (!change.regrained && !sameSql) || !regrainers(change).isEmpty()
+    return (!change.grainChanged && !sameSql) || !grainChangers(change).isEmpty()
         ? doubting
         : now.queries().getFirst().analysis().orElse(doubting);
   }
@@ -368,7 +368,7 @@ public final class Findings {
    * Key tests that the SQL proved before and no longer does, and constraints on columns that are
    * gone.
    */
-  private void promises(Change change, Node node) {
+  private void constraints(Change change, Node node) {
     Compiled now = comparison.head.relation(change.id);
     if (now == null
         || !change.isAffected()
@@ -378,21 +378,21 @@ public final class Findings {
       return;
     }
     Set<String> told = new HashSet<>();
-    for (Definition.Promise promise : now.definition().constraints()) {
-      List<String> columns = GrainChange.about(promise.constraint());
+    for (Definition.Stated stated : now.definition().constraints()) {
+      List<String> columns = GrainChange.about(stated.constraint());
       Optional<String> gone = columns.stream().filter(change.total.removed()::contains).findFirst();
       if (gone.isPresent()) {
-        if (!isTest(promise) && told.add(gone.get())) {
+        if (!isTest(stated) && told.add(gone.get())) {
           add(
               change,
               "broken_reference",
               "broken_reference",
               Severity.ERROR,
-              "the " + promise.constraint().reason() + " names " + gone.get() + ", which is gone",
-              promise.location(),
+              "the " + stated.constraint().reason() + " names " + gone.get() + ", which is gone",
+              stated.location(),
               "move or remove it along with the column");
         }
-      } else if (promise.constraint() instanceof Constraint.Unique
+      } else if (stated.constraint() instanceof Constraint.Unique
           && change.roots.stream().anyMatch(root -> comparison.change(root).doubt.isEmpty())
           && !GrainChange.hasKey(analysis(change, now).result(), columns)
           && GrainChange.hasKey(GrainChange.before(change), columns)
@@ -406,26 +406,26 @@ public final class Findings {
                 + " is no longer sure to have one row per "
                 + Phrases.and(columns)
                 + ", as promised by the "
-                + promise.constraint().reason(),
-            promise.location(),
+                + stated.constraint().reason(),
+            stated.location(),
             "reduce the rows to that key again, or change the key and the joins that rely on it");
       }
     }
   }
 
-  private boolean isTest(Definition.Promise promise) {
+  private boolean isTest(Definition.Stated stated) {
     return comparison.head.revision().edges().stream()
         .anyMatch(
             edge ->
                 edge.kind() == EdgeKind.TESTS
-                    && edge.evidence().location().equals(promise.location()));
+                    && edge.evidence().location().equals(stated.location()));
   }
 
   /** Joins that found one row at most, and that an edit upstream lets find several. */
   private void lookUps(Change change, Node node) {
     Compiled now = comparison.head.relation(change.id);
     if (now == null
-        || regrainers(change).isEmpty()
+        || grainChangers(change).isEmpty()
         || change.isEdit()
         || change.broken
         || change.before.isEmpty()
@@ -438,7 +438,7 @@ public final class Findings {
       JoinFact join = joins.get(i);
       if (old.get(i).isLookUp()
           && !join.isLookUp()
-          && old.get(i).left().certainty().atLeast(Strength.DECLARED)) {
+          && old.get(i).left().strength().atLeast(Strength.DECLARED)) {
         boolean sure = join.left().repeated() == Risk.BY_DESIGN;
         add(
             change,

@@ -76,13 +76,13 @@ public final class GrainChange {
   }
 
   /**
-   * The changed model's table, with only those declared promises that the change cannot have
+   * The changed model's table, with only those declared constraints that the change cannot have
    * broken.
    */
   static Table table(Change change, Compiled now) {
     Table declared = now.table();
     List<Constraint> own =
-        now.definition().constraints().stream().map(Definition.Promise::constraint).toList();
+        now.definition().constraints().stream().map(Definition.Stated::constraint).toList();
     Table derived = change.analyses.getFirst().result();
     boolean once =
         now.definition().node().type() != NodeType.SNAPSHOT
@@ -100,7 +100,7 @@ public final class GrainChange {
               || (constraint instanceof Constraint.Unique key
                   && hasKey(derived, key.columns())
                   && (once || key.columns().equals(mergedOn(now))))
-              || (!change.regrained
+              || (!change.grainChanged
                   && about(constraint).stream().noneMatch(change.total.changed()::contains));
       if (holds) {
         constraints.add(constraint);
@@ -123,7 +123,7 @@ public final class GrainChange {
             .toList());
   }
 
-  /** The columns whose values a promise is about. */
+  /** The columns whose values a constraint is about. */
   static List<String> about(Constraint constraint) {
     return switch (constraint) {
       case Constraint.Unique key -> key.columns();
@@ -196,7 +196,7 @@ public final class GrainChange {
     Table old = before(change);
     Table now = change.analyses.getFirst().result();
     Comparator<Constraint.Unique> smallest =
-        Comparator.comparing((Constraint.Unique key) -> key.certainty() == Strength.ASSUMED)
+        Comparator.comparing((Constraint.Unique key) -> key.strength() == Strength.ASSUMED)
             .thenComparingInt(key -> key.columns().size());
     List<String> columns = now.columns().stream().map(Table.Column::name).toList();
     boolean groups =

@@ -108,7 +108,8 @@ final class Pins {
         boolean holds = GrainChange.hasKey(change.analyses.getFirst().result(), grain);
         if (GrainChange.factor(change) != 0
             || (!holds
-                && (change.regrained || GrainChange.hasKey(GrainChange.before(change), grain)))) {
+                && (change.grainChanged
+                    || GrainChange.hasKey(GrainChange.before(change), grain)))) {
           broken.add(
               new Broken(
                   "grain_change",

@@ -182,7 +182,7 @@ public final class RevisionView {
     }
     Compiled relation = relation(id);
     if (relation != null) {
-      parents.addAll(relation.gist().tables());
+      parents.addAll(relation.metadata().tables());
     }
     String builder = revision.mirrors().get(id);
     if (builder != null) {

@@ -36,9 +36,9 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
 
   /** {@code run} says on which runs it holds, or is "". */
   Edit describe(String name, Location at, List<Diagnostic.Place> details, String run) {
-    Optional<Edit> regrained = regrained(name, at, details);
-    return joined(name, at, details, regrained.isPresent())
-        .or(() -> regrained)
+    Optional<Edit> grainChanged = grainChanged(name, at, details);
+    return joined(name, at, details, grainChanged.isPresent())
+        .or(() -> grainChanged)
         .or(() -> filtered(name, at, details, run))
         .or(() -> deduplicated(name, details))
         .orElseGet(
@@ -108,7 +108,7 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
         : ". No key keeps the join to " + Phrases.some(labels, 3) + " from repeating rows";
   }
 
-  private Optional<Edit> regrained(String name, Location at, List<Diagnostic.Place> details) {
+  private Optional<Edit> grainChanged(String name, Location at, List<Diagnostic.Place> details) {
     String grain =
         GrainChange.describe(
             change, Stream.concat(shown.gone().stream(), shown.added().stream()).toList());
@@ -164,19 +164,19 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
    * is then the values, so those are told first.
    */
   private Optional<Edit> joined(
-      String name, Location at, List<Diagnostic.Place> details, boolean regrains) {
+      String name, Location at, List<Diagnostic.Place> details, boolean changesGrain) {
     List<JoinFact> unsure =
         change.analyses.get(body).joins().stream()
             .filter(join -> join.kind().equals("left"))
-            .filter(join -> !join.isLookUp() || !join.left().certainty().atLeast(Strength.DECLARED))
+            .filter(join -> !join.isLookUp() || !join.left().strength().atLeast(Strength.DECLARED))
             .sorted(Comparator.comparingInt(join -> join.span().start()))
             .toList();
     List<JoinFact> edited =
         unsure.stream()
             .filter(join -> all.added().stream().anyMatch(step -> step.span().equals(join.span())))
             .toList();
-    if ((edited.isEmpty() && (regrains || unsure.isEmpty() || all.differs(Steps.Kind.JOIN)))
-        || (regrains
+    if ((edited.isEmpty() && (changesGrain || unsure.isEmpty() || all.differs(Steps.Kind.JOIN)))
+        || (changesGrain
             && edited.stream().anyMatch(join -> join.left().repeated() == Risk.BY_DESIGN))) {
       return Optional.empty();
     }
@@ -212,14 +212,15 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
         (rewritten ? "edited" : "new")
             + " left join to "
             + Phrases.some(edited.stream().map(JoinFact::label).distinct().toList(), 3);
-    if (!regrains && edited.stream().allMatch(each -> each.isLookUp() && !readsIncremental(each))) {
+    if (!changesGrain
+        && edited.stream().allMatch(each -> each.isLookUp() && !readsIncremental(each))) {
       return Optional.of(assumed(name, changed, join, edited.getFirst(), details));
     }
     String summary =
         "may repeat its rows: no key proves that the " + join + " finds one row at most";
     return Optional.of(
         new Edit(
-            regrains ? "grain_change" : POPULATION,
+            changesGrain ? "grain_change" : POPULATION,
             (changed.isEmpty() ? name : Edit.recomputed(name, changed) + ", and it")
                 + " "
                 + summary,

@@ -30,7 +30,7 @@ final class ScriptIndex {
     this.side = side;
     projects.forEach((project, scripts) -> scripts.forEach(script -> add(script, project)));
     for (Compiled table : side.revision().relations().values()) {
-      table.gist().scripts().forEach(script -> add(script, table.id()));
+      table.metadata().scripts().forEach(script -> add(script, table.id()));
       table.definition().build().scripts().forEach(script -> add(script, table.id()));
     }
     attachHelpers();

@@ -98,7 +98,7 @@ final class Shape {
 
   /** dbt refuses a ref that it did not see while it parsed. */
   private static List<Problem> lateRefs(Compiled model) {
-    return model.gist().edges().stream()
+    return model.metadata().edges().stream()
         .filter(
             edge ->
                 edge.kind() == EdgeKind.READS

@@ -1,6 +1,5 @@
 package grainline.diff;
 
-import grainline.code.Languages;
 import grainline.compiler.config.Configuration;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.ProjectConfig;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ public final class UncheckedFiles {
   private UncheckedFiles() {}
 
   /** Ask once all nodes are compared. */
-  public static List<Unchecked> of(Comparison comparison) {
+  public static List<Unchecked> of(Comparison comparison, Predicate<String> isCode) {
     Set<String> read = new HashSet<>(List.of(Configuration.FILE));
     Map<String, String> disabled = new HashMap<>();
     List<String> folders = new ArrayList<>();
@@ -62,7 +62,7 @@ public final class UncheckedFiles {
         found.add(new Unchecked(file, Configuration.FILE + " excludes it"));
       } else if (disabled.containsKey(file)) {
         found.add(new Unchecked(file, Objects.requireNonNull(disabled.get(file))));
-      } else if (!properties && Languages.of(file) == null) {
+      } else if (!properties && !isCode.test(file)) {
         found.add(new Unchecked(file, "no model, metric or dashboard is known to be made from it"));
       }
     }

@@ -38,7 +38,7 @@ final class Unread {
         loose(
             problem.location(),
             "could not tell what " + problem.location().file() + " changes: " + problem.message(),
-            problem.mend());
+            problem.help());
       }
     }
     for (Change change : comparison.changes()) {
@@ -54,7 +54,7 @@ final class Unread {
                 + now.definition().node().name()
                 + ": "
                 + now.problems().getFirst().message(),
-            now.problems().getFirst().mend());
+            now.problems().getFirst().help());
       }
     }
   }

@@ -29,7 +29,7 @@ public record Definition(
     Dialect dialect,
     List<Definition.Column> columns,
     boolean columnsComplete,
-    List<Definition.Promise> constraints,
+    List<Definition.Stated> constraints,
     List<Definition.Dependency> dependencies,
     @Nullable Body body,
     BuildConfig build) {
@@ -42,7 +42,7 @@ public record Definition(
       Dialect dialect,
       List<Definition.Column> columns,
       boolean columnsComplete,
-      List<Definition.Promise> constraints,
+      List<Definition.Stated> constraints,
       List<Definition.Dependency> dependencies,
       @Nullable Body body) {
     this(
@@ -68,7 +68,7 @@ public record Definition(
       List<Node.Attribute> attributes) {}
 
   /** A constraint and where it is written. */
-  public record Promise(Constraint constraint, Location location) {}
+  public record Stated(Constraint constraint, Location location) {}
 
   /** The id of another definition and where it is named. */
   public record Dependency(String id, Location location) {}

@@ -14,5 +14,5 @@ public interface Source {
   }
 
   /** Adds what refers to tables by name, once all SQL is compiled. It sees claimed folders too. */
-  default void link(Snapshot snapshot, LinkContext estate) {}
+  default void link(Snapshot snapshot, LinkContext linking) {}
 }

@@ -1,4 +1,4 @@
 /**
- * The front door of SQL analysis: text and a catalog in, lineage, grain and findings out. No I/O.
+ * The entry point of SQL analysis: text and a catalog in, lineage, grain and findings out. No I/O.
  */
 package grainline.sql;

@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who asks. A request that has a component of this type gets it filled in by the front door.
+ * Who asks. A request that has a component of this type gets it filled in by the entry point.
  *
  * @param isAgent whether the question came over MCP
  * @param folder the folder that a person's relative paths start from, or null for the workspace

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * @param fresh whether to ask the model whatever is kept
  */
 record AnswerCache(Context context, ModelSettings settings, boolean fresh) {
-  private static final int MOST = 2000;
+  private static final int MAX = 2000;
 
   /** {@code version} is of the graph and the data, and {@code briefing} all else that is sent. */
   String key(Question question, String version, String briefing) {
@@ -75,11 +75,11 @@ record AnswerCache(Context context, ModelSettings settings, boolean fresh) {
           file,
           StandardCopyOption.ATOMIC_MOVE);
       File[] all = folder.toFile().listFiles();
-      if (all != null && all.length > MOST) {
+      if (all != null && all.length > MAX) {
         for (File old :
             Stream.of(all)
                 .sorted(Comparator.comparingLong(File::lastModified))
-                .limit(MOST / 4)
+                .limit(MAX / 4)
                 .toList()) {
           Files.deleteIfExists(old.toPath());
         }

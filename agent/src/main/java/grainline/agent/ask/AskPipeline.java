@@ -53,7 +53,7 @@ final class AskPipeline {
   private final ModelSettings settings;
   private final Context context;
   private final Index index;
-  private final SchemaIndex atlas;
+  private final SchemaIndex schemaIndex;
   private final List<Answer.Step> steps = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
   private final Set<String> questioned = new HashSet<>();
@@ -83,13 +83,13 @@ final class AskPipeline {
     this.settings = settings;
     this.context = context;
     this.index = index;
-    atlas = SchemaIndex.of(context, index);
+    schemaIndex = SchemaIndex.of(context, index);
     repairsLeft = question.repairs();
   }
 
   Answer run(Function<Prompt, Optional<Reply>> model, @Nullable AnswerCache cache) {
     State state = visit(State.ASSEMBLE, model);
-    String key = cache == null ? "" : cache.key(question, atlas.version(), briefing.text());
+    String key = cache == null ? "" : cache.key(question, schemaIndex.version(), briefing.text());
     Proposal kept = cache == null ? null : cache.get(key).orElse(null);
     if (kept != null) {
       questioned.add(kept.sql());
@@ -131,7 +131,7 @@ final class AskPipeline {
   }
 
   private State assemble() {
-    if (atlas.isEmpty()) {
+    if (schemaIndex.isEmpty()) {
       throw new UsageException(
           "There are no tables to ask about in "
               + context.workspace()
@@ -139,7 +139,7 @@ final class AskPipeline {
     }
     List<Briefing.Passage> passages = new ArrayList<>();
     if (has(Rung.EXAMPLES)) {
-      Examples examples = Examples.of(context, index, atlas);
+      Examples examples = Examples.of(context, index, schemaIndex);
       for (Example example : examples.nearest(question.text(), context)) {
         passages.add(
             new Briefing.Passage(
@@ -149,7 +149,11 @@ final class AskPipeline {
       notes.addAll(examples.notes());
     }
     String end =
-        "Dialect: " + atlas.dialect().label() + ". Today is " + question.today() + ".\nQuestion: ";
+        "Dialect: "
+            + schemaIndex.dialect().label()
+            + ". Today is "
+            + question.today()
+            + ".\nQuestion: ";
     int budget =
         settings.contextTokens()
             - Prompt.of(Asker.SYSTEM, end + Questions.normalized(question.text())).tokens()
@@ -162,7 +166,7 @@ final class AskPipeline {
         Briefing.of(
             new Briefing.Request(
                 question.text(), question.rungs(), settings.dataValues(), passages, budget),
-            atlas,
+            schemaIndex,
             context,
             index);
     prompt = Prompt.of(Asker.SYSTEM, briefing.text() + end + question.text());
@@ -199,7 +203,7 @@ final class AskPipeline {
     if (proposal.sql().isEmpty()) {
       return failed("The reply holds no SQL.", "Your reply holds no SQL in a fence.");
     }
-    return Review.refusal(proposal.sql(), atlas).map(this::refused).orElse(State.CHECK);
+    return Review.refusal(proposal.sql(), schemaIndex).map(this::refused).orElse(State.CHECK);
   }
 
   private State refused(String why) {
@@ -207,9 +211,9 @@ final class AskPipeline {
   }
 
   private State check() {
-    review = Review.of(proposal.sql(), atlas, index);
+    review = Review.of(proposal.sql(), schemaIndex, index);
     String fault = review.fault();
-    if (fault != null && atlas.warehouse().closed() != null) {
+    if (fault != null && schemaIndex.warehouse().closed() != null) {
       return failed("The query cannot run: " + fault, "The query cannot run: " + fault);
     }
     // A filter that can match nothing may be meant in a model, and seldom is in an answer.
@@ -256,8 +260,8 @@ final class AskPipeline {
   }
 
   private State execute() {
-    if (atlas.warehouse().closed() != null) {
-      return end(Status.NOT_RUN, atlas.warehouse().closed());
+    if (schemaIndex.warehouse().closed() != null) {
+      return end(Status.NOT_RUN, schemaIndex.warehouse().closed());
     }
     context.progress().report("Running the query", 0, 0);
     try {
@@ -302,7 +306,7 @@ final class AskPipeline {
         prompt.then(
             new Message.User(
                 Replies.data("problem", Phrases.brief(feedback, 2000))
-                    + "Reply with the mended query, in the same form."));
+                    + "Reply with the fixed query, in the same form."));
     return State.GENERATE;
   }
 

@@ -33,7 +33,7 @@ public final class AskTool implements Tool<AskTool.Request, Answer> {
               fallback = "1-6")
           String layers,
       @Parameter(help = "The layers to leave out.", fallback = "none") String without,
-      @Parameter(help = "The most times that the model may mend its query.", fallback = "2")
+      @Parameter(help = "The most times that the model may fix its query.", fallback = "2")
           int repairs,
       @Parameter(help = "Print what would be sent, and call no model.") boolean showContext,
       @Parameter(help = "Ask the model even if the answer is cached.") boolean fresh,
@@ -48,7 +48,7 @@ public final class AskTool implements Tool<AskTool.Request, Answer> {
         "ask",
         null,
         "Answer a question in words, with a language model.",
-        "Gives a model the tables, joins, metrics and examples that the question needs. Its SQL is guarded, checked for wrong numbers, run read-only and mended if need be. The answer shows the SQL, the rows, the assumptions and the caveats.",
+        "Gives a model the tables, joins, metrics and examples that the question needs. Its SQL is guarded, checked for wrong numbers, run read-only and fixed if need be. The answer shows the SQL, the rows, the assumptions and the caveats.",
         "grainline ask 'Which five product categories bring the most revenue?'");
   }
 

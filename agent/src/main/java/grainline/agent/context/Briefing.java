@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * @param tables the ids of the tables that it shows, most relevant first
  */
 public record Briefing(String text, List<String> tables) {
-  private static final int MOST_TABLES = 24;
+  private static final int MAX_TABLES = 24;
   private static final int LEADING = 2;
 
   /** What the tags around the sections take. */
@@ -45,7 +45,8 @@ public record Briefing(String text, List<String> tables) {
   /** A piece of context, and the ids of the tables that it relies on. */
   public record Passage(String text, List<String> tables) {}
 
-  public static Briefing of(Request request, SchemaIndex atlas, Context context, Index index) {
+  public static Briefing of(
+      Request request, SchemaIndex schemaIndex, Context context, Index index) {
     Set<Rung> rungs = request.rungs();
     Set<String> asked = Stems.withCompounds(request.question());
     int budget = request.budget() - FRAMES;
@@ -53,7 +54,7 @@ public record Briefing(String text, List<String> tables) {
         !rungs.contains(Rung.METRICS)
             ? List.of()
             : within(
-                atlas.recipes.best(asked, index).stream()
+                schemaIndex.recipes.best(asked, index).stream()
                     .map(recipe -> new Passage(recipe.text(), recipe.tables()))
                     .toList(),
                 budget / 6);
@@ -63,7 +64,8 @@ public record Briefing(String text, List<String> tables) {
             .flatMap(passage -> passage.tables().stream())
             .toList();
     boolean showsTables = !Collections.disjoint(rungs, Rung.upTo(3));
-    List<Sheet> ranked = showsTables ? atlas.ranking.best(asked, read, MOST_TABLES) : List.of();
+    List<Sheet> ranked =
+        showsTables ? schemaIndex.ranking.best(asked, read, MAX_TABLES) : List.of();
     List<Passage> caveats =
         rungs.contains(Rung.METRICS) && request.dataValues()
             ? within(caveats(Phrases.first(ranked, 8), context, index), budget / 15)
@@ -73,13 +75,13 @@ public record Briefing(String text, List<String> tables) {
     Map<String, String> tables =
         fit(
             ranked,
-            new SheetText(rungs, request.dataValues(), asked, atlas),
+            new SheetText(rungs, request.dataValues(), asked, schemaIndex),
             budget - (rungs.contains(Rung.DOCS) ? budget / 12 : 0));
     String ddl = String.join("", tables.values());
-    List<Sheet> shown = tables.keySet().stream().map(atlas::sheet).toList();
+    List<Sheet> shown = tables.keySet().stream().map(schemaIndex::sheet).toList();
     List<Passage> joins =
         rungs.contains(Rung.DOCS)
-            ? within(joins(shown, atlas, index), budget - Tokens.count(ddl))
+            ? within(joins(shown, schemaIndex, index), budget - Tokens.count(ddl))
             : List.of();
     return new Briefing(
         section("tables", ddl)
@@ -101,12 +103,12 @@ public record Briefing(String text, List<String> tables) {
         List.of(
             new Pass(SheetText.Detail.BRIEF, LEADING, 1, true),
             new Pass(SheetText.Detail.NAMES, LEADING, 0.4, false),
-            new Pass(SheetText.Detail.BRIEF, MOST_TABLES / 2, 0.8, true),
+            new Pass(SheetText.Detail.BRIEF, MAX_TABLES / 2, 0.8, true),
             new Pass(SheetText.Detail.NAMES, 2 * LEADING, 0.9, false),
             new Pass(SheetText.Detail.FULL, LEADING, 0.9, false),
-            new Pass(SheetText.Detail.BRIEF, MOST_TABLES, 0.9, true),
-            new Pass(SheetText.Detail.NAMES, MOST_TABLES, 1, false),
-            new Pass(SheetText.Detail.FULL, MOST_TABLES, 1, false));
+            new Pass(SheetText.Detail.BRIEF, MAX_TABLES, 0.9, true),
+            new Pass(SheetText.Detail.NAMES, MAX_TABLES, 1, false),
+            new Pass(SheetText.Detail.FULL, MAX_TABLES, 1, false));
     Map<String, Integer> counted = new HashMap<>();
     int used = 0;
     for (Pass pass : passes) {
@@ -129,15 +131,15 @@ public record Briefing(String text, List<String> tables) {
     return fitted;
   }
 
-  private static List<Passage> joins(List<Sheet> shown, SchemaIndex atlas, Index index) {
+  private static List<Passage> joins(List<Sheet> shown, SchemaIndex schemaIndex, Index index) {
     List<String> ids = shown.stream().map(Sheet::id).toList();
     Map<Set<String>, DirectJoin> joins = new LinkedHashMap<>();
     ids.stream()
-        .flatMap(id -> atlas.joins.getOrDefault(id, List.of()).stream())
+        .flatMap(id -> schemaIndex.joins.getOrDefault(id, List.of()).stream())
         .filter(
             join ->
-                ids.contains(atlas.sheet(join.left()).id())
-                    && ids.contains(atlas.sheet(join.right()).id()))
+                ids.contains(schemaIndex.sheet(join.left()).id())
+                    && ids.contains(schemaIndex.sheet(join.right()).id()))
         .forEach(join -> joins.putIfAbsent(join.columns(), join));
     // A name fits each version of a table, from raw to mart. One guess for a column is enough.
     Set<String> joined =
@@ -146,11 +148,11 @@ public record Briefing(String text, List<String> tables) {
             .collect(Collectors.toCollection(HashSet::new));
     for (DirectJoin guess :
         DirectJoin.guessed(
-                index, Phrases.first(shown, MOST_TABLES / 2).stream().map(Sheet::outline).toList())
+                index, Phrases.first(shown, MAX_TABLES / 2).stream().map(Sheet::outline).toList())
             .stream()
             .sorted(
                 Comparator.comparingDouble(
-                        (DirectJoin join) -> -atlas.sheet(join.right()).standing())
+                        (DirectJoin join) -> -schemaIndex.sheet(join.right()).standing())
                     .thenComparingInt(join -> ids.indexOf(join.right())))
             .toList()) {
       if (joined.add(guess.left() + guess.leftColumns())) {
@@ -161,28 +163,28 @@ public record Briefing(String text, List<String> tables) {
         .sorted(
             Comparator.comparingInt(
                 join ->
-                    ids.indexOf(atlas.sheet(join.left()).id())
-                        + ids.indexOf(atlas.sheet(join.right()).id())
+                    ids.indexOf(schemaIndex.sheet(join.left()).id())
+                        + ids.indexOf(schemaIndex.sheet(join.right()).id())
                         + (join.guessed() ? 3 : 0)))
-        .map(join -> new Passage(line(join, atlas), List.of()))
+        .map(join -> new Passage(line(join, schemaIndex), List.of()))
         .distinct()
         .toList();
   }
 
-  private static String line(DirectJoin join, SchemaIndex atlas) {
-    String left = atlas.sheet(join.left()).sqlName();
-    String right = atlas.sheet(join.right()).sqlName();
+  private static String line(DirectJoin join, SchemaIndex schemaIndex) {
+    String left = schemaIndex.sheet(join.left()).sqlName();
+    String right = schemaIndex.sheet(join.right()).sqlName();
     String on =
         IntStream.range(0, join.leftColumns().size())
             .mapToObj(
                 i ->
                     left
                         + "."
-                        + Identifiers.write(join.leftColumns().get(i), atlas.dialect())
+                        + Identifiers.write(join.leftColumns().get(i), schemaIndex.dialect())
                         + " = "
                         + right
                         + "."
-                        + Identifiers.write(join.rightColumns().get(i), atlas.dialect()))
+                        + Identifiers.write(join.rightColumns().get(i), schemaIndex.dialect()))
             .collect(Collectors.joining(" and "));
     return on
         + " -- "

@@ -20,7 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Finds the metrics that a question names, and says how each is computed. */
 final class Recipes {
-  private static final int MOST = 4;
+  private static final int MAX = 4;
 
   private final List<Entry> entries = new ArrayList<>();
   private final Set<String> tables;
@@ -60,7 +60,7 @@ final class Recipes {
 
   List<Recipe> best(Set<String> asked, Index index) {
     double[] scores = entries.stream().mapToDouble(entry -> score(entry, asked)).toArray();
-    return Phrases.first(Postings.ranked(scores, 0), MOST).stream()
+    return Phrases.first(Postings.ranked(scores, 0), MAX).stream()
         .map(i -> entries.get(i).node())
         .map(node -> written.computeIfAbsent(node.id(), id -> write(node, index)))
         .filter(recipe -> !recipe.text().isEmpty())

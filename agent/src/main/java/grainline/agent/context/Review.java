@@ -27,14 +27,14 @@ import org.jspecify.annotations.Nullable;
 public record Review(
     @Nullable String fault, List<Diagnostic> findings, List<String> tables, List<Address> used) {
   /** Why the guard refuses the query by its form alone, if it does. */
-  public static Optional<String> refusal(String sql, SchemaIndex atlas) {
+  public static Optional<String> refusal(String sql, SchemaIndex schemaIndex) {
     Engine engine =
-        atlas.warehouse().engine() != null
-            ? atlas.warehouse().engine()
-            : switch (atlas.dialect()) {
+        schemaIndex.warehouse().engine() != null
+            ? schemaIndex.warehouse().engine()
+            : switch (schemaIndex.dialect()) {
               case SPARK -> Engine.DATABRICKS;
               case ATHENA -> Engine.TRINO;
-              default -> Engine.named(atlas.dialect().label()).orElse(Engine.POSTGRES);
+              default -> Engine.named(schemaIndex.dialect().label()).orElse(Engine.POSTGRES);
             };
     try {
       Guard.parse(sql, engine);
@@ -44,13 +44,13 @@ public record Review(
     }
   }
 
-  public static Review of(String sql, SchemaIndex atlas, Index index) {
-    Optional<String> refused = refusal(sql, atlas);
+  public static Review of(String sql, SchemaIndex schemaIndex, Index index) {
+    Optional<String> refused = refusal(sql, schemaIndex);
     if (refused.isPresent()) {
       return new Review(refused.get(), List.of(), List.of(), List.of());
     }
     try {
-      Analysis analysis = SqlAnalyzer.analyze(sql, atlas.dialect(), index.catalog());
+      Analysis analysis = SqlAnalyzer.analyze(sql, schemaIndex.dialect(), index.catalog());
       // With no lines to read, no comment that a model writes can silence a finding.
       List<Diagnostic> findings =
           analysis.findings().stream()

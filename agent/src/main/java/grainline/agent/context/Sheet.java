@@ -51,10 +51,10 @@ record Sheet(
     return constraints(Constraint.Unique.class).stream()
         .filter(
             key ->
-                key.certainty() != Strength.ASSUMED
+                key.strength() != Strength.ASSUMED
                     && Collections.disjoint(key.columns(), outline.missingColumns()))
         .min(
-            Comparator.comparing((Constraint.Unique key) -> key.certainty() == Strength.OBSERVED)
+            Comparator.comparing((Constraint.Unique key) -> key.strength() == Strength.OBSERVED)
                 .thenComparingInt(key -> key.columns().size()))
         .map(Constraint.Unique::columns);
   }

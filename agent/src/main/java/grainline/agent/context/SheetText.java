@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Writes a table as DDL, with what the other layers know of it in comments. */
-record SheetText(Set<Rung> rungs, boolean dataValues, Set<String> asked, SchemaIndex atlas) {
+record SheetText(Set<Rung> rungs, boolean dataValues, Set<String> asked, SchemaIndex schemaIndex) {
   /** How much is said. The columns that a question names, and the keys, are kept longest. */
   enum Detail {
     BRIEF(14, 3, 140, 8),
@@ -75,14 +75,14 @@ record SheetText(Set<Rung> rungs, boolean dataValues, Set<String> asked, SchemaI
         + "\n);"
         + (more > 0
             ? " -- and " + Phrases.count(more, "more column")
-            : sheet.outline().table().open() && atlas.warehouse().engine() == null
+            : sheet.outline().table().open() && schemaIndex.warehouse().engine() == null
                 ? " -- it may have more columns"
                 : "")
         + "\n";
   }
 
   private String declaration(Sheet.Column column) {
-    return (Identifiers.write(column.name(), atlas.dialect())
+    return (Identifiers.write(column.name(), schemaIndex.dialect())
             + " "
             + (rungs.contains(Rung.DDL)
                 ? Phrases.brief(column.type().toLowerCase(Locale.ROOT), 120)
@@ -95,14 +95,14 @@ record SheetText(Set<Rung> rungs, boolean dataValues, Set<String> asked, SchemaI
     for (String stem : column.stems()) {
       worth +=
           asked.contains(stem)
-              ? (1 + atlas.ranking.rarity(stem)) * (1 + 1.0 / column.stems().size())
+              ? (1 + schemaIndex.ranking.rarity(stem)) * (1 + 1.0 / column.stems().size())
               : 0;
     }
     worth += column.values().stream().anyMatch(this::isAsked) ? 5 : 0;
     worth +=
         column.descriptionStems().stream()
             .filter(asked::contains)
-            .mapToDouble(stem -> 0.3 * atlas.ranking.rarity(stem))
+            .mapToDouble(stem -> 0.3 * schemaIndex.ranking.rarity(stem))
             .sum();
     String last = column.stems().isEmpty() ? "" : column.stems().getLast();
     return worth

@@ -32,7 +32,7 @@ public final class Examples {
   private final List<Example> sound;
   private final Postings postings;
 
-  private Examples(String text, String file, SchemaIndex atlas, Index index) {
+  private Examples(String text, String file, SchemaIndex schemaIndex, Index index) {
     try {
       Yaml root = Yaml.parse(text);
       Yaml listed = root.isList() ? root : root.get("examples");
@@ -46,7 +46,7 @@ public final class Examples {
                 List.of(),
                 "write examples: [{question: TEXT, sql: TEXT}]"));
       }
-      listed.items().forEach(entry -> all.add(checked(entry, file, atlas, index)));
+      listed.items().forEach(entry -> all.add(checked(entry, file, schemaIndex, index)));
     } catch (YamlException e) {
       all.add(new Example("", "", file, e.line(), List.of(), e.reason()));
     }
@@ -59,26 +59,27 @@ public final class Examples {
     }
   }
 
-  public static Examples of(Context context, Index index, SchemaIndex atlas) {
+  public static Examples of(Context context, Index index, SchemaIndex schemaIndex) {
     String file = Files.exists(context.workspace().resolve(FILE)) ? FILE : "examples.yaml";
     Path path = context.workspace().resolve(file);
     try {
       String text = Files.exists(path) ? TextDecoder.decode(Files.readAllBytes(path)) : "";
       return KEPT.get(
-          Digest.of(atlas.version(), file, text), () -> new Examples(text, file, atlas, index));
+          Digest.of(schemaIndex.version(), file, text),
+          () -> new Examples(text, file, schemaIndex, index));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private static Example checked(Yaml entry, String file, SchemaIndex atlas, Index index) {
+  private static Example checked(Yaml entry, String file, SchemaIndex schemaIndex, Index index) {
     String question = entry.get("question").textOr("").strip();
     String sql = entry.get("sql").textOr("").strip();
     if (question.isEmpty() || sql.isEmpty()) {
       return new Example(
           question, sql, file, entry.line(), List.of(), "it needs a question and its sql");
     }
-    Review review = Review.of(sql, atlas, index);
+    Review review = Review.of(sql, schemaIndex, index);
     String broken =
         review.fault() != null
             ? review.fault()

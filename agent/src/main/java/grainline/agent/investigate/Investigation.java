@@ -41,7 +41,7 @@ final class Investigation {
       RULES
           + """
       For a proposed change, find what it reaches with impact. For a wrong number, use root_cause, read \
-      the suspect with source, and mend it with propose_patch. Otherwise search, then describe what you found.
+      the suspect with source, and fix it with propose_patch. Otherwise search, then describe what you found.
       Make as few calls as you can, and end by calling conclude.
       """;
   private static final int EARLIER = 3;

@@ -209,8 +209,8 @@ final class InvestigationTools {
                       context,
                       index,
                       false,
-                      shelf ->
-                          shelf
+                      session ->
+                          session
                               .find(name)
                               .filter(
                                   uri ->

@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * A proposed edit of one model. It is never applied.
  *
- * @param model the id of the model that it mends
+ * @param model the id of the model that it fixes
  * @param diff a unified diff, for {@code git apply} in the workspace
  * @param verified what {@code check} found with it in place
  */

@@ -67,7 +67,7 @@ final class Patcher {
         new LoopTool(
             Arguments.spec(
                 "propose_patch",
-                "Propose an edit that mends the faulty model. It is checked, and never applied.",
+                "Propose an edit that fixes the faulty model. It is checked, and never applied.",
                 name,
                 new Arguments.Field("old", "Text that stands once in its file."),
                 new Arguments.Field("new", "The text to put in its place.")),
@@ -200,7 +200,7 @@ final class Patcher {
     }
     if (SILENCING.matcher(patched).results().count()
         > SILENCING.matcher(text(node)).results().count()) {
-      throw new UsageException("A comment that silences a rule mends nothing.");
+      throw new UsageException("A comment that silences a rule fixes nothing.");
     }
     String commit = commit(node);
     String base = lastGood(node, commit == null ? "HEAD" : commit + "^");
@@ -233,7 +233,7 @@ final class Patcher {
                       + ").");
             });
     if (mended.isEmpty()) {
-      throw new UsageException("check finds nothing that the patch mends.");
+      throw new UsageException("check finds nothing that the patch fixes.");
     }
     Patch patch =
         new Patch(

@@ -12,7 +12,7 @@ public final class Tokens {
       Encodings.newLazyEncodingRegistry().getEncoding(EncodingType.CL100K_BASE);
 
   private static final int LONGEST_KEPT = 1000;
-  private static final int MOST_KEPT = 20_000;
+  private static final int MAX_KEPT = 20_000;
 
   /** A context is counted many times while it is fitted, and its lines recur between questions. */
   private static final Map<String, Integer> LINES = new ConcurrentHashMap<>();
@@ -21,7 +21,7 @@ public final class Tokens {
 
   /** A token never runs on from a line's end into words, so lines can be counted apart. */
   public static int count(String text) {
-    if (LINES.size() > MOST_KEPT) {
+    if (LINES.size() > MAX_KEPT) {
       LINES.clear();
     }
     int count = 0;

@@ -152,7 +152,7 @@ final class Transport implements HttpClient, HttpClientBuilder {
         advised.isEmpty()
             ? status == 408 || status == 409 || status == 429 || status >= 500
             : advised.equals("true");
-    String mend =
+    String help =
         switch (status) {
           case 401, 403 ->
               key.isEmpty()
@@ -162,7 +162,7 @@ final class Transport implements HttpClient, HttpClientBuilder {
           default -> "";
         };
     return new Failure(
-        "answered " + status + (detail.isEmpty() ? "" : ": " + detail) + mend,
+        "answered " + status + (detail.isEmpty() ? "" : ": " + detail) + help,
         passing && !NO_CREDIT.matcher(response.body()).find(),
         status == 400 || status == 413 || status == 422,
         asked(response.headers()));

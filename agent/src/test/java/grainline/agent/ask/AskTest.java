@@ -123,7 +123,7 @@ class AskTest {
   }
 
   @Test
-  void mendsAWrongNumberBeforeItRuns() {
+  void fixesAWrongNumberBeforeItRuns() {
     model.then(sql(FANNED), sql(RIGHT), sql(FANNED + " -- grainline: ignore fan_out"));
     Answer mended = ask("Total of orders");
     assertThat(only(mended)).isEqualTo("150");
@@ -146,7 +146,7 @@ class AskTest {
   }
 
   @Test
-  void mendsAnErrorAndACutOffReplyOnlyWithThatLayer() {
+  void fixesAnErrorAndACutOffReplyOnlyWithThatLayer() {
     model.then(
         Scripted.cutOff("```sql\nselect count(*) from orders"),
         sql("select totl from orders"),

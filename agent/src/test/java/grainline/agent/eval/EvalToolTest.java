@@ -188,7 +188,7 @@ class EvalToolTest {
               .replace("new: \"\"", "new: \" where status <> 'void'\""));
       assertThatThrownBy(() -> bench.eval("agent"))
           .hasMessageContainingAll(
-              "sum: ", "add: the query returns over 100,000", "mend: its fault changes no data");
+              "sum: ", "add: the query returns over 100,000", "fix: its fault changes no data");
       bench
           .shop
           .write(

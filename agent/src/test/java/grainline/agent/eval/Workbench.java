@@ -20,7 +20,7 @@ final class Workbench {
         - {id: sum, kind: join, prompt: "What was paid?", sql: "select sum(total) from paid"}
         - {id: tidy, kind: refactor, prompt: "No USING.", edit: [models/by_region.sql], gone: [using]}
         - {id: add, kind: build, prompt: "Count.", edit: [models/counted.sql], sql: "select count(*) from paid"}
-        - id: mend
+        - id: fix
           kind: repair
           prompt: by_region is too high.
           inject: [{file: models/paid.sql, old: " where status = 'paid'", new: ""}]

@@ -95,7 +95,7 @@ class ModelTest {
   }
 
   @Test
-  void doesNotTryAgainWhatWaitingCannotMend() {
+  void doesNotTryAgainWhatWaitingCannotFix() {
     for (StandIn.Reply reply :
         List.of(
             atOnce(429, "{\"error\": {\"code\": \"insufficient_quota\"}}"),
@@ -181,10 +181,10 @@ class ModelTest {
       model: {api_key: abc}                 | does not belong
       model: [                              | Fix the YAML
       """)
-  void saysWhatToSet(String file, String mend) {
+  void saysWhatToSet(String file, String help) {
     shop.write("grainline.yml", file);
     assertThatThrownBy(() -> Model.of(shop.context, null))
         .isInstanceOf(UsageException.class)
-        .hasMessageContaining(mend);
+        .hasMessageContaining(help);
   }
 }

@@ -155,7 +155,7 @@ final class Cli {
   private static String explain(ParameterException e) {
     CommandSpec spec = e.getCommandLine().getCommandSpec();
     String cause = String.valueOf(e.getMessage());
-    String mend = "See '" + spec.qualifiedName() + " --help'.";
+    String help = "See '" + spec.qualifiedName() + " --help'.";
     if (e instanceof UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()) {
       String word = unmatched.getUnmatched().getFirst();
       if (word.equals("-C")) {
@@ -168,8 +168,8 @@ final class Cli {
         cause = "There is no command '" + word + "'";
       }
       List<String> near = unmatched.getSuggestions();
-      mend = (near.isEmpty() ? "" : "Did you mean " + near.getFirst() + "? ") + mend;
+      help = (near.isEmpty() ? "" : "Did you mean " + near.getFirst() + "? ") + help;
     }
-    return cause + ".\n" + mend;
+    return cause + ".\n" + help;
   }
 }

@@ -44,7 +44,7 @@ final class AfterEdit {
           request.check(context, Map.of("base", HookTool.lastCommits(context), "limit", 10));
       report =
           outcome.isNegative()
-              ? "Grainline checked the edits since the last commit. Mend what is not intended, and tell the user what is.\n\n"
+              ? "Grainline checked the edits since the last commit. Fix what is not intended, and tell the user what is.\n\n"
                   + outcome.text(false)
               : "";
     } catch (UsageException e) {

@@ -25,10 +25,10 @@ import java.util.zip.GZIPInputStream;
 /** One request, read within bounds, and its response. */
 final class Exchange {
   static final String JSON = "application/json";
-  static final int MOST_BYTES = 2 << 20;
+  static final int MAX_BYTES = 2 << 20;
 
   /** Of a body that is too large, this much is read, so that its sender gets to see the refusal. */
-  private static final int MOST_DRAINED = 32 << 20;
+  private static final int MAX_DRAINED = 32 << 20;
 
   private static final ObjectMapper MAPPER =
       new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
@@ -122,8 +122,8 @@ final class Exchange {
   }
 
   private static byte[] bounded(InputStream in) throws IOException {
-    byte[] bytes = in.readNBytes(MOST_BYTES + 1);
-    if (bytes.length > MOST_BYTES) {
+    byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+    if (bytes.length > MAX_BYTES) {
       throw new Refusal(413, "The body is larger than 2 MB. Send less at a time.");
     }
     return bytes;
@@ -153,7 +153,7 @@ final class Exchange {
       setHeader("Retry-After", "1");
     }
     byte[] waste = new byte[1 << 13];
-    long left = MOST_DRAINED;
+    long left = MAX_DRAINED;
     for (int read = 0; read >= 0 && left > 0; left -= read) {
       read = http.getRequestBody().read(waste);
     }

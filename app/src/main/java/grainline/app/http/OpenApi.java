@@ -103,7 +103,7 @@ final class OpenApi {
             "200",
             response("The answer.", result),
             "default",
-            response("The cause, and the mend.", "error")));
+            response("The cause, and the fix.", "error")));
     return operation;
   }
 

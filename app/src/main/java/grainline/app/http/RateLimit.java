@@ -6,7 +6,7 @@ import java.util.function.LongSupplier;
 
 /** Lets each caller make so many requests in a second, and two seconds' worth at once. */
 final class RateLimit {
-  private static final int MOST_CALLERS = 10_000;
+  private static final int MAX_CALLERS = 10_000;
   private static final long SECOND = 1_000_000_000;
 
   private final int rate;
@@ -25,7 +25,7 @@ final class RateLimit {
       return;
     }
     long now = nanos.getAsLong();
-    if (due.size() > MOST_CALLERS) {
+    if (due.size() > MAX_CALLERS) {
       due.values().removeIf(time -> time - now <= 0);
     }
     long ahead = Math.max(due.getOrDefault(caller, now) - now, 0) + SECOND / rate;

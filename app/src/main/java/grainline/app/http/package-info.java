@@ -1,2 +1,2 @@
-/** The front door over HTTP: who may ask, which routes there are, and their schema. */
+/** The entry point over HTTP: who may ask, which routes there are, and their schema. */
 package grainline.app.http;

@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 public final class CallLog {
   private static final String FILE = "calls.jsonl";
   private static final String OLDER = "calls.1.jsonl";
-  private static final long MOST_BYTES = 2 << 20;
+  private static final long MAX_BYTES = 2 << 20;
 
   private final Context context;
 
@@ -58,7 +58,7 @@ public final class CallLog {
   private synchronized void append(Call call) {
     Path file = context.indexed().stateFolder().resolve(FILE);
     try {
-      if (file.toFile().length() > MOST_BYTES) {
+      if (file.toFile().length() > MAX_BYTES) {
         Files.move(file, file.resolveSibling(OLDER), StandardCopyOption.REPLACE_EXISTING);
       }
       Files.writeString(

@@ -119,8 +119,8 @@ final class SiteWriter {
     if (keep("describe", Map.of("name", asset.id(), "limit", "0"))
         instanceof Description described) {
       keep("source", Map.of("file", described.file()));
-      for (Description.Promise promise : described.promises()) {
-        keep("source", Map.of("file", promise.file()));
+      for (Description.Stated stated : described.constraints()) {
+        keep("source", Map.of("file", stated.file()));
       }
       if (described.profile() != null) {
         keep("profiles", name);

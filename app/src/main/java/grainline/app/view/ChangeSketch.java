@@ -19,7 +19,7 @@ import java.util.Set;
 final class ChangeSketch {
   private static final int DEEPEST = 16;
   private static final int WIDTH = 6;
-  private static final int MOST_DRAWN_WHOLE = 20;
+  private static final int MAX_DRAWN_WHOLE = 20;
 
   private final Index index;
   private final Map<String, CheckTool.Affected> affected = new LinkedHashMap<>();
@@ -52,7 +52,7 @@ final class ChangeSketch {
     }
     Set<String> telling = telling(items);
     boolean narrowed =
-        items.size() > Math.max(MOST_DRAWN_WHOLE, telling.size())
+        items.size() > Math.max(MAX_DRAWN_WHOLE, telling.size())
             && items.stream().anyMatch(LineageMap::isShown);
     Comparator<Item> order =
         Comparator.comparing((Item item) -> !LineageMap.isShown(item))

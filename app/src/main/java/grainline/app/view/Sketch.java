@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the nodes of a drawing level by level, and folds each level that is too wide. */
 final class Sketch {
-  private static final int MOST_LISTED = 200;
+  private static final int MAX_LISTED = 200;
 
   private final Index index;
   private final Map<String, Item> shown = new LinkedHashMap<>();
@@ -127,7 +127,7 @@ final class Sketch {
                     false,
                     false,
                     0,
-                    Phrases.first(items, MOST_LISTED),
+                    Phrases.first(items, MAX_LISTED),
                     items.size())));
     Layout layout = new Layout(cards.keySet(), wires);
     List<Drawing.Box> boxes = new ArrayList<>();

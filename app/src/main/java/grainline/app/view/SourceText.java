@@ -15,9 +15,9 @@ import java.util.regex.Pattern;
 
 /** The lines of a file from line {@code first} on, of {@code total}. */
 public record SourceText(String file, int first, List<String> lines, int total) {
-  private static final int MOST_LINES = 3000;
+  private static final int MAX_LINES = 3000;
   private static final int LONGEST_LINE = 2000;
-  private static final int MOST_BYTES = 8 << 20;
+  private static final int MAX_BYTES = 8 << 20;
   private static final Pattern WRITTEN =
       Pattern.compile("(?i).*\\.(sql|mdx?|lkml|rs|py|java|tsx?)");
 
@@ -37,19 +37,19 @@ public record SourceText(String file, int first, List<String> lines, int total) 
           "'" + Phrases.brief(file, 200) + "' is not a source file of this workspace.");
     }
     try (InputStream in = files.open(file)) {
-      byte[] bytes = in.readNBytes(MOST_BYTES + 1);
-      if (bytes.length > MOST_BYTES) {
+      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
         throw new UsageException(file + " is too large to show.");
       }
       List<String> all = TextDecoder.decode(bytes).lines().toList();
       int skipped =
-          Math.clamp(request.line() - MOST_LINES / 2, 0, Math.max(0, all.size() - MOST_LINES));
+          Math.clamp(request.line() - MAX_LINES / 2, 0, Math.max(0, all.size() - MAX_LINES));
       return new SourceText(
           file,
           skipped + 1,
           all.stream()
               .skip(skipped)
-              .limit(MOST_LINES)
+              .limit(MAX_LINES)
               .map(
                   line ->
                       line.length() > LONGEST_LINE ? line.substring(0, LONGEST_LINE) + "…" : line)

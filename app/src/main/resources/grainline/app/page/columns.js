@@ -75,9 +75,9 @@ export function columnsPanel(asset) {
 }
 
 /** @param {Description} column */
-export function knownPanel({ profile, promises }) {
+export function knownPanel({ profile, constraints }) {
   const seen = profile?.columns[0];
-  const claims = new Map(promises.map((each) => [each.claim, each]));
+  const claims = new Map(constraints.map((each) => [each.claim, each]));
   return panel(
     "What is known",
     list([...claims.values()], (each) => [badge(each.strength), ` ${each.claim} `, place(each)]),

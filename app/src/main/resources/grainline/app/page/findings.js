@@ -86,13 +86,13 @@ export function diagnostic(finding, reached = (text) => text) {
 }
 
 /** @param {Doubt} doubt */
-export function doubt({ id, name, message: text, mend, file, line }) {
+export function doubt({ id, name, message: text, help, file, line }) {
   return [
     id && name && [assetLink({ id, name }), ": "],
     message(text),
     " ",
     place({ file, line }),
-    mend && h("p", "dim", message(mend)),
+    help && h("p", "dim", message(help)),
   ];
 }
 

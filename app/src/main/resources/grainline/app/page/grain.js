@@ -84,7 +84,7 @@ export function marksOf(asset) {
     ...(asset.grain?.key_notes ?? [])
       .filter((note) => note.kind !== "untested")
       .map((note) => ({ ...note.location, word: "warning", text: note.message })),
-    ...asset.promises.map((each) => ({ ...each, word: each.strength, text: each.claim })),
+    ...asset.constraints.map((each) => ({ ...each, word: each.strength, text: each.claim })),
     ...asset.problems
       .filter((each) => each.file === asset.file)
       .map((each) => ({ ...each, word: "partial", text: each.message })),

@@ -65,7 +65,7 @@ class CliTest {
           """
       echo yes                 | 0 | ''
       echo no                  | 1 | ''
-      echo misuse              | 2 | error: Cause. Mend.
+      echo misuse              | 2 | error: Cause. Fix.
       echo                     | 2 | QUERY
       ehco x                   | 2 | There is no command
       echo x --limt 3          | 2 | Did you mean --limit?
@@ -86,7 +86,7 @@ class CliTest {
 
   @Test
   void anErrorIsStillOneJsonObject() {
-    assertThat(run("echo", "misuse", "--json").out()).isEqualTo("{\"error\":\"Cause. Mend.\"}\n");
+    assertThat(run("echo", "misuse", "--json").out()).isEqualTo("{\"error\":\"Cause. Fix.\"}\n");
   }
 
   @Test

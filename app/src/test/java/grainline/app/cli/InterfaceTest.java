@@ -30,8 +30,8 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /**
- * Holds all that programs may rely on to {@code interface.txt}, a promise on each line. {@code
- * -Dgrainline.promise=true} adds the new ones. None is ever taken out.
+ * Holds all that programs may rely on to {@code interface.txt}, a constraint on each line. {@code
+ * -Dgrainline.rewrite=true} adds the new ones. None is ever taken out.
  */
 class InterfaceTest {
   private static final Path FILE =
@@ -45,7 +45,7 @@ class InterfaceTest {
     tools();
     api();
     SortedSet<String> promised = new TreeSet<>(Files.readAllLines(FILE));
-    if (Boolean.getBoolean("grainline.promise")) {
+    if (Boolean.getBoolean("grainline.rewrite")) {
       promised.addAll(offered);
       Files.write(FILE, promised);
     }
@@ -53,7 +53,7 @@ class InterfaceTest {
         .as("promised, and no longer offered")
         .isEmpty();
     assertThat(offered.stream().filter(line -> !promised.contains(line)))
-        .as("new; record it with -Dgrainline.promise=true")
+        .as("new; record it with -Dgrainline.rewrite=true")
         .isEmpty();
   }
 

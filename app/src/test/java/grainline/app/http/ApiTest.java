@@ -93,7 +93,7 @@ class ApiTest {
 
   @Test
   void tooLargeIsRefusedHoweverItIsPacked() throws IOException {
-    byte[] large = new byte[Exchange.MOST_BYTES + 1];
+    byte[] large = new byte[Exchange.MAX_BYTES + 1];
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (GZIPOutputStream out = new GZIPOutputStream(packed)) {
       out.write(large);

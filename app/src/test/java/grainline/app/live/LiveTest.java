@@ -60,10 +60,10 @@ class LiveTest {
         context ->
             DocumentSession.ask(
                 context,
-                shelf ->
-                    shelf.filesRead()
+                session ->
+                    session.filesRead()
                         + " "
-                        + shelf.library().mentionsOf("model:store.sales").getFirst().node());
+                        + session.library().mentionsOf("model:store.sales").getFirst().node());
     try (Live live = live(store)) {
       String during =
           live.ask(

@@ -191,8 +191,8 @@ public final class Configuration {
         + Arrays.stream(Dialect.values()).map(Dialect::label).collect(Collectors.joining(", "));
   }
 
-  private void report(int line, String message, String mend) {
-    problems.add(new Problem("", "bad_configuration", new Location(FILE, line), message, mend));
+  private void report(int line, String message, String help) {
+    problems.add(new Problem("", "bad_configuration", new Location(FILE, line), message, help));
   }
 
   public List<Problem> problems() {

@@ -174,9 +174,9 @@ public final class Roots {
     return new Root(name, workspace.relativize(folder).toString().replace('\\', '/') + "/", folder);
   }
 
-  private void report(Yaml entry, String code, String message, String mend) {
+  private void report(Yaml entry, String code, String message, String help) {
     problems.add(
-        new Problem("", code, new Location(Configuration.FILE, entry.line()), message, mend));
+        new Problem("", code, new Location(Configuration.FILE, entry.line()), message, help));
   }
 
   /** The roots other than the workspace's own folder, present or not. */

@@ -25,12 +25,12 @@ import java.util.stream.Stream;
 
 /** Adds what the sections of grainline.yml declare. */
 final class Declarations {
-  private final LinkContext estate;
+  private final LinkContext linking;
   private final NodeNames names;
 
-  Declarations(LinkContext estate) {
-    this.estate = estate;
-    this.names = new NodeNames(estate);
+  Declarations(LinkContext linking) {
+    this.linking = linking;
+    this.names = new NodeNames(linking);
   }
 
   void link() {
@@ -55,7 +55,7 @@ final class Declarations {
 
   /** A section's entries, written as a list or as a mapping from their names. */
   private List<Yaml> entries(String section, String... keys) {
-    Yaml written = estate.setting(section);
+    Yaml written = linking.setting(section);
     List<Yaml> all = new ArrayList<>(written.items());
     if (written.isScalar() || written.has(keys[0])) {
       all.add(written);
@@ -80,7 +80,7 @@ final class Declarations {
           && (!section.equals("edges") || entry.has("to"))) {
         good.add(entry);
       } else {
-        estate.add(
+        linking.add(
             new Problem(
                 "",
                 "bad_configuration",
@@ -103,12 +103,12 @@ final class Declarations {
             .described(entry.get("description").text())
             .with(Node.ALSO, String.join(", ", entry.get("synonyms").texts()))
             .node();
-    if (estate.add(node)) {
+    if (linking.add(node)) {
       names.add(node);
     } else if (!node.description().isEmpty()) {
-      estate.describe(node.id(), new Node.Attribute("declared as", node.description()));
+      linking.describe(node.id(), new Node.Attribute("declared as", node.description()));
     }
-    Owners.of(entry, Configuration.FILE).forEach(owner -> estate.own(node.id(), owner));
+    Owners.of(entry, Configuration.FILE).forEach(owner -> linking.own(node.id(), owner));
   }
 
   /** Does something for each node that a name, a pattern or a list of those means. */
@@ -126,7 +126,7 @@ final class Declarations {
 
   private List<String> select(String pattern, Location at) {
     List<Node> nodes =
-        estate.nodes().stream()
+        linking.nodes().stream()
             .filter(
                 node ->
                     !List.of(NodeType.TEST, NodeType.MACRO, NodeType.PROJECT).contains(node.type()))
@@ -135,7 +135,7 @@ final class Declarations {
       Set<String> ids =
           new Selector(nodes, id -> ends(id, true), id -> ends(id, false)).select(pattern);
       if (ids.isEmpty()) {
-        estate.add(
+        linking.add(
             new Problem(
                 "",
                 LinkContext.UNRESOLVED,
@@ -145,7 +145,7 @@ final class Declarations {
       }
       return ids.stream().sorted().toList();
     } catch (IllegalArgumentException e) {
-      estate.add(
+      linking.add(
           new Problem(
               "",
               "bad_configuration",
@@ -157,33 +157,33 @@ final class Declarations {
   }
 
   private Stream<String> ends(String id, boolean up) {
-    return estate.edges().stream()
+    return linking.edges().stream()
         .filter(edge -> edge.kind() == EdgeKind.READS && (up ? edge.to() : edge.from()).equals(id))
         .map(edge -> up ? edge.from() : edge.to());
   }
 
   private void edge(String from, String to, Location at) {
     Address start = Address.of(from);
-    boolean table = estate.definition(Address.of(to).node()).isPresent();
+    boolean table = linking.definition(Address.of(to).node()).isPresent();
     if (start.isColumn()) {
-      estate.link(
+      linking.link(
           from,
           to,
           table && !Address.of(to).isColumn() ? EdgeKind.FILTER : EdgeKind.TRANSFORM,
           at,
           Strength.DECLARED);
-      estate.link(start.node(), Address.of(to).node(), EdgeKind.OVER, at, Strength.DECLARED);
-    } else if (table && estate.definition(from).isPresent()) {
+      linking.link(start.node(), Address.of(to).node(), EdgeKind.OVER, at, Strength.DECLARED);
+    } else if (table && linking.definition(from).isPresent()) {
       // Nothing says which columns are used, so any may be.
-      estate.link(
+      linking.link(
           new Address(from, Address.ANY_COLUMN).id(),
           to,
           EdgeKind.TRANSFORM,
           at,
           Strength.DECLARED);
-      estate.link(from, Address.of(to).node(), EdgeKind.OVER, at, Strength.DECLARED);
+      linking.link(from, Address.of(to).node(), EdgeKind.OVER, at, Strength.DECLARED);
     } else {
-      estate.link(from, to, table ? EdgeKind.LOADS : EdgeKind.READS, at, Strength.DECLARED);
+      linking.link(from, to, table ? EdgeKind.LOADS : EdgeKind.READS, at, Strength.DECLARED);
     }
   }
 
@@ -194,6 +194,6 @@ final class Declarations {
             Configuration.FILE);
     each(
         entry.get("owns"),
-        (id, at) -> owners.forEach(owner -> estate.own(Address.of(id).node(), owner)));
+        (id, at) -> owners.forEach(owner -> linking.own(Address.of(id).node(), owner)));
   }
 }

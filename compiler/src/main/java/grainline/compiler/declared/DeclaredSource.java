@@ -27,10 +27,10 @@ public final class DeclaredSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, LinkContext estate) {
-    Yaml tables = estate.setting("tables");
+  public void link(Snapshot snapshot, LinkContext linking) {
+    Yaml tables = linking.setting("tables");
     if (!tables.isNull() && !tables.isMap()) {
-      estate.add(
+      linking.add(
           new Problem(
               "",
               "bad_configuration",
@@ -44,12 +44,12 @@ public final class DeclaredSource implements Source {
             (from, to) -> {
               if (!to.isScalar()
                   || (!from.endsWith("*")
-                      && estate
+                      && linking
                           .find(TableSpelling.of(from))
                           .filter(
-                              match -> estate.node(match.id()).filter(Node::isUndefined).isEmpty())
+                              match -> linking.node(match.id()).filter(Node::isUndefined).isEmpty())
                           .isEmpty())) {
-                estate.add(
+                linking.add(
                     new Problem(
                         "",
                         LinkContext.UNRESOLVED,
@@ -62,10 +62,10 @@ public final class DeclaredSource implements Source {
               }
             });
     if (Stream.of("systems", "concepts", "edges", "owners")
-        .anyMatch(key -> !estate.setting(key).isNull())) {
-      new Declarations(estate).link();
+        .anyMatch(key -> !linking.setting(key).isNull())) {
+      new Declarations(linking).link();
     }
-    inheritOwners(estate);
+    inheritOwners(linking);
   }
 
   static Location at(Yaml value) {
@@ -73,14 +73,15 @@ public final class DeclaredSource implements Source {
   }
 
   /** What has no owner falls to whoever owns what loads it, or the dashboard that shows it. */
-  private static void inheritOwners(LinkContext estate) {
+  private static void inheritOwners(LinkContext linking) {
     Map<String, List<Owner>> inherited = new LinkedHashMap<>();
-    for (Edge edge : estate.edges()) {
+    for (Edge edge : linking.edges()) {
       boolean tile = edge.kind() == EdgeKind.READS && edge.from().startsWith(NodeType.CHART.id(""));
       if (tile || edge.kind() == EdgeKind.LOADS) {
         String heir = tile ? edge.from() : edge.to();
-        Node from = estate.node(tile ? edge.to() : edge.from()).orElse(null);
-        if (from != null && estate.node(heir).filter(node -> node.owners().isEmpty()).isPresent()) {
+        Node from = linking.node(tile ? edge.to() : edge.from()).orElse(null);
+        if (from != null
+            && linking.node(heir).filter(node -> node.owners().isEmpty()).isPresent()) {
           from.owners()
               .forEach(
                   owner ->
@@ -94,6 +95,6 @@ public final class DeclaredSource implements Source {
         }
       }
     }
-    inherited.forEach((id, owners) -> owners.forEach(owner -> estate.own(id, owner)));
+    inherited.forEach((id, owners) -> owners.forEach(owner -> linking.own(id, owner)));
   }
 }

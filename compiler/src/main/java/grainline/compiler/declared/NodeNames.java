@@ -20,12 +20,12 @@ import java.util.TreeSet;
 
 /** Finds what a name in grainline.yml means, before the graph is stored. */
 final class NodeNames {
-  private final LinkContext estate;
+  private final LinkContext linking;
   private final Map<String, List<Node>> byName = new HashMap<>();
 
-  NodeNames(LinkContext estate) {
-    this.estate = estate;
-    estate.nodes().stream()
+  NodeNames(LinkContext linking) {
+    this.linking = linking;
+    linking.nodes().stream()
         .filter(node -> node.type() != NodeType.TEST && node.type() != NodeType.MACRO)
         .forEach(this::add);
   }
@@ -60,10 +60,10 @@ final class NodeNames {
       String table = tables.size() == 1 ? tables.getFirst().id() : "";
       String column = name.substring(dot + 1);
       boolean listed =
-          estate.table(table).columns().stream()
+          linking.table(table).columns().stream()
               .anyMatch(each -> each.name().equalsIgnoreCase(column));
-      if (!table.isEmpty() && (listed || (nodes.isEmpty() && estate.table(table).open()))) {
-        return Optional.of(estate.column(table, column));
+      if (!table.isEmpty() && (listed || (nodes.isEmpty() && linking.table(table).open()))) {
+        return Optional.of(linking.column(table, column));
       }
     }
     if (nodes.size() == 1) {
@@ -74,7 +74,7 @@ final class NodeNames {
             ? NearMisses.of(
                 name.toLowerCase(Locale.ROOT), List.copyOf(new TreeSet<>(byName.keySet())), 2)
             : nodes.stream().map(Node::id).limit(4).toList();
-    estate.add(
+    linking.add(
         new Problem(
             "",
             LinkContext.UNRESOLVED,
@@ -91,7 +91,10 @@ final class NodeNames {
   private List<Node> nearest(String name) {
     List<Node> all = byName.getOrDefault(name.toLowerCase(Locale.ROOT), List.of());
     if (all.isEmpty()) {
-      return estate.find(TableSpelling.of(name)).flatMap(match -> estate.node(match.id())).stream()
+      return linking
+          .find(TableSpelling.of(name))
+          .flatMap(match -> linking.node(match.id()))
+          .stream()
           .toList();
     }
     int best = all.stream().mapToInt(Names::remoteness).min().orElse(0);

@@ -24,7 +24,7 @@ public final class Layer {
   private static final int ENTITY_HOPS = 2;
 
   private static final int WRITTEN_HOPS = 6;
-  private static final int MOST_PATHS = 5000;
+  private static final int MAX_PATHS = 5000;
 
   private final Map<String, SemanticModel> models = new LinkedHashMap<>();
   private final Map<String, Metric> metrics = new LinkedHashMap<>();
@@ -109,7 +109,7 @@ public final class Layer {
         home.id(),
         id -> {
           List<List<Hop>> found = new ArrayList<>(List.of(List.of()));
-          for (int i = 0; i < found.size() && found.size() < MOST_PATHS; i++) {
+          for (int i = 0; i < found.size() && found.size() < MAX_PATHS; i++) {
             List<Hop> path = found.get(i);
             for (Hop hop : hops(home, end(home, path))) {
               boolean returns =

@@ -27,16 +27,16 @@ public final class Wiring {
   public static final String DEFINITION = "definition";
 
   private final Layer layer;
-  private final LinkContext estate;
+  private final LinkContext linking;
   private final Set<String> edges = new HashSet<>();
 
-  private Wiring(Semantics semantics, LinkContext estate) {
-    this.estate = estate;
-    layer = new Layer(semantics, estate::table);
+  private Wiring(Semantics semantics, LinkContext linking) {
+    this.linking = linking;
+    layer = new Layer(semantics, linking::table);
   }
 
-  public static void add(Semantics semantics, LinkContext estate) {
-    Wiring wiring = new Wiring(semantics, estate);
+  public static void add(Semantics semantics, LinkContext linking) {
+    Wiring wiring = new Wiring(semantics, linking);
     semantics.models().forEach(wiring::model);
     semantics.metrics().forEach(wiring::metric);
   }
@@ -124,7 +124,7 @@ public final class Wiring {
           .filter(fault -> fault.reason().equals(metric.name() + Ingredients.CIRCULAR))
           .forEach(
               fault ->
-                  estate.add(
+                  linking.add(
                       new Problem(
                           metric.id(),
                           "cycle",
@@ -132,10 +132,10 @@ public final class Wiring {
                           fault.reason(),
                           "take it out of its own inputs")));
     }
-    estate.describe(
+    linking.describe(
         metric.id(), new Node.Attribute("calculation", Wording.kind(metric.calculation())));
     if (metric.node().attribute(DEFINITION).isEmpty()) {
-      estate.describe(
+      linking.describe(
           metric.id(),
           new Node.Attribute(
               DEFINITION,
@@ -158,13 +158,13 @@ public final class Wiring {
   private void edge(String from, String to, EdgeKind kind, Location at) {
     Strength strength = kind == EdgeKind.UNKNOWN ? Strength.ASSUMED : Strength.DECLARED;
     if (edges.add(from + '\n' + to + '\n' + kind)) {
-      estate.link(from, to, kind, at, strength);
+      linking.link(from, to, kind, at, strength);
     }
   }
 
   private void faults(String id, Ingredients found) {
     for (Ingredients.Fault fault : found.faults()) {
-      estate.add(
+      linking.add(
           fault.missing()
               ? new Problem(
                   id,

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * When each document last changed, and by whom. It is asked of git only by answers that show it.
  */
 public final class Changes {
-  private static final int MOST_NAMED = 200;
+  private static final int MAX_NAMED = 200;
 
   /** {@code author} and {@code commit} are null for a file that differs from its last commit. */
   public record Change(String date, @Nullable String author, @Nullable String commit) {}
@@ -78,7 +78,7 @@ public final class Changes {
                 "-c",
                 "--format=%x01%H %at %aN",
                 "--"));
-    command.addAll(pending.size() <= MOST_NAMED ? pending.keySet() : List.of());
+    command.addAll(pending.size() <= MAX_NAMED ? pending.keySet() : List.of());
     try {
       Process git =
           new ProcessBuilder(command)

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Links the names in documents to the tables, columns and metrics that they mean. */
 final class DataNames {
   /** A name that could mean more things than this says too little to link. */
-  private static final int MOST_MEANINGS = 4;
+  private static final int MAX_MEANINGS = 4;
 
   private static final Set<NodeType> NEVER =
       Set.of(NodeType.TEST, NodeType.PROJECT, NodeType.GROUP);
@@ -131,11 +131,11 @@ final class DataNames {
     Set<String> tables = near.isEmpty() ? far : near;
     List<Node> own = bare ? inTables(name.text(), all, tables) : List.of();
     if (!own.isEmpty()) {
-      return own.size() > MOST_MEANINGS ? List.of() : own;
+      return own.size() > MAX_MEANINGS ? List.of() : own;
     }
     boolean commonWord =
         name.naming() == Page.Naming.IDENTIFIER && isPlain(name.text()) && (bare || all.size() > 1);
-    return commonWord || all.size() > MOST_MEANINGS ? List.of() : all;
+    return commonWord || all.size() > MAX_MEANINGS ? List.of() : all;
   }
 
   /** Thousands of tables may have a column of one name, and a document may name it many times. */

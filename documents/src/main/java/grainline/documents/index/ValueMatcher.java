@@ -13,7 +13,7 @@ import java.util.Map;
  * IC-2042-A. Letter case matters only to a word of up to three letters, so US is not "us".
  */
 public final class ValueMatcher {
-  private static final int MOST_WORDS = 16;
+  private static final int MAX_WORDS = 16;
   private static final int SHORT = 3;
 
   private final Map<String, List<String>> values = new HashMap<>();
@@ -28,7 +28,7 @@ public final class ValueMatcher {
   public ValueMatcher(Collection<String> sought) {
     for (String value : sought) {
       List<Word> words = words(value);
-      if (!words.isEmpty() && words.size() <= MOST_WORDS) {
+      if (!words.isEmpty() && words.size() <= MAX_WORDS) {
         values.computeIfAbsent(key(value, words), key -> new ArrayList<>(1)).add(value);
         longest.merge(word(value, words.getFirst()), words.size(), Math::max);
       }
@@ -38,7 +38,7 @@ public final class ValueMatcher {
   /** Whether a value can be looked for at all: it has a letter or digit, and is no long text. */
   public static boolean canFind(String value) {
     int words = words(value).size();
-    return words > 0 && words <= MOST_WORDS;
+    return words > 0 && words <= MAX_WORDS;
   }
 
   /** The first place of each value that the text has. */

@@ -8,12 +8,12 @@ public final class Unreadable extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   private final String code;
-  private final String mend;
+  private final String help;
 
-  Unreadable(String code, String message, String mend) {
+  Unreadable(String code, String message, String help) {
     super(message);
     this.code = code;
-    this.mend = mend;
+    this.help = help;
   }
 
   static Unreadable damaged(String detail) {
@@ -34,6 +34,6 @@ public final class Unreadable extends RuntimeException {
   }
 
   public Problem problem(String path) {
-    return new Problem("", code, new Location(path, 1), String.valueOf(getMessage()), mend);
+    return new Problem("", code, new Location(path, 1), String.valueOf(getMessage()), help);
   }
 }

@@ -65,7 +65,7 @@ public final class Library implements AutoCloseable {
   /** The files that could not be read, or only in part. */
   public List<Problem> unread() {
     return database.list(
-        "SELECT path, code, message, mend FROM files WHERE code <> '' ORDER BY path",
+        "SELECT path, code, message, help FROM files WHERE code <> '' ORDER BY path",
         row ->
             new Problem(
                 "",

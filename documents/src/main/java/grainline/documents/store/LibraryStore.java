@@ -19,7 +19,7 @@ public final class LibraryStore {
       List.of(
           "CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
           "CREATE TABLE files (key INTEGER PRIMARY KEY, path TEXT UNIQUE, version TEXT, hash TEXT,"
-              + " code TEXT, message TEXT, mend TEXT)",
+              + " code TEXT, message TEXT, help TEXT)",
           "CREATE TABLE places (key INTEGER PRIMARY KEY, file INTEGER, document INTEGER,"
               + " parent INTEGER, uri TEXT, type TEXT, name TEXT, line INTEGER, anchors TEXT,"
               + " attributes TEXT)",

@@ -69,7 +69,7 @@ public final class LibraryWriter {
         hash,
         problem == null ? "" : problem.code(),
         problem == null ? "" : problem.message(),
-        problem == null ? "" : problem.mend());
+        problem == null ? "" : problem.help());
     return database.number("SELECT last_insert_rowid()");
   }
 

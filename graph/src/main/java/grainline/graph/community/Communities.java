@@ -21,7 +21,7 @@ import nl.cwts.util.LargeIntArray;
 public final class Communities {
   private static final long SEED = 42;
   private static final int ITERATIONS = 4;
-  private static final int MOST_STARTS = 20;
+  private static final int MAX_STARTS = 20;
 
   /** Several starts steady the result. A large graph gets fewer, to bound the time. */
   private static final int EDGES_OVER_ALL_STARTS = 100_000;
@@ -59,7 +59,7 @@ public final class Communities {
             new Random(SEED));
     Clustering best = leiden.findClustering(network);
     for (long start = 1;
-        start < Math.min(MOST_STARTS, EDGES_OVER_ALL_STARTS / network.getNEdges());
+        start < Math.min(MAX_STARTS, EDGES_OVER_ALL_STARTS / network.getNEdges());
         start++) {
       Clustering other = leiden.findClustering(network);
       best = leiden.calcQuality(network, other) > leiden.calcQuality(network, best) ? other : best;

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 
 /** What a search text asks for. Any text is valid. */
 public final class Keywords {
-  private static final int MOST = 24;
+  private static final int MAX = 24;
   private static final Pattern PIECE =
       Pattern.compile("[\"“”]([^\"“”]*)[\"“”]|[^\\s\"“”(){}\\[\\],;:*^]+");
   private static final Set<String> FILLERS =
@@ -69,6 +69,6 @@ public final class Keywords {
         needs.values().stream()
             .filter(need -> !need.loose() || !FILLERS.contains(need.inNames().getFirst()))
             .toList();
-    return (telling.isEmpty() ? needs.values() : telling).stream().limit(MOST).toList();
+    return (telling.isEmpty() ? needs.values() : telling).stream().limit(MAX).toList();
   }
 }

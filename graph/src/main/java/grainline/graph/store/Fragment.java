@@ -26,5 +26,5 @@ public record Fragment(
    *
    * @param hash changes whenever the fragment would
    */
-  public record Promise(String id, String hash, Supplier<Fragment> fragment) {}
+  public record Deferred(String id, String hash, Supplier<Fragment> fragment) {}
 }

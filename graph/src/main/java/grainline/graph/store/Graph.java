@@ -42,7 +42,7 @@ public final class Graph implements AutoCloseable {
       "SELECT s.id, t.id, e.kind, e.excepted, e.file, e.line, e.strength FROM stars e"
           + " JOIN fragments s ON s.key = e.source JOIN fragments t ON t.key = e.target ";
   private static final String PROBLEMS =
-      "SELECT node, code, file, line, message, mend FROM problems ";
+      "SELECT node, code, file, line, message, help FROM problems ";
 
   private final Database database;
   private final ConnectionPool neighbours = new ConnectionPool();

@@ -52,7 +52,7 @@ public final class GraphStore {
    * @param rebuild whether to write everything, whatever is held already
    */
   public Change refresh(
-      List<Fragment.Promise> fragments,
+      List<Fragment.Deferred> fragments,
       List<Problem> problems,
       Map<String, byte[]> meta,
       boolean rebuild) {
@@ -72,7 +72,7 @@ public final class GraphStore {
   }
 
   private Change write(
-      List<Fragment.Promise> fragments,
+      List<Fragment.Deferred> fragments,
       List<Problem> problems,
       Map<String, byte[]> meta,
       boolean rebuild) {

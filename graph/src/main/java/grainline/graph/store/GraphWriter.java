@@ -53,7 +53,7 @@ final class GraphWriter {
         .forEach(file -> files.put(file.getKey(), file.getValue()));
   }
 
-  GraphStore.Change replaceFragments(List<Fragment.Promise> wanted) {
+  GraphStore.Change replaceFragments(List<Fragment.Deferred> wanted) {
     Map<String, Held> held = new HashMap<>();
     long lastKey = 0;
     for (Held fragment :
@@ -63,13 +63,13 @@ final class GraphWriter {
       held.put(fragment.id(), fragment);
       lastKey = Math.max(lastKey, fragment.key());
     }
-    List<Fragment.Promise> changed = new ArrayList<>();
-    for (Fragment.Promise promise : wanted) {
-      Held old = held.remove(promise.id());
-      keys.put(promise.id(), old == null ? ++lastKey : old.key());
-      if (old == null || !old.hash().equals(promise.hash())) {
-        changed.add(promise);
-        renaming.willChange(key(promise.id()));
+    List<Fragment.Deferred> changed = new ArrayList<>();
+    for (Fragment.Deferred deferred : wanted) {
+      Held old = held.remove(deferred.id());
+      keys.put(deferred.id(), old == null ? ++lastKey : old.key());
+      if (old == null || !old.hash().equals(deferred.hash())) {
+        changed.add(deferred);
+        renaming.willChange(key(deferred.id()));
         if (old != null) {
           remove(old.key());
         }
@@ -90,7 +90,7 @@ final class GraphWriter {
     for (Problem problem : problems) {
       Location at = problem.location();
       rows.add(
-          problem.node(), problem.code(), at.file(), at.line(), problem.message(), problem.mend());
+          problem.node(), problem.code(), at.file(), at.line(), problem.message(), problem.help());
     }
     rows.flush();
   }
@@ -126,41 +126,41 @@ final class GraphWriter {
   }
 
   /** Builds each batch of fragments on another thread while the batch before it is written. */
-  private void addAll(List<Fragment.Promise> promises) {
-    CompletableFuture<List<Fragment>> next = build(promises, 0);
-    for (int start = 0; start < promises.size(); start += BATCH) {
+  private void addAll(List<Fragment.Deferred> deferredFragments) {
+    CompletableFuture<List<Fragment>> next = build(deferredFragments, 0);
+    for (int start = 0; start < deferredFragments.size(); start += BATCH) {
       List<Fragment> batch;
       try {
         batch = next.join();
       } catch (java.util.concurrent.CompletionException e) {
         throw e.getCause() instanceof RuntimeException cause ? cause : e;
       }
-      next = build(promises, start + BATCH);
+      next = build(deferredFragments, start + BATCH);
       for (int i = 0; i < batch.size(); i++) {
-        add(promises.get(start + i), batch.get(i));
+        add(deferredFragments.get(start + i), batch.get(i));
       }
     }
   }
 
   private static CompletableFuture<List<Fragment>> build(
-      List<Fragment.Promise> promises, int start) {
+      List<Fragment.Deferred> deferredFragments, int start) {
     return CompletableFuture.supplyAsync(
         () ->
-            promises.stream()
+            deferredFragments.stream()
                 .skip(start)
                 .limit(BATCH)
-                .map(promise -> promise.fragment().get())
+                .map(deferred -> deferred.fragment().get())
                 .toList());
   }
 
-  private void add(Fragment.Promise promise, Fragment fragment) {
-    long key = key(promise.id());
+  private void add(Fragment.Deferred deferred, Fragment fragment) {
+    long key = key(deferred.id());
     Node node = fragment.node();
     database.update(
         "INSERT INTO fragments VALUES (?, ?, ?, ?)",
         key,
-        promise.id(),
-        promise.hash(),
+        deferred.id(),
+        deferred.hash(),
         naming(fragment));
     addNode(key, node, node, "");
     if (!fragment.columns().isEmpty()) {

@@ -15,7 +15,7 @@ public final class NodeKey {
   private static final int HASH = (1 << HASH_BITS) - 1;
   private static final int OWN_NAME = HASH_BITS;
   private static final int WORDS = 2 * HASH_BITS;
-  private static final int MOST_WORDS = 15;
+  private static final int MAX_WORDS = 15;
   private static final long INSTALLED = 1L << (WORDS + 4);
   private static final long DOCUMENTED = INSTALLED << 1;
   private static final long DOTTED = DOCUMENTED << 1;
@@ -34,7 +34,7 @@ public final class NodeKey {
         | (node.name().contains(".") ? DOTTED : 0)
         | (node.description().isEmpty() ? 0 : DOCUMENTED)
         | (installed ? INSTALLED : 0)
-        | (long) Math.min(MOST_WORDS, words.size()) << WORDS
+        | (long) Math.min(MAX_WORDS, words.size()) << WORDS
         | (long) hash(words) << OWN_NAME
         | hash(Words.of(node.name()));
   }
@@ -70,7 +70,7 @@ public final class NodeKey {
 
   /** Its own name has at least so many words. */
   public static int words(long key) {
-    return (int) (key >>> WORDS) & MOST_WORDS;
+    return (int) (key >>> WORDS) & MAX_WORDS;
   }
 
   /** The hash of the words of its whole name. */

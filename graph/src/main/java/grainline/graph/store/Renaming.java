@@ -16,7 +16,7 @@ final class Renaming {
   static final String META = "renamed";
 
   /** A larger change is likely to touch a name that matters anyway. */
-  private static final int MOST_FRAGMENTS = 200;
+  private static final int MAX_FRAGMENTS = 200;
 
   private static final String TERMS =
       """
@@ -42,7 +42,7 @@ final class Renaming {
 
   /** To be called before a fragment is removed or added. */
   void willChange(long fragment) {
-    if (fragments.size() <= MOST_FRAGMENTS && fragments.add(fragment)) {
+    if (fragments.size() <= MAX_FRAGMENTS && fragments.add(fragment)) {
       before.addAll(terms(fragment));
     }
   }
@@ -53,7 +53,7 @@ final class Renaming {
 
   /** Once all is written: the naming that there was, and then the texts. Empty if too many. */
   Optional<byte[]> log() {
-    if (fragments.size() > MOST_FRAGMENTS) {
+    if (fragments.size() > MAX_FRAGMENTS) {
       return Optional.empty();
     }
     Set<Term> after = new HashSet<>();

@@ -6,7 +6,7 @@ import java.util.List;
 /** The tables of a graph file. */
 final class Schema {
   /** A file of any other format is built again. */
-  static final int FORMAT = 4;
+  static final int FORMAT = 5;
 
   private static final List<String> TABLES =
       List.of(
@@ -25,7 +25,7 @@ final class Schema {
               + " file TEXT, line INTEGER, strength TEXT)",
           "CREATE TABLE files (key INTEGER PRIMARY KEY, path TEXT)",
           "CREATE TABLE problems (node TEXT, code TEXT, file TEXT, line INTEGER, message TEXT,"
-              + " mend TEXT)",
+              + " help TEXT)",
           // A word's rows are read for all columns of its table, so the long lists are kept apart.
           wordIndex("words", "name"),
           wordIndex("contexts", "file"),

@@ -33,7 +33,7 @@ class GraphStoreTest {
     return folder.resolve("a graph?.db");
   }
 
-  private static Fragment.Promise model(String name, String description, String... reads) {
+  private static Fragment.Deferred model(String name, String description, String... reads) {
     Node node =
         new Node(
             "model:" + name,
@@ -53,13 +53,13 @@ class GraphStoreTest {
                         EdgeKind.READS,
                         new Evidence(HERE, Strength.PROVED)))
             .toList();
-    return new Fragment.Promise(
+    return new Fragment.Deferred(
         node.id(),
         description + edges,
         () -> new Fragment(node, List.of(), List.of(), edges, List.of(), Map.of()));
   }
 
-  private GraphStore.Change refresh(Fragment.Promise... fragments) {
+  private GraphStore.Change refresh(Fragment.Deferred... fragments) {
     return new GraphStore(file()).refresh(List.of(fragments), List.of(), Map.of(), false);
   }
 
@@ -91,9 +91,9 @@ class GraphStoreTest {
   void aFailureAtAnyPointLeavesTheOldGraphWhole() {
     refresh(model("a", "old"), model("b", "old"), model("c", "old"));
     for (int point = 0; point < 3; point++) {
-      Fragment.Promise[] next = {model("a", "new"), model("b", "new"), model("d", "new")};
+      Fragment.Deferred[] next = {model("a", "new"), model("b", "new"), model("d", "new")};
       next[point] =
-          new Fragment.Promise(
+          new Fragment.Deferred(
               next[point].id(),
               "x",
               () -> {
@@ -108,11 +108,11 @@ class GraphStoreTest {
   void aReaderSeesOneStateAndIsNotBlockedByAWriter() {
     refresh(model("a", "old"), model("b", "old"));
     List<String> seenMidway = new ArrayList<>();
-    Fragment.Promise last = model("b", "new");
+    Fragment.Deferred last = model("b", "new");
     try (Graph before = read()) {
       refresh(
           model("a", "new"),
-          new Fragment.Promise(
+          new Fragment.Deferred(
               last.id(),
               last.hash(),
               () -> {

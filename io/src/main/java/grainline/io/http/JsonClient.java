@@ -169,7 +169,7 @@ public final class JsonClient implements AutoCloseable {
                 + path.replaceFirst("\\?.*", "")
                 + quote(reply.body())
                 + ". "
-                + mend(status, wait),
+                + help(status, wait),
             status);
       }
       sleep(wait);
@@ -177,7 +177,7 @@ public final class JsonClient implements AutoCloseable {
     }
   }
 
-  private static String mend(int status, Duration wait) {
+  private static String help(int status, Duration wait) {
     return switch (status) {
       case 401 -> "Check the credentials.";
       case 403 -> "Check what the credentials are allowed to do.";

@@ -1,6 +1,6 @@
 package grainline.io.http;
 
-/** A call that failed. The message names the service, the cause and the mend, and has no secret. */
+/** A call that failed. The message names the service, the cause and the fix, and has no secret. */
 public final class ServiceException extends RuntimeException {
   private static final long serialVersionUID = 1L;
   private final int status;

@@ -21,7 +21,7 @@ public final class StoreException extends RuntimeException {
         && Set.of(SQLITE_IO_ERROR, SQLITE_FULL).contains(failure.getErrorCode() & 0xFF);
   }
 
-  /** Whether the file is damaged, so that the mend is to delete it and build it again. */
+  /** Whether the file is damaged, so that the fix is to delete it and build it again. */
   public boolean isDamage() {
     if (getCause() instanceof SQLException cause) {
       int code = cause.getErrorCode() & 0xFF;

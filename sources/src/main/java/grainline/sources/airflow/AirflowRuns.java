@@ -59,7 +59,7 @@ record AirflowRuns(List<AirflowRuns.Instance> instances) {
     return new AirflowRuns(instances);
   }
 
-  void link(LinkContext estate, String file) {
+  void link(LinkContext linking, String file) {
     for (Instance each : instances) {
       String name = each.task().isEmpty() ? each.dag() : each.dag() + "." + each.task();
       NodeType type = each.task().isEmpty() ? NodeType.DAG : NodeType.JOB;
@@ -68,16 +68,16 @@ record AirflowRuns(List<AirflowRuns.Instance> instances) {
       Matcher cosmos =
           Pattern.compile("(?:.*\\.)?(\\w+)[._](run|seed|snapshot|test)").matcher(each.task());
       Optional<LinkContext.Match> model =
-          estate.node(id).isEmpty() && cosmos.matches()
-              ? estate.find(TableSpelling.of(cosmos.group(1)))
+          linking.node(id).isEmpty() && cosmos.matches()
+              ? linking.find(TableSpelling.of(cosmos.group(1)))
               : Optional.empty();
       if (model.isEmpty()) {
-        estate.add(
+        linking.add(
             new Draft(id, type, name, new Location(file, each.line()))
                 .with("tool", "Airflow")
                 .node());
       }
-      estate.add(
+      linking.add(
           new Run(
               "airflow:" + name + ":" + each.run(),
               "airflow",

@@ -29,31 +29,31 @@ public final class AirflowSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, LinkContext estate) {
+  public void link(Snapshot snapshot, LinkContext linking) {
     List<String> files =
-        estate.files(FileKind.AIRFLOW_DAG).stream()
+        linking.files(FileKind.AIRFLOW_DAG).stream()
             .filter(path -> !path.matches("(.*/)?(tests/.*|test_[^/]*|conftest.py)"))
             .toList();
     if (!files.isEmpty()) {
-      DbtTasks dbt = new DbtTasks(snapshot, estate);
+      DbtTasks dbt = new DbtTasks(snapshot, linking);
       Map<String, String> syncs = new HashMap<>();
-      estate.nodes().stream()
+      linking.nodes().stream()
           .filter(node -> node.type() == NodeType.JOB)
           .forEach(node -> syncs.put(node.attribute(IngestionSource.CONNECTION), node.id()));
       syncs.remove("");
       for (String path : files) {
-        estate
+        linking
             .read(path, Dags.class, file -> DagReader.read(snapshot.text(file)))
-            .ifPresent(found -> found.dags().forEach(dag -> link(estate, dbt, syncs, dag, path)));
+            .ifPresent(found -> found.dags().forEach(dag -> link(linking, dbt, syncs, dag, path)));
       }
     }
-    for (String path : estate.files(FileKind.AIRFLOW_REPLY)) {
-      estate
+    for (String path : linking.files(FileKind.AIRFLOW_REPLY)) {
+      linking
           .read(
               path,
               AirflowRuns.class,
               file -> AirflowRuns.parse(JsonTree.parse(snapshot.text(file))))
-          .ifPresent(runs -> runs.link(estate, path));
+          .ifPresent(runs -> runs.link(linking, path));
     }
   }
 
@@ -62,10 +62,10 @@ public final class AirflowSource implements Source {
   }
 
   private static void link(
-      LinkContext estate, DbtTasks dbt, Map<String, String> syncs, Dags.Dag dag, String file) {
+      LinkContext linking, DbtTasks dbt, Map<String, String> syncs, Dags.Dag dag, String file) {
     String name = dag.id().equals(PythonExpression.UNKNOWN) ? Paths.stem(file) : shown(dag.id());
     String id = Draft.id(NodeType.DAG, "airflow", name);
-    estate.add(
+    linking.add(
         owned(new Draft(id, NodeType.DAG, name, new Location(file, dag.line())), dag.owners())
             .described(dag.description())
             .with("tool", TOOL)
@@ -87,13 +87,13 @@ public final class AirflowSource implements Source {
                   draft.with(
                       "dbt",
                       shown((call.command() + " " + call.select() + call.selector()).strip())));
-      estate.add(draft.node());
-      estate.link(id, job, EdgeKind.PRECEDES, at, Strength.PROVED);
+      linking.add(draft.node());
+      linking.link(id, job, EdgeKind.PRECEDES, at, Strength.PROVED);
       task.dbt().forEach(call -> dbt.link(job, call, at));
       task.writes()
           .forEach(
               table ->
-                  estate
+                  linking
                       .find(
                           TableSpelling.of(
                               table
@@ -101,9 +101,9 @@ public final class AirflowSource implements Source {
                                   .replace('/', '.')))
                       .ifPresent(
                           match ->
-                              estate.link(job, match.id(), EdgeKind.LOADS, at, match.strength())));
+                              linking.link(job, match.id(), EdgeKind.LOADS, at, match.strength())));
       if (syncs.containsKey(task.connection())) {
-        estate.edges().stream()
+        linking.edges().stream()
             .filter(
                 edge ->
                     edge.kind() == EdgeKind.LOADS
@@ -111,11 +111,11 @@ public final class AirflowSource implements Source {
             .toList()
             .forEach(
                 edge ->
-                    estate.link(job, edge.to(), EdgeKind.LOADS, at, edge.evidence().strength()));
+                    linking.link(job, edge.to(), EdgeKind.LOADS, at, edge.evidence().strength()));
       }
     }
     for (Dags.Order order : dag.orders()) {
-      estate.link(
+      linking.link(
           Draft.id(NodeType.JOB, "airflow", name, shown(order.before())),
           Draft.id(NodeType.JOB, "airflow", name, shown(order.after())),
           EdgeKind.PRECEDES,

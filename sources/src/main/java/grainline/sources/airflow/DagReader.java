@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * literals, both sides of an {@code if}, and the file's own functions. Nothing is imported or run.
  */
 final class DagReader implements PythonExpression.Scope {
-  private static final int MOST_STEPS = 50_000;
+  private static final int MAX_STEPS = 50_000;
   private static final int DEEPEST = 8;
 
   private static final Pattern MESSAGES =
@@ -65,7 +65,7 @@ final class DagReader implements PythonExpression.Scope {
                         function.settings().line()));
               }
             });
-    if (reader.steps > MOST_STEPS) {
+    if (reader.steps > MAX_STEPS) {
       throw new BadFileException("its loops are too long to follow", 1);
     }
     return reader.builder.dags();
@@ -75,7 +75,7 @@ final class DagReader implements PythonExpression.Scope {
     List<Token> decorator = List.of();
     for (Statement statement : block) {
       List<Token> tokens = statement.tokens();
-      if (++steps > MOST_STEPS) {
+      if (++steps > MAX_STEPS) {
         return;
       }
       switch (tokens.getFirst().kind() == PythonLines.Kind.CODE ? tokens.getFirst().text() : "") {
@@ -192,7 +192,7 @@ final class DagReader implements PythonExpression.Scope {
                   ? parts.get(i)
                   : PythonExpression.UNKNOWN);
     }
-    if (++steps <= MOST_STEPS) {
+    if (++steps <= MAX_STEPS) {
       work.run();
     }
   }

@@ -35,21 +35,21 @@ final class DbtTasks {
           Set.of(NodeType.MODEL, NodeType.SEED, NodeType.SNAPSHOT));
 
   private final Snapshot snapshot;
-  private final LinkContext estate;
+  private final LinkContext linking;
   private final List<Node> projects;
   private final Map<String, List<String>> parents = new HashMap<>();
   private final Map<String, List<String>> children = new HashMap<>();
 
   record Selectors(Yaml list) {}
 
-  DbtTasks(Snapshot snapshot, LinkContext estate) {
+  DbtTasks(Snapshot snapshot, LinkContext linking) {
     this.snapshot = snapshot;
-    this.estate = estate;
+    this.linking = linking;
     projects =
-        estate.nodes().stream()
+        linking.nodes().stream()
             .filter(node -> node.type() == NodeType.PROJECT && !node.isInstalled())
             .toList();
-    for (Edge edge : estate.edges()) {
+    for (Edge edge : linking.edges()) {
       if (edge.kind() == EdgeKind.READS) {
         parents.computeIfAbsent(edge.to(), id -> new ArrayList<>()).add(edge.from());
         children.computeIfAbsent(edge.from(), id -> new ArrayList<>()).add(edge.to());
@@ -85,7 +85,7 @@ final class DbtTasks {
     boolean sure = chosen.size() == 1 && !call.exclude().contains(PythonExpression.UNKNOWN);
     Set<String> ids = chosen.stream().map(Node::id).collect(Collectors.toSet());
     List<Node> nodes =
-        estate.definitions().stream()
+        linking.definitions().stream()
             .filter(found -> ids.contains(found.project()) || found.node().isInstalled())
             .map(Definition::node)
             .toList();
@@ -103,7 +103,7 @@ final class DbtTasks {
           .unmatched()
           .forEach(
               term ->
-                  estate.add(
+                  linking.add(
                       new Problem(
                           job,
                           LinkContext.UNRESOLVED,
@@ -121,7 +121,7 @@ final class DbtTasks {
                       && !node.attribute("materialized").equals("ephemeral"))
           .forEach(
               node ->
-                  estate.link(
+                  linking.link(
                       job,
                       node.id(),
                       EdgeKind.LOADS,
@@ -143,7 +143,7 @@ final class DbtTasks {
             .filter(snapshot::exists)
             .flatMap(
                 path ->
-                    estate
+                    linking
                         .read(
                             path,
                             Selectors.class,
@@ -155,7 +155,7 @@ final class DbtTasks {
   }
 
   private void unknown(String job, Location at, String reason) {
-    estate.add(
+    linking.add(
         new Problem(
             job,
             "unknown_selection",

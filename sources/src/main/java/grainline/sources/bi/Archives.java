@@ -12,7 +12,7 @@ import java.util.zip.ZipInputStream;
 
 /** Reads entries of a zip file into memory. Nothing is ever written to disk. */
 public final class Archives {
-  private static final int MOST_BYTES = 128 << 20;
+  private static final int MAX_BYTES = 128 << 20;
 
   private Archives() {}
 
@@ -28,7 +28,7 @@ public final class Archives {
       Snapshot snapshot, String path, Predicate<String> wanted, int most, boolean keep)
       throws IOException {
     Map<String, byte[]> entries = new TreeMap<>();
-    int left = MOST_BYTES;
+    int left = MAX_BYTES;
     // Old archivers write names in a code page, and this one can hold any byte.
     try (ZipInputStream zip =
         new ZipInputStream(snapshot.open(path), StandardCharsets.ISO_8859_1)) {

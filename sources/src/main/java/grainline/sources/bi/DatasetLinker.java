@@ -31,7 +31,7 @@ final class DatasetLinker {
       Pattern.compile(
           "(?i)(SUM|MIN|MAX|AVG|AVERAGE|COUNTD|DISTINCTCOUNT)\\s*\\(\\s*('[^']*'|\\w*)\\[[^]]*]\\s*\\)");
 
-  private final LinkContext estate;
+  private final LinkContext linking;
   private final String tool;
   private final Map<String, Linked> byKey = new LinkedHashMap<>();
 
@@ -63,8 +63,8 @@ final class DatasetLinker {
     }
   }
 
-  DatasetLinker(LinkContext estate, String tool, List<Dataset> datasets) {
-    this.estate = estate;
+  DatasetLinker(LinkContext linking, String tool, List<Dataset> datasets) {
+    this.linking = linking;
     this.tool = tool;
     Set<String> paths = new HashSet<>();
     for (Dataset dataset : datasets) {
@@ -93,14 +93,14 @@ final class DatasetLinker {
     for (Linked linked : byKey.values()) {
       String parent = linked.dataset().parent();
       if (byKey.containsKey(parent)) {
-        estate.link(
+        linking.link(
             byKey.get(parent).id(),
             linked.id(),
             EdgeKind.OVER,
             linked.dataset().at(),
             Strength.ASSUMED);
       } else if (!parent.isEmpty()) {
-        estate.add(
+        linking.add(
             new Problem(
                 linked.id(),
                 LinkContext.UNRESOLVED,
@@ -135,7 +135,7 @@ final class DatasetLinker {
                 NodeType.DERIVED_TABLE,
                 linked.path() + (dataset.origins().size() == 1 ? "" : "." + origin.alias()));
         DerivedTables.define(
-            estate,
+            linking,
             new Draft(id, NodeType.DERIVED_TABLE, dataset.name() + " SQL", origin.at())
                 .with("type", tool + " query")
                 .node(),
@@ -146,13 +146,13 @@ final class DatasetLinker {
       } else {
         table =
             name.isOutsideSql()
-                ? estate.mention(name, origin.at())
-                : estate.need(name, linked.id(), origin.at());
+                ? linking.mention(name, origin.at())
+                : linking.need(name, linked.id(), origin.at());
       }
       linked.tables().put(origin.alias(), table);
-      estate.link(table.id(), linked.id(), EdgeKind.OVER, origin.at(), table.strength());
+      linking.link(table.id(), linked.id(), EdgeKind.OVER, origin.at(), table.strength());
       if (!dataset.doubt().isEmpty()) {
-        estate.link(
+        linking.link(
             new Address(table.id(), Address.ANY_COLUMN).id(),
             linked.id(),
             EdgeKind.UNKNOWN,
@@ -161,7 +161,7 @@ final class DatasetLinker {
       }
     }
     if (!dataset.doubt().isEmpty()) {
-      estate.add(
+      linking.add(
           new Problem(
               linked.id(),
               dataset.origins().isEmpty() ? LinkContext.UNRESOLVED : "unsupported_step",
@@ -172,14 +172,14 @@ final class DatasetLinker {
     dataset
         .choosing()
         .forEach(column -> column(linked, column, linked.id(), EdgeKind.FILTER, dataset.at()));
-    estate.add(
+    linking.add(
         new Draft(linked.id(), NodeType.DATASET, dataset.name(), dataset.at())
             .described(dataset.description())
             .with("type", tool + " dataset")
             .with(
                 Draft.DEFINITION,
                 linked.tables().values().stream()
-                        .flatMap(table -> estate.definition(table.id()).stream())
+                        .flatMap(table -> linking.definition(table.id()).stream())
                         .map(table -> "table " + table.relation())
                         .collect(Collectors.joining("; "))
                     + dataset.choosing().stream()
@@ -211,7 +211,7 @@ final class DatasetLinker {
                     : field.formula().strip().replaceAll("\\s+", " "))
             .with(Draft.SQL, sql)
             .node();
-    if (estate.add(node) && field.measure()) {
+    if (linking.add(node) && field.measure()) {
       String table =
           linked.tables().size() == 1
                   && linked.dataset().choosing().isEmpty()
@@ -219,8 +219,8 @@ final class DatasetLinker {
               ? linked.tables("").getFirst().id()
               : "";
       MeasureMetrics.attach(
-          estate,
-          estate.node(linked.id()).orElseThrow(),
+          linking,
+          linking.node(linked.id()).orElseThrow(),
           table,
           node,
           sql.contains("{") ? "" : sql,
@@ -230,7 +230,7 @@ final class DatasetLinker {
         field.measure()
             ? EdgeKind.AGGREGATE
             : field.formula().isEmpty() ? EdgeKind.COPY : EdgeKind.TRANSFORM;
-    estate.link(linked.id(), id, EdgeKind.OVER, field.at(), Strength.PROVED);
+    linking.link(linked.id(), id, EdgeKind.OVER, field.at(), Strength.PROVED);
     field.columns().forEach(column -> column(linked, column, id, kind, field.at()));
     field.refs().forEach(ref -> refer(ref, id, kind, field.at()));
     if (field.sql()) {
@@ -270,27 +270,27 @@ final class DatasetLinker {
   /** Links the columns of an expression in SQL to what has it. */
   void expression(Linked linked, String sql, String reader, EdgeKind kind, Location at) {
     for (String form : Liquid.forms(sql, parameter -> List.of())) {
-      FieldSql read = FieldSql.of(FieldSql.tidy(form), estate.dialect());
+      FieldSql read = FieldSql.of(FieldSql.tidy(form), linking.dialect());
       for (String column : read.columns()) {
         linked
             .tables("")
             .forEach(
                 table ->
-                    estate.link(
-                        estate.column(table.id(), column), reader, kind, at, table.strength()));
+                    linking.link(
+                        linking.column(table.id(), column), reader, kind, at, table.strength()));
       }
       for (FieldSql.Other other : read.others()) {
         LinkContext.Match table =
-            estate.need(TableSpelling.of("", other.table().parts()), reader, at);
-        estate.link(
-            other.column().isEmpty() ? table.id() : estate.column(table.id(), other.column()),
+            linking.need(TableSpelling.of("", other.table().parts()), reader, at);
+        linking.link(
+            other.column().isEmpty() ? table.id() : linking.column(table.id(), other.column()),
             reader,
             other.column().isEmpty() ? EdgeKind.OVER : kind,
             at,
             table.strength());
       }
       if (!read.fault().isEmpty()) {
-        estate.add(
+        linking.add(
             new Problem(
                 reader,
                 "unsupported_sql",
@@ -301,7 +301,7 @@ final class DatasetLinker {
             .tables("")
             .forEach(
                 table ->
-                    estate.link(
+                    linking.link(
                         new Address(table.id(), Address.ANY_COLUMN).id(),
                         reader,
                         EdgeKind.UNKNOWN,
@@ -319,10 +319,10 @@ final class DatasetLinker {
           tables.size() == 1
               && linked.dataset().doubt().isEmpty()
               && table.strength() != Strength.ASSUMED;
-      estate.link(
+      linking.link(
           sure
-              ? estate.column(table.id(), column.name(), reader, at)
-              : estate.column(table.id(), column.name()),
+              ? linking.column(table.id(), column.name(), reader, at)
+              : linking.column(table.id(), column.name()),
           reader,
           kind,
           at,
@@ -342,7 +342,7 @@ final class DatasetLinker {
             : linked.field(ref.field()).map(linked::id);
     id.ifPresent(
         from ->
-            estate.link(
+            linking.link(
                 from, reader, ref.field().isEmpty() ? EdgeKind.OVER : kind, at, Strength.PROVED));
     return id.isPresent();
   }
@@ -358,7 +358,7 @@ final class DatasetLinker {
     if (!left.id().equals(right.id())) {
       String name = join.left().field() + " to " + right.dataset().name();
       id = Draft.id(NodeType.JOIN, left.path(), name);
-      estate.add(
+      linking.add(
           new Draft(id, NodeType.JOIN, left.dataset().name() + "." + name, join.at())
               .with(Draft.DEFINITION, join.relationship() + "; on " + join.right().field())
               .node());

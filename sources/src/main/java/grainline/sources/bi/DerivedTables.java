@@ -30,7 +30,11 @@ public final class DerivedTables {
    * @param reads the ids of the derived tables that it names by {@link #relation}
    */
   public static void define(
-      LinkContext estate, Node node, List<String> branches, Location at, Collection<String> reads) {
+      LinkContext linking,
+      Node node,
+      List<String> branches,
+      Location at,
+      Collection<String> reads) {
     List<Rendering.Query> queries =
         branches.stream().map(sql -> Rendering.Query.verbatim(sql, at.file(), at.line())).toList();
     List<Problem> problems =
@@ -44,15 +48,15 @@ public final class DerivedTables {
                     "Nothing is wrong with it. What depends on that part is unknown."))
             : List.of();
     Rendering rendering = new Rendering(queries, List.of(), problems, List.of());
-    estate.define(
+    linking.define(
         new Definition(
             node,
             node.id(),
             false,
             relation(node.id()),
-            estate.dialect() == Dialect.ANSI
+            linking.dialect() == Dialect.ANSI
                 ? SqlFilesSource.dialectOf(at.file(), branches.getFirst())
-                : estate.dialect(),
+                : linking.dialect(),
             List.of(),
             false,
             List.of(),

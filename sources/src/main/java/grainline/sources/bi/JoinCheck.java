@@ -32,7 +32,7 @@ public final class JoinCheck {
   /** A GROUP BY with more columns than this mostly carries attributes along. */
   private static final int WIDEST_KEY = 4;
 
-  private final LinkContext estate;
+  private final LinkContext linking;
   private final Map<String, String> digests = new HashMap<>();
   private final Set<List<Object>> told = new HashSet<>();
 
@@ -47,8 +47,8 @@ public final class JoinCheck {
     static final Verdict NONE = new Verdict(List.of(), List.of(), List.of());
   }
 
-  public JoinCheck(LinkContext estate) {
-    this.estate = estate;
+  public JoinCheck(LinkContext linking) {
+    this.linking = linking;
   }
 
   /**
@@ -60,8 +60,8 @@ public final class JoinCheck {
   public void join(String reader, Side left, Side right, String on, String declared, Location at) {
     String key =
         "join:"
-            + Digest.of(on, estate.dialect().name(), digest(left.table()), digest(right.table()));
-    Verdict verdict = estate.cached(key, Verdict.class, () -> analyze(left, right, on));
+            + Digest.of(on, linking.dialect().name(), digest(left.table()), digest(right.table()));
+    Verdict verdict = linking.cached(key, Verdict.class, () -> analyze(left, right, on));
     for (JoinFact fact : verdict.facts()) {
       List<String> near = new ArrayList<>();
       List<String> far = new ArrayList<>();
@@ -74,7 +74,7 @@ public final class JoinCheck {
         continue;
       }
       if (!near.isEmpty()) {
-        estate.add(new LinkContext.Join(reader, left.table(), near, right.table(), far, at));
+        linking.add(new LinkContext.Join(reader, left.table(), near, right.table(), far, at));
       }
       if (right.one()
           && fact.left().repeated() == Risk.BY_DESIGN
@@ -93,11 +93,11 @@ public final class JoinCheck {
       Analysis analysis =
           SqlAnalyzer.analyze(
               "select 1 from l join r on " + on,
-              estate.dialect(),
+              linking.dialect(),
               name ->
                   switch (name.toString()) {
-                    case "l" -> estate.table(left.table()).named("l");
-                    case "r" -> estate.table(right.table()).named("r");
+                    case "l" -> linking.table(left.table()).named("l");
+                    case "r" -> linking.table(right.table()).named("r");
                     default -> Table.unknown(name.toString());
                   });
       return analysis.gaps().isEmpty() && analysis.joins().size() == 1
@@ -124,12 +124,12 @@ public final class JoinCheck {
   }
 
   private static boolean isMeant(Constraint.Unique key) {
-    return key.certainty() != Strength.ASSUMED
-        && (key.certainty() != Strength.PROVED || key.columns().size() <= WIDEST_KEY);
+    return key.strength() != Strength.ASSUMED
+        && (key.strength() != Strength.PROVED || key.columns().size() <= WIDEST_KEY);
   }
 
   private String digest(String table) {
-    return digests.computeIfAbsent(table, id -> Digest.of(estate.table(id).toString()));
+    return digests.computeIfAbsent(table, id -> Digest.of(linking.table(id).toString()));
   }
 
   private void contradict(
@@ -139,7 +139,7 @@ public final class JoinCheck {
             .min(Comparator.comparingInt(key -> key.columns().size()))
             .map(key -> ", whose key is " + String.join(", ", key.columns()))
             .orElse("");
-    estate.add(
+    linking.add(
         new Problem(
             reader,
             CONTRADICTED,
@@ -168,7 +168,7 @@ public final class JoinCheck {
         .findFirst()
         .ifPresent(
             key ->
-                estate.add(
+                linking.add(
                     new Problem(
                         reader,
                         CONTRADICTED,
@@ -180,19 +180,19 @@ public final class JoinCheck {
                             + " is only known to have one row per "
                             + String.join(", ", key.columns())
                             + " ("
-                            + key.certainty().label()
+                            + key.strength().label()
                             + ")",
                         "Make the key from all of those columns: counts and sums across a join rely on it.")));
   }
 
   private List<Constraint.Unique> keys(String table) {
-    return estate.table(table).constraints().stream()
+    return linking.table(table).constraints().stream()
         .filter(Constraint.Unique.class::isInstance)
         .map(Constraint.Unique.class::cast)
         .toList();
   }
 
   private String name(String id) {
-    return estate.node(id).map(found -> found.name()).orElse(id);
+    return linking.node(id).map(found -> found.name()).orElse(id);
   }
 }

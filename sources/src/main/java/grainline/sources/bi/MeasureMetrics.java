@@ -25,10 +25,10 @@ public final class MeasureMetrics {
    * @param reason why there is no such SQL
    */
   public static void attach(
-      LinkContext estate, Node dataset, String table, Node measure, String sql, String reason) {
+      LinkContext linking, Node dataset, String table, Node measure, String sql, String reason) {
     Location at = measure.location();
     String from =
-        estate
+        linking
             .definition(table)
             .filter(found -> found.node().type() != NodeType.DERIVED_TABLE)
             .map(found -> found.relation().toString())
@@ -38,7 +38,7 @@ public final class MeasureMetrics {
             bare(dataset),
             dataset.id(),
             dataset.name().toLowerCase(Locale.ROOT),
-            estate.dialect(),
+            linking.dialect(),
             new SemanticModel.Rows(table, from, dataset.location()),
             "",
             List.of(),
@@ -54,11 +54,11 @@ public final class MeasureMetrics {
             bare(measure),
             dataset.id(),
             measure.name().toLowerCase(Locale.ROOT),
-            estate.dialect(),
+            linking.dialect(),
             calculation,
             List.of());
-    estate.attach(dataset.id(), Semantics.MODEL, model);
-    estate.attach(measure.id(), Semantics.METRIC, metric);
+    linking.attach(dataset.id(), Semantics.MODEL, model);
+    linking.attach(measure.id(), Semantics.METRIC, metric);
   }
 
   /** The graph holds the rest already. */

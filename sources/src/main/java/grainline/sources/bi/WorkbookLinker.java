@@ -16,26 +16,26 @@ import java.util.Set;
 
 /** Adds all that the files of one BI tool define. */
 public final class WorkbookLinker {
-  private final LinkContext estate;
+  private final LinkContext linking;
   private final String tool;
   private final DatasetLinker datasets;
   private final Map<String, String> charts = new HashMap<>();
   private final Map<String, List<String>> joinsTo = new HashMap<>();
   private final Set<String> paths = new HashSet<>();
 
-  private WorkbookLinker(LinkContext estate, String tool, Workbook all) {
-    this.estate = estate;
+  private WorkbookLinker(LinkContext linking, String tool, Workbook all) {
+    this.linking = linking;
     this.tool = tool;
-    this.datasets = new DatasetLinker(estate, tool, all.datasets());
+    this.datasets = new DatasetLinker(linking, tool, all.datasets());
   }
 
-  public static void link(LinkContext estate, String tool, List<Workbook> files) {
+  public static void link(LinkContext linking, String tool, List<Workbook> files) {
     if (files.isEmpty()) {
       return;
     }
     Workbook all = Workbook.of(files);
-    WorkbookLinker linker = new WorkbookLinker(estate, tool, all);
-    JoinCheck check = new JoinCheck(estate);
+    WorkbookLinker linker = new WorkbookLinker(linking, tool, all);
+    JoinCheck check = new JoinCheck(linking);
     for (Workbook.Join join : all.joins()) {
       linker
           .datasets
@@ -62,7 +62,7 @@ public final class WorkbookLinker {
     }
     String id = Draft.id(NodeType.CHART, unique(chart.path(), chart.key(), paths));
     charts.put(chart.key(), id);
-    estate.add(
+    linking.add(
         new Draft(id, NodeType.CHART, chart.name(), chart.at())
             .described(chart.description())
             .with("tool", tool)
@@ -71,7 +71,7 @@ public final class WorkbookLinker {
     for (Workbook.Use use : chart.uses()) {
       DatasetLinker.Linked dataset = datasets.dataset(use.ref()).orElse(null);
       if (dataset == null) {
-        estate.add(
+        linking.add(
             new Problem(
                 id,
                 LinkContext.UNRESOLVED,
@@ -80,10 +80,10 @@ public final class WorkbookLinker {
                 "Export its dataset too."));
         continue;
       }
-      estate.link(dataset.id(), id, EdgeKind.OVER, chart.at(), Strength.PROVED);
+      linking.link(dataset.id(), id, EdgeKind.OVER, chart.at(), Strength.PROVED);
       joinsTo
           .getOrDefault(use.ref().dataset(), List.of())
-          .forEach(join -> estate.link(join, id, EdgeKind.OVER, chart.at(), Strength.DECLARED));
+          .forEach(join -> linking.link(join, id, EdgeKind.OVER, chart.at(), Strength.DECLARED));
       if (!use.sql().isEmpty()) {
         datasets.expression(dataset, use.sql(), id, use.kind(), chart.at());
       } else if (!datasets.refer(
@@ -92,7 +92,7 @@ public final class WorkbookLinker {
               use.kind() == EdgeKind.MENTIONS ? EdgeKind.GROUP : use.kind(),
               chart.at())
           && use.kind() != EdgeKind.MENTIONS) {
-        estate.add(
+        linking.add(
             new Problem(
                 id,
                 "unknown_field",
@@ -109,16 +109,16 @@ public final class WorkbookLinker {
             NodeType.DASHBOARD,
             unique("dashboard " + dashboard.path(), dashboard.at().file(), paths)
                 .substring("dashboard ".length()));
-    estate.add(
+    linking.add(
         new Draft(id, NodeType.DASHBOARD, dashboard.name(), dashboard.at())
             .described(dashboard.description())
             .with("tool", tool)
             .node());
     for (String key : dashboard.charts()) {
       if (charts.containsKey(key)) {
-        estate.link(charts.get(key), id, EdgeKind.READS, dashboard.at(), Strength.PROVED);
+        linking.link(charts.get(key), id, EdgeKind.READS, dashboard.at(), Strength.PROVED);
       } else {
-        estate.add(
+        linking.add(
             new Problem(
                 id,
                 LinkContext.UNRESOLVED,

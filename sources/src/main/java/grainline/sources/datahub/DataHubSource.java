@@ -27,10 +27,10 @@ public final class DataHubSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, LinkContext estate) {
+  public void link(Snapshot snapshot, LinkContext linking) {
     Map<String, Entity> entities = new LinkedHashMap<>();
-    for (String file : estate.files(FileKind.DATAHUB)) {
-      estate
+    for (String file : linking.files(FileKind.DATAHUB)) {
+      linking
           .read(file, Metadata.class, path -> Metadata.parse(snapshot.text(path)))
           .ifPresent(
               metadata ->
@@ -48,7 +48,7 @@ public final class DataHubSource implements Source {
                                   .add(aspect)));
     }
     if (!entities.isEmpty()) {
-      new EntityLinker(estate, entities).link();
+      new EntityLinker(linking, entities).link();
     }
   }
 }

@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
 final class EntityLinker {
   private static final String SYSTEM = "DataHub";
 
-  private final LinkContext estate;
+  private final LinkContext linking;
   private final Map<String, Entity> entities;
   private final Map<String, Optional<String>> ids = new HashMap<>();
   private final Map<String, List<Link>> links = new LinkedHashMap<>();
 
-  EntityLinker(LinkContext estate, Map<String, Entity> entities) {
-    this.estate = estate;
+  EntityLinker(LinkContext linking, Map<String, Entity> entities) {
+    this.linking = linking;
     this.entities = entities;
   }
 
@@ -42,10 +42,10 @@ final class EntityLinker {
                     id -> {
                       boolean feature = Urn.of(urn).type().equals("mlFeature");
                       if (!feature) {
-                        estate.describe(id, new Node.Attribute(DataHubSource.URN, urn));
+                        linking.describe(id, new Node.Attribute(DataHubSource.URN, urn));
                         entity
                             .all(Metadata.Aspect::owners)
-                            .forEach(owner -> estate.own(id, owner(owner)));
+                            .forEach(owner -> linking.own(id, owner(owner)));
                         links
                             .computeIfAbsent(id, key -> new ArrayList<>())
                             .addAll(entity.all(Metadata.Aspect::links));
@@ -66,14 +66,14 @@ final class EntityLinker {
     links.values().removeIf(List::isEmpty);
     links.forEach(
         (id, own) -> {
-          estate.attach(id, DataHubSource.URN, new DataHubSource.Links(id, own));
+          linking.attach(id, DataHubSource.URN, new DataHubSource.Links(id, own));
           String shown =
               own.stream()
                   .filter(link -> link.finding().isEmpty())
                   .map(link -> link.description() + " <" + link.url() + ">")
                   .collect(Collectors.joining(", "));
           if (!shown.isEmpty()) {
-            estate.describe(id, new Node.Attribute("links", shown));
+            linking.describe(id, new Node.Attribute("links", shown));
           }
         });
   }
@@ -89,7 +89,7 @@ final class EntityLinker {
 
   /** Where the workspace has the SQL, its own lineage is newer than a catalog's. */
   private boolean isCompiled(String id) {
-    return estate.definition(id).filter(definition -> definition.body() != null).isPresent();
+    return linking.definition(id).filter(definition -> definition.body() != null).isPresent();
   }
 
   private void edge(String fromUrn, String toUrn, Location at) {
@@ -104,7 +104,7 @@ final class EntityLinker {
             from ->
                 node(toUrn, at)
                     .filter(to -> !to.equals(from) && (kind == EdgeKind.LOADS || !isCompiled(to)))
-                    .ifPresent(to -> estate.link(from, to, kind, at, Strength.DECLARED)));
+                    .ifPresent(to -> linking.link(from, to, kind, at, Strength.DECLARED)));
   }
 
   private void columns(Metadata.Derivation derivation, Location at) {
@@ -121,7 +121,7 @@ final class EntityLinker {
                                   .filter(from -> !from.equals(to))
                                   .ifPresent(
                                       from ->
-                                          estate.link(
+                                          linking.link(
                                               from,
                                               to,
                                               EdgeKind.TRANSFORM,
@@ -134,7 +134,7 @@ final class EntityLinker {
     Urn urn = Urn.of(field);
     return urn.type().equals("schemaField")
         ? node(urn.parts().getFirst(), at)
-            .map(table -> estate.column(table, Urn.column(urn.part(1))))
+            .map(table -> linking.column(table, Urn.column(urn.part(1))))
         : Optional.empty();
   }
 
@@ -153,7 +153,7 @@ final class EntityLinker {
     return switch (urn.type()) {
       // dbt's entity for a table is a sibling of the warehouse's, and is the same thing here.
       case "dataset" ->
-          estate
+          linking
               .mention(
                   TableSpelling.of(urn.part(0).endsWith(":dbt") ? urn.part(1) : text),
                   entity.all(Metadata.Aspect::columns),
@@ -172,7 +172,7 @@ final class EntityLinker {
       case "mlFeatureTable" -> add(NodeType.FEATURE_TABLE, entity, urn.part(1));
       // A feature is known by its table.
       case "mlFeature" -> add(NodeType.FEATURE_TABLE, table(urn.part(0), entity), urn.part(0));
-      case "mlModel" -> MlModels.of(estate, urn.part(1), entity.at());
+      case "mlModel" -> MlModels.of(linking, urn.part(1), entity.at());
       default -> null;
     };
   }
@@ -191,7 +191,7 @@ final class EntityLinker {
   private String add(NodeType type, Entity entity, String... parts) {
     String id = Draft.id(type, parts);
     String name = entity.text(Metadata.Aspect::name);
-    estate.add(
+    linking.add(
         new Draft(id, type, name.isEmpty() ? parts[parts.length - 1] : name, entity.at())
             .described(entity.text(Metadata.Aspect::description))
             .with("tool", parts.length > 1 ? parts[0] : "")

@@ -59,7 +59,7 @@ final class Assembler {
   private final Map<String, Model> models = new HashMap<>();
 
   /** What the definition of a model with a SQL file of its own was made from. */
-  record Model(LoadedProject loaded, Resource resource, List<Definition.Promise> tested) {}
+  record Model(LoadedProject loaded, Resource resource, List<Definition.Stated> tested) {}
 
   Assembler(Inputs inputs, List<LoadedProject> projects, Ids ids) {
     this.inputs = inputs;
@@ -74,14 +74,14 @@ final class Assembler {
       Project project = loaded.project();
       Describer describer = new Describer(loaded);
       project(loaded);
-      Map<String, List<Definition.Promise>> promises = new HashMap<>();
+      Map<String, List<Definition.Stated>> constraints = new HashMap<>();
       GenericTests testMacros = TestConstraints.macros(loaded);
       for (DataTest test : loaded.tests()) {
         test(
             project,
             testMacros,
             test,
-            promises.computeIfAbsent(test.subject().id(), id -> new ArrayList<>()));
+            constraints.computeIfAbsent(test.subject().id(), id -> new ArrayList<>()));
       }
       List<Resource> own =
           project.registry().resources().stream().filter(resource -> !resource.isShared()).toList();
@@ -109,7 +109,7 @@ final class Assembler {
                   && resource.hasSql()
                   && !resource.owner().installed()
                   && countedFiles.add(resource.location().file() + " " + resource.uniqueId());
-          List<Definition.Promise> tested = promises.getOrDefault(resource.id(), List.of());
+          List<Definition.Stated> tested = constraints.getOrDefault(resource.id(), List.of());
           definitions.add(definition(loaded, describer, resource, tested, counted));
           hooks.linkCalls(project, resource, edges);
           if (counted && resource.inlineCode() == null) {
@@ -247,7 +247,7 @@ final class Assembler {
       LoadedProject loaded,
       Describer describer,
       Resource resource,
-      List<Definition.Promise> tested,
+      List<Definition.Stated> tested,
       boolean counted) {
     Project project = loaded.project();
     Map<String, Definition.Dependency> dependencies = new LinkedHashMap<>();
@@ -279,8 +279,8 @@ final class Assembler {
               "a Python model is followed by table, not by column",
               "write it in SQL to follow its columns"));
     }
-    List<Definition.Promise> promises = new ArrayList<>(BuildConstraints.of(project, resource));
-    promises.addAll(tested);
+    List<Definition.Stated> constraints = new ArrayList<>(BuildConstraints.of(project, resource));
+    constraints.addAll(tested);
     Describer.Columns columns = describer.columns(resource);
     boolean hasBody = resource.hasSql() && !file.endsWith(Artifacts.CATALOG);
     return hooks.withRewrites(
@@ -292,7 +292,7 @@ final class Assembler {
             project.target().dialect(),
             columns.list(),
             columns.complete(),
-            promises,
+            constraints,
             List.copyOf(dependencies.values()),
             hasBody ? new ModelBody(loaded, resource) : null,
             new BuildSettings(loaded.renderer(), resource)
@@ -321,10 +321,10 @@ final class Assembler {
   }
 
   private void test(
-      Project project, GenericTests macros, DataTest test, List<Definition.Promise> promises) {
+      Project project, GenericTests macros, DataTest test, List<Definition.Stated> constraints) {
     TestConstraints meaning = new TestConstraints(project, test);
     for (Constraint constraint : meaning.constraints(macros)) {
-      promises.add(new Definition.Promise(constraint, test.location()));
+      constraints.add(new Definition.Stated(constraint, test.location()));
     }
     String id = ids.next(project, NodeType.TEST, test.owner(), test.name());
     List<Node.Attribute> attributes = new ArrayList<>();

@@ -30,7 +30,7 @@ final class BuildConstraints {
   private final Project project;
   private final Resource resource;
   private final Dialect dialect;
-  private final List<Definition.Promise> promises = new ArrayList<>();
+  private final List<Definition.Stated> constraints = new ArrayList<>();
 
   private BuildConstraints(Project project, Resource resource) {
     this.project = project;
@@ -38,7 +38,7 @@ final class BuildConstraints {
     dialect = project.target().dialect();
   }
 
-  static List<Definition.Promise> of(Project project, Resource resource) {
+  static List<Definition.Stated> of(Project project, Resource resource) {
     BuildConstraints found = new BuildConstraints(project, resource);
     Yaml entry = resource.properties().yaml();
     for (Yaml column : entry.get("columns").items()) {
@@ -59,7 +59,7 @@ final class BuildConstraints {
     } else if (resource.materialized().equals("incremental")) {
       found.incremental();
     }
-    return found.promises;
+    return found.constraints;
   }
 
   /** The columns that dbt adds to a snapshot's query, but for any that a private value names. */
@@ -212,10 +212,10 @@ final class BuildConstraints {
     }
   }
 
-  private void replaces(List<String> columns, @Nullable TimeUnit batch, Strength certainty) {
+  private void replaces(List<String> columns, @Nullable TimeUnit batch, Strength strength) {
     if (!columns.isEmpty()) {
       String reason = "each run replaces rows by " + String.join(", ", columns);
-      add(new Constraint.OneRun(columns, batch, certainty, reason), resource.location());
+      add(new Constraint.OneRun(columns, batch, strength, reason), resource.location());
     }
   }
 
@@ -255,6 +255,6 @@ final class BuildConstraints {
   }
 
   private void add(Constraint constraint, Location location) {
-    promises.add(new Definition.Promise(constraint, location));
+    constraints.add(new Definition.Stated(constraint, location));
   }
 }

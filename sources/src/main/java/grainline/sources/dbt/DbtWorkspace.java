@@ -150,12 +150,14 @@ public final class DbtWorkspace {
       draft.setVersion(saved.version(), saved.isLatest());
     }
     loaded.renderer().configure(draft);
-    List<Definition.Promise> promises = new ArrayList<>();
+    List<Definition.Stated> deferredFragments = new ArrayList<>();
     GenericTests testMacros = TestConstraints.macros(loaded);
     for (DataTest test : DataTest.declared(project, draft)) {
       new TestConstraints(project, test)
           .constraints(testMacros)
-          .forEach(constraint -> promises.add(new Definition.Promise(constraint, test.location())));
+          .forEach(
+              constraint ->
+                  deferredFragments.add(new Definition.Stated(constraint, test.location())));
     }
     LoadedProject fromText =
         new LoadedProject(
@@ -169,7 +171,7 @@ public final class DbtWorkspace {
             List.of(),
             List.of());
     return new Assembler(inputs, projects, ids)
-        .definition(fromText, new Describer(loaded), draft, promises, false);
+        .definition(fromText, new Describer(loaded), draft, deferredFragments, false);
   }
 
   /**

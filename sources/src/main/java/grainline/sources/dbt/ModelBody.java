@@ -157,7 +157,7 @@ record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeat
                           problem.location(),
                           problem.message()
                               + "; the manifest's SQL is not used, as it was compiled from other code or vars",
-                          problem.mend()))
+                          problem.help()))
               .toList();
       return ours.with(ours.queries(), List.of(), problems);
     }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ModelEdits implements Rereading {
   /** Past this, a whole reading gives later edits a nearer starting point. */
-  private static final int MOST_EDITS = 50;
+  private static final int MAX_EDITS = 50;
 
   private final Inputs inputs;
   private final Assembler assembler;
@@ -59,7 +59,7 @@ final class ModelEdits implements Rereading {
       return Optional.empty();
     }
     now.entrySet().removeIf(file -> file.getValue().equals(versions.get(file.getKey())));
-    if (now.size() > MOST_EDITS) {
+    if (now.size() > MAX_EDITS) {
       return Optional.empty();
     }
     Inputs later = new Inputs(snapshot, inputs.settings(), cache);

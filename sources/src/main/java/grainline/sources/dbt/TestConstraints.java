@@ -150,7 +150,7 @@ final class TestConstraints {
                   new Constraint.Unique(
                       key.columns(),
                       strict && columns.size() == written.size(),
-                      key.certainty(),
+                      key.strength(),
                       key.reason()));
     }
     boolean holds =
@@ -199,7 +199,7 @@ final class TestConstraints {
   }
 
   /** What the published test of its name checks. */
-  private List<Constraint> named(Strength certainty, String caveat) {
+  private List<Constraint> named(Strength strength, String caveat) {
     String reason =
         test.macro()
             + " test on "
@@ -211,7 +211,7 @@ final class TestConstraints {
                     : " (" + String.join(", ", columns) + ")")
             + caveat;
     if (test.macro().equals("mutually_exclusive_ranges")) {
-      return windows(certainty, reason);
+      return windows(strength, reason);
     }
     if (columns.isEmpty()) {
       return List.of();
@@ -224,14 +224,14 @@ final class TestConstraints {
           "expect_column_values_to_be_unique",
           "unique_combination_of_columns",
           "expect_compound_columns_to_be_unique" ->
-          found.add(new Constraint.Unique(columns, isStrict(), certainty, reason));
+          found.add(new Constraint.Unique(columns, isStrict(), strength, reason));
       case "primary_key" -> {
-        found.add(new Constraint.Unique(columns, true, certainty, reason));
-        columns.forEach(column -> found.add(new Constraint.NotNull(column, certainty, reason)));
+        found.add(new Constraint.Unique(columns, true, strength, reason));
+        columns.forEach(column -> found.add(new Constraint.NotNull(column, strength, reason)));
       }
       case "not_null", "expect_column_values_to_not_be_null" -> {
         if (only != null) {
-          found.add(new Constraint.NotNull(only, certainty, reason));
+          found.add(new Constraint.NotNull(only, strength, reason));
         }
       }
       case "accepted_values",
@@ -239,7 +239,7 @@ final class TestConstraints {
           "expect_column_distinct_values_to_be_in_set" -> {
         List<String> values = texts(test.macro().startsWith("accepted") ? "values" : "value_set");
         if (only != null && !values.isEmpty() && !values.equals(List.of(""))) {
-          found.add(new Constraint.Values(only, values, certainty, reason));
+          found.add(new Constraint.Values(only, values, strength, reason));
         }
       }
       case "relationships", "relationships_where", "foreign_key" -> {
@@ -248,7 +248,7 @@ final class TestConstraints {
             && parentColumns().size() == columns.size()
             && (only != null || test.column().isEmpty())) {
           found.add(
-              new Constraint.References(columns, parent.id(), parentColumns(), certainty, reason));
+              new Constraint.References(columns, parent.id(), parentColumns(), strength, reason));
         }
       }
       default -> {}
@@ -256,7 +256,7 @@ final class TestConstraints {
     return found;
   }
 
-  private List<Constraint> windows(Strength certainty, String reason) {
+  private List<Constraint> windows(Strength strength, String reason) {
     List<String> bounds =
         ColumnNames.all(
             List.of(argument("lower_bound_column").text(), argument("upper_bound_column").text()),
@@ -267,6 +267,6 @@ final class TestConstraints {
         ? List.of()
         : List.of(
             new Constraint.DisjointWindows(
-                partition, bounds.getFirst(), bounds.getLast(), "", certainty, reason));
+                partition, bounds.getFirst(), bounds.getLast(), "", strength, reason));
   }
 }

@@ -39,10 +39,10 @@ public final class IngestionSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, LinkContext estate) {
+  public void link(Snapshot snapshot, LinkContext linking) {
     List<Sync> fivetran =
         read(
-            estate,
+            linking,
             FileKind.FIVETRAN,
             file -> Fivetran.parse(JsonTree.parse(snapshot.text(file)), file));
     for (Sync sync : fivetran) {
@@ -55,24 +55,24 @@ public final class IngestionSource implements Source {
                           && (sync.schema() + "_").startsWith(other.schema() + "_"))
               .max(Comparator.comparingInt(other -> other.schema().length()))
               .orElse(sync);
-      link(estate, "Fivetran", sync, sync.system().isEmpty() ? details : sync);
+      link(linking, "Fivetran", sync, sync.system().isEmpty() ? details : sync);
     }
     read(
-            estate,
+            linking,
             FileKind.AIRBYTE,
             file -> Airbyte.parse(JsonTree.parseAll(snapshot.text(file)), file))
-        .forEach(sync -> link(estate, "Airbyte", sync, sync));
+        .forEach(sync -> link(linking, "Airbyte", sync, sync));
   }
 
   private static List<Sync> read(
-      LinkContext estate, FileKind kind, LinkContext.Parser<Sync.All> parser) {
-    return estate.files(kind).stream()
-        .flatMap(path -> estate.read(path, Sync.All.class, parser).stream())
+      LinkContext linking, FileKind kind, LinkContext.Parser<Sync.All> parser) {
+    return linking.files(kind).stream()
+        .flatMap(path -> linking.read(path, Sync.All.class, parser).stream())
         .flatMap(all -> all.syncs().stream())
         .toList();
   }
 
-  private static void link(LinkContext estate, String tool, Sync sync, Sync details) {
+  private static void link(LinkContext linking, String tool, Sync sync, Sync details) {
     String name = details.system().isEmpty() ? details.schema() : details.system();
     if (name.isEmpty()) {
       return;
@@ -81,8 +81,8 @@ public final class IngestionSource implements Source {
     String connection = details.schema().isEmpty() ? key : details.schema();
     String system = Draft.id(NodeType.SYSTEM, key);
     String job = Draft.id(NodeType.JOB, tool.toLowerCase(Locale.ROOT), connection);
-    estate.add(new Draft(system, NodeType.SYSTEM, name, sync.at()).node());
-    estate.add(
+    linking.add(new Draft(system, NodeType.SYSTEM, name, sync.at()).node());
+    linking.add(
         new Draft(job, NodeType.JOB, tool.toLowerCase(Locale.ROOT) + "." + connection, details.at())
             .with("tool", tool)
             .with(CONNECTION, details.id())
@@ -92,7 +92,7 @@ public final class IngestionSource implements Source {
     for (Run.Status status : List.of(Run.Status.SUCCEEDED, Run.Status.FAILED)) {
       String time = status == Run.Status.FAILED ? sync.failed() : sync.succeeded();
       if (!time.isEmpty()) {
-        estate.add(
+        linking.add(
             new Run(
                 job + ":" + time,
                 tool.toLowerCase(Locale.ROOT),
@@ -107,7 +107,7 @@ public final class IngestionSource implements Source {
                 sync.at().file()));
       }
     }
-    List<Definition> home = home(estate, key, sync);
+    List<Definition> home = home(linking, key, sync);
     for (Sync.Stream stream : sync.streams()) {
       Location at = new Location(sync.at().file(), stream.line());
       String id = Draft.id(NodeType.STREAM, connection, stream.name().toLowerCase(Locale.ROOT));
@@ -127,7 +127,7 @@ public final class IngestionSource implements Source {
               .with("sync mode", stream.mode())
               .with(LinkContext.AS_OF, sync.asOf())
               .node();
-      estate.define(
+      linking.define(
           new Definition(
               node,
               system,
@@ -139,34 +139,34 @@ public final class IngestionSource implements Source {
               List.of(),
               List.of(),
               null));
-      estate.link(system, id, EdgeKind.LOADS, at, Strength.DECLARED);
-      land(estate, id, stream, job, target(estate, key, stream, home, at), at);
+      linking.link(system, id, EdgeKind.LOADS, at, Strength.DECLARED);
+      land(linking, id, stream, job, target(linking, key, stream, home, at), at);
     }
   }
 
   private static void land(
-      LinkContext estate,
+      LinkContext linking,
       String id,
       Sync.Stream stream,
       String job,
       LinkContext.Match table,
       Location at) {
-    estate.link(job, table.id(), EdgeKind.LOADS, at, table.strength());
-    estate.link(id, table.id(), EdgeKind.OVER, at, table.strength());
+    linking.link(job, table.id(), EdgeKind.LOADS, at, table.strength());
+    linking.link(id, table.id(), EdgeKind.OVER, at, table.strength());
     Set<String> listed = new TreeSet<>();
     for (Sync.Column column : stream.columns()) {
       listed.add(column.name().toLowerCase(Locale.ROOT));
       if (!column.target().isEmpty()) {
         listed.add(column.target().toLowerCase(Locale.ROOT));
-        estate.link(
-            estate.column(id, column.name()),
-            estate.column(table.id(), column.target()),
+        linking.link(
+            linking.column(id, column.name()),
+            linking.column(table.id(), column.target()),
             column.hashed() ? EdgeKind.TRANSFORM : EdgeKind.COPY,
             new Location(at.file(), column.line()),
             table.strength());
       }
     }
-    estate.add(
+    linking.add(
         new Star(
             id,
             table.id(),
@@ -179,13 +179,13 @@ public final class IngestionSource implements Source {
    * The sources that a sync which names no schema may land in: those of the schemas that have the
    * system's name, or else of the one schema that has most of its streams.
    */
-  private static List<Definition> home(LinkContext estate, String system, Sync sync) {
+  private static List<Definition> home(LinkContext linking, String system, Sync sync) {
     Set<String> tables =
         sync.streams().stream()
             .map(stream -> stream.table().toLowerCase(Locale.ROOT))
             .collect(Collectors.toSet());
     List<Definition> sources =
-        estate.definitions().stream()
+        linking.definitions().stream()
             .filter(
                 source -> source.node().type() == NodeType.SOURCE && tables.contains(table(source)))
             .toList();
@@ -216,14 +216,14 @@ public final class IngestionSource implements Source {
 
   /** The raw table. It is never a model, though one may have its name. */
   private static LinkContext.Match target(
-      LinkContext estate, String system, Sync.Stream stream, List<Definition> home, Location at) {
+      LinkContext linking, String system, Sync.Stream stream, List<Definition> home, Location at) {
     TableSpelling name =
         TableSpelling.of(
             "", List.of(stream.schema().isEmpty() ? system : stream.schema(), stream.table()));
     Optional<LinkContext.Match> found =
-        estate
+        linking
             .find(name)
-            .filter(match -> estate.definition(match.id()).map(Definition::body).isEmpty());
+            .filter(match -> linking.definition(match.id()).map(Definition::body).isEmpty());
     if (found.isPresent()) {
       return found.get();
     }
@@ -233,13 +233,13 @@ public final class IngestionSource implements Source {
       return new LinkContext.Match(fitting.getFirst().id(), Strength.ASSUMED);
     }
     String id = NodeType.TABLE.id(name.name().toString());
-    estate.define(
+    linking.define(
         new Definition(
             new Draft(id, NodeType.TABLE, name.name().toString(), at).node(),
             "",
             false,
             name.name(),
-            estate.dialect(),
+            linking.dialect(),
             List.of(),
             false,
             List.of(),

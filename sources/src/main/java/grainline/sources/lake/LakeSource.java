@@ -66,7 +66,7 @@ public final class LakeSource implements Source {
                 "bad_pipeline",
                 new Location(file, e.line()),
                 e.reason(),
-                "Until that is mended, none of this file applies."));
+                "Until that is fixed, none of this file applies."));
       } catch (UncheckedIOException e) {
         problems.add(Problem.unreadable(file));
       }
@@ -75,7 +75,7 @@ public final class LakeSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, LinkContext estate) {
+  public void link(Snapshot snapshot, LinkContext linking) {
     pipelines(snapshot, new ArrayList<>())
         .forEach(
             (file, pipeline) ->
@@ -83,15 +83,15 @@ public final class LakeSource implements Source {
                     .stages()
                     .forEach(
                         stage ->
-                            stage.checks().forEach(check -> place(check, stage, file, estate))));
+                            stage.checks().forEach(check -> place(check, stage, file, linking))));
   }
 
   /** The columns that an expression seems to use, or none if the table's are not all known. */
-  private static List<String> named(String expression, String id, LinkContext estate) {
+  private static List<String> named(String expression, String id, LinkContext linking) {
     String text = expression.toLowerCase(Locale.ROOT);
-    return estate.table(id).open()
+    return linking.table(id).open()
         ? List.of()
-        : estate.table(id).columns().stream()
+        : linking.table(id).columns().stream()
             .map(column -> column.name())
             .filter(
                 name ->
@@ -102,7 +102,7 @@ public final class LakeSource implements Source {
             .toList();
   }
 
-  private static void place(Check check, Stage stage, String file, LinkContext estate) {
+  private static void place(Check check, Stage stage, String file, LinkContext linking) {
     Location at = new Location(file, check.line());
     // An id has no room for an expression's punctuation.
     String id =
@@ -115,26 +115,27 @@ public final class LakeSource implements Source {
                 + Digest.of(check.name(), "" + check.warning()).substring(0, 8));
     List<Node.Attribute> severity =
         List.of(new Node.Attribute("severity", check.warning() ? "warning" : "error"));
-    if (!estate.add(new Node(id, NodeType.TEST, check.name(), at, "", List.of(), severity))) {
+    if (!linking.add(new Node(id, NodeType.TEST, check.name(), at, "", List.of(), severity))) {
       return;
     }
     Function<String, String> find =
         name ->
-            stage.loads() ? Layers.silver(name) : estate.need(TableSpelling.of(name), id, at).id();
+            stage.loads() ? Layers.silver(name) : linking.need(TableSpelling.of(name), id, at).id();
     String table = find.apply(stage.name());
-    estate.attach(
+    linking.attach(
         id,
         PlacedCheck.ATTACHMENT,
         new PlacedCheck(table, check.to().isEmpty() ? "" : find.apply(check.to()), check, at));
     List<String> columns =
         check.kind() == Check.Kind.EXPRESSION
-            ? named(check.values().getFirst(), table, estate)
+            ? named(check.values().getFirst(), table, linking)
             : check.columns();
     if (columns.isEmpty()) {
-      estate.link(table, id, EdgeKind.TESTS, at, Strength.DECLARED);
+      linking.link(table, id, EdgeKind.TESTS, at, Strength.DECLARED);
     }
     for (String column : columns) {
-      estate.link(estate.column(table, column, id, at), id, EdgeKind.TESTS, at, Strength.DECLARED);
+      linking.link(
+          linking.column(table, column, id, at), id, EdgeKind.TESTS, at, Strength.DECLARED);
     }
   }
 }

@@ -68,7 +68,7 @@ public final class Layers {
               bronze));
       reads.add(new Definition.Dependency(all.getLast().id(), at));
     }
-    all.add(table("silver", stage.description(), promises(), reads, silverSql(feed)));
+    all.add(table("silver", stage.description(), constraints(), reads, silverSql(feed)));
     return all;
   }
 
@@ -107,7 +107,7 @@ public final class Layers {
   private Definition table(
       String layer,
       String description,
-      List<Definition.Promise> promises,
+      List<Definition.Stated> constraints,
       List<Definition.Dependency> reads,
       Lines sql) {
     String name = layer + "." + stage.name();
@@ -132,7 +132,7 @@ public final class Layers {
         Dialect.SPARK,
         List.of(),
         false,
-        promises,
+        constraints,
         reads,
         upstream -> rendering);
   }
@@ -192,8 +192,8 @@ public final class Layers {
   }
 
   /** Only a check that keeps a table from being published says something of all its rows. */
-  private List<Definition.Promise> promises() {
-    List<Definition.Promise> promises = new ArrayList<>();
+  private List<Definition.Stated> constraints() {
+    List<Definition.Stated> constraints = new ArrayList<>();
     for (Check check : stage.checks()) {
       String reason = "check " + check.name() + " of silver." + stage.name();
       List<String> columns = lower(check.columns());
@@ -209,13 +209,13 @@ public final class Layers {
             case RANGE, EXPRESSION, MIN_ROWS, FRESHNESS -> null;
           };
       if (constraint != null && !check.warning() && check.where().isEmpty()) {
-        promises.add(new Definition.Promise(constraint, new Location(file, check.line())));
+        constraints.add(new Definition.Stated(constraint, new Location(file, check.line())));
       }
     }
     Feed feed = stage.feed();
     if (feed != null && !feed.deduplicate().isEmpty() && stage.sql().isEmpty()) {
-      promises.add(
-          new Definition.Promise(
+      constraints.add(
+          new Definition.Stated(
               new Constraint.Unique(
                   feed.deduplicate(),
                   false,
@@ -223,7 +223,7 @@ public final class Layers {
                   "the load deduplicates silver." + stage.name()),
               new Location(file, stage.line())));
     }
-    return promises;
+    return constraints;
   }
 
   private static List<String> lower(List<String> names) {

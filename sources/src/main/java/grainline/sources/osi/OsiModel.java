@@ -25,14 +25,14 @@ final class OsiModel {
   private final Dialect dialect;
   private final String layer;
 
-  OsiModel(String file, Yaml model, LinkContext estate) {
+  OsiModel(String file, Yaml model, LinkContext linking) {
     this.file = file;
     this.model = model;
-    dialect = estate.dialect();
+    dialect = linking.dialect();
     String name = name(model);
     String first =
         model.get("datasets").items().stream().findFirst().map(OsiModel::name).orElse("");
-    boolean taken = estate.node(NodeType.SEMANTIC_MODEL.id(name + "." + first)).isPresent();
+    boolean taken = linking.node(NodeType.SEMANTIC_MODEL.id(name + "." + first)).isPresent();
     layer = taken ? name + "@" + file.replace('.', '_') : name;
   }
 

@@ -28,17 +28,17 @@ public final class OsiSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, LinkContext estate) {
+  public void link(Snapshot snapshot, LinkContext linking) {
     for (String path : snapshot.files()) {
       if (watches(path)) {
         Yaml models =
-            estate
+            linking
                 .read(path, Document.class, file -> parse(file, snapshot.text(file)))
                 .map(Document::root)
                 .orElse(Yaml.ABSENT)
                 .get("semantic_model");
         for (Yaml model : models.isMap() ? List.of(models) : models.items()) {
-          estate.add(new OsiModel(path, model, estate).read());
+          linking.add(new OsiModel(path, model, linking).read());
         }
       }
     }

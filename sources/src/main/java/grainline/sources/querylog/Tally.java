@@ -18,9 +18,9 @@ import java.util.regex.Pattern;
 /** Counts the runs in a log by the shape of their statements. No value is kept. */
 public final class Tally {
   /** The shapes kept of one log: those that ran most often. */
-  public static final int MOST_SHAPES = 2000;
+  public static final int MAX_SHAPES = 2000;
 
-  private static final int MOST_USERS = 5;
+  private static final int MAX_USERS = 5;
   private static final Pattern OWN_WORK =
       Pattern.compile("\"app\"\\s*:\\s*\"dbt\"|/\\*\\s*grainline");
   private static final Pattern READS_ROWS = Pattern.compile("(?i)\\b(from|using)\\b");
@@ -72,7 +72,7 @@ public final class Tally {
           List<String> users =
               shape.users.entrySet().stream()
                   .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-                  .limit(MOST_USERS)
+                  .limit(MAX_USERS)
                   .map(Map.Entry::getKey)
                   .toList();
           queries.add(new LoggedQuery(entry.getKey(), dialect, shape.runs, users, origin));
@@ -82,7 +82,7 @@ public final class Tally {
       }
     }
     queries.sort(Comparator.comparingLong(LoggedQuery::runs).reversed());
-    int kept = Math.min(MOST_SHAPES, queries.size());
+    int kept = Math.min(MAX_SHAPES, queries.size());
     return new Result(
         List.copyOf(queries.subList(0, kept)), unread + unparsed, queries.size() - kept);
   }

@@ -38,17 +38,17 @@ public final class DbtRunsSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, LinkContext estate) {
+  public void link(Snapshot snapshot, LinkContext linking) {
     List<Run> runs = new ArrayList<>();
     for (FileKind kind : List.of(FileKind.DBT_RUN_RESULTS, FileKind.DBT_FRESHNESS)) {
-      for (String path : estate.files(kind)) {
-        estate
+      for (String path : linking.files(kind)) {
+        linking
             .read(path, Results.class, file -> parse(snapshot, file))
             .ifPresent(results -> runs.addAll(results.runs()));
       }
     }
     Map<String, String> tested = new HashMap<>();
-    for (Edge edge : runs.isEmpty() ? List.<Edge>of() : estate.edges()) {
+    for (Edge edge : runs.isEmpty() ? List.<Edge>of() : linking.edges()) {
       if (edge.kind() == EdgeKind.TESTS) {
         tested.putIfAbsent(edge.to(), Address.of(edge.from()).node());
       }
@@ -62,11 +62,11 @@ public final class DbtRunsSource implements Source {
                   id, tested.getOrDefault(id.replaceFirst("\\.[0-9a-f]{10}$", ""), ""))
               : Stream.of(
                       id, id.replaceFirst("\\.v(\\w+)$", "_v$1"), id.replaceFirst("\\.v\\w+$", ""))
-                  .filter(each -> estate.node(each).isPresent())
+                  .filter(each -> linking.node(each).isPresent())
                   .findFirst()
                   .orElse(id);
       if (!node.isEmpty()) {
-        estate.add(
+        linking.add(
             new Run(
                 run.key(),
                 run.system(),

@@ -29,7 +29,7 @@ final class JobLinker {
   private static final Pattern FEATURE_STORE =
       Pattern.compile("(?i)(feast|tecton|hopsworks|feature.?store).*");
 
-  private final LinkContext estate;
+  private final LinkContext linking;
   private final Map<Events.Name, LinkContext.Match> known = new HashMap<>();
 
   /** An event and its file. */
@@ -43,8 +43,8 @@ final class JobLinker {
     }
   }
 
-  JobLinker(LinkContext estate) {
-    this.estate = estate;
+  JobLinker(LinkContext linking) {
+    this.linking = linking;
   }
 
   /** Outputs get their nodes first, since it is their events that list their columns. */
@@ -81,15 +81,15 @@ final class JobLinker {
         Stream.of(
                 Draft.id(NodeType.JOB, "airflow", job.name()),
                 Draft.id(NodeType.DAG, "airflow", job.name()))
-            .filter(each -> estate.node(each).isPresent())
+            .filter(each -> linking.node(each).isPresent())
             .findFirst()
             .orElse(Draft.id(NodeType.JOB, job.namespace(), job.name()));
-    if (estate.add(
+    if (linking.add(
         new Draft(id, NodeType.JOB, job.name(), current.getFirst().at())
             .described(job.description())
             .with("tool", SYSTEM)
             .node())) {
-      job.owners().forEach(owner -> estate.own(id, new Owner(owner, "", SYSTEM)));
+      job.owners().forEach(owner -> linking.own(id, new Owner(owner, "", SYSTEM)));
     }
     edges(id, current);
     for (Report report : reports) {
@@ -109,7 +109,7 @@ final class JobLinker {
                           .map(node -> new Run.Output(node, output.rows()))
                           .stream())
               .toList();
-      estate.add(
+      linking.add(
           new Run(
               key,
               "openlineage",
@@ -136,7 +136,7 @@ final class JobLinker {
         .assertions()
         .forEach(
             (name, held) ->
-                estate.add(
+                linking.add(
                     new Run(
                         run + ":" + node + ":" + name,
                         "openlineage",
@@ -153,7 +153,7 @@ final class JobLinker {
 
   private Optional<String> found(Events.Name name) {
     return Optional.ofNullable(known.get(name))
-        .or(() -> estate.find(name.spelling()))
+        .or(() -> linking.find(name.spelling()))
         .map(LinkContext.Match::id);
   }
 
@@ -171,22 +171,22 @@ final class JobLinker {
     Set<String> written = new HashSet<>();
     for (Events.Dataset output : outputs) {
       LinkContext.Match table = node(output, at);
-      estate.link(job, table.id(), EdgeKind.LOADS, at, observed(table));
+      linking.link(job, table.id(), EdgeKind.LOADS, at, observed(table));
       // Where the workspace has the SQL, that says more than an event does.
-      if (estate.definition(table.id()).map(Definition::body).isPresent()) {
+      if (linking.definition(table.id()).map(Definition::body).isPresent()) {
         continue;
       }
       written.add(table.id());
-      boolean relation = estate.definition(table.id()).isPresent();
+      boolean relation = linking.definition(table.id()).isPresent();
       for (Events.Feed feed : output.feeds()) {
         LinkContext.Match from =
-            known.computeIfAbsent(feed.dataset(), name -> estate.mention(name.spelling(), at));
+            known.computeIfAbsent(feed.dataset(), name -> linking.mention(name.spelling(), at));
         traced.add(table.id());
-        estate.link(
-            estate.column(from.id(), feed.column()),
+        linking.link(
+            linking.column(from.id(), feed.column()),
             feed.into().isEmpty() || !relation
                 ? table.id()
-                : estate.column(table.id(), feed.into()),
+                : linking.column(table.id(), feed.into()),
             feed.kind(),
             at,
             observed(from));
@@ -197,14 +197,14 @@ final class JobLinker {
       EdgeKind kind =
           !written.isEmpty() && traced.containsAll(written) ? EdgeKind.OVER : EdgeKind.READS;
       if (!written.contains(input.id())) {
-        estate.link(input.id(), job, kind, at, observed(input));
+        linking.link(input.id(), job, kind, at, observed(input));
         if (kind == EdgeKind.OVER
             && outputs.stream()
                 .flatMap(output -> output.feeds().stream())
                 .allMatch(feed -> feed.kind() == EdgeKind.TRANSFORM)) {
           // Such lineage does not say how columns are used, so it leaves out those that filter and
           // join.
-          estate.link(
+          linking.link(
               new Address(input.id(), Address.ANY_COLUMN).id(),
               job,
               EdgeKind.UNKNOWN,
@@ -213,8 +213,8 @@ final class JobLinker {
         }
         written.stream()
             .sorted()
-            .filter(output -> estate.definition(output).isEmpty())
-            .forEach(output -> estate.link(input.id(), output, kind, at, observed(input)));
+            .filter(output -> linking.definition(output).isEmpty())
+            .forEach(output -> linking.link(input.id(), output, kind, at, observed(input)));
       }
     }
   }
@@ -234,20 +234,20 @@ final class JobLinker {
                 name.name()
                     .replaceFirst("^models?:?/", "")
                     .replaceFirst("/(versions/)?v?\\d+$", "");
-            match = new LinkContext.Match(MlModels.of(estate, model, at), Strength.DECLARED);
+            match = new LinkContext.Match(MlModels.of(linking, model, at), Strength.DECLARED);
           } else if (dataset.type().matches("(?i)FEATURE.*")
               || FEATURE_STORE.matcher(name.namespace()).matches()) {
             match =
                 new LinkContext.Match(
                     Draft.id(NodeType.FEATURE_TABLE, name.name()), Strength.DECLARED);
-            estate.add(
+            linking.add(
                 new Draft(match.id(), NodeType.FEATURE_TABLE, name.name(), at)
                     .with("features", String.join(", ", dataset.columns()))
                     .node());
           } else {
-            match = estate.mention(name.spelling(), dataset.columns(), at);
+            match = linking.mention(name.spelling(), dataset.columns(), at);
           }
-          dataset.owners().forEach(owner -> estate.own(match.id(), new Owner(owner, "", SYSTEM)));
+          dataset.owners().forEach(owner -> linking.own(match.id(), new Owner(owner, "", SYSTEM)));
           return match;
         });
   }

@@ -13,19 +13,19 @@ public final class MlModels {
   /**
    * The id of the model with this name. A dbt exposure of the type {@code ml} may be it already.
    */
-  public static String of(LinkContext estate, String name, Location at) {
+  public static String of(LinkContext linking, String name, Location at) {
     String id = Draft.id(NodeType.ML_MODEL, name);
-    if (estate.node(id).isPresent()) {
+    if (linking.node(id).isPresent()) {
       return id;
     }
-    for (Node node : estate.nodes()) {
+    for (Node node : linking.nodes()) {
       if (node.type() == NodeType.EXPOSURE
           && node.attribute("type").equals("ml")
           && node.name().equalsIgnoreCase(name.replace('-', '_'))) {
         return node.id();
       }
     }
-    estate.add(new Draft(id, NodeType.ML_MODEL, name, at).node());
+    linking.add(new Draft(id, NodeType.ML_MODEL, name, at).node());
     return id;
   }
 }

@@ -55,12 +55,12 @@ public final class MlflowSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, LinkContext estate) {
+  public void link(Snapshot snapshot, LinkContext linking) {
     List<Reply> replies =
-        estate.files(FileKind.MLFLOW).stream()
+        linking.files(FileKind.MLFLOW).stream()
             .flatMap(
                 path ->
-                    estate
+                    linking
                         .read(
                             path,
                             Reply.class,
@@ -84,7 +84,7 @@ public final class MlflowSource implements Source {
         (experiment, runs) -> {
           runs.sort(Comparator.comparing(Training::started).reversed());
           String job = Draft.id(NodeType.JOB, "mlflow", experiment);
-          estate.add(
+          linking.add(
               new Draft(job, NodeType.JOB, experiment, runs.getFirst().at())
                   .owned(runs.getFirst().user(), "", SYSTEM)
                   .with("type", "training")
@@ -95,8 +95,8 @@ public final class MlflowSource implements Source {
           Set<String> linked = new HashSet<>();
           for (Training run : runs) {
             String name = models.getOrDefault(run.id(), registered ? "" : runs.getFirst().name());
-            String model = name.isEmpty() ? "" : MlModels.of(estate, name, run.at());
-            estate.add(
+            String model = name.isEmpty() ? "" : MlModels.of(linking, name, run.at());
+            linking.add(
                 new Run(
                     "mlflow:" + run.id(),
                     "mlflow",
@@ -111,26 +111,26 @@ public final class MlflowSource implements Source {
                     run.at().file()));
             // A model's newest run with inputs says what it is made from.
             if (!model.isEmpty() && !run.inputs().isEmpty() && linked.add(model)) {
-              estate.link(job, model, EdgeKind.LOADS, run.at(), Strength.OBSERVED);
-              run.inputs().forEach(input -> link(estate, input, model, run.at()));
+              linking.link(job, model, EdgeKind.LOADS, run.at(), Strength.OBSERVED);
+              run.inputs().forEach(input -> link(linking, input, model, run.at()));
               if (!run.user().isEmpty()) {
-                estate.own(model, new Owner(run.user(), "", SYSTEM));
+                linking.own(model, new Owner(run.user(), "", SYSTEM));
               }
             }
           }
         });
   }
 
-  private static void link(LinkContext estate, Input input, String model, Location at) {
+  private static void link(LinkContext linking, Input input, String model, Location at) {
     LinkContext.Match table;
     if (input.sql().isEmpty()) {
       TableSpelling name = TableSpelling.of(input.table());
-      table = name.isOutsideSql() ? estate.mention(name, at) : estate.need(name, model, at);
+      table = name.isOutsideSql() ? linking.mention(name, at) : linking.need(name, model, at);
     } else {
       String id =
           Draft.id(NodeType.DERIVED_TABLE, "mlflow", Digest.of(input.sql()).substring(0, 8));
       DerivedTables.define(
-          estate,
+          linking,
           new Draft(id, NodeType.DERIVED_TABLE, input.table(), at).node(),
           List.of(input.sql()),
           at,
@@ -139,22 +139,22 @@ public final class MlflowSource implements Source {
     }
     Strength strength = table.strength() == Strength.ASSUMED ? Strength.ASSUMED : Strength.OBSERVED;
     Set<String> own =
-        estate.table(table.id()).columns().stream()
+        linking.table(table.id()).columns().stream()
             .map(column -> column.name().toLowerCase(Locale.ROOT))
             .collect(Collectors.toSet());
     input
         .columns()
         .forEach(
             column ->
-                estate.link(
-                    estate.column(table.id(), column), model, EdgeKind.TRANSFORM, at, strength));
+                linking.link(
+                    linking.column(table.id(), column), model, EdgeKind.TRANSFORM, at, strength));
     // A column that the table lacks was computed in code, from any of the others.
     boolean named =
         !input.columns().isEmpty()
-            && (estate.table(table.id()).open()
+            && (linking.table(table.id()).open()
                 || input.columns().stream()
                     .allMatch(column -> own.contains(column.toLowerCase(Locale.ROOT))));
-    estate.link(table.id(), model, named ? EdgeKind.OVER : EdgeKind.READS, at, strength);
+    linking.link(table.id(), model, named ? EdgeKind.OVER : EdgeKind.READS, at, strength);
   }
 
   private static Reply parse(Yaml reply, String file) {

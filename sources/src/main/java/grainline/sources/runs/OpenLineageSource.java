@@ -19,11 +19,11 @@ public final class OpenLineageSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, LinkContext estate) {
+  public void link(Snapshot snapshot, LinkContext linking) {
     Map<List<String>, List<JobLinker.Report>> byJob = new LinkedHashMap<>();
-    for (String path : estate.files(FileKind.OPENLINEAGE)) {
+    for (String path : linking.files(FileKind.OPENLINEAGE)) {
       Events events =
-          estate
+          linking
               .read(path, Events.class, file -> Events.parse(snapshot.text(file)))
               .orElse(new Events(List.of(), List.of()));
       for (Events.Event event : events.events()) {
@@ -34,16 +34,16 @@ public final class OpenLineageSource implements Source {
       }
       if (!events.badLines().isEmpty()) {
         int more = events.badLines().size() - 1;
-        estate.add(
+        linking.add(
             new Problem(
                 "",
                 "unreadable",
                 new Location(path, events.badLines().getFirst()),
                 "this line is not JSON" + (more == 0 ? "" : ", nor are " + more + " more"),
-                "Mend or remove it. The other events were read."));
+                "Fix or remove it. The other events were read."));
       }
     }
-    JobLinker linker = new JobLinker(estate);
+    JobLinker linker = new JobLinker(linking);
     byJob.values().forEach(linker::outputs);
     byJob.values().forEach(linker::link);
   }

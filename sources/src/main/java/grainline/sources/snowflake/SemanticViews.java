@@ -125,7 +125,7 @@ public final class SemanticViews {
               "sql_syntax",
               text.locate(e.span().start()),
               "the semantic view does not parse: " + e.reason(),
-              "Mend its definition."));
+              "Fix its definition."));
       return Optional.empty();
     }
   }

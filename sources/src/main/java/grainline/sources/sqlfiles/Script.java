@@ -169,7 +169,7 @@ record Script(String file, Dialect dialect, List<Script.Step> steps, List<Proble
                     UNPARSED,
                     new Location(file, line(invalid.at().start())),
                     "does not parse as " + dialect.label() + ": " + invalid.reason(),
-                    "Mend the SQL, or set `dialect` or `exclude` in grainline.yml."));
+                    "Fix the SQL, or set `dialect` or `exclude` in grainline.yml."));
       }
     }
 

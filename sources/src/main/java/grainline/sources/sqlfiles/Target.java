@@ -51,7 +51,7 @@ final class Target {
   Definition define(Function<TableName, String> tableId, Map<String, List<Target>> temporaries) {
     Part first = parts.getFirst();
     Map<String, Definition.Column> columns = new LinkedHashMap<>();
-    List<Definition.Promise> promises = new ArrayList<>();
+    List<Definition.Stated> constraints = new ArrayList<>();
     List<Rendering.Query> queries = new ArrayList<>();
     Set<Definition.Dependency> dependencies = new LinkedHashSet<>();
     boolean changed = false;
@@ -61,7 +61,7 @@ final class Target {
       for (Statement.Rule rule : step.rules()) {
         Declarations.constraints(rule, relation.table(), part.script().dialect(), tableId)
             .forEach(
-                constraint -> promises.add(new Definition.Promise(constraint, part.location())));
+                constraint -> constraints.add(new Definition.Stated(constraint, part.location())));
       }
       changed |= step.kind() == Kind.CHANGE || (!queries.isEmpty() && !step.sql().isEmpty());
       if (!step.sql().isEmpty()) {
@@ -97,7 +97,7 @@ final class Target {
         first.script().dialect(),
         List.copyOf(columns.values()),
         complete,
-        promises.stream().distinct().toList(),
+        constraints.stream().distinct().toList(),
         List.copyOf(dependencies),
         queries.isEmpty() ? null : upstream -> rendering);
   }

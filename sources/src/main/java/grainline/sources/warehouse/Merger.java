@@ -145,7 +145,7 @@ final class Merger {
             definition.dialect(),
             listed ? columns(definition, table) : definition.columns(),
             listed || definition.columnsComplete(),
-            outdated ? definition.constraints() : promises(definition, table),
+            outdated ? definition.constraints() : constraints(definition, table),
             definition.dependencies(),
             definition.body())
         .withBuild(definition.build());
@@ -172,32 +172,32 @@ final class Merger {
     return columns;
   }
 
-  private List<Definition.Promise> promises(Definition definition, StoredTable table) {
+  private List<Definition.Stated> constraints(Definition definition, StoredTable table) {
     Location at = Observations.location(table.relation());
     History.Kept kept = profiles.get(table.relation().toString());
-    List<Definition.Promise> promises = new ArrayList<>(definition.constraints());
-    keys(table).forEach(key -> promises.add(new Definition.Promise(key, at)));
+    List<Definition.Stated> constraints = new ArrayList<>(definition.constraints());
+    keys(table).forEach(key -> constraints.add(new Definition.Stated(key, at)));
     if (kept != null) {
-      promises.removeIf(promise -> isContradicted(definition, promise, kept.profile()));
-      List<Constraint> declared = promises.stream().map(Definition.Promise::constraint).toList();
+      constraints.removeIf(stated -> isContradicted(definition, stated, kept.profile()));
+      List<Constraint> declared = constraints.stream().map(Definition.Stated::constraint).toList();
       Observed.constraints(kept.profile(), inventory.engine().dialect(), declared)
-          .forEach(seen -> promises.add(new Definition.Promise(seen, at)));
+          .forEach(seen -> constraints.add(new Definition.Stated(seen, at)));
     }
-    return promises;
+    return constraints;
   }
 
   private boolean isContradicted(
-      Definition definition, Definition.Promise promise, TableProfile profile) {
-    Optional<String> how = Observed.contradiction(promise.constraint(), profile);
+      Definition definition, Definition.Stated stated, TableProfile profile) {
+    Optional<String> how = Observed.contradiction(stated.constraint(), profile);
     how.ifPresent(
         text ->
             problems.add(
                 new Problem(
                     "",
                     Observations.CONTRADICTED,
-                    promise.location(),
+                    stated.location(),
                     definition.node().name() + ": " + text,
-                    "Nothing is concluded from this promise now. Mend the data or the promise, then run `grainline profile`.")));
+                    "Nothing is concluded from this constraint now. Fix the data or the constraint, then run `grainline profile`.")));
     return how.isPresent();
   }
 
@@ -206,7 +206,7 @@ final class Merger {
     String of = " of " + table.relation().schema() + "." + table.relation().name();
     for (StoredTable.Key key : table.keys()) {
       List<String> columns = key.columns().stream().map(this::spell).toList();
-      Strength certainty = key.enforced() ? Strength.ENFORCED : Strength.DECLARED;
+      Strength strength = key.enforced() ? Strength.ENFORCED : Strength.DECLARED;
       StoredName target = key.target();
       if (target == null) {
         // SQLite lets a primary key hold nulls, unless it is a lone INTEGER.
@@ -216,7 +216,7 @@ final class Merger {
             new Constraint.Unique(
                 columns,
                 strict,
-                certainty,
+                strength,
                 (key.primary() ? "primary key" : "unique constraint") + of));
         continue;
       }
@@ -226,7 +226,7 @@ final class Merger {
                 columns,
                 Objects.requireNonNull(ids.get(found.relation())),
                 key.targetColumns().stream().map(this::spell).toList(),
-                certainty,
+                strength,
                 "foreign key" + of));
       }
     }

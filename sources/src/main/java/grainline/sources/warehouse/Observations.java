@@ -111,7 +111,7 @@ public final class Observations {
 
   private static Problem unread(String note) {
     return new Problem(
-        "", "warehouse_unread", WAREHOUSE, note, "Mend that, then run `grainline index`.");
+        "", "warehouse_unread", WAREHOUSE, note, "Fix that, then run `grainline index`.");
   }
 
   static Location location(StoredName relation) {

@@ -52,7 +52,7 @@ public final class Observed {
           claims.stream()
               .anyMatch(
                   claim ->
-                      claim.certainty().atLeast(Strength.OBSERVED)
+                      claim.strength().atLeast(Strength.OBSERVED)
                           && (claim.strict() || !strict || isNeverNull(columns, declared)));
       if (profile.isUnique(check.columns())
           && !known

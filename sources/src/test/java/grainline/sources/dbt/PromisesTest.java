@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PromisesTest {
-  private static List<String> promises(String sql, String yaml) {
+  private static List<String> constraints(String sql, String yaml) {
     Shop shop =
         new Shop(
             "models/a.sql",
@@ -20,12 +20,12 @@ class PromisesTest {
             "models/p.yml",
             "models:\n- {name: a, " + yaml + "}\n");
     return shop.definition("a").constraints().stream()
-        .map(promise -> describe(promise.constraint()))
+        .map(stated -> describe(stated.constraint()))
         .toList();
   }
 
   private static String describe(Constraint constraint) {
-    return constraint.certainty().label()
+    return constraint.strength().label()
         + switch (constraint) {
           case Constraint.Unique unique ->
               (unique.strict() ? " strict " : " lax ") + unique.columns();
@@ -66,15 +66,15 @@ class PromisesTest {
       {relationships: {to: "ref('b')", field: Key}} ¦ tested [id] in model:shop.b[key]
       {test_name: unique, name: own} ¦ tested lax [id]
       """)
-  void columnTests(String test, String promise) {
-    assertThat(promises("select 1", "columns: [{name: ID, data_tests: [" + test + "]}]"))
-        .isEqualTo(promise == null ? List.of() : List.of(promise));
+  void columnTests(String test, String stated) {
+    assertThat(constraints("select 1", "columns: [{name: ID, data_tests: [" + test + "]}]"))
+        .isEqualTo(stated == null ? List.of() : List.of(stated));
   }
 
   @Test
   void modelTests() {
     assertThat(
-            promises(
+            constraints(
                 "select 1",
                 """
         tests: [{dbt_utils.unique_combination_of_columns: {combination_of_columns: [x, y]}},
@@ -86,7 +86,7 @@ class PromisesTest {
   @Test
   void metaMarksBalancesAndPinsTheGrain() {
     assertThat(
-            promises(
+            constraints(
                 "select 1", "columns: [{name: ARR, meta: {grainline: {not_additive_over: day}}}]"))
         .containsExactly("declared [arr] repeats across [day]");
     Shop shop =
@@ -103,7 +103,7 @@ class PromisesTest {
   @Test
   void snowflakeEnforcesOnlyNotNull() {
     assertThat(
-            promises(
+            constraints(
                 "select 1",
                 "config: {materialized: table, contract: {enforced: true}}, columns: [{name: id, constraints: [{type: not_null}, {type: unique}]}]"))
         .containsExactly("enforced not null id", "declared lax [id]");
@@ -112,9 +112,9 @@ class PromisesTest {
   @Test
   void onlyAMergeKeepsOneRowForEachUniqueKey() {
     String sql = "{{ config(materialized='incremental', unique_key=['day']) }}select 1";
-    assertThat(promises(sql, ""))
+    assertThat(constraints(sql, ""))
         .containsExactly("declared lax [day]", "declared replaced by [day]");
-    assertThat(promises(sql, "config: {incremental_strategy: delete+insert}"))
+    assertThat(constraints(sql, "config: {incremental_strategy: delete+insert}"))
         .containsExactly("declared replaced by [day]");
   }
 }

@@ -23,7 +23,8 @@ public final class Declarations {
   }
 
   /**
-   * The promises that one rule makes. Most warehouses enforce NOT NULL and accept keys unchecked.
+   * The constraints that one rule makes. Most warehouses enforce NOT NULL and accept keys
+   * unchecked.
    *
    * @param tableId gives the id of a table that a foreign key names
    */
@@ -37,7 +38,7 @@ public final class Declarations {
         dialect.has(Dialect.Behaviour.ENFORCES_KEYS)
             || dialect == Dialect.ANSI
             || rule.kind() == Statement.Rule.Kind.NOT_NULL;
-    Strength certainty = checked && rule.enforced() ? Strength.ENFORCED : Strength.DECLARED;
+    Strength strength = checked && rule.enforced() ? Strength.ENFORCED : Strength.DECLARED;
     String reason =
         rule.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ')
             + " on "
@@ -48,20 +49,20 @@ public final class Declarations {
     List<Constraint> constraints = new ArrayList<>();
     switch (rule.kind()) {
       case PRIMARY_KEY -> {
-        constraints.add(new Constraint.Unique(columns, true, certainty, reason));
+        constraints.add(new Constraint.Unique(columns, true, strength, reason));
         columns.forEach(
-            column -> constraints.add(new Constraint.NotNull(column, certainty, reason)));
+            column -> constraints.add(new Constraint.NotNull(column, strength, reason)));
       }
-      case UNIQUE -> constraints.add(new Constraint.Unique(columns, false, certainty, reason));
+      case UNIQUE -> constraints.add(new Constraint.Unique(columns, false, strength, reason));
       case NOT_NULL ->
-          constraints.add(new Constraint.NotNull(columns.getFirst(), certainty, reason));
+          constraints.add(new Constraint.NotNull(columns.getFirst(), strength, reason));
       case FOREIGN_KEY ->
           constraints.add(
               new Constraint.References(
                   columns,
                   tableId.apply(Name.table(rule.table())),
                   rule.tableColumns().stream().map(name -> name.in(dialect)).toList(),
-                  certainty,
+                  strength,
                   reason));
     }
     return constraints;

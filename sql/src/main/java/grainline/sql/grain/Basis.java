@@ -10,12 +10,12 @@ import java.util.List;
  * @param mayFail the rows may break a premise with nothing to stop them, as under a test that warns
  * @param made a premise is the query's own doing, and so holds only among the rows of one run
  */
-record Basis(Strength certainty, List<String> reasons, boolean mayFail, boolean made) {
+record Basis(Strength strength, List<String> reasons, boolean mayFail, boolean made) {
   static final Basis PROVED = new Basis(Strength.PROVED, List.of(), false, false);
   private static final int MAX_REASONS = 5;
 
-  static Basis of(Strength certainty, String reason) {
-    return new Basis(certainty, reason.isEmpty() ? List.of() : List.of(reason), false, false);
+  static Basis of(Strength strength, String reason) {
+    return new Basis(strength, reason.isEmpty() ? List.of() : List.of(reason), false, false);
   }
 
   /** A step that leaves one row of several, or numbers the rows. */
@@ -33,7 +33,7 @@ record Basis(Strength certainty, List<String> reasons, boolean mayFail, boolean 
 
   Basis and(Basis other) {
     if (other.reasons.isEmpty()
-        && other.certainty.atLeast(certainty)
+        && other.strength.atLeast(strength)
         && !other.mayFail
         && !other.made) {
       return this;
@@ -42,16 +42,16 @@ record Basis(Strength certainty, List<String> reasons, boolean mayFail, boolean 
     for (String reason : other.reasons) {
       // The weakest premise is always told.
       if (!all.contains(reason)
-          && (all.size() < MAX_REASONS || !other.certainty.atLeast(certainty))) {
+          && (all.size() < MAX_REASONS || !other.strength.atLeast(strength))) {
         all.add(reason);
       }
     }
     return new Basis(
-        certainty.weakest(other.certainty), all, mayFail || other.mayFail, made || other.made);
+        strength.weakest(other.strength), all, mayFail || other.mayFail, made || other.made);
   }
 
   boolean strongerThan(Basis other) {
-    return !other.certainty.atLeast(certainty);
+    return !other.strength.atLeast(strength);
   }
 
   String reason() {

@@ -20,7 +20,7 @@ final class Closure {
 
   /** Uses only premises that are at least as certain as {@code weakest}. */
   Closure(Facts facts, Collection<Variable> start, Map<Variable, Basis> notNull, Strength weakest) {
-    this(facts, start, notNull, basis -> basis.certainty().atLeast(weakest));
+    this(facts, start, notNull, basis -> basis.strength().atLeast(weakest));
   }
 
   Closure(

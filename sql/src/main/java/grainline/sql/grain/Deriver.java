@@ -297,7 +297,7 @@ public final class Deriver {
   private Facts summarized(Plan.Reference reference, Table summary) {
     Facts facts = unknown(List.of(), reference.name());
     List<Variable> columns = define(reference.columns(), facts);
-    Scans.promise(this, facts, names(reference), columns, summary, reference.name(), Span.NONE);
+    Scans.stated(this, facts, names(reference), columns, summary, reference.name(), Span.NONE);
     return facts;
   }
 }

@@ -186,7 +186,7 @@ final class Expressions {
                 column.label(),
                 constant.value(),
                 held.values(),
-                held.basis().certainty(),
+                held.basis().strength(),
                 held.basis().reason(),
                 ref.span()));
       }

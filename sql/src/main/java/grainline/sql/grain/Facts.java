@@ -62,7 +62,7 @@ final class Facts {
    * What would hold if tables with no known key had the keys that they seem to. These prove
    * nothing. They tell a repetition that rests on a missing test from one that is built in.
    */
-  final List<Dependency> hopes = new ArrayList<>();
+  final List<Dependency> heuristics = new ArrayList<>();
 
   /** Columns of tables of which every row is still here. */
   final Set<Variable> whole = new HashSet<>();
@@ -96,7 +96,7 @@ final class Facts {
     truncations.addAll(other.truncations);
     validities.addAll(other.validities);
     repetitions.addAll(other.repetitions);
-    hopes.addAll(other.hopes);
+    heuristics.addAll(other.heuristics);
     whole.addAll(other.whole);
     filtered.addAll(other.filtered);
   }
@@ -113,23 +113,26 @@ final class Facts {
     dependencies.add(new Dependency(from, to, guard, basis));
   }
 
-  void hope(List<Variable> from, List<Variable> to) {
-    hopes.add(new Dependency(from, to, List.of(), Basis.PROVED));
+  void addHeuristic(List<Variable> from, List<Variable> to) {
+    heuristics.add(new Dependency(from, to, List.of(), Basis.PROVED));
   }
 
-  /** Whether {@code from} would determine {@code to} if the hopes were true. */
-  boolean hopefully(List<Variable> from, List<Variable> to) {
-    return !hopes.isEmpty() && hoped().closure(from).containsAll(to);
+  /** Whether {@code from} would determine {@code to} if the heuristic dependencies were true. */
+  boolean probablyDetermines(List<Variable> from, List<Variable> to) {
+    return !heuristics.isEmpty() && withHeuristics().closure(from).containsAll(to);
   }
 
-  /** The dependencies as they would be if the hopes were true and nothing were NULL. */
-  Facts hoped() {
-    Facts hoped = new Facts(row, effort);
-    hoped.dependencies.addAll(hopes);
+  /**
+   * The dependencies as they would be if the heuristic dependencies were true and nothing were
+   * NULL.
+   */
+  Facts withHeuristics() {
+    Facts withHeuristics = new Facts(row, effort);
+    withHeuristics.dependencies.addAll(heuristics);
     for (Dependency known : dependencies) {
-      hoped.dependencies.add(known.withoutNulls());
+      withHeuristics.dependencies.add(known.withoutNulls());
     }
-    return hoped;
+    return withHeuristics;
   }
 
   void someRowsMayGo() {
@@ -204,15 +207,15 @@ final class Facts {
         Closure sure = sureClosure(from, known);
         best = sure.containsAll(to) ? sure.basis(to) : best;
       }
-      if (best.certainty() == Strength.PROVED) {
+      if (best.strength() == Strength.PROVED) {
         return best;
       }
-      weakest = stronger(best.certainty());
+      weakest = stronger(best.strength());
     }
   }
 
-  private static Strength stronger(Strength certainty) {
-    return switch (certainty) {
+  private static Strength stronger(Strength strength) {
+    return switch (strength) {
       case GENERATED -> Strength.ASSUMED;
       case ASSUMED -> Strength.DECLARED;
       case DECLARED -> Strength.OBSERVED;

@@ -77,7 +77,7 @@ final class Groups {
       if (first != null
           && picks
           && fixed.contains(first)
-          && fixed.basis(List.of(first)).certainty().atLeast(Strength.ENFORCED)) {
+          && fixed.basis(List.of(first)).strength().atLeast(Strength.ENFORCED)) {
         deriver.bind(assignment.column(), first);
         continue;
       }

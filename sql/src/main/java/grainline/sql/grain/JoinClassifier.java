@@ -124,10 +124,10 @@ final class JoinClassifier {
                   false,
                   test(equated),
                   join.span())));
-      return new JoinFact.Side(Risk.UNKNOWN, dropped, once.certainty(), why);
+      return new JoinFact.Side(Risk.UNKNOWN, dropped, once.strength(), why);
     }
     if (once != null) {
-      return new JoinFact.Side(Risk.NEVER, dropped, once.certainty(), once.reason());
+      return new JoinFact.Side(Risk.NEVER, dropped, once.strength(), once.reason());
     }
     Observation.Cause cause =
         cause(
@@ -194,7 +194,7 @@ final class JoinClassifier {
     // A wide key is what grouping by every column gives. The real one is somewhere inside it.
     if (!foreign
         && !equated.isEmpty()
-        && (key.size() > WIDE || matched.hopefully(side.facts().row, facts.row))) {
+        && (key.size() > WIDE || matched.probablyDetermines(side.facts().row, facts.row))) {
       risk = Risk.UNKNOWN;
     }
     return new Observation.Cause(
@@ -267,7 +267,7 @@ final class JoinClassifier {
       Basis filled = side.facts().notNull.get(pair.get(index));
       boolean found =
           references != null
-              && references.certainty().atLeast(Strength.DECLARED)
+              && references.strength().atLeast(Strength.DECLARED)
               && target.scan != null
               && references.table().equals(target.scan.table().id())
               && references.columns().size() == pairs.size()

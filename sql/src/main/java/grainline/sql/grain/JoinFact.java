@@ -32,10 +32,10 @@ public record JoinFact(
   /**
    * The fate of one side's rows.
    *
-   * @param certainty how well "never repeated" is backed
+   * @param strength how well "never repeated" is backed
    * @param why the premises of "never repeated", or what repeats the rows
    */
-  public record Side(Risk repeated, boolean mayBeDropped, Strength certainty, String why) {}
+  public record Side(Risk repeated, boolean mayBeDropped, Strength strength, String why) {}
 
   /** Two columns that the join equates. Tables are given by their ids. */
   public record Pair(String leftTable, String leftColumn, String rightTable, String rightColumn) {}

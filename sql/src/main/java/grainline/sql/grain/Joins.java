@@ -102,7 +102,7 @@ final class Joins {
       if (fact.left().repeated() == Risk.UNKNOWN
           && fact.right().repeated() != Risk.NEVER
           && !pairs.isEmpty()) {
-        facts.hope(pairs.stream().map(List::getLast).toList(), right.facts().row);
+        facts.addHeuristic(pairs.stream().map(List::getLast).toList(), right.facts().row);
       }
     }
     boolean inhabited =
@@ -187,8 +187,8 @@ final class Joins {
     facts.validities.clear();
     facts.validities.addAll(matched.validities);
     facts.filtered.addAll(matched.filtered);
-    facts.hopes.clear();
-    facts.hopes.addAll(matched.hopes);
+    facts.heuristics.clear();
+    facts.heuristics.addAll(matched.heuristics);
   }
 
   /**

@@ -284,10 +284,10 @@ final class Measures {
               .map(repetition -> repetition.cause().undecided())
               .toList();
     }
-    boolean hopeful = facts.hopefully(start, facts.row);
+    boolean probable = facts.probablyDetermines(start, facts.row);
     return suspects.stream()
         .filter(repetition -> !closure.containsAll(repetition.other()))
-        .map(repetition -> hopeful ? repetition.cause().undecided() : repetition.cause())
+        .map(repetition -> probable ? repetition.cause().undecided() : repetition.cause())
         .sorted(Comparator.comparing(Observation.Cause::risk).reversed())
         .toList();
   }

@@ -40,7 +40,7 @@ public sealed interface Observation {
 
   /** A comparison with a value that the column does not hold. */
   record Absent(
-      String column, String value, List<String> held, Strength certainty, String reason, Span span)
+      String column, String value, List<String> held, Strength strength, String reason, Span span)
       implements Observation {}
 
   /** A search for a snapshot's current rows by NULL, where they hold {@code current} instead. */

@@ -33,14 +33,14 @@ final class Scans {
       names.add(variable.name);
     }
     facts.whole.addAll(variables);
-    promise(deriver, facts, names, variables, scan.table(), scan.label(), scan.span());
+    stated(deriver, facts, names, variables, scan.table(), scan.label(), scan.span());
     // A name says less about the key than a join that is known to repeat the rows.
     if (scan.table().constraints().stream()
         .noneMatch(
             known -> known instanceof Constraint.Unique || known instanceof Constraint.Repeats)) {
       for (Variable variable : variables) {
         if (looksLikeKey(variable.name, scan.label())) {
-          facts.hope(List.of(variable), facts.row);
+          facts.addHeuristic(List.of(variable), facts.row);
         }
       }
     }
@@ -61,7 +61,7 @@ final class Scans {
   }
 
   /** Takes in a table's constraints. One that names a column which is not there says nothing. */
-  static void promise(
+  static void stated(
       Deriver deriver,
       Facts facts,
       List<String> names,
@@ -80,9 +80,9 @@ final class Scans {
         continue;
       }
       Basis basis =
-          constraint.certainty() == Strength.ASSUMED
+          constraint.strength() == Strength.ASSUMED
               ? Basis.unchecked(constraint.reason())
-              : Basis.of(constraint.certainty(), constraint.reason());
+              : Basis.of(constraint.strength(), constraint.reason());
       switch (constraint) {
         case Constraint.Unique unique -> {
           boolean brief =
@@ -100,12 +100,12 @@ final class Scans {
               facts.row,
               unique.strict() ? List.of() : own,
               new Basis(
-                  unique.certainty(),
+                  unique.strength(),
                   brief ? basis.reasons() : List.of(label + " has " + grain),
                   unique.mayFail(),
                   unique.derivation().made()));
         }
-        case Constraint.Probable probable -> facts.hope(own, facts.row);
+        case Constraint.Probable probable -> facts.addHeuristic(own, facts.row);
         case Constraint.OneRun run -> {}
         case Constraint.NotNull notNull -> facts.markNotNull(own.getFirst(), basis);
         case Constraint.Values values -> {

@@ -64,8 +64,8 @@ final class SetCalls {
     element.operator = Scalar.Apply.EACH;
     facts.row = Facts.concat(before, List.of(id));
     facts.determine(List.of(id), element);
-    facts.hope(before, List.of(id));
-    facts.hope(arguments, List.of(element));
+    facts.addHeuristic(before, List.of(id));
+    facts.addHeuristic(arguments, List.of(element));
     facts.someRowsMayGo();
     String name = call.name() + "()";
     facts.repetitions.add(

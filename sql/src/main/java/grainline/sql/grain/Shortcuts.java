@@ -116,7 +116,7 @@ public final class Shortcuts {
   }
 
   private static boolean isDeclared(@Nullable Basis basis) {
-    return basis != null && basis.certainty().atLeast(Strength.DECLARED);
+    return basis != null && basis.strength().atLeast(Strength.DECLARED);
   }
 
   /** Whether a later filter drops every row for which this left join found no match. */
@@ -139,7 +139,7 @@ public final class Shortcuts {
     JoinFact.Side side = side(join, left);
     return side != null
         && side.repeated() == Risk.NEVER
-        && side.certainty().atLeast(Strength.DECLARED);
+        && side.strength().atLeast(Strength.DECLARED);
   }
 
   public boolean neverDrops(Plan.Join join, boolean left) {

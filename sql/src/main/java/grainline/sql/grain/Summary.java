@@ -47,7 +47,7 @@ record Summary(
                 name(validity.from()),
                 name(validity.to()),
                 validity.openEnd(),
-                basis.certainty(),
+                basis.strength(),
                 basis.reason()));
       }
     }
@@ -66,25 +66,25 @@ record Summary(
   private void describe(String name, Variable variable, List<Constraint> constraints) {
     Basis notNull = facts.notNull.get(variable);
     if (notNull != null) {
-      constraints.add(new Constraint.NotNull(name, notNull.certainty(), notNull.reason()));
+      constraints.add(new Constraint.NotNull(name, notNull.strength(), notNull.reason()));
     }
     Variable.Values values = variable.values;
     if (values != null && !values.values().isEmpty() && values.values().size() <= MAX_VALUES) {
       constraints.add(
           new Constraint.Values(
-              name, values.values(), values.basis().certainty(), values.basis().reason()));
+              name, values.values(), values.basis().strength(), values.basis().reason()));
     }
     Constraint.Period period = variable.period;
     if (period != null) {
       constraints.add(
           new Constraint.Period(
-              name, period.unit(), period.aligned(), period.certainty(), period.reason()));
+              name, period.unit(), period.aligned(), period.strength(), period.reason()));
     }
     Constraint.Covers covers = variable.covers;
     if (covers != null && variable.scan != null && !facts.filtered.contains(variable)) {
       constraints.add(
           new Constraint.Covers(
-              name, covers.first(), covers.last(), covers.certainty(), covers.reason()));
+              name, covers.first(), covers.last(), covers.strength(), covers.reason()));
     }
     Constraint.References references = variable.references;
     if (references != null && references.columns().size() == 1) {
@@ -93,7 +93,7 @@ record Summary(
               List.of(name),
               references.table(),
               references.tableColumns(),
-              references.certainty(),
+              references.strength(),
               references.reason()));
     }
   }
@@ -115,7 +115,7 @@ record Summary(
         }
       }
     }
-    if (!facts.hopes.isEmpty()) {
+    if (!facts.heuristics.isEmpty()) {
       addProbable(all, keys);
     }
     return keys;
@@ -138,14 +138,14 @@ record Summary(
     for (List<String> columns : spellings(key)) {
       keys.add(
           new Constraint.Unique(
-              columns, strict, basis.certainty(), basis.reason(), basis.mayFail(), derivation));
+              columns, strict, basis.strength(), basis.reason(), basis.mayFail(), derivation));
     }
   }
 
   private void addProbable(List<List<Variable>> proved, List<Constraint> keys) {
     // A row's number makes a key of anything, and so says nothing about what a row stands for.
     List<Variable> candidates = outputs.stream().filter(output -> !output.ranks).toList();
-    List<Variable> key = new KeyFinder(facts.hoped()).one(List.of(), candidates);
+    List<Variable> key = new KeyFinder(facts.withHeuristics()).one(List.of(), candidates);
     if (key != null
         && !key.isEmpty()
         && key.size() <= MAX_PROBABLE
@@ -221,7 +221,7 @@ record Summary(
     List<String> columns =
         Stream.concat(first.columns().stream(), second.columns().stream()).distinct().toList();
     return new Constraint.Repeats(
-        columns, first.grain(), first.across(), first.risk(), first.certainty(), first.reason());
+        columns, first.grain(), first.across(), first.risk(), first.strength(), first.reason());
   }
 
   private Constraint.Repeats repeats(

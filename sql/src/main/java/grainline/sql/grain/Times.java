@@ -34,8 +34,8 @@ final class Times {
         : variable.period;
   }
 
-  private static Constraint.Period period(TimeUnit unit, boolean aligned, Strength certainty) {
-    return new Constraint.Period("", unit, aligned, certainty, "");
+  private static Constraint.Period period(TimeUnit unit, boolean aligned, Strength strength) {
+    return new Constraint.Period("", unit, aligned, strength, "");
   }
 
   static void derive(Variable variable, Facts facts) {
@@ -92,7 +92,7 @@ final class Times {
     result.period = own != null && keeps ? own : period(unit, true, Strength.PROVED);
     result.covers = source.covers;
     if (own != null && keeps) {
-      facts.determine(List.of(result), List.of(source), Basis.of(own.certainty(), ""));
+      facts.determine(List.of(result), List.of(source), Basis.of(own.strength(), ""));
     }
     Variable root = source;
     for (Facts.Truncation earlier : facts.truncations) {

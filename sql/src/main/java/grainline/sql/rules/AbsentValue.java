@@ -32,7 +32,7 @@ final class AbsentValue {
         severity,
         absent.column() + " never holds '" + absent.value() + "'",
         absent.span(),
-        "holds " + held + " (" + absent.certainty().label() + ": " + source + ")",
+        "holds " + held + " (" + absent.strength().label() + ": " + source + ")",
         List.of(),
         near.isEmpty()
             ? "check the value, or drop the test"

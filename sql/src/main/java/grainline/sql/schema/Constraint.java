@@ -5,11 +5,11 @@ import grainline.sql.text.TimeUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A promise about a table's rows, made by DDL, a test, a configuration or a profile. */
+/** A constraint about a table's rows, made by DDL, a test, a configuration or a profile. */
 public sealed interface Constraint {
-  Strength certainty();
+  Strength strength();
 
-  /** Where the promise comes from, such as "unique test on orders.order_id". */
+  /** Where the constraint comes from, such as "unique test on orders.order_id". */
   String reason();
 
   /**
@@ -22,14 +22,14 @@ public sealed interface Constraint {
   record Unique(
       List<String> columns,
       boolean strict,
-      Strength certainty,
+      Strength strength,
       String reason,
       boolean mayFail,
       Derivation derivation)
       implements Constraint {
     /** A key that is given, and not derived from a query. */
-    public Unique(List<String> columns, boolean strict, Strength certainty, String reason) {
-      this(columns, strict, certainty, reason, certainty == Strength.ASSUMED, Derivation.GIVEN);
+    public Unique(List<String> columns, boolean strict, Strength strength, String reason) {
+      this(columns, strict, strength, reason, strength == Strength.ASSUMED, Derivation.GIVEN);
     }
   }
 
@@ -50,7 +50,7 @@ public sealed interface Constraint {
    *
    * @param batch if not null, each run fills one such period of the only column
    */
-  record OneRun(List<String> columns, @Nullable TimeUnit batch, Strength certainty, String reason)
+  record OneRun(List<String> columns, @Nullable TimeUnit batch, Strength strength, String reason)
       implements Constraint {}
 
   /**
@@ -59,7 +59,7 @@ public sealed interface Constraint {
    */
   record Probable(List<String> columns) implements Constraint {
     @Override
-    public Strength certainty() {
+    public Strength strength() {
       return Strength.ASSUMED;
     }
 
@@ -70,19 +70,19 @@ public sealed interface Constraint {
   }
 
   /** The column is never NULL. */
-  record NotNull(String column, Strength certainty, String reason) implements Constraint {}
+  record NotNull(String column, Strength strength, String reason) implements Constraint {}
 
   /** Each non-NULL value is found in another table, given by its {@link Table#id()}. */
   record References(
       List<String> columns,
       String table,
       List<String> tableColumns,
-      Strength certainty,
+      Strength strength,
       String reason)
       implements Constraint {}
 
   /** The column holds no other values, NULL aside. */
-  record Values(String column, List<String> values, Strength certainty, String reason)
+  record Values(String column, List<String> values, Strength strength, String reason)
       implements Constraint {}
 
   /**
@@ -90,11 +90,11 @@ public sealed interface Constraint {
    *
    * @param aligned each value is the start of its period
    */
-  record Period(String column, TimeUnit unit, boolean aligned, Strength certainty, String reason)
+  record Period(String column, TimeUnit unit, boolean aligned, Strength strength, String reason)
       implements Constraint {}
 
   /** The column's earliest and latest days, as ISO dates. */
-  record Covers(String column, String first, String last, Strength certainty, String reason)
+  record Covers(String column, String first, String last, Strength strength, String reason)
       implements Constraint {}
 
   /**
@@ -110,7 +110,7 @@ public sealed interface Constraint {
       List<String> grain,
       List<String> across,
       Risk risk,
-      Strength certainty,
+      Strength strength,
       String reason)
       implements Constraint {}
 
@@ -125,7 +125,7 @@ public sealed interface Constraint {
       String from,
       String to,
       String openEnd,
-      Strength certainty,
+      Strength strength,
       String reason)
       implements Constraint {}
 }

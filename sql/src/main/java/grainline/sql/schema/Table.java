@@ -20,7 +20,7 @@ public record Table(
     return new Table(id, List.of(), true, List.of());
   }
 
-  /** This table with more promises, such as a model's own tests. */
+  /** This table with more constraints, such as a model's own tests. */
   public Table with(List<Constraint> more) {
     return new Table(
         id, columns, open, Stream.concat(constraints.stream(), more.stream()).toList());

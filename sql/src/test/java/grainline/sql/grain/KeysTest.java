@@ -27,7 +27,7 @@ class KeysTest {
             key ->
                 new TreeSet<>(key.columns())
                     + (key.strict() ? "" : "lax")
-                    + (key.certainty() == Strength.ASSUMED ? "assumed" : ""))
+                    + (key.strength() == Strength.ASSUMED ? "assumed" : ""))
         .sorted()
         .collect(Collectors.joining(" "));
   }

@@ -49,8 +49,8 @@ public record Connections(
   public record Tie(String id, String name, String note, String file, int line) {}
 
   /** The ties of a document, section or term, with those of all inside it. */
-  public static Connections ofPlace(DocumentSession shelf, String uri, int limit) {
-    Library library = shelf.library();
+  public static Connections ofPlace(DocumentSession session, String uri, int limit) {
+    Library library = session.library();
     List<Link> incoming =
         library.linksTo(uri).stream().filter(link -> !Uris.isWithin(link.from(), uri)).toList();
     return new Connections(
@@ -68,28 +68,28 @@ public record Connections(
             incoming,
             Link::from,
             limit,
-            link -> tie(link.from(), shelf.title(link.from()), "", link.location())),
+            link -> tie(link.from(), session.title(link.from()), "", link.location())),
         ties(
             library.mentionsIn(uri),
             Mention::node,
             limit,
-            m -> tie(m.node(), name(shelf, m.node()), m.strength().label(), m.location())),
+            m -> tie(m.node(), name(session, m.node()), m.strength().label(), m.location())),
         ties(
             library.valuesIn(uri).stream()
-                .filter(m -> shelf.index().graph().node(m.node()).isPresent())
+                .filter(m -> session.index().graph().node(m.node()).isPresent())
                 .toList(),
             m -> m.text() + " " + m.node(),
             limit,
-            m -> tie(m.node(), m.text(), name(shelf, m.node()), m.location())),
+            m -> tie(m.node(), m.text(), name(session, m.node()), m.location())),
         NONE);
   }
 
   /** The places that name a node or its columns, the surest first, or null if none does. */
-  public static @Nullable Connections ofNode(DocumentSession shelf, Node node, int limit) {
-    List<Mention> mentions = new ArrayList<>(shelf.library().mentionsOf(node.id()));
+  public static @Nullable Connections ofNode(DocumentSession session, Node node, int limit) {
+    List<Mention> mentions = new ArrayList<>(session.library().mentionsOf(node.id()));
     mentions.sort(Comparator.comparing(Mention::strength));
     if (node.type() != NodeType.COLUMN) {
-      for (Link link : shelf.library().linksToFile(node.location().file())) {
+      for (Link link : session.library().linksToFile(node.location().file())) {
         mentions.add(
             new Mention(link.from(), link.location(), node.id(), link.label(), Strength.DECLARED));
       }
@@ -99,13 +99,13 @@ public record Connections(
             mentions,
             Mention::uri,
             limit,
-            m -> tie(m.uri(), shelf.title(m.uri()), m.strength().label(), m.location()));
+            m -> tie(m.uri(), session.title(m.uri()), m.strength().label(), m.location()));
     return mentions.isEmpty() ? null : new Connections(NONE, NONE, NONE, NONE, ties);
   }
 
   /** The name of a node that a document mentions. */
-  public static String name(DocumentSession shelf, String id) {
-    return shelf.index().graph().node(id).map(Labels::label).orElse(id);
+  public static String name(DocumentSession session, String id) {
+    return session.index().graph().node(id).map(Labels::label).orElse(id);
   }
 
   private static Tie tie(String id, String name, String note, Location at) {

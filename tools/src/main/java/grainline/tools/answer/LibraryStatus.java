@@ -31,8 +31,8 @@ public record LibraryStatus(
     List<String> unread,
     int filesRead) {
   /** Null if the workspace has no documents. */
-  public static @Nullable LibraryStatus of(DocumentSession shelf) {
-    Library library = shelf.library();
+  public static @Nullable LibraryStatus of(DocumentSession session) {
+    Library library = session.library();
     Map<NodeType, Integer> counts = library.counts();
     Map<Link.State, Integer> links = library.linkCounts();
     List<String> unread =
@@ -49,7 +49,7 @@ public record LibraryStatus(
             links.getOrDefault(Link.State.BROKEN, 0) + links.getOrDefault(Link.State.NO_SECTION, 0),
             links.getOrDefault(Link.State.FILE, 0) + links.getOrDefault(Link.State.EXTERNAL, 0),
             unread,
-            shelf.filesRead());
+            session.filesRead());
   }
 
   /** The files that could not be read, and the broken links. */

@@ -77,7 +77,7 @@ public final class Print {
   public static void earlier(List<Earlier> findings, Text out) {
     if (!findings.isEmpty()) {
       heading(
-          findings.size() < Earlier.MOST
+          findings.size() < Earlier.MAX
               ? "Earlier findings"
               : "Earlier findings (`findings list` has all)",
           out);

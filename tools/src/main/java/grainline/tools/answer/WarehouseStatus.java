@@ -106,7 +106,7 @@ public record WarehouseStatus(
                 access,
                 index,
                 null,
-                report == null ? null : report.withBrokenPromises(index),
+                report == null ? null : report.withBrokenConstraints(index),
                 notes));
   }
 

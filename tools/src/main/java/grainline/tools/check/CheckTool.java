@@ -285,7 +285,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
             .toList();
     int limit = request.format() == Format.SARIF ? 0 : request.limit();
     List<Describing> documents = Describing.of(comparison, context);
-    List<Unchecked> unchecked = UncheckedFiles.of(comparison);
+    List<Unchecked> unchecked = UncheckedFiles.of(comparison, file -> Languages.of(file) != null);
     return new Result(
         commit,
         Phrases.first(findings, limit),

@@ -48,24 +48,24 @@ public record Describing(
             .toList();
     return changes.isEmpty() || !DocumentSession.hasDocuments(context)
         ? List.of()
-        : DocumentSession.ask(context, shelf -> of(changes, comparison, shelf));
+        : DocumentSession.ask(context, session -> of(changes, comparison, session));
   }
 
   private static List<Describing> of(
-      List<Change> changes, Comparison comparison, DocumentSession shelf) {
+      List<Change> changes, Comparison comparison, DocumentSession session) {
     List<Mention> mentions = new ArrayList<>();
     Map<String, String> gone = new HashMap<>();
     for (Change change : changes) {
       Node node = Objects.requireNonNull(comparison.base.node(change.id));
       boolean removed = comparison.head.node(change.id) == null;
-      for (Mention mention : shelf.library().mentionsOf(change.id)) {
+      for (Mention mention : session.library().mentionsOf(change.id)) {
         Address address = Address.of(mention.node());
         boolean whole = change.total.rows() || change.isEdit() || !node.type().isRelation();
         if (removed
             || change.broken
             || (address.isColumn() ? change.alters(address.column()) : whole)) {
           mentions.add(
-              named(mention.uri(), mention.location(), Connections.name(shelf, mention.node())));
+              named(mention.uri(), mention.location(), Connections.name(session, mention.node())));
         }
       }
       if (removed) {
@@ -74,14 +74,14 @@ public record Describing(
       for (String column : change.total.removed()) {
         String name = node.name() + "." + column;
         gone.put(Words.fold(name), name);
-        if (column.contains("_") && shelf.index().graph().named(column).isEmpty()) {
+        if (column.contains("_") && session.index().graph().named(column).isEmpty()) {
           gone.putIfAbsent(Words.fold(column), name);
         }
       }
     }
     // What is gone has no node for a mention to end in, but documents still spell its name.
     for (Library.Named named :
-        gone.isEmpty() ? List.<Library.Named>of() : shelf.library().names(0)) {
+        gone.isEmpty() ? List.<Library.Named>of() : session.library().names(0)) {
       List<String> parts = List.of(named.name().text().split("\\.", -1));
       Stream.concat(
               IntStream.range(0, parts.size())
@@ -102,7 +102,7 @@ public record Describing(
         .collect(Collectors.groupingBy(Mention::uri, LinkedHashMap::new, Collectors.toList()))
         .values()
         .stream()
-        .map(place -> of(place, shelf))
+        .map(place -> of(place, session))
         .toList();
   }
 
@@ -110,16 +110,16 @@ public record Describing(
     return new Mention(uri, at, "", name, Strength.DECLARED);
   }
 
-  private static Describing of(List<Mention> place, DocumentSession shelf) {
+  private static Describing of(List<Mention> place, DocumentSession session) {
     Mention first = place.getFirst();
-    Place document = shelf.library().place(Uris.document(first.uri())).orElseThrow();
+    Place document = session.library().place(Uris.document(first.uri())).orElseThrow();
     return new Describing(
         first.uri(),
-        shelf.title(first.uri()),
+        session.title(first.uri()),
         first.location().file(),
         first.location().line(),
         place.stream().map(Mention::text).distinct().toList(),
-        shelf.owners(document).stream().map(Owner::name).toList());
+        session.owners(document).stream().map(Owner::name).toList());
   }
 
   /** What it names and whose it is, in words. */

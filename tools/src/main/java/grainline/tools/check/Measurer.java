@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** Runs the old and the new SQL of what a change affects, over the same unchanged parents. */
 final class Measurer {
-  private static final int MOST_SUMS = 20;
+  private static final int MAX_SUMS = 20;
 
   private final Comparison comparison;
   private final Trial trial;
@@ -126,7 +126,7 @@ final class Measurer {
         inliner.run("select *" + from + " where 1 = 0", trial::numericColumns).stream()
             .filter(
                 column -> oldAmounts.has(node.id(), column) && newAmounts.has(node.id(), column))
-            .limit(MOST_SUMS)
+            .limit(MAX_SUMS)
             .toList();
     String select =
         summed.stream()

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
  */
 record MetricMeasurer(Comparison comparison, Set<String> changed, Trial trial, PrivateUses uses) {
   private static final String MONTH = "metric_time__month";
-  private static final int MOST_NESTED = 20;
+  private static final int MAX_NESTED = 20;
 
   Measurement measure(Node node) {
     Metric old = comparison.metrics.before.metric(node.id());
@@ -76,7 +76,7 @@ record MetricMeasurer(Comparison comparison, Set<String> changed, Trial trial, P
       case Calculation.Expression expression ->
           expression.nonAdditive() == null
               && !namesBalance(expression.sql(), expression.model(), layer)
-              && depth < MOST_NESTED
+              && depth < MAX_NESTED
               && words(expression.sql())
                   .map(layer.metricsIn(metric.layer())::get)
                   .allMatch(
@@ -86,7 +86,7 @@ record MetricMeasurer(Comparison comparison, Set<String> changed, Trial trial, P
                               || hasTotal(named, layer, depth + 1));
       case Calculation.Cumulative cumulative -> false;
       default ->
-          depth < MOST_NESTED
+          depth < MAX_NESTED
               && metric.calculation().inputs().stream()
                   .allMatch(
                       input ->

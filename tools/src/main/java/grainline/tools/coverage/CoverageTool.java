@@ -113,20 +113,21 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
     ColumnValues.require(context);
     return DocumentSession.ask(
         context,
-        shelf -> {
-          Node column = ColumnValues.column(shelf.index(), request.column());
-          String under = request.under() == null ? Uris.LIBRARY : shelf.require(request.under());
+        session -> {
+          Node column = ColumnValues.column(session.index(), request.column());
+          String under = request.under() == null ? Uris.LIBRARY : session.require(request.under());
           Matching matching =
               ColumnValues.with(
                   context,
-                  shelf.index(),
+                  session.index(),
                   request.caller(),
-                  w -> Matching.of(column, w, shelf, context));
-          return answer(matching, under, request, shelf);
+                  w -> Matching.of(column, w, session, context));
+          return answer(matching, under, request, session);
         });
   }
 
-  private static Result answer(Matching all, String under, Request request, DocumentSession shelf) {
+  private static Result answer(
+      Matching all, String under, Request request, DocumentSession session) {
     int limit = request.limit();
     UnaryOperator<String> shown = request.caller().isAgent() ? Personal::masked : value -> value;
     Matching matching =
@@ -147,7 +148,7 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
             .toList();
     Set<String> used = matching.byDocument().keySet();
     Shapes shapes = new Shapes(rows.keySet());
-    Map<String, Set<String>> others = otherValues(matching, shapes, under, shelf);
+    Map<String, Set<String>> others = otherValues(matching, shapes, under, session);
     Map<String, Integer> naming = new TreeMap<>();
     others
         .values()
@@ -158,7 +159,7 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
             .sorted(Comparator.comparingInt(Absent::documents).reversed())
             .toList();
     List<Place> documents =
-        shelf.library().documents(Uris.LIBRARY).stream()
+        session.library().documents(Uris.LIBRARY).stream()
             .filter(d -> Uris.isWithin(d.uri(), under) || Uris.isWithin(under, d.uri()))
             .toList();
     List<Unused> unused =
@@ -172,7 +173,7 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
                         d.file(),
                         List.copyOf(others.getOrDefault(d.uri(), Set.of()))))
             .toList();
-    List<String> notes = new ArrayList<>(shelf.caveats());
+    List<String> notes = new ArrayList<>(session.caveats());
     if (shapes.isEmpty() && others.isEmpty()) {
       notes.add(
           "These values are not codes, so a document about one that the data lacks cannot be told from a silent one.");
@@ -199,7 +200,7 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
         Phrases.first(absent, limit),
         absent.size(),
         notes,
-        shelf.stamp());
+        session.stamp());
   }
 
   /**
@@ -207,7 +208,7 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
    * shape, and the values of a key column that shares most of the documented ones.
    */
   private static Map<String, Set<String>> otherValues(
-      Matching matching, Shapes shapes, String under, DocumentSession shelf) {
+      Matching matching, Shapes shapes, String under, DocumentSession session) {
     Set<String> held =
         matching.counts().rows().keySet().stream()
             .map(v -> Words.fold(v.strip()))
@@ -216,13 +217,13 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
         matching.mentions().stream().map(Mention::text).collect(Collectors.toSet());
     Set<String> kin = new HashSet<>();
     Set<String> foreign = new HashSet<>();
-    for (Set<String> values : shelf.library().keyValues().values()) {
+    for (Set<String> values : session.library().keyValues().values()) {
       long shared = documented.stream().filter(values::contains).count();
       (shared > 0 && 2 * shared >= documented.size() ? kin : foreign).addAll(values);
     }
     ValueMatcher matcher = new ValueMatcher(kin);
     Map<String, Set<String>> others = new TreeMap<>();
-    shelf
+    session
         .library()
         .read(
             0,

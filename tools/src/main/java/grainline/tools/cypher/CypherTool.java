@@ -83,15 +83,15 @@ public final class CypherTool implements Tool<CypherTool.Request, CypherTool.Res
     if (request.schema() && request.query() == null) {
       return DocumentSession.ask(
           context,
-          shelf ->
+          session ->
               new Result(
                   List.of(),
                   List.of(),
                   null,
-                  GraphSchema.of(shelf, context),
+                  GraphSchema.of(session, context),
                   null,
-                  shelf.caveats(),
-                  shelf.stamp()));
+                  session.caveats(),
+                  session.stamp()));
     }
     String query =
         Optional.ofNullable(request.query())
@@ -108,11 +108,11 @@ public final class CypherTool implements Tool<CypherTool.Request, CypherTool.Res
     String refusal = guard.refusal();
     return refusal != null
         ? new Result(List.of(), List.of(), null, null, refusal, List.of(), null)
-        : DocumentSession.ask(context, shelf -> answer(guard, request, shelf, context));
+        : DocumentSession.ask(context, session -> answer(guard, request, session, context));
   }
 
   private static Result answer(
-      CypherGuard guard, Request request, DocumentSession shelf, Context context) {
+      CypherGuard guard, Request request, DocumentSession session, Context context) {
     boolean agent = request.caller().isAgent();
     Mirror.Reply reply =
         Mirror.ask(
@@ -122,13 +122,13 @@ public final class CypherTool implements Tool<CypherTool.Request, CypherTool.Res
                 agent ? AGENT_CHARACTERS : PERSON_CHARACTERS),
             Duration.ofSeconds(
                 agent ? Math.min(AGENT_SECONDS, request.timeout()) : request.timeout()),
-            shelf,
+            session,
             context);
     Worker.Answer answer = reply.answer();
     if (answer.error() != null) {
       throw new UsageException("The query failed. " + Phrases.brief(answer.error(), 400));
     }
-    List<String> notes = new ArrayList<>(shelf.caveats());
+    List<String> notes = new ArrayList<>(session.caveats());
     for (String label : guard.labels()) {
       if (!reply.types().contains(label)) {
         List<String> near =
@@ -149,10 +149,10 @@ public final class CypherTool implements Tool<CypherTool.Request, CypherTool.Res
         answer.columns(),
         answer.rows(),
         Phrases.orNull(answer.cut()),
-        request.schema() ? GraphSchema.of(shelf, context) : null,
+        request.schema() ? GraphSchema.of(session, context) : null,
         null,
         notes,
-        shelf.stamp());
+        session.stamp());
   }
 
   @Override

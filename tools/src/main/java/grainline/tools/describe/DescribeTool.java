@@ -66,37 +66,37 @@ public final class DescribeTool implements Tool<DescribeTool.Request, Descriptio
                 context,
                 index,
                 false,
-                shelf -> {
-                  try (Codebase code = new Codebase(context, shelf.index())) {
-                    return describe(request, limit, shelf, code, context);
+                session -> {
+                  try (Codebase code = new Codebase(context, session.index())) {
+                    return describe(request, limit, session, code, context);
                   }
                 }));
   }
 
   private static Description describe(
-      Request request, int limit, DocumentSession shelf, Codebase code, Context context) {
+      Request request, int limit, DocumentSession session, Codebase code, Context context) {
     String name = request.name();
-    if (DocumentSession.isUri(name) || shelf.index().names().resolve(name).isEmpty()) {
+    if (DocumentSession.isUri(name) || session.index().names().resolve(name).isEmpty()) {
       Optional<CodeSymbol> symbol = code.meant(name);
       if (symbol.isPresent()) {
         return SymbolDescriber.describe(
             symbol.get(),
             code,
             limit,
-            shelf.stamp(),
-            Generated.of(context, () -> Blank.of(symbol.get(), shelf.index())));
+            session.stamp(),
+            Generated.of(context, () -> Blank.of(symbol.get(), session.index())));
       }
-      Optional<String> uri = shelf.find(name);
+      Optional<String> uri = session.find(name);
       if (uri.isPresent()
-          || (shelf.isMeantFor(name) && (DocumentSession.isUri(name) || !code.exists()))) {
+          || (session.isMeantFor(name) && (DocumentSession.isUri(name) || !code.exists()))) {
         return PlaceDescriber.describe(
-            shelf, uri.orElseGet(() -> shelf.require(name)), request, context);
+            session, uri.orElseGet(() -> session.require(name)), request, context);
       }
     }
     Node node = code.node(name);
     int mentions = Objects.requireNonNullElse(request.limit(), MENTIONS);
-    return new Describer(shelf.index(), node, limit)
-        .describe(request.sql(), context, Connections.ofNode(shelf, node, mentions));
+    return new Describer(session.index(), node, limit)
+        .describe(request.sql(), context, Connections.ofNode(session, node, mentions));
   }
 
   @Override

@@ -97,7 +97,7 @@ final class Describer {
         relation && table.open(),
         relation && table.open() ? columnsInUse(table) : List.of(),
         expression(queries),
-        promises(),
+        stated(),
         neighbours(flow.upstream(node.id()), Edge::from),
         neighbours(flow.downstream(node.id()), Edge::to),
         ProfileView.of(context, index, node, limit),
@@ -114,18 +114,18 @@ final class Describer {
         Stamp.of(index));
   }
 
-  private List<Definition.Promise> ownPromises() {
+  private List<Definition.Stated> ownConstraints() {
     return outline == null
         ? List.of()
-        : outline.promises().stream()
-            .filter(promise -> !(promise.constraint() instanceof Constraint.OneRun))
+        : outline.constraints().stream()
+            .filter(stated -> !(stated.constraint() instanceof Constraint.OneRun))
             .toList();
   }
 
   /** What is declared or derived. What a profile saw is shown with the profile. */
   private Stream<Constraint> constraints() {
     return index.table(address.node()).constraints().stream()
-        .filter(constraint -> constraint.certainty() != Strength.OBSERVED);
+        .filter(constraint -> constraint.strength() != Strength.OBSERVED);
   }
 
   private Description.Column column(Node column) {
@@ -183,10 +183,10 @@ final class Describer {
     return null;
   }
 
-  /** A relation's own promises; for a column, all that is known of it. */
-  private List<Description.Promise> promises() {
+  /** A relation's own constraints; for a column, all that is known of it. */
+  private List<Description.Stated> stated() {
     Map<Constraint, Location> written = new HashMap<>();
-    ownPromises().forEach(promise -> written.putIfAbsent(promise.constraint(), promise.location()));
+    ownConstraints().forEach(stated -> written.putIfAbsent(stated.constraint(), stated.location()));
     return constraints()
         .filter(
             c ->
@@ -200,7 +200,7 @@ final class Describer {
                   constraint instanceof Constraint.Repeats
                       ? Claims.predicate(constraint, graph)
                       : Claims.sentence(constraint, graph);
-              return new Description.Promise(claim, constraint.certainty(), at.file(), at.line());
+              return new Description.Stated(claim, constraint.strength(), at.file(), at.line());
             })
         .distinct()
         .toList();

@@ -46,7 +46,7 @@ public record Description(
     boolean moreColumns,
     List<String> columnsInUse,
     @Nullable String expression,
-    List<Description.Promise> promises,
+    List<Description.Stated> constraints,
     Description.Neighbours upstream,
     Description.Neighbours downstream,
     @Nullable ProfileView profile,
@@ -80,7 +80,7 @@ public record Description(
         moreColumns,
         columnsInUse,
         expression,
-        promises,
+        constraints,
         upstream,
         downstream,
         null,
@@ -107,7 +107,7 @@ public record Description(
       int line) {}
 
   /** What a test, a contract or DDL says of the rows. */
-  public record Promise(String claim, Strength strength, String file, int line) {}
+  public record Stated(String claim, Strength strength, String file, int line) {}
 
   /** What lies one hop away, and how many there are in all. */
   public record Neighbours(List<Neighbour> nodes, int total) {}

@@ -59,7 +59,7 @@ final class DescriptionText {
     if (subject.code() != null) {
       subject.code().print(subject.line(), out);
     } else if (subject.type() == NodeType.COLUMN) {
-      promises();
+      constraints();
       edges("Comes from", subject.upstream());
       edges("Goes to", subject.downstream());
     } else {
@@ -131,13 +131,13 @@ final class DescriptionText {
     Print.cut(neighbours.nodes().size(), neighbours.total(), out);
   }
 
-  private void promises() {
-    if (!subject.promises().isEmpty()) {
+  private void constraints() {
+    if (!subject.constraints().isEmpty()) {
       Print.heading("Known", out);
     }
-    for (Description.Promise promise : subject.promises()) {
-      Print.place(promise.file(), promise.line(), out).add(promise.claim());
-      out.add(Text.Style.DIM, " (" + promise.strength().label() + ")").line();
+    for (Description.Stated stated : subject.constraints()) {
+      Print.place(stated.file(), stated.line(), out).add(stated.claim());
+      out.add(Text.Style.DIM, " (" + stated.strength().label() + ")").line();
     }
   }
 
@@ -172,7 +172,7 @@ final class DescriptionText {
       Print.heading("Not understood", out);
       for (Doubt doubt : Phrases.first(subject.problems(), 5)) {
         Print.doubt(doubt, out);
-        out.add(Text.Style.DIM, "  mend: ").line(doubt.mend());
+        out.add(Text.Style.DIM, "  fix: ").line(doubt.help());
       }
       if (subject.problems().size() > 5) {
         out.line(

@@ -108,21 +108,21 @@ final class GrainReader {
 
   /** A key that exempts nulls is strict once none of its columns can be null. */
   private Grain.Key key(Constraint.Unique key) {
-    Strength certainty = key.certainty();
+    Strength strength = key.strength();
     Set<String> reasons = new LinkedHashSet<>(List.of(key.reason()));
     for (String column : key.strict() ? List.<String>of() : key.columns()) {
       Optional<Constraint.NotNull> filled =
           all(Constraint.NotNull.class)
               .filter(notNull -> notNull.column().equals(column))
-              .min(Comparator.comparing(Constraint.NotNull::certainty));
+              .min(Comparator.comparing(Constraint.NotNull::strength));
       if (filled.isEmpty()) {
-        return new Grain.Key(key.columns(), false, key.certainty(), key.reason());
+        return new Grain.Key(key.columns(), false, key.strength(), key.reason());
       }
-      certainty = certainty.weakest(filled.get().certainty());
+      strength = strength.weakest(filled.get().strength());
       reasons.add(filled.get().reason());
     }
     reasons.remove("");
-    return new Grain.Key(key.columns(), true, certainty, String.join("; ", reasons));
+    return new Grain.Key(key.columns(), true, strength, String.join("; ", reasons));
   }
 
   private boolean isSurrogate(Grain.Key key) {

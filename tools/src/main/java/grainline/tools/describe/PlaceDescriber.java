@@ -28,8 +28,8 @@ final class PlaceDescriber {
   private PlaceDescriber() {}
 
   static Description describe(
-      DocumentSession shelf, String uri, DescribeTool.Request request, Context context) {
-    Library library = shelf.library();
+      DocumentSession session, String uri, DescribeTool.Request request, Context context) {
+    Library library = session.library();
     Place place =
         library
             .place(uri)
@@ -46,7 +46,7 @@ final class PlaceDescriber {
     document.attributes().forEach(attribute -> attributes.put(attribute.name(), attribute.value()));
     attributes.keySet().removeAll(List.of("id", "owner", "updated"));
     Changes.Change change =
-        Objects.requireNonNull(shelf.changes(List.of(document)).get(document.uri()));
+        Objects.requireNonNull(session.changes(List.of(document)).get(document.uri()));
     attributes.put(
         "changed",
         change.date()
@@ -74,7 +74,7 @@ final class PlaceDescriber {
         place.line(),
         text,
         attributes,
-        shelf.owners(document),
+        session.owners(document),
         null,
         null,
         List.of(),
@@ -93,10 +93,10 @@ final class PlaceDescriber {
         List.of(),
         null,
         notes,
-        Earlier.on(context, shelf.index(), List.of(uri)),
-        Connections.ofPlace(shelf, uri, limit),
+        Earlier.on(context, session.index(), List.of(uri)),
+        Connections.ofPlace(session, uri, limit),
         null,
-        shelf.stamp());
+        session.stamp());
   }
 
   /** Its own text and that of all inside it, with their headings. */

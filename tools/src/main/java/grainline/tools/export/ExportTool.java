@@ -128,29 +128,31 @@ public final class ExportTool implements Tool<ExportTool.Request, ExportTool.Res
             String.valueOf(context.workspace().toAbsolutePath().normalize().getFileName()));
     return DocumentSession.ask(
         context,
-        shelf -> {
+        session -> {
           try {
             Written written =
                 switch (request.format()) {
-                  case NEO4J -> Neo4j.write(target, name, shelf, context);
+                  case NEO4J -> Neo4j.write(target, name, session, context);
                   case GRAPHML ->
-                      file(Path.of(target), "<graphml", out -> GraphMl.write(out, shelf, context));
+                      file(
+                          Path.of(target), "<graphml", out -> GraphMl.write(out, session, context));
                   case OPENLINEAGE ->
                       file(
                           Path.of(target),
                           "{\"eventTime\"",
-                          out -> OpenLineage.write(out, shelf.index(), name, request.namespace()));
-                  case MARKDOWN -> Pages.write(Path.of(target), shelf, context);
+                          out ->
+                              OpenLineage.write(out, session.index(), name, request.namespace()));
+                  case MARKDOWN -> Pages.write(Path.of(target), session, context);
                   case SITE -> {
                     if (site == null) {
                       throw new UsageException("Only the command line writes a site.");
                     }
-                    yield site.write(Path.of(target), context.holding(shelf.index()));
+                    yield site.write(Path.of(target), context.holding(session.index()));
                   }
                   case INDEX -> new Written(SharedIndex.write(context, Path.of(target)), 0, 0);
                 };
-            List<String> notes = new ArrayList<>(shelf.caveats());
-            notes.addAll(Lookup.blindSpots(shelf.index()));
+            List<String> notes = new ArrayList<>(session.caveats());
+            notes.addAll(Lookup.blindSpots(session.index()));
             notes.addAll(context.untracked());
             return new Result(
                 request.format(),
@@ -159,7 +161,7 @@ public final class ExportTool implements Tool<ExportTool.Request, ExportTool.Res
                 written.relationships(),
                 written.removed(),
                 notes,
-                shelf.stamp());
+                session.stamp());
           } catch (IOException e) {
             throw new UncheckedIOException(e);
           }

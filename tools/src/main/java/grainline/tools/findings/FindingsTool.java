@@ -99,9 +99,9 @@ public final class FindingsTool implements Tool<FindingsTool.Request, FindingsTo
         context,
         index,
         false,
-        shelf ->
-            (DocumentSession.isUri(name) ? Optional.of(shelf.require(name)) : shelf.find(name))
-                .filter(uri -> shelf.library().place(uri).isPresent())
+        session ->
+            (DocumentSession.isUri(name) ? Optional.of(session.require(name)) : session.find(name))
+                .filter(uri -> session.library().place(uri).isPresent())
                 .orElseGet(() -> Lookup.node(index, name).id()));
   }
 

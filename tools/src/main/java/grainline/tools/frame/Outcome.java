@@ -9,7 +9,7 @@ import java.nio.file.InvalidPathException;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** A tool's answer, in each form that a front door needs. */
+/** A tool's answer, in each form that an entry point needs. */
 public final class Outcome {
   private final Record result;
   private final boolean negative;

@@ -147,11 +147,11 @@ public final class IndexTool implements Tool<IndexTool.Request, IndexTool.Result
     LibraryStatus library =
         DocumentSession.ask(
                 context,
-                shelf -> {
+                session -> {
                   if (warehouse != null && !request.noProfile()) {
-                    Matching.linkKeys(shelf, context).ifPresent(notes::add);
+                    Matching.linkKeys(session, context).ifPresent(notes::add);
                   }
-                  return Optional.ofNullable(LibraryStatus.of(shelf));
+                  return Optional.ofNullable(LibraryStatus.of(session));
                 })
             .orElse(null);
     if (request.compilers()) {
@@ -202,13 +202,13 @@ public final class IndexTool implements Tool<IndexTool.Request, IndexTool.Result
           "There is no dialect '" + dialect + "'. Use " + Configuration.dialects() + ".");
     }
     String vars = request.vars();
-    String mend = " Write it as in --vars '{region: eu}'.";
+    String help = " Write it as in --vars '{region: eu}'.";
     try {
       if (vars != null && !vars.isBlank() && !Yaml.parse(vars).isMap()) {
-        throw new UsageException("--vars is not a mapping." + mend);
+        throw new UsageException("--vars is not a mapping." + help);
       }
     } catch (YamlException e) {
-      throw new UsageException("--vars is not valid YAML: " + e.reason() + "." + mend);
+      throw new UsageException("--vars is not valid YAML: " + e.reason() + "." + help);
     }
   }
 
@@ -228,7 +228,7 @@ public final class IndexTool implements Tool<IndexTool.Request, IndexTool.Result
     }
     if (result.problems() > 0) {
       out.add(Text.Style.WARNING, Phrases.count(result.problems(), "problem"));
-      out.line("; `grainline status` gives each one's place, cause and mend.");
+      out.line("; `grainline status` gives each one's place, cause and fix.");
     }
     Print.notes(result.notes(), out);
     String work =

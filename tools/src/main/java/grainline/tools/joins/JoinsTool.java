@@ -89,7 +89,7 @@ public final class JoinsTool implements Tool<JoinsTool.Request, JoinPaths> {
   public void print(JoinPaths result, Text out) {
     String ends = " from " + result.from().name() + " to " + result.to().name();
     if (result.paths().isEmpty()) {
-      out.line("No path of up to " + Routes.MOST_HOPS + " joins is known" + ends + ".");
+      out.line("No path of up to " + Routes.MAX_HOPS + " joins is known" + ends + ".");
       out.line(
           "If there is one, add a relationships test, or list it under `joins` in grainline.yml.");
     } else {

@@ -22,14 +22,14 @@ final class LibraryTree implements Containment {
   private static final Pattern NUMBER = Pattern.compile("\\d{1,12}");
   private static final Pattern OPENING = Pattern.compile("(?i).*/(readme|index|home)\\.\\w+");
 
-  private final DocumentSession shelf;
+  private final DocumentSession session;
   private final Library library;
   private final Map<String, Integer> listed = new HashMap<>();
   private List<Place> parts = List.of();
 
-  LibraryTree(DocumentSession shelf) {
-    this.shelf = shelf;
-    this.library = shelf.library();
+  LibraryTree(DocumentSession session) {
+    this.session = session;
+    this.library = session.library();
     for (String path : library.meta(DocumentIndexer.ORDER).lines().toList()) {
       // A folder comes where the first of its pages does.
       for (String uri = Uris.of(path);
@@ -48,7 +48,7 @@ final class LibraryTree implements Containment {
 
   @Override
   public Optional<Entry> find(String name) {
-    return shelf
+    return session
         .find(name)
         .map(uri -> library.place(uri).map(LibraryTree::entry).orElseGet(() -> folder(uri)));
   }
@@ -120,7 +120,7 @@ final class LibraryTree implements Containment {
             mention.node(),
             new Entry(
                 mention.node(),
-                Connections.name(shelf, mention.node()),
+                Connections.name(session, mention.node()),
                 "mention",
                 mention.location()));
       }

@@ -85,34 +85,36 @@ public final class OutlineTool implements Tool<OutlineTool.Request, OutlineTool.
   public Result run(Request request, Context context) {
     return DocumentSession.ask(
         context,
-        shelf -> {
-          try (Codebase code = new Codebase(context, shelf.index())) {
-            return answer(request, shelf, code, context);
+        session -> {
+          try (Codebase code = new Codebase(context, session.index())) {
+            return answer(request, session, code, context);
           }
         });
   }
 
   private static Result answer(
-      Request request, DocumentSession shelf, Codebase code, Context context) {
-    List<Start> starts = starts(request.uri(), shelf, code, context);
+      Request request, DocumentSession session, Codebase code, Context context) {
+    List<Start> starts = starts(request.uri(), session, code, context);
     Integer depth = request.depth();
     List<Row> rows = rows(starts, depth == null ? 1 : depth == 0 ? Integer.MAX_VALUE : depth);
     if (depth == null && rows.stream().mapToInt(Row::holds).sum() < SCREENFUL) {
       List<Row> deeper = rows(starts, 2);
       rows = deeper.size() <= SCREENFUL ? deeper : rows;
     }
-    List<String> notes = new ArrayList<>(request.uri() == null ? shelf.caveats() : List.of());
+    List<String> notes = new ArrayList<>(request.uri() == null ? session.caveats() : List.of());
     notes.addAll(
-        starts.isEmpty() ? Totals.notes(shelf.index().overview(), context.workspace()) : List.of());
-    return new Result(Phrases.first(rows, request.limit()), rows.size(), notes, shelf.stamp());
+        starts.isEmpty()
+            ? Totals.notes(session.index().overview(), context.workspace())
+            : List.of());
+    return new Result(Phrases.first(rows, request.limit()), rows.size(), notes, session.stamp());
   }
 
   private static List<Start> starts(
-      @Nullable String name, DocumentSession shelf, Codebase code, Context context) {
+      @Nullable String name, DocumentSession session, Codebase code, Context context) {
     Containment symbols = new CodeTree(code);
-    Containment library = new LibraryTree(shelf);
-    Containment files = new FileTree(shelf.index());
-    Containment domains = new DomainTree(context, shelf.index());
+    Containment library = new LibraryTree(session);
+    Containment files = new FileTree(session.index());
+    Containment domains = new DomainTree(context, session.index());
     if (name == null || name.isBlank()) {
       return Stream.of(library, domains, files, symbols)
           .flatMap(tree -> tree.tops().stream().map(top -> new Start(tree, top)))
@@ -133,9 +135,9 @@ public final class OutlineTool implements Tool<OutlineTool.Request, OutlineTool.
       symbols.find(name).ifPresent(entry -> starts.add(new Start(symbols, entry)));
     }
     if (starts.isEmpty()
-        && shelf.isMeantFor(name)
+        && session.isMeantFor(name)
         && (DocumentSession.isUri(name) || !code.exists())) {
-      shelf.require(name);
+      session.require(name);
     }
     return starts.isEmpty() ? List.of(new Start(files, Entry.of(code.node(name)))) : starts;
   }

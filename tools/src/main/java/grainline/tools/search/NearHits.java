@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /** Adds to a search what is near its words in meaning. */
 final class NearHits {
-  private static final int MOST = 30;
+  private static final int MAX = 30;
   private static final int LENGTH = 600;
 
   /** A BI tool has thousands of each, and their names say little. */
@@ -37,7 +37,7 @@ final class NearHits {
       Search.Result found,
       String query,
       Predicate<Graph.Match> wanted,
-      DocumentSession shelf,
+      DocumentSession session,
       Context context) {
     Embeddings embeddings =
         Embeddings.of(context)
@@ -47,7 +47,7 @@ final class NearHits {
                         "Searching by meaning needs embeddings. Run: grainline add embeddings"));
     List<String> ids = new ArrayList<>();
     List<String> texts = new ArrayList<>();
-    Graph graph = shelf.index().graph();
+    Graph graph = session.index().graph();
     for (Node node :
         Stream.concat(
                 graph.wholeNodes().stream(),
@@ -68,7 +68,7 @@ final class NearHits {
       }
     }
     Map<String, Place> places = new HashMap<>();
-    shelf
+    session
         .library()
         .read(
             0,
@@ -89,7 +89,7 @@ final class NearHits {
     List<String> near =
         embeddings.nearest(query, texts).stream()
             .filter(i -> seen.add(texts.get(i)))
-            .limit(MOST)
+            .limit(MAX)
             .map(ids::get)
             .toList();
     List<String> fused = Embeddings.fuse(near, found.ids());

@@ -114,55 +114,56 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
     return context.ask(
         request.at(),
         index ->
-            DocumentSession.ask(context, index, true, shelf -> withCode(request, shelf, context)));
+            DocumentSession.ask(
+                context, index, true, session -> withCode(request, session, context)));
   }
 
-  private static Result withCode(Request request, DocumentSession shelf, Context context) {
+  private static Result withCode(Request request, DocumentSession session, Context context) {
     String under =
         Objects.requireNonNullElse(request.under(), "")
             .replaceFirst("^(file:)?(\\./|\\.$)?", "")
             .replaceFirst("/+$", "");
-    Snapshot files = DocumentSession.visible(context, shelf.index());
+    Snapshot files = DocumentSession.visible(context, session.index());
     boolean isPath = under.isEmpty() || files.exists(under) || !files.filesUnder(under).isEmpty();
-    try (Codebase code = new Codebase(context, shelf.index())) {
+    try (Codebase code = new Codebase(context, session.index())) {
       if (!code.exists() || !isPath) {
-        return answer(request, shelf, context);
+        return answer(request, session, context);
       }
       String folder = under.isEmpty() ? "" : under + "/";
       boolean onlyCode =
           !under.isEmpty()
-              && !shelf.index().graph().hasFileUnder(folder)
-              && shelf.find(under).isEmpty();
+              && !session.index().graph().hasFileUnder(folder)
+              && session.find(under).isEmpty();
       Result data =
           onlyCode
-              ? new Result(List.of(), 0, Map.of(), true, List.of(), shelf.stamp())
-              : answer(request, shelf, context);
+              ? new Result(List.of(), 0, Map.of(), true, List.of(), session.stamp())
+              : answer(request, session, context);
       return CodeHits.merge(data, request, folder, code, context, files);
     }
   }
 
-  private static Result answer(Request request, DocumentSession shelf, Context context) {
+  private static Result answer(Request request, DocumentSession session, Context context) {
     Path workspace = context.workspace();
-    Index index = shelf.index();
+    Index index = session.index();
     Predicate<NodeType> types = type -> request.type() == null || isOfType(type, request.type());
     Predicate<Graph.Match> wanted =
-        scope(request.under(), shelf, workspace).and(match -> types.test(match.type()));
-    Search search = new Search(index.graph(), shelf.library());
+        scope(request.under(), session, workspace).and(match -> types.test(match.type()));
+    Search search = new Search(index.graph(), session.library());
     Search.Result byWords =
         request.under() == null && !request.semantic() && request.limit() > 0
             ? search.first(request.query(), types, request.limit())
             : search.find(request.query(), wanted);
     Search.Result found =
         request.semantic()
-            ? NearHits.fuse(byWords, request.query(), wanted, shelf, context)
+            ? NearHits.fuse(byWords, request.query(), wanted, session, context)
             : byWords;
     Excerpt.Seeker seeker = new Excerpt.Seeker(request.query());
     List<Hit> hits =
         Phrases.first(found.ids(), request.limit()).stream()
-            .map(id -> hit(id, found.places().get(id), seeker, shelf))
+            .map(id -> hit(id, found.places().get(id), seeker, session))
             .toList();
-    List<String> notes = new ArrayList<>(shelf.caveats());
-    if (!shelf.library().hasDocuments(Uris.LIBRARY)) {
+    List<String> notes = new ArrayList<>(session.caveats());
+    if (!session.library().hasDocuments(Uris.LIBRARY)) {
       notes.addAll(Totals.notes(index.overview(), workspace));
     }
     if (hits.isEmpty() && (request.under() != null || request.type() != null)) {
@@ -172,7 +173,7 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
       }
     }
     return new Result(
-        hits, found.total(), found.corrections(), found.allWords(), notes, shelf.stamp());
+        hits, found.total(), found.corrections(), found.allWords(), notes, session.stamp());
   }
 
   /** A document's text lies in its sections and terms. */
@@ -182,8 +183,8 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
   }
 
   private static Hit hit(
-      String id, @Nullable Place place, Excerpt.Seeker seeker, DocumentSession shelf) {
-    String text = place == null ? "" : Prose.of(shelf.library().body(place.key()));
+      String id, @Nullable Place place, Excerpt.Seeker seeker, DocumentSession session) {
+    String text = place == null ? "" : Prose.of(session.library().body(place.key()));
     Excerpt passage = seeker.in(text);
     if (place != null && place.uri().equals(id)) {
       Location at = place.locate(text, passage.offset());
@@ -191,8 +192,8 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
       String excerpt = passage.text();
       if (place.type() == NodeType.TERM) {
         List<String> names =
-            shelf.library().mentionsIn(id).stream()
-                .map(m -> Connections.name(shelf, m.node()))
+            session.library().mentionsIn(id).stream()
+                .map(m -> Connections.name(session, m.node()))
                 .distinct()
                 .toList();
         excerpt += names.isEmpty() ? "" : " → " + Phrases.some(names, 4);
@@ -203,10 +204,10 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
           place.type(),
           at.file(),
           at.line(),
-          place.parent() == 0 ? null : shelf.title(Uris.document(id)),
+          place.parent() == 0 ? null : session.title(Uris.document(id)),
           Phrases.orNull(excerpt));
     }
-    Node node = shelf.index().names().node(id);
+    Node node = session.index().names().node(id);
     Excerpt excerpt = seeker.in(node.description());
     Location at = node.location();
     if (place != null && !excerpt.hasWord() && !seeker.in(node.name()).hasWord()) {
@@ -218,15 +219,15 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
   }
 
   private static Predicate<Graph.Match> scope(
-      @Nullable String under, DocumentSession shelf, Path workspace) {
+      @Nullable String under, DocumentSession session, Path workspace) {
     if (under == null) {
       return match -> true;
     }
-    if (shelf.isMeantFor(under)) {
-      String uri = shelf.require(under);
+    if (session.isMeantFor(under)) {
+      String uri = session.require(under);
       return match -> Uris.isWithin(match.id(), uri);
     }
-    Index index = shelf.index();
+    Index index = session.index();
     String path = under.replaceFirst("^file:(//)?", "").replace('\\', '/') + "/";
     String root = workspace.toAbsolutePath().toString().replace('\\', '/') + "/";
     String relative = path.startsWith(root) ? path.substring(root.length()) : path;
@@ -236,7 +237,7 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
     }
     Optional<String> uri =
         under.contains("/") || index.names().resolve(under).isEmpty()
-            ? shelf.find(under)
+            ? session.find(under)
             : Optional.empty();
     if (uri.isPresent()) {
       return match -> Uris.isWithin(match.id(), uri.get());

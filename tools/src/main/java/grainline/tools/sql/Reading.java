@@ -63,7 +63,7 @@ record Reading(
         columns,
         List.copyOf(influences),
         keys.stream().map(Constraint.Unique::columns).toList(),
-        keys.stream().map(key -> key.certainty().label()).toList(),
+        keys.stream().map(key -> key.strength().label()).toList(),
         keys.stream().map(Constraint.Unique::reason).toList());
   }
 
@@ -87,7 +87,7 @@ record Reading(
           .ifPresent(
               unique -> {
                 lasting.add(key);
-                strengths.add(unique.certainty().label());
+                strengths.add(unique.strength().label());
                 reasons.add(unique.reason());
               });
     }

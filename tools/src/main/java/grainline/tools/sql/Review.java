@@ -115,7 +115,7 @@ final class Review {
     if (draft.understanding() == Understanding.FAILED) {
       Problem first = problems.getFirst();
       throw new UsageException(
-          file + ":" + first.location().line() + ": " + first.message() + "\n" + first.mend());
+          file + ":" + first.location().line() + ": " + first.message() + "\n" + first.help());
     }
     for (AnalyzedQuery analyzed : draft.queries().reversed()) {
       Rendering.Query query =
@@ -126,7 +126,7 @@ final class Review {
     reading = reading.builtAs(draft.table());
     for (Problem problem : problems) {
       if (problem.code().equals("missing_ref")
-          && !problem.mend().equals(Registry.MAYBE_IN_PACKAGE)) {
+          && !problem.help().equals(Registry.MAYBE_IN_PACKAGE)) {
         findings.add(
             new Diagnostic(
                 "broken_reference",
@@ -141,7 +141,7 @@ final class Review {
                 "",
                 List.of(),
                 List.of(),
-                problem.mend(),
+                problem.help(),
                 null));
       }
       if (findings.stream().noneMatch(finding -> problem.message().contains(finding.message()))) {
@@ -153,7 +153,7 @@ final class Review {
                 file,
                 problem.location().line(),
                 problem.message(),
-                problem.mend()));
+                problem.help()));
       }
     }
   }

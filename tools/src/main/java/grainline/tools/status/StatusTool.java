@@ -41,7 +41,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** An overview of the workspace, with each thing that was not understood, why, and the mend. */
+/** An overview of the workspace, with each thing that was not understood, why, and the fix. */
 public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Result> {
   /**
    * The codes that other answers and the docs tell people to ask for, which may have no problem.
@@ -120,7 +120,7 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
         "overview",
         "Show what the workspace holds and what was not understood.",
         "Start here. Gives the projects, their most-read models and their dashboards, and each"
-            + " thing that was not understood, with its file and line, its cause and its mend.",
+            + " thing that was not understood, with its file and line, its cause and its fix.",
         "grainline status unknown_column --limit 0");
   }
 
@@ -139,12 +139,13 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
     return context.ask(
         request.at(),
         index ->
-            DocumentSession.ask(context, index, false, shelf -> answer(request, shelf, context)));
+            DocumentSession.ask(
+                context, index, false, session -> answer(request, session, context)));
   }
 
-  private static Result answer(Request request, DocumentSession shelf, Context context) {
-    Index index = shelf.index();
-    LibraryStatus library = LibraryStatus.of(shelf);
+  private static Result answer(Request request, DocumentSession session, Context context) {
+    Index index = session.index();
+    LibraryStatus library = LibraryStatus.of(session);
     Path workspace = context.workspace();
     Graph graph = index.graph();
     Overview overview = index.overview();
@@ -153,7 +154,7 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
       symbols = codebase.summary();
     }
     List<Problem> problems =
-        select(shelf, symbols == null ? List.of() : symbols.problems(), request.about());
+        select(session, symbols == null ? List.of() : symbols.problems(), request.about());
     Map<String, List<Problem>> byCode = new LinkedHashMap<>();
     problems.stream()
         .sorted(Comparator.comparingInt(problem -> problem.node().isEmpty() ? 1 : 0))
@@ -190,10 +191,10 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
   }
 
   private static List<Problem> select(
-      DocumentSession shelf, List<Problem> inCode, @Nullable String about) {
-    Index index = shelf.index();
+      DocumentSession session, List<Problem> inCode, @Nullable String about) {
+    Index index = session.index();
     List<Problem> all = new ArrayList<>(index.graph().problems());
-    all.addAll(LibraryStatus.problems(shelf.library()));
+    all.addAll(LibraryStatus.problems(session.library()));
     all.addAll(inCode);
     if (about == null) {
       return all;
@@ -348,10 +349,10 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
               List<Doubt> group =
                   result.problems().stream().filter(doubt -> doubt.code().equals(code)).toList();
               for (int i = 0; i < group.size(); i++) {
-                String mend = group.get(i).mend();
+                String help = group.get(i).help();
                 Print.doubt(group.get(i), out);
-                if (i + 1 == group.size() || !group.get(i + 1).mend().equals(mend)) {
-                  out.add(Text.Style.DIM, "  mend: ").line(mend);
+                if (i + 1 == group.size() || !group.get(i + 1).help().equals(help)) {
+                  out.add(Text.Style.DIM, "  fix: ").line(help);
                 }
               }
             });

@@ -96,12 +96,12 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
     if (request.by() != null) {
       ColumnValues.require(context);
     }
-    return DocumentSession.ask(context, shelf -> answer(request, resolution, shelf, context));
+    return DocumentSession.ask(context, session -> answer(request, resolution, session, context));
   }
 
   private static ThemesResult answer(
-      Request request, double resolution, DocumentSession shelf, Context context) {
-    List<Theme> all = Themes.of(shelf.library(), resolution);
+      Request request, double resolution, DocumentSession session, Context context) {
+    List<Theme> all = Themes.of(session.library(), resolution);
     List<Theme> chosen =
         all.stream()
             .filter(theme -> theme.size() >= request.minSize())
@@ -124,15 +124,15 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
     List<Theme> listed =
         new ArrayList<>(Phrases.first(chosen, Objects.requireNonNullElse(request.limit(), THEMES)));
     ThemesResult.By by =
-        request.by() == null ? null : touch(request.by(), request, all, listed, shelf, context);
+        request.by() == null ? null : touch(request.by(), request, all, listed, session, context);
     if (request.caller().isAgent() && !Objects.equals(request.limit(), 0)) {
       int most = request.theme() == null ? AGENT_DOCUMENTS : AGENT_DOCUMENTS_OF_ONE;
       listed.replaceAll(
           theme -> theme.with(Phrases.first(theme.documents(), most), theme.touches()));
     }
-    int documents = shelf.library().counts().getOrDefault(NodeType.DOCUMENT, 0);
+    int documents = session.library().counts().getOrDefault(NodeType.DOCUMENT, 0);
     int grouped = all.stream().mapToInt(Theme::size).sum();
-    List<String> notes = new ArrayList<>(shelf.caveats());
+    List<String> notes = new ArrayList<>(session.caveats());
     if (all.isEmpty()) {
       notes.add(
           documents == 0
@@ -144,7 +144,7 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
           history.keep(
               all,
               resolution,
-              shelf.index().head(),
+              session.index().head(),
               Objects.requireNonNullElse(request.save(), ""));
       ThemeHistory.Kept later = request.until() == null ? now : history.find(request.until(), now);
       return new ThemesResult(
@@ -162,11 +162,11 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
           request.since() == null
               ? null
               : Evolution.between(
-                  shown(history.find(request.since(), later), shelf, context),
-                  shown(later, shelf, context)),
+                  shown(history.find(request.since(), later), session, context),
+                  shown(later, session, context)),
           request.theme() != null,
           notes,
-          shelf.stamp());
+          session.stamp());
     }
   }
 
@@ -176,22 +176,22 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
       Request request,
       List<Theme> all,
       List<Theme> listed,
-      DocumentSession shelf,
+      DocumentSession session,
       Context context) {
-    Node column = ColumnValues.column(shelf.index(), name);
+    Node column = ColumnValues.column(session.index(), name);
     String given = request.distinct();
     Node other =
         given == null
             ? null
             : ColumnValues.column(
-                shelf.index(),
+                session.index(),
                 given.matches(".*[.#].*") ? given : Address.of(column.id()).node() + "#" + given);
     return ColumnValues.with(
         context,
-        shelf.index(),
+        session.index(),
         request.caller(),
         warehouse -> {
-          Matching matching = Matching.of(column, warehouse, shelf, context);
+          Matching matching = Matching.of(column, warehouse, session, context);
           Map<String, Set<String>> named = matching.byDocument();
           List<Set<String>> values = new ArrayList<>();
           listed.forEach(theme -> values.add(values(List.of(theme), named)));
@@ -226,10 +226,10 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
 
   /** A snapshot may be of files that git does not track, so a server names only what it has now. */
   private static ThemeHistory.Kept shown(
-      ThemeHistory.Kept kept, DocumentSession shelf, Context context) {
+      ThemeHistory.Kept kept, DocumentSession session, Context context) {
     UnaryOperator<String> name =
         uri ->
-            !context.indexed().isPublished() || shelf.library().place(uri).isPresent()
+            !context.indexed().isPublished() || session.library().place(uri).isPresent()
                 ? uri
                 : "a document that is gone (" + Digest.of(uri).substring(0, 8) + ")";
     return new ThemeHistory.Kept(

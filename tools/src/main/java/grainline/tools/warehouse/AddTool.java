@@ -122,7 +122,7 @@ public final class AddTool implements Tool<AddTool.Request, AddTool.Result> {
   }
 
   private static void download(Extra extra, Path draft, Context context) throws IOException {
-    String mend =
+    String help =
         "\nDownload "
             + extra.artifact()
             + " yourself and run: grainline add "
@@ -147,7 +147,7 @@ public final class AddTool implements Tool<AddTool.Request, AddTool.Result> {
               .redirectErrorStream(true)
               .start();
     } catch (IOException e) {
-      throw new UsageException("Maven could not be started; is mvn on the PATH?" + mend);
+      throw new UsageException("Maven could not be started; is mvn on the PATH?" + help);
     }
     maven.getOutputStream().close();
     CompletableFuture<String> log =
@@ -177,7 +177,7 @@ public final class AddTool implements Tool<AddTool.Request, AddTool.Result> {
               + Phrases.brief(
                   log.join().replaceFirst(".*standalone-pom: ", "").replaceAll("//[^/@ ]*@", "//"),
                   300)
-              + mend);
+              + help);
     }
   }
 

@@ -146,7 +146,7 @@ public final class ProfileTool implements Tool<ProfileTool.Request, ProfileTool.
             request.maxRows());
     SurveyReport run = access.context().ask(index -> new Survey(access, index, options).run());
     access.release();
-    SurveyReport report = request.dryRun() ? run : access.context().ask(run::withBrokenPromises);
+    SurveyReport report = request.dryRun() ? run : access.context().ask(run::withBrokenConstraints);
     Set<String> names =
         report.tables().stream().map(SurveyReport.Table::storedAs).collect(Collectors.toSet());
     List<Profile> profiles =

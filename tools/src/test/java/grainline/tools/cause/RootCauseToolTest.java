@@ -325,7 +325,7 @@ class RootCauseToolTest {
   }
 
   @Test
-  void aSavedDiagnosisGoesStaleOnceTheFaultIsMended() throws Exception {
+  void aSavedDiagnosisGoesStaleOnceTheFaultIsFixed() throws Exception {
     commit(SALES + " where o.total > 0", 1);
     ask("save", true);
     assertThat(ask().earlierFindings()).extracting(Earlier::stale).containsExactly(false);

@@ -2,6 +2,7 @@ package grainline.tools.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import grainline.code.Languages;
 import grainline.compiler.Progress;
 import grainline.compiler.Workers;
 import grainline.core.Diagnostic;
@@ -116,7 +117,7 @@ class FixtureTest {
         .forEach(
             change ->
                 lines.add("refresh " + comparison.head.name(change.id) + ": " + change.refresh));
-    UncheckedFiles.of(comparison)
+    UncheckedFiles.of(comparison, file -> Languages.of(file) != null)
         .forEach(each -> lines.add("unchecked " + each.file() + ": " + each.reason()));
     lines.add("affected: " + comparison.affected().stream().map(Node::name).sorted().toList());
     return lines.stream().map(line -> "| " + line + "\n").collect(Collectors.joining());

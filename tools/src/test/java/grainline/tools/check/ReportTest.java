@@ -399,7 +399,7 @@ class ReportTest {
   }
 
   @Test
-  void aFaultThatWasMendedIsNotToldAsIfItWereThere() {
+  void aFaultThatWasFixedIsNotToldAsIfItWereThere() {
     assertThat(
             about(
                 findings(with("late", "select from from"), with("late", "select 1 as a")), "late"))

@@ -26,8 +26,8 @@ class OwnTestsTest {
   }
 
   private static String claims(Shop shop) {
-    return shop.run(new DescribeTool(), "name", "m").promises().stream()
-        .map(promise -> promise.strength().label() + " " + promise.claim())
+    return shop.run(new DescribeTool(), "name", "m").constraints().stream()
+        .map(stated -> stated.strength().label() + " " + stated.claim())
         .collect(Collectors.joining("; "));
   }
 

@@ -1,4 +1,4 @@
-package grainline.tools.estate;
+package grainline.tools.linking;
 
 import grainline.tools.Company;
 

@@ -1,4 +1,4 @@
-package grainline.tools.estate;
+package grainline.tools.linking;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

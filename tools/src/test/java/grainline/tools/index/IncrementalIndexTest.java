@@ -215,7 +215,7 @@ class IncrementalIndexTest {
                   shop.context(),
                   index,
                   false,
-                  shelf -> all.add(shelf.library().mentionsIn(Uris.of("guide.md"))));
+                  session -> all.add(session.library().mentionsIn(Uris.of("guide.md"))));
               for (String words : List.of("a", "about", "m1 b", "owner")) {
                 all.add(new Search(graph).find(words, match -> true));
               }

@@ -103,7 +103,7 @@ class IndexToolTest {
         .write("models/broken.yml", "models: [\n");
     StatusTool.Result status = shop.run(new StatusTool());
     assertThat(status.models().failed()).isEqualTo(1);
-    assertThat(status.problems()).allMatch(problem -> !problem.mend().isEmpty());
+    assertThat(status.problems()).allMatch(problem -> !problem.help().isEmpty());
     assertThat(status.problems().getFirst())
         .extracting("file", "line")
         .containsExactly("models/typo.sql", 2);

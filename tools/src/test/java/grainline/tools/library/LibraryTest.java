@@ -40,8 +40,8 @@ class LibraryTest {
   private List<String> targets(String from) {
     return DocumentSession.ask(
         shop.context(),
-        shelf ->
-            shelf.library().linksFrom(from).stream()
+        session ->
+            session.library().linksFrom(from).stream()
                 .map(link -> link.state() == Link.State.RESOLVED ? link.to() : link.state().label())
                 .toList());
   }
@@ -49,7 +49,7 @@ class LibraryTest {
   private List<String> documents() {
     return DocumentSession.ask(
         shop.context(),
-        shelf -> shelf.library().documents(Uris.LIBRARY).stream().map(Place::uri).toList());
+        session -> session.library().documents(Uris.LIBRARY).stream().map(Place::uri).toList());
   }
 
   private List<String> problems() {

@@ -82,7 +82,7 @@ class ChecksTest {
   }
 
   @Test
-  void aFailureIsACaveatDownstreamUntilItIsMendedOrRemoved() {
+  void aFailureIsACaveatDownstreamUntilItIsFixedOrRemoved() {
     shop.file("models/refs.sql", "select ref, id from {{ source('raw', 'orders') }}");
     shop.file(
         "models/metrics.yml",

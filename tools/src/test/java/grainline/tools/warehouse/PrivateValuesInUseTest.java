@@ -26,7 +26,7 @@ class PrivateValuesInUseTest {
       """
       -- for {{ env_var('API_KEY') }}
       select id, person_id from {{ source('raw', 'orders') }}
-      where ref <> '{{ env_var('SKIP') }}' and ref <> {{ env_var('QUOTED') }} and id < {{ env_var('MOST') }}
+      where ref <> '{{ env_var('SKIP') }}' and ref <> {{ env_var('QUOTED') }} and id < {{ env_var('MAX') }}
       """;
 
   @TempDir Path folder;
@@ -37,7 +37,7 @@ class PrivateValuesInUseTest {
     shop = new Shop(folder);
     shop.file(".gitignore", "*.duckdb\n.home\n");
     shop.environment.putAll(
-        Map.of("SKIP", "fakeskip", "QUOTED", "'b'", "MOST", "70707", "API_KEY", "fakekey"));
+        Map.of("SKIP", "fakeskip", "QUOTED", "'b'", "MAX", "70707", "API_KEY", "fakekey"));
   }
 
   private void commit() throws GitAPIException {

@@ -63,13 +63,13 @@ public final class Drivers {
 
   /** The driver among a folder's jars that takes this engine's URLs. */
   public static Driver added(Engine engine, Path folder) {
-    String mend = " Run: grainline add " + engine.label();
+    String help = " Run: grainline add " + engine.label();
     List<Path> jars;
     try (Stream<Path> files = Files.list(folder)) {
       jars = files.filter(file -> file.toString().endsWith(".jar")).sorted().toList();
     } catch (IOException e) {
       throw WarehouseException.unreachable(
-          "The " + engine.label() + " driver is not installed." + mend);
+          "The " + engine.label() + " driver is not installed." + help);
     }
     try {
       for (Driver driver :
@@ -80,10 +80,10 @@ public final class Drivers {
       }
     } catch (ServiceConfigurationError | LinkageError e) {
       throw WarehouseException.unreachable(
-          "The " + engine.label() + " driver does not load: " + e.getMessage() + "." + mend);
+          "The " + engine.label() + " driver does not load: " + e.getMessage() + "." + help);
     }
     throw WarehouseException.unreachable(
-        "The jars hold no JDBC driver for " + engine.label() + "." + mend);
+        "The jars hold no JDBC driver for " + engine.label() + "." + help);
   }
 
   private static ClassLoader loader(List<Path> jars) {

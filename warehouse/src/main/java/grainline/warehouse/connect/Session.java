@@ -144,7 +144,7 @@ public final class Session implements AutoCloseable {
           + " is locked by another program, such as a running dbt. Try again when that has closed it.";
     }
     boolean refused = cause.matches("(?is).*(password|authenticat|credential|token).*");
-    String mend =
+    String help =
         refused && !login.unset().isEmpty()
             ? "\nSecrets are not remembered. Set " + String.join(" and ", login.unset()) + "."
             : "";
@@ -152,7 +152,7 @@ public final class Session implements AutoCloseable {
         e.getCause() instanceof IOException io
             ? " (" + login.scrub(io.toString().replaceFirst("^[\\w.]*\\.", "")) + ")"
             : "";
-    return "Cannot connect to " + login + ": " + firstLines(cause) + root + mend;
+    return "Cannot connect to " + login + ": " + firstLines(cause) + root + help;
   }
 
   /** An engine's message on one line, without the echo of the query or of a row. */

@@ -2,7 +2,7 @@ package grainline.warehouse.connect;
 
 import org.jspecify.annotations.Nullable;
 
-/** A warehouse could not be used. The message gives the cause and the mend, and holds no secret. */
+/** A warehouse could not be used. The message gives the cause and the fix, and holds no secret. */
 public final class WarehouseException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

@@ -30,12 +30,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Profiler {
   /** A column with more different values than this is not listed. */
-  public static final int MOST_VALUES = 25;
+  public static final int MAX_VALUES = 25;
 
   private static final int LONGEST_VALUE = 100;
   private static final int COLUMNS_PER_SCAN = 200;
   private static final int COLUMNS_PER_LISTING = 30;
-  private static final int MOST_PAIRS = 3;
+  private static final int MAX_PAIRS = 3;
   private static final int CHEAP_TO_COUNT = 100_000;
   private static final Pattern IDENTIFIER =
       Pattern.compile(
@@ -273,7 +273,7 @@ public final class Profiler {
     return listable
         && !column.personal()
         && column.distinct() > 0
-        && column.distinct() <= (column.estimated() ? 2L : 1L) * MOST_VALUES;
+        && column.distinct() <= (column.estimated() ? 2L : 1L) * MAX_VALUES;
   }
 
   /** Each row of the result has a value in at most one column, and then its count. */
@@ -300,7 +300,7 @@ public final class Profiler {
                 + " group by grouping sets (("
                 + String.join("), (", names)
                 + "))";
-    int most = batch.size() * MOST_VALUES * 10;
+    int most = batch.size() * MAX_VALUES * 10;
     Map<ColumnProfile, List<ColumnProfile.Value>> found = new HashMap<>();
     boolean whole =
         session.query(
@@ -335,7 +335,7 @@ public final class Profiler {
             .reversed()
             .thenComparing(ColumnProfile.Value::value));
     boolean few =
-        values.size() <= MOST_VALUES
+        values.size() <= MAX_VALUES
             && values.stream().allMatch(value -> value.value().length() <= LONGEST_VALUE);
     ColumnProfile checked =
         column.counted(values.size(), List.copyOf(values)).withoutQuotedPersonal();
@@ -439,7 +439,7 @@ public final class Profiler {
     return parts.stream()
         .skip(1)
         .filter(second -> 4.0 * parts.getFirst().distinct() * second.distinct() >= rows)
-        .limit(MOST_PAIRS)
+        .limit(MAX_PAIRS)
         .map(second -> List.of(parts.getFirst().name(), second.name()))
         .toList();
   }

@@ -11,10 +11,10 @@ final class Digits {
   private static final int DOUBLE_DIGITS = 15;
   private static final int SHORT_DECIMAL = 18;
   private static final int LONG_DECIMAL = 38;
-  private static final int MOST_COMPARED = 1000;
+  private static final int MAX_COMPARED = 1000;
 
   /** A product has the places of all its factors, so more would leave it too few whole digits. */
-  private static final int MOST_PADDED = 8;
+  private static final int MAX_PADDED = 8;
 
   private static final Pattern VERSION = Pattern.compile("\\d{1,2}(\\.(0|[1-9]\\d*))?");
 
@@ -50,7 +50,7 @@ final class Digits {
     if (number.stripTrailingZeros().scale() > 0) {
       fractional = true;
       Integer other =
-          scales.size() < MOST_COMPARED
+          scales.size() < MAX_COMPARED
               ? scales.putIfAbsent(number.doubleValue(), number.scale())
               : null;
       if (twin.isEmpty()
@@ -93,7 +93,7 @@ final class Digits {
     if (!whyText().isEmpty()) {
       return ValueType.of(ValueType.Kind.TEXT);
     }
-    return ((padded && scale <= MOST_PADDED) || rounded) && whole + scale <= LONG_DECIMAL
+    return ((padded && scale <= MAX_PADDED) || rounded) && whole + scale <= LONG_DECIMAL
         ? new ValueType(
             ValueType.Kind.DECIMAL,
             whole + scale <= SHORT_DECIMAL ? SHORT_DECIMAL : LONG_DECIMAL,

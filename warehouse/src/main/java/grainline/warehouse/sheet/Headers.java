@@ -7,7 +7,7 @@ import java.util.Set;
 
 /** Finds the row that names the columns, below any title. */
 final class Headers {
-  private static final int MOST_ABOVE = 25;
+  private static final int MAX_ABOVE = 25;
 
   private Headers() {}
 
@@ -24,7 +24,7 @@ final class Headers {
     if (isAboveValues(rows, place)) {
       return true;
     }
-    for (int later = place + 1; later < Math.min(rows.size(), MOST_ABOVE); later++) {
+    for (int later = place + 1; later < Math.min(rows.size(), MAX_ABOVE); later++) {
       if (namesBetter(rows, later, rows.get(place))) {
         return true;
       }
@@ -34,7 +34,7 @@ final class Headers {
 
   /** Whether a row is plainly a remark, above a table that starts with values and has no header. */
   private static boolean isAboveValues(List<Row> rows, int place) {
-    if (place + 1 >= Math.min(rows.size(), MOST_ABOVE) || rows.get(place).filled().size() > 1) {
+    if (place + 1 >= Math.min(rows.size(), MAX_ABOVE) || rows.get(place).filled().size() > 1) {
       return false;
     }
     String text = rows.get(place).filled().stream().findFirst().orElse("");

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One table in a CSV file or a workbook, read a row at a time. Each {@link IOException} says what
- * is wrong with "it", the file, and names the setting that mends it.
+ * is wrong with "it", the file, and names the setting that fixes it.
  */
 public final class Sheet implements Closeable {
   static final int SAMPLE = 100;

@@ -13,11 +13,11 @@ final class Grains {
 
   /** The keys that its own tests and constraints promise, narrowest first. */
   static List<List<String>> intended(Outline outline) {
-    return outline.promises().stream()
-        .map(Definition.Promise::constraint)
+    return outline.constraints().stream()
+        .map(Definition.Stated::constraint)
         .filter(Constraint.Unique.class::isInstance)
         .map(Constraint.Unique.class::cast)
-        .filter(key -> key.certainty() != Strength.OBSERVED && !key.columns().isEmpty())
+        .filter(key -> key.strength() != Strength.OBSERVED && !key.columns().isEmpty())
         .map(Constraint.Unique::columns)
         .sorted(Comparator.comparingInt(List::size))
         .distinct()

@@ -43,7 +43,7 @@ final class ProfileClues {
     }
     if (found.clues.stream().noneMatch(clue -> clue.sign() == Sign.REPEATED_ROWS)
         && !time(latest).isBefore(since)) {
-      found.brokenPromise(latest);
+      found.brokenConstraint(latest);
     }
     return found.clues;
   }
@@ -70,7 +70,7 @@ final class ProfileClues {
             proof));
   }
 
-  private void brokenPromise(TableProfile latest) {
+  private void brokenConstraint(TableProfile latest) {
     Grains.intended(outline).stream()
         .filter(key -> repeats(latest, key) > 0)
         .findFirst()

@@ -90,7 +90,7 @@ public final class Amounts {
   /** A key that only a profile found may be an amount that happens not to repeat. */
   private boolean isKey(String id, String column) {
     return side.table(id).constraints().stream()
-        .filter(constraint -> constraint.certainty() != Strength.OBSERVED)
+        .filter(constraint -> constraint.strength() != Strength.OBSERVED)
         .flatMap(
             constraint ->
                 switch (constraint) {

@@ -36,7 +36,7 @@ import java.util.function.Function;
  * a CTE, and every other parent is read from its table in the warehouse.
  */
 public final class Inliner {
-  private static final int MOST_SEED_ROWS = 500;
+  private static final int MAX_SEED_ROWS = 500;
 
   private final RevisionView side;
   private final Set<String> changed;
@@ -186,13 +186,13 @@ public final class Inliner {
     List<List<String>> rows = Seeds.cells(side, seed);
     List<String> header = seed.table().columns().stream().map(Table.Column::name).toList();
     if (rows.isEmpty()
-        || rows.size() > MOST_SEED_ROWS
+        || rows.size() > MAX_SEED_ROWS
         || rows.stream().anyMatch(row -> row.size() != header.size())) {
       throw new Trial.Failure(
           "The seed "
               + node.name()
               + " is changed, and is not a plain CSV file of 1 to "
-              + MOST_SEED_ROWS
+              + MAX_SEED_ROWS
               + " rows.");
     }
     StringJoiner union = new StringJoiner("\nunion all ");

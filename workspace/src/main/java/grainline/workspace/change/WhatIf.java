@@ -109,7 +109,8 @@ public final class WhatIf {
       case RETYPE ->
           before = "select * replace (cast(" + column + " as " + to + ") as " + column + ") from ";
       case GRAIN ->
-          regrain(List.of(to.strip().toLowerCase(Locale.ROOT).split("\\s*,\\s*|\\s+and\\s+", -1)));
+          changeGrain(
+              List.of(to.strip().toLowerCase(Locale.ROOT).split("\\s*,\\s*|\\s+and\\s+", -1)));
     }
   }
 
@@ -120,7 +121,7 @@ public final class WhatIf {
   /**
    * Each present row is carried to every new one that it covers, and one row is kept for each key.
    */
-  private void regrain(List<String> parts) {
+  private void changeGrain(List<String> parts) {
     Table table = outline.table();
     Set<String> known =
         table.columns().stream().map(Table.Column::name).collect(Collectors.toSet());
@@ -294,8 +295,8 @@ public final class WhatIf {
     }
 
     @Override
-    public void link(Snapshot snapshot, LinkContext estate) {
-      source.link(snapshot, estate);
+    public void link(Snapshot snapshot, LinkContext linking) {
+      source.link(snapshot, linking);
     }
   }
 }

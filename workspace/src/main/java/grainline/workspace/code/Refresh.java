@@ -333,7 +333,7 @@ final class Refresh {
                     "code_syntax",
                     new Location(path, unit.errorLine()),
                     "the syntax here is not understood, so some of the file's symbols may be missing",
-                    "Mend it, if it is an error."));
+                    "Fix it, if it is an error."));
           }
         });
     return new CodeSummary(

@@ -29,18 +29,18 @@ import java.util.stream.Collectors;
 public record Matching(Node column, ColumnValues.Counts counts, List<Mention> mentions) {
   /** Reads the column, looks for each value in every document, and stores the links. */
   public static Matching of(
-      Node column, ColumnValues warehouse, DocumentSession shelf, Context context) {
-    if (!shelf.library().hasDocuments(Uris.LIBRARY)) {
+      Node column, ColumnValues warehouse, DocumentSession session, Context context) {
+    if (!session.library().hasDocuments(Uris.LIBRARY)) {
       throw new UsageException(
           "This workspace has no documents to compare the data with. Put them in a folder of it.");
     }
     ColumnValues.Counts counts = warehouse.count(column);
     Map<String, Set<String>> values = Map.of(column.id(), counts.rows().keySet());
-    Map<Mention, Long> found = KeyValues.find(shelf.library(), values, 0);
+    Map<Mention, Long> found = KeyValues.find(session.library(), values, 0);
     boolean personal =
         counts.personal() || found.keySet().stream().map(Mention::text).anyMatch(Personal::isIn);
     Set<Mention> kept = personal ? Set.of() : found.keySet();
-    if (!kept.equals(new HashSet<>(shelf.library().valuesOf(column.id())))) {
+    if (!kept.equals(new HashSet<>(session.library().valuesOf(column.id())))) {
       store(personal ? Map.of(column.id(), Set.of()) : values, context);
     }
     return new Matching(
@@ -50,15 +50,15 @@ public record Matching(Node column, ColumnValues.Counts counts, List<Mention> me
   }
 
   /** Links documents to the codes in a local warehouse's key columns. Gives a note if it cannot. */
-  public static Optional<String> linkKeys(DocumentSession shelf, Context context) {
-    if (!shelf.library().hasDocuments(Uris.LIBRARY)) {
+  public static Optional<String> linkKeys(DocumentSession session, Context context) {
+    if (!session.library().hasDocuments(Uris.LIBRARY)) {
       return Optional.empty();
     }
     try {
       Map<String, Set<String>> codes = new TreeMap<>();
       ColumnValues.with(
           context,
-          shelf.index(),
+          session.index(),
           Caller.PERSON,
           warehouse -> {
             for (Node column : warehouse.keyColumns()) {

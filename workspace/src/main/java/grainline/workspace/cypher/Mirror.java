@@ -55,35 +55,36 @@ public final class Mirror {
   }
 
   public static synchronized Reply ask(
-      Worker.Question question, Duration time, DocumentSession shelf, Context context) {
+      Worker.Question question, Duration time, DocumentSession session, Context context) {
     Path folder =
         context
             .indexed()
             .createStateFolder()
             .resolve("cache/cypher")
-            .resolve(Projection.version(shelf));
+            .resolve(Projection.version(session));
     Mirror mirror = open;
     if (mirror == null || !mirror.folder.equals(folder) || !mirror.worker.isAlive()) {
       if (mirror != null) {
         mirror.worker.destroyForcibly();
       }
-      mirror = connect(folder, shelf, context, Files.exists(folder));
+      mirror = connect(folder, session, context, Files.exists(folder));
       open = mirror;
     }
     return new Reply(mirror.ask(question, time), mirror.types);
   }
 
   /** {@code old} says that the copy was there before, so that a failure may be damage to it. */
-  private static Mirror connect(Path folder, DocumentSession shelf, Context context, boolean old) {
+  private static Mirror connect(
+      Path folder, DocumentSession session, Context context, boolean old) {
     try {
       if (!old) {
-        build(folder, shelf, context);
+        build(folder, session, context);
       }
       return new Mirror(folder);
     } catch (IOException | UncheckedIOException | ClassNotFoundException e) {
       delete(folder);
       if (old) {
-        return connect(folder, shelf, context, false);
+        return connect(folder, session, context, false);
       }
       throw new UsageException(
           "The Cypher engine did not start ("
@@ -122,7 +123,7 @@ public final class Mirror {
     return new Worker.Answer(List.of(), List.of(), "", failure);
   }
 
-  private static void build(Path folder, DocumentSession shelf, Context context)
+  private static void build(Path folder, DocumentSession session, Context context)
       throws IOException {
     context.progress().report("Copying the graph for Cypher", 0, 0);
     Path parent = Files.createDirectories(Objects.requireNonNull(folder.getParent()));
@@ -144,7 +145,7 @@ public final class Mirror {
         int[] sent = {0};
         Consumer<Worker.Item> send = item -> send(item, ++sent[0] % 1000 == 0, items);
         Projection.walk(
-            shelf,
+            session,
             context,
             vertex ->
                 send.accept(

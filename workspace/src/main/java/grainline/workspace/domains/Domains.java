@@ -27,7 +27,7 @@ import java.util.Set;
  */
 public record Domains(List<Domain> all, int models, List<String> ungrouped) {
   /** An overview must be instant, so it leaves a larger workspace's domains to be asked for. */
-  private static final int MOST_MODELS_UNASKED = 1500;
+  private static final int MAX_MODELS_UNASKED = 1500;
 
   private static final Map<String, String> SYNONYMS =
       Map.of(
@@ -52,7 +52,7 @@ public record Domains(List<Domain> all, int models, List<String> ungrouped) {
   public static List<Brief> briefly(Context context, Index index) {
     int size = index.overview().models().total() + index.overview().statements().total();
     Optional<Domains> domains =
-        size > 1 && size <= MOST_MODELS_UNASKED
+        size > 1 && size <= MAX_MODELS_UNASKED
             ? Optional.of(of(context, index))
             : kept(context, index);
     return domains.stream()

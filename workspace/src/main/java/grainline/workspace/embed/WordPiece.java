@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  */
 public final class WordPiece {
   /** As sentence-transformers cuts a text for this model. */
-  private static final int MOST_TOKENS = 256;
+  private static final int MAX_TOKENS = 256;
 
   private static final int LONGEST_WORD = 100;
   private static final String ALONE =
@@ -39,10 +39,10 @@ public final class WordPiece {
             .replace('Σ', 'σ')
             .toLowerCase(Locale.ROOT);
     List<String> pieces = new ArrayList<>();
-    for (Matcher word = WORD.matcher(plain); pieces.size() < MOST_TOKENS && word.find(); ) {
+    for (Matcher word = WORD.matcher(plain); pieces.size() < MAX_TOKENS && word.find(); ) {
       pieces.addAll(pieces(word.group()));
     }
-    return Stream.of(List.of("[CLS]"), Phrases.first(pieces, MOST_TOKENS - 2), List.of("[SEP]"))
+    return Stream.of(List.of("[CLS]"), Phrases.first(pieces, MAX_TOKENS - 2), List.of("[SEP]"))
         .flatMap(List::stream)
         .mapToLong(piece -> vocabulary.getOrDefault(piece, 0))
         .toArray();

@@ -28,11 +28,11 @@ public final class GraphMl {
     this.xml = xml;
   }
 
-  public static Written write(Writer out, DocumentSession shelf, Context context)
+  public static Written write(Writer out, DocumentSession session, Context context)
       throws IOException {
     List<Vertex> vertices = new ArrayList<>();
     List<Relationship> relationships = new ArrayList<>();
-    Projection.walk(shelf, context, vertices::add, relationships::add);
+    Projection.walk(session, context, vertices::add, relationships::add);
     try {
       new GraphMl(XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out))
           .write(vertices, relationships);

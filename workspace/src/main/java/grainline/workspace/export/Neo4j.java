@@ -30,7 +30,7 @@ public final class Neo4j {
   }
 
   public static Written write(
-      String address, String workspace, DocumentSession shelf, Context context) {
+      String address, String workspace, DocumentSession documents, Context context) {
     if (!address.matches("(bolt|neo4j)(\\+s|\\+ssc)?://[^@]+")) {
       throw new UsageException(
           "Give the server as bolt://HOST:7687 or neo4j+s://HOST, and the login in NEO4J_USERNAME and NEO4J_PASSWORD.");
@@ -44,7 +44,7 @@ public final class Neo4j {
       Map<List<String>, Integer> parallel = new HashMap<>();
       Digest content = new Digest();
       Projection.walk(
-          shelf,
+          documents,
           context,
           vertex -> {
             content.add(vertex.toString());

@@ -48,7 +48,7 @@ public final class Pages {
 
   private Pages() {}
 
-  public static Written write(Path folder, DocumentSession shelf, Context context)
+  public static Written write(Path folder, DocumentSession session, Context context)
       throws IOException {
     Path mark = folder.resolve(Selection.EXPORT_MARK);
     if (Files.exists(folder) && !Files.exists(mark)) {
@@ -61,7 +61,7 @@ public final class Pages {
       }
     }
     Pages pages = new Pages();
-    Projection.walk(shelf, context, pages::add, pages::add);
+    Projection.walk(session, context, pages::add, pages::add);
     pages.name();
     Set<String> earlier = new TreeSet<>(Files.exists(mark) ? Files.readAllLines(mark) : List.of());
     Set<String> written = new TreeSet<>(pages.paths.values());
@@ -73,7 +73,7 @@ public final class Pages {
       Files.createDirectories(Objects.requireNonNull(file.getParent()));
       Files.writeString(file, pages.page(id));
     }
-    Files.writeString(folder.resolve("index.md"), pages.index(shelf.stamp()));
+    Files.writeString(folder.resolve("index.md"), pages.index(session.stamp()));
     earlier.removeAll(written);
     earlier.removeIf(path -> !path.matches("[a-z]+/[^/\\\\]+\\.md"));
     for (String path : earlier) {

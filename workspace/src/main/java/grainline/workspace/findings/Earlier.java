@@ -17,7 +17,7 @@ public record Earlier(
     String file,
     boolean stale) {
   /** The most that an answer mentions. */
-  public static final int MOST = 10;
+  public static final int MAX = 10;
 
   public static Earlier of(SavedFinding finding) {
     return new Earlier(
@@ -46,7 +46,7 @@ public record Earlier(
   private static List<Earlier> few(List<SavedFinding> findings) {
     return findings.stream()
         .sorted(Comparator.comparing(SavedFinding::stale))
-        .limit(MOST)
+        .limit(MAX)
         .map(Earlier::of)
         .toList();
   }

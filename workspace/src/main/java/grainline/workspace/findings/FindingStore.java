@@ -215,7 +215,7 @@ public final class FindingStore {
       if (Files.exists(path)) {
         throw new UsageException(
             name(path)
-                + " is in the way, and is no finding with this id. Mend or move it, or choose another id.");
+                + " is in the way, and is no finding with this id. Fix or move it, or choose another id.");
       }
     }
     FindingFile old = files.getOrDefault(path, FindingFile.EMPTY);

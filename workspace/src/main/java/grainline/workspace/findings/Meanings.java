@@ -95,7 +95,8 @@ final class Meanings implements Inputs {
     if (DocumentSession.isUri(id)) {
       parts.add(
           part(
-              id, DocumentSession.ask(context, index, false, shelf -> words(shelf.library(), id))));
+              id,
+              DocumentSession.ask(context, index, false, session -> words(session.library(), id))));
       return;
     }
     if (id.startsWith(Program.SCHEME)) {

@@ -188,11 +188,11 @@ public final class Generated implements AutoCloseable {
       Yaml read =
           Yaml.parse(TextDecoder.decode(Files.readAllBytes(context.workspace().resolve(file))));
       if (!Stream.of("id", "aspect", "text").allMatch(key -> read.get(key).isScalar())) {
-        throw new UsageException(file + " needs an id, an aspect and a text. Mend or delete it.");
+        throw new UsageException(file + " needs an id, an aspect and a text. Fix or delete it.");
       }
       return read;
     } catch (YamlException e) {
-      throw new UsageException(file + ":" + e.line() + ": " + e.reason() + ". Mend or delete it.");
+      throw new UsageException(file + ":" + e.line() + ": " + e.reason() + ". Fix or delete it.");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

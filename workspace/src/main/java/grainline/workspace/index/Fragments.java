@@ -48,7 +48,7 @@ final class Fragments {
   private final Map<String, List<Edge>> incoming = new HashMap<>();
   private final Map<String, List<Star>> linkedStars = new HashMap<>();
   private final Map<String, List<SeenJoin>> declaredJoins = new HashMap<>();
-  private final List<Fragment.Promise> promises = new ArrayList<>();
+  private final List<Fragment.Deferred> deferredFragments = new ArrayList<>();
 
   /** A relation's queries, and beside each its encoded analysis or no bytes. */
   record Queries(List<Rendering.Query> queries, List<byte[]> analyses) {}
@@ -78,24 +78,25 @@ final class Fragments {
                   join.rightColumns(),
                   join.location()));
     }
-    promises.addAll(
+    deferredFragments.addAll(
         List.copyOf(revision.relations().values()).parallelStream().map(this::ofRelation).toList());
-    promises.addAll(revision.nodes().parallelStream().map(this::ofNode).toList());
+    deferredFragments.addAll(revision.nodes().parallelStream().map(this::ofNode).toList());
   }
 
-  List<Fragment.Promise> promises() {
-    return promises;
+  List<Fragment.Deferred> deferredFragments() {
+    return deferredFragments;
   }
 
   /** A hash of all that the graph is made from, whichever build made it. */
   String hash() {
     Digest whole = new Digest().add(Codec.encode(revision.problems()));
-    promises.forEach(promise -> whole.add(promise.hash().substring(Build.STAMP.length())));
+    deferredFragments.forEach(
+        deferred -> whole.add(deferred.hash().substring(Build.STAMP.length())));
     return whole.finish();
   }
 
-  private static Fragment.Promise promise(String id, String hash, Supplier<Fragment> fragment) {
-    return new Fragment.Promise(id, Build.STAMP + hash, fragment);
+  private static Fragment.Deferred deferred(String id, String hash, Supplier<Fragment> fragment) {
+    return new Fragment.Deferred(id, Build.STAMP + hash, fragment);
   }
 
   /**
@@ -118,7 +119,7 @@ final class Fragments {
         : node;
   }
 
-  private Fragment.Promise ofNode(Node whole) {
+  private Fragment.Deferred ofNode(Node whole) {
     Node node = shown(whole);
     List<Edge> edges = incoming.getOrDefault(node.id(), List.of());
     Map<String, byte[]> attachments = attached(node.id());
@@ -126,7 +127,7 @@ final class Fragments {
     if (joins != null) {
       attachments.put(JOINS, Codec.encode(new Joins(joins)));
     }
-    return promise(
+    return deferred(
         node.id(),
         hashes.of(node.id(), node, edges, attachments),
         () -> new Fragment(node, aliases(node), fields(node), edges, List.of(), attachments));
@@ -148,7 +149,7 @@ final class Fragments {
     return attachments;
   }
 
-  private Fragment.Promise ofRelation(Compiled compiled) {
+  private Fragment.Deferred ofRelation(Compiled compiled) {
     List<Edge> edges = incoming.getOrDefault(compiled.id(), List.of());
     String hash =
         hashes.of(
@@ -159,8 +160,8 @@ final class Fragments {
             attached(compiled.id()),
             compiled.understanding().name() + isWithheld(compiled.definition().node().location()),
             compiled.problems(),
-            compiled.gist().content());
-    return promise(compiled.id(), hash, () -> fragment(compiled.borrowed(), edges));
+            compiled.metadata().content());
+    return deferred(compiled.id(), hash, () -> fragment(compiled.borrowed(), edges));
   }
 
   static Outline outline(Compiled compiled) {
@@ -177,7 +178,7 @@ final class Fragments {
         definition.constraints(),
         definition.dependencies().stream().map(Definition.Dependency::id).distinct().toList(),
         List.copyOf(missing),
-        compiled.gist().keyNotes(),
+        compiled.metadata().keyNotes(),
         definition.build().columns());
   }
 

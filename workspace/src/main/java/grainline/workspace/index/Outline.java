@@ -14,7 +14,7 @@ import java.util.List;
  *
  * @param counted whether it is one of the workspace's own enabled SQL models
  * @param table the relation as its readers see it
- * @param promises its own constraints and where they are written
+ * @param constraints its own constraints and where they are written
  * @param dependencies the ids of the definitions that it declares
  * @param missingColumns columns that are documented but that its SQL does not produce
  * @param namedColumns the columns that its settings name
@@ -25,7 +25,7 @@ public record Outline(
     boolean counted,
     Understanding understanding,
     Table table,
-    List<Definition.Promise> promises,
+    List<Definition.Stated> constraints,
     List<String> dependencies,
     List<String> missingColumns,
     List<KeyNote> keyNotes,

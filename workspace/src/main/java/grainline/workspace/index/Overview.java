@@ -45,7 +45,7 @@ public record Overview(
     List<String> blind,
     List<String> mostRead,
     Overview.Keys keys) {
-  private static final int MOST_READ = 8;
+  private static final int MAX_READ = 8;
 
   /** How many of the workspace's own enabled SQL models are understood how well. */
   public record Models(int total, int analyzed, int partial, int failed) {
@@ -79,9 +79,9 @@ public record Overview(
       List<Compiled> own =
           revision.relations().values().stream().filter(r -> r.definition().counted()).toList();
       List<KeyNote> notes =
-          own.stream().flatMap(model -> model.gist().keyNotes().stream()).toList();
+          own.stream().flatMap(model -> model.metadata().keyNotes().stream()).toList();
       return new Keys(
-          (int) own.stream().filter(model -> model.gist().keyed()).count(),
+          (int) own.stream().filter(model -> model.metadata().keyed()).count(),
           (int) notes.stream().filter(note -> note.kind() == KeyNote.Kind.UNTESTED).count(),
           notes.stream().filter(note -> note.kind() == KeyNote.Kind.UNSUPPORTED).toList());
     }
@@ -98,7 +98,7 @@ public record Overview(
       byProject.computeIfAbsent(definition.project(), id -> new ArrayList<>()).add(relation);
       if (!definition.node().isInstalled()) {
         counts.merge(definition.node().type(), 1, Integer::sum);
-        counts.merge(NodeType.COLUMN, relation.gist().columns(), Integer::sum);
+        counts.merge(NodeType.COLUMN, relation.metadata().columns(), Integer::sum);
       }
     }
     List<Project> projects = new ArrayList<>();
@@ -139,7 +139,7 @@ public record Overview(
     if (relation.understanding() == Understanding.FAILED) {
       return relation.definition().dependencies().isEmpty();
     }
-    return relation.gist().readsUnknownName();
+    return relation.metadata().readsUnknownName();
   }
 
   private static List<String> mostRead(Revision revision) {
@@ -152,7 +152,7 @@ public record Overview(
     }
     return readers.entrySet().stream()
         .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
-        .limit(MOST_READ)
+        .limit(MAX_READ)
         .map(Map.Entry::getKey)
         .toList();
   }

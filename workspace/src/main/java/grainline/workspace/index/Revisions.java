@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles the states of one workspace through its caches. Safe to share between threads. */
 final class Revisions {
-  private static final int MOST_HELD = 500;
+  private static final int MAX_HELD = 500;
 
   private final List<Source> sources;
   private final Function<String, @Nullable String> environment;
@@ -65,7 +65,7 @@ final class Revisions {
    * @param base what was asked by the revision that it is an edit of, if it is one
    */
   private record Origin(
-      PreviousCompilation precedent,
+      PreviousCompilation previousRun,
       Environment seen,
       List<String> variables,
       String setting,
@@ -191,7 +191,7 @@ final class Revisions {
       return Optional.empty();
     }
     return compiler(state, origin.seen(), day, edits.over(cache()))
-        .compileAfter(origin.precedent(), state.files())
+        .compileAfter(origin.previousRun(), state.files())
         .map(revision -> made(revision, state, origin.seen(), day));
   }
 
@@ -199,14 +199,19 @@ final class Revisions {
     track.lastWhole.clear();
     Environment seen =
         new Environment(environment, base == null ? state.disclosure() : base.limited());
-    PreviousCompilation precedent =
+    PreviousCompilation previousRun =
         compiler(state, seen, day, warm.over(cache())).compileLazily(state.files());
-    Made made = made(precedent.revision(), state, seen, day);
+    Made made = made(previousRun.revision(), state, seen, day);
     if (isWorthKeeping(made.revision())) {
       track.lastWhole =
           new SoftReference<>(
               new Origin(
-                  precedent, seen, made.variables(), setting(state, made.variables()), day, base));
+                  previousRun,
+                  seen,
+                  made.variables(),
+                  setting(state, made.variables()),
+                  day,
+                  base));
     }
     return made;
   }
@@ -217,7 +222,7 @@ final class Revisions {
    */
   private static boolean isWorthKeeping(Revision revision) {
     return revision.relations().values().stream().filter(Compiled::isAnalyzedAnew).count()
-            <= MOST_HELD
+            <= MAX_HELD
         && revision.problems().stream()
             .noneMatch(problem -> problem.code().equals("unreadable_file"));
   }

@@ -35,7 +35,7 @@ public final class Runs {
               "runs_not_kept",
               new Location(".grainline/history.db", 1),
               observations.reason(e),
-              "Mend that, then run `grainline index --rebuild`."));
+              "Fix that, then run `grainline index --rebuild`."));
     }
   }
 

@@ -452,7 +452,8 @@ public final class Workspace {
             Erasure.marks(revision, state),
             OVERVIEW,
             Codec.encode(overview));
-    GraphStore.Change change = store.refresh(fragments.promises(), problems, meta, rebuild);
+    GraphStore.Change change =
+        store.refresh(fragments.deferredFragments(), problems, meta, rebuild);
     long analyzed = revision.relations().values().stream().filter(Compiled::isAnalyzedAnew).count();
     return new Refresh((int) analyzed, change.written(), change.removed());
   }

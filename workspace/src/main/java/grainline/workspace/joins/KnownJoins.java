@@ -32,21 +32,21 @@ final class KnownJoins {
   /** Foreign keys and relationships tests. */
   void addReferences() {
     for (Outline outline : tables.all()) {
-      for (Definition.Promise promise : outline.promises()) {
-        if (promise.constraint() instanceof Constraint.References key
+      for (Definition.Stated stated : outline.constraints()) {
+        if (stated.constraint() instanceof Constraint.References key
             && tables.has(key.table())
             && !key.columns().isEmpty()
             && key.columns().size() == key.tableColumns().size()) {
           Reason reason =
               new Reason(
-                  Origin.REFERENCE, key.certainty(), key.reason(), promise.location().toString());
+                  Origin.REFERENCE, key.strength(), key.reason(), stated.location().toString());
           Link.Step step =
               links.add(
                   new End(outline.relation().id(), key.columns()),
                   new End(key.table(), key.tableColumns()),
                   reason);
           step.link().contained.add(step.near());
-          if (key.certainty().atLeast(Strength.DECLARED)) {
+          if (key.strength().atLeast(Strength.DECLARED)) {
             step.link().surelyContained.add(step.near());
           }
         }

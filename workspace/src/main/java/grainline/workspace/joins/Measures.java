@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /** Asks the warehouse, if there is one, what paths do and whether guessed links hold. */
 final class Measures {
-  private static final int MOST_CHECKS = 60;
+  private static final int MAX_CHECKS = 60;
 
   private final Tables tables;
   private final Probe probe;
@@ -51,7 +51,7 @@ final class Measures {
     }
     Standing standing = standings.get(link);
     return standing == null
-        ? standings.size() < MOST_CHECKS && isPhysical(link.left) && isPhysical(link.right)
+        ? standings.size() < MAX_CHECKS && isPhysical(link.left) && isPhysical(link.right)
         : standing == Standing.CONFIRMED;
   }
 

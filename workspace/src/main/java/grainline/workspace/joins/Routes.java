@@ -20,10 +20,10 @@ import java.util.function.Predicate;
  * share a parent are seldom what is meant.
  */
 public final class Routes {
-  public static final int MOST_HOPS = 8;
+  public static final int MAX_HOPS = 8;
 
-  private static final int MOST_EXPANSIONS = 30_000;
-  private static final int MOST_ROUTES = 40;
+  private static final int MAX_EXPANSIONS = 30_000;
+  private static final int MAX_ROUTES = 40;
   private static final double TO_MANY = 0.6;
   private static final double CHASM = 1.5;
   private static final double SLACK = 4.5;
@@ -57,7 +57,7 @@ public final class Routes {
     open.add(new Partial(List.of(), 0, 0, 0));
     double ceiling = Double.POSITIVE_INFINITY;
     int serial = 0;
-    for (int round = 0; round < MOST_EXPANSIONS && routes.size() < MOST_ROUTES; round++) {
+    for (int round = 0; round < MAX_EXPANSIONS && routes.size() < MAX_ROUTES; round++) {
       Partial path = open.poll();
       if (path == null || path.estimate() > ceiling) {
         break;
@@ -69,8 +69,8 @@ public final class Routes {
         continue;
       }
       for (Link.Step step : links.leaving(at)) {
-        int left = distances.getOrDefault(step.far().table(), MOST_HOPS);
-        if (path.steps().size() + left < MOST_HOPS
+        int left = distances.getOrDefault(step.far().table(), MAX_HOPS);
+        if (path.steps().size() + left < MAX_HOPS
             && usable.test(step.link())
             && leadsOn(path, step)) {
           List<Link.Step> steps = new ArrayList<>(path.steps());

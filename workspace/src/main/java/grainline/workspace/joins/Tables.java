@@ -98,7 +98,7 @@ final class Tables {
     Set<String> filled = new HashSet<>();
     for (Constraint constraint : index.table(end.table()).constraints()) {
       if (constraint instanceof Constraint.NotNull notNull
-          && notNull.certainty().atLeast(Strength.DECLARED)) {
+          && notNull.strength().atLeast(Strength.DECLARED)) {
         filled.add(notNull.column());
       }
     }

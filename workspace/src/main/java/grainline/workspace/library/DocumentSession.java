@@ -68,13 +68,13 @@ public final class DocumentSession {
       Context context, Index index, boolean comments, Function<DocumentSession, R> question) {
     Snapshot files = visible(context, index);
     Disk disk = disk(context);
-    DocumentIndexer librarian =
+    DocumentIndexer indexer =
         context.ofFiles(
             index,
             comments ? "librarian of comments" : "librarian",
             DocumentIndexer.class,
             () -> new DocumentIndexer(files, disk, comments));
-    if (!librarian.hasFiles() || index.isPast()) {
+    if (!indexer.hasFiles() || index.isPast()) {
       try (Library none = LibraryStore.empty()) {
         return question.apply(new DocumentSession(context, index, none, files, disk, 0));
       }
@@ -83,25 +83,25 @@ public final class DocumentSession {
     String naming = index.graph().naming();
     try {
       try (Library stored = store.read(index.graph().neighbours()).orElse(null)) {
-        if (stored != null && librarian.isCurrent(stored, naming)) {
+        if (stored != null && indexer.isCurrent(stored, naming)) {
           return question.apply(new DocumentSession(context, index, stored, files, disk, 0));
         }
       }
       // A server answers from its last revision while it writes the next one's library.
       Library held = store.heldIn(index.graph().neighbours()).orElse(null);
-      if (held != null && librarian.isCurrent(held, naming)) {
+      if (held != null && indexer.isCurrent(held, naming)) {
         return question.apply(new DocumentSession(context, index, held, files, disk, 0));
       }
       int read =
           store.write(
               writer ->
-                  librarian.refresh(
+                  indexer.refresh(
                       writer,
                       index.graph(),
                       (done, total) ->
                           context.progress().report("Reading documents", done, total)));
       try (Library library = store.read(index.graph().neighbours()).orElseThrow()) {
-        if (!context.indexed().isPublished() || librarian.isCurrent(library, naming)) {
+        if (!context.indexed().isPublished() || indexer.isCurrent(library, naming)) {
           return question.apply(new DocumentSession(context, index, library, files, disk, read));
         }
       }
@@ -258,7 +258,7 @@ public final class DocumentSession {
     }
     for (Problem problem : library.unread()) {
       if (target.state() == Link.State.FILE && problem.location().file().equals(target.to())) {
-        throw new UsageException(target.to() + ": " + problem.message() + ". " + problem.mend());
+        throw new UsageException(target.to() + ": " + problem.message() + ". " + problem.help());
       }
     }
     return target.state() == Link.State.RESOLVED ? Optional.of(target.to()) : Optional.empty();

@@ -19,7 +19,7 @@ public record Doubt(
     String file,
     int line,
     String message,
-    String mend) {
+    String help) {
 
   public static Doubt of(Problem problem, Graph graph) {
     return new Doubt(
@@ -29,7 +29,7 @@ public record Doubt(
         problem.location().file(),
         problem.location().line(),
         problem.message(),
-        sentence(problem.mend()));
+        sentence(problem.help()));
   }
 
   private static String sentence(String text) {

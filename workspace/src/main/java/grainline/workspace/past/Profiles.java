@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** A table's latest profiles, oldest first. They hold counts, and none of its values. */
 public record Profiles(List<Profiles.Point> points) {
-  private static final int MOST = 90;
+  private static final int MAX = 90;
 
   /** One profile. {@code nulls} is by column. */
   public record Point(String takenAt, long rows, boolean sampled, Map<String, Long> nulls) {}
@@ -22,7 +22,7 @@ public record Profiles(List<Profiles.Point> points) {
         context.ask(index -> index.names().node(Address.of(Lookup.node(index, name).id()).node()));
     try (Probe probe = Probe.open(context)) {
       return new Profiles(
-          Phrases.first(probe.profiles(table), MOST).reversed().stream()
+          Phrases.first(probe.profiles(table), MAX).reversed().stream()
               .map(
                   profile -> {
                     Map<String, Long> nulls = new LinkedHashMap<>();

@@ -23,7 +23,7 @@ import java.util.Set;
 
 /** The latest commits to, and runs of, a node and all that it reads. Newest first. */
 public record Timeline(List<Timeline.Commit> commits, List<Timeline.Ran> runs, List<String> notes) {
-  private static final int MOST = 100;
+  private static final int MAX = 100;
 
   /** A commit that touches a file upstream. */
   public record Commit(String hash, String time, String author, String subject) {}
@@ -56,7 +56,7 @@ public record Timeline(List<Timeline.Commit> commits, List<Timeline.Ran> runs, L
     List<String> notes = new ArrayList<>();
     for (Root root : context.indexed().roots().present()) {
       try {
-        GitLog.read(root, new GitLog.Bounds(Instant.EPOCH, null, MOST), files::contains)
+        GitLog.read(root, new GitLog.Bounds(Instant.EPOCH, null, MAX), files::contains)
             .commits()
             .forEach(
                 each ->
@@ -69,8 +69,8 @@ public record Timeline(List<Timeline.Commit> commits, List<Timeline.Ran> runs, L
     }
     commits.sort(Comparator.comparing(Commit::time).reversed());
     return new Timeline(
-        Phrases.first(commits, MOST),
-        runs.stream().sorted(Comparator.comparing(Ran::time).reversed()).limit(MOST).toList(),
+        Phrases.first(commits, MAX),
+        runs.stream().sorted(Comparator.comparing(Ran::time).reversed()).limit(MAX).toList(),
         notes);
   }
 }

@@ -27,12 +27,12 @@ public record GraphSchema(List<GraphSchema.Label> labels, List<GraphSchema.Type>
     private String example = "";
   }
 
-  public static GraphSchema of(DocumentSession shelf, Context context) {
+  public static GraphSchema of(DocumentSession session, Context context) {
     Map<String, String> labelOf = new HashMap<>();
     Map<String, Tally> labels = new TreeMap<>();
     Map<String, Tally> types = new TreeMap<>();
     Projection.walk(
-        shelf,
+        session,
         context,
         vertex -> {
           labelOf.put(vertex.id(), vertex.label());

@@ -45,27 +45,27 @@ import java.util.stream.Stream;
 
 /** Walks all that is known. Every vertex comes before the first relationship that has it. */
 public final class Projection {
-  private final DocumentSession shelf;
+  private final DocumentSession session;
   private final Index index;
   private final Consumer<Vertex> vertices;
   private final Consumer<Relationship> relationships;
   private final Set<String> seen = new HashSet<>();
 
   private Projection(
-      DocumentSession shelf, Consumer<Vertex> vertices, Consumer<Relationship> relationships) {
-    this.shelf = shelf;
-    this.index = shelf.index();
+      DocumentSession session, Consumer<Vertex> vertices, Consumer<Relationship> relationships) {
+    this.session = session;
+    this.index = session.index();
     this.vertices = vertices;
     this.relationships = relationships;
   }
 
   public static void walk(
-      DocumentSession shelf,
+      DocumentSession session,
       Context context,
       Consumer<Vertex> vertices,
       Consumer<Relationship> relationships) {
-    Projection projection = new Projection(shelf, vertices, relationships);
-    List<Node> nodes = shelf.index().graph().wholeNodes();
+    Projection projection = new Projection(session, vertices, relationships);
+    List<Node> nodes = session.index().graph().wholeNodes();
     nodes.forEach(projection::node);
     nodes.forEach(projection::edges);
     projection.documents();
@@ -74,8 +74,8 @@ public final class Projection {
   }
 
   /** A value that changes whenever a walk would. */
-  public static String version(DocumentSession shelf) {
-    Snapshot files = shelf.index().files();
+  public static String version(DocumentSession session) {
+    Snapshot files = session.index().files();
     List<String> owners =
         files.files().stream()
             .filter(path -> path.endsWith("CODEOWNERS"))
@@ -84,8 +84,8 @@ public final class Projection {
     return Digest.of(
         Build.STAMP,
         owners.toString(),
-        shelf.stamp().toString(),
-        shelf.library().keyValues().toString());
+        session.stamp().toString(),
+        session.library().keyValues().toString());
   }
 
   /** {@code SEMANTIC_MODEL} has the label {@code SemanticModel}. */
@@ -148,7 +148,7 @@ public final class Projection {
                         "grain",
                         String.join(", ", key.columns()),
                         "grain_strength",
-                        key.certainty().label())));
+                        key.strength().label())));
     vertex(node.id(), label(node.type()), node.name(), properties);
     owners(node.id(), node.owners());
     int position = 0;
@@ -221,15 +221,15 @@ public final class Projection {
                 "to",
                 String.join(", ", key.tableColumns()),
                 "strength",
-                key.certainty().label()));
+                key.strength().label()));
       }
     }
   }
 
   private void documents() {
-    Library library = shelf.library();
+    Library library = session.library();
     List<Place> documents = library.documents(Uris.LIBRARY);
-    Map<String, Changes.Change> changes = shelf.changes(documents);
+    Map<String, Changes.Change> changes = session.changes(documents);
     for (Place document : documents) {
       Map<Long, String> uris = new HashMap<>(Map.of(0L, folder(Uris.folder(document.uri()))));
       for (Place part : library.parts(document.uri())) {
@@ -249,7 +249,7 @@ public final class Projection {
             part.parent() == 0 ? Map.of() : Map.of("position", uris.size() - 1));
         uris.put(part.key(), part.uri());
       }
-      owners(document.uri(), shelf.owners(document));
+      owners(document.uri(), session.owners(document));
     }
   }
 
@@ -269,7 +269,7 @@ public final class Projection {
   }
 
   private void references() {
-    Library library = shelf.library();
+    Library library = session.library();
     for (Link link : library.linksFrom(Uris.LIBRARY)) {
       Map<String, Object> properties =
           evidence(link.location(), Strength.DECLARED, "label", link.label());
@@ -308,7 +308,7 @@ public final class Projection {
   }
 
   private void groups(Context context) {
-    for (Theme theme : Themes.of(shelf.library(), 1)) {
+    for (Theme theme : Themes.of(session.library(), 1)) {
       String id = "theme:" + theme.id();
       vertex(
           id,

@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 
 /** Counts the rows behind the values of a column, under the rules that hold for {@code query}. */
 public final class ColumnValues {
-  private static final int MOST_VALUES = 1_000_000;
+  private static final int MAX_VALUES = 1_000_000;
   private static final Duration TIME = Duration.ofMinutes(2);
 
   private final Access access;
@@ -72,7 +72,7 @@ public final class ColumnValues {
     return node;
   }
 
-  /** Fails with the mend if the workspace has no warehouse. */
+  /** Fails with the fix if the workspace has no warehouse. */
   public static void require(Context context) {
     Access.with(context, Access::current);
   }
@@ -93,7 +93,7 @@ public final class ColumnValues {
       for (Node column : index.graph().columns(relation.id())) {
         kept.profile().columns().stream()
             .filter(c -> c.name().equalsIgnoreCase(Address.of(column.id()).column()))
-            .filter(c -> c.kind() == ColumnKind.TEXT && c.distinct() <= MOST_VALUES / 10)
+            .filter(c -> c.kind() == ColumnKind.TEXT && c.distinct() <= MAX_VALUES / 10)
             .filter(c -> c.distinct() > 1 && c.distinct() >= 0.95 * kept.profile().rows())
             .filter(c -> !personal.of(table).contains(c.name()))
             .findFirst()
@@ -110,12 +110,12 @@ public final class ColumnValues {
     String sql =
         "select %s, count(*) from %s group by 1"
             .formatted(text(stored), stored.table().relation().sql(engine()));
-    List<List<String>> found = access.session().query(sql, TIME, MOST_VALUES + 1, Session::texts);
-    if (found.size() > MOST_VALUES) {
+    List<List<String>> found = access.session().query(sql, TIME, MAX_VALUES + 1, Session::texts);
+    if (found.size() > MAX_VALUES) {
       throw new UsageException(
           column.name()
               + " has more than "
-              + Phrases.number(MOST_VALUES)
+              + Phrases.number(MAX_VALUES)
               + " values. Choose a column of codes or names.");
     }
     Map<String, Long> rows = new TreeMap<>();

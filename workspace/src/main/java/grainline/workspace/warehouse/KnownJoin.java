@@ -14,9 +14,9 @@ import java.util.stream.Collectors;
 /**
  * A join that the workspace knows of.
  *
- * @param promise who says that every row finds a match, or "" if nobody does
+ * @param stated who says that every row finds a match, or "" if nobody does
  */
-record KnownJoin(Node from, Probe.Step step, String promise) {
+record KnownJoin(Node from, Probe.Step step, String stated) {
   /**
    * The foreign keys and relationships tests of these relations, then the joins that SQL makes from
    * them.
@@ -46,9 +46,9 @@ record KnownJoin(Node from, Probe.Step step, String promise) {
 
   private static List<KnownJoin> promised(Node node, Index index) {
     List<KnownJoin> joins = new ArrayList<>();
-    for (Definition.Promise promise :
-        index.outline(node.id()).map(Outline::promises).orElse(List.of())) {
-      if (promise.constraint() instanceof Constraint.References key) {
+    for (Definition.Stated stated :
+        index.outline(node.id()).map(Outline::constraints).orElse(List.of())) {
+      if (stated.constraint() instanceof Constraint.References key) {
         index
             .graph()
             .node(key.table())

@@ -12,7 +12,7 @@ import java.util.List;
 /** Reads the statements that a warehouse has run lately, from where each engine keeps them. */
 public final class QueryHistory {
   private static final Duration TIMEOUT = Duration.ofMinutes(2);
-  private static final int MOST_ROWS = 50_000;
+  private static final int MAX_ROWS = 50_000;
 
   private QueryHistory() {}
 
@@ -26,7 +26,7 @@ public final class QueryHistory {
           context.progress().report("Reading the query history", 0, 0);
           try {
             for (List<String> row :
-                session.query(sql(session.engine()), TIMEOUT, MOST_ROWS, Session::texts)) {
+                session.query(sql(session.engine()), TIMEOUT, MAX_ROWS, Session::texts)) {
               tally.add(row.get(0), row.get(1), Long.parseLong(row.get(2)));
             }
           } catch (WarehouseException e) {
@@ -71,6 +71,6 @@ public final class QueryHistory {
               throw new UsageException(
                   engine.label() + " keeps no query history. Give --query-log an export instead.");
         };
-    return "select " + rows + " group by 1, 2 order by 3 desc limit " + MOST_ROWS;
+    return "select " + rows + " group by 1, 2 order by 3 desc limit " + MAX_ROWS;
   }
 }

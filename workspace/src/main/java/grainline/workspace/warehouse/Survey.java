@@ -241,8 +241,8 @@ public final class Survey {
   }
 
   /**
-   * The keys that are declared or derived, and those checked before: a broken promise is not in the
-   * graph.
+   * The keys that are declared or derived, and those checked before: a broken constraint is not in
+   * the graph.
    */
   private List<List<String>> keys(StoredTable table, History.@Nullable Kept before) {
     Stream<List<String>> promised =
@@ -250,7 +250,7 @@ public final class Survey {
             .flatMap(
                 constraint ->
                     constraint instanceof Constraint.Unique unique
-                            && unique.certainty() != Strength.ENFORCED
+                            && unique.strength() != Strength.ENFORCED
                             && !unique.columns().isEmpty()
                         ? Stream.of(unique.columns())
                         : Stream.empty());
@@ -276,7 +276,7 @@ public final class Survey {
   private Stream<Constraint> constraints(StoredTable table) {
     return placement.of(table).stream()
         .flatMap(node -> index.table(node.id()).constraints().stream())
-        .filter(constraint -> constraint.certainty() != Strength.OBSERVED);
+        .filter(constraint -> constraint.strength() != Strength.OBSERVED);
   }
 
   private SurveyReport.Table report(
@@ -288,18 +288,18 @@ public final class Survey {
     String name =
         placement.of(table).stream().map(Node::name).findFirst().orElse(table.relation().name());
     if (profile != null && state != SurveyReport.State.PLANNED) {
-      // Broken promises are problems of the graph. What is only derived is compared here.
+      // Broken constraints are problems of the graph. What is only derived is compared here.
       Set<Constraint> promised =
           placement.of(table).stream()
               .flatMap(node -> index.outline(node.id()).stream())
-              .flatMap(outline -> outline.promises().stream())
-              .map(Definition.Promise::constraint)
+              .flatMap(outline -> outline.constraints().stream())
+              .map(Definition.Stated::constraint)
               .collect(Collectors.toSet());
       constraints(table)
           .filter(
               c ->
                   c instanceof Constraint.Unique
-                      && c.certainty() == Strength.PROVED
+                      && c.strength() == Strength.PROVED
                       && !promised.contains(c))
           .forEach(
               key ->
@@ -382,7 +382,7 @@ public final class Survey {
         reason = failure(e);
       }
     }
-    if (measure != null && measure.orphans() > 0 && !join.promise().isEmpty()) {
+    if (measure != null && measure.orphans() > 0 && !join.stated().isEmpty()) {
       contradictions.add(
           join.left()
               + ": "
@@ -392,7 +392,7 @@ public final class Survey {
               + " on "
               + measure.takenAt().substring(0, 10)
               + " ("
-              + join.promise()
+              + join.stated()
               + ")");
     }
     return new SurveyReport.Join(

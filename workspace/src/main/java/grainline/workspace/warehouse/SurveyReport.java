@@ -53,8 +53,8 @@ public record SurveyReport(
       Optional<Double> rowsLost,
       @Nullable String reason) {}
 
-  /** This report with the promises that the graph, refreshed since, shows to be broken. */
-  public SurveyReport withBrokenPromises(Index index) {
+  /** This report with the constraints that the graph, refreshed since, shows to be broken. */
+  public SurveyReport withBrokenConstraints(Index index) {
     Stream<String> broken =
         index.graph().problems("").stream()
             .filter(problem -> problem.code().equals(Observations.CONTRADICTED))

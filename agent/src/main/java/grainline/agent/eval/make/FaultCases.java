@@ -118,10 +118,10 @@ final class FaultCases {
     }
     String prompt =
         turn == 0
-            ? "One line of " + model + " was changed by mistake, and its data is wrong. Mend it."
+            ? "One line of " + model + " was changed by mistake, and its data is wrong. Fix it."
             : "The numbers in "
                 + changed.getLast()
-                + " are wrong since one line of some model was changed by mistake. Mend it where it is.";
+                + " are wrong since one line of some model was changed by mistake. Fix it where it is.";
     return new Task(
         "",
         Task.Kind.REPAIR,

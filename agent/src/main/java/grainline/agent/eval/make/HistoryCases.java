@@ -17,13 +17,12 @@ import org.eclipse.jgit.treewalk.TreeWalk;
 import org.eclipse.jgit.treewalk.filter.TreeFilter;
 
 /**
- * Drafts tasks from commits that mended one model: given the message and the commit before, find
- * it.
+ * Drafts tasks from commits that fixed one model: given the message and the commit before, find it.
  */
 final class HistoryCases {
   private static final int COMMITS = 1000;
   private static final Pattern MENDS =
-      Pattern.compile("(?i)\\b(fix|bug|correct|mend|wrong|dedup|duplicat)");
+      Pattern.compile("(?i)\\b(fix|bug|correct|fix|wrong|dedup|duplicat)");
 
   private HistoryCases() {}
 

@@ -38,7 +38,7 @@ public final class Ladder implements Exam {
       IntStream.rangeClosed(1, Rung.values().length)
           .mapToObj(count -> count + "-" + Json.label(List.copyOf(Rung.upTo(count)).getLast()))
           .toList();
-  private static final int MOST_ROWS = 20_000;
+  private static final int MAX_ROWS = 20_000;
 
   private final Suite suite;
   private final Context context;
@@ -78,7 +78,7 @@ public final class Ladder implements Exam {
 
   private Grid rows(String sql) {
     QueryTool.Result result =
-        context.ask(index -> QueryTool.forPerson(sql, MOST_ROWS, context, index));
+        context.ask(index -> QueryTool.forPerson(sql, MAX_ROWS, context, index));
     if (result.refused() != null || result.cut() != null) {
       throw new UsageException(
           Objects.requireNonNullElse(result.refused(), "It has too many rows to compare."));
@@ -113,7 +113,7 @@ public final class Ladder implements Exam {
         golden(slot).question(),
         Rung.upTo(ARMS.indexOf(slot.arm()) + 1),
         2,
-        MOST_ROWS,
+        MAX_ROWS,
         suite.today());
   }
 

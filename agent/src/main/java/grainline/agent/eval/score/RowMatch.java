@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 /** Whether a query's rows are a reference's. Columns are matched by their values, never by name. */
 public final class RowMatch {
   /** Bounds the search among columns that all hold the same values. */
-  private static final int MOST_TRIES = 5000;
+  private static final int MAX_TRIES = 5000;
 
   private final List<List<Cell>> wanted;
   private final List<List<Cell>> given;
@@ -97,7 +97,7 @@ public final class RowMatch {
           used.contains(column) ? List.<Integer>of() : scales(target, given.get(column))) {
         chosen.add(given.get(column).stream().map(cell -> cell.times(power)).toList());
         used.add(column);
-        if (tries++ < MOST_TRIES && sameRows(chosen) && assign(chosen, used)) {
+        if (tries++ < MAX_TRIES && sameRows(chosen) && assign(chosen, used)) {
           return true;
         }
         chosen.removeLast();

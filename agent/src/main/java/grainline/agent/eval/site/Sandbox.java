@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Sandbox implements AutoCloseable {
   private static final int SECONDS = 60;
-  private static final int MOST_ROWS = 100_000;
+  private static final int MAX_ROWS = 100_000;
 
   private final Site site;
   private final Connection connection;
@@ -109,7 +109,7 @@ public final class Sandbox implements AutoCloseable {
       }
       List<List<@Nullable Object>> rows = new ArrayList<>();
       while (result.next()) {
-        if (rows.size() == MOST_ROWS) {
+        if (rows.size() == MAX_ROWS) {
           throw new SQLException("the query returns over 100,000 rows, too many to compare");
         }
         List<@Nullable Object> row = new ArrayList<>();

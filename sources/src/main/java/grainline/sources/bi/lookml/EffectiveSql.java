@@ -96,7 +96,7 @@ final class EffectiveSql {
       case "", "raw", "time" -> sql;
       case "date" -> "cast(" + sql + " as date)";
       case "week", "month", "quarter", "year", "hour" ->
-          model.estate.dialect() == Dialect.BIGQUERY
+          model.linking.dialect() == Dialect.BIGQUERY
               ? "date_trunc(" + sql + ", " + frame + ")"
               : "date_trunc('" + frame + "', " + sql + ")";
       default ->

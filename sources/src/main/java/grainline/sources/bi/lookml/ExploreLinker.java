@@ -25,7 +25,7 @@ final class ExploreLinker {
       Pattern.compile("'[^']*'|(?<![\\w.{$\"`])([A-Za-z_]\\w*)\\.\"?(\\w+)\"?(?![\\w(.}])");
 
   private final Model model;
-  private final LinkContext estate;
+  private final LinkContext linking;
   private final FieldLinker fields;
   private final JoinCheck check;
   private final EffectiveSql left;
@@ -36,7 +36,7 @@ final class ExploreLinker {
 
   ExploreLinker(Model model, FieldLinker fields, JoinCheck check) {
     this.model = model;
-    this.estate = model.estate;
+    this.linking = model.linking;
     this.fields = fields;
     this.check = check;
     left = new EffectiveSql(model, "l.");
@@ -49,7 +49,7 @@ final class ExploreLinker {
 
   void link(Explore explore) {
     Entry entry = explore.entry();
-    estate.add(
+    linking.add(
         new Draft(explore.id(), NodeType.EXPLORE, entry.value(), entry.at())
             .described(entry.text("description"))
             .with("label", entry.text("label"))
@@ -81,7 +81,7 @@ final class ExploreLinker {
     if (view == null) {
       model.unresolved(reader, at, "uses the view " + explore.viewName(alias));
     } else {
-      estate.link(view.id(), reader, EdgeKind.OVER, at, Strength.PROVED);
+      linking.link(view.id(), reader, EdgeKind.OVER, at, Strength.PROVED);
     }
   }
 
@@ -90,7 +90,7 @@ final class ExploreLinker {
     String relationship =
         join.text("relationship").isEmpty() ? "many_to_one" : join.text("relationship");
     String type = join.text("type").isEmpty() ? "left_outer" : join.text("type");
-    estate.add(
+    linking.add(
         new Draft(id, NodeType.JOIN, explore.entry().value() + "." + join.value(), join.at())
             .with(
                 Draft.DEFINITION,
@@ -101,7 +101,7 @@ final class ExploreLinker {
                     + Written.of(join.without("type").without("relationship"), model.files))
             .node());
     over(explore, join.value(), id, join.at());
-    estate.link(explore.id(), id, EdgeKind.OVER, join.at(), Strength.PROVED);
+    linking.link(explore.id(), id, EdgeKind.OVER, join.at(), Strength.PROVED);
     conditions(explore, join, id, EdgeKind.JOIN);
     needs(id).addAll(join.items("required_joins"));
     View view = explore.views().get(join.value());
@@ -133,7 +133,7 @@ final class ExploreLinker {
                   QueryLinker.field(explore, name)
                       .ifPresent(
                           field ->
-                              estate.link(
+                              linking.link(
                                   field.id(),
                                   view.id(),
                                   EdgeKind.TRANSFORM,
@@ -172,11 +172,11 @@ final class ExploreLinker {
     needs(reader).add(alias);
     Optional<View.Field> field = QueryLinker.field(explore, reference);
     if (field.isPresent()) {
-      estate.link(field.get().id(), reader, kind, at, Strength.PROVED);
+      linking.link(field.get().id(), reader, kind, at, Strength.PROVED);
     } else if (explore.views().containsKey(alias)) {
       model.missingField(reader, at, reference, List.of(explore.views().get(alias)));
     } else if (!alias.equals(explore.base()) && !explore.joins().containsKey(alias)) {
-      estate.add(
+      linking.add(
           new Problem(
               reader,
               LinkContext.UNRESOLVED,

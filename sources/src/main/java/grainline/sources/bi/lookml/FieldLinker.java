@@ -38,7 +38,7 @@ final class FieldLinker {
       Set.of("", "number", "string", "yesno", "date", "date_time");
 
   private final Model model;
-  private final LinkContext estate;
+  private final LinkContext linking;
   private final ViewLinker views;
   private final JoinCheck check;
   private final EffectiveSql effective;
@@ -51,7 +51,7 @@ final class FieldLinker {
 
   FieldLinker(Model model, ViewLinker views, JoinCheck check) {
     this.model = model;
-    this.estate = model.estate;
+    this.linking = model.linking;
     this.views = views;
     this.check = check;
     this.effective = new EffectiveSql(model, "");
@@ -67,10 +67,10 @@ final class FieldLinker {
       String key =
           "fields:"
               + Digest.of(
-                  estate.dialect().name(),
+                  linking.dialect().name(),
                   pieces.stream().map(Piece::sql).collect(Collectors.joining("\n")));
       Map<String, FieldSql> analyses =
-          estate.cached(key, Analyses.class, () -> analyze(pieces)).bySql();
+          linking.cached(key, Analyses.class, () -> analyze(pieces)).bySql();
       pieces.forEach(piece -> link(piece, Objects.requireNonNull(analyses.get(piece.sql()))));
       view.primaryKey().filter(field -> !view.table().isEmpty()).ifPresent(this::checkKey);
     }
@@ -79,13 +79,13 @@ final class FieldLinker {
   private Analyses analyze(List<Piece> pieces) {
     Map<String, FieldSql> analyses = new TreeMap<>();
     pieces.forEach(
-        piece -> analyses.computeIfAbsent(piece.sql(), sql -> FieldSql.of(sql, estate.dialect())));
+        piece -> analyses.computeIfAbsent(piece.sql(), sql -> FieldSql.of(sql, linking.dialect())));
     return new Analyses(analyses);
   }
 
   private void checkKey(View.Field key) {
     String sql = effective.of(key);
-    FieldSql read = FieldSql.of(sql, estate.dialect());
+    FieldSql read = FieldSql.of(sql, linking.dialect());
     // A key that is made up, as by row_number() or a random id, does not rest on its columns.
     if (read.fault().isEmpty()
         && !sql.matches("(?is).*(\\bover\\b|uuid|random|" + EffectiveSql.OWN + ").*")) {
@@ -126,11 +126,11 @@ final class FieldLinker {
             .with(Draft.DEFINITION, String.join(" | ", definitions))
             .with(Draft.SQL, known ? sql : "")
             .node();
-    if (estate.add(node) && field.isMeasure()) {
+    if (linking.add(node) && field.isMeasure()) {
       boolean plain = known && !sql.contains(EffectiveSql.OWN);
       MeasureMetrics.attach(
-          estate,
-          estate.node(view.id()).orElseThrow(),
+          linking,
+          linking.node(view.id()).orElseThrow(),
           view.table(),
           node,
           plain ? sql : "",
@@ -138,7 +138,7 @@ final class FieldLinker {
               ? "Looker computes part of it in a way of its own, or over a joined view"
               : "its SQL depends on the query that it is used in");
     }
-    estate.link(view.id(), field.id(), EdgeKind.OVER, entry.at(), Strength.PROVED);
+    linking.link(view.id(), field.id(), EdgeKind.OVER, entry.at(), Strength.PROVED);
     entry.filters().forEach(filter -> refer(field, filter.key(), EdgeKind.FILTER, filter.at()));
     for (String key : List.of("list_field", "start_location_field", "end_location_field")) {
       entry
@@ -232,11 +232,12 @@ final class FieldLinker {
           other.table().table().equals("sql_table_name")
               ? views.tablesOf(other.table().toString(), view, piece.at())
               : List.of(
-                  estate.need(TableSpelling.of("", other.table().parts()), field.id(), piece.at()));
+                  linking.need(
+                      TableSpelling.of("", other.table().parts()), field.id(), piece.at()));
       for (LinkContext.Match table : tables) {
         boolean whole = other.column().isEmpty();
-        estate.link(
-            whole ? table.id() : estate.column(table.id(), other.column()),
+        linking.link(
+            whole ? table.id() : linking.column(table.id(), other.column()),
             field.id(),
             whole ? EdgeKind.OVER : EdgeKind.TRANSFORM,
             piece.at(),
@@ -244,7 +245,7 @@ final class FieldLinker {
       }
     }
     if (!read.fault().isEmpty()) {
-      estate.add(
+      linking.add(
           new Problem(
               field.id(),
               "unsupported_sql",
@@ -253,7 +254,7 @@ final class FieldLinker {
               "It may use more columns of its table than are shown."));
       view.tables.forEach(
           table ->
-              estate.link(
+              linking.link(
                   new Address(table.id(), Address.ANY_COLUMN).id(),
                   field.id(),
                   EdgeKind.UNKNOWN,
@@ -268,9 +269,9 @@ final class FieldLinker {
       // Under Liquid, a column need only be in the table that goes with its branch.
       String id =
           view.tables.size() == 1 && table.strength() != Strength.ASSUMED
-              ? estate.column(table.id(), column, reader, at)
-              : estate.column(table.id(), column);
-      estate.link(id, reader, kind, at, table.strength());
+              ? linking.column(table.id(), column, reader, at)
+              : linking.column(table.id(), column);
+      linking.link(id, reader, kind, at, table.strength());
     }
     view.exploreSource()
         .ifPresent(source -> nativeColumn(source, column, reader, kind, at, new HashSet<>()));
@@ -284,19 +285,19 @@ final class FieldLinker {
         continue;
       }
       if (each.key().equals("derived_column")) {
-        FieldSql.of(each.text("sql"), estate.dialect())
+        FieldSql.of(each.text("sql"), linking.dialect())
             .columns()
             .forEach(inner -> nativeColumn(source, inner, reader, EdgeKind.TRANSFORM, at, seen));
       } else {
         QueryLinker.field(explore, each.text("field").isEmpty() ? each.value() : each.text("field"))
-            .ifPresent(field -> estate.link(field.id(), reader, kind, at, Strength.PROVED));
+            .ifPresent(field -> linking.link(field.id(), reader, kind, at, Strength.PROVED));
       }
     }
   }
 
   private void refer(View.Field field, String reference, EdgeKind kind, Location at) {
     List<View.Field> found = model.fields(reference, field.view());
-    found.forEach(other -> estate.link(other.id(), field.id(), kind, at, Strength.PROVED));
+    found.forEach(other -> linking.link(other.id(), field.id(), kind, at, Strength.PROVED));
     if (found.isEmpty()) {
       int dot = reference.indexOf('.');
       model.missingField(

@@ -34,9 +34,9 @@ final class LookmlFiles {
   /** {@code folder} is "" or ends in a slash. */
   record Project(String name, String folder, Map<String, String> constants) {}
 
-  LookmlFiles(Snapshot snapshot, LinkContext estate, List<String> paths) {
+  LookmlFiles(Snapshot snapshot, LinkContext linking, List<String> paths) {
     for (String path : paths) {
-      estate
+      linking
           .read(path, Entry.class, file -> LookmlParser.parse(file, snapshot.text(file)))
           .ifPresent(entry -> files.put(path, entry));
     }

@@ -39,39 +39,39 @@ public final class LookmlSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, LinkContext estate) {
+  public void link(Snapshot snapshot, LinkContext linking) {
     List<String> paths = new ArrayList<>();
     Map<String, Content> content = new TreeMap<>();
     for (String path : snapshot.files()) {
       if (path.endsWith(".lkml")) {
         paths.add(path);
       } else if (path.endsWith(".lookml")) {
-        estate
+        linking
             .read(path, Content.class, file -> Content.ofLookml(Yaml.parse(snapshot.text(file))))
             .ifPresent(found -> content.put(path, found));
       }
     }
-    List<String> replies = estate.files(FileKind.LOOKER_REPLY);
+    List<String> replies = linking.files(FileKind.LOOKER_REPLY);
     for (String path : replies) {
-      estate
+      linking
           .read(path, Content.class, file -> Content.ofReply(JsonTree.parse(snapshot.text(file))))
           .ifPresent(found -> content.put(path, found));
     }
     if (paths.isEmpty() && content.isEmpty()) {
       return;
     }
-    Model model = new Model(new LookmlFiles(snapshot, estate, paths), estate);
+    Model model = new Model(new LookmlFiles(snapshot, linking, paths), linking);
     link(model, content);
     if (!paths.isEmpty()) {
       Location at =
           new Location(model.files.models().stream().findFirst().orElse(paths.getFirst()), 1);
       String id = LOOKER;
-      estate.add(
+      linking.add(
           new Draft(id, NodeType.SYSTEM, "Looker", at)
               .with("LookML files", String.valueOf(paths.size()))
               .node());
       unseen(replies.stream().map(content::get).filter(Objects::nonNull).toList(), at)
-          .ifPresent(estate::add);
+          .ifPresent(linking::add);
     }
   }
 
@@ -103,7 +103,7 @@ public final class LookmlSource implements Source {
   }
 
   private static void link(Model model, Map<String, Content> content) {
-    JoinCheck check = new JoinCheck(model.estate);
+    JoinCheck check = new JoinCheck(model.linking);
     ViewLinker views = new ViewLinker(model);
     FieldLinker fields = new FieldLinker(model, views, check);
     ExploreLinker explores = new ExploreLinker(model, fields, check);

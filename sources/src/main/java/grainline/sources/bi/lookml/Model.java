@@ -24,7 +24,7 @@ final class Model {
   static final String TABLE_NAME = ".SQL_TABLE_NAME";
 
   final LookmlFiles files;
-  final LinkContext estate;
+  final LinkContext linking;
 
   /** The forms of each view that can be used as it is. */
   final List<List<View>> views = new ArrayList<>();
@@ -36,9 +36,9 @@ final class Model {
   private final Map<Location, Explore> exploreAt = new HashMap<>();
   private final Set<String> paths = new HashSet<>();
 
-  Model(LookmlFiles files, LinkContext estate) {
+  Model(LookmlFiles files, LinkContext linking) {
     this.files = files;
-    this.estate = estate;
+    this.linking = linking;
     viewDeclarations = new Declarations(files, "view");
     exploreDeclarations = new Declarations(files, "explore");
     viewDeclarations.all().forEach(this::addView);
@@ -182,7 +182,7 @@ final class Model {
 
   /** Reports a reference to something that may be defined where Grainline cannot see. */
   void unresolved(String reader, Location at, String what) {
-    estate.add(
+    linking.add(
         new Problem(
             reader,
             LinkContext.UNRESOLVED,
@@ -196,7 +196,7 @@ final class Model {
     if (owners.isEmpty() || owners.stream().anyMatch(view -> view.partial) || !files.isWhole()) {
       unresolved(reader, at, "uses the field " + reference);
     } else {
-      estate.add(
+      linking.add(
           new Problem(
               reader,
               "unknown_field",

@@ -22,13 +22,13 @@ import java.util.stream.Stream;
 /** Links what queries an explore to the fields that it names, and to the joins that those need. */
 final class QueryLinker {
   private final Model model;
-  private final LinkContext estate;
+  private final LinkContext linking;
   private final ExploreLinker explores;
   private final Map<String, Content.Dashboard> inLookml = new HashMap<>();
 
   QueryLinker(Model model, ExploreLinker explores) {
     this.model = model;
-    this.estate = model.estate;
+    this.linking = model.linking;
     this.explores = explores;
   }
 
@@ -93,7 +93,7 @@ final class QueryLinker {
                           content.asOf()));
           for (Content.Dashboard dashboard : content.dashboards()) {
             String id = Draft.id(NodeType.DASHBOARD, project, dashboard.key());
-            estate.add(
+            linking.add(
                 new Draft(
                         id,
                         NodeType.DASHBOARD,
@@ -114,12 +114,12 @@ final class QueryLinker {
                       dashboard.key(),
                       keys.add(tile.key()) ? tile.key() : tile.key() + "_" + tile.line());
               chart(chart, tile, "tile", file, content.asOf());
-              estate.link(
+              linking.link(
                   chart, id, EdgeKind.READS, new Location(file, tile.line()), Strength.PROVED);
             }
             for (String parent : dashboard.parents()) {
               if (inLookml.containsKey(parent)) {
-                estate.link(
+                linking.link(
                     Draft.id(NodeType.DASHBOARD, project, parent),
                     id,
                     EdgeKind.READS,
@@ -146,7 +146,7 @@ final class QueryLinker {
                         + dimensions(query, file)
                         + (query.filters().isEmpty() ? "" : "; filters " + query.filters()))
             .collect(Collectors.joining(" | "));
-    estate.add(
+    linking.add(
         new Draft(id, NodeType.CHART, tile.title(), at)
             .owned(tile.owner(), "", "Looker")
             .with("type", type)
@@ -155,7 +155,7 @@ final class QueryLinker {
             .node());
     tile.queries().forEach(query -> link(query, id, file));
     if (tile.opaque()) {
-      estate.add(
+      linking.add(
           new Problem(
               "",
               "unknown_query",
@@ -191,7 +191,7 @@ final class QueryLinker {
               + query.explore());
       return;
     }
-    estate.link(explore.id(), reader, EdgeKind.OVER, at, Strength.PROVED);
+    linking.link(explore.id(), reader, EdgeKind.OVER, at, Strength.PROVED);
     Set<String> wanted = explores.needs(reader);
     for (String name : query.fields()) {
       explores.use(
@@ -216,7 +216,7 @@ final class QueryLinker {
     for (Deque<String> waiting = new ArrayDeque<>(wanted); !waiting.isEmpty(); ) {
       String alias = waiting.pop();
       if (explore.joins().containsKey(alias) && joined.add(alias)) {
-        estate.link(explore.joinId(alias), reader, EdgeKind.OVER, at, Strength.PROVED);
+        linking.link(explore.joinId(alias), reader, EdgeKind.OVER, at, Strength.PROVED);
         waiting.addAll(explores.needs(explore.joinId(alias)));
       }
     }

@@ -27,20 +27,20 @@ import java.util.stream.Collectors;
 /** Links each view to its table, or compiles its derived table. */
 final class ViewLinker {
   private final Model model;
-  private final LinkContext estate;
+  private final LinkContext linking;
   private final Set<View> started = new HashSet<>();
   private final Map<String, Set<String>> definitions = new HashMap<>();
 
   ViewLinker(Model model) {
     this.model = model;
-    this.estate = model.estate;
+    this.linking = model.linking;
   }
 
   /** Adds the view's node, which stands for all of its forms. */
   void link(List<View> forms) {
     forms.forEach(this::findTables);
     View view = forms.getFirst();
-    estate.add(
+    linking.add(
         new Draft(view.id(), NodeType.DATASET, view.name(), view.entry.at())
             .described(view.entry.text("description"))
             .with("type", "LookML view")
@@ -66,16 +66,16 @@ final class ViewLinker {
           .filter(name -> !name.isEmpty())
           .forEach(name -> name(view, name, named.at()));
     } else if (!view.partial
-        && (needsTable(view) || estate.find(TableSpelling.of(view.name())).isPresent())) {
+        && (needsTable(view) || linking.find(TableSpelling.of(view.name())).isPresent())) {
       name(view, view.name(), view.entry.at());
     }
     Location at = derived != null ? derived.at() : named != null ? named.at() : view.entry.at();
     for (LinkContext.Match table : view.tables) {
-      estate.link(table.id(), view.id(), EdgeKind.OVER, at, table.strength());
+      linking.link(table.id(), view.id(), EdgeKind.OVER, at, table.strength());
       define(
           view,
           "table "
-              + estate
+              + linking
                   .definition(table.id())
                   .map(found -> found.relation().toString())
                   .orElse(table.id()));
@@ -117,7 +117,7 @@ final class ViewLinker {
         known--;
       }
       if (known == parts.size()) {
-        estate.add(
+        linking.add(
             new Problem(
                 view.id(),
                 LinkContext.UNRESOLVED,
@@ -127,7 +127,7 @@ final class ViewLinker {
       } else {
         // A database or schema that each user has their own of is left out.
         view.tables.add(
-            estate.need(
+            linking.need(
                 known == 0 ? spelling : TableSpelling.of("", parts.subList(known, parts.size())),
                 view.id(),
                 at));
@@ -146,25 +146,26 @@ final class ViewLinker {
     findTables(other);
     if (other.exploreSource().isPresent()) {
       String id = Draft.id(NodeType.DERIVED_TABLE, other.path);
-      estate.define(
+      linking.define(
           new Definition(
               new Draft(id, NodeType.DERIVED_TABLE, other.name(), other.entry.at()).node(),
               id,
               false,
               DerivedTables.relation(id),
-              estate.dialect(),
+              linking.dialect(),
               List.of(),
               false,
               List.of(),
               List.of(),
               null));
-      estate.link(other.id(), id, EdgeKind.OVER, other.entry.at(), Strength.DECLARED);
+      linking.link(other.id(), id, EdgeKind.OVER, other.entry.at(), Strength.DECLARED);
       other.fields.forEach(
-          field -> estate.link(field.id(), id, EdgeKind.OVER, other.entry.at(), Strength.DECLARED));
+          field ->
+              linking.link(field.id(), id, EdgeKind.OVER, other.entry.at(), Strength.DECLARED));
       return List.of(new LinkContext.Match(id, Strength.DECLARED));
     }
     if (other.tables.isEmpty() && other.entry.child("derived_table").isEmpty()) {
-      return List.of(estate.need(TableSpelling.of(name), from.id(), at));
+      return List.of(linking.need(TableSpelling.of(name), from.id(), at));
     }
     return other.tables;
   }
@@ -176,7 +177,7 @@ final class ViewLinker {
     } else if (derived.child("explore_source").isPresent()) {
       define(view, Written.of(derived.child("explore_source").orElseThrow(), model.files));
     } else {
-      estate.add(
+      linking.add(
           new Problem(
               view.id(),
               "unsupported_sql",
@@ -189,7 +190,7 @@ final class ViewLinker {
   private void compile(View view, List<String> forms, Location at) {
     String plain = Draft.id(NodeType.DERIVED_TABLE, view.path);
     String id =
-        estate.node(plain).isEmpty()
+        linking.node(plain).isEmpty()
             ? plain
             : Draft.id(NodeType.DERIVED_TABLE, view.path + "_" + LookmlFiles.stem(at.file()));
     Set<String> reads = new LinkedHashSet<>();
@@ -214,13 +215,13 @@ final class ViewLinker {
                     tables.forEach(table -> reads.add(table.id()));
                     return tables.stream()
                         .findFirst()
-                        .flatMap(table -> estate.definition(table.id()))
+                        .flatMap(table -> linking.definition(table.id()))
                         .map(table -> Matcher.quoteReplacement(quoted(table.relation())))
                         .orElse(Gap.PLACEHOLDER);
                   }));
     }
     DerivedTables.define(
-        estate,
+        linking,
         new Draft(id, NodeType.DERIVED_TABLE, view.name(), at)
             .with("type", "LookML derived table")
             .node(),
@@ -231,7 +232,7 @@ final class ViewLinker {
   }
 
   private String quoted(TableName name) {
-    String quote = estate.dialect().has(Dialect.Behaviour.DOUBLE_QUOTED_STRINGS) ? "`" : "\"";
+    String quote = linking.dialect().has(Dialect.Behaviour.DOUBLE_QUOTED_STRINGS) ? "`" : "\"";
     return name.parts().stream().map(part -> quote + part + quote).collect(Collectors.joining("."));
   }
 }

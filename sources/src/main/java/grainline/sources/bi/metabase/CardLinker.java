@@ -36,7 +36,7 @@ final class CardLinker {
           "template-tags",
           "info");
 
-  private final LinkContext estate;
+  private final LinkContext linking;
   private final Map<String, Saved.Card> cards;
   private final Map<String, List<String>> names;
   private final Map<String, Yaml> parts;
@@ -44,11 +44,11 @@ final class CardLinker {
   private final Set<String> beingFollowed = new HashSet<>();
 
   CardLinker(
-      LinkContext estate,
+      LinkContext linking,
       Map<String, Saved.Card> cards,
       Map<String, List<String>> names,
       Map<String, Yaml> parts) {
-    this.estate = estate;
+    this.linking = linking;
     this.parts = parts;
     this.cards = cards;
     this.names = names;
@@ -65,7 +65,7 @@ final class CardLinker {
   Optional<String> card(String key, String reader, Location from) {
     Saved.Card card = cards.get(key);
     if (card == null) {
-      estate.add(
+      linking.add(
           new Problem(
               reader,
               LinkContext.UNRESOLVED,
@@ -81,7 +81,7 @@ final class CardLinker {
               .findFirst()
               .orElse(card.query().get("native"));
       Yaml sql = first.get("native").or(first.get("query"));
-      estate.add(
+      linking.add(
           new Draft(id, type(card), card.name(), card.at())
               .described(card.description())
               .owned(card.creator().name(), card.creator().contact(), card.creator().source())
@@ -161,12 +161,12 @@ final class CardLinker {
                     String key =
                         tag.get("card-id").textOr(found.group(1).replaceFirst("#(\\d*).*", "$1"));
                     Optional<String> other = card(key, id, card.at());
-                    if (estate.definition(derived(key)).isPresent()) {
+                    if (linking.definition(derived(key)).isPresent()) {
                       reads.add(derived(key));
                       return DerivedTables.relation(derived(key)).toString();
                     }
                     other.ifPresent(
-                        from -> estate.link(from, id, EdgeKind.READS, card.at(), Strength.PROVED));
+                        from -> linking.link(from, id, EdgeKind.READS, card.at(), Strength.PROVED));
                     return Gap.PLACEHOLDER;
                   }
                   if (tag.has("table-id")) {
@@ -182,14 +182,14 @@ final class CardLinker {
                 });
     Location at = new Location(card.at().file(), sql.line());
     DerivedTables.define(
-        estate,
+        linking,
         new Draft(derived(card.key()), NodeType.DERIVED_TABLE, card.name() + " SQL", at)
             .with("type", "Metabase query")
             .node(),
         List.of(card.at().file().endsWith(".json") ? FieldSql.tidy(text) : text),
         at,
         reads);
-    estate.link(derived(card.key()), id, EdgeKind.READS, at, Strength.PROVED);
+    linking.link(derived(card.key()), id, EdgeKind.READS, at, Strength.PROVED);
   }
 
   /**
@@ -208,11 +208,12 @@ final class CardLinker {
         && (subject.isList() || subject.kind() == Yaml.Kind.INTEGER)) {
       List<String> path = path("field", subject, reader, at);
       if (path.size() >= 3) {
-        LinkContext.Match table = estate.need(TableSpelling.of("", path.subList(0, 2)), reader, at);
-        estate.link(
+        LinkContext.Match table =
+            linking.need(TableSpelling.of("", path.subList(0, 2)), reader, at);
+        linking.link(
             table.strength() == Strength.ASSUMED
-                ? estate.column(table.id(), path.get(2))
-                : estate.column(table.id(), path.get(2), reader, at),
+                ? linking.column(table.id(), path.get(2))
+                : linking.column(table.id(), path.get(2), reader, at),
             reader,
             use,
             at,
@@ -220,12 +221,12 @@ final class CardLinker {
       }
     } else if (clause.equals("metric")) {
       card(subject.text(), reader, at)
-          .ifPresent(from -> estate.link(from, reader, EdgeKind.READS, at, Strength.PROVED));
+          .ifPresent(from -> linking.link(from, reader, EdgeKind.READS, at, Strength.PROVED));
     } else if (clause.matches("segment|measure") && subject.isScalar()) {
       String key = clause + " " + subject.text();
       Yaml definition = parts.get(key);
       if (definition == null) {
-        estate.add(
+        linking.add(
             new Problem(
                 reader,
                 LinkContext.UNRESOLVED,
@@ -258,12 +259,12 @@ final class CardLinker {
   private void source(Yaml source, boolean isCard, String reader, EdgeKind whole, Location at) {
     if (isCard || source.kind() == Yaml.Kind.STRING) {
       card(source.text().replaceFirst("^card__", ""), reader, at)
-          .ifPresent(from -> estate.link(from, reader, EdgeKind.READS, at, Strength.PROVED));
+          .ifPresent(from -> linking.link(from, reader, EdgeKind.READS, at, Strength.PROVED));
     } else if (!path("table", source, reader, at).isEmpty()) {
       LinkContext.Match table =
-          estate.need(TableSpelling.of("", path("table", source, reader, at)), reader, at);
+          linking.need(TableSpelling.of("", path("table", source, reader, at)), reader, at);
       // Without the names of the fields, any column may be one of them.
-      estate.link(
+      linking.link(
           table.id(),
           reader,
           source.isList() || names.keySet().stream().anyMatch(key -> key.startsWith("field "))
@@ -281,7 +282,7 @@ final class CardLinker {
             ? written.items().stream().skip(1).map(Yaml::text).toList()
             : names.getOrDefault(kind + " " + written.text(), List.of());
     if (path.isEmpty()) {
-      estate.add(
+      linking.add(
           new Problem(
               reader,
               LinkContext.UNRESOLVED,

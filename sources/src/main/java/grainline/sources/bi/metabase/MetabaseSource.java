@@ -27,15 +27,15 @@ public final class MetabaseSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, LinkContext estate) {
+  public void link(Snapshot snapshot, LinkContext linking) {
     List<Saved> files = new ArrayList<>();
-    for (String path : estate.files(FileKind.METABASE)) {
-      estate
+    for (String path : linking.files(FileKind.METABASE)) {
+      linking
           .read(path, Saved.class, file -> Saved.parse(JsonTree.parse(snapshot.text(file)), file))
           .ifPresent(files::add);
     }
-    for (String path : estate.files(FileKind.METABASE_EXPORT)) {
-      estate
+    for (String path : linking.files(FileKind.METABASE_EXPORT)) {
+      linking
           .read(path, Saved.class, file -> Saved.parse(Yaml.parse(snapshot.text(file)), file))
           .ifPresent(files::add);
     }
@@ -51,13 +51,13 @@ public final class MetabaseSource implements Source {
               names.putAll(file.names());
               parts.putAll(file.parts());
             });
-    CardLinker linker = new CardLinker(estate, cards, names, parts);
+    CardLinker linker = new CardLinker(linking, cards, names, parts);
     cards.values().forEach(card -> linker.card(card.key(), "", card.at()));
     for (Saved.Dashboard dashboard :
         files.stream().flatMap(file -> file.dashboards().stream()).toList()) {
       String id = Draft.id(NodeType.DASHBOARD, "metabase", dashboard.key());
       Owner creator = dashboard.creator();
-      estate.add(
+      linking.add(
           new Draft(id, NodeType.DASHBOARD, dashboard.name(), dashboard.at())
               .described(dashboard.description())
               .owned(creator.name(), creator.contact(), creator.source())
@@ -71,7 +71,7 @@ public final class MetabaseSource implements Source {
                       .card(key, id, dashboard.at())
                       .ifPresent(
                           card ->
-                              estate.link(
+                              linking.link(
                                   card, id, EdgeKind.READS, dashboard.at(), Strength.PROVED)));
       dashboard
           .filters()

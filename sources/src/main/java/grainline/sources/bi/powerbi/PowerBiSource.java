@@ -36,12 +36,12 @@ public final class PowerBiSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, LinkContext estate) {
+  public void link(Snapshot snapshot, LinkContext linking) {
     Map<String, List<Tmdl>> models = new TreeMap<>();
     Map<String, Map<String, ReportPart>> reports = new TreeMap<>();
     for (String path : snapshot.files().stream().filter(this::watches).toList()) {
       if (path.endsWith(".pbix") || path.endsWith(".bim")) {
-        estate.add(
+        linking.add(
             new Problem(
                 "",
                 "unsupported_file",
@@ -49,7 +49,7 @@ public final class PowerBiSource implements Source {
                 "this form of Power BI's files is not read",
                 "Save it as a Power BI project, with the model in TMDL."));
       } else if (!path.endsWith(".tmdl")) {
-        estate
+        linking
             .read(
                 path,
                 ReportPart.class,
@@ -67,7 +67,7 @@ public final class PowerBiSource implements Source {
                 .replaceFirst("/(tables|roles|perspectives)$", "")
                 .replaceFirst("/definition$", "")
                 .replaceFirst("^/", "");
-        estate
+        linking
             .read(path, Tmdl.class, file -> Tmdl.parse(file, snapshot.text(file)))
             .ifPresent(file -> models.computeIfAbsent(folder, key -> new ArrayList<>()).add(file));
       }
@@ -75,7 +75,7 @@ public final class PowerBiSource implements Source {
     List<Workbook> all = new ArrayList<>();
     models.forEach((folder, files) -> all.add(new SemanticModelReader(folder, files).read()));
     reports.forEach((folder, parts) -> all.add(report(folder, parts, models.keySet())));
-    WorkbookLinker.link(estate, "Power BI", all);
+    WorkbookLinker.link(linking, "Power BI", all);
   }
 
   /** The folder of a report's model. A published one is that of its name, if it is the only one. */

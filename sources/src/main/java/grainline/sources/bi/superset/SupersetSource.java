@@ -43,10 +43,10 @@ public final class SupersetSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, LinkContext estate) {
+  public void link(Snapshot snapshot, LinkContext linking) {
     List<Workbook> files = new ArrayList<>();
-    for (String path : estate.files(FileKind.SUPERSET)) {
-      estate
+    for (String path : linking.files(FileKind.SUPERSET)) {
+      linking
           .read(
               path,
               Workbook.class,
@@ -54,9 +54,9 @@ public final class SupersetSource implements Source {
           .ifPresent(files::add);
     }
     for (String path : snapshot.files().stream().filter(SupersetSource::isArchive).toList()) {
-      estate.read(path, Workbook.class, file -> unpack(snapshot, file)).ifPresent(files::add);
+      linking.read(path, Workbook.class, file -> unpack(snapshot, file)).ifPresent(files::add);
     }
-    WorkbookLinker.link(estate, "Superset", files);
+    WorkbookLinker.link(linking, "Superset", files);
   }
 
   private static Workbook unpack(Snapshot snapshot, String file) throws IOException {

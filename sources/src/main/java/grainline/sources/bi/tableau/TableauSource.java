@@ -35,14 +35,14 @@ public final class TableauSource implements Source {
   }
 
   @Override
-  public void link(Snapshot snapshot, LinkContext estate) {
+  public void link(Snapshot snapshot, LinkContext linking) {
     WorkbookLinker.link(
-        estate,
+        linking,
         "Tableau",
         snapshot.files().stream()
             .filter(this::watches)
             .flatMap(
-                path -> estate.read(path, Workbook.class, file -> parse(snapshot, file)).stream())
+                path -> linking.read(path, Workbook.class, file -> parse(snapshot, file)).stream())
             .toList());
   }
 

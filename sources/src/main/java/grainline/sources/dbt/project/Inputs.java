@@ -44,8 +44,8 @@ public final class Inputs {
   }
 
   /** Reports something that concerns no single node. */
-  public void note(String code, Location location, String message, String mend) {
-    report(new Problem("", code, location, message, mend));
+  public void note(String code, Location location, String message, String help) {
+    report(new Problem("", code, location, message, help));
   }
 
   public void report(Problem problem) {

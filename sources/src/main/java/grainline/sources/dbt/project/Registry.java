@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A project's resources, and what each ref or source names. */
 public final class Registry {
-  /** The mend for a reference that a package which is not installed may answer. */
+  /** The fix for a reference that a package which is not installed may answer. */
   public static final String MAYBE_IN_PACKAGE =
       "check the name, or run `dbt deps` if a package defines it";
 

@@ -85,7 +85,7 @@ final class Namer {
                   GraphView.node(project, resource, false));
       String text = result == None.NONE ? "" : Printer.text(result).strip();
       for (Problem problem : pass.problems()) {
-        unnamed(name, problem.message(), problem.mend());
+        unnamed(name, problem.message(), problem.help());
       }
       return pass.problems().isEmpty() ? text : usual;
     } catch (JinjaException e) {
@@ -94,7 +94,7 @@ final class Namer {
     }
   }
 
-  private void unnamed(String macro, String reason, String mend) {
+  private void unnamed(String macro, String reason, String help) {
     Macros.Entry entry = macros.find(project.root().name(), macro);
     inputs.note(
         "unnamed_relation",
@@ -102,7 +102,7 @@ final class Namer {
             ? new Location(project.root().file(), 1)
             : new Location(entry.macro().file(), entry.macro().block().line()),
         macro + " gives no name, so dbt's default is used: " + reason,
-        mend);
+        help);
   }
 
   private boolean overrides(String name) {

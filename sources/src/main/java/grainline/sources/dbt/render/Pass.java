@@ -170,11 +170,11 @@ final class Pass implements Host {
   }
 
   /** A value that cannot be known here. The problem is reported only if the value is used. */
-  Unknown unknown(String code, String message, String mend) {
+  Unknown unknown(String code, String message, String help) {
     Location location = new Location(resource.location().file(), evaluation.line());
     unknownInputs.add(message);
     return new Unknown(
-        Gap.PLACEHOLDER, () -> report(new Problem(resource.id(), code, location, message, mend)));
+        Gap.PLACEHOLDER, () -> report(new Problem(resource.id(), code, location, message, help)));
   }
 
   private void report(Problem problem) {

@@ -416,14 +416,14 @@ public final class Renderer {
       }
       return null;
     } catch (JinjaException e) {
-      String mend =
-          pass.problems().isEmpty() ? "fix the template" : pass.problems().iterator().next().mend();
+      String help =
+          pass.problems().isEmpty() ? "fix the template" : pass.problems().iterator().next().help();
       return new Problem(
           resource.id(),
           "template_error",
           new Location(file, e.line()),
           (queries.isEmpty() ? "" : "in the incremental run, ") + e.reason(),
-          mend);
+          help);
     } catch (UncheckedIOException e) {
       pass.lookups().unrepeatable();
       return new Problem(
