@@ -83,7 +83,7 @@ public final class Sql {
             .map(
                 finding ->
                     new Statement.Finding(
-                        finding.kind(),
+                        finding.kind().label(),
                         Json.label(finding.severity()),
                         finding.message(),
                         finding.line()))

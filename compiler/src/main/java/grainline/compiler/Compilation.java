@@ -2,7 +2,7 @@ package grainline.compiler;
 
 import grainline.compiler.cache.Codec;
 import grainline.compiler.config.TableOverrides;
-import grainline.core.Problem;
+import grainline.core.Diagnostic;
 import grainline.sources.Cache;
 import grainline.sources.Definition;
 import grainline.sources.identity.TableSpelling;
@@ -31,7 +31,7 @@ final class Compilation {
   private final boolean lazy;
   private final Map<String, List<Relation>> namesakes = new HashMap<>();
   private final Map<List<String>, List<Relation>> byEnding = new HashMap<>();
-  private final Map<String, List<Problem>> problems = new HashMap<>();
+  private final Map<String, List<Diagnostic>> problems = new HashMap<>();
   private final Map<String, Compiled> compiled = new ConcurrentHashMap<>();
   private final Map<String, Set<String>> needs = new LinkedHashMap<>();
   private final AtomicInteger finished = new AtomicInteger();
@@ -47,7 +47,7 @@ final class Compilation {
     this.overrides = inputs.overrides;
     this.cache = cache;
     this.progress = progress;
-    for (Problem problem : inputs.problems) {
+    for (Diagnostic problem : inputs.problems) {
       problems.computeIfAbsent(problem.node(), id -> new ArrayList<>()).add(problem);
     }
     for (Definition definition : inputs.definitions.values()) {
@@ -116,7 +116,7 @@ final class Compilation {
 
   private Set<String> attempt(String id, Schedule.Cut cut) {
     Definition definition = definition(id);
-    List<Problem> known = new ArrayList<>(problems.getOrDefault(id, List.of()));
+    List<Diagnostic> known = new ArrayList<>(problems.getOrDefault(id, List.of()));
     if (!cut.cycle().isEmpty()) {
       known.add(Problems.cycle(definition, cut.cycle(), on -> definition(on).node().name()));
     }

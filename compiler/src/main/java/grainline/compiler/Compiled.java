@@ -1,7 +1,7 @@
 package grainline.compiler;
 
 import grainline.compiler.cache.Codec;
-import grainline.core.Problem;
+import grainline.core.Diagnostic;
 import grainline.graph.Node;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
@@ -35,7 +35,10 @@ public final class Compiled {
   }
 
   static Compiled of(
-      Definition definition, Detail detail, Understanding understanding, List<Problem> problems) {
+      Definition definition,
+      Detail detail,
+      Understanding understanding,
+      List<Diagnostic> problems) {
     boolean anew = false;
     for (AnalyzedQuery query : detail.queries()) {
       anew |= !query.isReused();
@@ -97,7 +100,7 @@ public final class Compiled {
   }
 
   /** Everything that taints it. */
-  public List<Problem> problems() {
+  public List<Diagnostic> problems() {
     return metadata.problems();
   }
 

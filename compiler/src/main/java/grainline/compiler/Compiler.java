@@ -3,8 +3,9 @@ package grainline.compiler;
 import grainline.compiler.config.CodeOwners;
 import grainline.compiler.config.Configuration;
 import grainline.compiler.config.Remembered;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.Cache;
 import grainline.sources.Rereading;
@@ -22,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns any snapshot into a revision. One compiler gives all its revisions the same setting. */
 public final class Compiler {
-  /** The code of the problem of a symbolic link that is not followed. */
-  public static final String OUTSIDE = "outside_workspace";
 
   private final List<Source> sources;
   private final Surround surround;
@@ -44,7 +43,7 @@ public final class Compiler {
       Instant now,
       CodeOwners outerOwners,
       @Nullable Observations warehouse,
-      List<Problem> problems) {
+      List<Diagnostic> problems) {
     /** A setting with no warehouse. */
     public Surround(
         Remembered options,
@@ -150,20 +149,21 @@ public final class Compiler {
     Configuration configuration = Configuration.read(snapshot);
     Settings settings =
         configuration.settings(surround.options(), surround.environment(), surround.now());
-    List<Problem> problems = new ArrayList<>(configuration.problems());
+    List<Diagnostic> problems = new ArrayList<>(configuration.problems());
     Inputs inputs = new Inputs(configuration, codeOwners(snapshot, problems));
     problems.addAll(surround.problems());
     for (String folder : snapshot.unreadableFolders()) {
       Location at = new Location(folder, 1);
-      problems.add(new Problem("", "unreadable", at, "cannot be read", "Check its permissions."));
+      problems.add(
+          Diagnostic.problem("", Code.UNREADABLE, at, "cannot be read", "Check its permissions."));
     }
     snapshot.foldersLinkedOut().stream()
         .filter(folder -> !configuration.excludes(folder))
         .map(
             folder ->
-                new Problem(
+                Diagnostic.problem(
                     "",
-                    Compiler.OUTSIDE,
+                    Code.OUTSIDE_WORKSPACE,
                     new Location(folder, 1),
                     "is a symbolic link out of the workspace's roots, and is not followed",
                     "List the folder that it leads to under `roots` in grainline.yml, or the link under `exclude`."))
@@ -179,7 +179,7 @@ public final class Compiler {
     return Optional.of(new Reading(settings, inputs));
   }
 
-  private CodeOwners codeOwners(Snapshot snapshot, List<Problem> problems) {
+  private CodeOwners codeOwners(Snapshot snapshot, List<Diagnostic> problems) {
     for (String place : CodeOwners.PLACES) {
       try {
         if (snapshot.exists(place)) {

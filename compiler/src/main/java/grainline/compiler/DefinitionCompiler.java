@@ -1,8 +1,9 @@
 package grainline.compiler;
 
 import grainline.compiler.cache.Codec;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
-import grainline.core.Problem;
 import grainline.sources.Body;
 import grainline.sources.BuildConfig;
 import grainline.sources.Cache;
@@ -12,7 +13,6 @@ import grainline.sql.Analysis;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.schema.Catalog;
 import grainline.sql.schema.Table;
-import grainline.sql.text.Gap;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -44,15 +44,15 @@ public final class DefinitionCompiler {
   }
 
   /** A definition that has no SQL. */
-  static Compiled listed(Definition definition, List<Problem> problems) {
+  static Compiled listed(Definition definition, List<Diagnostic> problems) {
     Table table = TableOf.listed(definition);
     return Compiled.of(
         definition, new Compiled.Detail(NO_SQL, List.of(), table), Understanding.LISTED, problems);
   }
 
   /** {@code known} has the problems that were found with the definition before it was rendered. */
-  public Compiled compile(List<Problem> known) {
-    Set<Problem> problems = new LinkedHashSet<>(known);
+  public Compiled compile(List<Diagnostic> known) {
+    Set<Diagnostic> problems = new LinkedHashSet<>(known);
     Body body = definition.body();
     if (body == null) {
       return listed(definition, known);
@@ -185,7 +185,7 @@ public final class DefinitionCompiler {
           analysis.lineage().reads(),
           Codec.encode(analysis));
     } catch (SqlException e) {
-      List<Gap> cause = List.of(new Gap(Gap.Kind.INVALID, e.reason(), e.span()));
+      List<Diagnostic> cause = List.of(Diagnostic.gap(Code.INVALID_SQL, e.reason(), e.span()));
       return new Summary(List.copyOf(lookups.values()), null, cause, List.of(), new byte[0]);
     }
   }

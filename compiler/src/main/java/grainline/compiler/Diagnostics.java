@@ -3,7 +3,6 @@ package grainline.compiler;
 import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.sources.Rendering;
-import grainline.sql.rules.Finding;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,18 +13,18 @@ public final class Diagnostics {
 
   /** A statement's finding, placed by its rendering. {@code lines} are those of its file. */
   public static Diagnostic of(
-      Finding finding, Rendering.Query query, List<String> lines, @Nullable String name) {
+      Diagnostic finding, Rendering.Query query, List<String> lines, @Nullable String name) {
     Location at = query.locate(finding.span().start());
     String source = at.line() <= lines.size() ? lines.get(at.line() - 1) : null;
     String marked = finding.span().of(query.sql()).lines().findFirst().orElse("").strip();
     List<Diagnostic.Place> because = new ArrayList<>();
-    for (Finding.Note note : finding.because()) {
+    for (Diagnostic.Place note : finding.because()) {
       Location place = query.locate(note.span().start());
       because.add(new Diagnostic.Place(place.file(), place.line(), note.text()));
     }
     return new Diagnostic(
         finding.kind(),
-        finding.rule(),
+        finding.code(),
         finding.severity(),
         finding.message(),
         at.file(),

@@ -3,9 +3,9 @@ package grainline.compiler;
 import grainline.compiler.config.CodeOwners;
 import grainline.compiler.config.Configuration;
 import grainline.compiler.config.TableOverrides;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Owner;
-import grainline.core.Problem;
 import grainline.graph.Edge;
 import grainline.graph.Node;
 import grainline.io.snapshot.Overlay;
@@ -37,7 +37,7 @@ public final class Inputs {
   final SortedMap<String, Definition> tests = new TreeMap<>();
   final List<ProjectConfig> projects = new ArrayList<>();
   final List<Edge> edges = new ArrayList<>();
-  final List<Problem> problems = new ArrayList<>();
+  final List<Diagnostic> problems = new ArrayList<>();
 
   final SemanticLinking semantics = new SemanticLinking();
   final Map<Source, Rereading> rereadings = new HashMap<>();
@@ -55,7 +55,7 @@ public final class Inputs {
     return Collections.unmodifiableCollection(definitions.values());
   }
 
-  public List<Problem> problems() {
+  public List<Diagnostic> problems() {
     return Collections.unmodifiableList(problems);
   }
 

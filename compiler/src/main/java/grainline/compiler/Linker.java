@@ -1,9 +1,9 @@
 package grainline.compiler;
 
 import grainline.core.Address;
+import grainline.core.Diagnostic;
 import grainline.core.Evidence;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
@@ -28,8 +28,8 @@ import java.util.function.Predicate;
 
 /** Joins compiled definitions into a revision: who reads whom, and what nothing defines. */
 final class Linker {
-  private static final Comparator<Problem> BY_PLACE =
-      Comparator.comparing((Problem problem) -> problem.location().file())
+  private static final Comparator<Diagnostic> BY_PLACE =
+      Comparator.comparing((Diagnostic problem) -> problem.location().file())
           .thenComparingInt(problem -> problem.location().line());
 
   final SortedMap<String, Compiled> relations;
@@ -37,7 +37,7 @@ final class Linker {
   final Map<String, String> mirrors = new TreeMap<>();
   private final SortedMap<String, Compiled> tests = new TreeMap<>();
   private final Inputs inputs;
-  private final List<Problem> found = new ArrayList<>();
+  private final List<Diagnostic> found = new ArrayList<>();
   private final Set<String> loaded = new HashSet<>();
 
   Linker(Inputs inputs, Map<String, Compiled> compiled) {
@@ -78,7 +78,7 @@ final class Linker {
     Set<String> ids = new HashSet<>(relations.keySet());
     ids.addAll(inputs.nodes.keySet());
     Predicate<String> exists = id -> ids.contains(Address.of(id).node());
-    Set<Problem> problems = new LinkedHashSet<>(inputs.problems);
+    Set<Diagnostic> problems = new LinkedHashSet<>(inputs.problems);
     problems.addAll(found);
     return new Revision(
         settings,

@@ -1,9 +1,10 @@
 package grainline.compiler;
 
 import grainline.core.Address;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Owner;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.Node;
@@ -157,9 +158,9 @@ final class Linking implements LinkContext, Surroundings {
     if (likely != null && estimates(reader)) {
       String built = definition(likely.id()).orElseThrow().relation().toString();
       add(
-          new Problem(
+          Diagnostic.problem(
               reader,
-              UNRESOLVED,
+              Code.UNRESOLVED_REFERENCE,
               at,
               "reads " + name.name() + ", which is taken to be the model that is built as " + built,
               "Say which table it is under `tables` in grainline.yml."));
@@ -169,9 +170,9 @@ final class Linking implements LinkContext, Surroundings {
     if (isUnknown(match.id())) {
       List<String> near = identity().namesakes(name.name());
       add(
-          new Problem(
+          Diagnostic.problem(
               reader,
-              UNRESOLVED,
+              Code.UNRESOLVED_REFERENCE,
               at,
               "reads "
                   + name.name()
@@ -248,9 +249,9 @@ final class Linking implements LinkContext, Surroundings {
     if (!table(relation).open() && !columnsOf(relation).containsKey(lower)) {
       List<String> near = NearMisses.of(lower, List.copyOf(columnsOf(relation).keySet()), 1);
       add(
-          new Problem(
+          Diagnostic.problem(
               reader,
-              "unknown_column",
+              Code.UNKNOWN_COLUMN,
               at,
               node(relation).map(Node::name).orElse(relation) + " has no column " + lower,
               near.isEmpty()
@@ -408,7 +409,7 @@ final class Linking implements LinkContext, Surroundings {
   }
 
   @Override
-  public void add(Problem problem) {
+  public void add(Diagnostic problem) {
     inputs.problems.add(problem);
   }
 

@@ -1,9 +1,9 @@
 package grainline.compiler;
 
 import grainline.compiler.cache.Codec;
+import grainline.core.Diagnostic;
 import grainline.core.Evidence;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
@@ -15,7 +15,7 @@ import grainline.sources.Script;
 import grainline.sql.lineage.ColumnUse;
 import grainline.sql.lineage.Lineage;
 import grainline.sql.schema.Constraint;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import grainline.sql.text.TableName;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -40,8 +40,8 @@ import java.util.stream.Stream;
  */
 public record ModelMetadata(
     Understanding understanding,
-    List<Problem> problems,
-    List<Problem> renderingProblems,
+    List<Diagnostic> problems,
+    List<Diagnostic> renderingProblems,
     List<Edge> edges,
     List<Script> scripts,
     List<ModelMetadata.Read> reads,
@@ -59,7 +59,7 @@ public record ModelMetadata(
       Definition definition,
       Compiled.Detail detail,
       Understanding understanding,
-      List<Problem> problems) {
+      List<Diagnostic> problems) {
     Map<String, Read> reads = new LinkedHashMap<>();
     Set<String> tables = new LinkedHashSet<>();
     boolean unknownName = false;
@@ -67,11 +67,11 @@ public record ModelMetadata(
       Map<String, TableName> names = query.tableNames();
       tables.addAll(names.keySet());
       for (TableName name : names.values()) {
-        unknownName |= name.table().contains(Gap.PLACEHOLDER);
+        unknownName |= name.table().contains(Placeholder.UNKNOWN);
       }
       for (Lineage.Read read : query.reads()) {
         TableName name = names.get(read.table());
-        if (name != null && !name.table().contains(Gap.PLACEHOLDER)) {
+        if (name != null && !name.table().contains(Placeholder.UNKNOWN)) {
           reads.putIfAbsent(
               read.table(),
               new Read(read.table(), name, query.query().locate(read.span().start())));

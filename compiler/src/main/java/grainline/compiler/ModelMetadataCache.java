@@ -1,7 +1,7 @@
 package grainline.compiler;
 
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
-import grainline.core.Problem;
 import grainline.sources.Body;
 import grainline.sources.Cache;
 import grainline.sources.Definition;
@@ -24,7 +24,7 @@ final class ModelMetadataCache {
   private ModelMetadataCache() {}
 
   static Compiled compile(
-      Definition definition, Surroundings surroundings, Cache cache, List<Problem> known) {
+      Definition definition, Surroundings surroundings, Cache cache, List<Diagnostic> known) {
     DefinitionCompiler compiler = new DefinitionCompiler(definition, surroundings, cache);
     if (!(definition.body() instanceof Body.Repeatable body) || !known.isEmpty()) {
       return compiler.compile(known);

@@ -1,10 +1,10 @@
 package grainline.compiler;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.graph.Node;
 import grainline.sources.Definition;
-import grainline.sql.text.Gap;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,9 +18,9 @@ final class Problems {
   private Problems() {}
 
   /** {@code explained} says that the rendering has already given the cause of its placeholders. */
-  static List<Problem> of(Definition definition, AnalyzedQuery query, boolean explained) {
-    List<Problem> problems = new ArrayList<>();
-    for (Gap gap : query.summary().gaps()) {
+  static List<Diagnostic> of(Definition definition, AnalyzedQuery query, boolean explained) {
+    List<Diagnostic> problems = new ArrayList<>();
+    for (Diagnostic gap : query.summary().gaps()) {
       Location at = query.query().locate(gap.span().start());
       if (query.summary().result() == null) {
         String help =
@@ -30,20 +30,21 @@ final class Problems {
                     + " check that the dialect is right (it is "
                     + definition.dialect().label()
                     + ").";
-        problems.add(new Problem(definition.id(), "syntax_error", at, gap.message(), help));
-      } else if (gap.kind() != Gap.Kind.PLACEHOLDER || !explained) {
+        problems.add(
+            Diagnostic.problem(definition.id(), Code.SYNTAX_ERROR, at, gap.message(), help));
+      } else if (gap.code() != Code.UNRENDERED_PART || !explained) {
         boolean variable =
-            gap.kind() == Gap.Kind.UNKNOWN_COLUMN
+            gap.code() == Code.UNKNOWN_COLUMN
                 && isVariable(definition, gap.span().of(query.query().sql()));
         problems.add(
             variable
-                ? new Problem(
+                ? Diagnostic.problem(
                     definition.id(),
-                    "script_variable",
+                    Code.SCRIPT_VARIABLE,
                     at,
                     "it reads a variable of the script that builds it",
                     "Nothing is wrong with the SQL. What depends on this value is unknown.")
-                : new Problem(definition.id(), code(gap), at, gap.message(), help(gap)));
+                : Diagnostic.problem(definition.id(), gap.code(), at, gap.message(), help(gap)));
       }
     }
     return problems;
@@ -59,27 +60,18 @@ final class Problems {
                     words.indexOf("declare") == 0 && words.contains(name.toLowerCase(Locale.ROOT)));
   }
 
-  private static String code(Gap gap) {
-    return switch (gap.kind()) {
-      case PLACEHOLDER -> "unrendered_part";
-      case UNKNOWN_COLUMN -> "unknown_column";
-      case DYNAMIC_COLUMNS -> "dynamic_columns";
-      case INVALID -> "invalid_sql";
-      case UNSUPPORTED -> "unsupported_sql";
-    };
-  }
-
-  private static String help(Gap gap) {
-    return switch (gap.kind()) {
-      case PLACEHOLDER -> "Run `dbt compile`, so that target/manifest.json has the missing SQL.";
+  private static String help(Diagnostic gap) {
+    return switch (gap.code()) {
+      case UNRENDERED_PART ->
+          "Run `dbt compile`, so that target/manifest.json has the missing SQL.";
       case UNKNOWN_COLUMN -> "Correct the name, or add the column to the model that it comes from.";
       case DYNAMIC_COLUMNS -> "List the columns in the SQL, so that they do not depend on data.";
-      case INVALID -> "Fix the SQL; `grainline render` shows it as it was read.";
-      case UNSUPPORTED -> "Nothing is wrong with the SQL. What depends on this part is unknown.";
+      case INVALID_SQL -> "Fix the SQL; `grainline render` shows it as it was read.";
+      default -> "Nothing is wrong with the SQL. What depends on this part is unknown.";
     };
   }
 
-  static Problem cycle(Definition definition, List<String> ids, UnaryOperator<String> names) {
+  static Diagnostic cycle(Definition definition, List<String> ids, UnaryOperator<String> names) {
     Location at =
         definition.dependencies().stream()
             .filter(dependency -> dependency.id().equals(ids.get(1)))
@@ -87,31 +79,33 @@ final class Problems {
             .findFirst()
             .orElse(definition.node().location());
     String way = ids.stream().map(names).collect(Collectors.joining(" → "));
-    return new Problem(
+    return Diagnostic.problem(
         definition.id(),
-        "cycle",
+        Code.CYCLE,
         at,
         "these read each other in a cycle: " + way,
         "Remove one of the references.");
   }
 
-  static Problem duplicate(Node kept, Node dropped) {
-    return new Problem(
+  static Diagnostic duplicate(Node kept, Node dropped) {
+    return Diagnostic.problem(
         kept.id(),
-        "duplicate_name",
+        Code.DUPLICATE_NAME,
         dropped.location(),
         "%s %s is already defined at %s, so this one is left out"
             .formatted(dropped.type().label(), dropped.name(), kept.location()),
         "Rename or remove one of the two.");
   }
 
-  static Problem crash(String node, Location at, Throwable cause) {
+  static Diagnostic crash(String node, Location at, Throwable cause) {
     if (cause instanceof StackOverflowError) {
-      return new Problem(node, "too_deep", at, "it is nested too deeply", "Split it into steps.");
+      return Diagnostic.problem(
+          node, Code.TOO_DEEP, at, "it is nested too deeply", "Split it into steps.");
     }
     if (cause instanceof UncheckedIOException) {
       String message = "cannot read a file: " + cause.getMessage();
-      return new Problem(node, "unreadable", at, message, "Check the file's permissions.");
+      return Diagnostic.problem(
+          node, Code.UNREADABLE, at, message, "Check the file's permissions.");
     }
     String place =
         Stream.of(cause.getStackTrace())
@@ -119,9 +113,9 @@ final class Problems {
             .map(frame -> " at " + frame)
             .findFirst()
             .orElse("");
-    return new Problem(
+    return Diagnostic.problem(
         node,
-        "internal_error",
+        Code.INTERNAL_ERROR,
         at,
         "Grainline failed here: " + cause + place,
         "This is a fault in Grainline. Please report it with the file.");

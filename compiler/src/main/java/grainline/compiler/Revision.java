@@ -1,6 +1,6 @@
 package grainline.compiler;
 
-import grainline.core.Problem;
+import grainline.core.Diagnostic;
 import grainline.graph.Edge;
 import grainline.graph.Node;
 import grainline.sources.ProjectConfig;
@@ -27,5 +27,5 @@ public record Revision(
     List<Node> nodes,
     List<Edge> edges,
     Map<String, String> mirrors,
-    List<Problem> problems,
+    List<Diagnostic> problems,
     Links links) {}

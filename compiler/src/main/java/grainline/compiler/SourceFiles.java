@@ -1,8 +1,9 @@
 package grainline.compiler;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.io.snapshot.Snapshot;
 import grainline.io.text.TextDecoder;
 import grainline.io.yaml.JsonTree;
@@ -32,7 +33,7 @@ final class SourceFiles {
 
   private final Snapshot snapshot;
   private final Cache cache;
-  private final List<Problem> problems;
+  private final List<Diagnostic> problems;
   private final Map<String, String> ages = new HashMap<>();
   private @Nullable Map<FileKind, List<String>> byKind;
 
@@ -43,7 +44,7 @@ final class SourceFiles {
   /** The cache key of what a file last held, and when that was read. */
   record Last(String key, String time) {}
 
-  SourceFiles(Snapshot snapshot, Cache cache, List<Problem> problems) {
+  SourceFiles(Snapshot snapshot, Cache cache, List<Diagnostic> problems) {
     this.snapshot = snapshot;
     this.cache = cache;
     this.problems = problems;
@@ -152,7 +153,8 @@ final class SourceFiles {
           "Fix the file or export it again. Until then its facts are those read at " + time + ".";
     }
     problems.add(
-        new Problem("", "unreadable", new Location(path, line), "cannot be read: " + reason, help));
+        Diagnostic.problem(
+            "", Code.UNREADABLE, new Location(path, line), "cannot be read: " + reason, help));
     return earlier;
   }
 }

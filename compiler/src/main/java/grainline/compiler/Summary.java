@@ -1,8 +1,8 @@
 package grainline.compiler;
 
+import grainline.core.Diagnostic;
 import grainline.sql.lineage.Lineage;
 import grainline.sql.schema.Table;
-import grainline.sql.text.Gap;
 import grainline.sql.text.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 record Summary(
     List<Summary.Lookup> lookups,
     @Nullable Table result,
-    List<Gap> gaps,
+    List<Diagnostic> gaps,
     List<Lineage.Read> reads,
     byte[] analysis) {
 

@@ -4,21 +4,29 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A finding at a place in a file as written.
+ * Something that is wrong, or that was not understood. The analysis of a statement makes one with
+ * only a span, and the compiler then places it in the file as it is written.
  *
- * @param rule the rule that found it
+ * @param kind the family that scripts match on, such as {@code fan_out}
+ * @param span where it is in the analyzed SQL, or {@link Span#NONE}
+ * @param node the id of the node whose answers it taints, or ""
  * @param name the model that it is in, or null
  * @param source the text of the line, or null if it is not at hand
  * @param marked the part of that line to underline, or null
+ * @param label a few words to put under the marked text
+ * @param because other places that explain it
  * @param reaches the dashboards and other ends that it distorts
+ * @param help what the user can do about it
  */
 public record Diagnostic(
-    String kind,
-    String rule,
+    Code kind,
+    @JsonField("rule") Code code,
     Severity severity,
     String message,
     String file,
     int line,
+    @JsonField(JsonField.NONE) Span span,
+    @JsonField(JsonField.NONE) String node,
     @Nullable String name,
     @Nullable String source,
     @Nullable String marked,
@@ -40,16 +48,102 @@ public record Diagnostic(
       List<String> edits, String fingerprint, List<String> owners, @Nullable String accepted) {}
 
   /** Another place and what it has to do with the finding. */
-  public record Place(String file, int line, String text) {}
+  public record Place(String file, int line, String text, @JsonField(JsonField.NONE) Span span) {
+    public Place(String file, int line, String text) {
+      this(file, line, text, Span.NONE);
+    }
+
+    /** A place in the analyzed SQL. */
+    public Place(Span span, String text) {
+      this("", 0, text, span);
+    }
+  }
+
+  /** A finding at a place in a file. */
+  public Diagnostic(
+      Code kind,
+      Code code,
+      Severity severity,
+      String message,
+      String file,
+      int line,
+      @Nullable String name,
+      @Nullable String source,
+      @Nullable String marked,
+      String label,
+      List<Place> because,
+      List<String> reaches,
+      String help,
+      @Nullable Change change) {
+    this(
+        kind, code, severity, message, file, line, Span.NONE, "", name, source, marked, label,
+        because, reaches, help, change);
+  }
+
+  /** A finding in the analyzed SQL. */
+  public static Diagnostic finding(
+      Code kind,
+      Code code,
+      Severity severity,
+      String message,
+      Span span,
+      String label,
+      List<Place> because,
+      String help) {
+    return new Diagnostic(
+        kind, code, severity, message, "", 0, span, "", null, null, null, label, because, List.of(),
+        help, null);
+  }
+
+  /**
+   * A part of the analyzed SQL that is wrong or not understood. It taints only what depends on it.
+   */
+  public static Diagnostic gap(Code code, String message, Span span) {
+    return finding(code, code, Severity.WARNING, message, span, "", List.of(), "");
+  }
+
+  /** A part of the workspace that is wrong or not understood. */
+  public static Diagnostic problem(
+      String node, Code code, Location at, String message, String help) {
+    return new Diagnostic(
+        code,
+        code,
+        Severity.WARNING,
+        message,
+        at.file(),
+        at.line(),
+        Span.NONE,
+        node,
+        null,
+        null,
+        null,
+        "",
+        List.of(),
+        List.of(),
+        help,
+        null);
+  }
+
+  /** A file or folder that could not be opened. */
+  public static Diagnostic unreadable(String path) {
+    return problem(
+        "", Code.UNREADABLE, new Location(path, 1), "cannot be read", "Check its permissions.");
+  }
+
+  public Location location() {
+    return new Location(file, line);
+  }
 
   public Diagnostic as(Severity newSeverity, Change newChange) {
     return new Diagnostic(
         kind,
-        rule,
+        code,
         newSeverity,
         message,
         file,
         line,
+        span,
+        node,
         name,
         source,
         marked,

@@ -1,6 +1,7 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
@@ -287,8 +288,8 @@ final class Attribution {
 
   Diagnostic diagnostic(
       Change change,
-      String kind,
-      String rule,
+      Code kind,
+      Code code,
       Severity severity,
       String message,
       Location at,
@@ -354,7 +355,7 @@ final class Attribution {
             null);
     return new Diagnostic(
         kind,
-        rule,
+        code,
         severity,
         message,
         at.file(),

@@ -2,20 +2,17 @@ package grainline.diff;
 
 import grainline.compiler.Compiled;
 import grainline.core.Address;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
 import grainline.core.Phrases;
-import grainline.core.Problem;
 import grainline.core.Severity;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.sources.LinkContext;
 import grainline.sources.bi.Draft;
-import grainline.sources.bi.JoinCheck;
-import grainline.sources.bi.lookml.LookmlSource;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.diff.Difference;
 import grainline.sql.diff.Fingerprint;
@@ -60,39 +57,39 @@ final class BiChanges {
   }
 
   /** References that the change broke, beside those that {@link Comparison} knows to be fatal. */
-  List<Problem> faults(String id, List<Change> parents) {
+  List<Diagnostic> faults(String id, List<Change> parents) {
     Node node = head.node(id);
     if (node == null || !(isOwn(node) || node.type() == NodeType.DERIVED_TABLE)) {
       return List.of();
     }
-    List<Problem> faults = new ArrayList<>();
-    for (Problem problem : head.problems(id)) {
-      if (problem.code().equals("unknown_field")
-          || (problem.code().equals(LinkContext.UNRESOLVED)
+    List<Diagnostic> faults = new ArrayList<>();
+    for (Diagnostic problem : head.problems(id)) {
+      if (problem.code() == Code.UNKNOWN_FIELD
+          || (problem.code() == Code.UNRESOLVED_REFERENCE
               && base.parents(id).stream().anyMatch(this::isGone))) {
         faults.add(
-            new Problem(
+            Diagnostic.problem(
                 id,
-                "missing_ref",
+                Code.MISSING_REF,
                 problem.location(),
                 problem.message(),
-                problem.code().equals("unknown_field")
+                problem.code() == Code.UNKNOWN_FIELD
                     ? problem.help()
                     : "change it along with what it reads"));
       }
     }
     // No column is missed in a table whose columns are not all known, or whose name is assumed.
     boolean told =
-        head.problems(id).stream().anyMatch(problem -> problem.code().equals("unknown_column"));
+        head.problems(id).stream().anyMatch(problem -> problem.code() == Code.UNKNOWN_COLUMN);
     for (Change parent : parents) {
       for (Edge edge :
           parent.total.removed().isEmpty() || told ? List.<Edge>of() : head.edgesInto(id)) {
         Address from = Address.of(edge.from());
         if (from.node().equals(parent.id) && parent.total.removed().contains(from.column())) {
           faults.add(
-              new Problem(
+              Diagnostic.problem(
                   id,
-                  "unknown_column",
+                  Code.UNKNOWN_COLUMN,
                   edge.evidence().location(),
                   "there is no column " + from.column(),
                   "stop reading it, or keep the column"));
@@ -174,7 +171,7 @@ final class BiChanges {
         || head.problems("").stream()
             .anyMatch(
                 problem ->
-                    problem.code().equals("unreadable")
+                    problem.code() == Code.UNREADABLE
                         && base.problems("").stream().noneMatch(problem::equals)
                         && !isFileEdited(now))) {
       return false;
@@ -264,19 +261,19 @@ final class BiChanges {
     String was = old.attribute(Draft.DEFINITION);
     String is = node.attribute(Draft.DEFINITION);
     boolean filters = !part(was, "filters").equals(part(is, "filters"));
-    String kind =
+    Code kind =
         node.isField()
-            ? (filters ? "population_change" : "definition_change")
+            ? (filters ? Code.POPULATION_CHANGE : Code.DEFINITION_CHANGE)
             : !part(was, KEY).equals(part(is, KEY)) || !part(was, "by ").equals(part(is, "by "))
-                ? "grain_change"
+                ? Code.GRAIN_CHANGE
                 : part(was, "\\w+_to_many").size() > part(is, "\\w+_to_many").size()
-                    ? "fan_out"
-                    : "population_change";
+                    ? Code.FAN_OUT
+                    : Code.POPULATION_CHANGE;
     String what =
         switch (kind) {
-          case "definition_change" -> "is computed differently";
-          case "grain_change" -> "has another key or grouping";
-          case "fan_out" ->
+          case DEFINITION_CHANGE -> "is computed differently";
+          case GRAIN_CHANGE -> "has another key or grouping";
+          case FAN_OUT ->
               "is no longer declared to repeat rows, so sums across it are no longer guarded";
           default -> "counts a different set of rows";
         };
@@ -334,17 +331,17 @@ final class BiChanges {
    */
   List<Diagnostic> findings(Comparison comparison, Attribution attribution) {
     List<Diagnostic> found = new ArrayList<>();
-    for (Problem problem : head.revision().problems()) {
+    for (Diagnostic problem : head.revision().problems()) {
       Node node = head.node(problem.node());
       if (node != null
-          && problem.code().equals(JoinCheck.CONTRADICTED)
+          && problem.code() == Code.CONTRADICTED_GRAIN
           && base.problems(node.id()).stream()
               .noneMatch(old -> old.code().equals(problem.code()))) {
         Change change = comparison.change(node.id());
         found.add(
             attribution.diagnostic(
                 change,
-                "fan_out",
+                Code.FAN_OUT,
                 problem.code(),
                 Severity.WARNING,
                 node.name() + ": " + problem.message(),
@@ -356,10 +353,10 @@ final class BiChanges {
                 change.roots));
       }
     }
-    for (Problem problem : head.revision().problems()) {
-      if (problem.code().equals(LookmlSource.UNKNOWN_DASHBOARDS)) {
+    for (Diagnostic problem : head.revision().problems()) {
+      if (problem.code() == Code.UNKNOWN_DASHBOARDS) {
         removed().forEach((file, names) -> found.add(unseenUse(file, names, Severity.WARNING)));
-      } else if (problem.code().equals(LookmlSource.SOME_DASHBOARDS)) {
+      } else if (problem.code() == Code.PARTIAL_DASHBOARDS) {
         // The saved replies may well be all there is, so this fails no check.
         removed().forEach((file, names) -> found.add(unseenUse(file, names, Severity.NOTE)));
       }

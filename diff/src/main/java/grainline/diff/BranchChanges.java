@@ -2,9 +2,10 @@ package grainline.diff;
 
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Phrases;
-import grainline.core.Problem;
 import grainline.sources.Branching;
 import grainline.sources.Branching.Variant;
 import grainline.sources.BuildConfig;
@@ -26,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a change does to one model in the branches of its templates that are not rendered here. */
 final class BranchChanges {
-  static final String RULE = "branch_change";
   private static final String HELP =
       "check again with `grainline index --target NAME` or `--vars`, where this branch is rendered";
 
@@ -66,7 +66,7 @@ final class BranchChanges {
     }
     BranchWalk walk = BranchWalk.of(was, comparison.base, is, comparison.head);
     Difference known = change.own;
-    Set<String> told = new HashSet<>();
+    Set<Code> told = new HashSet<>();
     for (BranchWalk.Way way : walk.ways()) {
       MaterializationChange found = compare(walk.usual(), way, known, moved);
       if (found != null && way.outsideProduction()) {
@@ -77,7 +77,7 @@ final class BranchChanges {
       } else if (found != null) {
         change.widen(found.effect());
         // One edit shows again in every combination with the branches around it.
-        if (told.add(found.rule())) {
+        if (told.add(found.code())) {
           change.buildings.add(found);
         }
       }
@@ -127,15 +127,15 @@ final class BranchChanges {
     }
     Compiled was = comparison.base.compile(old, way.old());
     Compiled is = comparison.head.compile(now, way.now());
-    Optional<Problem> fault =
+    Optional<Diagnostic> fault =
         is.problems().stream().filter(problem -> stops(problem, is, was)).findFirst();
     if (fault.isPresent()) {
       return MaterializationChange.of(
-              "broken_reference",
+              Code.BROKEN_REFERENCE,
               "will not build" + when + ": " + Phrases.brief(fault.get().message(), 200),
               HELP)
           .identified("")
-          .under("broken_branch")
+          .under(Code.BROKEN_BRANCH)
           .from(fault.get().location(), "");
     }
     QueryComparison queries = new QueryComparison(comparison, was, is);
@@ -156,7 +156,7 @@ final class BranchChanges {
     return own.isEmpty() ? null : describe(own, when).from(firstDifference(was, is), "");
   }
 
-  private boolean stops(Problem problem, Compiled is, Compiled was) {
+  private boolean stops(Diagnostic problem, Compiled is, Compiled was) {
     boolean fatal =
         Comparison.FATAL.contains(problem.code())
             || (is.understanding() == Understanding.FAILED && !Unrendered.hasPlaceholder(is));
@@ -177,11 +177,11 @@ final class BranchChanges {
     columns.addAll(own.removed());
     // A column that only one branch lacks is not gone for the readers as they are rendered here.
     return MaterializationChange.of(
-            own.rows() ? MaterializationChange.POPULATION : "definition_change",
+            own.rows() ? Code.POPULATION_CHANGE : Code.DEFINITION_CHANGE,
             what + when + ", a branch that is not rendered here",
             HELP)
         .identified(own.hash())
-        .under(RULE)
+        .under(Code.BRANCH_CHANGE)
         .limitedTo(new Difference(own.rows(), columns, Set.of(), Map.of(), ""));
   }
 

@@ -1,6 +1,7 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Severity;
@@ -64,8 +65,8 @@ final class BrokenContracts {
   private static Diagnostic finding(Node model, String what, boolean removed) {
     String message = model.name() + " is a version with an enforced contract, and " + what;
     return new Diagnostic(
-        "broken_reference",
-        "broken_contract",
+        Code.BROKEN_REFERENCE,
+        Code.BROKEN_CONTRACT,
         Severity.ERROR,
         message,
         model.location().file(),

@@ -3,8 +3,9 @@ package grainline.diff;
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
 import grainline.core.Address;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Severity;
 import grainline.core.Strength;
 import grainline.graph.Edge;
@@ -28,9 +29,9 @@ final class BrokenTests {
    * @param subject the id of the table that it tests, or "" if it has none
    */
   record Broken(
-      Severity severity, String rule, String subject, String message, Location at, String help) {
+      Severity severity, Code code, String subject, String message, Location at, String help) {
     Broken(Severity severity, String subject, String message, Location at, String help) {
-      this(severity, "broken_reference", subject, message, at, help);
+      this(severity, Code.BROKEN_REFERENCE, subject, message, at, help);
     }
   }
 
@@ -100,7 +101,7 @@ final class BrokenTests {
       found.add(
           new Broken(
               Severity.WARNING,
-              StoredRows.RULE,
+              Code.NEEDS_FULL_REFRESH,
               from.node(),
               head.name(from.node())
                   + " will not have "
@@ -160,18 +161,18 @@ final class BrokenTests {
 
   private void singular(Compiled test) {
     Compiled old = base.revision().tests().get(test.id());
-    List<Problem> problems = new ArrayList<>(comparison.newParseErrors(test.id()));
+    List<Diagnostic> problems = new ArrayList<>(comparison.newParseErrors(test.id()));
     if (comparison.files.contains(test.definition().node().location().file())
         && (old == null || Shape.semicolons(old).isEmpty())) {
       problems.addAll(Shape.semicolons(test));
     }
     // dbt only warns about a test whose ref is gone, and leaves it out.
-    if (test.problems().stream().noneMatch(problem -> problem.code().equals("missing_ref"))) {
+    if (test.problems().stream().noneMatch(problem -> problem.code() == Code.MISSING_REF)) {
       test.problems().stream()
           .filter(
               problem ->
                   Comparison.FATAL.contains(problem.code())
-                      || (problem.code().equals("syntax_error")
+                      || (problem.code() == Code.SYNTAX_ERROR
                           && old != null
                           && old.understanding() == Understanding.ANALYZED
                           && !Unrendered.hasPlaceholder(test)))

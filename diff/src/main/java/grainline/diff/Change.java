@@ -1,6 +1,6 @@
 package grainline.diff;
 
-import grainline.core.Problem;
+import grainline.core.Diagnostic;
 import grainline.sql.Analysis;
 import grainline.sql.diff.Difference;
 import grainline.sql.grain.Deriver;
@@ -28,7 +28,7 @@ public final class Change {
   public Difference total = Difference.NONE;
 
   /** Problems that the change brought and that stop it from building. */
-  public List<Problem> faults = List.of();
+  public List<Diagnostic> faults = List.of();
 
   /** It, or something that it reads, will not build. */
   public boolean broken;
@@ -106,7 +106,7 @@ public final class Change {
   }
 
   /** Notes why it will not build, unless that is known already. */
-  void fail(List<Problem> causes) {
+  void fail(List<Diagnostic> causes) {
     if (!broken && !causes.isEmpty()) {
       faults = causes;
       broken = true;

@@ -3,8 +3,9 @@ package grainline.diff;
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
 import grainline.core.Address;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
-import grainline.core.Problem;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sources.BuildConfig;
@@ -25,14 +26,14 @@ import java.util.stream.Stream;
 /** Compares two revisions node by node, parents first. Work stops where nothing differs. */
 public final class Comparison {
   /** Problems that dbt or the warehouse would stop at. */
-  static final Set<String> FATAL =
+  static final Set<Code> FATAL =
       Set.of(
-          "missing_ref",
-          "invalid_config",
-          "unknown_column",
-          "invalid_sql",
-          "cycle",
-          "duplicate_name");
+          Code.MISSING_REF,
+          Code.INVALID_CONFIG,
+          Code.UNKNOWN_COLUMN,
+          Code.INVALID_SQL,
+          Code.CYCLE,
+          Code.DUPLICATE_NAME);
 
   private static final Set<NodeType> UNREPORTED =
       Set.of(NodeType.TEST, NodeType.MACRO, NodeType.GROUP, NodeType.PROJECT, NodeType.COLUMN);
@@ -93,7 +94,7 @@ public final class Comparison {
           && (change.broken
               || base.node(change.id) != null
               || change.buildings.stream()
-                  .anyMatch(building -> building.kind().equals("broken_reference")))) {
+                  .anyMatch(building -> building.kind() == Code.BROKEN_REFERENCE))) {
         affected.add(node);
       }
     }
@@ -137,8 +138,8 @@ public final class Comparison {
   }
 
   /** What dbt will refuse at a node while it parses, and did not before. */
-  List<Problem> newParseErrors(String id) {
-    List<Problem> errors = new ArrayList<>(newErrors.at(id));
+  List<Diagnostic> newParseErrors(String id) {
+    List<Diagnostic> errors = new ArrayList<>(newErrors.at(id));
     if (!errors.isEmpty()) {
       oldErrors
           .at(id)
@@ -244,7 +245,7 @@ public final class Comparison {
   private void faults(Change change, List<Change> parents) {
     Set<String> known =
         base.problems(change.id).stream()
-            .map(Problem::message)
+            .map(Diagnostic::message)
             .collect(Collectors.toCollection(HashSet::new));
     Compiled old = base.relation(change.id);
     Compiled now = head.relation(change.id);
@@ -405,16 +406,14 @@ public final class Comparison {
   private void settle(Change change, Compiled now, List<Change> parents) {
     change.buildings.forEach(building -> change.widen(building.effect()));
     boolean regrouped =
-        change.buildings.stream()
-            .anyMatch(building -> building.kind().equals(MaterializationChange.GRAIN));
+        change.buildings.stream().anyMatch(building -> building.kind() == Code.GRAIN_CHANGE);
     boolean unknown =
         !change.doubt.isEmpty()
             || change.buildings.stream()
                 .anyMatch(
                     building ->
-                        building.rule().equals(Findings.CANNOT_TELL)
-                            || (building.rule().equals(BranchChanges.RULE)
-                                && building.effect().rows()));
+                        building.code() == Code.CANNOT_TELL
+                            || (building.code() == Code.BRANCH_CHANGE && building.effect().rows()));
     boolean rewritten = change.goesBeyondSelect() && !now.definition().build().rewrites().isEmpty();
     change.grainChanged =
         change.isAffected()

@@ -1,5 +1,6 @@
 package grainline.diff;
 
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
@@ -72,8 +73,8 @@ final class Deletions {
     Location at = ends.getFirst().location();
     return List.of(
         new Diagnostic(
-            "broken_reference",
-            "deleted_model",
+            Code.BROKEN_REFERENCE,
+            Code.DELETED_MODEL,
             Severity.NOTE,
             Phrases.some(names, 5) + " will no longer be built",
             at.file(),

@@ -1,6 +1,7 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Phrases;
@@ -10,7 +11,7 @@ import grainline.sources.Rendering;
 import grainline.sql.diff.Steps;
 import grainline.sql.diff.Steps.Step;
 import grainline.sql.plan.BoundQuery;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -34,7 +35,7 @@ import java.util.stream.Collectors;
  * @param slight whether it changes nothing unless an assumption fails
  */
 record Edit(
-    String kind,
+    Code kind,
     String message,
     String summary,
     Location at,
@@ -47,7 +48,7 @@ record Edit(
       "read the edit yourself; `status` says what is not understood, and how to fix that";
 
   Edit(
-      String kind,
+      Code kind,
       String message,
       String summary,
       Location at,
@@ -78,7 +79,7 @@ record Edit(
     }
     if (!change.doubt.isEmpty() && change.own.isEmpty()) {
       return new Edit(
-          "definition_change",
+          Code.DEFINITION_CHANGE,
           doubt(change, name),
           "an edit that could not be judged",
           node.location(),
@@ -125,7 +126,7 @@ record Edit(
     if (!change.own.changed().isEmpty()) {
       String what = recomputed(name, change.own.changed()) + run;
       return new Edit(
-          "definition_change",
+          Code.DEFINITION_CHANGE,
           what,
           what,
           at,
@@ -170,7 +171,7 @@ record Edit(
               "was"));
       details.addAll(incrementalFilters(change.after, change.before, now, "now"));
     }
-    details.removeIf(place -> place.text().contains(Gap.PLACEHOLDER));
+    details.removeIf(place -> place.text().contains(Placeholder.UNKNOWN));
     if (!change.own.removed().isEmpty() && (change.own.rows() || !change.own.changed().isEmpty())) {
       Edit removal = removal(change, "it", now.definition().node().location());
       details.add(
@@ -350,7 +351,7 @@ record Edit(
     }
     String summary = name + " no longer has " + Phrases.some(columns, 5);
     return new Edit(
-        "broken_reference",
+        Code.BROKEN_REFERENCE,
         summary,
         summary,
         at,
@@ -374,7 +375,7 @@ record Edit(
                   node.location().line(),
                   "now: " + Phrases.brief(node.attribute("definition"), 300)));
       return new Edit(
-          "definition_change",
+          Code.DEFINITION_CHANGE,
           node.type().label() + " " + node.name() + " is defined differently",
           "its definition was edited",
           node.location(),
@@ -388,7 +389,7 @@ record Edit(
               + " has other values or types in "
               + Phrases.some(List.copyOf(change.own.changed()), 5);
       return new Edit(
-          "definition_change",
+          Code.DEFINITION_CHANGE,
           what,
           what,
           node.location(),
@@ -406,7 +407,7 @@ record Edit(
                 + " in place of "
                 + old.definition().relation();
     return new Edit(
-        "population_change",
+        Code.POPULATION_CHANGE,
         node.type().label() + " " + node.name() + " " + summary,
         summary,
         node.location(),

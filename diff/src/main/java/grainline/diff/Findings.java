@@ -3,10 +3,10 @@ package grainline.diff;
 import grainline.compiler.AnalyzedQuery;
 import grainline.compiler.Compiled;
 import grainline.compiler.Diagnostics;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Phrases;
-import grainline.core.Problem;
 import grainline.core.Severity;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
@@ -15,7 +15,6 @@ import grainline.sources.Definition;
 import grainline.sources.Rendering;
 import grainline.sql.Analysis;
 import grainline.sql.grain.JoinFact;
-import grainline.sql.rules.Finding;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import java.util.ArrayList;
@@ -33,7 +32,6 @@ import java.util.stream.Collectors;
 
 /** Turns a comparison into findings, each under the edit that caused it. */
 public final class Findings {
-  public static final String CANNOT_TELL = "cannot_tell";
 
   private final Comparison comparison;
   private final Attribution attribution;
@@ -64,7 +62,7 @@ public final class Findings {
                   findings.add(
                       change,
                       pin.kind(),
-                      "pin",
+                      Code.PIN,
                       Severity.ERROR,
                       pin.message(),
                       pin.at(),
@@ -108,11 +106,11 @@ public final class Findings {
         building(change, node, building);
       }
     }
-    for (Problem fault : change.faults) {
+    for (Diagnostic fault : change.faults) {
       add(
           change,
-          "broken_reference",
-          "broken_reference",
+          Code.BROKEN_REFERENCE,
+          Code.BROKEN_REFERENCE,
           Severity.ERROR,
           node.name()
               + (node.type().isRelation() || !BiChanges.isOwn(node)
@@ -138,7 +136,7 @@ public final class Findings {
         attribution.diagnostic(
             change,
             building.kind(),
-            building.rule(),
+            building.code(),
             Severity.WARNING,
             building.message(node.name())
                 + (others.isEmpty() ? "" : "; likewise " + Phrases.some(others, 5)),
@@ -157,8 +155,8 @@ public final class Findings {
     } else {
       add(
           comparison.change(test.subject()),
-          "broken_reference",
-          test.rule(),
+          Code.BROKEN_REFERENCE,
+          test.code(),
           test.severity(),
           test.message(),
           test.at(),
@@ -171,7 +169,7 @@ public final class Findings {
     List<Node> reached = attribution.reached(change.id);
     boolean judged = change.doubt.isEmpty() || (change.own.rows() && !reached.isEmpty());
     boolean explained =
-        edit.kind().equals("broken_reference")
+        edit.kind() == Code.BROKEN_REFERENCE
             && reached.stream().allMatch(below -> comparison.change(below.id()).indirect.isEmpty())
             && reached.stream()
                 .allMatch(
@@ -181,7 +179,7 @@ public final class Findings {
         attribution.diagnostic(
             change,
             edit.kind(),
-            judged ? edit.kind() : CANNOT_TELL,
+            judged ? edit.kind() : Code.CANNOT_TELL,
             (relied && !edit.slight()) || !judged ? Severity.WARNING : Severity.NOTE,
             judged
                 ? attribution.message(change)
@@ -199,8 +197,8 @@ public final class Findings {
   /** A finding that no edit upstream has a part in. */
   private void addOwn(
       Change change,
-      String kind,
-      String rule,
+      Code kind,
+      Code code,
       Severity severity,
       String message,
       Location at,
@@ -209,7 +207,7 @@ public final class Findings {
         attribution.diagnostic(
             change,
             kind,
-            rule,
+            code,
             severity,
             message,
             at,
@@ -222,8 +220,8 @@ public final class Findings {
 
   private void add(
       Change change,
-      String kind,
-      String rule,
+      Code kind,
+      Code code,
       Severity severity,
       String message,
       Location at,
@@ -232,7 +230,7 @@ public final class Findings {
         attribution.diagnostic(
             change,
             kind,
-            rule,
+            code,
             severity,
             message,
             at,
@@ -246,13 +244,13 @@ public final class Findings {
   private Set<String> grainChangers(Change change) {
     return change.roots.stream()
         .map(comparison::change)
-        .filter(root -> root.isEdit() && attribution.editOf(root).kind().equals("grain_change"))
+        .filter(root -> root.isEdit() && attribution.editOf(root).kind() == Code.GRAIN_CHANGE)
         .map(root -> root.id)
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
   /** Of the edits that reach a node, those to blame: a change of grain alone explains a fan-out. */
-  private Set<String> roots(Change change, String kind) {
+  private Set<String> roots(Change change, Code kind) {
     Set<String> grainChangers = kind.equals("fan_out") ? grainChangers(change) : Set.of();
     return grainChangers.isEmpty() ? change.roots : grainChangers;
   }
@@ -282,7 +280,7 @@ public final class Findings {
         || (old != null && !change.isAffected())) {
       return;
     }
-    List<String> known = new ArrayList<>();
+    List<Code> known = new ArrayList<>();
     for (AnalyzedQuery query :
         old == null
             ? List.<AnalyzedQuery>of()
@@ -304,22 +302,22 @@ public final class Findings {
             : old.queries()
                 .getFirst()
                 .analysis()
-                .map(each -> each.findings().stream().map(Finding::message).toList())
+                .map(each -> each.findings().stream().map(Diagnostic::message).toList())
                 .orElse(List.of());
     // Those that read as before use up the old ones first.
-    for (Finding finding :
+    for (Diagnostic finding :
         analysis.findings().stream()
             .sorted(Comparator.comparing(each -> !oldMessages.contains(each.message())))
             .toList()) {
       Diagnostic placed = Diagnostics.of(finding, query, lines, node.name());
       if (finding.severity() == Severity.NOTE
-          || finding.kind().equals("broken_reference")
-          || finding.kind().equals("partial_period")
+          || finding.kind() == Code.BROKEN_REFERENCE
+          || finding.kind() == Code.PARTIAL_PERIOD
           || known.remove(finding.kind())
           || Silencing.silences(lines, placed)) {
         continue;
       }
-      boolean fansOut = finding.kind().equals("fan_out");
+      boolean fansOut = finding.kind() == Code.FAN_OUT;
       String column =
           analysis.lineage().outputs().stream()
               .filter(
@@ -338,7 +336,7 @@ public final class Findings {
           fansOut
               && factor > 1
               && finding.message().startsWith("sum")
-              && finding.rule().equals("repeated_measure");
+              && finding.code() == Code.REPEATED_MEASURE;
       String message =
           sized
               ? String.format(
@@ -351,8 +349,8 @@ public final class Findings {
       found.add(
           attribution.diagnostic(
               change,
-              fansOut ? "fan_out" : "population_change",
-              finding.rule(),
+              fansOut ? Code.FAN_OUT : Code.POPULATION_CHANGE,
+              finding.code(),
               finding.severity(),
               message,
               new Location(placed.file(), placed.line()),
@@ -385,8 +383,8 @@ public final class Findings {
         if (!isTest(stated) && told.add(gone.get())) {
           add(
               change,
-              "broken_reference",
-              "broken_reference",
+              Code.BROKEN_REFERENCE,
+              Code.BROKEN_REFERENCE,
               Severity.ERROR,
               "the " + stated.constraint().reason() + " names " + gone.get() + ", which is gone",
               stated.location(),
@@ -399,8 +397,8 @@ public final class Findings {
           && told.add(columns.toString())) {
         add(
             change,
-            "fan_out",
-            "broken_key",
+            Code.FAN_OUT,
+            Code.BROKEN_KEY,
             Severity.WARNING,
             node.name()
                 + " is no longer sure to have one row per "
@@ -442,8 +440,8 @@ public final class Findings {
         boolean sure = join.left().repeated() == Risk.BY_DESIGN;
         add(
             change,
-            "fan_out",
-            "broken_key",
+            Code.FAN_OUT,
+            Code.BROKEN_KEY,
             sure ? Severity.ERROR : Severity.WARNING,
             node.name()
                 + (sure ? " will" : " may")
@@ -482,8 +480,8 @@ public final class Findings {
                           && comparison.head.relation(edge.to()) == null);
       addOwn(
           change,
-          "broken_reference",
-          "moved_table",
+          Code.BROKEN_REFERENCE,
+          Code.MOVED_TABLE,
           shown ? Severity.WARNING : Severity.NOTE,
           node.name()
               + " moves from "
@@ -509,8 +507,8 @@ public final class Findings {
               : " is computed from values that have changed";
       add(
           change,
-          change.total.rows() ? "population_change" : "definition_change",
-          "metric_change",
+          change.total.rows() ? Code.POPULATION_CHANGE : Code.DEFINITION_CHANGE,
+          Code.METRIC_CHANGE,
           Severity.WARNING,
           "metric " + node.name() + what,
           node.location(),

@@ -1,5 +1,6 @@
 package grainline.diff;
 
+import grainline.core.Code;
 import grainline.core.Digest;
 import grainline.core.Location;
 import grainline.graph.Node;
@@ -19,28 +20,26 @@ import org.jspecify.annotations.Nullable;
  * @param origin what was edited, if that is shared by many tables; otherwise ""
  */
 public record MaterializationChange(
-    String kind,
-    String rule,
+    Code kind,
+    Code code,
     String summary,
     String help,
     Difference effect,
     String identity,
     @Nullable Location at,
     String origin) {
-  public static final String RULE = "build_change";
-  static final String GRAIN = "grain_change";
-  static final String POPULATION = "population_change";
 
   /** A change that is understood, and that may alter any row. */
-  static MaterializationChange of(String kind, String summary, String help) {
-    return new MaterializationChange(kind, RULE, summary, help, Change.allRows(""), "", null, "");
+  static MaterializationChange of(Code kind, String summary, String help) {
+    return new MaterializationChange(
+        kind, Code.BUILD_CHANGE, summary, help, Change.allRows(""), "", null, "");
   }
 
   /** A change whose effect is not known. */
   static MaterializationChange unknown(String summary, String help, String identity) {
     return new MaterializationChange(
-        "definition_change",
-        Findings.CANNOT_TELL,
+        Code.DEFINITION_CHANGE,
+        Code.CANNOT_TELL,
         summary,
         help,
         Change.allRows(""),
@@ -50,23 +49,23 @@ public record MaterializationChange(
   }
 
   MaterializationChange identified(String by) {
-    return new MaterializationChange(kind, rule, summary, help, effect, summary + by, at, origin);
+    return new MaterializationChange(kind, code, summary, help, effect, summary + by, at, origin);
   }
 
-  MaterializationChange under(String otherRule) {
+  MaterializationChange under(Code otherRule) {
     return new MaterializationChange(kind, otherRule, summary, help, effect, identity, at, origin);
   }
 
   MaterializationChange limitedTo(Difference only) {
-    return new MaterializationChange(kind, rule, summary, help, only, identity, at, origin);
+    return new MaterializationChange(kind, code, summary, help, only, identity, at, origin);
   }
 
   MaterializationChange from(@Nullable Location place, String edited) {
-    return new MaterializationChange(kind, rule, summary, help, effect, identity, place, edited);
+    return new MaterializationChange(kind, code, summary, help, effect, identity, place, edited);
   }
 
   String message(String name) {
-    return (rule.equals(Findings.CANNOT_TELL)
+    return (code.equals(Code.CANNOT_TELL)
             ? "could not tell what becomes of " + name + ": it"
             : name)
         + " "

@@ -8,6 +8,7 @@ import grainline.compiler.semantic.Wiring;
 import grainline.compiler.semantic.Wording;
 import grainline.compiler.semantic.sql.MetricSql;
 import grainline.core.Address;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
@@ -236,7 +237,7 @@ public final class MetricChanges {
               .location();
       return Optional.of(
           new Edit(
-              gone ? "broken_reference" : "definition_change",
+              gone ? Code.BROKEN_REFERENCE : Code.DEFINITION_CHANGE,
               "semantic model " + node.name() + " " + summary,
               summary,
               at,
@@ -253,7 +254,7 @@ public final class MetricChanges {
         change.own.rows() ? "counts a different set of rows" : "is defined differently";
     return Optional.of(
         new Edit(
-            change.own.rows() ? "population_change" : "definition_change",
+            change.own.rows() ? Code.POPULATION_CHANGE : Code.DEFINITION_CHANGE,
             "metric " + node.name() + " " + summary,
             node.name() + " " + summary,
             added.isEmpty()
@@ -284,8 +285,8 @@ public final class MetricChanges {
         .map(
             node ->
                 new Diagnostic(
-                    "broken_reference",
-                    "metric_removed",
+                    Code.BROKEN_REFERENCE,
+                    Code.METRIC_REMOVED,
                     Severity.WARNING,
                     "metric " + node.name() + " is gone",
                     node.location().file(),

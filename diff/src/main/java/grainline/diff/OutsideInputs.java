@@ -1,6 +1,7 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
@@ -68,7 +69,7 @@ final class OutsideInputs {
             new Reach(
                 file,
                 MaterializationChange.of(
-                        MaterializationChange.POPULATION,
+                        Code.POPULATION_CHANGE,
                         "reads the file " + file + ", which has changed",
                         "make sure that its readers expect the new rows")
                     .identified(GitBlobs.id(file, head.files()))
@@ -120,7 +121,7 @@ final class OutsideInputs {
         || head.problems("").stream()
             .anyMatch(
                 problem ->
-                    problem.code().equals("broken_yaml")
+                    problem.code() == Code.BROKEN_YAML
                         && project.files().contains(problem.location().file()))) {
       return;
     }
@@ -232,7 +233,10 @@ final class OutsideInputs {
             table ->
                 table.definition().project().equals(project.id())
                     && table.problems().stream()
-                        .anyMatch(problem -> problem.code().matches("missing_(macro|ref)"))));
+                        .anyMatch(
+                            problem ->
+                                problem.code() == Code.MISSING_MACRO
+                                    || problem.code() == Code.MISSING_REF)));
     unchecked.add(
         new Unchecked(
             at.file(), "a package that is not installed may read " + Phrases.some(keys, 5)));

@@ -1,9 +1,10 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Phrases;
-import grainline.core.Problem;
 import grainline.graph.Edge;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
@@ -40,9 +41,9 @@ final class ParseErrors {
   }
 
   /** The errors at a table, a singular test or an exposure. */
-  List<Problem> at(String id) {
+  List<Diagnostic> at(String id) {
     Compiled table = side.revision().tests().getOrDefault(id, side.relation(id));
-    List<Problem> errors = new ArrayList<>();
+    List<Diagnostic> errors = new ArrayList<>();
     if (table == null) {
       Node node = side.node(id);
       for (Edge edge :
@@ -113,7 +114,7 @@ final class ParseErrors {
   }
 
   private void access(
-      String id, String parent, Location at, @Nullable Definition reader, List<Problem> errors) {
+      String id, String parent, Location at, @Nullable Definition reader, List<Diagnostic> errors) {
     Compiled model = side.relation(parent);
     if (model == null || model.definition().node().type() != NodeType.MODEL) {
       return;
@@ -142,7 +143,7 @@ final class ParseErrors {
     }
   }
 
-  private static Problem error(String id, Location at, String message, String fix) {
-    return new Problem(id, "invalid_config", at, message, fix);
+  private static Diagnostic error(String id, Location at, String message, String fix) {
+    return Diagnostic.problem(id, Code.INVALID_CONFIG, at, message, fix);
   }
 }

@@ -2,6 +2,7 @@ package grainline.diff;
 
 import grainline.compiler.Compiled;
 import grainline.compiler.config.Configuration;
+import grainline.core.Code;
 import grainline.core.Location;
 import grainline.core.Phrases;
 import grainline.core.UsageException;
@@ -30,7 +31,7 @@ import java.util.stream.Stream;
  */
 final class Pins {
   /** A pin that the change breaks. */
-  record Broken(String kind, String message, Location at) {}
+  record Broken(Code kind, String message, Location at) {}
 
   private record Pin(List<String> grain, List<String> predicates, Location at) {}
 
@@ -112,7 +113,7 @@ final class Pins {
                     || GrainChange.hasKey(GrainChange.before(change), grain)))) {
           broken.add(
               new Broken(
-                  "grain_change",
+                  Code.GRAIN_CHANGE,
                   node.name()
                       + " is pinned to one row per "
                       + Phrases.and(grain)
@@ -129,7 +130,7 @@ final class Pins {
                 term -> now.getOrDefault(term, 0L) < Math.max(1, old.getOrDefault(term, 0L)))) {
           broken.add(
               new Broken(
-                  "population_change",
+                  Code.POPULATION_CHANGE,
                   node.name()
                       + " is pinned to rows where "
                       + predicate

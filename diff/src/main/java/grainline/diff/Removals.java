@@ -2,7 +2,8 @@ package grainline.diff;
 
 import grainline.compiler.AnalyzedQuery;
 import grainline.compiler.Compiled;
-import grainline.core.Problem;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.sql.Analysis;
 import grainline.sql.diff.Difference;
 import grainline.sql.lineage.Lineage;
@@ -39,7 +40,7 @@ final class Removals {
   }
 
   /** The places where a reader still names one. */
-  List<Problem> faults(String id) {
+  List<Diagnostic> faults(String id) {
     return queries(id)
         .flatMap(
             query ->
@@ -51,9 +52,9 @@ final class Removals {
                                 && gone.getOrDefault(use.table(), Set.of()).contains(use.column()))
                     .map(
                         use ->
-                            new Problem(
+                            Diagnostic.problem(
                                 id,
-                                "unknown_column",
+                                Code.UNKNOWN_COLUMN,
                                 query.query().locate(use.span().start()),
                                 "there is no column " + use.column(),
                                 "stop reading it, or keep the column")))

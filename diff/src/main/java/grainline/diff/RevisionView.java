@@ -7,7 +7,7 @@ import grainline.compiler.Relation;
 import grainline.compiler.Revision;
 import grainline.compiler.Surroundings;
 import grainline.core.Address;
-import grainline.core.Problem;
+import grainline.core.Diagnostic;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
@@ -44,7 +44,7 @@ public final class RevisionView {
   private final Revision revision;
   private final Map<String, Compiled> relations;
   private final Snapshot files;
-  private final Map<String, List<Problem>> problems = new HashMap<>();
+  private final Map<String, List<Diagnostic>> problems = new HashMap<>();
   private final Map<String, List<Edge>> edgesInto = new HashMap<>();
   private final Map<String, Node> nodes = new HashMap<>();
   private final Map<String, List<Relation>> namesakes = new HashMap<>();
@@ -81,7 +81,7 @@ public final class RevisionView {
     return relation == null ? nodes.get(id) : relation.definition().node();
   }
 
-  List<Problem> problems(String id) {
+  List<Diagnostic> problems(String id) {
     return problems.getOrDefault(id, List.of());
   }
 

@@ -1,6 +1,7 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Phrases;
@@ -30,7 +31,6 @@ import java.util.stream.Stream;
  * @param shown those of them that explain the change
  */
 record RowEdit(Change change, Comparison comparison, int body, RowChoice all, RowChoice shown) {
-  private static final String POPULATION = "population_change";
   private static final String DECLARE_KEY =
       "join on a whole key, or declare the columns that it joins on unique with a test";
 
@@ -45,7 +45,7 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
             () -> {
               String how = all.summary(reads(change.before), reads(change.after));
               return new Edit(
-                  POPULATION,
+                  Code.POPULATION_CHANGE,
                   name
                       + " may hold a different set of rows"
                       + run
@@ -126,7 +126,7 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
                 factor > 1 ? "as many" : "fewer");
     return Optional.of(
         new Edit(
-            "grain_change",
+            Code.GRAIN_CHANGE,
             name
                 + (grain.endsWith(GrainChange.UNSURE) || grain.equals(GrainChange.REGROUPED)
                     ? " may change"
@@ -149,7 +149,7 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
     }
     return Optional.of(
         new Edit(
-            POPULATION,
+            Code.POPULATION_CHANGE,
             name + " " + summary + run,
             summary,
             at,
@@ -200,7 +200,7 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
           ? Optional.empty()
           : Optional.of(
               new Edit(
-                  POPULATION,
+                  Code.POPULATION_CHANGE,
                   Edit.recomputed(name, changed) + ", and " + summary,
                   summary,
                   at,
@@ -220,7 +220,7 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
         "may repeat its rows: no key proves that the " + join + " finds one row at most";
     return Optional.of(
         new Edit(
-            changesGrain ? "grain_change" : POPULATION,
+            changesGrain ? Code.GRAIN_CHANGE : Code.POPULATION_CHANGE,
             (changed.isEmpty() ? name : Edit.recomputed(name, changed) + ", and it")
                 + " "
                 + summary,
@@ -250,7 +250,7 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
             + " repeats no row, on this assumption: "
             + Phrases.brief(first.left().why(), 300);
     return new Edit(
-        changed.isEmpty() ? POPULATION : "definition_change",
+        changed.isEmpty() ? Code.POPULATION_CHANGE : Code.DEFINITION_CHANGE,
         changed.isEmpty()
             ? name + " should keep its rows: " + summary
             : Edit.recomputed(name, changed) + "; " + summary,
@@ -286,7 +286,7 @@ record RowEdit(Change change, Comparison comparison, int body, RowChoice all, Ro
                     : fewer.isEmpty() ? " as well" : " in place of " + Phrases.some(fewer, 4));
         return Optional.of(
             new Edit(
-                POPULATION,
+                Code.POPULATION_CHANGE,
                 name + " may hold a different set of rows: " + summary,
                 summary,
                 locate(now.get(i).span()),

@@ -1,6 +1,7 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.core.Code;
 import grainline.sources.ProjectConfig;
 import grainline.sources.Script;
 import grainline.sql.parse.ScriptStatement;
@@ -254,7 +255,7 @@ final class ScriptChanges {
             .or(() -> now.stream().findFirst())
             .orElse(null);
     return MaterializationChange.of(
-            "definition_change",
+            Code.DEFINITION_CHANGE,
             "calls the function "
                 + name
                 + ", which is "

@@ -1,10 +1,11 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.core.Code;
 import grainline.core.Location;
 import grainline.core.Phrases;
 import grainline.sources.Script;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -40,8 +41,7 @@ record ScriptEdit(
     String oldHooks = old.definition().node().attribute("hooks");
     if (script.statement().writes() && !hooks.equals(oldHooks)) {
       MaterializationChange own =
-          MaterializationChange.of(
-                  MaterializationChange.POPULATION, ownHook(oldHooks, hooks), READ_IT)
+          MaterializationChange.of(Code.POPULATION_CHANGE, ownHook(oldHooks, hooks), READ_IT)
               .from(at, origin);
       // The text as written tells the whole change only if it names nothing but its own table.
       return shared || hooks.replaceAll("\\{\\{-? ?this ?-?}}", "").contains("{")
@@ -57,9 +57,7 @@ record ScriptEdit(
             + excerpt(script, when.isEmpty() ? gone : Optional.empty());
     return (script.statement().writes()
             ? MaterializationChange.of(
-                    MaterializationChange.POPULATION,
-                    "is " + when + "written to by " + what,
-                    READ_IT)
+                    Code.POPULATION_CHANGE, "is " + when + "written to by " + what, READ_IT)
                 .identified(identity)
             : MaterializationChange.unknown("is " + when + "built with " + what, READ_IT, identity))
         .from(at, origin);
@@ -105,7 +103,7 @@ record ScriptEdit(
   /** A long statement is shown from just before where it parts from the one that it replaces. */
   private String excerpt(Script script, Optional<Script> replaced) {
     String text = text(script);
-    if (text.contains(Gap.PLACEHOLDER)) {
+    if (text.contains(Placeholder.UNKNOWN)) {
       return " that does not render";
     }
     int parting =

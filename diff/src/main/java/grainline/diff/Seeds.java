@@ -1,6 +1,7 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.core.Code;
 import grainline.core.Digest;
 import grainline.core.Phrases;
 import grainline.sources.dbt.project.SeedFile;
@@ -76,7 +77,7 @@ public final class Seeds {
   /** A seed's file no longer keeps a key that a test promises. */
   static MaterializationChange repeating(Constraint.Unique key) {
     return MaterializationChange.of(
-        MaterializationChange.GRAIN,
+        Code.GRAIN_CHANGE,
         "now has several rows for one "
             + Phrases.and(key.columns())
             + ", against the "

@@ -2,6 +2,7 @@ package grainline.diff;
 
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
+import grainline.core.Code;
 import grainline.core.Location;
 import grainline.core.Phrases;
 import grainline.sources.BuildConfig;
@@ -78,7 +79,7 @@ final class SettingChanges {
 
   private static MaterializationChange appending(String lead) {
     return MaterializationChange.of(
-        MaterializationChange.GRAIN,
+        Code.GRAIN_CHANGE,
         lead + " adds all of its rows again on every run",
         "give it a unique_key, or choose the new rows under is_incremental()");
   }
@@ -106,14 +107,14 @@ final class SettingChanges {
       add(
           is.storage().keepsRows()
               ? MaterializationChange.of(
-                      MaterializationChange.POPULATION,
+                      Code.POPULATION_CHANGE,
                       "is now "
                           + is.materialized()
                           + ", so it will keep rows that its query no longer gives",
                       "make sure that deleted, updated and late rows are handled as its readers expect")
                   .identified("")
               : MaterializationChange.of(
-                      MaterializationChange.POPULATION,
+                      Code.POPULATION_CHANGE,
                       "is no longer "
                           + was.materialized()
                           + ", so it will lose the stored rows that its query no longer gives",
@@ -153,9 +154,7 @@ final class SettingChanges {
       case GRAIN, HISTORY -> {
         MaterializationChange change =
             MaterializationChange.of(
-                role == Role.GRAIN && !keepsGrain()
-                    ? MaterializationChange.GRAIN
-                    : MaterializationChange.POPULATION,
+                role == Role.GRAIN && !keepsGrain() ? Code.GRAIN_CHANGE : Code.POPULATION_CHANGE,
                 summary,
                 REBUILD);
         found.add(
@@ -165,7 +164,7 @@ final class SettingChanges {
       case LOCATION ->
           add(
               MaterializationChange.of(
-                      MaterializationChange.POPULATION,
+                      Code.POPULATION_CHANGE,
                       plain,
                       "make sure that its readers expect the new rows")
                   .identified(is.meaning(key)),
@@ -228,7 +227,7 @@ final class SettingChanges {
         && !old.definition().relation().equals(now.definition().relation())) {
       found.add(
           MaterializationChange.of(
-                  MaterializationChange.POPULATION,
+                  Code.POPULATION_CHANGE,
                   "will start from nothing in its new place, without the rows that it has kept",
                   "copy the old table there before the first run")
               .identified(now.definition().relation().toString()));
@@ -247,7 +246,7 @@ final class SettingChanges {
       if (!spelled(type).equals(spelled(column.type()))) {
         found.add(
             MaterializationChange.of(
-                    "definition_change",
+                    Code.DEFINITION_CHANGE,
                     "has a contract that now makes "
                         + column.name()
                         + " "
@@ -283,7 +282,7 @@ final class SettingChanges {
     } else if (old.queries().size() != now.queries().size()) {
       found.add(
           MaterializationChange.of(
-              MaterializationChange.POPULATION,
+              Code.POPULATION_CHANGE,
               now.queries().size() > 1
                   ? "now runs other SQL on incremental runs than on a full build"
                   : "no longer has SQL of its own for incremental runs",
@@ -315,7 +314,7 @@ final class SettingChanges {
                     to.text("event_time"),
                     from.text("event_time"));
         found.add(
-            MaterializationChange.of(MaterializationChange.POPULATION, summary, REBUILD)
+            MaterializationChange.of(Code.POPULATION_CHANGE, summary, REBUILD)
                 .identified("")
                 .from(
                     comparison.files.locate(to.files(), "event_time"),

@@ -3,8 +3,9 @@ package grainline.diff;
 import grainline.compiler.AnalyzedQuery;
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
 import grainline.sources.BuildConfig;
@@ -42,8 +43,9 @@ final class Shape {
   }
 
   /** The columns that a table's settings or harmless hooks name, and that it newly lacks. */
-  static List<Problem> missingColumns(@Nullable Compiled old, Compiled now, Set<String> removed) {
-    List<Problem> faults = new ArrayList<>();
+  static List<Diagnostic> missingColumns(
+      @Nullable Compiled old, Compiled now, Set<String> removed) {
+    List<Diagnostic> faults = new ArrayList<>();
     BuildConfig build = now.definition().build();
     Location at = now.definition().node().location();
     for (BuildConfig.NamedColumn named : build.columns()) {
@@ -55,9 +57,9 @@ final class Shape {
       if (removed.contains(named.column())
           || (!before && !named.column().startsWith("_") && lacks(now, named.column()))) {
         faults.add(
-            new Problem(
+            Diagnostic.problem(
                 now.id(),
-                "invalid_config",
+                Code.INVALID_CONFIG,
                 at,
                 "its " + named.setting() + " names " + named.column() + ", which it does not have",
                 "keep the column, or take it out of " + named.setting()));
@@ -78,9 +80,9 @@ final class Shape {
           .forEach(
               column ->
                   faults.add(
-                      new Problem(
+                      Diagnostic.problem(
                           now.id(),
-                          "invalid_config",
+                          Code.INVALID_CONFIG,
                           at,
                           "its post-hook names " + column + ", which it does not have",
                           "keep the column, or change the hook")));
@@ -88,7 +90,7 @@ final class Shape {
     return faults.stream().distinct().toList();
   }
 
-  static List<Problem> faults(@Nullable Compiled model) {
+  static List<Diagnostic> faults(@Nullable Compiled model) {
     return model == null
         ? List.of()
         : Stream.of(semicolons(model), lateRefs(model), columns(model))
@@ -97,7 +99,7 @@ final class Shape {
   }
 
   /** dbt refuses a ref that it did not see while it parsed. */
-  private static List<Problem> lateRefs(Compiled model) {
+  private static List<Diagnostic> lateRefs(Compiled model) {
     return model.metadata().edges().stream()
         .filter(
             edge ->
@@ -111,9 +113,9 @@ final class Shape {
                         .noneMatch(known -> known.id().equals(edge.from())))
         .map(
             edge ->
-                new Problem(
+                Diagnostic.problem(
                     model.id(),
-                    "invalid_config",
+                    Code.INVALID_CONFIG,
                     edge.evidence().location(),
                     "dbt does not see its ref to "
                         + edge.from().replaceFirst(".*\\.", "")
@@ -123,7 +125,7 @@ final class Shape {
   }
 
   /** dbt writes a model's SQL into parentheses, but for some views and for Spark's tables. */
-  static List<Problem> semicolons(Compiled model) {
+  static List<Diagnostic> semicolons(Compiled model) {
     Dialect dialect = model.definition().dialect();
     BuildConfig build = model.definition().build();
     boolean bare =
@@ -144,22 +146,22 @@ final class Shape {
         .limit(1)
         .map(
             query ->
-                new Problem(
+                Diagnostic.problem(
                     model.id(),
-                    "invalid_sql",
+                    Code.INVALID_SQL,
                     query.locate(query.sql().lastIndexOf(';')),
                     "it has a semicolon, and dbt wraps its SQL in another statement",
                     "remove the semicolon"))
         .toList();
   }
 
-  private static List<Problem> columns(Compiled model) {
+  private static List<Diagnostic> columns(Compiled model) {
     if (model.definition().node().type() != NodeType.MODEL
         || model.understanding() != Understanding.ANALYZED
         || model.queries().isEmpty()) {
       return List.of();
     }
-    List<Problem> faults = new ArrayList<>();
+    List<Diagnostic> faults = new ArrayList<>();
     AnalyzedQuery query = model.queries().getFirst();
     query
         .analysis()
@@ -179,17 +181,17 @@ final class Shape {
                     && !open
                     && model.definition().dialect() != Dialect.DUCKDB) {
                   faults.add(
-                      new Problem(
+                      Diagnostic.problem(
                           model.id(),
-                          "invalid_sql",
+                          Code.INVALID_SQL,
                           at,
                           "it has two columns called " + output.name(),
                           "rename or remove one of them"));
                 } else if (contract && !open && !promised.contains(output.name())) {
                   faults.add(
-                      new Problem(
+                      Diagnostic.problem(
                           model.id(),
-                          "invalid_sql",
+                          Code.INVALID_SQL,
                           at,
                           "its contract has no column " + output.name(),
                           "add the column and its data_type to the contract"));
@@ -198,9 +200,9 @@ final class Shape {
               for (Definition.Column column : model.definition().columns()) {
                 if (contract && !open && !given.contains(column.name())) {
                   faults.add(
-                      new Problem(
+                      Diagnostic.problem(
                           model.id(),
-                          "invalid_sql",
+                          Code.INVALID_SQL,
                           column.location(),
                           "its contract promises "
                               + column.name()

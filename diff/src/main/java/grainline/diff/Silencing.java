@@ -26,7 +26,8 @@ public final class Silencing {
                 || number == finding.line()
                 || (number == finding.line() - 1 && line.substring(0, comment.start()).isBlank());
         List<String> rules = List.of(comment.group(2).split("\\s*,\\s*", -1));
-        if (applies && (rules.contains(finding.rule()) || rules.contains(finding.kind()))) {
+        if (applies
+            && (rules.contains(finding.code().label()) || rules.contains(finding.kind().label()))) {
           return true;
         }
       }

@@ -1,8 +1,9 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Phrases;
-import grainline.core.Problem;
 import grainline.sources.BuildConfig;
 import grainline.sources.BuildConfig.Storage;
 import grainline.sql.lineage.ColumnUse;
@@ -22,7 +23,6 @@ import java.util.stream.Stream;
 
 /** What a changed query does to a table that keeps its rows from one run to the next. */
 final class StoredRows {
-  static final String RULE = "needs_full_refresh";
   private static final String REFRESH = "rebuild it in full along with this change";
 
   private final Comparison comparison;
@@ -78,11 +78,11 @@ final class StoredRows {
       change.refresh = "the seed will not load as written";
       change.buildings.add(
           MaterializationChange.of(
-                  "broken_reference",
+                  Code.BROKEN_REFERENCE,
                   "has other columns than its table, which dbt seed keeps, so it will not load as written",
                   "run dbt seed --full-refresh along with this change, or set full_refresh: true for seeds")
               .identified(now.table().columns().toString())
-              .under(RULE));
+              .under(Code.NEEDS_FULL_REFRESH));
     } else if (change.reshaped || !Seeds.retyped(old, now).isEmpty()) {
       change.refresh = "the seed's table keeps its old columns and types";
     }
@@ -146,13 +146,13 @@ final class StoredRows {
       change.buildings.add(
           setting.equals("unique_key")
               ? MaterializationChange.of(
-                  MaterializationChange.POPULATION,
+                  Code.POPULATION_CHANGE,
                   "has other values in its unique_key "
                       + build.text(setting)
                       + ", so a run may not find the stored rows that it should replace",
                   REFRESH)
               : MaterializationChange.of(
-                      MaterializationChange.POPULATION,
+                      Code.POPULATION_CHANGE,
                       "has other values in "
                           + own.get()
                           + ", by which its "
@@ -166,7 +166,7 @@ final class StoredRows {
           Stream.concat(change.added.stream(), change.total.removed().stream()).toList();
       change.buildings.add(
           MaterializationChange.of(
-                  MaterializationChange.POPULATION,
+                  Code.POPULATION_CHANGE,
                   "checks all of its columns, so "
                       + (change.added.isEmpty()
                           ? "without " + Phrases.some(columns, 5) + " it records fewer changes"
@@ -182,9 +182,9 @@ final class StoredRows {
           && build.meaning(BuildConfig.BATCH_FILTERS).contains(column)) {
         change.fail(
             List.of(
-                new Problem(
+                Diagnostic.problem(
                     change.id,
-                    "invalid_config",
+                    Code.INVALID_CONFIG,
                     now.definition().node().location(),
                     "its batches filter "
                         + comparison.head.name(parent.id)
@@ -231,14 +231,14 @@ final class StoredRows {
     change.refresh = "the next incremental run will fail";
     change.buildings.add(
         MaterializationChange.of(
-                "broken_reference",
+                Code.BROKEN_REFERENCE,
                 what
                     + ", so its next incremental run will fail under on_schema_change='"
                     + (policy.isEmpty() ? "ignore" : policy)
                     + "'",
                 REFRESH + ", or set on_schema_change to sync_all_columns")
             .identified("")
-            .under(RULE));
+            .under(Code.NEEDS_FULL_REFRESH));
   }
 
   /** Finds the columns that it reads, or passes on, which a parent's table will not have. */
@@ -256,7 +256,7 @@ final class StoredRows {
             use ->
                 change.buildings.add(
                     MaterializationChange.of(
-                            "broken_reference",
+                            Code.BROKEN_REFERENCE,
                             "will fail: it reads "
                                 + use.column()
                                 + ", which "
@@ -264,7 +264,7 @@ final class StoredRows {
                                 + " will not have until a full refresh",
                             "rebuild the incremental model in full along with this change, or set its on_schema_change to append_new_columns")
                         .identified("")
-                        .under(RULE)
+                        .under(Code.NEEDS_FULL_REFRESH)
                         .from(now.queries().getFirst().query().locate(use.span().start()), "")));
     outputs().stream()
         .filter(output -> output.uses().stream().anyMatch(absent))

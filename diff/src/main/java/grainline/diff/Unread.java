@@ -1,12 +1,11 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
-import grainline.compiler.Compiler;
 import grainline.compiler.Understanding;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Severity;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,10 +30,10 @@ final class Unread {
 
   /** Files that could not be read, and new models that could not be analyzed. */
   private void find() {
-    List<String> known = comparison.base.problems("").stream().map(Problem::message).toList();
-    for (Problem problem : comparison.head.problems("")) {
+    List<String> known = comparison.base.problems("").stream().map(Diagnostic::message).toList();
+    for (Diagnostic problem : comparison.head.problems("")) {
       // What lies outside the roots is in no revision, so it is no part of a change.
-      if (!known.contains(problem.message()) && !problem.code().equals(Compiler.OUTSIDE)) {
+      if (!known.contains(problem.message()) && problem.code() != Code.OUTSIDE_WORKSPACE) {
         loose(
             problem.location(),
             "could not tell what " + problem.location().file() + " changes: " + problem.message(),
@@ -72,8 +71,8 @@ final class Unread {
             List.of(),
             null);
     return new Diagnostic(
-        "definition_change",
-        Findings.CANNOT_TELL,
+        Code.DEFINITION_CHANGE,
+        Code.CANNOT_TELL,
         Severity.WARNING,
         message,
         at.file(),

@@ -3,13 +3,14 @@ package grainline.diff;
 import grainline.compiler.AnalyzedQuery;
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Phrases;
-import grainline.core.Problem;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sources.dbt.PythonText;
 import grainline.sql.parse.ScriptReader;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -25,12 +26,12 @@ record Unrendered(RevisionView base, RevisionView head, ChangedFiles files) {
 
   static boolean hasPlaceholder(Compiled relation) {
     return relation.queries().stream()
-            .anyMatch(query -> query.query().sql().contains(Gap.PLACEHOLDER))
+            .anyMatch(query -> query.query().sql().contains(Placeholder.UNKNOWN))
         || !relation.rendering().problems().isEmpty();
   }
 
   private static boolean lacksParent(Compiled relation) {
-    return relation.problems().stream().anyMatch(problem -> problem.code().equals("missing_ref"));
+    return relation.problems().stream().anyMatch(problem -> problem.code() == Code.MISSING_REF);
   }
 
   private static boolean isUnread(Compiled relation) {
@@ -124,7 +125,7 @@ record Unrendered(RevisionView base, RevisionView head, ChangedFiles files) {
 
   private static Set<Integer> unreadLines(Compiled relation) {
     Set<Integer> lines = new HashSet<>();
-    for (Problem problem : relation.rendering().problems()) {
+    for (Diagnostic problem : relation.rendering().problems()) {
       // A problem inside a macro could belong to any of the file's tags.
       lines.add(
           problem.location().file().equals(relation.definition().node().location().file())
@@ -133,9 +134,9 @@ record Unrendered(RevisionView base, RevisionView head, ChangedFiles files) {
     }
     for (AnalyzedQuery analyzed : relation.queries()) {
       String sql = analyzed.query().sql();
-      for (int at = sql.indexOf(Gap.PLACEHOLDER);
+      for (int at = sql.indexOf(Placeholder.UNKNOWN);
           at >= 0;
-          at = sql.indexOf(Gap.PLACEHOLDER, at + 1)) {
+          at = sql.indexOf(Placeholder.UNKNOWN, at + 1)) {
         lines.add(analyzed.query().locate(at).line());
       }
     }

@@ -1,6 +1,6 @@
 package grainline.sources;
 
-import grainline.core.Problem;
+import grainline.core.Diagnostic;
 import grainline.graph.Edge;
 import grainline.graph.Node;
 import grainline.sources.semantic.Semantics;
@@ -21,7 +21,7 @@ public record Contribution(
     List<Definition> definitions,
     List<Node> nodes,
     List<Edge> edges,
-    List<Problem> problems,
+    List<Diagnostic> problems,
     List<String> claimedFolders,
     Semantics semantics,
     List<Definition> tests,
@@ -32,7 +32,7 @@ public record Contribution(
       List<Definition> definitions,
       List<Node> nodes,
       List<Edge> edges,
-      List<Problem> problems,
+      List<Diagnostic> problems,
       List<String> claimedFolders,
       Semantics semantics) {
     this(
@@ -44,7 +44,7 @@ public record Contribution(
       List<Definition> definitions,
       List<Node> nodes,
       List<Edge> edges,
-      List<Problem> problems,
+      List<Diagnostic> problems,
       List<String> claimedFolders) {
     this(definitions, nodes, edges, problems, claimedFolders, Semantics.NONE);
   }

@@ -1,9 +1,9 @@
 package grainline.sources;
 
+import grainline.core.Diagnostic;
 import grainline.core.Evidence;
 import grainline.core.Location;
 import grainline.core.Owner;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
@@ -25,8 +25,6 @@ import java.util.function.Supplier;
  * a pipeline or a catalog. For one thread.
  */
 public interface LinkContext {
-  /** The code of a problem that says that a name means nothing in the workspace. */
-  String UNRESOLVED = "unresolved_reference";
 
   /** The attribute that dates facts which may have changed since. */
   String AS_OF = "as of";
@@ -118,7 +116,7 @@ public interface LinkContext {
 
   void add(Star star);
 
-  void add(Problem problem);
+  void add(Diagnostic problem);
 
   void add(Join join);
 

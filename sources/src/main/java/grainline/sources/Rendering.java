@@ -1,7 +1,7 @@
 package grainline.sources;
 
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.graph.Edge;
 import grainline.sql.schema.Table;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ import java.util.List;
 public record Rendering(
     List<Rendering.Query> queries,
     List<Table.Column> addedColumns,
-    List<Problem> problems,
+    List<Diagnostic> problems,
     List<Edge> edges,
     List<Script> scripts,
     String unknownInputs) {
@@ -29,13 +29,14 @@ public record Rendering(
   public Rendering(
       List<Rendering.Query> queries,
       List<Table.Column> addedColumns,
-      List<Problem> problems,
+      List<Diagnostic> problems,
       List<Edge> edges) {
     this(queries, addedColumns, problems, edges, List.of(), "");
   }
 
   /** The same with other SQL, columns and problems. */
-  public Rendering with(List<Rendering.Query> sql, List<Table.Column> added, List<Problem> found) {
+  public Rendering with(
+      List<Rendering.Query> sql, List<Table.Column> added, List<Diagnostic> found) {
     return new Rendering(sql, added, found, edges, scripts, unknownInputs);
   }
 

@@ -1,10 +1,9 @@
 package grainline.sql;
 
+import grainline.core.Diagnostic;
 import grainline.sql.grain.JoinFact;
 import grainline.sql.lineage.Lineage;
-import grainline.sql.rules.Finding;
 import grainline.sql.schema.Table;
-import grainline.sql.text.Gap;
 import java.util.List;
 
 /**
@@ -14,4 +13,8 @@ import java.util.List;
  *     what is derived about its rows: keys, periods, and the grain of each repeated measure.
  */
 public record Analysis(
-    Table result, Lineage lineage, List<Gap> gaps, List<JoinFact> joins, List<Finding> findings) {}
+    Table result,
+    Lineage lineage,
+    List<Diagnostic> gaps,
+    List<JoinFact> joins,
+    List<Diagnostic> findings) {}

@@ -2,6 +2,7 @@ package grainline.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import grainline.core.Code;
 import grainline.graph.Node;
 import grainline.tools.check.CheckTool;
 import grainline.tools.impact.ImpactTool;
@@ -104,7 +105,7 @@ public final class Company {
   /** Each problem as its code and message. */
   public List<String> problems() {
     return shop.run(new StatusTool(), "limit", 0).problems().stream()
-        .filter(problem -> !problem.code().equals("unknown_dashboards"))
+        .filter(problem -> problem.code() != Code.UNKNOWN_DASHBOARDS)
         .map(problem -> problem.code() + ": " + problem.message())
         .toList();
   }

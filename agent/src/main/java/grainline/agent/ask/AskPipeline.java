@@ -16,6 +16,7 @@ import grainline.agent.model.Prompt;
 import grainline.agent.model.Replies;
 import grainline.agent.model.Reply;
 import grainline.agent.model.Usage;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Phrases;
 import grainline.core.Severity;
@@ -220,8 +221,7 @@ final class AskPipeline {
     List<Diagnostic> doubts =
         doubts().stream()
             .filter(
-                finding ->
-                    finding.reaches(Severity.WARNING) || finding.rule().equals("absent_value"))
+                finding -> finding.reaches(Severity.WARNING) || finding.code() == Code.ABSENT_VALUE)
             .toList();
     // A model that gives the same query again stands by it.
     if (fault != null
@@ -242,12 +242,12 @@ final class AskPipeline {
 
   private List<Diagnostic> doubts() {
     return review.findings().stream()
-        .filter(finding -> !finding.kind().equals("broken_reference"))
+        .filter(finding -> finding.kind() != Code.BROKEN_REFERENCE)
         .toList();
   }
 
   private String told(Diagnostic finding) {
-    String plain = settings.dataValues() ? null : WITHOUT_VALUES.get(finding.rule());
+    String plain = settings.dataValues() ? null : WITHOUT_VALUES.get(finding.code().label());
     return "- line "
         + finding.line()
         + ": "

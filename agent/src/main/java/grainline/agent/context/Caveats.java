@@ -1,8 +1,8 @@
 package grainline.agent.context;
 
 import grainline.core.Address;
+import grainline.core.Code;
 import grainline.core.Phrases;
-import grainline.sources.warehouse.Observations;
 import grainline.tools.answer.Caveat;
 import grainline.workspace.Context;
 import grainline.workspace.findings.Earlier;
@@ -32,7 +32,7 @@ public final class Caveats {
     }
     for (String table : tables) {
       index.graph().problems(table).stream()
-          .filter(problem -> problem.code().equals(Observations.CONTRADICTED))
+          .filter(problem -> problem.code() == Code.CONTRADICTED_BY_DATA)
           .forEach(
               problem ->
                   caveats.add(

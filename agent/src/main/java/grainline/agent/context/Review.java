@@ -2,6 +2,7 @@ package grainline.agent.context;
 
 import grainline.compiler.Diagnostics;
 import grainline.core.Address;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.sql.Analysis;
 import grainline.sql.SqlAnalyzer;
@@ -62,7 +63,7 @@ public record Review(
       List<String> tables = new ArrayList<>();
       String fault =
           findings.stream()
-              .filter(finding -> finding.kind().equals("broken_reference"))
+              .filter(finding -> finding.kind() == Code.BROKEN_REFERENCE)
               .map(finding -> (finding.message() + ". " + finding.help()).strip())
               .findFirst()
               .orElse(null);

@@ -2,6 +2,7 @@ package grainline.agent.investigate;
 
 import grainline.agent.loop.LoopTool;
 import grainline.core.Address;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Phrases;
 import grainline.core.Severity;
@@ -217,7 +218,7 @@ final class Patcher {
                 .filter(
                     finding ->
                         restores
-                            || finding.kind().equals("broken_reference")
+                            || finding.kind() == Code.BROKEN_REFERENCE
                             || finding.reaches(Severity.ERROR)),
             without(wrongAfter, wrongBefore).stream())
         .findFirst()
@@ -286,7 +287,7 @@ final class Patcher {
                 others.stream()
                     .noneMatch(
                         other ->
-                            other.rule().equals(one.rule())
+                            other.code().equals(one.code())
                                 && other.kind().equals(one.kind())
                                 && other.file().equals(one.file())))
         .toList();

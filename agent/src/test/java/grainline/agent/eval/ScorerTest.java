@@ -80,7 +80,7 @@ class ScorerTest {
                 "select sum(total) as total, region from {{ ref('paid') }} o join {{ ref('people') }} p on o.customer_id = p.customer_id group by 2"))
         .isEmpty();
     assertThat(edits("add", "counted", "select count(id) as n from {{ ref('paid') }}")).isEmpty();
-    assertThat(edits("mend", "paid", Workbench.PAID.replace("= 'paid'", "<> 'void'"))).isEmpty();
+    assertThat(edits("fix", "paid", Workbench.PAID.replace("= 'paid'", "<> 'void'"))).isEmpty();
   }
 
   @Test
@@ -96,7 +96,7 @@ class ScorerTest {
         .contains("the data is wrong in by_region");
     assertThat(edits("add", "counted", "select nothing from {{ ref('paid') }}"))
         .contains("does not build");
-    assertThat(edits("mend", "paid", Workbench.PAID.replace("'paid'", "'void'")))
+    assertThat(edits("fix", "paid", Workbench.PAID.replace("'paid'", "'void'")))
         .contains("the data is wrong");
   }
 
@@ -113,15 +113,13 @@ class ScorerTest {
     assertThat(edits("add", "counted", "select 30 as n")).endsWith("when the raw data changes");
     assertThat(
             edits(
-                "mend",
-                "by_region",
-                Workbench.BY_REGION.replace("group", "where id % 4 > 0 group")))
+                "fix", "by_region", Workbench.BY_REGION.replace("group", "where id % 4 > 0 group")))
         .startsWith("edited the wrong place");
     assertThat(
             tasks
                 .score(
                     attempt(
-                        "mend",
+                        "fix",
                         "",
                         Map.of("models/paid.sql", Workbench.PAID, "raw/orders.csv", "id")))
                 .reason())

@@ -3,11 +3,11 @@ package grainline.app.page;
 import grainline.app.view.Assets;
 import grainline.app.view.Columns;
 import grainline.app.view.Views;
+import grainline.core.Code;
 import grainline.core.UsageException;
 import grainline.documents.index.Selection;
 import grainline.graph.NodeType;
 import grainline.io.json.Json;
-import grainline.sources.warehouse.Observations;
 import grainline.tools.Tools;
 import grainline.tools.describe.Description;
 import grainline.tools.frame.Outcome;
@@ -45,7 +45,7 @@ final class SiteWriter {
 
   /** The problems and findings that may quote a value from the warehouse. */
   private static final Set<Object> QUOTING =
-      Set.of(Observations.CONTRADICTED, "absent_value", "partial_period");
+      Set.of(Code.CONTRADICTED_BY_DATA, "absent_value", "partial_period");
 
   private final Context context;
   private final Map<String, Tool<?, ?>> tools = new HashMap<>();

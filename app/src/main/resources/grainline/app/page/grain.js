@@ -9,7 +9,7 @@ import { capital, cardinality } from "./words.js";
 /** @param {Grain["joins"][number]} join */
 function verdict({ left }) {
   if (left.repeated === "never") {
-    return left.certainty;
+    return left.strength;
   }
   return left.repeated === "unknown" ? "unknown" : "fans_out";
 }
@@ -62,7 +62,7 @@ export function grainPanel({ grain }) {
       h("code", { title: join.cardinality }, cardinality(join.cardinality)),
       badge(
         verdict(join),
-        join.left.repeated === "never" ? `no fan-out: ${join.left.certainty}` : undefined,
+        join.left.repeated === "never" ? `no fan-out: ${join.left.strength}` : undefined,
       ),
       [join.left.why, " ", place(join)],
     ]),

@@ -7,6 +7,7 @@ import grainline.compiler.Sources;
 import grainline.compiler.Workers;
 import grainline.compiler.config.CodeOwners;
 import grainline.compiler.config.Remembered;
+import grainline.core.Code;
 import grainline.documents.read.Format;
 import grainline.io.snapshot.MemorySnapshot;
 import grainline.jinja.syntax.Evaluation;
@@ -189,7 +190,7 @@ public final class Fuzzer {
               new Compiler(Sources.all(), surround, Cache.NONE, Progress.SILENT)
                   .compile(new MemorySnapshot(all));
           for (var problem : revision.problems()) {
-            if (problem.code().equals("internal_error")) {
+            if (problem.code() == Code.INTERNAL_ERROR) {
               throw fault(problem.message());
             }
             refused(problem.message());

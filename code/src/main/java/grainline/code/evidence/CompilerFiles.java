@@ -2,8 +2,9 @@ package grainline.code.evidence;
 
 import grainline.code.link.Sighting;
 import grainline.code.unit.Paths;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.io.snapshot.Snapshot;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
@@ -30,7 +31,7 @@ public final class CompilerFiles {
   private final NavigableMap<String, String> found = new TreeMap<>();
 
   private final Map<String, List<Sighting>> sightings = new HashMap<>();
-  private final List<Problem> problems = new ArrayList<>();
+  private final List<Diagnostic> problems = new ArrayList<>();
   private final List<String> used = new ArrayList<>();
 
   /** Finds them, and reads none. */
@@ -99,9 +100,9 @@ public final class CompilerFiles {
 
   private void ignore(String path, String reason) {
     problems.add(
-        new Problem(
+        Diagnostic.problem(
             "",
-            "compiler_file_ignored",
+            Code.COMPILER_FILE_IGNORED,
             new Location(path, 1),
             "ignored: " + reason,
             "Make it again with `grainline index --compilers`, or delete it."));
@@ -115,7 +116,7 @@ public final class CompilerFiles {
     return used;
   }
 
-  public List<Problem> problems() {
+  public List<Diagnostic> problems() {
     return problems;
   }
 }

@@ -3,7 +3,7 @@ package grainline.code.unit;
 import grainline.code.syntax.Syntax;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -149,7 +149,7 @@ public abstract class Reader {
   }
 
   /** Stands for a part of a string that is computed. */
-  protected static final String HOLE = Gap.PLACEHOLDER;
+  protected static final String HOLE = Placeholder.UNKNOWN;
 
   /** A string literal's value without its prefix and quotes. An escaped line break adds no line. */
   protected static String unquote(String literal) {

@@ -1,8 +1,9 @@
 package grainline.compiler.config;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.graph.query.NearMisses;
 import grainline.io.snapshot.Overlay;
 import grainline.io.snapshot.Snapshot;
@@ -57,7 +58,7 @@ public final class Configuration {
 
   private final Snapshot snapshot;
   private final Yaml root;
-  private final List<Problem> problems = new ArrayList<>();
+  private final List<Diagnostic> problems = new ArrayList<>();
 
   private final List<Join> joins = new ArrayList<>();
 
@@ -192,10 +193,11 @@ public final class Configuration {
   }
 
   private void report(int line, String message, String help) {
-    problems.add(new Problem("", "bad_configuration", new Location(FILE, line), message, help));
+    problems.add(
+        Diagnostic.problem("", Code.BAD_CONFIGURATION, new Location(FILE, line), message, help));
   }
 
-  public List<Problem> problems() {
+  public List<Diagnostic> problems() {
     return List.copyOf(problems);
   }
 

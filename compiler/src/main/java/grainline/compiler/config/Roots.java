@@ -1,8 +1,9 @@
 package grainline.compiler.config;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Owner;
-import grainline.core.Problem;
 import grainline.io.snapshot.Clones;
 import grainline.io.snapshot.GitException;
 import grainline.io.snapshot.Root;
@@ -30,7 +31,7 @@ public final class Roots {
 
   private final Path workspace;
   private final List<Listed> listed = new ArrayList<>();
-  private final List<Problem> problems = new ArrayList<>();
+  private final List<Diagnostic> problems = new ArrayList<>();
 
   /** A root, with its URL and ref or "", and those who own what its CODEOWNERS leaves out. */
   public record Listed(Root root, String url, String ref, List<Owner> owners) {
@@ -88,7 +89,7 @@ public final class Roots {
     if (place.isEmpty() || place.indexOf(0) >= 0 || !KEYS.containsAll(entry.entries().keySet())) {
       report(
           entry,
-          "bad_configuration",
+          Code.BAD_CONFIGURATION,
           "this root is not understood",
           "Write `- path: ../looker`, or `- git: URL`. The keys are "
               + String.join(", ", KEYS)
@@ -119,7 +120,7 @@ public final class Roots {
     if (workspace.startsWith(folder)) {
       report(
           entry,
-          "bad_configuration",
+          Code.BAD_CONFIGURATION,
           "the root " + name + " holds the workspace itself",
           "Move grainline.yml up to it, or list the folders beside this one.");
     } else if (name.isEmpty()
@@ -129,7 +130,7 @@ public final class Roots {
                     other.root().name().equals(name) || other.root().folder().equals(folder))) {
       report(
           entry,
-          "bad_configuration",
+          Code.BAD_CONFIGURATION,
           "there is a root " + name + " already",
           "Give each root a `name` of its own.");
     } else {
@@ -137,7 +138,7 @@ public final class Roots {
       if (!root.isPresent()) {
         report(
             entry,
-            "missing_root",
+            Code.MISSING_ROOT,
             "the root "
                 + name
                 + (remote ? " has not been fetched" : " is not at " + place)
@@ -174,9 +175,10 @@ public final class Roots {
     return new Root(name, workspace.relativize(folder).toString().replace('\\', '/') + "/", folder);
   }
 
-  private void report(Yaml entry, String code, String message, String help) {
+  private void report(Yaml entry, Code code, String message, String help) {
     problems.add(
-        new Problem("", code, new Location(Configuration.FILE, entry.line()), message, help));
+        Diagnostic.problem(
+            "", code, new Location(Configuration.FILE, entry.line()), message, help));
   }
 
   /** The roots other than the workspace's own folder, present or not. */
@@ -195,7 +197,7 @@ public final class Roots {
     return roots;
   }
 
-  public List<Problem> problems() {
+  public List<Diagnostic> problems() {
     return List.copyOf(problems);
   }
 

@@ -2,9 +2,10 @@ package grainline.compiler.declared;
 
 import grainline.compiler.config.Configuration;
 import grainline.core.Address;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Owner;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
@@ -81,9 +82,9 @@ final class Declarations {
         good.add(entry);
       } else {
         linking.add(
-            new Problem(
+            Diagnostic.problem(
                 "",
-                "bad_configuration",
+                Code.BAD_CONFIGURATION,
                 DeclaredSource.at(entry),
                 "this entry of " + section + " is not understood",
                 "Its keys are " + String.join(", ", keys) + "."));
@@ -136,9 +137,9 @@ final class Declarations {
           new Selector(nodes, id -> ends(id, true), id -> ends(id, false)).select(pattern);
       if (ids.isEmpty()) {
         linking.add(
-            new Problem(
+            Diagnostic.problem(
                 "",
-                LinkContext.UNRESOLVED,
+                Code.UNRESOLVED_REFERENCE,
                 at,
                 pattern + " matches nothing",
                 "Write a folder, a name with * in it, or tag:TAG."));
@@ -146,9 +147,9 @@ final class Declarations {
       return ids.stream().sorted().toList();
     } catch (IllegalArgumentException e) {
       linking.add(
-          new Problem(
+          Diagnostic.problem(
               "",
-              "bad_configuration",
+              Code.BAD_CONFIGURATION,
               at,
               pattern + " is not understood",
               String.valueOf(e.getMessage())));

@@ -1,9 +1,10 @@
 package grainline.compiler.declared;
 
 import grainline.compiler.config.Configuration;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Owner;
-import grainline.core.Problem;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
@@ -31,9 +32,9 @@ public final class DeclaredSource implements Source {
     Yaml tables = linking.setting("tables");
     if (!tables.isNull() && !tables.isMap()) {
       linking.add(
-          new Problem(
+          Diagnostic.problem(
               "",
-              "bad_configuration",
+              Code.BAD_CONFIGURATION,
               at(tables),
               "tables is no mapping, and is left out",
               "Write `legacy.sales: orders` on each line, with no dash before it."));
@@ -50,9 +51,9 @@ public final class DeclaredSource implements Source {
                               match -> linking.node(match.id()).filter(Node::isUndefined).isEmpty())
                           .isEmpty())) {
                 linking.add(
-                    new Problem(
+                    Diagnostic.problem(
                         "",
-                        LinkContext.UNRESOLVED,
+                        Code.UNRESOLVED_REFERENCE,
                         at(to),
                         from
                             + " is said to be "

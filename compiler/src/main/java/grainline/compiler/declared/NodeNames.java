@@ -1,7 +1,8 @@
 package grainline.compiler.declared;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.graph.query.Names;
@@ -75,9 +76,9 @@ final class NodeNames {
                 name.toLowerCase(Locale.ROOT), List.copyOf(new TreeSet<>(byName.keySet())), 2)
             : nodes.stream().map(Node::id).limit(4).toList();
     linking.add(
-        new Problem(
+        Diagnostic.problem(
             "",
-            LinkContext.UNRESOLVED,
+            Code.UNRESOLVED_REFERENCE,
             at,
             nodes.isEmpty()
                 ? "nothing is called " + name

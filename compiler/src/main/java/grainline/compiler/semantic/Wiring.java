@@ -1,8 +1,9 @@
 package grainline.compiler.semantic;
 
 import grainline.core.Address;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
@@ -125,9 +126,9 @@ public final class Wiring {
           .forEach(
               fault ->
                   linking.add(
-                      new Problem(
+                      Diagnostic.problem(
                           metric.id(),
-                          "cycle",
+                          Code.CYCLE,
                           fault.location(),
                           fault.reason(),
                           "take it out of its own inputs")));
@@ -166,14 +167,14 @@ public final class Wiring {
     for (Ingredients.Fault fault : found.faults()) {
       linking.add(
           fault.missing()
-              ? new Problem(
+              ? Diagnostic.problem(
                   id,
-                  "unknown_column",
+                  Code.UNKNOWN_COLUMN,
                   fault.location(),
                   fault.reason(),
                   "correct the name, or restore what it names")
-              : new Problem(
-                  id, "unread_metric", fault.location(), fault.reason(), "read its definition"));
+              : Diagnostic.problem(
+                  id, Code.UNREAD_METRIC, fault.location(), fault.reason(), "read its definition"));
     }
   }
 }

@@ -3,8 +3,8 @@ package grainline.compiler.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import grainline.core.Diagnostic;
 import grainline.core.Owner;
-import grainline.core.Problem;
 import grainline.io.snapshot.MemorySnapshot;
 import grainline.io.snapshot.Snapshot;
 import grainline.io.yaml.Yaml;
@@ -43,7 +43,7 @@ class ConfigurationTest {
   @Test
   void faultsAreNamedWithTheirLines() {
     assertThat(of("targte: dev\ndialect: oracle\n").problems())
-        .extracting(problem -> problem.location().line(), Problem::message)
+        .extracting(problem -> problem.location().line(), Diagnostic::message)
         .containsExactly(tuple(1, "unknown key targte"), tuple(2, "unknown dialect oracle"));
     assertThat(of("target: [").problems()).hasSize(1);
   }

@@ -1,8 +1,9 @@
 package grainline.documents.index;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.documents.read.Format;
 import grainline.documents.read.SqlComments;
 import grainline.documents.read.Unreadable;
@@ -57,7 +58,7 @@ public final class DocumentIndexer {
       String hash,
       List<Page> pages,
       List<SqlComments.Comment> comments,
-      @Nullable Problem problem) {}
+      @Nullable Diagnostic problem) {}
 
   /**
    * {@code comments} says whether the comments of SQL files are needed too, as only search does.
@@ -152,7 +153,7 @@ public final class DocumentIndexer {
 
   private void add(Read read, LibraryWriter writer) {
     // A file that could not be opened is tried again, since a new permission changes no version.
-    boolean locked = read.problem() != null && read.problem().code().equals("unreadable");
+    boolean locked = read.problem() != null && read.problem().code() == Code.UNREADABLE;
     long file =
         writer.addFile(
             read.path(), locked ? "" : files.version(read.path()), read.hash(), read.problem());
@@ -196,7 +197,7 @@ public final class DocumentIndexer {
 
   private Read read(String path) {
     Format format = Objects.requireNonNull(wanted.get(path));
-    Problem problem;
+    Diagnostic problem;
     try {
       if (disk.isInside(path)) {
         byte[] bytes = bytes(path, format.limit());
@@ -207,16 +208,16 @@ public final class DocumentIndexer {
         return new Read(path, blobId(bytes), reading.pages(), List.of(), reading.gap());
       }
       problem =
-          new Problem(
+          Diagnostic.problem(
               "",
-              "outside_workspace",
+              Code.OUTSIDE_WORKSPACE,
               new Location(path, 1),
               "skipped: it is a link to a file outside the workspace",
               "Copy it in, or list its folder as a root in grainline.yml.");
     } catch (Unreadable e) {
       problem = e.problem(path);
     } catch (IOException | UncheckedIOException e) {
-      problem = Problem.unreadable(path);
+      problem = Diagnostic.unreadable(path);
     }
     // The compiler says what is wrong with a SQL file.
     return new Read(path, "", List.of(), List.of(), format == Format.SQL ? null : problem);

@@ -1,7 +1,8 @@
 package grainline.documents.read;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.documents.store.Page;
 import grainline.io.text.TextDecoder;
 import java.io.IOException;
@@ -34,7 +35,7 @@ public enum Format {
   private static final int LARGEST_FILE = 128 << 20;
 
   /** The documents of one file, and what kept a part of it from being read. */
-  public record Reading(List<Page> pages, @Nullable Problem gap) {}
+  public record Reading(List<Page> pages, @Nullable Diagnostic gap) {}
 
   /** The format that a file's ending stands for, or null. */
   public static @Nullable Format of(String path) {
@@ -60,16 +61,16 @@ public enum Format {
     try {
       Map<String, Draft> drafts = drafts(path, bytes);
       List<Page> pages = new ArrayList<>();
-      Problem gap = null;
+      Diagnostic gap = null;
       for (Map.Entry<String, Draft> draft : drafts.entrySet()) {
         pages.add(
             Sections.of(
                 draft.getValue(), draft.getKey().isEmpty() ? path : path + "/" + draft.getKey()));
         if (!draft.getValue().gap.isEmpty()) {
           gap =
-              new Problem(
+              Diagnostic.problem(
                   "",
-                  "partly_scanned_document",
+                  Code.PARTLY_SCANNED_DOCUMENT,
                   new Location(path, 1),
                   "read in part; " + draft.getValue().gap,
                   "If they hold words, add a text layer with an OCR program.");

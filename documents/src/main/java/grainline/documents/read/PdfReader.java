@@ -1,5 +1,6 @@
 package grainline.documents.read;
 
+import grainline.core.Code;
 import grainline.documents.store.Page;
 import grainline.graph.NodeType;
 import java.io.IOException;
@@ -97,7 +98,7 @@ final class PdfReader {
     }
     if (lines.isEmpty()) {
       throw new Unreadable(
-          "scanned_document",
+          Code.SCANNED_DOCUMENT,
           "skipped: it has no text" + (pictures.isEmpty() ? "" : ", only pictures, as a scan does"),
           "Add a text layer with an OCR program, or export it again.");
     }

@@ -1,7 +1,8 @@
 package grainline.documents.store;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
@@ -63,13 +64,13 @@ public final class Library implements AutoCloseable {
   }
 
   /** The files that could not be read, or only in part. */
-  public List<Problem> unread() {
+  public List<Diagnostic> unread() {
     return database.list(
         "SELECT path, code, message, help FROM files WHERE code <> '' ORDER BY path",
         row ->
-            new Problem(
+            Diagnostic.problem(
                 "",
-                row.getString(2),
+                Code.named(row.getString(2)),
                 new Location(row.getString(1), 1),
                 row.getString(3),
                 row.getString(4)));

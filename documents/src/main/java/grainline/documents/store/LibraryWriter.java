@@ -1,6 +1,6 @@
 package grainline.documents.store;
 
-import grainline.core.Problem;
+import grainline.core.Diagnostic;
 import grainline.graph.store.Packed;
 import grainline.io.store.Database;
 import java.sql.ResultSet;
@@ -61,13 +61,13 @@ public final class LibraryWriter {
   }
 
   /** Adds a file, with what kept it from being read whole, and gives its key. */
-  public long addFile(String path, String version, String hash, @Nullable Problem problem) {
+  public long addFile(String path, String version, String hash, @Nullable Diagnostic problem) {
     database.update(
         "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?)",
         path,
         version,
         hash,
-        problem == null ? "" : problem.code(),
+        problem == null ? "" : problem.code().label(),
         problem == null ? "" : problem.message(),
         problem == null ? "" : problem.help());
     return database.number("SELECT last_insert_rowid()");

@@ -1,10 +1,11 @@
 package grainline.graph.store;
 
 import grainline.core.Address;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Evidence;
 import grainline.core.Location;
 import grainline.core.Owner;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
@@ -228,28 +229,29 @@ public final class Graph implements AutoCloseable {
     return database.list(STARS + "WHERE t.id = ? ORDER BY e.rowid", Graph::star, node);
   }
 
-  public List<Problem> problems() {
+  public List<Diagnostic> problems() {
     return database.list(PROBLEMS + "ORDER BY rowid", Graph::problem);
   }
 
   /** The problems that taint a node; for "", those that concern no single node. */
-  public List<Problem> problems(String node) {
+  public List<Diagnostic> problems(String node) {
     return database.list(PROBLEMS + "WHERE node = ? ORDER BY rowid", Graph::problem, node);
   }
 
   /** How many problems of nodes have this code. */
-  public long problemCount(String code) {
-    return database.number("SELECT count(*) FROM problems WHERE code = ? AND node <> ''", code);
+  public long problemCount(Code code) {
+    return database.number(
+        "SELECT count(*) FROM problems WHERE code = ? AND node <> ''", code.label());
   }
 
   /** Those of some nodes that have a problem with any code but one. */
-  public List<String> troubled(Collection<String> nodes, String harmless) {
+  public List<String> troubled(Collection<String> nodes, Code harmless) {
     return database.list(
         "SELECT j.value FROM json_each(?) j"
             + " WHERE EXISTS (SELECT 1 FROM problems WHERE node = j.value AND code <> ?)",
         row -> row.getString(1),
         Packed.json(nodes),
-        harmless);
+        harmless.label());
   }
 
   public Optional<byte[]> attachment(String node, String name) {
@@ -427,10 +429,10 @@ public final class Graph implements AutoCloseable {
         Strength.valueOf(row.getString(first + 2)));
   }
 
-  private static Problem problem(ResultSet row) throws SQLException {
-    return new Problem(
+  private static Diagnostic problem(ResultSet row) throws SQLException {
+    return Diagnostic.problem(
         row.getString(1),
-        row.getString(2),
+        Code.named(row.getString(2)),
         new Location(row.getString(3), row.getInt(4)),
         row.getString(5),
         row.getString(6));

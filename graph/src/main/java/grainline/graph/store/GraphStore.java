@@ -1,6 +1,6 @@
 package grainline.graph.store;
 
-import grainline.core.Problem;
+import grainline.core.Diagnostic;
 import grainline.io.store.Database;
 import grainline.io.store.StoreException;
 import java.nio.file.Files;
@@ -53,7 +53,7 @@ public final class GraphStore {
    */
   public Change refresh(
       List<Fragment.Deferred> fragments,
-      List<Problem> problems,
+      List<Diagnostic> problems,
       Map<String, byte[]> meta,
       boolean rebuild) {
     try {
@@ -73,7 +73,7 @@ public final class GraphStore {
 
   private Change write(
       List<Fragment.Deferred> fragments,
-      List<Problem> problems,
+      List<Diagnostic> problems,
       Map<String, byte[]> meta,
       boolean rebuild) {
     try (Database database = Database.open(file)) {

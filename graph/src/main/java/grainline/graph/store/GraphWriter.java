@@ -1,9 +1,9 @@
 package grainline.graph.store;
 
 import grainline.core.Address;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Owner;
-import grainline.core.Problem;
 import grainline.graph.Edge;
 import grainline.graph.Node;
 import grainline.graph.Star;
@@ -84,13 +84,18 @@ final class GraphWriter {
     return new GraphStore.Change(changed.size(), held.size());
   }
 
-  void replaceProblems(List<Problem> problems) {
+  void replaceProblems(List<Diagnostic> problems) {
     database.update("DELETE FROM problems");
     Inserts rows = new Inserts("problems", 6);
-    for (Problem problem : problems) {
+    for (Diagnostic problem : problems) {
       Location at = problem.location();
       rows.add(
-          problem.node(), problem.code(), at.file(), at.line(), problem.message(), problem.help());
+          problem.node(),
+          problem.code().label(),
+          at.file(),
+          at.line(),
+          problem.message(),
+          problem.help());
     }
     rows.flush();
   }

@@ -2,6 +2,7 @@ package grainline.io.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import grainline.core.JsonField;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -32,7 +33,9 @@ public final class Json {
           List<Field> fields = new ArrayList<>();
           for (RecordComponent component : type.getRecordComponents()) {
             component.getAccessor().setAccessible(true);
-            fields.add(new Field(snakeCase(component.getName()), component.getAccessor()));
+            if (!name(component).isEmpty()) {
+              fields.add(new Field(name(component), component.getAccessor()));
+            }
           }
           return fields;
         }
@@ -65,6 +68,12 @@ public final class Json {
       }
     }
     return fields;
+  }
+
+  /** A component's name in JSON, or "" if it is not written. */
+  public static String name(RecordComponent component) {
+    JsonField field = component.getAnnotation(JsonField.class);
+    return field == null ? snakeCase(component.getName()) : field.value();
   }
 
   /** {@code rowsLost} as {@code rows_lost}. */

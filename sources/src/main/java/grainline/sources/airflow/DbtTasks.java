@@ -1,7 +1,8 @@
 package grainline.sources.airflow;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
@@ -104,9 +105,9 @@ final class DbtTasks {
           .forEach(
               term ->
                   linking.add(
-                      new Problem(
+                      Diagnostic.problem(
                           job,
-                          LinkContext.UNRESOLVED,
+                          Code.UNRESOLVED_REFERENCE,
                           at,
                           "selects " + term + ", which matches no model",
                           "Correct the selection, or add the dbt project under `roots` in grainline.yml.")));
@@ -156,9 +157,9 @@ final class DbtTasks {
 
   private void unknown(String job, Location at, String reason) {
     linking.add(
-        new Problem(
+        Diagnostic.problem(
             job,
-            "unknown_selection",
+            Code.UNKNOWN_SELECTION,
             at,
             "could not tell which models it builds: " + reason,
             "Say what it loads under `edges` in grainline.yml, or keep dbt's run_results.json in the workspace."));

@@ -1,7 +1,7 @@
 package grainline.sources.airflow;
 
 import grainline.sources.airflow.PythonLines.Token;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * a string.
  */
 final class PythonExpression {
-  static final String UNKNOWN = Gap.PLACEHOLDER;
+  static final String UNKNOWN = Placeholder.UNKNOWN;
 
   private static final int LONGEST = 100_000;
   private static final Set<String> ENDS = Set.of(",", ")", "]", "}", ":", "as", "");

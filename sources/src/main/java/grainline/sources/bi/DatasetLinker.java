@@ -1,8 +1,9 @@
 package grainline.sources.bi;
 
 import grainline.core.Address;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
@@ -101,9 +102,9 @@ final class DatasetLinker {
             Strength.ASSUMED);
       } else if (!parent.isEmpty()) {
         linking.add(
-            new Problem(
+            Diagnostic.problem(
                 linked.id(),
-                LinkContext.UNRESOLVED,
+                Code.UNRESOLVED_REFERENCE,
                 linked.dataset().at(),
                 "is published on a server, so its tables are unknown",
                 "Download the data source into the workspace."));
@@ -162,9 +163,9 @@ final class DatasetLinker {
     }
     if (!dataset.doubt().isEmpty()) {
       linking.add(
-          new Problem(
+          Diagnostic.problem(
               linked.id(),
-              dataset.origins().isEmpty() ? LinkContext.UNRESOLVED : "unsupported_step",
+              dataset.origins().isEmpty() ? Code.UNRESOLVED_REFERENCE : Code.UNSUPPORTED_STEP,
               dataset.at(),
               dataset.doubt(),
               "It may use more than is shown. Declare what you know under `edges` in grainline.yml."));
@@ -291,9 +292,9 @@ final class DatasetLinker {
       }
       if (!read.fault().isEmpty()) {
         linking.add(
-            new Problem(
+            Diagnostic.problem(
                 reader,
-                "unsupported_sql",
+                Code.UNSUPPORTED_SQL,
                 at,
                 read.fault(),
                 "It may use more columns of its table than are shown."));

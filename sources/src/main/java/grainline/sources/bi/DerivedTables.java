@@ -1,14 +1,15 @@
 package grainline.sources.bi;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.graph.Node;
 import grainline.sources.Definition;
 import grainline.sources.LinkContext;
 import grainline.sources.Rendering;
 import grainline.sources.sqlfiles.SqlFilesSource;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import grainline.sql.text.TableName;
 import java.util.Collection;
 import java.util.List;
@@ -37,12 +38,12 @@ public final class DerivedTables {
       Collection<String> reads) {
     List<Rendering.Query> queries =
         branches.stream().map(sql -> Rendering.Query.verbatim(sql, at.file(), at.line())).toList();
-    List<Problem> problems =
-        branches.stream().anyMatch(sql -> sql.contains(Gap.PLACEHOLDER))
+    List<Diagnostic> problems =
+        branches.stream().anyMatch(sql -> sql.contains(Placeholder.UNKNOWN))
             ? List.of(
-                new Problem(
+                Diagnostic.problem(
                     node.id(),
-                    "unrendered_part",
+                    Code.UNRENDERED_PART,
                     at,
                     "part of its SQL is only known when it runs",
                     "Nothing is wrong with it. What depends on that part is unknown."))

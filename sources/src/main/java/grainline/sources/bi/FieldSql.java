@@ -1,5 +1,6 @@
 package grainline.sources.bi;
 
+import grainline.core.Code;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.lineage.ColumnUse;
 import grainline.sql.lineage.Lineage;
@@ -8,7 +9,7 @@ import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Definitions;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import grainline.sql.text.SqlException;
 import grainline.sql.text.TableName;
 import java.util.HashMap;
@@ -107,7 +108,7 @@ public record FieldSql(List<String> columns, List<FieldSql.Other> others, String
               .findFirst()
               .map(
                   gap ->
-                      gap.kind() == Gap.Kind.PLACEHOLDER
+                      gap.code() == Code.UNRENDERED_PART
                           ? "part of its SQL is only known when it runs"
                           : gap.message())
               .orElse("");
@@ -126,13 +127,13 @@ public record FieldSql(List<String> columns, List<FieldSql.Other> others, String
             .matcher(sql)
             .results()
             .map(found -> found.group(found.group(1) != null ? 1 : found.group(2) != null ? 2 : 3))
-            .filter(column -> !column.contains(Gap.PLACEHOLDER))
+            .filter(column -> !column.contains(Placeholder.UNKNOWN))
             .distinct()
             .toList();
     return new FieldSql(
         columns,
         List.of(),
-        fault.isEmpty() && sql.contains(Gap.PLACEHOLDER)
+        fault.isEmpty() && sql.contains(Placeholder.UNKNOWN)
             ? "part of its SQL is only known when it runs"
             : fault);
   }

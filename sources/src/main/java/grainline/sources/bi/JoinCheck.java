@@ -1,8 +1,9 @@
 package grainline.sources.bi;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.sources.LinkContext;
 import grainline.sql.Analysis;
@@ -26,8 +27,6 @@ import java.util.Set;
  * its joins to {@code joins}.
  */
 public final class JoinCheck {
-  /** The code of a problem that says that a declaration contradicts a table's grain. */
-  public static final String CONTRADICTED = "contradicted_grain";
 
   /** A GROUP BY with more columns than this mostly carries attributes along. */
   private static final int WIDEST_KEY = 4;
@@ -140,9 +139,9 @@ public final class JoinCheck {
             .map(key -> ", whose key is " + String.join(", ", key.columns()))
             .orElse("");
     linking.add(
-        new Problem(
+        Diagnostic.problem(
             reader,
-            CONTRADICTED,
+            Code.CONTRADICTED_GRAIN,
             at,
             "is declared "
                 + declared
@@ -169,9 +168,9 @@ public final class JoinCheck {
         .ifPresent(
             key ->
                 linking.add(
-                    new Problem(
+                    Diagnostic.problem(
                         reader,
-                        CONTRADICTED,
+                        Code.CONTRADICTED_GRAIN,
                         at,
                         "its primary key is made from "
                             + String.join(", ", columns)

@@ -1,6 +1,6 @@
 package grainline.sources.bi;
 
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -101,7 +101,7 @@ public final class Liquid {
       }
       case "parameter" -> value(argument + "._parameter_value");
       case "date_start", "date_end" -> List.of("?");
-      default -> List.of(Gap.PLACEHOLDER);
+      default -> List.of(Placeholder.UNKNOWN);
     };
   }
 
@@ -148,7 +148,7 @@ public final class Liquid {
         name.endsWith("._parameter_value")
             || name.startsWith("_filters")
             || name.startsWith("_user_attributes");
-    return List.of(value && !inName ? "?" : Gap.PLACEHOLDER);
+    return List.of(value && !inName ? "?" : Placeholder.UNKNOWN);
   }
 
   private static boolean isNamePart(char c) {

@@ -1,7 +1,8 @@
 package grainline.sources.bi;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
@@ -72,9 +73,9 @@ public final class WorkbookLinker {
       DatasetLinker.Linked dataset = datasets.dataset(use.ref()).orElse(null);
       if (dataset == null) {
         linking.add(
-            new Problem(
+            Diagnostic.problem(
                 id,
-                LinkContext.UNRESOLVED,
+                Code.UNRESOLVED_REFERENCE,
                 chart.at(),
                 "shows a dataset that is not in the workspace",
                 "Export its dataset too."));
@@ -93,9 +94,9 @@ public final class WorkbookLinker {
               chart.at())
           && use.kind() != EdgeKind.MENTIONS) {
         linking.add(
-            new Problem(
+            Diagnostic.problem(
                 id,
-                "unknown_field",
+                Code.UNKNOWN_FIELD,
                 chart.at(),
                 dataset.dataset().name() + " has no field " + use.ref().field(),
                 "Correct the chart, or keep the field."));
@@ -119,9 +120,9 @@ public final class WorkbookLinker {
         linking.link(charts.get(key), id, EdgeKind.READS, dashboard.at(), Strength.PROVED);
       } else {
         linking.add(
-            new Problem(
+            Diagnostic.problem(
                 id,
-                LinkContext.UNRESOLVED,
+                Code.UNRESOLVED_REFERENCE,
                 dashboard.at(),
                 "shows a chart that is not in the workspace",
                 "Export its charts too."));

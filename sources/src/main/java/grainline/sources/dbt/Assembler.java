@@ -1,8 +1,9 @@
 package grainline.sources.dbt;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Evidence;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
@@ -272,9 +273,9 @@ final class Assembler {
     }
     if (resource.isPython()) {
       inputs.report(
-          new Problem(
+          Diagnostic.problem(
               resource.id(),
-              "python_model",
+              Code.PYTHON_MODEL,
               resource.location(),
               "a Python model is followed by table, not by column",
               "write it in SQL to follow its columns"));
@@ -354,7 +355,7 @@ final class Assembler {
     }
     if (test.status().equals("fail") || test.status().equals("error")) {
       inputs.note(
-          "failed_test",
+          Code.FAILED_TEST,
           test.location(),
           "the test " + test.name() + " failed in the last run, so it promises nothing",
           "fix the data or the test, and run it again");
@@ -396,9 +397,9 @@ final class Assembler {
       Location at = new Location(entry.file(), dependency.line());
       if (references.isEmpty() && !metrics.link(dependency.text(), node.id(), at)) {
         inputs.report(
-            new Problem(
+            Diagnostic.problem(
                 node.id(),
-                "unread_dependency",
+                Code.UNREAD_DEPENDENCY,
                 at,
                 "only a plain ref, source or metric is followed, not " + dependency.text(),
                 "also list the models behind it"));

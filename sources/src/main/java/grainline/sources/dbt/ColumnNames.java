@@ -4,7 +4,7 @@ import grainline.sql.SqlAnalyzer;
 import grainline.sql.lineage.ColumnUse;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,7 +51,7 @@ final class ColumnNames {
 
   /** Whether the symbol of a private value stands for the name or a part of it. */
   static boolean isPrivate(String name) {
-    return name.toLowerCase(Locale.ROOT).contains(Gap.PRIVATE);
+    return name.toLowerCase(Locale.ROOT).contains(Placeholder.PRIVATE);
   }
 
   /** The columns that an expression or a list of them names, or none if it does not parse. */

@@ -1,5 +1,6 @@
 package grainline.sources.dbt;
 
+import grainline.core.Code;
 import grainline.core.Location;
 import grainline.io.yaml.Yaml;
 import grainline.jinja.value.Values;
@@ -109,7 +110,7 @@ record DataTest(
         project
             .inputs()
             .note(
-                "broken_yaml",
+                Code.BROKEN_YAML,
                 new Location(file, item.line()),
                 "tests must be a list of test names",
                 "start each test with '- '");

@@ -19,7 +19,7 @@ import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.render.GenericTests;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -232,7 +232,7 @@ public final class DbtWorkspace {
         ctes.add(
             parent.referenced().text()
                 + " as (\n"
-                + sql(loaded, parent, upstream, false).orElse(Gap.PLACEHOLDER)
+                + sql(loaded, parent, upstream, false).orElse(Placeholder.UNKNOWN)
                 + "\n)");
       }
     }

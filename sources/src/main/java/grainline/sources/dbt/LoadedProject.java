@@ -1,5 +1,6 @@
 package grainline.sources.dbt;
 
+import grainline.core.Code;
 import grainline.io.yaml.Yaml;
 import grainline.sources.dbt.artifacts.Artifacts;
 import grainline.sources.dbt.project.Ids;
@@ -75,7 +76,7 @@ record LoadedProject(
                 project
                     .inputs()
                     .note(
-                        "missing_package",
+                        Code.MISSING_PACKAGE,
                         location,
                         "the package "
                             + name

@@ -1,7 +1,8 @@
 package grainline.sources.dbt;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.io.yaml.Yaml;
 import grainline.jinja.value.Printer;
 import grainline.sources.Body;
@@ -117,9 +118,9 @@ record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeat
         List.of(),
         List.of(),
         List.of(
-            new Problem(
+            Diagnostic.problem(
                 resource.id(),
-                "no_sql",
+                Code.NO_SQL,
                 location,
                 "the manifest has no SQL for it",
                 "write the manifest with `dbt compile`, or index the project's source")),
@@ -127,18 +128,18 @@ record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeat
   }
 
   private Rendering mended(Rendering ours, Upstream upstream) {
-    if (compiled().isBlank() || ours.problems().getFirst().code().equals("unreadable_file")) {
+    if (compiled().isBlank() || ours.problems().getFirst().code() == Code.UNREADABLE_FILE) {
       return ours;
     }
     Renderer.Ingredients used = loaded.renderer().ingredients(resource, upstream);
     // A template that skips its query when it is only compiled leaves other SQL than it runs.
-    if (ours.problems().stream().anyMatch(problem -> problem.code().equals("missing_ref"))
+    if (ours.problems().stream().anyMatch(problem -> problem.code() == Code.MISSING_REF)
         || loaded.renderer().compile(resource, upstream).problems().isEmpty()) {
       return ours;
     }
     // dbt wrote the true values of its variables, and of its queries, into that SQL.
     if (used.readsPrivate()
-        || ours.problems().stream().anyMatch(problem -> problem.code().equals("missing_var"))
+        || ours.problems().stream().anyMatch(problem -> problem.code() == Code.MISSING_VAR)
         || loaded
             .project()
             .inputs()
@@ -147,11 +148,11 @@ record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeat
       return ours;
     }
     if (!isFresh(used) || !showsVars(ours, used)) {
-      List<Problem> problems =
+      List<Diagnostic> problems =
           ours.problems().stream()
               .map(
                   problem ->
-                      new Problem(
+                      Diagnostic.problem(
                           problem.node(),
                           problem.code(),
                           problem.location(),

@@ -1,6 +1,6 @@
 package grainline.sources.dbt;
 
-import grainline.core.Problem;
+import grainline.core.Diagnostic;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
@@ -73,7 +73,7 @@ final class ModelEdits implements Rereading {
       }
       edited.put(definition.id(), definition);
     }
-    List<Problem> problems = inputs.problems();
+    List<Diagnostic> problems = inputs.problems();
     if (!problems.equals(first.problems())
         || problems.stream().anyMatch(problem -> now.containsKey(problem.location().file()))) {
       return Optional.empty();

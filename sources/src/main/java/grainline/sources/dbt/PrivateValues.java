@@ -5,7 +5,7 @@ import grainline.jinja.value.Printer;
 import grainline.jinja.value.Symbols;
 import grainline.sources.Definition;
 import grainline.sql.parse.Places;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -36,7 +36,7 @@ public final class PrivateValues {
 
   /** The SQL as dbt would run it, or empty if one of its symbols has no value. */
   public Optional<String> fill(String sql) {
-    if (!sql.contains(Gap.PRIVATE)) {
+    if (!sql.contains(Placeholder.PRIVATE)) {
       return Optional.of(sql);
     }
     if (!(definition.body() instanceof ModelBody)) {

@@ -1,8 +1,9 @@
 package grainline.sources.dbt;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Evidence;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
@@ -85,9 +86,9 @@ final class SemanticReader {
       project
           .inputs()
           .report(
-              new Problem(
+              Diagnostic.problem(
                   exposure,
-                  "missing_ref",
+                  Code.MISSING_REF,
                   at,
                   call.group() + " names no metric",
                   "correct the name, or restore the metric"));
@@ -164,9 +165,9 @@ final class SemanticReader {
           .inputs()
           .report(
               references.isEmpty()
-                  ? new Problem(
+                  ? Diagnostic.problem(
                       node.id(),
-                      "missing_ref",
+                      Code.MISSING_REF,
                       entry.location(),
                       "it names no model",
                       "add model: ref('name')")
@@ -314,9 +315,9 @@ final class SemanticReader {
       project
           .inputs()
           .report(
-              new Problem(
+              Diagnostic.problem(
                   earlier == null ? "" : earlier.id(),
-                  "duplicate_name",
+                  Code.DUPLICATE_NAME,
                   entry.location(),
                   earlier == null
                       ? "a metric has no name"

@@ -1,8 +1,9 @@
 package grainline.sources.lake;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
@@ -38,7 +39,7 @@ public final class LakeSource implements Source {
   @Override
   public Contribution read(Snapshot snapshot, Settings settings, Cache cache) {
     List<Definition> definitions = new ArrayList<>();
-    List<Problem> problems = new ArrayList<>();
+    List<Diagnostic> problems = new ArrayList<>();
     pipelines(snapshot, problems)
         .forEach(
             (file, pipeline) ->
@@ -51,7 +52,7 @@ public final class LakeSource implements Source {
   }
 
   /** The pipelines by their files. One that has a fault is a problem instead. */
-  public static Map<String, Pipeline> pipelines(Snapshot snapshot, List<Problem> problems) {
+  public static Map<String, Pipeline> pipelines(Snapshot snapshot, List<Diagnostic> problems) {
     Map<String, Pipeline> found = new LinkedHashMap<>();
     for (String file : snapshot.files()) {
       try {
@@ -61,14 +62,14 @@ public final class LakeSource implements Source {
         }
       } catch (YamlException e) {
         problems.add(
-            new Problem(
+            Diagnostic.problem(
                 "",
-                "bad_pipeline",
+                Code.BAD_PIPELINE,
                 new Location(file, e.line()),
                 e.reason(),
                 "Until that is fixed, none of this file applies."));
       } catch (UncheckedIOException e) {
-        problems.add(Problem.unreadable(file));
+        problems.add(Diagnostic.unreadable(file));
       }
     }
     return found;

@@ -1,9 +1,10 @@
 package grainline.sources.querylog;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
 import grainline.core.Owner;
-import grainline.core.Problem;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.io.snapshot.Snapshot;
@@ -34,7 +35,7 @@ public final class QueryLogSource implements Source {
   @Override
   public Contribution read(Snapshot snapshot, Settings settings, Cache cache) {
     Map<String, Definition> definitions = new LinkedHashMap<>();
-    List<Problem> problems = new ArrayList<>();
+    List<Diagnostic> problems = new ArrayList<>();
     try {
       if (snapshot.exists(QueryLog.FILE)) {
         int line = 1;
@@ -44,9 +45,9 @@ public final class QueryLogSource implements Source {
       }
     } catch (IOException | UncheckedIOException e) {
       problems.add(
-          new Problem(
+          Diagnostic.problem(
               "",
-              "unreadable",
+              Code.UNREADABLE,
               new Location(QueryLog.FILE, 1),
               "the imported queries cannot be read: " + e.getMessage(),
               "Delete the file and run `index --query-log` again."));

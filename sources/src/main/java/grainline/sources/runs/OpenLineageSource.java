@@ -1,7 +1,8 @@
 package grainline.sources.runs;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.FileKind;
 import grainline.sources.LinkContext;
@@ -35,9 +36,9 @@ public final class OpenLineageSource implements Source {
       if (!events.badLines().isEmpty()) {
         int more = events.badLines().size() - 1;
         linking.add(
-            new Problem(
+            Diagnostic.problem(
                 "",
-                "unreadable",
+                Code.UNREADABLE,
                 new Location(path, events.badLines().getFirst()),
                 "this line is not JSON" + (more == 0 ? "" : ", nor are " + more + " more"),
                 "Fix or remove it. The other events were read."));

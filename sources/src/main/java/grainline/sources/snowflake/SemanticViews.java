@@ -1,8 +1,9 @@
 package grainline.sources.snowflake;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Evidence;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Span;
 import grainline.core.Strength;
 import grainline.graph.Edge;
@@ -42,7 +43,7 @@ public final class SemanticViews {
 
   private final List<Node> nodes = new ArrayList<>();
   private final List<Edge> edges = new ArrayList<>();
-  private final List<Problem> problems = new ArrayList<>();
+  private final List<Diagnostic> problems = new ArrayList<>();
   private final List<SemanticModel> models = new ArrayList<>();
   private final List<Metric> metrics = new ArrayList<>();
 
@@ -62,7 +63,7 @@ public final class SemanticViews {
     return edges;
   }
 
-  public List<Problem> problems() {
+  public List<Diagnostic> problems() {
     return problems;
   }
 
@@ -87,9 +88,9 @@ public final class SemanticViews {
                       List.of());
               if (nodes.stream().anyMatch(other -> other.id().equals(node.id()))) {
                 problems.add(
-                    new Problem(
+                    Diagnostic.problem(
                         node.id(),
-                        "duplicate_name",
+                        Code.DUPLICATE_NAME,
                         node.location(),
                         "the semantic view "
                             + name
@@ -120,9 +121,9 @@ public final class SemanticViews {
       return Optional.of(SemanticViewParser.definition(text.sql()));
     } catch (SqlException e) {
       problems.add(
-          new Problem(
+          Diagnostic.problem(
               id,
-              "sql_syntax",
+              Code.SQL_SYNTAX,
               text.locate(e.span().start()),
               "the semantic view does not parse: " + e.reason(),
               "Fix its definition."));

@@ -1,7 +1,8 @@
 package grainline.sources.sqlfiles;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.sources.Definition;
 import grainline.sources.snowflake.SemanticViews;
 import grainline.sql.parse.SqlParser;
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one file defines and writes, without its syntax trees, so that it can be cached. */
-record Script(String file, Dialect dialect, List<Script.Step> steps, List<Problem> problems) {
+record Script(String file, Dialect dialect, List<Script.Step> steps, List<Diagnostic> problems) {
   enum Kind {
     TABLE,
     VIEW,
@@ -47,9 +48,7 @@ record Script(String file, Dialect dialect, List<Script.Step> steps, List<Proble
     for (Dialect dialect : given == null ? DialectGuess.candidates(file, text) : List.of(given)) {
       Script script = new Reader(file, text, dialect).read();
       long failures =
-          script.problems().stream()
-              .filter(problem -> problem.code().equals(Reader.UNPARSED))
-              .count();
+          script.problems().stream().filter(problem -> problem.code() == Code.SQL_SYNTAX).count();
       if (failures < fewest) {
         best = script;
         fewest = failures;
@@ -63,13 +62,12 @@ record Script(String file, Dialect dialect, List<Script.Step> steps, List<Proble
 
   /** Walks a file's statements in order. */
   private static final class Reader {
-    static final String UNPARSED = "sql_syntax";
 
     private final String file;
     private final String text;
     private final Dialect dialect;
     private final List<Step> steps = new ArrayList<>();
-    private final List<Problem> problems = new ArrayList<>();
+    private final List<Diagnostic> problems = new ArrayList<>();
     private List<String> schema = List.of();
     private int position;
     private int line = 1;
@@ -153,9 +151,9 @@ record Script(String file, Dialect dialect, List<Script.Step> steps, List<Proble
         case Statement.Other other -> {
           if (other.movesData() && !other.words().equals("COPY")) {
             problems.add(
-                new Problem(
+                Diagnostic.problem(
                     "",
-                    "not_analyzed",
+                    Code.NOT_ANALYZED,
                     new Location(file, at),
                     other.words()
                         + " is not analyzed, so what it reads or changes is not in the graph",
@@ -164,9 +162,9 @@ record Script(String file, Dialect dialect, List<Script.Step> steps, List<Proble
         }
         case Statement.Invalid invalid ->
             problems.add(
-                new Problem(
+                Diagnostic.problem(
                     "",
-                    UNPARSED,
+                    Code.SQL_SYNTAX,
                     new Location(file, line(invalid.at().start())),
                     "does not parse as " + dialect.label() + ": " + invalid.reason(),
                     "Fix the SQL, or set `dialect` or `exclude` in grainline.yml."));

@@ -1,8 +1,9 @@
 package grainline.sources.sqlfiles;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.graph.NodeType;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.Cache;
@@ -46,7 +47,7 @@ public final class SqlFilesSource implements Source {
   @Override
   public Contribution read(Snapshot snapshot, Settings settings, Cache cache) {
     List<Script> scripts = new ArrayList<>();
-    List<Problem> problems = new ArrayList<>();
+    List<Diagnostic> problems = new ArrayList<>();
     for (String file : snapshot.files()) {
       if (!watches(file)) {
         continue;
@@ -63,9 +64,9 @@ public final class SqlFilesSource implements Source {
         problems.addAll(script.problems());
       } catch (UncheckedIOException e) {
         problems.add(
-            new Problem(
+            Diagnostic.problem(
                 "",
-                "unreadable",
+                Code.UNREADABLE,
                 new Location(file, 1),
                 "cannot be read: " + e.getMessage(),
                 "Check the file's permissions."));

@@ -1,7 +1,8 @@
 package grainline.sources.warehouse;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
@@ -31,7 +32,7 @@ final class Merger {
   private final Map<String, Definition> defined = new HashMap<>();
   private final Inventory inventory;
   private final Map<String, History.Kept> profiles;
-  private final List<Problem> problems;
+  private final List<Diagnostic> problems;
   private final Recipes recipes;
   private final Map<String, StoredTable> links;
 
@@ -43,7 +44,7 @@ final class Merger {
       Snapshot snapshot,
       Inventory inventory,
       Map<String, History.Kept> profiles,
-      List<Problem> problems) {
+      List<Diagnostic> problems) {
     definitions.forEach(definition -> defined.put(definition.id(), definition));
     this.inventory = inventory;
     this.profiles = profiles;
@@ -192,9 +193,9 @@ final class Merger {
     how.ifPresent(
         text ->
             problems.add(
-                new Problem(
+                Diagnostic.problem(
                     "",
-                    Observations.CONTRADICTED,
+                    Code.CONTRADICTED_BY_DATA,
                     stated.location(),
                     definition.node().name() + ": " + text,
                     "Nothing is concluded from this constraint now. Fix the data or the constraint, then run `grainline profile`.")));

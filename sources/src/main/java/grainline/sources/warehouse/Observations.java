@@ -1,7 +1,8 @@
 package grainline.sources.warehouse;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.io.snapshot.Snapshot;
 import grainline.io.store.Database;
 import grainline.io.store.StoreException;
@@ -25,9 +26,6 @@ public final class Observations {
 
   /** The attribute of a node whose SQL, or an ancestor's, has changed since it was profiled. */
   public static final String OUTDATED = "built";
-
-  /** The code of a problem that says that the rows break a constraint. */
-  public static final String CONTRADICTED = "contradicted_by_data";
 
   private static final Location WAREHOUSE = new Location("warehouse", 1);
 
@@ -72,7 +70,7 @@ public final class Observations {
    * new ones for the tables that nothing defines.
    */
   public Contribution over(Collection<Definition> definitions, Snapshot snapshot) {
-    List<Problem> problems = new ArrayList<>();
+    List<Diagnostic> problems = new ArrayList<>();
     List<Definition> found = List.of();
     if (exist()) {
       try (History history = open()) {
@@ -100,18 +98,18 @@ public final class Observations {
     return failure.reason();
   }
 
-  private static Problem setAside(String name) {
-    return new Problem(
+  private static Diagnostic setAside(String name) {
+    return Diagnostic.problem(
         "",
-        "store_set_aside",
+        Code.STORE_SET_ASIDE,
         new Location(".grainline/" + name, 1),
         "was found damaged and set aside, so answers lack what it held",
         "Restore a copy under its former name, or go on without it. Then delete this file.");
   }
 
-  private static Problem unread(String note) {
-    return new Problem(
-        "", "warehouse_unread", WAREHOUSE, note, "Fix that, then run `grainline index`.");
+  private static Diagnostic unread(String note) {
+    return Diagnostic.problem(
+        "", Code.WAREHOUSE_UNREAD, WAREHOUSE, note, "Fix that, then run `grainline index`.");
   }
 
   static Location location(StoredName relation) {

@@ -2,11 +2,11 @@ package grainline.sources.dbt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.core.Problem;
+import grainline.core.Diagnostic;
 import grainline.graph.Edge;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -62,10 +62,10 @@ class ArtifactsTest {
             .replace("select", "select 0,")
             .replace("'q'", "'r'")
             .replace("77", "88"));
-    assertThat(shop.sql("b")).contains(Gap.PLACEHOLDER);
+    assertThat(shop.sql("b")).contains(Placeholder.UNKNOWN);
     assertThat(shop.render("b").problems())
         .singleElement()
-        .extracting(Problem::message)
+        .extracting(Diagnostic::message)
         .asString()
         .contains("manifest");
   }
@@ -104,7 +104,9 @@ class ArtifactsTest {
         "target/run_results.json",
         "{\"results\": [{\"unique_id\": \"test.shop.u.1\", \"status\": \"fail\"}]}");
     assertThat(shop.definition("b").constraints()).isEmpty();
-    assertThat(shop.read().problems()).extracting(Problem::code).containsExactly("failed_test");
+    assertThat(shop.read().problems())
+        .extracting(each -> each.code().label())
+        .containsExactly("failed_test");
   }
 
   @Test

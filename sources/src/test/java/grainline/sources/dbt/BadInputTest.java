@@ -2,7 +2,7 @@ package grainline.sources.dbt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.core.Problem;
+import grainline.core.Diagnostic;
 import grainline.io.snapshot.MemorySnapshot;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -48,7 +48,9 @@ class BadInputTest {
   void aBrokenProjectFileKeepsTheIds() {
     Shop shop = new Shop("models/a.sql", "select 1").settings("vars: [");
     assertThat(shop.sql("a")).isEqualTo("select 1");
-    assertThat(shop.read().problems()).extracting(Problem::code).containsExactly("broken_yaml");
+    assertThat(shop.read().problems())
+        .extracting(each -> each.code().label())
+        .containsExactly("broken_yaml");
   }
 
   @ParameterizedTest
@@ -87,7 +89,7 @@ class BadInputTest {
     assertThat(shop.expand("select * from {{ ref('a') }}")).isEqualTo("select * from __unknown__");
     assertThat(shop.render("probe").problems())
         .singleElement()
-        .extracting(Problem::message)
+        .extracting(Diagnostic::message)
         .asString()
         .contains("disabled");
   }
@@ -102,7 +104,7 @@ class BadInputTest {
     assertThat(shop.definition("probe").relation()).hasToString("s.probe");
     assertThat(shop.read().problems()).isEmpty();
     assertThat(shop.render("probe").problems())
-        .extracting(Problem::code)
+        .extracting(each -> each.code().label())
         .containsExactly("missing_env_var");
   }
 

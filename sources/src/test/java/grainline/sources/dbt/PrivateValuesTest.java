@@ -2,7 +2,6 @@ package grainline.sources.dbt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.core.Problem;
 import grainline.sources.Rendering;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -112,7 +111,7 @@ class PrivateValuesTest {
   void aValueThatIsMoreThanAConstantLeavesAGap(String template, String sql) {
     assertThat(expand(template)).isEqualTo(sql);
     assertThat(shop.render("probe").problems())
-        .extracting(Problem::code)
+        .extracting(each -> each.code().label())
         .containsExactly("private_value");
   }
 

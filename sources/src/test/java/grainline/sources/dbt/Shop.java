@@ -2,7 +2,7 @@ package grainline.sources.dbt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.core.Problem;
+import grainline.core.Diagnostic;
 import grainline.io.snapshot.MemorySnapshot;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
@@ -124,7 +124,7 @@ final class Shop {
     return sql.strip().replaceAll("\\s+", " ");
   }
 
-  static List<String> places(List<Problem> problems) {
+  static List<String> places(List<Diagnostic> problems) {
     return problems.stream().map(problem -> problem.code() + " " + problem.location()).toList();
   }
 }

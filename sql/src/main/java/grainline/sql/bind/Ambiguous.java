@@ -1,7 +1,7 @@
 package grainline.sql.bind;
 
+import grainline.core.Code;
 import grainline.sql.syntax.Expr;
-import grainline.sql.text.Gap;
 import java.util.List;
 
 /** Finds a bare name that two tables have, as after a column is added to one of them. */
@@ -29,7 +29,7 @@ final class Ambiguous {
             .toList();
     if (meanings.size() > 1) {
       binder.gap(
-          Gap.Kind.INVALID,
+          Code.INVALID_SQL,
           name + " is ambiguous: write " + String.join(" or ", meanings),
           ref.span());
     }

@@ -1,5 +1,7 @@
 package grainline.sql.bind;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Span;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
@@ -10,7 +12,6 @@ import grainline.sql.schema.Catalog;
 import grainline.sql.schema.Table;
 import grainline.sql.syntax.Query;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
 import grainline.sql.text.SqlException;
 import grainline.sql.text.TableName;
 import java.util.ArrayList;
@@ -34,7 +35,7 @@ public final class Binder {
   final List<Plan> ctes = new ArrayList<>();
   private final Catalog catalog;
   private final String text;
-  private final Set<Gap> gaps = new LinkedHashSet<>();
+  private final Set<Diagnostic> gaps = new LinkedHashSet<>();
   private int columns;
 
   private Binder(String text, Dialect dialect, Catalog catalog, OpenTables open) {
@@ -71,7 +72,7 @@ public final class Binder {
                 field.column(), rest.except(), !rest.tables().isEmpty(), field.span()));
         if (rest.tables().isEmpty() && gaps.isEmpty()) {
           gap(
-              Gap.Kind.DYNAMIC_COLUMNS,
+              Code.DYNAMIC_COLUMNS,
               "the names of these columns depend on data or on a struct whose type is not known",
               field.span());
         }
@@ -101,13 +102,13 @@ public final class Binder {
   }
 
   /** Notes a gap, and gives the value that stands for it. */
-  Scalar gap(Gap.Kind kind, String message, Span span, Scalar... dependencies) {
-    gaps.add(new Gap(kind, message, span));
+  Scalar gap(Code kind, String message, Span span, Scalar... dependencies) {
+    gaps.add(Diagnostic.gap(kind, message, span));
     return new Scalar.Apply(Scalar.Apply.OPAQUE, text(span), List.of(dependencies));
   }
 
   Scalar placeholder(Span span, Scalar... dependencies) {
-    return gap(Gap.Kind.PLACEHOLDER, "this part could not be rendered", span, dependencies);
+    return gap(Code.UNRENDERED_PART, "this part could not be rendered", span, dependencies);
   }
 
   /** Rows that are not understood, any column of which depends on all of the input's. */

@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Code;
 import grainline.core.Span;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
@@ -7,7 +8,6 @@ import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Types;
 import grainline.sql.syntax.Query;
 import grainline.sql.syntax.Query.Combine;
-import grainline.sql.text.Gap;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -124,7 +124,7 @@ final class CombineBinder {
       if (named.size() != fields.size()) {
         gap =
             binder.gap(
-                Gap.Kind.INVALID,
+                Code.INVALID_SQL,
                 "the first arm of "
                     + combine.kind()
                     + " has "

@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Code;
 import grainline.core.Span;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Functions;
@@ -12,7 +13,7 @@ import grainline.sql.syntax.Expr.Literal;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -82,11 +83,11 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
   }
 
   private Scalar literal(Literal literal) {
-    if (literal.value().contains(Gap.PLACEHOLDER)) {
+    if (literal.value().contains(Placeholder.UNKNOWN)) {
       return binder.placeholder(literal.span());
     }
     String value = literal.value();
-    if (literal.kind() == Literal.Kind.STRING && value.contains(Gap.PRIVATE)) {
+    if (literal.kind() == Literal.Kind.STRING && value.contains(Placeholder.PRIVATE)) {
       // It is the same in every row, and may equal any other constant.
       return new Constant(Literal.Kind.PARAMETER, "'" + value + "'");
     }
@@ -117,7 +118,7 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
     }
     if (operator.name().equals("(+)")) {
       return binder.gap(
-          Gap.Kind.UNSUPPORTED,
+          Code.UNSUPPORTED_SQL,
           "an outer join written with (+) is not understood; write LEFT JOIN",
           operator.span(),
           operands.getFirst());
@@ -224,7 +225,7 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
   private Scalar call(Expr.Call call) {
     String name = call.name().startsWith("safe.") ? call.name().substring(5) : call.name();
     List<Scalar> arguments = arguments(name, call.arguments());
-    if (name.contains(Gap.PLACEHOLDER)) {
+    if (name.contains(Placeholder.UNKNOWN)) {
       return binder.placeholder(call.span(), arguments.toArray(new Scalar[0]));
     }
     boolean aggregates =
@@ -283,7 +284,7 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
       case "columns" ->
           binder.dialect == Dialect.DUCKDB
               ? binder.gap(
-                  Gap.Kind.UNSUPPORTED,
+                  Code.UNSUPPORTED_SQL,
                   "COLUMNS inside an expression is not understood",
                   call.span(),
                   binder.names.row(Names.fieldsOf(scope, List.of()), List.of(), call.span()))
@@ -294,7 +295,7 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
                   && text.kind() == Literal.Kind.STRING
               ? bind(new Expr.Ref(List.of(new Name(text.value(), false, call.span())), call.span()))
               : binder.gap(
-                  Gap.Kind.UNSUPPORTED, "the name that IDENTIFIER gives is not known", call.span());
+                  Code.UNSUPPORTED_SQL, "the name that IDENTIFIER gives is not known", call.span());
       default -> new Apply(call.name(), call.options(), arguments);
     };
   }
@@ -375,7 +376,7 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
               .orElse(null);
       if (named == null || depth > windows.size()) {
         partition.add(
-            binder.gap(Gap.Kind.INVALID, "there is no window called " + base.text(), base.span()));
+            binder.gap(Code.INVALID_SQL, "there is no window called " + base.text(), base.span()));
       } else {
         window(named.window(), partition, order, options, depth + 1);
       }

@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Code;
 import grainline.core.Span;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
@@ -13,7 +14,7 @@ import grainline.sql.syntax.From;
 import grainline.sql.syntax.From.Join.Kind;
 import grainline.sql.syntax.Name;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import grainline.sql.text.TableName;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -59,7 +60,7 @@ final class FromBinder {
       case From.Opaque opaque ->
           binder.opaque(
               binder.gap(
-                  Gap.Kind.UNSUPPORTED, opaque.construct() + " is not understood", opaque.span()),
+                  Code.UNSUPPORTED_SQL, opaque.construct() + " is not understood", opaque.span()),
               opaque.from() == null ? null : bind(opaque.from(), scope),
               opaque.span());
     };
@@ -100,7 +101,7 @@ final class FromBinder {
       return new TableFunctions(binder, scope)
           .bind(unnest, alias == null ? named.name().getLast() : alias, columns);
     }
-    if (relation == null && name.toString().contains(Gap.PLACEHOLDER)) {
+    if (relation == null && name.toString().contains(Placeholder.UNKNOWN)) {
       relation = binder.opaque(binder.placeholder(named.span()), null, named.span());
     } else if (relation == null && name.parts().equals(List.of("dual"))) {
       relation = new Relation(Plan.Values.oneRow(), List.of());
@@ -322,7 +323,7 @@ final class FromBinder {
     if (left.isOpen() || right.isOpen()) {
       conditions.add(
           binder.gap(
-              Gap.Kind.UNSUPPORTED,
+              Code.UNSUPPORTED_SQL,
               "a NATURAL join needs every column of both sides to be known",
               join.span(),
               binder.names.row(left.fields(), List.of(), join.span()),

@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Code;
 import grainline.core.Span;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Functions;
@@ -9,7 +10,7 @@ import grainline.sql.plan.Scalars;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Name;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import grainline.sql.text.Spelling;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +37,7 @@ final class Names {
   Scalar resolve(Expr.Ref ref, Scope scope) {
     List<Name> parts = ref.parts();
     for (Name part : parts) {
-      if (part.lower().contains(Gap.PLACEHOLDER)) {
+      if (part.lower().contains(Placeholder.UNKNOWN)) {
         return binder.placeholder(ref.span());
       }
     }
@@ -323,7 +324,7 @@ final class Names {
     List<Field> fields = fieldsOf(scope, qualifier);
     if (fields.isEmpty() && !qualifier.isEmpty()) {
       return binder.gap(
-          Gap.Kind.UNKNOWN_COLUMN,
+          Code.UNKNOWN_COLUMN,
           "no table in scope is called " + String.join(".", qualifier),
           ref.span());
     }
@@ -334,6 +335,6 @@ final class Names {
     List<String> near =
         Spelling.near(name, fields.stream().filter(Field::isNamed).map(Field::name).toList());
     String hint = near.isEmpty() ? "" : "; did you mean " + String.join(" or ", near) + "?";
-    return binder.gap(Gap.Kind.UNKNOWN_COLUMN, "there is no column " + written + hint, span);
+    return binder.gap(Code.UNKNOWN_COLUMN, "there is no column " + written + hint, span);
   }
 }

@@ -13,7 +13,7 @@ import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From;
 import grainline.sql.syntax.Name;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -90,7 +90,7 @@ final class PivotBinder {
                 filtered(measures.get(i), Apply.of("=", subject, match), aggregates),
                 value.span());
         fields.add(
-            name.contains(Gap.PLACEHOLDER)
+            name.contains(Placeholder.UNKNOWN)
                 ? Field.rest(column, Field.Rest.INSIDE, value.span())
                 : Field.of(name, column, value.span()));
       }

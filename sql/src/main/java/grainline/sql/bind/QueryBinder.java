@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Code;
 import grainline.core.Span;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
@@ -8,7 +9,6 @@ import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +32,7 @@ final class QueryBinder {
       case Query.Write write ->
           binder.opaque(
               binder.gap(
-                  Gap.Kind.UNSUPPORTED,
+                  Code.UNSUPPORTED_SQL,
                   "a statement that writes inside a query is not understood",
                   write.span()),
               null,
@@ -66,7 +66,7 @@ final class QueryBinder {
       Scalar all = binder.names.row(relation.fields(), List.of(), Name.span(names));
       Scalar gap =
           binder.gap(
-              Gap.Kind.UNSUPPORTED,
+              Code.UNSUPPORTED_SQL,
               "columns are named by position, and the order of the input's columns is not known",
               Name.span(names),
               all);
@@ -91,7 +91,7 @@ final class QueryBinder {
     }
     if (next < names.size()) {
       binder.gap(
-          Gap.Kind.INVALID,
+          Code.INVALID_SQL,
           names.size() + " names are given to " + next + " columns",
           Name.span(names));
     }

@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Code;
 import grainline.core.Span;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Functions;
@@ -15,7 +16,6 @@ import grainline.sql.syntax.From;
 import grainline.sql.syntax.Query;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Dialect.Behaviour;
-import grainline.sql.text.Gap;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -55,7 +55,7 @@ final class SelectBinder {
           new ExprBinder(binder, new Scope.Rows(scope, input.fields())).bind(select.hierarchy());
       Scalar gap =
           binder.gap(
-              Gap.Kind.UNSUPPORTED,
+              Code.UNSUPPORTED_SQL,
               "the rows that CONNECT BY gives are not understood",
               span,
               conditions.toArray(new Scalar[0]));
@@ -249,7 +249,7 @@ final class SelectBinder {
             listed.subList(star, listed.size()).stream().map(Selected::value).toList());
       }
       return binder.gap(
-          Gap.Kind.INVALID, "position " + position + " is not in the select list", key.span());
+          Code.INVALID_SQL, "position " + position + " is not in the select list", key.span());
     }
     boolean bare = key instanceof Expr.Ref ref && ref.parts().size() == 1;
 

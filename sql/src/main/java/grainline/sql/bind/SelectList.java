@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Code;
 import grainline.core.Span;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
@@ -7,7 +8,7 @@ import grainline.sql.plan.Types;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Name;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -55,7 +56,7 @@ final class SelectList {
               && apply.is(Apply.OPAQUE)
               && item.alias() == null
               && item.value() instanceof Expr.Call;
-      if (name.toLowerCase(Locale.ROOT).contains(Gap.PLACEHOLDER)) {
+      if (name.toLowerCase(Locale.ROOT).contains(Placeholder.UNKNOWN)) {
         selected.add(rest(binder.placeholder(item.span(), value), item.span()));
       } else {
         selected.add(
@@ -131,7 +132,7 @@ final class SelectList {
     if (fields.isEmpty() && star.owner() != null) {
       spread(expressions.bind(star.owner()), star, taken, columns);
     } else if (fields.isEmpty()) {
-      binder.gap(Gap.Kind.INVALID, "a star needs a FROM clause", star.span());
+      binder.gap(Code.INVALID_SQL, "a star needs a FROM clause", star.span());
     }
     List<Field> kept = new ArrayList<>(fields);
     for (Expr.Ref ref : star.exclude()) {

@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Code;
 import grainline.core.Span;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Functions;
@@ -12,7 +13,6 @@ import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From;
 import grainline.sql.syntax.Name;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -58,7 +58,7 @@ final class TableFunctions {
     if (names == null) {
       Scalar gap =
           binder.gap(
-              Gap.Kind.UNSUPPORTED,
+              Code.UNSUPPORTED_SQL,
               "the table function " + call.name() + " is not known",
               span,
               arguments.toArray(new Scalar[0]));

@@ -1,5 +1,6 @@
 package grainline.sql.bind;
 
+import grainline.core.Code;
 import grainline.core.Span;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Functions;
@@ -7,7 +8,6 @@ import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.syntax.Query;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -74,7 +74,7 @@ final class Ungrouped {
         && !ref.span().equals(Span.NONE)
         && suspects.remove(ref.column())) {
       binder.gap(
-          Gap.Kind.INVALID,
+          Code.INVALID_SQL,
           ref.column().name() + " is neither in GROUP BY nor inside an aggregate",
           ref.span());
     } else if (value instanceof Scalar.Apply apply && OF_ONE_ROW.contains(apply.name())) {

@@ -1,5 +1,6 @@
 package grainline.sql.grain;
 
+import grainline.core.Code;
 import grainline.core.Span;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
@@ -9,7 +10,6 @@ import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -106,7 +106,7 @@ public final class Deriver {
       // A later query's name reaches only the first column of that name.
       outputs.putIfAbsent(output.name(), of(output.column(), facts));
     }
-    boolean unread = query.gaps().stream().anyMatch(gap -> gap.kind() == Gap.Kind.PLACEHOLDER);
+    boolean unread = query.gaps().stream().anyMatch(gap -> gap.code() == Code.UNRENDERED_PART);
     Basis floor =
         unread
             ? Basis.unchecked("the parts that could not be rendered change no key")

@@ -11,7 +11,7 @@ import grainline.sql.syntax.Query;
 import grainline.sql.syntax.Query.Combine;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Dialect.Behaviour;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.List;
@@ -131,7 +131,7 @@ final class QueryParser {
           }
           case "pivot", "pivot_wider", "unpivot", "pivot_longer" ->
               Query.Select.all(new PivotParser(grammar, in).statement(), in.from(start));
-          case Gap.PLACEHOLDER ->
+          case Placeholder.UNKNOWN ->
               Query.Select.all(new From.Named(List.of(in.name()), in.from(start)), in.from(start));
           default -> throw in.expected("SELECT");
         };
@@ -289,7 +289,7 @@ final class QueryParser {
   /** A placeholder after the FROM or WHERE clause is taken as further conditions. */
   private @Nullable Expr unrendered(@Nullable Expr where) {
     Expr all = where;
-    while (in.is(Gap.PLACEHOLDER) || (in.is("and") && all != null)) {
+    while (in.is(Placeholder.UNKNOWN) || (in.is("and") && all != null)) {
       in.take("and");
       Expr more = grammar.expression();
       all =

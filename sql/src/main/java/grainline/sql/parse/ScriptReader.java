@@ -4,7 +4,7 @@ import grainline.sql.parse.ScriptStatement.Action;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Statement;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import grainline.sql.text.TableName;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -153,7 +153,8 @@ public final class ScriptReader {
       // With no table to read, a query can only be there for what its functions do.
       case Statement.Read read ->
           as(
-              (!shape.contains("from ") && shape.contains("(")) || shape.startsWith(Gap.PLACEHOLDER)
+              (!shape.contains("from ") && shape.contains("("))
+                      || shape.startsWith(Placeholder.UNKNOWN)
                   ? Action.UNKNOWN
                   : Action.READ,
               null);
@@ -246,7 +247,7 @@ public final class ScriptReader {
 
   private ScriptStatement as(Action action, @Nullable TableName target, boolean positional) {
     boolean needsTarget = action != Action.NONE && action != Action.READ;
-    boolean known = target != null && !target.toString().contains(Gap.PLACEHOLDER);
+    boolean known = target != null && !target.toString().contains(Placeholder.UNKNOWN);
     return new ScriptStatement(
         needsTarget && !known ? Action.UNKNOWN : action,
         known ? target : null,

@@ -6,7 +6,7 @@ import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
 import grainline.sql.syntax.Statement;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -186,7 +186,7 @@ public final class SqlParser {
     String key = in.key();
     if (in.is("(")
         || in.is("with")
-        || in.is(Gap.PLACEHOLDER)
+        || in.is(Placeholder.UNKNOWN)
         || grammar.changes.starts()
         || grammar.words.startsQuery(0)) {
       return lift(grammar.queries.parse(), in.from(start));

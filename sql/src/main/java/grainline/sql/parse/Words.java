@@ -5,7 +5,7 @@ import grainline.sql.parse.Token.Kind;
 import grainline.sql.syntax.Name;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Dialect.Behaviour;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -125,7 +125,7 @@ final class Words {
     }
     return switch (in.key(at)) {
       case "select", "from" -> true;
-      case Gap.PLACEHOLDER ->
+      case Placeholder.UNKNOWN ->
           at > 0
               && in.key(at - 1).equals("(")
               && in.key(at + 1).equals(")")
@@ -185,7 +185,8 @@ final class Words {
   @Nullable Name tableAlias() {
     boolean keyword =
         switch (in.key()) {
-          case Gap.PLACEHOLDER, "set", "tablesample", "match_recognize", "match_condition" -> true;
+          case Placeholder.UNKNOWN, "set", "tablesample", "match_recognize", "match_condition" ->
+              true;
           case "pivot", "unpivot", "sample" -> !endsAlias() && !atJoinAfterOne();
           case "as" -> in.key(1).equals("select") || in.key(1).equals("of");
           default -> false;
@@ -205,7 +206,7 @@ final class Words {
       Token inside = in.peek(1);
       boolean literal = inside.kind() == Kind.STRING && in.key(2).equals(")");
       in.skip();
-      return split(literal ? inside.text().replace("\"", "") : Gap.PLACEHOLDER, in.from(start));
+      return split(literal ? inside.text().replace("\"", "") : Placeholder.UNKNOWN, in.from(start));
     }
     if (RESERVED.contains(in.key()) && !in.key(1).equals(".")) {
       throw in.expected("a table");

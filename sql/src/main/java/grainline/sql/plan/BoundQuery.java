@@ -1,8 +1,8 @@
 package grainline.sql.plan;
 
+import grainline.core.Diagnostic;
 import grainline.core.Span;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
 import java.util.List;
 import java.util.Set;
 
@@ -21,7 +21,7 @@ public record BoundQuery(
     List<Scalar.Ref> mentions,
     List<Plan.Scan> scans,
     List<Plan> ctes,
-    List<Gap> gaps,
+    List<Diagnostic> gaps,
     Dialect dialect) {
   /**
    * A column of the result. The span is that of the select item that named it.

@@ -1,5 +1,7 @@
 package grainline.sql.rules;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Severity;
 import grainline.sql.grain.Observation;
 import grainline.sql.text.Spelling;
@@ -16,7 +18,7 @@ final class AbsentValue {
 
   private AbsentValue() {}
 
-  static Finding of(Observation.Absent absent) {
+  static Diagnostic of(Observation.Absent absent) {
     List<String> near = Spelling.near(absent.value(), absent.held());
     String held =
         quoted(absent.held().stream().limit(SHOWN).toList(), ", ")
@@ -26,9 +28,9 @@ final class AbsentValue {
     String source = absent.reason().isEmpty() ? "by its SQL" : absent.reason();
     // A value that is merely not there yet is often tested for on purpose.
     Severity severity = near.isEmpty() ? Severity.NOTE : Severity.WARNING;
-    return new Finding(
-        "absent_value",
-        "absent_value",
+    return Diagnostic.finding(
+        Code.ABSENT_VALUE,
+        Code.ABSENT_VALUE,
         severity,
         absent.column() + " never holds '" + absent.value() + "'",
         absent.span(),
@@ -39,10 +41,10 @@ final class AbsentValue {
             : "did you mean " + quoted(near, " or ") + "?");
   }
 
-  static Finding of(Observation.NeverNull test) {
-    return new Finding(
-        "absent_value",
-        "absent_value",
+  static Diagnostic of(Observation.NeverNull test) {
+    return Diagnostic.finding(
+        Code.ABSENT_VALUE,
+        Code.ABSENT_VALUE,
         Severity.WARNING,
         test.column() + " is not null in a current row",
         test.span(),

@@ -1,5 +1,7 @@
 package grainline.sql.rules;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.sql.grain.Observation;
 import grainline.sql.schema.Risk;
 
@@ -20,9 +22,9 @@ final class ChasmTrap {
     return repeated.crossed() && repeated.causes().getFirst().risk() == Risk.BY_DESIGN;
   }
 
-  static Finding of(Observation.Repeated repeated) {
+  static Diagnostic of(Observation.Repeated repeated) {
     return FanOut.finding(
-        "chasm_trap",
+        Code.CHASM_TRAP,
         repeated,
         "two to-many joins multiply each other: aggregate each side to the key that they share, then join");
   }

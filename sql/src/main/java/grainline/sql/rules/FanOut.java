@@ -1,5 +1,7 @@
 package grainline.sql.rules;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Severity;
 import grainline.sql.grain.Observation;
 import java.util.ArrayList;
@@ -13,11 +15,10 @@ import java.util.List;
  * Aggregate the many side to the join's columns first, or test for it with EXISTS.
  */
 final class FanOut {
-  static final String KIND = "fan_out";
 
   private FanOut() {}
 
-  static Finding of(Observation.Repeated repeated) {
+  static Diagnostic of(Observation.Repeated repeated) {
     Observation.Cause cause = repeated.causes().getFirst();
     String help =
         "reduce the joined table to one row for each match before the join, or use EXISTS if it only filters";
@@ -28,10 +29,10 @@ final class FanOut {
               + ". If so, add a unique test; if not, "
               + help;
     }
-    return finding("fan_out", repeated, help);
+    return finding(Code.FAN_OUT, repeated, help);
   }
 
-  static Finding finding(String rule, Observation.Repeated repeated, String help) {
+  static Diagnostic finding(Code code, Observation.Repeated repeated, String help) {
     Observation.Cause cause = repeated.causes().getFirst();
     Severity severity =
         switch (cause.risk()) {
@@ -52,18 +53,18 @@ final class FanOut {
             + repeated.value()
             + " once for each "
             + cause.each();
-    List<Finding.Note> because = new ArrayList<>();
+    List<Diagnostic.Place> because = new ArrayList<>();
     for (Observation.Cause each : repeated.causes()) {
       if (!each.detail().isEmpty()
           && because.size() < 3
           && because.stream()
-              .noneMatch(note -> note.equals(new Finding.Note(each.span(), each.detail())))) {
-        because.add(new Finding.Note(each.span(), each.detail()));
+              .noneMatch(note -> note.equals(new Diagnostic.Place(each.span(), each.detail())))) {
+        because.add(new Diagnostic.Place(each.span(), each.detail()));
       }
     }
-    return new Finding(
-        KIND,
-        rule,
+    return Diagnostic.finding(
+        Code.FAN_OUT,
+        code,
         severity,
         repeated.function() + "() " + effect,
         repeated.span(),

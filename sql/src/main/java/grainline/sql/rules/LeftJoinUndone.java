@@ -1,5 +1,7 @@
 package grainline.sql.rules;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Severity;
 import grainline.sql.grain.Observation;
 import java.util.List;
@@ -15,17 +17,17 @@ import java.util.List;
 final class LeftJoinUndone {
   private LeftJoinUndone() {}
 
-  static Finding of(Observation.Undone undone) {
-    return new Finding(
-        "left_join_undone",
-        "left_join_undone",
+  static Diagnostic of(Observation.Undone undone) {
+    return Diagnostic.finding(
+        Code.LEFT_JOIN_UNDONE,
+        Code.LEFT_JOIN_UNDONE,
         Severity.WARNING,
         "WHERE drops every row that has no match in "
             + undone.table()
             + ", so the left join acts as an inner join",
         undone.span(),
         undone.column() + " is NULL where there is no match",
-        List.of(new Finding.Note(undone.join(), "this join keeps rows without a match")),
+        List.of(new Diagnostic.Place(undone.join(), "this join keeps rows without a match")),
         "move the test into the join's ON to keep those rows, or write an inner join");
   }
 }

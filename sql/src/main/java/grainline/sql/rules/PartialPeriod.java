@@ -1,5 +1,7 @@
 package grainline.sql.rules;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Severity;
 import grainline.sql.grain.Observation;
 import grainline.sql.text.TimeUnit;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class PartialPeriod {
   private PartialPeriod() {}
 
-  static @Nullable Finding of(Observation.Bucketed bucketed) {
+  static @Nullable Diagnostic of(Observation.Bucketed bucketed) {
     LocalDate last;
     try {
       last = LocalDate.parse(bucketed.covers().last());
@@ -33,9 +35,9 @@ final class PartialPeriod {
       return null;
     }
     String unit = bucketed.unit().label();
-    return new Finding(
-        "partial_period",
-        "partial_period",
+    return Diagnostic.finding(
+        Code.PARTIAL_PERIOD,
+        Code.PARTIAL_PERIOD,
         Severity.WARNING,
         "the "
             + unit

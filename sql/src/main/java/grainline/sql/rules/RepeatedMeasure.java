@@ -1,5 +1,7 @@
 package grainline.sql.rules;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.sql.grain.Observation;
 
 /**
@@ -13,9 +15,9 @@ import grainline.sql.grain.Observation;
 final class RepeatedMeasure {
   private RepeatedMeasure() {}
 
-  static Finding of(Observation.Repeated repeated) {
+  static Diagnostic of(Observation.Repeated repeated) {
     return FanOut.finding(
-        "repeated_measure",
+        Code.REPEATED_MEASURE,
         repeated,
         "keep one row for each value before adding up, or group by what repeats it");
   }

@@ -1,5 +1,7 @@
 package grainline.sql.rules;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Severity;
 import grainline.core.Span;
 import grainline.sql.grain.Grain;
@@ -25,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class Rules {
   private Rules() {}
 
-  public static List<Finding> check(BoundQuery query, Definitions definitions, Grain grain) {
-    List<@Nullable Finding> found = new ArrayList<>();
+  public static List<Diagnostic> check(BoundQuery query, Definitions definitions, Grain grain) {
+    List<@Nullable Diagnostic> found = new ArrayList<>();
     List<Observation.Repeated> repeats = new ArrayList<>();
     for (Observation observation : grain.observations()) {
       switch (observation) {
@@ -37,9 +39,9 @@ public final class Rules {
         case Observation.Bucketed bucketed -> found.add(PartialPeriod.of(bucketed));
         case Observation.Abandoned abandoned ->
             found.add(
-                new Finding(
-                    "not_checked",
-                    "not_checked",
+                Diagnostic.finding(
+                    Code.NOT_CHECKED,
+                    Code.NOT_CHECKED,
                     Severity.WARNING,
                     "this statement is too intricate for its keys and sums to be checked in full",
                     Span.NONE,
@@ -58,7 +60,7 @@ public final class Rules {
   }
 
   /** One finding for each cause, however many aggregates it distorts. */
-  private static List<Finding> repeated(
+  private static List<Diagnostic> repeated(
       List<Observation.Repeated> repeats, Definitions definitions) {
     Set<Span> harmless = repeats.isEmpty() ? Set.of() : onlyComparedWithZero(definitions);
     Map<Span, Observation.Repeated> worst = new LinkedHashMap<>();
@@ -81,11 +83,11 @@ public final class Rules {
                 byCause
                     .computeIfAbsent(repeated.causes().getFirst(), cause -> new ArrayList<>())
                     .add(repeated));
-    List<Finding> findings = new ArrayList<>();
+    List<Diagnostic> findings = new ArrayList<>();
     byCause.forEach(
         (cause, all) -> {
           Observation.Repeated first = all.getFirst();
-          Finding one =
+          Diagnostic one =
               cause.inherited()
                   ? RepeatedMeasure.of(first)
                   : ChasmTrap.applies(first) ? ChasmTrap.of(first) : FanOut.of(first);
@@ -98,9 +100,9 @@ public final class Rules {
                               ? "does 1 more aggregate"
                               : "do " + (all.size() - 1) + " more aggregates"));
           findings.add(
-              new Finding(
+              Diagnostic.finding(
                   one.kind(),
-                  one.rule(),
+                  one.code(),
                   one.severity(),
                   one.message(),
                   one.span(),

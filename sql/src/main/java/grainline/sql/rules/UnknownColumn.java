@@ -1,7 +1,8 @@
 package grainline.sql.rules;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Severity;
-import grainline.sql.text.Gap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,14 +15,14 @@ import org.jspecify.annotations.Nullable;
 final class UnknownColumn {
   private UnknownColumn() {}
 
-  static @Nullable Finding of(Gap gap) {
-    if (gap.kind() != Gap.Kind.UNKNOWN_COLUMN && gap.kind() != Gap.Kind.INVALID) {
+  static @Nullable Diagnostic of(Diagnostic gap) {
+    if (gap.code() != Code.UNKNOWN_COLUMN && gap.code() != Code.INVALID_SQL) {
       return null;
     }
-    boolean column = gap.kind() == Gap.Kind.UNKNOWN_COLUMN;
-    return new Finding(
-        "broken_reference",
-        column ? "unknown_column" : "invalid_sql",
+    boolean column = gap.code() == Code.UNKNOWN_COLUMN;
+    return Diagnostic.finding(
+        Code.BROKEN_REFERENCE,
+        column ? Code.UNKNOWN_COLUMN : Code.INVALID_SQL,
         Severity.ERROR,
         gap.message(),
         gap.span(),

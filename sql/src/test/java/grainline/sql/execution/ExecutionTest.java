@@ -2,6 +2,7 @@ package grainline.sql.execution;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import grainline.core.Code;
 import grainline.sql.Analysis;
 import grainline.sql.Fixtures;
 import grainline.sql.SqlAnalyzer;
@@ -238,7 +239,7 @@ class ExecutionTest {
     String total = "select sum(m) from (" + sql + ")" + (key.isEmpty() ? "" : " group by " + key);
     boolean flagged =
         SqlAnalyzer.analyze(total, Dialect.DUCKDB, catalog).findings().stream()
-            .anyMatch(finding -> finding.kind().equals("fan_out"));
+            .anyMatch(finding -> finding.kind() == Code.FAN_OUT);
     Set<List<String>> seen = new HashSet<>();
     boolean repeats = false;
     for (List<String> row : rows) {

@@ -2,11 +2,11 @@ package grainline.sql.lineage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import grainline.core.Diagnostic;
 import grainline.sql.Analysis;
 import grainline.sql.Fixtures;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -109,7 +109,7 @@ class TracerTest {
   @Test
   void anUnknownColumnIsAGapWithNearMatches() {
     assertThat(Fixtures.shop("select totl from orders").gaps())
-        .extracting(Gap::message)
+        .extracting(Diagnostic::message)
         .containsExactly("there is no column totl; did you mean total?");
   }
 

@@ -2,6 +2,7 @@ package grainline.sql.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import grainline.core.Diagnostic;
 import grainline.core.Strength;
 import grainline.sql.Analysis;
 import grainline.sql.Fixtures;
@@ -23,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RulesTest {
   private static String rules(Analysis analysis) {
     return analysis.findings().stream()
-        .map(finding -> finding.severity().name().toLowerCase(Locale.ROOT) + " " + finding.rule())
+        .map(finding -> finding.severity().name().toLowerCase(Locale.ROOT) + " " + finding.code())
         .collect(Collectors.joining(", "));
   }
 
@@ -138,7 +139,7 @@ class RulesTest {
         };
     assertThat(board.apply("month").findings()).isEmpty();
     assertThat(board.apply("week").findings())
-        .extracting(Finding::message)
+        .extracting(Diagnostic::message)
         .containsExactly("sum() adds passed_on.arr once for each period (week)");
   }
 
@@ -156,7 +157,7 @@ class RulesTest {
                         "ordered_at", "2024-01-01", "2024-03-09", Strength.OBSERVED, "profile"))));
     String sql = "select date_trunc('month', ordered_at), sum(total) from orders %s group by 1";
     assertThat(SqlAnalyzer.analyze(sql.formatted(""), Dialect.DUCKDB, catalog).findings())
-        .extracting(Finding::message)
+        .extracting(Diagnostic::message)
         .containsExactly(
             "the month from 2024-03-01 is only partly covered: orders.ordered_at ends on 2024-03-09");
     assertThat(

@@ -1,5 +1,6 @@
 package grainline.tools.answer;
 
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Phrases;
 import grainline.io.json.Json;
@@ -22,9 +23,9 @@ public final class DiagnosticText {
             style,
             Json.label(found.severity())
                 + "["
-                + (found.change() != null && found.kind().equals("fan_out")
+                + (found.change() != null && found.kind() == Code.FAN_OUT
                     ? found.kind()
-                    : found.rule())
+                    : found.code())
                 + "]")
         .add(Text.Style.STRONG, ": " + found.message())
         .line();

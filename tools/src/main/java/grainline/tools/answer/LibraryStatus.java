@@ -1,7 +1,8 @@
 package grainline.tools.answer;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Phrases;
-import grainline.core.Problem;
 import grainline.documents.store.Library;
 import grainline.documents.store.Link;
 import grainline.graph.NodeType;
@@ -53,13 +54,13 @@ public record LibraryStatus(
   }
 
   /** The files that could not be read, and the broken links. */
-  public static List<Problem> problems(Library library) {
-    List<Problem> problems = new ArrayList<>(library.unread());
+  public static List<Diagnostic> problems(Library library) {
+    List<Diagnostic> problems = new ArrayList<>(library.unread());
     for (Link link : library.links(Link.State.BROKEN)) {
       problems.add(
-          new Problem(
+          Diagnostic.problem(
               "",
-              "broken_link",
+              Code.BROKEN_LINK,
               link.location(),
               Phrases.brief(link.written(), 200)
                   + " leads to nothing"
@@ -68,9 +69,9 @@ public record LibraryStatus(
     }
     for (Link link : library.links(Link.State.NO_SECTION)) {
       problems.add(
-          new Problem(
+          Diagnostic.problem(
               "",
-              "broken_anchor",
+              Code.BROKEN_ANCHOR,
               link.location(),
               Phrases.brief(link.written(), 200) + " names no section of " + link.to(),
               "`outline URI` lists a document's sections."));

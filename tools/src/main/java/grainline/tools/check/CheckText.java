@@ -1,5 +1,6 @@
 package grainline.tools.check;
 
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Phrases;
 import grainline.core.Severity;
@@ -66,7 +67,7 @@ final class CheckText {
       boolean stepwise = reasons.stream().anyMatch(text -> text.startsWith("now: "));
       alike
           .computeIfAbsent(
-              stepwise ? List.of(finding.severity(), finding.rule(), reasons) : List.of(finding),
+              stepwise ? List.of(finding.severity(), finding.code(), reasons) : List.of(finding),
               key -> new ArrayList<>())
           .add(finding);
     }
@@ -94,8 +95,7 @@ final class CheckText {
   /** The fingerprints of a group's findings that could be accepted and are not. */
   static List<String> acceptable(List<Diagnostic> group) {
     return group.stream()
-        .filter(
-            finding -> finding.severity() == Severity.WARNING || finding.kind().equals("fan_out"))
+        .filter(finding -> finding.severity() == Severity.WARNING || finding.kind() == Code.FAN_OUT)
         .map(finding -> Objects.requireNonNull(finding.change()))
         .filter(change -> change.accepted() == null)
         .map(Diagnostic.Change::fingerprint)

@@ -2,6 +2,7 @@ package grainline.tools.check;
 
 import grainline.code.Languages;
 import grainline.compiler.Workers;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Phrases;
 import grainline.core.Severity;
@@ -258,8 +259,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
             .anyMatch(
                 finding ->
                     finding.reaches(request.failOn())
-                        && !(request.allowUnknown()
-                            && finding.rule().equals(Findings.CANNOT_TELL)));
+                        && !(request.allowUnknown() && finding.code() == Code.CANNOT_TELL));
     List<Node> nodes = comparison.affected();
     Set<String> ids = nodes.stream().map(Node::id).collect(Collectors.toSet());
     List<Affected> affected =

@@ -69,7 +69,7 @@ final class Markdown {
         "- **"
             + Json.label(finding.severity())
             + "** `"
-            + finding.rule()
+            + finding.code()
             + "` "
             + escape(finding.message())
             + " ("

@@ -16,7 +16,7 @@ final class Sarif {
   static String write(List<Diagnostic> findings) {
     List<Object> rules =
         findings.stream()
-            .map(Diagnostic::rule)
+            .map(Diagnostic::code)
             .distinct()
             .<Object>map(rule -> Map.of("id", rule))
             .toList();
@@ -42,7 +42,7 @@ final class Sarif {
                 : ". Reaches " + Phrases.some(finding.reaches(), 10))
             + (finding.help().isEmpty() ? "" : ". Help: " + finding.help());
     Map<String, Object> result =
-        object("ruleId", finding.rule(), "level", Json.label(finding.severity()));
+        object("ruleId", finding.code(), "level", Json.label(finding.severity()));
     result.put("message", message(text));
     result.put(
         "locations", List.of(Map.of("physicalLocation", place(finding.file(), finding.line()))));
@@ -64,7 +64,7 @@ final class Sarif {
           "partialFingerprints",
           Map.of(
               "grainlineChange/v1",
-              change.fingerprint() + ":" + finding.rule() + ":" + finding.name()));
+              change.fingerprint() + ":" + finding.code() + ":" + finding.name()));
       if (change.accepted() != null) {
         result.put(
             "suppressions",

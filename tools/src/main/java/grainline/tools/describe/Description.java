@@ -1,11 +1,11 @@
 package grainline.tools.describe;
 
 import grainline.compiler.Understanding;
+import grainline.core.Code;
 import grainline.core.Owner;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
-import grainline.sources.warehouse.Observations;
 import grainline.tools.answer.Caveat;
 import grainline.tools.answer.Connections;
 import grainline.tools.answer.ProfileView;
@@ -86,9 +86,7 @@ public record Description(
         null,
         runs,
         List.of(),
-        problems.stream()
-            .filter(problem -> !problem.code().equals(Observations.CONTRADICTED))
-            .toList(),
+        problems.stream().filter(problem -> problem.code() != Code.CONTRADICTED_BY_DATA).toList(),
         sql,
         notes,
         earlierFindings,

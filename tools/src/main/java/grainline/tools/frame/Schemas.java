@@ -1,5 +1,6 @@
 package grainline.tools.frame;
 
+import grainline.core.Code;
 import grainline.io.json.Json;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
@@ -65,7 +66,10 @@ public final class Schemas {
     Map<String, Object> properties = new LinkedHashMap<>();
     List<String> required = new ArrayList<>();
     for (RecordComponent component : type.getRecordComponents()) {
-      String name = Json.snakeCase(component.getName());
+      String name = Json.name(component);
+      if (name.isEmpty()) {
+        continue;
+      }
       properties.put(name, of(component.getAnnotatedType()));
       if (!component.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
         required.add(name);
@@ -112,7 +116,8 @@ public final class Schemas {
       return typed("number");
     }
     Map<String, Object> schema = typed("string");
-    if (type.isEnum()) {
+    // The list of codes is long, and grows with each release.
+    if (type.isEnum() && type != Code.class) {
       schema.put("enum", Requests.labels(type));
     }
     return schema;

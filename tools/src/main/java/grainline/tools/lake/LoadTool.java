@@ -1,8 +1,8 @@
 package grainline.tools.lake;
 
 import grainline.compiler.config.Configuration;
+import grainline.core.Diagnostic;
 import grainline.core.Phrases;
-import grainline.core.Problem;
 import grainline.core.UsageException;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.lake.LakeSource;
@@ -169,7 +169,7 @@ public final class LoadTool implements Tool<LoadTool.Request, LoadTool.Result> {
   }
 
   private static Map.Entry<String, Pipeline> choose(Request request, Context context) {
-    List<Problem> problems = new ArrayList<>();
+    List<Diagnostic> problems = new ArrayList<>();
     Snapshot files = context.indexed().workingTree();
     Map<String, Pipeline> found =
         new LinkedHashMap<>(

@@ -1,7 +1,7 @@
 package grainline.tools.lake;
 
 import grainline.compiler.config.Configuration;
-import grainline.core.Problem;
+import grainline.core.Diagnostic;
 import grainline.core.UsageException;
 import grainline.graph.Labels;
 import grainline.graph.Node;
@@ -61,7 +61,7 @@ public final class ValidateTool implements Tool<ValidateTool.Request, ValidateTo
 
   @Override
   public Result run(Request request, Context context) {
-    List<Problem> problems = new ArrayList<>();
+    List<Diagnostic> problems = new ArrayList<>();
     Snapshot files = context.indexed().workingTree();
     if (LakeSource.pipelines(Configuration.read(files).visible(files), problems).isEmpty()
         || !problems.isEmpty()) {

@@ -5,6 +5,7 @@ import grainline.compiler.semantic.Layer;
 import grainline.compiler.semantic.Wiring;
 import grainline.compiler.semantic.Wording;
 import grainline.compiler.semantic.sql.MetricSql;
+import grainline.core.Code;
 import grainline.core.Phrases;
 import grainline.core.Severity;
 import grainline.graph.Node;
@@ -70,7 +71,7 @@ record Pitfalls(Index index, Layer layer) {
         ? List.of()
         : analysis.findings().stream()
             .filter(
-                finding -> finding.kind().equals("fan_out") && finding.severity() == Severity.ERROR)
+                finding -> finding.kind() == Code.FAN_OUT && finding.severity() == Severity.ERROR)
             .map(
                 finding ->
                     "In "
@@ -134,8 +135,8 @@ record Pitfalls(Index index, Layer layer) {
               .filter(
                   finding ->
                       finding.severity() != Severity.NOTE
-                          && !finding.rule().equals("left_join_undone"))
-              .filter(finding -> !query.spreads() || !finding.kind().equals("fan_out"))
+                          && finding.code() != Code.LEFT_JOIN_UNDONE)
+              .filter(finding -> !query.spreads() || finding.kind() != Code.FAN_OUT)
               .map(finding -> "Check this: " + finding.message() + ".");
       Stream<String> trusted =
           analysis.joins().stream()

@@ -37,7 +37,7 @@ final class Baseline {
   }
 
   private static Map<String, String> entry(Diagnostic finding) {
-    return entry(finding.file(), finding.rule(), finding.message());
+    return entry(finding.file(), finding.code().label(), finding.message());
   }
 
   /** The findings that it does not hold. */

@@ -6,10 +6,10 @@ import grainline.compiler.Understanding;
 import grainline.compiler.Workers;
 import grainline.compiler.semantic.sql.ViewQueries;
 import grainline.core.Address;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Phrases;
-import grainline.core.Problem;
 import grainline.core.Severity;
 import grainline.core.UsageException;
 import grainline.graph.Node;
@@ -111,9 +111,9 @@ final class Review {
   /** Text with Jinja, compiled as a model. {@code file} is what to call it. */
   void draft(Compiled draft, String text, String file) {
     checked++;
-    List<Problem> problems = draft.problems();
+    List<Diagnostic> problems = draft.problems();
     if (draft.understanding() == Understanding.FAILED) {
-      Problem first = problems.getFirst();
+      Diagnostic first = problems.getFirst();
       throw new UsageException(
           file + ":" + first.location().line() + ": " + first.message() + "\n" + first.help());
     }
@@ -124,12 +124,11 @@ final class Review {
       analyzed.analysis().ifPresent(analysis -> add(analysis, query, text, null, true));
     }
     reading = reading.builtAs(draft.table());
-    for (Problem problem : problems) {
-      if (problem.code().equals("missing_ref")
-          && !problem.help().equals(Registry.MAYBE_IN_PACKAGE)) {
+    for (Diagnostic problem : problems) {
+      if (problem.code() == Code.MISSING_REF && !problem.help().equals(Registry.MAYBE_IN_PACKAGE)) {
         findings.add(
             new Diagnostic(
-                "broken_reference",
+                Code.BROKEN_REFERENCE,
                 problem.code(),
                 Severity.ERROR,
                 problem.message(),
@@ -206,7 +205,7 @@ final class Review {
           new Doubt(
               null,
               null,
-              "unknown_table",
+              Code.UNKNOWN_TABLE,
               at.file(),
               at.line(),
               "nothing is known of the table "

@@ -3,8 +3,8 @@ package grainline.tools.status;
 import grainline.compiler.KeyNote;
 import grainline.compiler.config.Roots;
 import grainline.core.Address;
+import grainline.core.Diagnostic;
 import grainline.core.Phrases;
-import grainline.core.Problem;
 import grainline.graph.NodeType;
 import grainline.graph.store.Graph;
 import grainline.io.snapshot.Clones;
@@ -153,13 +153,13 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
     try (Codebase codebase = new Codebase(context, index)) {
       symbols = codebase.summary();
     }
-    List<Problem> problems =
+    List<Diagnostic> problems =
         select(session, symbols == null ? List.of() : symbols.problems(), request.about());
-    Map<String, List<Problem>> byCode = new LinkedHashMap<>();
+    Map<String, List<Diagnostic>> byCode = new LinkedHashMap<>();
     problems.stream()
         .sorted(Comparator.comparingInt(problem -> problem.node().isEmpty() ? 1 : 0))
         .sorted(Comparator.comparing(problem -> !isFailure(index, problem)))
-        .forEach(p -> byCode.computeIfAbsent(p.code(), code -> new ArrayList<>()).add(p));
+        .forEach(p -> byCode.computeIfAbsent(p.code().label(), code -> new ArrayList<>()).add(p));
     Map<String, Integer> counts = new LinkedHashMap<>();
     byCode.forEach((code, group) -> counts.put(code, group.size()));
     return new Result(
@@ -190,21 +190,21 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
         Stamp.of(index));
   }
 
-  private static List<Problem> select(
-      DocumentSession session, List<Problem> inCode, @Nullable String about) {
+  private static List<Diagnostic> select(
+      DocumentSession session, List<Diagnostic> inCode, @Nullable String about) {
     Index index = session.index();
-    List<Problem> all = new ArrayList<>(index.graph().problems());
+    List<Diagnostic> all = new ArrayList<>(index.graph().problems());
     all.addAll(LibraryStatus.problems(session.library()));
     all.addAll(inCode);
     if (about == null) {
       return all;
     }
     String folder = about.endsWith("/") ? about : about + "/";
-    List<Problem> chosen =
+    List<Diagnostic> chosen =
         all.stream()
             .filter(
                 problem ->
-                    problem.code().equalsIgnoreCase(about)
+                    problem.code().label().equalsIgnoreCase(about)
                         || (problem.location().file() + "/").startsWith(folder))
             .toList();
     return chosen.isEmpty() && !USUAL_CODES.contains(about)
@@ -212,17 +212,17 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
         : chosen;
   }
 
-  private static boolean isFailure(Index index, Problem problem) {
+  private static boolean isFailure(Index index, Diagnostic problem) {
     return index.overview().failed().contains(problem.node());
   }
 
   /** Deals the limit out among the groups, so that one common kind does not hide the others. */
-  private static List<Problem> share(Collection<List<Problem>> groups, int limit) {
+  private static List<Diagnostic> share(Collection<List<Diagnostic>> groups, int limit) {
     int total = groups.stream().mapToInt(List::size).sum();
     int left = limit == 0 ? total : Math.min(limit, total);
-    IdentityHashMap<List<Problem>, Integer> taken = new IdentityHashMap<>();
+    IdentityHashMap<List<Diagnostic>, Integer> taken = new IdentityHashMap<>();
     for (int round = 1; left > 0; round++) {
-      for (List<Problem> group : groups) {
+      for (List<Diagnostic> group : groups) {
         if (left > 0 && group.size() >= round) {
           taken.put(group, round);
           left--;
@@ -347,7 +347,9 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
             (code, count) -> {
               out.line().add(Text.Style.WARNING, code).line(" (" + Phrases.number(count) + ")");
               List<Doubt> group =
-                  result.problems().stream().filter(doubt -> doubt.code().equals(code)).toList();
+                  result.problems().stream()
+                      .filter(doubt -> doubt.code().label().equals(code))
+                      .toList();
               for (int i = 0; i < group.size(); i++) {
                 String help = group.get(i).help();
                 Print.doubt(group.get(i), out);

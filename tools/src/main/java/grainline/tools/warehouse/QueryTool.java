@@ -1,5 +1,6 @@
 package grainline.tools.warehouse;
 
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Phrases;
 import grainline.core.UsageException;
@@ -208,7 +209,7 @@ public final class QueryTool implements Tool<QueryTool.Request, QueryTool.Result
   private static List<Diagnostic> findings(Index index, String sql, Engine engine) {
     try {
       return Statements.findings(index, sql, engine.dialect()).stream()
-          .filter(finding -> !finding.kind().equals("broken_reference"))
+          .filter(finding -> finding.kind() != Code.BROKEN_REFERENCE)
           .toList();
     } catch (SqlException e) {
       return List.of();

@@ -291,7 +291,7 @@ class CheckToolTest {
             .edit("periods", "'month'", "'week'")
             .edit("plan_periods", "then 12", "then 13"));
     assertThat(check(Map.of()).findings().getFirst())
-        .extracting(Diagnostic::kind, finding -> finding.change().edits())
+        .extracting(each -> each.kind().label(), finding -> finding.change().edits())
         .containsExactly("fan_out", List.of("periods"));
   }
 
@@ -324,7 +324,9 @@ class CheckToolTest {
     Files.delete(root.resolve("models/ids.sql"));
     CheckTool.Result result = check(Map.of());
     assertThat(result.affected()).extracting(CheckTool.Affected::name).containsExactly("mailing");
-    assertThat(result.findings()).extracting(Diagnostic::kind).containsExactly("broken_reference");
+    assertThat(result.findings())
+        .extracting(each -> each.kind().label())
+        .containsExactly("broken_reference");
   }
 
   @Test

@@ -107,7 +107,7 @@ class FixtureTest {
           "%s %s %s:%d: %s"
               .formatted(
                   Json.label(finding.severity()),
-                  finding.rule(),
+                  finding.code(),
                   finding.file(),
                   finding.line(),
                   finding.message()));

@@ -2,7 +2,6 @@ package grainline.tools.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.core.Diagnostic;
 import grainline.io.json.Json;
 import grainline.tools.Shop;
 import grainline.tools.describe.DescribeTool;
@@ -74,7 +73,7 @@ class PrivateValuesInEditsTest {
     shop.model("known", "select id" + ORDERS + "where state = 'gone'")
         .model("hidden", "select id" + ORDERS + "where state = '{{ env_var('A') }}'");
     assertThat(shop.run(new SqlTool(), "file", "known").findings())
-        .extracting(Diagnostic::rule)
+        .extracting(each -> each.code().label())
         .contains("absent_value");
     assertThat(shop.run(new SqlTool(), "file", "hidden").findings()).isEmpty();
   }
@@ -89,7 +88,7 @@ class PrivateValuesInEditsTest {
     assertThat(check().findings()).isEmpty();
     shop.model("m", sql.formatted("id > 1 and state <> '{{ env_var('B') }}'"));
     assertThat(check().findings())
-        .extracting(Diagnostic::kind)
+        .extracting(each -> each.kind().label())
         .containsExactly("population_change");
   }
 

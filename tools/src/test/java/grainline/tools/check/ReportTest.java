@@ -139,7 +139,7 @@ class ReportTest {
     Project after =
         new Project().edit("paid", "select", config.formatted(", incremental_strategy='merge'"));
     assertThat(findings(before, after))
-        .extracting(Diagnostic::kind)
+        .extracting(each -> each.kind().label())
         .containsExactly("population_change");
   }
 
@@ -148,7 +148,7 @@ class ReportTest {
     String sql =
         "select p.plan from {{ source('raw', 'plans') }} p join (select tier from {{ ref('stg_customers') }} group by tier %s) c on c.tier > p.since";
     assertThat(findings(with("late", sql.formatted("")), with("late", sql.formatted(", region"))))
-        .extracting(Diagnostic::kind)
+        .extracting(each -> each.kind().label())
         .containsExactly("population_change");
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import grainline.compiler.Compiled;
 import grainline.compiler.PreviousCompilation;
 import grainline.compiler.Revision;
+import grainline.core.Code;
 import grainline.documents.store.Uris;
 import grainline.graph.Node;
 import grainline.graph.store.Graph;
@@ -220,7 +221,7 @@ class IncrementalIndexTest {
                 all.add(new Search(graph).find(words, match -> true));
               }
               assertThat(graph.problems())
-                  .noneMatch(problem -> problem.code().equals("internal_error"));
+                  .noneMatch(problem -> problem.code() == Code.INTERNAL_ERROR);
               return all.stream().map(Object::toString).collect(Collectors.joining("\n"));
             });
   }

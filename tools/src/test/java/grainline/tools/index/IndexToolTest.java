@@ -7,7 +7,6 @@ import grainline.compiler.Compiled;
 import grainline.compiler.Progress;
 import grainline.compiler.Sources;
 import grainline.compiler.Workers;
-import grainline.core.Problem;
 import grainline.core.UsageException;
 import grainline.io.snapshot.WorkingTree;
 import grainline.tools.Shop;
@@ -158,7 +157,9 @@ class IndexToolTest {
         shop.context()
             .ask(index -> Drafts.compile(shop.context().indexed(), index, text, null))
             .orElseThrow();
-    assertThat(draft.problems()).extracting(Problem::code).containsExactly("unknown_column");
+    assertThat(draft.problems())
+        .extracting(each -> each.code().label())
+        .containsExactly("unknown_column");
     assertThat(index().models().total()).isEqualTo(5);
   }
 }

@@ -66,7 +66,7 @@ class WeakTestsTest {
     assertThat(path(shop).fanOut()).isEmpty();
     assertThat(join(shop).left().repeated()).isEqualTo(Risk.UNKNOWN);
     assertThat(shop.run(new SqlTool(), "all", true, "notes", true).findings())
-        .extracting(Diagnostic::rule, Diagnostic::severity)
+        .extracting(each -> each.code().label(), Diagnostic::severity)
         .containsExactly(tuple("fan_out", Severity.NOTE));
   }
 

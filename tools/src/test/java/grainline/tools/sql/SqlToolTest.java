@@ -64,7 +64,7 @@ class SqlToolTest {
             Map.of("sql", "\nselect sum(total) t from orders join items using (id)"))) {
       SqlTool.Result result = run(options);
       assertThat(result.findings())
-          .extracting(Diagnostic::kind, Diagnostic::line)
+          .extracting(each -> each.kind().label(), Diagnostic::line)
           .containsExactly(tuple("fan_out", 2));
       assertThat(result.columns().getFirst().sources()).containsExactly("orders.total");
     }
@@ -83,7 +83,7 @@ class SqlToolTest {
   void aRefToNothingIsAnErrorUnlessAPackageIsMissing() throws IOException {
     Map<String, String> typo = Map.of("sql", "select * from {{ ref('ordrs') }}");
     assertThat(run(typo).findings())
-        .extracting(Diagnostic::kind)
+        .extracting(each -> each.kind().label())
         .containsExactly("broken_reference");
     Files.writeString(
         root.resolve("packages.yml"), "packages: [{package: acme/more, version: 1.0.0}]");

@@ -1,8 +1,9 @@
 package grainline.workspace.cause;
 
 import grainline.compiler.Revision;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
-import grainline.core.Problem;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.io.snapshot.Overlay;
@@ -114,9 +115,8 @@ public final class Narrowing {
   /** Lets in the models that a revision misses, and says whether there were any. */
   boolean widen(Revision revision) {
     int before = readOnce.size();
-    for (Problem problem : revision.problems()) {
-      if (problem.code().equals("missing_ref")
-          && revision.relations().containsKey(problem.node())) {
+    for (Diagnostic problem : revision.problems()) {
+      if (problem.code() == Code.MISSING_REF && revision.relations().containsKey(problem.node())) {
         QUOTED.matcher(problem.message()).results().forEach(name -> readOnce.add(name.group(1)));
       }
     }

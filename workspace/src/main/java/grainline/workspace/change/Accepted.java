@@ -1,5 +1,6 @@
 package grainline.workspace.change;
 
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Phrases;
 import grainline.core.Severity;
@@ -34,8 +35,8 @@ public final class Accepted {
     Diagnostic.Change change = finding.change();
     String reason = change == null ? null : reasons.get(change.fingerprint());
     boolean firm =
-        finding.rule().equals("pin")
-            || (finding.kind().equals("broken_reference") && finding.severity() == Severity.ERROR);
+        finding.code() == Code.PIN
+            || (finding.kind() == Code.BROKEN_REFERENCE && finding.severity() == Severity.ERROR);
     return change == null || reason == null || firm
         ? finding
         : finding.as(

@@ -2,6 +2,7 @@ package grainline.workspace.change;
 
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
@@ -10,7 +11,6 @@ import grainline.diff.Change;
 import grainline.diff.Comparison;
 import grainline.diff.Findings;
 import grainline.diff.GrainChange;
-import grainline.diff.MaterializationChange;
 import grainline.diff.RevisionView;
 import grainline.graph.Node;
 import grainline.sql.diff.Fingerprint;
@@ -92,8 +92,8 @@ public record Effects(List<Effects.Effect> edits) {
               .filter(
                   finding ->
                       change.roots.contains(change.id)
-                          || finding.rule().equals(MaterializationChange.RULE)
-                          || finding.rule().equals("moved_table"))
+                          || finding.code() == Code.BUILD_CHANGE
+                          || finding.code() == Code.MOVED_TABLE)
               .findFirst();
       if (node != null && base.node(change.id) == null) {
         edits.add(created(node, own));
@@ -141,8 +141,7 @@ public record Effects(List<Effects.Effect> edits) {
             .filter(
                 finding ->
                     !finding.equals(main)
-                        && (finding.severity() == Severity.ERROR
-                            || finding.kind().equals("fan_out")))
+                        && (finding.severity() == Severity.ERROR || finding.kind() == Code.FAN_OUT))
             .forEach(following::add);
       }
       if (!Collections.disjoint(comparison.parents(other.id), below)
@@ -155,10 +154,10 @@ public record Effects(List<Effects.Effect> edits) {
     }
     Version before = version(comparison.base, change.id, change.before);
     Version after = version(comparison.head, change.id, change.after);
-    boolean repeats = following.stream().anyMatch(finding -> finding.kind().equals("fan_out"));
+    boolean repeats = following.stream().anyMatch(finding -> finding.kind() == Code.FAN_OUT);
     return new Effect(
         change.id,
-        main.kind(),
+        main.kind().label(),
         nature(change, main, repeats, before.key()),
         main.message(),
         new Location(main.file(), main.line()),
@@ -175,11 +174,11 @@ public record Effects(List<Effects.Effect> edits) {
 
   private static Nature nature(
       Change change, Diagnostic main, boolean repeats, List<String> oldKey) {
-    if (!change.faults.isEmpty() || main.kind().equals("broken_reference")) {
+    if (!change.faults.isEmpty() || main.kind() == Code.BROKEN_REFERENCE) {
       return Nature.BREAKS;
     }
     if (change.own.isEmpty()) {
-      return change.doubt.isEmpty() && !main.rule().equals(Findings.CANNOT_TELL)
+      return change.doubt.isEmpty() && main.code() != Code.CANNOT_TELL
           ? Nature.OTHER_ROWS
           : Nature.UNJUDGED;
     }

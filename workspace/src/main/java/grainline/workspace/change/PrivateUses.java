@@ -5,7 +5,7 @@ import grainline.diff.RevisionView;
 import grainline.sources.dbt.PrivateValues;
 import grainline.sql.parse.ScriptReader;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import grainline.workspace.warehouse.Trial;
 import java.util.HashSet;
 import java.util.List;
@@ -60,11 +60,11 @@ public final class PrivateUses {
 
   private static Set<List<String>> in(String sql, Dialect dialect) {
     Set<List<String>> uses = new HashSet<>();
-    if (sql.contains(Gap.PRIVATE)) {
+    if (sql.contains(Placeholder.PRIVATE)) {
       List<String> tokens =
           ScriptReader.tokens(sql, dialect).stream().filter(token -> !token.equals(":")).toList();
       for (int at = 0; at < tokens.size(); at++) {
-        if (tokens.get(at).toLowerCase(Locale.ROOT).contains(Gap.PRIVATE)) {
+        if (tokens.get(at).toLowerCase(Locale.ROOT).contains(Placeholder.PRIVATE)) {
           uses.add(tokens.subList(Math.max(0, at - TOKENS_BEFORE), at + 1));
         }
       }

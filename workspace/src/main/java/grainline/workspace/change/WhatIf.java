@@ -200,7 +200,7 @@ public final class WhatIf {
             .toList();
     return new Diagnostic(
         finding.kind(),
-        finding.rule(),
+        finding.code(),
         finding.severity(),
         finding.message(),
         finding.file(),

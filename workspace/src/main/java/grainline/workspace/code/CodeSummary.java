@@ -1,6 +1,6 @@
 package grainline.workspace.code;
 
-import grainline.core.Problem;
+import grainline.core.Diagnostic;
 import java.util.List;
 import java.util.Map;
 
@@ -16,4 +16,4 @@ public record CodeSummary(
     int symbols,
     Map<String, Integer> skipped,
     List<String> compilerFiles,
-    List<Problem> problems) {}
+    List<Diagnostic> problems) {}

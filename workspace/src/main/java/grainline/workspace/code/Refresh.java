@@ -9,9 +9,10 @@ import grainline.code.unit.Unit;
 import grainline.compiler.Progress;
 import grainline.compiler.Workers;
 import grainline.compiler.cache.Codec;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.store.Words;
@@ -317,7 +318,7 @@ final class Refresh {
   private CodeSummary summary(Map<String, SourceFile> sources, CompilerFiles compilerFiles) {
     Map<String, Integer> languages = new TreeMap<>();
     Map<String, Integer> skipped = new TreeMap<>();
-    List<Problem> problems = new ArrayList<>(compilerFiles.problems());
+    List<Diagnostic> problems = new ArrayList<>(compilerFiles.problems());
     sources.forEach(
         (path, file) -> {
           Unit unit = file.unit();
@@ -328,9 +329,9 @@ final class Refresh {
                   Integer::sum);
           if (unit != null && unit.errorLine() > 0) {
             problems.add(
-                new Problem(
+                Diagnostic.problem(
                     "",
-                    "code_syntax",
+                    Code.CODE_SYNTAX,
                     new Location(path, unit.errorLine()),
                     "the syntax here is not understood, so some of the file's symbols may be missing",
                     "Fix it, if it is an error."));

@@ -3,6 +3,7 @@ package grainline.workspace.code;
 import grainline.code.link.Linked;
 import grainline.code.unit.Unit;
 import grainline.core.Address;
+import grainline.core.Code;
 import grainline.core.Span;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
@@ -17,7 +18,7 @@ import grainline.sql.schema.Table;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Statement;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import grainline.sql.text.SqlException;
 import grainline.sql.text.TableName;
 import grainline.workspace.index.Index;
@@ -67,7 +68,7 @@ final class TableLinker {
                       Matcher.quoteReplacement(
                           part.group(1) != null
                               ? "null"
-                              : part.group(2) != null ? Gap.PLACEHOLDER : part.group()));
+                              : part.group(2) != null ? Placeholder.UNKNOWN : part.group()));
       for (Dialect dialect : dialects) {
         List<Statement> script = SqlParser.script(sql, dialect);
         if (script.stream().noneMatch(Statement.Invalid.class::isInstance)) {
@@ -174,7 +175,7 @@ final class TableLinker {
       BoundQuery query = SqlAnalyzer.bind(statement, sql, dialect, catalog);
       Lineage lineage = new Tracer(query, new Definitions(query)).lineage();
       boolean unread =
-          query.gaps().stream().anyMatch(gap -> gap.kind() == Gap.Kind.PLACEHOLDER)
+          query.gaps().stream().anyMatch(gap -> gap.code() == Code.UNRENDERED_PART)
               && (lineage.opaqueColumns()
                   || lineage.outputs().stream().anyMatch(Lineage.Output::opaque));
       lineage

@@ -1,6 +1,7 @@
 package grainline.workspace.impact;
 
 import grainline.core.Address;
+import grainline.core.Code;
 import grainline.core.Location;
 import grainline.core.Phrases;
 import grainline.core.Strength;
@@ -344,7 +345,7 @@ public final class CodeReach {
                           new Doubt(
                               caller.id(),
                               caller.qualified(),
-                              "unknown_receiver",
+                              Code.UNKNOWN_RECEIVER,
                               call.file(),
                               call.line(),
                               "calls " + subject.name() + " on a value whose type is not known",

@@ -1,9 +1,10 @@
 package grainline.workspace.impact;
 
 import grainline.core.Address;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Phrases;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.diff.Prominence;
 import grainline.graph.Edge;
@@ -13,7 +14,6 @@ import grainline.graph.NodeType;
 import grainline.graph.query.DownstreamImpact;
 import grainline.graph.query.Names;
 import grainline.sources.LinkContext;
-import grainline.sources.bi.JoinCheck;
 import grainline.sources.bi.lookml.LookmlSource;
 import grainline.workspace.index.Index;
 import grainline.workspace.lookup.Doubt;
@@ -229,22 +229,22 @@ public final class Reach {
     List<String> notes = new ArrayList<>();
     if (Stream.concat(Stream.of(subject), reached.stream())
         .anyMatch(node -> node.location().file().endsWith(".lkml"))) {
-      for (Problem problem : index.graph().problems(LookmlSource.LOOKER)) {
-        if (problem.code().equals(LookmlSource.UNKNOWN_DASHBOARDS)) {
+      for (Diagnostic problem : index.graph().problems(LookmlSource.LOOKER)) {
+        if (problem.code() == Code.UNKNOWN_DASHBOARDS) {
           notes.add(
               "Dashboards and Looks made in Looker's UI are unknown; `grainline pull looker URL` reads them.");
-        } else if (problem.code().equals(LookmlSource.SOME_DASHBOARDS)) {
+        } else if (problem.code() == Code.PARTIAL_DASHBOARDS) {
           notes.add(
               "Looker: " + problem.message() + "; `grainline pull looker URL` reads them all.");
         }
       }
     }
-    long lost = index.graph().problemCount(LinkContext.UNRESOLVED);
+    long lost = index.graph().problemCount(Code.UNRESOLVED_REFERENCE);
     if (lost > 0) {
       notes.add(
           Phrases.count(lost, "reference")
               + " did not resolve, which may hide more; `status "
-              + LinkContext.UNRESOLVED
+              + Code.UNRESOLVED_REFERENCE
               + "` lists them.");
     }
     Map<String, String> ages = new TreeMap<>();
@@ -259,7 +259,7 @@ public final class Reach {
   private List<String> partlyKnown() {
     List<String> ids = certain.keySet().stream().map(Node::id).toList();
     List<String> partial =
-        index.graph().troubled(ids, JoinCheck.CONTRADICTED).stream()
+        index.graph().troubled(ids, Code.CONTRADICTED_GRAIN).stream()
             .map(id -> names.node(id).name())
             .sorted()
             .toList();

@@ -2,9 +2,10 @@ package grainline.workspace.index;
 
 import grainline.compiler.Compiled;
 import grainline.core.Address;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Evidence;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
@@ -15,7 +16,6 @@ import grainline.sql.Analysis;
 import grainline.sql.lineage.ColumnUse;
 import grainline.sql.lineage.Lineage;
 import grainline.sql.lineage.UseKind;
-import grainline.sql.text.Gap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -48,7 +48,7 @@ final class ColumnEdges {
       whole &= analysis != null;
       if (analysis != null) {
         add(query.query(), analysis.lineage(), outputs);
-        marks += analysis.gaps().stream().filter(g -> g.kind() == Gap.Kind.PLACEHOLDER).count();
+        marks += analysis.gaps().stream().filter(g -> g.kind() == Code.UNRENDERED_PART).count();
       }
     }
     // A rendering problem that left no placeholder may have left out anything at all.
@@ -72,7 +72,7 @@ final class ColumnEdges {
     return places.get(column);
   }
 
-  private boolean isOwn(Problem problem) {
+  private boolean isOwn(Diagnostic problem) {
     return problem.node().equals(id);
   }
 

@@ -5,7 +5,7 @@ import grainline.compiler.DefinitionCompiler;
 import grainline.compiler.Inputs;
 import grainline.compiler.Relation;
 import grainline.compiler.Workers;
-import grainline.core.Problem;
+import grainline.core.Diagnostic;
 import grainline.graph.NodeType;
 import grainline.io.snapshot.Overlay;
 import grainline.io.snapshot.Snapshot;
@@ -55,7 +55,7 @@ public final class Drafts {
   }
 
   private static Compiled compile(Definition draft, Inputs inputs, Index index) {
-    List<Problem> known =
+    List<Diagnostic> known =
         inputs.problems().stream().filter(problem -> problem.node().equals(draft.id())).toList();
     return new DefinitionCompiler(draft, index, Cache.NONE).compile(known);
   }

@@ -9,6 +9,7 @@ import grainline.compiler.cache.DiskCache;
 import grainline.compiler.cache.WarmCache;
 import grainline.compiler.config.Configuration;
 import grainline.compiler.config.Environment;
+import grainline.core.Code;
 import grainline.core.Digest;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.Cache;
@@ -224,7 +225,7 @@ final class Revisions {
     return revision.relations().values().stream().filter(Compiled::isAnalyzedAnew).count()
             <= MAX_HELD
         && revision.problems().stream()
-            .noneMatch(problem -> problem.code().equals("unreadable_file"));
+            .noneMatch(problem -> problem.code() == Code.UNREADABLE_FILE);
   }
 
   private Made read(State state, Instant day, Cache through) {

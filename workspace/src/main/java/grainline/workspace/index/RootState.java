@@ -2,8 +2,8 @@ package grainline.workspace.index;
 
 import grainline.compiler.config.CodeOwners;
 import grainline.compiler.config.Roots;
+import grainline.core.Diagnostic;
 import grainline.core.Owner;
-import grainline.core.Problem;
 import grainline.io.snapshot.Root;
 import grainline.io.store.StoreException;
 import java.io.IOException;
@@ -16,7 +16,7 @@ import java.util.List;
  *
  * @param ownership the CODEOWNERS that lie outside the snapshot or in another root
  */
-record RootState(List<RootState.Ownership> ownership, List<Problem> problems) {
+record RootState(List<RootState.Ownership> ownership, List<Diagnostic> problems) {
   /** {@code within} is the root's path in its repository. */
   record Ownership(String prefix, String within, String codeOwners, List<Owner> owners) {}
 
@@ -48,7 +48,7 @@ record RootState(List<RootState.Ownership> ownership, List<Problem> problems) {
     for (Ownership root : ownership) {
       text.append(root.prefix()).append('\0').append(root.codeOwners()).append('\0');
     }
-    for (Problem problem : problems) {
+    for (Diagnostic problem : problems) {
       text.append(problem.message());
     }
     return text.toString();

@@ -1,8 +1,9 @@
 package grainline.workspace.index;
 
 import grainline.core.Address;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.sources.warehouse.Observations;
@@ -20,7 +21,7 @@ public final class Runs {
   private Runs() {}
 
   /** Adds runs to the history, or says why that failed. */
-  static Optional<Problem> keep(Path stateFolder, List<Run> runs) {
+  static Optional<Diagnostic> keep(Path stateFolder, List<Run> runs) {
     if (runs.isEmpty()) {
       return Optional.empty();
     }
@@ -30,9 +31,9 @@ public final class Runs {
       return Optional.empty();
     } catch (WarehouseException e) {
       return Optional.of(
-          new Problem(
+          Diagnostic.problem(
               "",
-              "runs_not_kept",
+              Code.RUNS_NOT_KEPT,
               new Location(".grainline/history.db", 1),
               observations.reason(e),
               "Fix that, then run `grainline index --rebuild`."));

@@ -12,8 +12,8 @@ import grainline.compiler.config.CodeOwners;
 import grainline.compiler.config.Configuration;
 import grainline.compiler.config.Remembered;
 import grainline.compiler.config.Roots;
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
-import grainline.core.Problem;
 import grainline.graph.store.Graph;
 import grainline.graph.store.GraphStore;
 import grainline.io.snapshot.MemorySnapshot;
@@ -427,7 +427,7 @@ public final class Workspace {
                 cache.save();
                 return true;
               });
-      List<Problem> problems = new ArrayList<>(revision.problems());
+      List<Diagnostic> problems = new ArrayList<>(revision.problems());
       if (present) {
         Runs.keep(stateFolder(), revision.links().runs()).ifPresent(problems::add);
       }
@@ -438,7 +438,11 @@ public final class Workspace {
   }
 
   private Refresh save(
-      Revisions.Made made, State state, List<Problem> problems, GraphStore store, boolean rebuild) {
+      Revisions.Made made,
+      State state,
+      List<Diagnostic> problems,
+      GraphStore store,
+      boolean rebuild) {
     Revision revision = made.revision();
     Fragments fragments = new Fragments(revision, hashes, state.files());
     Overview overview = Overview.of(revision, fragments.hash(), made.variables());

@@ -1,12 +1,12 @@
 package grainline.workspace.library;
 
-import grainline.compiler.Compiler;
 import grainline.compiler.cache.Build;
 import grainline.compiler.config.CodeOwners;
 import grainline.compiler.config.Configuration;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Owner;
 import grainline.core.Phrases;
-import grainline.core.Problem;
 import grainline.core.UsageException;
 import grainline.documents.index.Changes;
 import grainline.documents.index.Disk;
@@ -183,7 +183,7 @@ public final class DocumentSession {
         Stream.concat(
                 library.unread().stream(),
                 index.graph().problems("").stream()
-                    .filter(problem -> problem.code().equals(Compiler.OUTSIDE)))
+                    .filter(problem -> problem.code() == Code.OUTSIDE_WORKSPACE))
             .map(problem -> problem.location().file())
             .toList();
     return unread.isEmpty()
@@ -256,7 +256,7 @@ public final class DocumentSession {
               + target.to()
               + "` lists them.");
     }
-    for (Problem problem : library.unread()) {
+    for (Diagnostic problem : library.unread()) {
       if (target.state() == Link.State.FILE && problem.location().file().equals(target.to())) {
         throw new UsageException(target.to() + ": " + problem.message() + ". " + problem.help());
       }

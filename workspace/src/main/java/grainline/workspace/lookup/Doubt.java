@@ -1,7 +1,8 @@
 package grainline.workspace.lookup;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Phrases;
-import grainline.core.Problem;
 import grainline.graph.Node;
 import grainline.graph.store.Graph;
 import java.util.List;
@@ -15,13 +16,13 @@ import org.jspecify.annotations.Nullable;
 public record Doubt(
     @Nullable String id,
     @Nullable String name,
-    String code,
+    Code code,
     String file,
     int line,
     String message,
     String help) {
 
-  public static Doubt of(Problem problem, Graph graph) {
+  public static Doubt of(Diagnostic problem, Graph graph) {
     return new Doubt(
         Phrases.orNull(problem.node()),
         graph.node(problem.node()).map(Node::name).orElse(null),
@@ -50,7 +51,7 @@ public record Doubt(
         ? new Doubt(
             node.id(),
             node.name(),
-            "no_column_lineage",
+            Code.NO_COLUMN_LINEAGE,
             node.location().file(),
             node.location().line(),
             "there is no SQL to show which columns it uses",

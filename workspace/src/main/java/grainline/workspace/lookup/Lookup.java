@@ -1,14 +1,14 @@
 package grainline.workspace.lookup;
 
 import grainline.core.Address;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Phrases;
-import grainline.core.Problem;
 import grainline.core.UsageException;
 import grainline.graph.Labels;
 import grainline.graph.Node;
 import grainline.graph.query.Flow;
 import grainline.graph.query.NearMisses;
-import grainline.sources.warehouse.Observations;
 import grainline.workspace.index.Index;
 import grainline.workspace.index.Outline;
 import grainline.workspace.search.Search;
@@ -21,14 +21,14 @@ import java.util.TreeSet;
 public final class Lookup {
   private static final int CANDIDATES = 12;
 
-  private static final Set<String> HIDING_NOTHING =
+  private static final Set<Code> HIDING_NOTHING =
       Set.of(
-          Observations.CONTRADICTED,
-          "duplicate_key",
-          "runs_not_kept",
-          "missing_package",
-          "unknown_target",
-          "unknown_adapter");
+          Code.CONTRADICTED_BY_DATA,
+          Code.DUPLICATE_KEY,
+          Code.RUNS_NOT_KEPT,
+          Code.MISSING_PACKAGE,
+          Code.UNKNOWN_TARGET,
+          Code.UNKNOWN_ADAPTER);
 
   private Lookup() {}
 
@@ -93,7 +93,7 @@ public final class Lookup {
   }
 
   /** The problems that may have kept something out of the graph. */
-  private static List<Problem> unread(Index index) {
+  private static List<Diagnostic> unread(Index index) {
     return index.graph().problems("").stream()
         .filter(p -> !HIDING_NOTHING.contains(p.code()))
         .toList();

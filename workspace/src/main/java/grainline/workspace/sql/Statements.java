@@ -2,12 +2,12 @@ package grainline.workspace.sql;
 
 import grainline.compiler.Diagnostics;
 import grainline.compiler.config.Configuration;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Phrases;
 import grainline.core.UsageException;
 import grainline.diff.Silencing;
-import grainline.io.json.Json;
 import grainline.sources.Rendering;
 import grainline.sql.Analysis;
 import grainline.sql.SqlAnalyzer;
@@ -18,7 +18,6 @@ import grainline.sql.schema.Catalog;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Statement;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
 import grainline.sql.text.SqlException;
 import grainline.workspace.index.Index;
 import grainline.workspace.lookup.Doubt;
@@ -101,14 +100,14 @@ public final class Statements {
   /** The parts of an analysis that are not understood and that no finding tells of. */
   public static List<Doubt> doubts(Analysis analysis, Rendering.Query query) {
     List<Doubt> doubts = new ArrayList<>();
-    for (Gap gap : analysis.gaps()) {
-      if (gap.kind() != Gap.Kind.UNKNOWN_COLUMN && gap.kind() != Gap.Kind.INVALID) {
+    for (Diagnostic gap : analysis.gaps()) {
+      if (gap.code() != Code.UNKNOWN_COLUMN && gap.code() != Code.INVALID_SQL) {
         Location at = query.locate(gap.span().start());
         doubts.add(
             new Doubt(
                 null,
                 null,
-                Json.label(gap.kind()),
+                gap.code(),
                 at.file(),
                 at.line(),
                 gap.message(),

@@ -7,6 +7,7 @@ import grainline.code.link.Program;
 import grainline.code.link.Ripple;
 import grainline.code.unit.Chain;
 import grainline.code.unit.Unit;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
@@ -231,7 +232,7 @@ public final class SignatureChanges {
           found.add(
               finding(
                   symbol,
-                  "broken_reference",
+                  Code.BROKEN_REFERENCE,
                   Severity.ERROR,
                   " is gone, and is still named",
                   new Location(left.getFirst().file(), left.getFirst().line()),
@@ -266,7 +267,7 @@ public final class SignatureChanges {
         found.add(
             finding(
                 symbol,
-                "definition_change",
+                Code.DEFINITION_CHANGE,
                 edited.contains(dependents.getFirst().file()) ? Severity.NOTE : Severity.WARNING,
                 " has a new signature",
                 at,
@@ -319,7 +320,7 @@ public final class SignatureChanges {
 
   private Diagnostic finding(
       Linked.Declared symbol,
-      String kind,
+      Code kind,
       Severity severity,
       String what,
       Location at,
@@ -354,7 +355,7 @@ public final class SignatureChanges {
             .substring(0, 12);
     return new Diagnostic(
         kind,
-        "signature_change",
+        Code.SIGNATURE_CHANGE,
         severity,
         symbol.qualified() + what,
         at.file(),

@@ -1,7 +1,7 @@
 package grainline.workspace.warehouse;
 
 import grainline.graph.Node;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import grainline.sql.text.TableName;
 import grainline.workspace.index.Index;
 import grainline.workspace.index.Outline;
@@ -113,7 +113,7 @@ public final class LocalBuild {
   }
 
   private void create(TableName name, String query) throws SQLException {
-    if (query.contains(Gap.PRIVATE)) {
+    if (query.contains(Placeholder.PRIVATE)) {
       throw new SQLException(
           "its SQL holds a private value. List the variable under `public` in grainline.yml");
     }

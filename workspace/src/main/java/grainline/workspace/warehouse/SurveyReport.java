@@ -1,6 +1,6 @@
 package grainline.workspace.warehouse;
 
-import grainline.sources.warehouse.Observations;
+import grainline.core.Code;
 import grainline.workspace.index.Index;
 import java.util.List;
 import java.util.Optional;
@@ -57,7 +57,7 @@ public record SurveyReport(
   public SurveyReport withBrokenConstraints(Index index) {
     Stream<String> broken =
         index.graph().problems("").stream()
-            .filter(problem -> problem.code().equals(Observations.CONTRADICTED))
+            .filter(problem -> problem.code() == Code.CONTRADICTED_BY_DATA)
             .map(problem -> problem.location() + ": " + problem.message());
     return new SurveyReport(
         tables, joins, Stream.concat(broken, contradictions.stream()).distinct().toList(), stopped);

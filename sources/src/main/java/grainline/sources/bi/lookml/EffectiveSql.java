@@ -2,7 +2,7 @@ package grainline.sources.bi.lookml;
 
 import grainline.sources.bi.FieldSql;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,13 +34,13 @@ final class EffectiveSql {
     this.qualifier = qualifier;
   }
 
-  /** The SQL. It holds {@link Gap#PLACEHOLDER} if it has no one form. */
+  /** The SQL. It holds {@link Placeholder#UNKNOWN} if it has no one form. */
   String of(View.Field field) {
     String key = System.identityHashCode(field.view()) + field.id() + " " + field.frame();
-    String sql = known.putIfAbsent(key, Gap.PLACEHOLDER);
+    String sql = known.putIfAbsent(key, Placeholder.UNKNOWN);
     if (sql == null) {
       sql = field.isMeasure() ? measure(field) : dimension(field);
-      sql = sql.length() > LONGEST ? Gap.PLACEHOLDER : sql;
+      sql = sql.length() > LONGEST ? Placeholder.UNKNOWN : sql;
       known.put(key, sql);
     }
     return sql;
@@ -73,7 +73,7 @@ final class EffectiveSql {
     if (entry.key().equals("parameter")
         || entry.key().equals("filter")
         || entry.child("expression").isPresent()) {
-      return Gap.PLACEHOLDER;
+      return Placeholder.UNKNOWN;
     }
     if (entry.child("sql_start").isPresent() || entry.child("sql_latitude").isPresent()) {
       boolean span = entry.child("sql_start").isPresent();
@@ -150,7 +150,7 @@ final class EffectiveSql {
   private String expand(Entry block, String key, View view) {
     List<String> forms = block.child(key).map(sql -> model.forms(sql, view)).orElse(List.of());
     if (forms.size() != 1 || block.text(key).contains("{%") || block.text(key).contains("{{")) {
-      return Gap.PLACEHOLDER;
+      return Placeholder.UNKNOWN;
     }
     String sql = FieldSql.tidy(forms.getFirst()).replace("${TABLE}.", qualifier);
     Matcher whole = Model.REFERENCE.matcher(sql);

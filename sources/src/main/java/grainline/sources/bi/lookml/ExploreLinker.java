@@ -1,7 +1,8 @@
 package grainline.sources.bi.lookml;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
@@ -9,7 +10,7 @@ import grainline.sources.LinkContext;
 import grainline.sources.bi.Draft;
 import grainline.sources.bi.FieldSql;
 import grainline.sources.bi.JoinCheck;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -177,9 +178,9 @@ final class ExploreLinker {
       model.missingField(reader, at, reference, List.of(explore.views().get(alias)));
     } else if (!alias.equals(explore.base()) && !explore.joins().containsKey(alias)) {
       linking.add(
-          new Problem(
+          Diagnostic.problem(
               reader,
-              LinkContext.UNRESOLVED,
+              Code.UNRESOLVED_REFERENCE,
               at,
               "uses "
                   + reference
@@ -220,7 +221,7 @@ final class ExploreLinker {
                                             ? right
                                             : left)
                                         .nested(field))
-                            .orElse(Gap.PLACEHOLDER)));
+                            .orElse(Placeholder.UNKNOWN)));
     check.join(
         id,
         new JoinCheck.Side(other.table(), relationship.startsWith("one_")),

@@ -1,9 +1,10 @@
 package grainline.sources.bi.lookml;
 
 import grainline.core.Address;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
@@ -14,7 +15,7 @@ import grainline.sources.bi.FieldSql;
 import grainline.sources.bi.JoinCheck;
 import grainline.sources.bi.MeasureMetrics;
 import grainline.sources.identity.TableSpelling;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -106,8 +107,8 @@ final class FieldLinker {
                 .toList();
     List<String> definitions =
         same.stream().map(other -> Written.of(other.entry(), model.files)).distinct().toList();
-    String sql = definitions.size() == 1 ? effective.of(field) : Gap.PLACEHOLDER;
-    boolean known = !sql.contains(Gap.PLACEHOLDER);
+    String sql = definitions.size() == 1 ? effective.of(field) : Placeholder.UNKNOWN;
+    boolean known = !sql.contains(Placeholder.UNKNOWN);
     Node node =
         new Draft(
                 field.id(),
@@ -246,9 +247,9 @@ final class FieldLinker {
     }
     if (!read.fault().isEmpty()) {
       linking.add(
-          new Problem(
+          Diagnostic.problem(
               field.id(),
-              "unsupported_sql",
+              Code.UNSUPPORTED_SQL,
               piece.at(),
               read.fault(),
               "It may use more columns of its table than are shown."));

@@ -3,7 +3,7 @@ package grainline.sources.bi.lookml;
 import grainline.core.Location;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.LinkContext;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -109,7 +109,7 @@ final class LookmlFiles {
         .filter(override -> override.value().equals(name))
         .map(override -> override.text("value"))
         .findFirst()
-        .orElse(project.constants().getOrDefault(name, Gap.PLACEHOLDER));
+        .orElse(project.constants().getOrDefault(name, Placeholder.UNKNOWN));
   }
 
   /**

@@ -1,7 +1,8 @@
 package grainline.sources.bi.lookml;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.graph.NodeType;
 import grainline.io.snapshot.Snapshot;
 import grainline.io.yaml.JsonTree;
@@ -22,11 +23,6 @@ import java.util.TreeMap;
  * Every LookML project in a workspace, with the dashboards and Looks that were saved from Looker.
  */
 public final class LookmlSource implements Source {
-  /** The code of the problem that says that what was made in Looker's UI has not been read. */
-  public static final String UNKNOWN_DASHBOARDS = "unknown_dashboards";
-
-  /** The code of the problem that says that only some of it has, from saved replies. */
-  public static final String SOME_DASHBOARDS = "partial_dashboards";
 
   /** The id of the node that has those problems. */
   public static final String LOOKER = "system:looker";
@@ -78,7 +74,7 @@ public final class LookmlSource implements Source {
   /**
    * Only a pull lists all that Looker holds: a saved reply may be of one dashboard in a thousand.
    */
-  private static Optional<Problem> unseen(List<Content> replies, Location at) {
+  private static Optional<Diagnostic> unseen(List<Content> replies, Location at) {
     if (replies.stream().anyMatch(reply -> !reply.asOf().isEmpty())) {
       return Optional.empty();
     }
@@ -86,15 +82,15 @@ public final class LookmlSource implements Source {
         replies.stream().mapToInt(reply -> reply.dashboards().size() + reply.looks().size()).sum();
     return Optional.of(
         saved == 0
-            ? new Problem(
+            ? Diagnostic.problem(
                 LOOKER,
-                UNKNOWN_DASHBOARDS,
+                Code.UNKNOWN_DASHBOARDS,
                 at,
                 "dashboards and Looks that were made in Looker's UI are unknown",
                 "Run `grainline pull looker URL`, or save a reply of Looker's API in the workspace.")
-            : new Problem(
+            : Diagnostic.problem(
                 LOOKER,
-                SOME_DASHBOARDS,
+                Code.PARTIAL_DASHBOARDS,
                 at,
                 "saved replies give "
                     + saved

@@ -1,10 +1,11 @@
 package grainline.sources.bi.lookml;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.sources.LinkContext;
 import grainline.sources.bi.Liquid;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -163,7 +164,7 @@ final class Model {
                             parameter.entry().all("allowed_value").stream()
                                 .map(allowed -> allowed.text("value"))
                                 .toList())
-                    .map(values -> values.isEmpty() ? List.of(Gap.PLACEHOLDER) : values)
+                    .map(values -> values.isEmpty() ? List.of(Placeholder.UNKNOWN) : values)
                     .findFirst()
                     .orElse(List.of()));
   }
@@ -183,9 +184,9 @@ final class Model {
   /** Reports a reference to something that may be defined where Grainline cannot see. */
   void unresolved(String reader, Location at, String what) {
     linking.add(
-        new Problem(
+        Diagnostic.problem(
             reader,
-            LinkContext.UNRESOLVED,
+            Code.UNRESOLVED_REFERENCE,
             at,
             what + ", which no LookML here defines",
             "Correct the name, or add the project that defines it under `roots` in grainline.yml."));
@@ -197,9 +198,9 @@ final class Model {
       unresolved(reader, at, "uses the field " + reference);
     } else {
       linking.add(
-          new Problem(
+          Diagnostic.problem(
               reader,
-              "unknown_field",
+              Code.UNKNOWN_FIELD,
               at,
               "the view "
                   + owners.getFirst().name()

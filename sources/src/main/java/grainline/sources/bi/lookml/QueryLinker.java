@@ -1,7 +1,8 @@
 package grainline.sources.bi.lookml;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
@@ -156,9 +157,9 @@ final class QueryLinker {
     tile.queries().forEach(query -> link(query, id, file));
     if (tile.opaque()) {
       linking.add(
-          new Problem(
+          Diagnostic.problem(
               "",
-              "unknown_query",
+              Code.UNKNOWN_QUERY,
               at,
               "the query of " + tile.title() + " is not in the file",
               "Run `grainline pull looker URL`, which gets each query."));

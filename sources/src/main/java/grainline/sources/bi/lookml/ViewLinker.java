@@ -1,7 +1,8 @@
 package grainline.sources.bi.lookml;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
@@ -12,7 +13,7 @@ import grainline.sources.bi.Draft;
 import grainline.sources.bi.FieldSql;
 import grainline.sources.identity.TableSpelling;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import grainline.sql.text.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -110,17 +111,17 @@ final class ViewLinker {
       compile(view, List.of(name.startsWith("(") ? "select * from " + name : name), at);
     } else {
       String bare = name.replaceFirst("(?i)\\s+(as\\s+)?\\w+$", "");
-      TableSpelling spelling = TableSpelling.of(bare.equals("?") ? Gap.PLACEHOLDER : bare);
+      TableSpelling spelling = TableSpelling.of(bare.equals("?") ? Placeholder.UNKNOWN : bare);
       List<String> parts = spelling.name().parts();
       int known = parts.size();
-      while (known > 0 && !parts.get(known - 1).contains(Gap.PLACEHOLDER)) {
+      while (known > 0 && !parts.get(known - 1).contains(Placeholder.UNKNOWN)) {
         known--;
       }
       if (known == parts.size()) {
         linking.add(
-            new Problem(
+            Diagnostic.problem(
                 view.id(),
-                LinkContext.UNRESOLVED,
+                Code.UNRESOLVED_REFERENCE,
                 at,
                 "the name of its table is only known when it runs",
                 "Declare an edge to it under `edges` in grainline.yml."));
@@ -178,9 +179,9 @@ final class ViewLinker {
       define(view, Written.of(derived.child("explore_source").orElseThrow(), model.files));
     } else {
       linking.add(
-          new Problem(
+          Diagnostic.problem(
               view.id(),
-              "unsupported_sql",
+              Code.UNSUPPORTED_SQL,
               derived.at(),
               "its table is made in steps, which are not followed",
               "Declare what it reads under `edges` in grainline.yml."));
@@ -217,7 +218,7 @@ final class ViewLinker {
                         .findFirst()
                         .flatMap(table -> linking.definition(table.id()))
                         .map(table -> Matcher.quoteReplacement(quoted(table.relation())))
-                        .orElse(Gap.PLACEHOLDER);
+                        .orElse(Placeholder.UNKNOWN);
                   }));
     }
     DerivedTables.define(

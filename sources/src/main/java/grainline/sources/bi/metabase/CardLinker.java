@@ -1,7 +1,8 @@
 package grainline.sources.bi.metabase;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
@@ -11,7 +12,7 @@ import grainline.sources.bi.DerivedTables;
 import grainline.sources.bi.Draft;
 import grainline.sources.bi.FieldSql;
 import grainline.sources.identity.TableSpelling;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -66,9 +67,9 @@ final class CardLinker {
     Saved.Card card = cards.get(key);
     if (card == null) {
       linking.add(
-          new Problem(
+          Diagnostic.problem(
               reader,
-              LinkContext.UNRESOLVED,
+              Code.UNRESOLVED_REFERENCE,
               from,
               "uses the card " + key + ", which is not in the workspace",
               "Export or save that card too."));
@@ -167,17 +168,17 @@ final class CardLinker {
                     }
                     other.ifPresent(
                         from -> linking.link(from, id, EdgeKind.READS, card.at(), Strength.PROVED));
-                    return Gap.PLACEHOLDER;
+                    return Placeholder.UNKNOWN;
                   }
                   if (tag.has("table-id")) {
                     List<String> table = path("table", tag.get("table-id"), id, card.at());
                     return table.isEmpty()
-                        ? Gap.PLACEHOLDER
+                        ? Placeholder.UNKNOWN
                         : Matcher.quoteReplacement(
                             String.join(".", table).replaceFirst("^\\.", ""));
                   }
                   return found.group(1).startsWith("snippet")
-                      ? Gap.PLACEHOLDER
+                      ? Placeholder.UNKNOWN
                       : tag.has("dimension") ? "true" : "?";
                 });
     Location at = new Location(card.at().file(), sql.line());
@@ -227,9 +228,9 @@ final class CardLinker {
       Yaml definition = parts.get(key);
       if (definition == null) {
         linking.add(
-            new Problem(
+            Diagnostic.problem(
                 reader,
-                LinkContext.UNRESOLVED,
+                Code.UNRESOLVED_REFERENCE,
                 at,
                 "uses the " + key + ", which is not in the workspace",
                 "Export the data model too. Until then it may use more columns than are shown."));
@@ -283,9 +284,9 @@ final class CardLinker {
             : names.getOrDefault(kind + " " + written.text(), List.of());
     if (path.isEmpty()) {
       linking.add(
-          new Problem(
+          Diagnostic.problem(
               reader,
-              LinkContext.UNRESOLVED,
+              Code.UNRESOLVED_REFERENCE,
               at,
               "uses a " + kind + " that only a number names",
               "Save the reply of /api/database/ID/metadata in the workspace."));

@@ -1,7 +1,8 @@
 package grainline.sources.bi.powerbi;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.graph.EdgeKind;
 import grainline.io.snapshot.Snapshot;
 import grainline.io.yaml.JsonTree;
@@ -42,9 +43,9 @@ public final class PowerBiSource implements Source {
     for (String path : snapshot.files().stream().filter(this::watches).toList()) {
       if (path.endsWith(".pbix") || path.endsWith(".bim")) {
         linking.add(
-            new Problem(
+            Diagnostic.problem(
                 "",
-                "unsupported_file",
+                Code.UNSUPPORTED_FILE,
                 new Location(path, 1),
                 "this form of Power BI's files is not read",
                 "Save it as a Power BI project, with the model in TMDL."));

@@ -1,5 +1,6 @@
 package grainline.sources.dbt.artifacts;
 
+import grainline.core.Code;
 import grainline.core.Digest;
 import grainline.core.Location;
 import grainline.io.yaml.JsonTree;
@@ -103,7 +104,7 @@ public final class Artifacts {
 
   private static void broken(Inputs inputs, String file, Exception cause) {
     inputs.note(
-        "broken_artifact",
+        Code.BROKEN_ARTIFACT,
         new Location(file, cause instanceof IOException io ? JsonTree.line(io) : 1),
         "the file is not whole JSON, so it is not used",
         "write it again with `dbt docs generate`, or delete it");
@@ -141,7 +142,7 @@ public final class Artifacts {
         Pattern.compile("/v(\\d{1,4})\\.json").matcher(metadata().get("dbt_schema_version").text());
     if (version.find() && Integer.parseInt(version.group(1)) < OLDEST_MANIFEST) {
       inputs.note(
-          "old_manifest",
+          Code.OLD_MANIFEST,
           new Location(path(MANIFEST), 1),
           "manifest v" + version.group(1) + " is older than v7, so it is not used",
           "write it with dbt 1.3 or later, or index the project's source");

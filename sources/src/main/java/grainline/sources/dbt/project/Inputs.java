@@ -1,8 +1,9 @@
 package grainline.sources.dbt.project;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.io.snapshot.Snapshot;
 import grainline.io.yaml.Yaml;
 import grainline.io.yaml.YamlException;
@@ -22,7 +23,7 @@ public final class Inputs {
   private final Snapshot snapshot;
   private final Settings settings;
   private final Cache cache;
-  private final Set<Problem> problems = ConcurrentHashMap.newKeySet();
+  private final Set<Diagnostic> problems = ConcurrentHashMap.newKeySet();
   private final Map<String, Yaml> parsed = new ConcurrentHashMap<>();
 
   public Inputs(Snapshot snapshot, Settings settings, Cache cache) {
@@ -44,17 +45,17 @@ public final class Inputs {
   }
 
   /** Reports something that concerns no single node. */
-  public void note(String code, Location location, String message, String help) {
-    report(new Problem("", code, location, message, help));
+  public void note(Code code, Location location, String message, String help) {
+    report(Diagnostic.problem("", code, location, message, help));
   }
 
-  public void report(Problem problem) {
+  public void report(Diagnostic problem) {
     problems.add(problem);
   }
 
   /** The problems, in file order. */
-  public List<Problem> problems() {
-    List<Problem> sorted = new ArrayList<>(problems);
+  public List<Diagnostic> problems() {
+    List<Diagnostic> sorted = new ArrayList<>(problems);
     sorted.sort(
         Comparator.comparing(
             problem ->
@@ -80,7 +81,7 @@ public final class Inputs {
 
   public void unreadable(String path) {
     note(
-        "unreadable_file",
+        Code.UNREADABLE_FILE,
         new Location(path, 1),
         "the file cannot be read",
         "check its permissions");
@@ -118,7 +119,7 @@ public final class Inputs {
       return Yaml.document(text);
     } catch (YamlException e) {
       note(
-          "broken_yaml",
+          Code.BROKEN_YAML,
           new Location(path, e.line()),
           "not valid YAML: " + e.reason(),
           "fix the YAML; until then nothing in this file is used");
@@ -129,14 +130,14 @@ public final class Inputs {
   private Yaml checked(String path, Yaml.Document document) {
     for (Yaml.Duplicate duplicate : document.duplicates()) {
       note(
-          "duplicate_key",
+          Code.DUPLICATE_KEY,
           new Location(path, duplicate.line()),
           "the key '" + duplicate.key() + "' is written twice, and only the last counts",
           "merge the two");
     }
     if (!document.root().isNull() && !document.root().isMap()) {
       note(
-          "broken_yaml",
+          Code.BROKEN_YAML,
           new Location(path, document.root().line()),
           "dbt expects keys such as 'models:' at the top of the file",
           "fix the YAML; until then nothing in this file is used");

@@ -1,5 +1,6 @@
 package grainline.sources.dbt.project;
 
+import grainline.core.Code;
 import grainline.core.Location;
 import grainline.io.text.TextDecoder;
 import grainline.io.yaml.Yaml;
@@ -100,7 +101,7 @@ public final class Profiles {
       return new Output(name, asked, output.file(), output.fields());
     }
     inputs.note(
-        "unknown_target",
+        Code.UNKNOWN_TARGET,
         new Location(first.file(), first.yaml().line()),
         "the profile '"
             + name

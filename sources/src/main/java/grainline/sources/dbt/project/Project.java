@@ -1,5 +1,6 @@
 package grainline.sources.dbt.project;
 
+import grainline.core.Code;
 import grainline.core.Location;
 import grainline.graph.NodeType;
 import grainline.io.yaml.Yaml;
@@ -79,7 +80,7 @@ public final class Project {
       givenVars.clear();
     }
     inputs.note(
-        "broken_vars",
+        Code.BROKEN_VARS,
         new Location(root().file(), 1),
         "--vars is not a YAML mapping, so it is ignored",
         "write it as '{name: value}', with a space after each colon");
@@ -93,7 +94,7 @@ public final class Project {
             : builtWith.isEmpty() ? Target.guessAdapter(inputs, root()) : builtWith;
     if (adapter.isEmpty()) {
       inputs.note(
-          "unknown_adapter",
+          Code.UNKNOWN_ADAPTER,
           new Location(root().file(), 1),
           "no profiles.yml describes '" + output.profile() + "', so the SQL is read as ANSI",
           "index with --dialect, or add a profiles.yml with the adapter's type");

@@ -1,7 +1,8 @@
 package grainline.sources.dbt.project;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -83,7 +84,7 @@ public final class Registry {
         project
             .inputs()
             .note(
-                "duplicate_name",
+                Code.DUPLICATE_NAME,
                 resource.location(),
                 "'"
                     + resource.qualifiedName()
@@ -150,19 +151,19 @@ public final class Registry {
   }
 
   /** Why a reference names nothing. */
-  public Problem missing(String node, Reference reference, String file) {
+  public Diagnostic missing(String node, Reference reference, String file) {
     Location location = new Location(file, reference.line());
     if (disabled.contains(key(reference.source(), reference.scope(), reference.name()))) {
-      return new Problem(
+      return Diagnostic.problem(
           node,
-          "missing_ref",
+          Code.MISSING_REF,
           location,
           reference.call() + " names something that is disabled",
           "enable it, or set the var or target that does");
     }
-    return new Problem(
+    return Diagnostic.problem(
         node,
-        "missing_ref",
+        Code.MISSING_REF,
         location,
         reference.call() + " names nothing in the project",
         project.layout().missing().isEmpty() ? "check the name" : MAYBE_IN_PACKAGE);

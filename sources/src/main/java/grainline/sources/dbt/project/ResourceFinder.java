@@ -1,5 +1,6 @@
 package grainline.sources.dbt.project;
 
+import grainline.core.Code;
 import grainline.core.Location;
 import grainline.io.yaml.Yaml;
 import grainline.jinja.syntax.Block;
@@ -84,7 +85,7 @@ public final class ResourceFinder {
         named.add(entry);
       } else {
         inputs.note(
-            "broken_yaml",
+            Code.BROKEN_YAML,
             new Location(file, entry.line()),
             "'" + section + "' must be a list of entries that each have a name",
             "start each entry with '- name:'");
@@ -104,7 +105,7 @@ public final class ResourceFinder {
             key(kind, entry.owner(), name), new Resource.Properties(entry.file(), entry.yaml()));
     if (earlier != null) {
       inputs.note(
-          "duplicate_name",
+          Code.DUPLICATE_NAME,
           new Location(entry.file(), entry.yaml().line()),
           "'"
               + name
@@ -177,7 +178,7 @@ public final class ResourceFinder {
       for (Block block : Block.find(inputs.text(file), Set.of("snapshot"))) {
         if (!block.isClosed()) {
           inputs.note(
-              "template_error",
+              Code.TEMPLATE_ERROR,
               new Location(file, block.line()),
               "'snapshot' is never closed with 'endsnapshot'",
               "close the block");

@@ -3,8 +3,9 @@ package grainline.sources.dbt.project;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
-import grainline.core.Problem;
 import grainline.io.text.TextDecoder;
 import grainline.warehouse.sheet.Hints;
 import grainline.warehouse.sheet.Row;
@@ -40,13 +41,13 @@ public final class SeedFile {
       }
       if (start.titled()) {
         inputs.note(
-            "seed_not_for_dbt",
+            Code.SEED_NOT_FOR_DBT,
             seed.location(),
             "it is read from below its title, but dbt would take the title for the header",
             "remove what stands above the header");
       } else if (delimiter.isEmpty() && !start.commas()) {
         inputs.note(
-            "seed_not_for_dbt",
+            Code.SEED_NOT_FOR_DBT,
             seed.location(),
             "its delimiter was detected, but dbt would expect commas",
             "set `delimiter` in the seed's config");
@@ -54,9 +55,9 @@ public final class SeedFile {
       return start.header();
     } catch (IOException | UncheckedIOException e) {
       inputs.report(
-          new Problem(
+          Diagnostic.problem(
               seed.id(),
-              "broken_seed",
+              Code.BROKEN_SEED,
               seed.location(),
               String.valueOf(e.getMessage()),
               "make the header the first row, and quote values that hold the delimiter"));

@@ -1,5 +1,6 @@
 package grainline.sources.dbt.project;
 
+import grainline.core.Code;
 import grainline.core.Digest;
 import grainline.core.Location;
 import grainline.io.yaml.Yaml;
@@ -9,7 +10,7 @@ import grainline.jinja.value.Symbols;
 import grainline.jinja.value.Unknown;
 import grainline.sources.Disclosure;
 import grainline.sources.Secrets;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -136,7 +137,7 @@ public final class Variables {
     }
     // A symbol would count as true and as one item.
     return value instanceof Boolean || value instanceof Collection<?> || value instanceof Map<?, ?>
-        ? new Unknown(Gap.PLACEHOLDER, () -> noteWithheld(Printer.text(given)))
+        ? new Unknown(Placeholder.UNKNOWN, () -> noteWithheld(Printer.text(given)))
         : given;
   }
 
@@ -180,7 +181,7 @@ public final class Variables {
 
   void noteWithheld(String symbol) {
     inputs.note(
-        "private_value",
+        Code.PRIVATE_VALUE,
         new Location(Paths.join(Paths.folder(path), DbtPackage.FILE), 1),
         whyWithheld(symbol),
         howToDeclare());

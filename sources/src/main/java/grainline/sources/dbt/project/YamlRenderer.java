@@ -1,5 +1,6 @@
 package grainline.sources.dbt.project;
 
+import grainline.core.Code;
 import grainline.core.Location;
 import grainline.io.yaml.Yaml;
 import grainline.io.yaml.YamlException;
@@ -16,7 +17,7 @@ import grainline.jinja.value.Printer;
 import grainline.jinja.value.Undefined;
 import grainline.jinja.value.Unknown;
 import grainline.jinja.value.Values;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -108,7 +109,7 @@ public final class YamlRenderer {
       return Values.from(value);
     } catch (JinjaException e) {
       inputs.note(
-          "unrendered_value",
+          Code.UNRENDERED_VALUE,
           new Location(file, yaml.line()),
           "a value does not render: " + e.reason(),
           "fix its Jinja, or pass the var with --vars");
@@ -121,7 +122,7 @@ public final class YamlRenderer {
     Operations operations =
         new Operations(
             variables.symbols(),
-            symbol -> new Unknown(Gap.PLACEHOLDER, () -> variables.noteWithheld(symbol)));
+            symbol -> new Unknown(Placeholder.UNKNOWN, () -> variables.noteWithheld(symbol)));
     operations.expectSymbols();
     Object value =
         new Evaluation(context, operations, UnaryOperator.identity()).value(Template.parse(text));

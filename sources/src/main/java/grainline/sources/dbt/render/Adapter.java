@@ -1,5 +1,6 @@
 package grainline.sources.dbt.render;
 
+import grainline.core.Code;
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.HostObject;
 import grainline.jinja.value.Invocable;
@@ -12,7 +13,7 @@ import grainline.sources.dbt.project.Relation;
 import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.project.Target;
 import grainline.sql.schema.Table;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -50,12 +51,13 @@ record Adapter(Pass pass) implements HostObject {
       case "commit", "create_schema", "expand_target_column_types" -> "";
       case "execute", "add_query" -> {
         pass.ran(arguments.required(0, "sql"));
-        yield pass.unknown("needs_query", "the SQL depends on the result of a query", Queries.MEND);
+        yield pass.unknown(
+            Code.NEEDS_QUERY, "the SQL depends on the result of a query", Queries.MEND);
       }
       case "drop_relation", "truncate_relation" -> ran("drop table", arguments);
       case "drop_schema", "rename_relation" -> ran(name.replace('_', ' '), arguments);
       default ->
-          pass.unknown("needs_query", "adapter." + name + " asks the warehouse", Queries.MEND);
+          pass.unknown(Code.NEEDS_QUERY, "adapter." + name + " asks the warehouse", Queries.MEND);
     };
   }
 
@@ -66,7 +68,7 @@ record Adapter(Pass pass) implements HostObject {
   private String ran(String statement, Arguments arguments) {
     pass.ran(
         arguments.unknown() != null
-            ? Gap.PLACEHOLDER
+            ? Placeholder.UNKNOWN
             : statement
                 + " "
                 + arguments.positional().stream()
@@ -143,7 +145,7 @@ record Adapter(Pass pass) implements HostObject {
     if (table.open()) {
       columns.add(
           pass.unknown(
-              "needs_columns",
+              Code.NEEDS_COLUMNS,
               "the template needs the columns of "
                   + Printer.text(relation)
                   + ", which are not all known",

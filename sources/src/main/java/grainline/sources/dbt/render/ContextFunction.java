@@ -1,5 +1,6 @@
 package grainline.sources.dbt.render;
 
+import grainline.core.Code;
 import grainline.jinja.syntax.Template;
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.HostObject;
@@ -65,13 +66,13 @@ record ContextFunction(Pass pass, String name) implements Invocable, HostObject 
     }
     if (value instanceof Unknown) {
       return pass.unknown(
-          "private_value", Variables.whyWithheld("the var " + wanted), Variables.howToDeclare());
+          Code.PRIVATE_VALUE, Variables.whyWithheld("the var " + wanted), Variables.howToDeclare());
     }
     if (value == null) {
       return arguments.has(1, "default")
           ? arguments.optional(1, "default")
           : pass.unknown(
-              "missing_var",
+              Code.MISSING_VAR,
               "the var '" + wanted + "' is not set",
               "index with --vars '{" + wanted + ": …}', or give it a default");
     }
@@ -87,7 +88,7 @@ record ContextFunction(Pass pass, String name) implements Invocable, HostObject 
       return value != null ? value : arguments.optional(1, "default");
     }
     return pass.unknown(
-        "missing_env_var",
+        Code.MISSING_ENV_VAR,
         "the environment variable " + wanted + " is not set",
         "set it, or give env_var a default");
   }

@@ -1,5 +1,6 @@
 package grainline.sources.dbt.render;
 
+import grainline.core.Code;
 import grainline.core.Digest;
 import grainline.io.yaml.Yaml;
 import grainline.jinja.library.Members;
@@ -37,7 +38,7 @@ final class GraphView {
     for (String section : List.of("exposures", "metrics", "groups")) {
       graph.put(
           section,
-          pass.unknown("needs_graph", "the SQL depends on graph." + section, Queries.MEND));
+          pass.unknown(Code.NEEDS_GRAPH, "the SQL depends on graph." + section, Queries.MEND));
     }
     return graph;
   }

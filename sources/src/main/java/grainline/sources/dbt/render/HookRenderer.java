@@ -11,7 +11,7 @@ import grainline.sql.parse.ScriptReader;
 import grainline.sql.parse.ScriptStatement;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import grainline.sql.text.TableName;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -62,7 +62,7 @@ public final class HookRenderer {
         && Stream.of("post_hook", "post-hook")
             .anyMatch(key -> resource.config().get(Config.UNRENDERED + key) != None.NONE)) {
       templates.add(
-          new Hooks.Template(Script.Phase.POST_HOOK, Gap.PLACEHOLDER, resource.location()));
+          new Hooks.Template(Script.Phase.POST_HOOK, Placeholder.UNKNOWN, resource.location()));
     }
     return templates;
   }
@@ -118,7 +118,7 @@ public final class HookRenderer {
     try {
       sql = pass.evaluation().render(pass.template(template.text(), 1)).text();
     } catch (JinjaException e) {
-      sql = Gap.PLACEHOLDER;
+      sql = Placeholder.UNKNOWN;
       whole = false;
     }
     references.addAll(pass.references());

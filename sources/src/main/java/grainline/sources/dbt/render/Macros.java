@@ -1,5 +1,6 @@
 package grainline.sources.dbt.render;
 
+import grainline.core.Code;
 import grainline.core.Digest;
 import grainline.core.Location;
 import grainline.io.snapshot.Snapshot;
@@ -80,7 +81,7 @@ public final class Macros {
           Entry earlier = add(owner.name(), new Macro(file, block));
           if (earlier != null && !owner.installed()) {
             inputs.note(
-                "duplicate_name",
+                Code.DUPLICATE_NAME,
                 new Location(file, block.line()),
                 "the macro '"
                     + block.name()

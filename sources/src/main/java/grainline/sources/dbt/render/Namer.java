@@ -1,7 +1,8 @@
 package grainline.sources.dbt.render;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.jinja.value.JinjaException;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Printer;
@@ -84,7 +85,7 @@ final class Namer {
                   resource.config().get(part),
                   GraphView.node(project, resource, false));
       String text = result == None.NONE ? "" : Printer.text(result).strip();
-      for (Problem problem : pass.problems()) {
+      for (Diagnostic problem : pass.problems()) {
         unnamed(name, problem.message(), problem.help());
       }
       return pass.problems().isEmpty() ? text : usual;
@@ -97,7 +98,7 @@ final class Namer {
   private void unnamed(String macro, String reason, String help) {
     Macros.Entry entry = macros.find(project.root().name(), macro);
     inputs.note(
-        "unnamed_relation",
+        Code.UNNAMED_RELATION,
         entry == null
             ? new Location(project.root().file(), 1)
             : new Location(entry.macro().file(), entry.macro().block().line()),

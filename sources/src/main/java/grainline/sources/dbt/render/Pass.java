@@ -1,8 +1,9 @@
 package grainline.sources.dbt.render;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.io.yaml.Yaml;
 import grainline.jinja.library.Modules;
 import grainline.jinja.syntax.Evaluation;
@@ -23,7 +24,7 @@ import grainline.sources.dbt.project.Relation;
 import grainline.sources.dbt.project.Resource;
 import grainline.sql.parse.ScriptReader;
 import grainline.sql.parse.ScriptStatement;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -59,7 +60,7 @@ final class Pass implements Host {
   private final Evaluation evaluation;
   private final MacroScope scope = new MacroScope(this);
   private final Queries queries = new Queries(this);
-  private final Map<String, Problem> problems = new LinkedHashMap<>();
+  private final Map<String, Diagnostic> problems = new LinkedHashMap<>();
   private final Map<String, Reference> references = new LinkedHashMap<>();
   private final List<Yaml> configs = new ArrayList<>();
   private final List<Script> scripts = new ArrayList<>();
@@ -116,7 +117,7 @@ final class Pass implements Host {
     return scope;
   }
 
-  Collection<Problem> problems() {
+  Collection<Diagnostic> problems() {
     return problems.values();
   }
 
@@ -137,7 +138,7 @@ final class Pass implements Host {
   void ran(Object sql) {
     if (!isParsing()) {
       Location location = new Location(resource.location().file(), evaluation.line());
-      String text = sql instanceof Unknown ? Gap.PLACEHOLDER : Printer.text(sql);
+      String text = sql instanceof Unknown ? Placeholder.UNKNOWN : Printer.text(sql);
       for (ScriptStatement statement : ScriptReader.read(text, project().target().dialect())) {
         scripts.add(
             new Script(
@@ -170,14 +171,15 @@ final class Pass implements Host {
   }
 
   /** A value that cannot be known here. The problem is reported only if the value is used. */
-  Unknown unknown(String code, String message, String help) {
+  Unknown unknown(Code code, String message, String help) {
     Location location = new Location(resource.location().file(), evaluation.line());
     unknownInputs.add(message);
     return new Unknown(
-        Gap.PLACEHOLDER, () -> report(new Problem(resource.id(), code, location, message, help)));
+        Placeholder.UNKNOWN,
+        () -> report(Diagnostic.problem(resource.id(), code, location, message, help)));
   }
 
-  private void report(Problem problem) {
+  private void report(Diagnostic problem) {
     problems.putIfAbsent(problem.message(), problem);
   }
 
@@ -210,7 +212,7 @@ final class Pass implements Host {
   Unknown missingMacro(String name) {
     boolean maybePackage = name.contains(".") || !project().layout().missing().isEmpty();
     return unknown(
-        "missing_macro",
+        Code.MISSING_MACRO,
         "the macro '" + name + "' is not defined",
         maybePackage
             ? "check the name, or run `dbt deps` if a package defines it"
@@ -225,7 +227,7 @@ final class Pass implements Host {
       case "function" -> (Invocable) this::function;
       case "results", "schemas", "database_schemas" ->
           resource.name().isEmpty()
-              ? unknown("needs_query", name + " is known only after a run", Queries.MEND)
+              ? unknown(Code.NEEDS_QUERY, name + " is known only after a run", Queries.MEND)
               : null;
       case "statement", "run_query", "load_result", "store_result" ->
           (Invocable) arguments -> queries.call(name, arguments);
@@ -290,7 +292,7 @@ final class Pass implements Host {
 
   /** The value of a ref or source. */
   Object resolve(Reference reference) {
-    if (reference.call().toLowerCase(Locale.ROOT).contains(Gap.PLACEHOLDER)) {
+    if (reference.call().toLowerCase(Locale.ROOT).contains(Placeholder.UNKNOWN)) {
       // The name was built from an unknown, which has been reported.
       return unknownRelation();
     }
@@ -312,6 +314,7 @@ final class Pass implements Host {
   }
 
   private Relation unknownRelation() {
-    return Relation.of(project().target(), "", "", Gap.PLACEHOLDER, Map.of("identifier", false));
+    return Relation.of(
+        project().target(), "", "", Placeholder.UNKNOWN, Map.of("identifier", false));
   }
 }

@@ -1,6 +1,6 @@
 package grainline.sources.dbt.render;
 
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -11,7 +11,7 @@ final class Placeholders {
       Pattern.compile(
           "(?is)(?:"
               + BLANK
-              + Gap.PLACEHOLDER
+              + Placeholder.UNKNOWN
               + "(?!\\w))++"
               + BLANK
               + "(?=with\\b|select\\b|(\\z))");
@@ -24,10 +24,11 @@ final class Placeholders {
     if (!leading.lookingAt()) {
       return sql;
     }
-    String blanked = leading.group().replace(Gap.PLACEHOLDER, " ".repeat(Gap.PLACEHOLDER.length()));
+    String blanked =
+        leading.group().replace(Placeholder.UNKNOWN, " ".repeat(Placeholder.UNKNOWN.length()));
     return blanked
         + (leading.group(1) == null
             ? sql.substring(leading.end())
-            : "\nselect " + Gap.PLACEHOLDER + " from " + Gap.PLACEHOLDER);
+            : "\nselect " + Placeholder.UNKNOWN + " from " + Placeholder.UNKNOWN);
   }
 }

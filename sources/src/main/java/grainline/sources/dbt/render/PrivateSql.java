@@ -1,5 +1,6 @@
 package grainline.sources.dbt.render;
 
+import grainline.core.Code;
 import grainline.core.Span;
 import grainline.jinja.library.Operations;
 import grainline.jinja.syntax.Evaluation;
@@ -11,7 +12,7 @@ import grainline.sql.SqlAnalyzer;
 import grainline.sql.parse.Places;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.Gap;
+import grainline.sql.text.Placeholder;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -50,7 +51,7 @@ final class PrivateSql {
             sql.symbols,
             symbol ->
                 pass.unknown(
-                    "private_value", Variables.whyWithheld(symbol), Variables.howToDeclare()));
+                    Code.PRIVATE_VALUE, Variables.whyWithheld(symbol), Variables.howToDeclare()));
     pass.lookups().watch(operations);
     return new Evaluation(pass, operations, sql::settle);
   }
@@ -110,11 +111,11 @@ final class PrivateSql {
 
   private String gap(String symbol) {
     pass.unknown(
-            "private_value",
+            Code.PRIVATE_VALUE,
             "a part of the SQL is the private value " + symbol,
             Variables.howToDeclare())
         .use();
-    return Gap.PLACEHOLDER;
+    return Placeholder.UNKNOWN;
   }
 
   /** The symbols that the SQL makes a part of the name of a table that it reads. */

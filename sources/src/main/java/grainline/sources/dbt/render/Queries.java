@@ -1,5 +1,6 @@
 package grainline.sources.dbt.render;
 
+import grainline.core.Code;
 import grainline.jinja.library.Members;
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.None;
@@ -69,6 +70,6 @@ final class Queries {
     }
     return table != null
         ? table
-        : pass.unknown("needs_query", "the SQL depends on the result of a query", MEND);
+        : pass.unknown(Code.NEEDS_QUERY, "the SQL depends on the result of a query", MEND);
   }
 }

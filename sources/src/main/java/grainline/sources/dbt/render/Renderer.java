@@ -1,9 +1,10 @@
 package grainline.sources.dbt.render;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Evidence;
 import grainline.core.Location;
-import grainline.core.Problem;
 import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
@@ -219,7 +220,7 @@ public final class Renderer {
       }
     } catch (JinjaException e) {
       inputs.note(
-          "template_error",
+          Code.TEMPLATE_ERROR,
           resource.location(),
           "the arguments of dbt.config are not all literals",
           "use literals, as dbt requires");
@@ -339,14 +340,14 @@ public final class Renderer {
     Digest unknownInputs = new Digest();
     String file = resource.location().file();
     List<Rendering.Query> queries = new ArrayList<>();
-    Map<String, Problem> problems = new LinkedHashMap<>();
+    Map<String, Diagnostic> problems = new LinkedHashMap<>();
     Map<String, Edge> edges = new LinkedHashMap<>();
     for (Pass.Mode mode : modes) {
       Pass pass = new Pass(this, resource, mode, lookups).steered(steering);
-      Problem failure = run(pass, queries);
+      Diagnostic failure = run(pass, queries);
       scripts.addAll(pass.scripts());
       unknownInputs.add(failure == null && pass.problems().isEmpty() ? "" : pass.unknownInputs());
-      for (Problem problem : pass.problems()) {
+      for (Diagnostic problem : pass.problems()) {
         problems.putIfAbsent(problem.message(), problem);
       }
       if (failure != null) {
@@ -401,7 +402,7 @@ public final class Renderer {
   }
 
   /** Adds the pass's query unless it repeats the first, or gives the reason that there is none. */
-  private @Nullable Problem run(Pass pass, List<Rendering.Query> queries) {
+  private @Nullable Diagnostic run(Pass pass, List<Rendering.Query> queries) {
     Resource resource = pass.resource();
     String file = resource.location().file();
     try {
@@ -418,17 +419,17 @@ public final class Renderer {
     } catch (JinjaException e) {
       String help =
           pass.problems().isEmpty() ? "fix the template" : pass.problems().iterator().next().help();
-      return new Problem(
+      return Diagnostic.problem(
           resource.id(),
-          "template_error",
+          Code.TEMPLATE_ERROR,
           new Location(file, e.line()),
           (queries.isEmpty() ? "" : "in the incremental run, ") + e.reason(),
           help);
     } catch (UncheckedIOException e) {
       pass.lookups().unrepeatable();
-      return new Problem(
+      return Diagnostic.problem(
           resource.id(),
-          "unreadable_file",
+          Code.UNREADABLE_FILE,
           resource.location(),
           "the file cannot be read",
           "check its permissions");

@@ -1,5 +1,6 @@
 package grainline.sources.dbt.render;
 
+import grainline.core.Code;
 import grainline.core.Digest;
 import grainline.jinja.syntax.Block;
 import grainline.jinja.syntax.Forks;
@@ -109,7 +110,7 @@ public final class Steering {
       case LOOP ->
           unknown || Values.isTrue(value) || choice.equals("false")
               ? value
-              : List.of(pass.unknown("missing_var", fork.text() + " is empty here", "set it"));
+              : List.of(pass.unknown(Code.MISSING_VAR, fork.text() + " is empty here", "set it"));
     };
   }
 

@@ -1,0 +1,128 @@
+package grainline.core;
+
+import java.util.Locale;
+
+/** What a diagnostic is about. Scripts and baselines match on the labels, so those are stable. */
+public enum Code {
+  // Findings of a change. The first five are also the kinds of all such findings.
+  FAN_OUT,
+  GRAIN_CHANGE,
+  POPULATION_CHANGE,
+  DEFINITION_CHANGE,
+  BROKEN_REFERENCE,
+  BRANCH_CHANGE,
+  BROKEN_BRANCH,
+  BROKEN_CONTRACT,
+  BROKEN_KEY,
+  BUILD_CHANGE,
+  CANNOT_TELL,
+  DELETED_MODEL,
+  METRIC_CHANGE,
+  METRIC_REMOVED,
+  MOVED_TABLE,
+  NEEDS_FULL_REFRESH,
+  PIN,
+  SIGNATURE_CHANGE,
+
+  // Findings in one statement.
+  ABSENT_VALUE,
+  CHASM_TRAP,
+  LEFT_JOIN_UNDONE,
+  NOT_CHECKED,
+  PARTIAL_PERIOD,
+  REPEATED_MEASURE,
+
+  // SQL that is wrong or not understood.
+  DYNAMIC_COLUMNS,
+  INVALID_SQL,
+  NOT_ANALYZED,
+  NO_COLUMN_LINEAGE,
+  SCRIPT_VARIABLE,
+  SQL_SYNTAX,
+  SYNTAX_ERROR,
+  TOO_DEEP,
+  UNKNOWN_COLUMN,
+  UNKNOWN_TABLE,
+  UNRENDERED_PART,
+  UNSUPPORTED_SQL,
+
+  // dbt projects and their templates.
+  BROKEN_ARTIFACT,
+  BROKEN_SEED,
+  BROKEN_VARS,
+  BROKEN_YAML,
+  CYCLE,
+  DUPLICATE_KEY,
+  DUPLICATE_NAME,
+  FAILED_TEST,
+  INVALID_CONFIG,
+  MISSING_ENV_VAR,
+  MISSING_MACRO,
+  MISSING_PACKAGE,
+  MISSING_REF,
+  MISSING_VAR,
+  NEEDS_COLUMNS,
+  NEEDS_GRAPH,
+  NEEDS_QUERY,
+  NO_SQL,
+  OLD_MANIFEST,
+  PRIVATE_VALUE,
+  PYTHON_MODEL,
+  SEED_NOT_FOR_DBT,
+  TEMPLATE_ERROR,
+  UNKNOWN_ADAPTER,
+  UNKNOWN_TARGET,
+  UNNAMED_RELATION,
+  UNREADABLE_FILE,
+  UNREAD_DEPENDENCY,
+  UNRENDERED_VALUE,
+
+  // BI tools, metrics and pipelines.
+  BAD_PIPELINE,
+  CONTRADICTED_GRAIN,
+  PARTIAL_DASHBOARDS,
+  UNKNOWN_DASHBOARDS,
+  UNKNOWN_FIELD,
+  UNKNOWN_QUERY,
+  UNKNOWN_SELECTION,
+  UNREAD_METRIC,
+  UNRESOLVED_REFERENCE,
+  UNSUPPORTED_FILE,
+  UNSUPPORTED_STEP,
+
+  // Documents and code.
+  BROKEN_ANCHOR,
+  BROKEN_LINK,
+  CODE_SYNTAX,
+  COMPILER_FILE_IGNORED,
+  DAMAGED_DOCUMENT,
+  ENCRYPTED_DOCUMENT,
+  OVERSIZED_DOCUMENT,
+  PARTLY_SCANNED_DOCUMENT,
+  SCANNED_DOCUMENT,
+  UNKNOWN_RECEIVER,
+
+  // The workspace and the warehouse.
+  BAD_CONFIGURATION,
+  CONTRADICTED_BY_DATA,
+  INTERNAL_ERROR,
+  MISSING_ROOT,
+  OUTSIDE_WORKSPACE,
+  RUNS_NOT_KEPT,
+  STORE_SET_ASIDE,
+  UNREADABLE,
+  WAREHOUSE_UNREAD;
+
+  public String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  public static Code named(String label) {
+    return valueOf(label.toUpperCase(Locale.ROOT));
+  }
+
+  @Override
+  public String toString() {
+    return label();
+  }
+}
