@@ -251,7 +251,7 @@ public final class Findings {
 
   /** Of the edits that reach a node, those to blame: a change of grain alone explains a fan-out. */
   private Set<String> roots(Change change, Code kind) {
-    Set<String> grainChangers = kind.equals("fan_out") ? grainChangers(change) : Set.of();
+    Set<String> grainChangers = kind == Code.FAN_OUT ? grainChangers(change) : Set.of();
     return grainChangers.isEmpty() ? change.roots : grainChangers;
   }
 

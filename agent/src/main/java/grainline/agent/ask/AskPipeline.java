@@ -43,11 +43,11 @@ final class AskPipeline {
   private static final Review UNREVIEWED = new Review(null, List.of(), List.of(), List.of());
 
   /** The rules whose messages quote what a profile saw. */
-  private static final Map<String, String> WITHOUT_VALUES =
+  private static final Map<Code, String> WITHOUT_VALUES =
       Map.of(
-          "absent_value",
+          Code.ABSENT_VALUE,
           "the column never holds that value",
-          "partial_period",
+          Code.PARTIAL_PERIOD,
           "the data covers only part of that period");
 
   private final Question question;
@@ -247,7 +247,7 @@ final class AskPipeline {
   }
 
   private String told(Diagnostic finding) {
-    String plain = settings.dataValues() ? null : WITHOUT_VALUES.get(finding.code().label());
+    String plain = settings.dataValues() ? null : WITHOUT_VALUES.get(finding.code());
     return "- line "
         + finding.line()
         + ": "

@@ -44,8 +44,11 @@ final class SiteWriter {
   private static final int ASSETS_PER_FILE = 2;
 
   /** The problems and findings that may quote a value from the warehouse. */
-  private static final Set<Object> QUOTING =
-      Set.of(Code.CONTRADICTED_BY_DATA, "absent_value", "partial_period");
+  private static final Set<String> QUOTING =
+      Set.of(
+          Code.CONTRADICTED_BY_DATA.label(),
+          Code.ABSENT_VALUE.label(),
+          Code.PARTIAL_PERIOD.label());
 
   private final Context context;
   private final Map<String, Tool<?, ?>> tools = new HashMap<>();

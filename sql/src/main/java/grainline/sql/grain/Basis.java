@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What a fact rests on: its weakest premise's certainty, and the premises worth telling.
+ * What a fact rests on: its weakest premise's strength, and the premises worth telling.
  *
  * @param mayFail the rows may break a premise with nothing to stop them, as under a test that warns
  * @param made a premise is the query's own doing, and so holds only among the rows of one run

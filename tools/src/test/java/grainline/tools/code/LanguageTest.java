@@ -216,7 +216,7 @@ class LanguageTest {
         .singleElement()
         .satisfies(
             finding -> {
-              assertThat(finding.kind()).isEqualTo("broken_reference");
+              assertThat(finding.kind().label()).isEqualTo("broken_reference");
               assertThat(line(finding.file(), finding.line())).contains("pick(cart).weigh()");
             });
   }
@@ -233,7 +233,7 @@ class LanguageTest {
         .singleElement()
         .satisfies(
             finding -> {
-              assertThat(finding.kind()).isEqualTo("definition_change");
+              assertThat(finding.kind().label()).isEqualTo("definition_change");
               assertThat(finding.reaches()).extracting(LanguageTest::last).containsExactly("load");
             });
   }

@@ -87,7 +87,7 @@ class LineageToolTest {
     shop.model("stg_orders", "select (( from {{ ref('base_orders') }}");
     Trace trace = shop.run(new LineageTool(), "name", "revenue.revenue", "direction", "up");
     assertThat(trace.unknown())
-        .extracting(Doubt::name, Doubt::code)
+        .extracting(Doubt::name, doubt -> doubt.code().label())
         .containsExactly(tuple("stg_orders", "syntax_error"));
     assertThat(trace.upstream().edges()).anyMatch(link -> link.kind() == EdgeKind.UNKNOWN);
   }
