@@ -10,6 +10,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.grainline</groupId>
+      <artifactId>grainline-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
       <scope>test</scope>

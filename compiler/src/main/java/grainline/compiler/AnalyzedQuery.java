@@ -53,7 +53,7 @@ public final class AnalyzedQuery {
 
   /** Values that together decide the query and its analysis, and are far smaller than those. */
   public List<Object> determinants() {
-    return List.of(key, summary.lookups(), query.file(), query.offsets(), query.lines());
+    return List.of(key, summary.lookups(), query.file(), query.map());
   }
 
   /** Whether the analysis came from the cache. */

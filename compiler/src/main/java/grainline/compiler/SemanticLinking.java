@@ -89,7 +89,7 @@ public final class SemanticLinking {
       Rendering sql =
           new Rendering(
               List.of(
-                  Rendering.Query.verbatim(
+                  Rendering.Query.fromLine(
                       rows.sql(), rows.location().file(), rows.location().line())),
               List.of(),
               List.of(),

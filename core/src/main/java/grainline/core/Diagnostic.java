@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * only a span, and the compiler then places it in the file as it is written.
  *
  * @param kind the family that scripts match on, such as {@code fan_out}
- * @param span where it is in the analyzed SQL, or {@link Span#NONE}
+ * @param span where it is in the analyzed SQL or, once it is placed, in {@code source}
  * @param node the id of the node whose answers it taints, or ""
  * @param name the model that it is in, or null
  * @param source the text of the line, or null if it is not at hand

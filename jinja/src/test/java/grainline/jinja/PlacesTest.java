@@ -3,17 +3,17 @@ package grainline.jinja;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import grainline.core.SourceMap;
+import grainline.core.Span;
 import grainline.jinja.syntax.Rendered;
 import grainline.jinja.value.JinjaException;
-import java.util.Collections;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PlacesTest {
   private static int lineOf(String word, Rendered rendered) {
-    int found = Collections.binarySearch(rendered.offsets(), rendered.text().indexOf(word));
-    return rendered.lines().get(found >= 0 ? found : -found - 2);
+    return rendered.map().line(rendered.text().indexOf(word));
   }
 
   @Test
@@ -24,6 +24,22 @@ class PlacesTest {
             "{% macro long() %}a\nb\nmade{% endmacro %}", Map.of());
     assertThat(Stream.of("item1", "item2", "made", "last").map(word -> lineOf(word, rendered)))
         .containsExactly(5, 5, 7, 8);
+  }
+
+  @Test
+  void outputMapsToOffsetsAndKnowsWhatIsVerbatim() {
+    String source =
+        "{# a #}select {%- for i in [1, 2] %} total_{{- i -}} ,{% endfor %} {% raw %}{{x}}{% endraw %}{% filter upper %}a{% endfilter %}";
+    Rendered rendered = Templates.render(source, "", Map.of());
+    assertThat(rendered.text()).isEqualTo("select total_1, total_2, {{x}}A");
+    SourceMap map = rendered.map();
+    assertThat(map.verbatim(new Span(0, 6)).orElseThrow().of(source)).isEqualTo("select");
+    assertThat(map.verbatim(new Span(16, 21))).isEqualTo(map.verbatim(new Span(7, 12))).isPresent();
+    assertThat(map.verbatim(new Span(16, 23))).isEmpty();
+    assertThat(map.origin(new Span(16, 23)).orElseThrow().of(source)).isEqualTo("total_{{- i -}}");
+    assertThat(map.verbatim(new Span(25, 30)).orElseThrow().of(source)).isEqualTo("{{x}}");
+    assertThat(map.origin(new Span(30, 31)).orElseThrow().of(source))
+        .startsWith("{% filter upper %}a{% endfilter");
   }
 
   @Test

@@ -2,10 +2,10 @@ package grainline.sources;
 
 import grainline.core.Diagnostic;
 import grainline.core.Location;
+import grainline.core.SourceMap;
+import grainline.core.Span;
 import grainline.graph.Edge;
 import grainline.sql.schema.Table;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
 /**
@@ -40,28 +40,23 @@ public record Rendering(
     return new Rendering(sql, added, found, edges, scripts, unknownInputs);
   }
 
-  /**
-   * Rendered text, and the way back to the file as written.
-   *
-   * @param offsets ascending positions in {@code sql}, from 0, at which the source line changes
-   * @param lines the source line from each of those positions on
-   */
-  public record Query(String sql, String file, List<Integer> offsets, List<Integer> lines) {
-    /** Text that stands in a file as it is, from this line on. */
-    public static Query verbatim(String sql, String file, int line) {
-      List<Integer> offsets = new ArrayList<>(List.of(0));
-      List<Integer> lines = new ArrayList<>(List.of(line));
-      for (int end = sql.indexOf('\n'); end >= 0; end = sql.indexOf('\n', end + 1)) {
-        offsets.add(end + 1);
-        lines.add(lines.getLast() + 1);
-      }
-      return new Query(sql, file, offsets, lines);
+  /** Rendered text, and the way back to the file as written. */
+  public record Query(String sql, String file, SourceMap map) {
+    /** Text whose lines are those of a file, from this one on. */
+    public static Query fromLine(String sql, String file, int line) {
+      return new Query(sql, file, SourceMap.fromLine(sql, line));
     }
 
     public Location locate(int offset) {
-      int found = Collections.binarySearch(offsets, offset);
-      int index = found >= 0 ? found : -found - 2;
-      return new Location(file, index < 0 ? 1 : lines.get(index));
+      return new Location(file, map.line(offset));
+    }
+
+    /** The same with other text in place of a span. */
+    public Query replaced(Span span, String text) {
+      return new Query(
+          sql.substring(0, span.start()) + text + sql.substring(span.end()),
+          file,
+          map.replaced(span, text.length()));
     }
   }
 }

@@ -104,13 +104,17 @@ final class Lexer {
       } else {
         tokens.add(
             new Token(
-                kind == '{' ? Token.Kind.PRINT : Token.Kind.TAG, kind == '{' ? "{{" : "{%", line));
+                kind == '{' ? Token.Kind.PRINT : Token.Kind.TAG,
+                kind == '{' ? "{{" : "{%",
+                line,
+                start,
+                start + 2));
         at = start + (isSign(source, start + 2) ? 3 : 2);
         inside(kind == '{' ? "}}" : "%}");
       }
     }
     text(source.length());
-    tokens.add(new Token(Token.Kind.END, "", line));
+    tokens.add(new Token(Token.Kind.END, "", line, at, at));
   }
 
   private void text(int tagStart) {
@@ -119,7 +123,7 @@ final class Lexer {
       end--;
     }
     if (end > at) {
-      tokens.add(new Token(Token.Kind.TEXT, source.substring(at, end), line));
+      tokens.add(new Token(Token.Kind.TEXT, source.substring(at, end), line, at, end));
     }
     advance(tagStart);
   }
@@ -147,7 +151,7 @@ final class Lexer {
       char c = source.charAt(at);
       int sign = c == '-' || (c == '+' && close.equals("%}")) ? 1 : 0;
       if (braces <= 0 && source.startsWith(close, at + sign)) {
-        tokens.add(new Token(Token.Kind.CLOSE, close, line));
+        tokens.add(new Token(Token.Kind.CLOSE, close, line, at, at + sign + 2));
         leaveTag(at + sign + 2);
         return;
       }

@@ -1,14 +1,17 @@
 package grainline.jinja.syntax;
 
+import grainline.core.SourceMap;
+import grainline.core.Span;
 import grainline.jinja.value.Budget;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Collects output, and for the template itself the source line of each part. */
+/** Collects output, and for the template itself where each part is written. */
 final class Sink {
   private final StringBuilder text = new StringBuilder();
   private final List<Integer> offsets = new ArrayList<>();
   private final List<Integer> lines = new ArrayList<>();
+  private final List<SourceMap.Piece> pieces = new ArrayList<>();
   private final boolean mapped;
   private final Budget budget;
 
@@ -18,9 +21,9 @@ final class Sink {
   }
 
   /** Adds the template's own text, whose lines are source lines. */
-  void literal(String piece, int firstLine) {
+  void literal(String piece, int firstLine, int offset) {
     int start = text.length();
-    computed(piece, firstLine);
+    add(piece, firstLine, new Span(offset, offset + piece.length()), true);
     int line = firstLine;
     for (int at = mapped ? piece.indexOf('\n') : -1;
         at >= 0 && at + 1 < piece.length();
@@ -29,10 +32,17 @@ final class Sink {
     }
   }
 
-  /** Adds text that all comes from one line. */
-  void computed(String piece, int line) {
+  /** Adds what a tag prints. */
+  void computed(String piece, int line, Span tag) {
+    add(piece, line, tag, false);
+  }
+
+  private void add(String piece, int line, Span written, boolean verbatim) {
     if (mapped && !piece.isEmpty()) {
       mark(text.length(), line);
+      budget.spend(4);
+      pieces.add(
+          new SourceMap.Piece(new Span(0, piece.length()).moved(text.length()), written, verbatim));
     }
     Budget.checkText((long) text.length() + piece.length());
     budget.spend(piece.length() >> 4);
@@ -52,6 +62,6 @@ final class Sink {
   }
 
   Rendered rendered() {
-    return new Rendered(text(), offsets, lines);
+    return new Rendered(text(), new SourceMap(offsets, lines, pieces));
   }
 }

@@ -1,5 +1,6 @@
 package grainline.jinja.syntax;
 
+import grainline.core.Span;
 import grainline.jinja.library.Namespace;
 import grainline.jinja.value.JinjaException;
 import grainline.jinja.value.Printer;
@@ -55,19 +56,23 @@ interface Statement {
     }
   }
 
-  record Text(String text, int line) implements Statement {
+  record Text(String text, int line, int offset) implements Statement {
     @Override
     public Flow run(Frame frame, Sink out) {
-      out.literal(text, line);
+      out.literal(text, line, offset);
       return Flow.NEXT;
     }
   }
 
-  record Print(Expression value, int line) implements Statement {
+  record Print(Expression value, int line, Span tag) implements Statement {
+    Print(Expression value, int line) {
+      this(value, line, Span.NONE);
+    }
+
     @Override
     public Flow run(Frame frame, Sink out) {
       frame.at(line);
-      out.computed(Printer.text(value.evaluate(frame)), line);
+      out.computed(Printer.text(value.evaluate(frame)), line, tag);
       return Flow.NEXT;
     }
   }

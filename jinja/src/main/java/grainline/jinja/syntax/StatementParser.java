@@ -34,10 +34,11 @@ final class StatementParser {
     while (true) {
       Token token = tokens.next();
       if (token.kind() == Token.Kind.TEXT) {
-        body.add(new Statement.Text(token.text(), token.line()));
+        body.add(new Statement.Text(token.text(), token.line(), token.start()));
       } else if (token.kind() == Token.Kind.PRINT) {
-        body.add(new Statement.Print(expressions.tuple(true), token.line()));
+        Expression value = expressions.tuple(true);
         tokens.close();
+        body.add(new Statement.Print(value, token.line(), tokens.since(token)));
       } else if (token.kind() == Token.Kind.END) {
         if (open.isEmpty()) {
           break;
@@ -46,8 +47,12 @@ final class StatementParser {
       } else if (ends(open)) {
         break;
       } else {
-        body.add(statement(tokens.name(), token.line()));
+        Statement made = statement(tokens.name(), token.line());
         tokens.close();
+        body.add(
+            made instanceof Statement.Print block
+                ? new Statement.Print(block.value(), block.line(), tokens.since(token))
+                : made);
       }
     }
     tokens.leave();

@@ -3,12 +3,9 @@ package grainline.jinja.syntax;
 /**
  * A piece of a template. For a string, {@code text} is its value.
  *
- * @param start its offset in the source, which with {@code end} is given only inside a tag
+ * @param start its offset in the source
  */
 record Token(Token.Kind kind, String text, int line, int start, int end) {
-  Token(Token.Kind kind, String text, int line) {
-    this(kind, text, line, 0, 0);
-  }
 
   enum Kind {
     TEXT,

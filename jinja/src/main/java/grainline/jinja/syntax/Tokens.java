@@ -1,5 +1,6 @@
 package grainline.jinja.syntax;
 
+import grainline.core.Span;
 import grainline.jinja.value.Budget;
 import grainline.jinja.value.JinjaException;
 import java.util.List;
@@ -20,6 +21,11 @@ final class Tokens {
 
   Token peek() {
     return tokens.get(at);
+  }
+
+  /** The source from a token to the last one that was taken. */
+  Span since(Token first) {
+    return new Span(first.start(), tokens.get(at - 1).end());
   }
 
   Token peekSecond() {

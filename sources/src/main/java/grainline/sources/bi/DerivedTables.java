@@ -37,7 +37,7 @@ public final class DerivedTables {
       Location at,
       Collection<String> reads) {
     List<Rendering.Query> queries =
-        branches.stream().map(sql -> Rendering.Query.verbatim(sql, at.file(), at.line())).toList();
+        branches.stream().map(sql -> Rendering.Query.fromLine(sql, at.file(), at.line())).toList();
     List<Diagnostic> problems =
         branches.stream().anyMatch(sql -> sql.contains(Placeholder.UNKNOWN))
             ? List.of(

@@ -3,6 +3,7 @@ package grainline.sources.dbt;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Location;
+import grainline.core.SourceMap;
 import grainline.io.yaml.Yaml;
 import grainline.jinja.value.Printer;
 import grainline.sources.Body;
@@ -105,7 +106,7 @@ record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeat
     String sql = compiled();
     if (!sql.isBlank()) {
       return new Rendering(
-          List.of(new Rendering.Query(sql, location.file(), List.of(0), List.of(location.line()))),
+          List.of(new Rendering.Query(sql, location.file(), SourceMap.atLine(location.line()))),
           List.of(),
           List.of(),
           List.of());

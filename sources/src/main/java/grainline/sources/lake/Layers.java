@@ -1,6 +1,7 @@
 package grainline.sources.lake;
 
 import grainline.core.Location;
+import grainline.core.SourceMap;
 import grainline.core.Strength;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
@@ -257,7 +258,7 @@ public final class Layers {
     }
 
     Rendering.Query query() {
-      return new Rendering.Query(sql.toString(), file, offsets, lines);
+      return new Rendering.Query(sql.toString(), file, SourceMap.ofLines(offsets, lines));
     }
   }
 }

@@ -5,6 +5,7 @@ import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
 import grainline.core.Owner;
+import grainline.core.SourceMap;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.io.snapshot.Snapshot;
@@ -69,8 +70,7 @@ public final class QueryLogSource implements Source {
             List.of(
                 new Node.Attribute("runs", Long.toString(query.runs())),
                 new Node.Attribute("log", query.origin())));
-    Rendering.Query text =
-        new Rendering.Query(query.sql(), QueryLog.FILE, List.of(0), List.of(line));
+    Rendering.Query text = new Rendering.Query(query.sql(), QueryLog.FILE, SourceMap.atLine(line));
     Rendering rendering = new Rendering(List.of(text), List.of(), List.of(), List.of());
     return new Definition(
         node,

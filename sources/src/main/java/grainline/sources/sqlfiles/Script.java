@@ -3,7 +3,9 @@ package grainline.sources.sqlfiles;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Location;
+import grainline.core.SourceMap;
 import grainline.sources.Definition;
+import grainline.sources.Rendering;
 import grainline.sources.snowflake.SemanticViews;
 import grainline.sql.parse.SqlParser;
 import grainline.sql.syntax.Name;
@@ -37,10 +39,15 @@ record Script(String file, Dialect dialect, List<Script.Step> steps, List<Diagno
       List<String> name,
       boolean temporary,
       int line,
+      int offset,
       String sql,
       String comment,
       List<Definition.Column> columns,
-      List<Statement.Rule> rules) {}
+      List<Statement.Rule> rules) {
+    Rendering.Query query(String file) {
+      return new Rendering.Query(sql, file, SourceMap.verbatim(sql, line, offset));
+    }
+  }
 
   static Script read(String file, String text, @Nullable Dialect given) {
     Script best = null;
@@ -95,16 +102,19 @@ record Script(String file, Dialect dialect, List<Script.Step> steps, List<Diagno
     }
 
     private void add(Statement statement) {
-      int at = line(statement.span().start());
+      int offset = statement.span().start();
+      int at = line(offset);
       String sql = statement.span().of(text);
       if (SemanticViews.isDefinition(sql)) {
         steps.add(
-            new Step(Kind.SEMANTIC_VIEW, List.of(), false, at, sql, "", List.of(), List.of()));
+            new Step(
+                Kind.SEMANTIC_VIEW, List.of(), false, at, offset, sql, "", List.of(), List.of()));
         return;
       }
       switch (statement) {
         case Statement.Read read ->
-            steps.add(new Step(Kind.QUERY, List.of(), false, at, sql, "", List.of(), List.of()));
+            steps.add(
+                new Step(Kind.QUERY, List.of(), false, at, offset, sql, "", List.of(), List.of()));
         case Statement.Create create -> {
           boolean reads = create.query() != null || !create.like().isEmpty();
           boolean temporary = create.temporary() || create.name().getLast().text().startsWith("#");
@@ -114,6 +124,7 @@ record Script(String file, Dialect dialect, List<Script.Step> steps, List<Diagno
                   temporary ? Name.table(create.name()).parts() : name(create.name()),
                   temporary,
                   at,
+                  offset,
                   reads ? sql : "",
                   create.comment(),
                   columns(create.columns()),
@@ -126,6 +137,7 @@ record Script(String file, Dialect dialect, List<Script.Step> steps, List<Diagno
                     name(alter.name()),
                     false,
                     at,
+                    offset,
                     "",
                     "",
                     columns(alter.columns()),
@@ -138,6 +150,7 @@ record Script(String file, Dialect dialect, List<Script.Step> steps, List<Diagno
                     name(insert.table()),
                     false,
                     at,
+                    offset,
                     insert.query() instanceof Query.Values ? "" : sql,
                     "",
                     List.of(),
@@ -145,7 +158,15 @@ record Script(String file, Dialect dialect, List<Script.Step> steps, List<Diagno
         case Statement.Change change ->
             steps.add(
                 new Step(
-                    Kind.CHANGE, name(change.table()), false, at, sql, "", List.of(), List.of()));
+                    Kind.CHANGE,
+                    name(change.table()),
+                    false,
+                    at,
+                    offset,
+                    sql,
+                    "",
+                    List.of(),
+                    List.of()));
         case Statement.Use use ->
             schema = use.database() ? List.of() : Name.table(use.name()).parts();
         case Statement.Other other -> {

@@ -9,7 +9,6 @@ import grainline.io.snapshot.Snapshot;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;
-import grainline.sources.Rendering;
 import grainline.sources.Settings;
 import grainline.sources.Source;
 import grainline.sources.snowflake.SemanticViews;
@@ -76,7 +75,7 @@ public final class SqlFilesSource implements Source {
     for (Script script : scripts) {
       for (Step step : script.steps()) {
         if (step.kind() == Kind.SEMANTIC_VIEW) {
-          views.add(Rendering.Query.verbatim(step.sql(), script.file(), step.line()));
+          views.add(step.query(script.file()));
         }
       }
     }

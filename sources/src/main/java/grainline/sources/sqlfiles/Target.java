@@ -65,7 +65,7 @@ final class Target {
       }
       changed |= step.kind() == Kind.CHANGE || (!queries.isEmpty() && !step.sql().isEmpty());
       if (!step.sql().isEmpty()) {
-        queries.add(Rendering.Query.verbatim(step.sql(), part.script().file(), step.line()));
+        queries.add(step.query(part.script().file()));
         for (Target temporary : temporaries.getOrDefault(part.script().file(), List.of())) {
           if (!temporary.id.equals(id)
               && temporary.parts.getFirst().step().line() <= step.line()

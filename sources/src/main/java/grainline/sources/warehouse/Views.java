@@ -1,6 +1,7 @@
 package grainline.sources.warehouse;
 
 import grainline.core.Location;
+import grainline.core.SourceMap;
 import grainline.sources.Body;
 import grainline.sources.Rendering;
 import grainline.sql.parse.SqlParser;
@@ -54,7 +55,7 @@ final class Views {
   }
 
   static Body body(String query, Location location) {
-    Rendering.Query text = new Rendering.Query(query, location.file(), List.of(0), List.of(1));
+    Rendering.Query text = new Rendering.Query(query, location.file(), SourceMap.atLine(1));
     return upstream -> new Rendering(List.of(text), List.of(), List.of(), List.of());
   }
 }

@@ -50,7 +50,8 @@ public final class DiagnosticText {
   private static void excerpt(Diagnostic found, String whole, Text.Style style, Text out) {
     String text = whole.replace('\t', ' ').strip();
     String part = found.marked() == null ? text : found.marked().replace('\t', ' ');
-    int start = Math.max(0, text.indexOf(part));
+    int indent = whole.length() - whole.stripLeading().length();
+    int start = Math.max(0, text.indexOf(part, found.span().start() - indent));
     int from = text.length() <= WIDTH ? 0 : Math.max(0, start - WIDTH / 4);
     String shown = text.substring(from, Math.min(text.length(), from + WIDTH));
     String gutter = " ".repeat(String.valueOf(found.line()).length() + 2) + "|";

@@ -119,8 +119,7 @@ final class Review {
     }
     for (AnalyzedQuery analyzed : draft.queries().reversed()) {
       Rendering.Query query =
-          new Rendering.Query(
-              analyzed.query().sql(), file, analyzed.query().offsets(), analyzed.query().lines());
+          new Rendering.Query(analyzed.query().sql(), file, analyzed.query().map());
       analyzed.analysis().ifPresent(analysis -> add(analysis, query, text, null, true));
     }
     reading = reading.builtAs(draft.table());

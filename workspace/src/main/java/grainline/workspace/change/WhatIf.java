@@ -8,6 +8,7 @@ import grainline.core.Address;
 import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Severity;
+import grainline.core.Span;
 import grainline.core.UsageException;
 import grainline.diff.Comparison;
 import grainline.diff.Findings;
@@ -238,7 +239,7 @@ public final class WhatIf {
     Rendering listed =
         new Rendering(
             List.of(
-                Rendering.Query.verbatim(
+                Rendering.Query.fromLine(
                     "select " + columns + " from present_rows", at.file(), at.line())),
             List.of(),
             List.of(),
@@ -269,11 +270,8 @@ public final class WhatIf {
   }
 
   private static Rendering.Query around(Rendering.Query query, String start, String end) {
-    return new Rendering.Query(
-        start + query.sql().replaceFirst(";\\s*$", "") + end,
-        query.file(),
-        query.offsets().stream().map(offset -> offset == 0 ? 0 : offset + start.length()).toList(),
-        query.lines());
+    int length = query.sql().replaceFirst(";\\s*$", "").length();
+    return query.replaced(new Span(length, query.sql().length()), end).replaced(Span.NONE, start);
   }
 
   /** A source with one of its definitions altered. */

@@ -6,6 +6,7 @@ import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Phrases;
+import grainline.core.SourceMap;
 import grainline.core.UsageException;
 import grainline.diff.Silencing;
 import grainline.sources.Rendering;
@@ -34,7 +35,7 @@ public final class Statements {
 
   /** The text as if it were a file of this name. */
   public static Rendering.Query text(String sql, String file) {
-    return Rendering.Query.verbatim(sql, file, 1);
+    return new Rendering.Query(sql, file, SourceMap.verbatim(sql, 1, 0));
   }
 
   /**

@@ -3,7 +3,6 @@ package grainline.compiler.semantic.sql;
 import grainline.compiler.semantic.Layer;
 import grainline.compiler.semantic.Refused;
 import grainline.core.Evidence;
-import grainline.core.Span;
 import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
@@ -19,8 +18,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
@@ -91,8 +88,7 @@ public final class ViewQueries {
           throw new Refused("only metrics by dimensions are compiled");
         }
         query =
-            replaced(
-                query,
+            query.replaced(
                 call.span(),
                 "("
                     + MetricSql.compile(layer, metrics, call.dimensions(), call.conditions(), false)
@@ -117,21 +113,5 @@ public final class ViewQueries {
       throw new Refused(name + " is not one metric of the view");
     }
     return found.getFirst();
-  }
-
-  private static Rendering.Query replaced(Rendering.Query query, Span span, String text) {
-    SortedMap<Integer, Integer> lines = new TreeMap<>();
-    int shift = span.start() + text.length() - span.end();
-    for (int i = 0; i < query.offsets().size(); i++) {
-      int offset = query.offsets().get(i);
-      lines.put(
-          offset <= span.start() ? offset : Math.max(offset, span.end()) + shift,
-          query.lines().get(i));
-    }
-    return new Rendering.Query(
-        query.sql().substring(0, span.start()) + text + query.sql().substring(span.end()),
-        query.file(),
-        List.copyOf(lines.keySet()),
-        List.copyOf(lines.values()));
   }
 }

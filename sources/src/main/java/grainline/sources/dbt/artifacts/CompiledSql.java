@@ -1,6 +1,7 @@
 package grainline.sources.dbt.artifacts;
 
 import grainline.core.Location;
+import grainline.core.SourceMap;
 import grainline.io.yaml.Yaml;
 import grainline.sources.Rendering;
 import java.util.ArrayList;
@@ -71,7 +72,7 @@ public final class CompiledSql {
       }
       offset += line.length() + 1;
     }
-    return new Rendering.Query(sql, start.file(), offsets, lines);
+    return new Rendering.Query(sql, start.file(), SourceMap.ofLines(offsets, lines));
   }
 
   /** The first line that is this text, or that starts as it does and goes on with Jinja; or -1. */

@@ -89,6 +89,11 @@ final class Pass implements Host {
         : steering.rewrite(entry.macro());
   }
 
+  /** Whether its templates are rewritten to take other branches. */
+  boolean isSteered() {
+    return steering != null;
+  }
+
   Template template(String code, int line) {
     return Template.parse(steering == null ? code : steering.rewrite(code), line);
   }

@@ -1,6 +1,7 @@
 package grainline.sources.dbt.render;
 
 import grainline.core.Code;
+import grainline.core.SourceMap;
 import grainline.core.Span;
 import grainline.jinja.library.Operations;
 import grainline.jinja.syntax.Evaluation;
@@ -14,7 +15,6 @@ import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Placeholder;
 import grainline.sql.text.SqlException;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -66,7 +66,7 @@ final class PrivateSql {
     Places places = new Places(sql, dialect);
     Set<String> naming = inTableNames(sql, found, places);
     StringBuilder out = new StringBuilder();
-    List<Integer> offsets = new ArrayList<>(rendered.offsets());
+    SourceMap map = rendered.map();
     int done = 0;
     for (MatchResult symbol : found) {
       Places.Place place = places.of(new Span(symbol.start(), symbol.end()));
@@ -75,15 +75,11 @@ final class PrivateSql {
       // After a bracket or a colon, a parameter's own colon would read as a slice or a cast.
       boolean crowded = symbol.start() > 0 && "[:".indexOf(sql.charAt(symbol.start() - 1)) >= 0;
       text = crowded && text.startsWith(":") ? "(" + text + ")" : text;
+      map = map.replaced(new Span(0, symbol.group().length()).moved(out.length()), text.length());
       out.append(text);
       done = symbol.end();
-      for (int i = 0; i < offsets.size(); i++) {
-        if (rendered.offsets().get(i) >= done) {
-          offsets.set(i, offsets.get(i) + text.length() - symbol.group().length());
-        }
-      }
     }
-    return new Rendered(out.append(sql, done, sql.length()).toString(), offsets, rendered.lines());
+    return new Rendered(out.append(sql, done, sql.length()).toString(), map);
   }
 
   private String written(String symbol, Places.Place place, boolean namesTable) {

@@ -5,6 +5,7 @@ import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Evidence;
 import grainline.core.Location;
+import grainline.core.SourceMap;
 import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
@@ -100,6 +101,16 @@ public final class Renderer {
   public String code(Resource resource) {
     String inline = resource.inlineCode();
     return inline != null ? inline : inputs.snapshot().text(resource.location().file());
+  }
+
+  /** Where a pass's template starts in its file, or -1 if the file does not hold it as it is. */
+  private int offset(Pass pass) {
+    String inline = pass.resource().inlineCode();
+    if (pass.isSteered() || inline == null) {
+      return pass.isSteered() ? -1 : 0;
+    }
+    String text = inputs.snapshot().text(pass.resource().location().file());
+    return text.indexOf(inline) == text.lastIndexOf(inline) ? text.indexOf(inline) : -1;
   }
 
   private Template template(Pass pass) {
@@ -411,9 +422,12 @@ public final class Renderer {
           pass.problems().isEmpty() ? rendered.text() : Placeholders.readable(rendered.text());
       if (queries.isEmpty() || !queries.getFirst().sql().equals(sql)) {
         queries.add(
-            file.endsWith(".json")
-                ? new Rendering.Query(sql, file, List.of(0), List.of(resource.location().line()))
-                : new Rendering.Query(sql, file, rendered.offsets(), rendered.lines()));
+            new Rendering.Query(
+                sql,
+                file,
+                file.endsWith(".json")
+                    ? SourceMap.atLine(resource.location().line())
+                    : rendered.map().startingAt(sql.equals(rendered.text()) ? offset(pass) : -1)));
       }
       return null;
     } catch (JinjaException e) {
