@@ -7,6 +7,7 @@ import grainline.sources.Rendering;
 import grainline.sources.sqlfiles.SqlFilesSource;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
+import grainline.sql.type.DataTypes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +22,9 @@ final class TableOf {
   static Table listed(Definition definition) {
     Map<String, Table.Column> columns = new LinkedHashMap<>();
     for (Definition.Column column : definition.columns()) {
-      columns.putIfAbsent(column.name(), new Table.Column(column.name(), column.type()));
+      columns.putIfAbsent(
+          column.name(),
+          new Table.Column(column.name(), DataTypes.parse(column.type(), definition.dialect())));
     }
     boolean closed =
         definition.columnsComplete()
@@ -42,7 +45,7 @@ final class TableOf {
     for (List<Table.Column> group : List.of(result.columns(), rendering.addedColumns())) {
       for (Table.Column column : group) {
         Table.Column known = documented.remove(column.name());
-        columns.add(known != null && column.type().isEmpty() ? known : column);
+        columns.add(known != null && !column.type().isKnown() ? known : column);
       }
     }
     boolean open =

@@ -10,12 +10,12 @@ import grainline.sources.Definition;
 import grainline.sql.diff.Steps;
 import grainline.sql.grain.JoinFact;
 import grainline.sql.plan.Plan;
-import grainline.sql.plan.Types;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import grainline.sql.schema.Table;
 import grainline.sql.syntax.From;
 import grainline.sql.text.TimeUnit;
+import grainline.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -153,8 +153,7 @@ public final class GrainChange {
     boolean date =
         table.columns().stream()
             .anyMatch(
-                each ->
-                    each.name().equals(column) && Types.family(each.type()) == Types.Family.DATE);
+                each -> each.name().equals(column) && each.type().family() == DataType.Family.DATE);
     return date ? TimeUnit.DAY : null;
   }
 

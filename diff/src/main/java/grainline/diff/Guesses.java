@@ -5,6 +5,7 @@ import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.schema.Table;
+import grainline.sql.type.DataTypes;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -48,7 +49,7 @@ record Guesses(
 
   static Table with(Table table, Collection<String> names) {
     List<Table.Column> columns = new ArrayList<>(table.columns());
-    names.forEach(name -> columns.add(new Table.Column(name, "")));
+    names.forEach(name -> columns.add(new Table.Column(name, DataTypes.UNKNOWN)));
     return new Table(table.id(), columns, table.open(), table.constraints());
   }
 }

@@ -132,7 +132,7 @@ public final class Seeds {
       types.put(
           column.name(),
           List.of(given.split(", ", -1)).contains(column.name().toLowerCase(Locale.ROOT))
-              ? column.type().toLowerCase(Locale.ROOT)
+              ? column.type().name().toLowerCase(Locale.ROOT)
               : "");
     }
     return types;

@@ -180,7 +180,7 @@ public final class SchemaIndex {
           .columns()
           .forEach(column -> types.put(dialect.normalize(column.name(), true), column.type()));
     } else {
-      outline.table().columns().forEach(column -> types.put(column.name(), column.type()));
+      outline.table().columns().forEach(column -> types.put(column.name(), column.type().name()));
       if (outline.table().open()) {
         new Flow(index.graph())
             .columnsInUse(node.id())

@@ -24,6 +24,7 @@ import grainline.sql.schema.Table;
 import grainline.sql.syntax.Statement;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
+import grainline.sql.type.DataTypes;
 import grainline.warehouse.sheet.Hints;
 import grainline.warehouse.sheet.Sheet;
 import java.io.IOException;
@@ -57,9 +58,9 @@ public final class Fuzzer {
       new Table(
           "t",
           List.of(
-              new Table.Column("id", "int"),
-              new Table.Column("k", "int"),
-              new Table.Column("v", "")),
+              new Table.Column("id", DataTypes.parse("int", Dialect.ANSI)),
+              new Table.Column("k", DataTypes.parse("int", Dialect.ANSI)),
+              new Table.Column("v", DataTypes.UNKNOWN)),
           false,
           List.of());
 

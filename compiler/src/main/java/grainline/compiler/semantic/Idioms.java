@@ -1,7 +1,7 @@
 package grainline.compiler.semantic;
 
 import grainline.sources.semantic.Calculation;
-import grainline.sql.plan.Functions;
+import grainline.sql.function.Functions;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TimeUnit;
 import java.util.Locale;

@@ -13,6 +13,7 @@ import grainline.sql.schema.Risk;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TimeUnit;
+import grainline.sql.type.DataTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -75,10 +76,14 @@ final class BuildConstraints {
       for (String name :
           List.of("dbt_scd_id", "dbt_updated_at", "dbt_valid_from", "dbt_valid_to")) {
         added.add(
-            new Table.Column(metaColumn(resource, name), name.endsWith("id") ? "" : "timestamp"));
+            new Table.Column(
+                metaColumn(resource, name),
+                name.endsWith("id")
+                    ? DataTypes.UNKNOWN
+                    : DataTypes.parse("timestamp", Dialect.ANSI)));
       }
       if (resource.config().text("hard_deletes", "").equals("new_record")) {
-        added.add(new Table.Column(metaColumn(resource, "dbt_is_deleted"), ""));
+        added.add(new Table.Column(metaColumn(resource, "dbt_is_deleted"), DataTypes.UNKNOWN));
       }
     }
     return added;

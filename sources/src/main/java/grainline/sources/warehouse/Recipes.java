@@ -9,6 +9,7 @@ import grainline.sources.BuildConfig;
 import grainline.sources.Definition;
 import grainline.sources.dbt.PrivateValues;
 import grainline.sql.schema.Table;
+import grainline.sql.type.DataTypes;
 import grainline.warehouse.catalog.StoredName;
 import grainline.warehouse.catalog.StoredTable;
 import java.io.UncheckedIOException;
@@ -128,7 +129,11 @@ public final class Recipes {
     }
     List<Table.Column> columns =
         table.columns().stream()
-            .map(c -> new Table.Column(Observed.name(c.name(), definition.dialect()), c.type()))
+            .map(
+                c ->
+                    new Table.Column(
+                        Observed.name(c.name(), definition.dialect()),
+                        DataTypes.parse(c.type(), definition.dialect())))
             .toList();
     return new Table(id, columns, false, List.of());
   }

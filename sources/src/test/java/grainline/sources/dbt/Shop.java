@@ -10,6 +10,8 @@ import grainline.sources.Definition;
 import grainline.sources.Rendering;
 import grainline.sources.Settings;
 import grainline.sql.schema.Table;
+import grainline.sql.text.Dialect;
+import grainline.sql.type.DataTypes;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -69,7 +71,9 @@ final class Shop {
         id,
         new Table(
             id,
-            Arrays.stream(columns).map(name -> new Table.Column(name, "int")).toList(),
+            Arrays.stream(columns)
+                .map(name -> new Table.Column(name, DataTypes.parse("int", Dialect.ANSI)))
+                .toList(),
             false,
             List.of()));
     return this;

@@ -7,13 +7,13 @@ import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
-import grainline.sql.plan.Types;
 import grainline.sql.schema.Catalog;
 import grainline.sql.schema.Table;
 import grainline.sql.syntax.Query;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
 import grainline.sql.text.TableName;
+import grainline.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -90,13 +90,13 @@ public final class Binder {
     return span.of(text);
   }
 
-  Column column(String name, String type) {
+  Column column(String name, DataType type) {
     return new Column(columns++, name, type);
   }
 
   /** A new column that holds the value, added to the assignments. */
   Column assign(List<Plan.Assignment> assignments, String name, Scalar value, Span span) {
-    Column column = column(name, Types.of(value));
+    Column column = column(name, value.type());
     assignments.add(new Plan.Assignment(column, value, span));
     return column;
   }

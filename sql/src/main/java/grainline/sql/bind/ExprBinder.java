@@ -2,8 +2,8 @@ package grainline.sql.bind;
 
 import grainline.core.Code;
 import grainline.core.Span;
+import grainline.sql.function.Functions;
 import grainline.sql.plan.Column;
-import grainline.sql.plan.Functions;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
@@ -14,6 +14,7 @@ import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Placeholder;
+import grainline.sql.type.DataTypes;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -54,7 +55,7 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
       case Expr.Call call -> call(withReceiver(call));
       case Expr.Case choice -> choice(choice);
       case Expr.Cast cast ->
-          new Apply(cast.safe() ? "try_cast" : "cast", cast.type(), List.of(bind(cast.value())));
+          Apply.cast(bind(cast.value()), DataTypes.parse(cast.type(), binder.dialect), cast.safe());
       case Expr.Field field ->
           binder.dialect.has(Dialect.Behaviour.COLON_PATHS)
               ? Apply.field(bind(field.owner()), field.name().text())

@@ -16,12 +16,12 @@ import grainline.sql.syntax.Name;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Placeholder;
 import grainline.sql.text.TableName;
+import grainline.sql.type.DataTypes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -167,7 +167,7 @@ final class FromBinder {
       fields.add(
           Field.of(
               column.name(),
-              binder.column(column.name(), column.type().toLowerCase(Locale.ROOT)),
+              binder.column(column.name(), DataTypes.lowerCase(column.type(), binder.dialect)),
               Span.NONE));
     }
     if (table.open()) {
@@ -182,7 +182,7 @@ final class FromBinder {
           .forEach(
               (name, certain) -> {
                 if (!listed.contains(name)) {
-                  Column column = binder.column(name, "");
+                  Column column = binder.column(name, DataTypes.UNKNOWN);
                   fields.add(
                       new Field(name, name, column, List.of(), null, !certain, false, Span.NONE));
                   if (!certain) {
@@ -192,7 +192,7 @@ final class FromBinder {
               });
       fields.add(
           Field.rest(
-              binder.column(Field.STAR, ""),
+              binder.column(Field.STAR, DataTypes.UNKNOWN),
               new Field.Rest(List.of(table.id()), true, Set.of(), false),
               Span.NONE));
     }

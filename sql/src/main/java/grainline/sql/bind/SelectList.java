@@ -4,11 +4,12 @@ import grainline.core.Code;
 import grainline.core.Span;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
-import grainline.sql.plan.Types;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Name;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Placeholder;
+import grainline.sql.type.DataType;
+import grainline.sql.type.DataTypes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -104,7 +105,7 @@ final class SelectList {
         Field.STAR,
         value,
         span,
-        Field.rest(binder.column(Field.STAR, ""), Field.Rest.INSIDE, span));
+        Field.rest(binder.column(Field.STAR, DataTypes.UNKNOWN), Field.Rest.INSIDE, span));
   }
 
   private void star(Expr.Star star, List<Selected> selected) {
@@ -163,19 +164,23 @@ final class SelectList {
 
   /** The fields of a struct, as columns. */
   private void spread(Scalar struct, Expr.Star star, Set<String> taken, List<Selected> columns) {
-    Set<String> names = Types.fields(Types.of(struct)).keySet();
+    List<String> names =
+        struct.type().fields().stream().map(DataType.Field::name).distinct().toList();
     for (String name : names) {
       if (star.exclude().stream().noneMatch(ref -> ref.parts().getLast().lower().equals(name))) {
         Scalar value =
             struct instanceof Apply apply && apply.is("struct")
-                ? apply.argument(Types.fieldNames(apply).indexOf(name))
+                ? apply.argument(apply.fieldNames().indexOf(name))
                 : Apply.field(struct, name);
         columns.add(new Selected(name, value, star.span(), null));
       }
     }
     if (names.isEmpty()) {
       Field rest =
-          Field.rest(binder.column(Field.STAR, ""), Field.Rest.INSIDE.without(taken), star.span());
+          Field.rest(
+              binder.column(Field.STAR, DataTypes.UNKNOWN),
+              Field.Rest.INSIDE.without(taken),
+              star.span());
       columns.add(new Selected(Field.STAR, struct, star.span(), rest));
     }
   }

@@ -2,17 +2,18 @@ package grainline.sql.bind;
 
 import grainline.core.Code;
 import grainline.core.Span;
+import grainline.sql.function.Functions;
 import grainline.sql.plan.Column;
-import grainline.sql.plan.Functions;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Plan.Assignment;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
-import grainline.sql.plan.Types;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From;
 import grainline.sql.syntax.Name;
 import grainline.sql.text.Dialect;
+import grainline.sql.type.DataType;
+import grainline.sql.type.DataTypes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -119,8 +120,8 @@ final class TableFunctions {
         binder.column(
             name,
             element
-                ? Types.element(Types.of(from.getFirst()))
-                : function.equals("ordinal") ? "bigint" : "");
+                ? from.getFirst().type().element()
+                : function.equals("ordinal") ? DataTypes.BIGINT : DataTypes.UNKNOWN);
     assignments.add(new Assignment(column, new Apply(function, "#" + position, from), span));
     fields.add(Field.of(name, column, span));
     return column;
@@ -129,7 +130,8 @@ final class TableFunctions {
   /** Lets the fields of an element that is a struct be named like columns. */
   private Plan spread(Plan plan, boolean nameless, Span span) {
     Column element = fields.getFirst().column();
-    Set<String> names = Types.fields(element.type()).keySet();
+    List<String> names =
+        element.type().fields().stream().map(DataType.Field::name).distinct().toList();
     List<Assignment> spread = new ArrayList<>();
     for (String name : names) {
       fields.add(
@@ -139,9 +141,7 @@ final class TableFunctions {
               span));
     }
     if (names.isEmpty()
-        && (element.type().isEmpty()
-            || element.type().startsWith("struct")
-            || element.type().equals("record"))) {
+        && (!element.type().isKnown() || element.type() instanceof DataType.Struct)) {
       fields.add(Field.rest(element, new Field.Rest(List.of(), true, Set.of(), !nameless), span));
     }
     if (nameless && fields.size() > assignments.size()) {
@@ -155,7 +155,7 @@ final class TableFunctions {
       String function, List<Scalar> arguments, @Nullable Name alias) {
     String own =
         alias == null || binder.dialect == Dialect.DUCKDB ? function : alias.in(binder.dialect);
-    boolean map = !arguments.isEmpty() && Types.of(arguments.getFirst()).startsWith("map");
+    boolean map = !arguments.isEmpty() && arguments.getFirst().type() instanceof DataType.Map;
     return switch (function) {
       case "flatten" -> List.of("seq", "key", "path", "index", "value", "this");
       case "split_to_table", "strtok_split_to_table" -> List.of("seq", "index", "value");

@@ -2,8 +2,8 @@ package grainline.sql.bind;
 
 import grainline.core.Code;
 import grainline.core.Span;
+import grainline.sql.function.Functions;
 import grainline.sql.plan.Column;
-import grainline.sql.plan.Functions;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.syntax.Query;

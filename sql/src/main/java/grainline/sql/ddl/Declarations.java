@@ -7,6 +7,7 @@ import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Statement;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TableName;
+import grainline.sql.type.DataTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -18,7 +19,10 @@ public final class Declarations {
 
   public static List<Table.Column> columns(List<Statement.Column> columns, Dialect dialect) {
     return columns.stream()
-        .map(column -> new Table.Column(column.name().in(dialect), column.type()))
+        .map(
+            column ->
+                new Table.Column(
+                    column.name().in(dialect), DataTypes.parse(column.type(), dialect)))
         .toList();
   }
 

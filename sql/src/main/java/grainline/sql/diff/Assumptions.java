@@ -1,13 +1,13 @@
 package grainline.sql.diff;
 
 import grainline.sql.diff.Fingerprint.Typing;
+import grainline.sql.function.Functions;
 import grainline.sql.plan.Definitions;
-import grainline.sql.plan.Functions;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
-import grainline.sql.plan.Types;
-import grainline.sql.plan.Types.Family;
 import grainline.sql.text.Dialect;
+import grainline.sql.type.DataType;
+import grainline.sql.type.DataType.Family;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -39,21 +39,21 @@ record Assumptions(Typing typing, Dialect dialect, Definitions definitions) {
     if (typing != Typing.KNOWN) {
       return supposes();
     }
-    String type = Terms.type(Types.of(left));
+    String type = Terms.type(left.type().name());
     if (type.isEmpty()) {
-      return Types.of(right).isEmpty()
+      return !right.type().isKnown()
           && left instanceof Scalar.Ref first
           && right instanceof Scalar.Ref second
           && first.column().name().equals(second.column().name());
     }
-    Family family = Types.family(type);
-    String other = Terms.type(Types.of(right));
+    Family family = left.type().family();
+    String other = Terms.type(right.type().name());
     boolean exact =
         (EXACT.contains(family) && !type.startsWith("timestamp_tz"))
             || (family == Family.DECIMAL && (type.contains("(") || dialect != Dialect.POSTGRES))
             || type.equals("uuid");
     return exact
-        && (type.equals(other) || (family == Family.TEXT && Types.family(other) == family));
+        && (type.equals(other) || (family == Family.TEXT && right.type().family() == family));
   }
 
   /** Whether {@code not a < b} is {@code a >= b}. In some engines a NaN fails both comparisons. */
@@ -62,7 +62,7 @@ record Assumptions(Typing typing, Dialect dialect, Definitions definitions) {
       return true;
     }
     List<Family> families =
-        comparison.arguments().stream().map(value -> Types.family(Types.of(value))).toList();
+        comparison.arguments().stream().map(value -> value.type().family()).toList();
     return typing == Typing.KNOWN
         && !families.contains(Family.FLOAT)
         && (!families.contains(Family.UNKNOWN)
@@ -88,7 +88,7 @@ record Assumptions(Typing typing, Dialect dialect, Definitions definitions) {
 
   private boolean isNumber(Scalar scalar, int depth) {
     Scalar value = definitions.resolve(scalar);
-    return switch (Types.family(Types.of(value))) {
+    return switch (value.type().family()) {
       case INTEGER, DECIMAL, FLOAT, DATE, TIMESTAMP -> true;
       case TEXT, BOOLEAN, OTHER -> false;
       case UNKNOWN ->
@@ -111,7 +111,7 @@ record Assumptions(Typing typing, Dialect dialect, Definitions definitions) {
     boolean ofStruct =
         typing == Typing.KNOWN
             && apply.is("field")
-            && Types.of(apply.argument(0)).startsWith("struct");
+            && apply.argument(0).type() instanceof DataType.Struct;
     return supposes() || ofStruct ? "" : apply.spelling();
   }
 
@@ -128,7 +128,7 @@ record Assumptions(Typing typing, Dialect dialect, Definitions definitions) {
               !apply.is("substr")
                   || apply.arguments().stream()
                       .skip(1)
-                      .noneMatch(value -> Types.family(Types.of(value)) == Family.TEXT);
+                      .noneMatch(value -> value.type().family() == Family.TEXT);
           default -> true;
         };
   }

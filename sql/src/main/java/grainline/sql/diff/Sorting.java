@@ -1,6 +1,6 @@
 package grainline.sql.diff;
 
-import grainline.sql.plan.Functions;
+import grainline.sql.function.Functions;
 import grainline.sql.plan.Scalar;
 import grainline.sql.text.Dialect;
 import java.util.Set;

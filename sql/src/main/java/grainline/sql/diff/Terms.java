@@ -1,13 +1,13 @@
 package grainline.sql.diff;
 
-import grainline.sql.plan.Functions;
+import grainline.sql.function.Functions;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalars;
-import grainline.sql.plan.Types;
 import grainline.sql.syntax.Expr;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TimeUnit;
+import grainline.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -86,8 +86,7 @@ final class Terms {
       case "and", "or" -> chain(apply.name(), operands);
       case "not" -> not(operands.getFirst());
       case "=" ->
-          operands.get(1).is(TRUE)
-                  && Types.family(Types.of(apply.argument(0))) == Types.Family.BOOLEAN
+          operands.get(1).is(TRUE) && apply.argument(0).type().family() == DataType.Family.BOOLEAN
               ? operands.getFirst()
               : equality("=", apply, 1, operands, assumptions);
       case "<>" -> equality("<>", apply, 1, operands, assumptions);
@@ -184,7 +183,7 @@ final class Terms {
   private static String partial(Apply comparison, Dialect dialect) {
     return hasUnorderedNan(dialect)
             && comparison.arguments().stream()
-                .anyMatch(value -> Types.family(Types.of(value)) == Types.Family.FLOAT)
+                .anyMatch(value -> value.type().family() == DataType.Family.FLOAT)
         ? " partial"
         : "";
   }
@@ -230,23 +229,23 @@ final class Terms {
    * A literal is never merged with a column, so it needs no mark.
    */
   private static String coercion(Scalar left, Scalar right) {
-    String first = Types.of(left);
-    String second = Types.of(right);
+    DataType first = left.type();
+    DataType second = right.type();
     boolean same =
-        first.isEmpty()
-            || second.isEmpty()
+        !first.isKnown()
+            || !second.isKnown()
             || kind(first).equals(kind(second))
             || left instanceof Scalar.Constant
             || right instanceof Scalar.Constant;
     return same ? "" : " coerced";
   }
 
-  private static String kind(String type) {
-    Types.Family family = Types.family(type);
-    boolean padded = type.matches("(bp)?char(acter)?(\\(.*)?");
-    return family == Types.Family.INTEGER || (family == Types.Family.TEXT && !padded)
+  private static String kind(DataType type) {
+    DataType.Family family = type.family();
+    boolean padded = type instanceof DataType.Text text && text.padded();
+    return family == DataType.Family.INTEGER || (family == DataType.Family.TEXT && !padded)
         ? family.name()
-        : type(type);
+        : type(type.name());
   }
 
   /** A unit of time may be a word or a string, in any case and any of its spellings. */

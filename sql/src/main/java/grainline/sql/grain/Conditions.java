@@ -1,8 +1,7 @@
 package grainline.sql.grain;
 
-import grainline.sql.plan.Types;
-import grainline.sql.plan.Types.Family;
 import grainline.sql.text.Dialect;
+import grainline.sql.type.DataType.Family;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -67,7 +66,7 @@ final class Conditions {
 
   private void assume(Variable condition, boolean truth) {
     Facts.spreadNotNull(condition, Basis.PROVED, notNull);
-    if (Types.family(condition.type) == Family.BOOLEAN) {
+    if (condition.type.family() == Family.BOOLEAN) {
       constant.add(condition);
     }
     List<Variable> arguments = condition.arguments;
@@ -285,8 +284,8 @@ final class Conditions {
    * The integer 1 equals both '1' and '01', so a number does not determine the text that it equals.
    */
   private static void determine(Variable from, Variable to, Facts facts) {
-    Family source = Types.family(from.type);
-    Family target = Types.family(to.type);
+    Family source = from.type.family();
+    Family target = to.type.family();
     boolean coerced =
         (target == Family.TEXT && source != Family.TEXT && source != Family.UNKNOWN)
             || (source == Family.FLOAT && (target == Family.INTEGER || target == Family.DECIMAL));

@@ -241,7 +241,7 @@ public final class Deriver {
     Facts facts = derive(compute.input());
     for (Plan.Assignment assignment : compute.assignments()) {
       Variable variable = setCalls.evaluate(assignment, facts);
-      variable.type = variable.type.isEmpty() ? assignment.column().type() : variable.type;
+      variable.type = !variable.type.isKnown() ? assignment.column().type() : variable.type;
       bind(assignment.column(), variable);
     }
     return facts;

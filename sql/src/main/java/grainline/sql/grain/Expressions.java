@@ -1,12 +1,13 @@
 package grainline.sql.grain;
 
-import grainline.sql.plan.Functions;
+import grainline.sql.function.Functions;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalars;
-import grainline.sql.plan.Types;
 import grainline.sql.syntax.Expr.Literal;
+import grainline.sql.type.DataType;
+import grainline.sql.type.DataTypes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -46,9 +47,9 @@ final class Expressions {
         List<Variable> arguments = of(apply.arguments(), facts);
         absentValues(apply, arguments);
         Variable variable = apply(apply, arguments, facts);
-        if (variable.type.isEmpty()
+        if (!variable.type.isKnown()
             && (apply.name().endsWith("cast") || apply.is("date") || apply.is("to_date"))) {
-          variable.type = Types.of(apply);
+          variable.type = apply.type();
         }
         yield variable;
       }
@@ -84,7 +85,7 @@ final class Expressions {
       variable = deriver.variable(constant.value(), facts);
       variable.operator = Variable.CONSTANT;
       variable.constant = constant;
-      variable.type = Types.of(constant);
+      variable.type = constant.type();
       facts.expressions.put(shape, variable);
       facts.determine(List.of(), variable);
       if (!constant.isNull() && constant.kind() != Literal.Kind.PARAMETER) {
@@ -125,6 +126,9 @@ final class Expressions {
     }
     variable.operator = operator;
     variable.detail = detail;
+    if (variable.is("cast") || variable.is("try_cast")) {
+      variable.type = DataTypes.parse(detail, deriver.dialect);
+    }
     variable.arguments = arguments;
     facts.determine(repeatable ? arguments : facts.row, variable);
     if (!repeatable) {
@@ -148,14 +152,14 @@ final class Expressions {
   /** The values that any of the variables can take, if all are known and of one type. */
   static Variable.@Nullable Values union(List<Variable> variables) {
     Set<String> all = new LinkedHashSet<>();
-    Set<Types.Family> families = new HashSet<>();
+    Set<DataType.Family> families = new HashSet<>();
     Basis basis = Basis.PROVED;
     for (Variable variable : variables) {
       if (variable.values == null) {
         return null;
       }
-      if (!variable.type.isEmpty()) {
-        families.add(Types.family(variable.type));
+      if (variable.type.isKnown()) {
+        families.add(variable.type.family());
       }
       all.addAll(variable.values.values());
       basis = basis.and(variable.values.basis());
@@ -180,7 +184,7 @@ final class Expressions {
       if (argument instanceof Scalar.Constant constant
           && constant.kind() == Literal.Kind.STRING
           && !held.values().contains(constant.value())
-          && (column.type.isEmpty() || Types.family(column.type) == Types.Family.TEXT)) {
+          && (!column.type.isKnown() || column.type.family() == DataType.Family.TEXT)) {
         deriver.observe(
             new Observation.Absent(
                 column.label(),

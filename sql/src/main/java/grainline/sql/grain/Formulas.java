@@ -1,6 +1,6 @@
 package grainline.sql.grain;
 
-import grainline.sql.plan.Functions;
+import grainline.sql.function.Functions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package grainline.sql.grain;
 
 import grainline.core.Strength;
-import grainline.sql.plan.Functions;
-import grainline.sql.plan.Types;
-import grainline.sql.plan.Types.Family;
+import grainline.sql.function.Functions;
 import grainline.sql.text.Dialect;
+import grainline.sql.type.DataType.Family;
+import grainline.sql.type.DataTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -42,7 +42,7 @@ final class Inverses {
                 && variable.arguments.size() == 1
                 && variable.argument(0).is("to_hex"))
             || (variable.is("cast")
-                && Types.family(variable.detail) == Family.TEXT
+                && variable.type.family() == Family.TEXT
                 && !variable.detail.contains("("))
             || (variable.is("coalesce")
                 && variable.arguments.size() == 2
@@ -66,15 +66,14 @@ final class Inverses {
       case "unary -", "not", "struct", "row" -> facts.determine(self, arguments, Basis.PROVED);
       case "+", "-" -> {
         if (arguments.size() == 2
-            && Types.family(arguments.getFirst().type) == Family.DATE
+            && arguments.getFirst().type.family() == Family.DATE
             && arguments.getLast().constant != null
-            && Types.family(arguments.getLast().type) == Family.INTEGER) {
+            && arguments.getLast().type.family() == Family.INTEGER) {
           facts.determine(self, arguments.getFirst());
         }
         // Floats round, and adding a month maps January 30 and 31 to one day.
-        if (arguments.stream()
-            .allMatch(argument -> Types.family(argument.type) == Family.INTEGER)) {
-          variable.type = "bigint";
+        if (arguments.stream().allMatch(argument -> argument.type.family() == Family.INTEGER)) {
+          variable.type = DataTypes.BIGINT;
           facts.determine(List.of(variable, arguments.get(0)), arguments, arguments, Basis.PROVED);
           facts.determine(List.of(variable, arguments.get(1)), arguments, arguments, Basis.PROVED);
         }
@@ -112,14 +111,14 @@ final class Inverses {
 
   private static void cast(Variable variable, Facts facts) {
     Variable source = variable.argument(0);
-    Family from = Types.family(source.type);
-    Family to = Types.family(variable.detail);
+    Family from = source.type.family();
+    Family to = variable.type.family();
     boolean unbounded =
         !variable.detail.contains("(")
             && !variable.detail.equals("char")
             && !variable.detail.equals("character");
     boolean lossless =
-        variable.detail.equals(source.type)
+        variable.detail.equals(source.type.name())
             || (to == Family.TEXT
                 && unbounded
                 && Set.of(Family.INTEGER, Family.TEXT, Family.DATE, Family.BOOLEAN, Family.DECIMAL)
@@ -174,7 +173,7 @@ final class Inverses {
         !hashed
             && values.size() == 1
             && guard.size() == 1
-            && Set.of(Family.TEXT, Family.INTEGER).contains(Types.family(values.getFirst().type));
+            && Set.of(Family.TEXT, Family.INTEGER).contains(values.getFirst().type.family());
     facts.determine(
         List.of(result),
         values,
@@ -192,7 +191,7 @@ final class Inverses {
         text.is("to_utf8")
             || (text.is("cast")
                 && hashed
-                && Types.family(text.detail) == Family.TEXT
+                && text.type.family() == Family.TEXT
                 && !text.detail.contains("("));
     if (text.is("||") || text.is("concat")) {
       text.arguments.forEach(argument -> flatten(argument, false, parts));

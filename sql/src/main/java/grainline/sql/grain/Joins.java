@@ -1,11 +1,10 @@
 package grainline.sql.grain;
 
+import grainline.sql.function.Functions;
 import grainline.sql.plan.Column;
-import grainline.sql.plan.Functions;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
-import grainline.sql.plan.Types;
 import grainline.sql.schema.Risk;
 import grainline.sql.syntax.From.Join.Kind;
 import java.util.ArrayList;
@@ -270,9 +269,9 @@ final class Joins {
             .allMatch(
                 pair ->
                     pair.get(0).type.equals(pair.get(1).type)
-                        || pair.get(0).type.isEmpty()
-                        || pair.get(1).type.isEmpty()
-                        || Types.family(pair.get(0).type) == Types.family(pair.get(1).type))) {
+                        || !pair.get(0).type.isKnown()
+                        || !pair.get(1).type.isKnown()
+                        || pair.get(0).type.family() == pair.get(1).type.family())) {
       merged(facts, pairs, markers);
     }
     return facts;

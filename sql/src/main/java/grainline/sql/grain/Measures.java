@@ -2,10 +2,10 @@ package grainline.sql.grain;
 
 import grainline.core.Span;
 import grainline.core.Strength;
-import grainline.sql.plan.Functions;
+import grainline.sql.function.Functions;
 import grainline.sql.plan.Scalar;
-import grainline.sql.plan.Types;
 import grainline.sql.schema.Risk;
+import grainline.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -78,8 +78,8 @@ final class Measures {
   /** The time between two events belongs to the pair. Neither time is an amount. */
   private static boolean isDuration(Variable difference) {
     return difference.arguments.stream()
-        .map(argument -> Types.family(argument.type))
-        .anyMatch(family -> family == Types.Family.DATE || family == Types.Family.TIMESTAMP);
+        .map(argument -> argument.type.family())
+        .anyMatch(family -> family == DataType.Family.DATE || family == DataType.Family.TIMESTAMP);
   }
 
   /** Leaves out each term that is safe whenever another is: one with more row ids or conditions. */

@@ -1,6 +1,6 @@
 package grainline.sql.grain;
 
-import grainline.sql.plan.Types;
+import grainline.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -104,7 +104,7 @@ final class Nulls {
     // A cast of a document gives NULL for the document's own null.
     if (variable.is("cast")
         && (variable.argument(0).is("field")
-            || Types.family(variable.argument(0).type) == Types.Family.OTHER)) {
+            || variable.argument(0).type.family() == DataType.Family.OTHER)) {
       return null;
     }
     boolean total =

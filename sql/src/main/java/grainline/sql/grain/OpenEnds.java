@@ -1,7 +1,7 @@
 package grainline.sql.grain;
 
+import grainline.sql.function.Functions;
 import grainline.sql.parse.LoneExpression;
-import grainline.sql.plan.Functions;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.syntax.Expr;

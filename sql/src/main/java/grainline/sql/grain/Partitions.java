@@ -1,12 +1,12 @@
 package grainline.sql.grain;
 
+import grainline.sql.function.Functions;
 import grainline.sql.plan.Column;
-import grainline.sql.plan.Functions;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalars;
-import grainline.sql.plan.Types;
+import grainline.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -172,7 +172,7 @@ final class Partitions {
     return one != null
         && other != null
         && Collections.disjoint(one, other)
-        && Types.of(a.argument(1)).equals(Types.of(b.argument(1)));
+        && a.argument(1).type().equals(b.argument(1).type());
   }
 
   /**
@@ -184,8 +184,8 @@ final class Partitions {
       String value =
           argument instanceof Scalar.Constant constant ? Expressions.comparable(constant) : null;
       if (value == null
-          || (Types.of(argument).equals("text")
-              && Types.family(Types.of(test.argument(0))) != Types.Family.TEXT
+          || (argument.type().name().equals("text")
+              && test.argument(0).type().family() != DataType.Family.TEXT
               && value.chars().anyMatch(Character::isDigit))) {
         return null;
       }

@@ -233,7 +233,7 @@ final class Scans {
     List<Variable> variables = deriver.define(values.columns(), facts);
     for (int i = 0; i < variables.size(); i++) {
       Set<String> seen = new LinkedHashSet<>();
-      boolean literal = !variables.get(i).type.isEmpty();
+      boolean literal = variables.get(i).type.isKnown();
       for (List<Scalar> row : values.rows()) {
         String value =
             row.get(i) instanceof Scalar.Constant constant

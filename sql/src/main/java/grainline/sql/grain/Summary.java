@@ -1,7 +1,6 @@
 package grainline.sql.grain;
 
 import grainline.core.Strength;
-import grainline.sql.plan.Types;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import java.util.ArrayList;
@@ -211,7 +210,7 @@ record Summary(
   }
 
   private static boolean mayBeMeasure(Variable variable) {
-    return switch (Types.family(variable.type)) {
+    return switch (variable.type.family()) {
       case TEXT, DATE, TIMESTAMP, OTHER -> false;
       case INTEGER, DECIMAL, FLOAT, BOOLEAN, UNKNOWN -> true;
     };

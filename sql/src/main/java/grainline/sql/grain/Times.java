@@ -3,10 +3,10 @@ package grainline.sql.grain;
 import grainline.core.Strength;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
-import grainline.sql.plan.Types;
-import grainline.sql.plan.Types.Family;
 import grainline.sql.schema.Constraint;
 import grainline.sql.text.TimeUnit;
+import grainline.sql.type.DataType.Family;
+import grainline.sql.type.DataTypes;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -29,7 +29,7 @@ final class Times {
   }
 
   static Constraint.@Nullable Period period(Variable variable) {
-    return variable.period == null && Types.family(variable.type) == Family.DATE
+    return variable.period == null && variable.type.family() == Family.DATE
         ? period(TimeUnit.DAY, true, Strength.PROVED)
         : variable.period;
   }
@@ -144,7 +144,7 @@ final class Times {
   /** A start plus a number of units, as date spines are built. */
   private static void stepped(Variable result, Variable start, @Nullable Step step, Facts facts) {
     Variable count = step == null ? null : step.count();
-    if (step == null || (count != null && Types.family(count.type) != Family.INTEGER)) {
+    if (step == null || (count != null && count.type.family() != Family.INTEGER)) {
       return;
     }
     if (count != null) {
@@ -207,9 +207,8 @@ final class Times {
             : step(values.get(2)) != null ? step(values.get(2)) : written(values.get(2));
     if (step != null && step.count() == null) {
       element.period = after(values.getFirst(), step.unit(), facts);
-    } else if (Types.family(values.getFirst().type) == Family.INTEGER
-        && !function.contains("_date_")) {
-      element.type = "bigint";
+    } else if (values.getFirst().type.family() == Family.INTEGER && !function.contains("_date_")) {
+      element.type = DataTypes.BIGINT;
     }
   }
 }

@@ -1,10 +1,10 @@
 package grainline.sql.grain;
 
 import grainline.sql.plan.Plan;
-import grainline.sql.plan.Types;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import grainline.sql.syntax.Query;
+import grainline.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -115,16 +115,16 @@ final class Unions {
    */
   private boolean converts() {
     for (int i = 0; i < combine.columns().size(); i++) {
-      Set<Types.Family> families = new HashSet<>();
-      column(i).forEach(variable -> families.add(Types.family(variable.type)));
-      families.remove(Types.Family.UNKNOWN);
+      Set<DataType.Family> families = new HashSet<>();
+      column(i).forEach(variable -> families.add(variable.type.family()));
+      families.remove(DataType.Family.UNKNOWN);
       if (families.size() > 1
-          && families.contains(Types.Family.TEXT)
+          && families.contains(DataType.Family.TEXT)
           && column(i).stream()
               .anyMatch(
                   variable ->
                       variable.constant == null
-                          && Types.family(variable.type) == Types.Family.TEXT)) {
+                          && variable.type.family() == DataType.Family.TEXT)) {
         return true;
       }
     }

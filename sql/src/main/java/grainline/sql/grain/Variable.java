@@ -3,6 +3,8 @@ package grainline.sql.grain;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.schema.Constraint;
+import grainline.sql.type.DataType;
+import grainline.sql.type.DataTypes;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
@@ -28,7 +30,7 @@ final class Variable {
 
   final int id;
   String name;
-  String type = "";
+  DataType type = DataTypes.UNKNOWN;
   boolean hidden;
 
   /** The expression that defines it, or "". */

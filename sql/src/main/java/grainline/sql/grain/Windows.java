@@ -1,8 +1,7 @@
 package grainline.sql.grain;
 
-import grainline.sql.plan.Functions;
+import grainline.sql.function.Functions;
 import grainline.sql.plan.Scalar;
-import grainline.sql.plan.Types;
 import grainline.sql.schema.Risk;
 import grainline.sql.text.Dialect;
 import java.util.List;
@@ -31,7 +30,7 @@ final class Windows {
     List<Variable> order = deriver.expressions.of(call.order(), facts);
     Measures.check(deriver, call, arguments, partition, facts);
     Variable variable = deriver.variable(call.name(), facts);
-    variable.type = Types.of(call);
+    variable.type = call.type();
     variable.counts = call.name().equals("count");
     variable.origins = List.of(Variable.set(facts.row));
     facts.determine(facts.row, variable);

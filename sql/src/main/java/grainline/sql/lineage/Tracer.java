@@ -8,7 +8,6 @@ import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalars;
-import grainline.sql.plan.Types;
 import grainline.sql.syntax.Query;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -63,7 +62,7 @@ public final class Tracer {
       outputs.add(
           new Lineage.Output(
               output.name(),
-              output.column().type(),
+              output.column().type().name(),
               output.span(),
               List.copyOf(trace.uses()),
               trace.isOpaque()));
@@ -221,7 +220,7 @@ public final class Tracer {
       Trace trace, Scalar owner, String name, UseKind kind, Span span, boolean guessed) {
     Span at = owner instanceof Scalar.Ref ref && !ref.span().equals(Span.NONE) ? ref.span() : span;
     if (definitions.resolve(owner) instanceof Apply struct && struct.is("struct")) {
-      int index = Types.fieldNames(struct).indexOf(name);
+      int index = struct.fieldNames().indexOf(name);
       if (index >= 0) {
         add(trace, struct.argument(index), kind, at, guessed);
         return;

@@ -1,7 +1,7 @@
 package grainline.sql.parse;
 
 import grainline.core.Span;
-import grainline.sql.plan.Functions;
+import grainline.sql.function.Functions;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Trees;
 import grainline.sql.text.Dialect;

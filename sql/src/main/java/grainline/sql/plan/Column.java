@@ -1,7 +1,9 @@
 package grainline.sql.plan;
 
-/** A column of a plan. Its id is unique in the query, and its type is "" if it is not known. */
-public record Column(int id, String name, String type) {
+import grainline.sql.type.DataType;
+
+/** A column of a plan. Its id is unique in the query. */
+public record Column(int id, String name, DataType type) {
   @Override
   public boolean equals(Object other) {
     return other instanceof Column column && column.id == id;

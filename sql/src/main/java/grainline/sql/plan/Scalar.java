@@ -2,6 +2,9 @@ package grainline.sql.plan;
 
 import grainline.core.Span;
 import grainline.sql.syntax.Expr.Literal;
+import grainline.sql.text.Dialect;
+import grainline.sql.type.DataType;
+import grainline.sql.type.DataTypes;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Scalar {
   Constant NULL = new Constant(Literal.Kind.NULL, "null");
   Constant TRUE = new Constant(Literal.Kind.BOOLEAN, "true");
+
+  /** The type of its value, as the binder found it. */
+  DataType type();
 
   /**
    * A column. The span is {@link Span#NONE} where the text does not name it.
@@ -24,6 +30,11 @@ public sealed interface Scalar {
 
     public Ref(Column column) {
       this(column, Span.NONE);
+    }
+
+    @Override
+    public DataType type() {
+      return column.type();
     }
 
     @Override
@@ -43,6 +54,17 @@ public sealed interface Scalar {
       return new Constant(Literal.Kind.KEYWORD, word);
     }
 
+    /** A number's size is left open, and so is whether the engine reads a fraction as a float. */
+    @Override
+    public DataType type() {
+      return switch (kind) {
+        case STRING -> DataTypes.TEXT;
+        case BOOLEAN -> DataTypes.BOOLEAN;
+        case NUMBER -> value.contains(".") ? DataTypes.DECIMAL : DataTypes.INTEGER;
+        case NULL, PARAMETER, KEYWORD -> DataTypes.UNKNOWN;
+      };
+    }
+
     public boolean isNull() {
       return kind == Literal.Kind.NULL;
     }
@@ -60,13 +82,13 @@ public sealed interface Scalar {
 
   /**
    * An operator or a function of one row. {@code case} takes conditions and results in turn, then
-   * the ELSE. {@code detail} is the type of a {@code cast}, the name of a {@code field}, the names
-   * of a {@code struct}'s fields, or a function's options.
+   * the ELSE. {@code detail} is the name of a {@code cast}'s type, the name of a {@code field}, the
+   * names of a {@code struct}'s fields, or a function's options.
    *
    * @param spelling the names in it as they are written, where their case may change its value; or
    *     ""
    */
-  record Apply(String name, String detail, List<Scalar> arguments, String spelling)
+  record Apply(String name, String detail, List<Scalar> arguments, String spelling, DataType type)
       implements Scalar {
     /** A value that is not understood, and that depends on its arguments at least. */
     public static final String OPAQUE = "<opaque>";
@@ -81,12 +103,31 @@ public sealed interface Scalar {
     public static final String SEPARATOR = "\n";
 
     public Apply(String name, String detail, List<Scalar> arguments) {
-      this(name, detail, arguments, "");
+      this(name, detail, arguments, "", Types.of(name, detail, arguments, Dialect.ANSI));
+    }
+
+    /** A cast, which gives NULL in place of an error if {@code safe}. */
+    public static Apply cast(Scalar value, DataType type, boolean safe) {
+      return new Apply(safe ? "try_cast" : "cast", type.name(), List.of(value), "", type);
+    }
+
+    public boolean isCast() {
+      return is("cast") || is("try_cast");
+    }
+
+    /** The same call, of the same type, over other arguments. */
+    public Apply withArguments(List<Scalar> others) {
+      return new Apply(name, detail, others, spelling, type);
+    }
+
+    /** The names of a {@code struct}'s fields. */
+    public List<String> fieldNames() {
+      return arguments.isEmpty() ? List.of() : List.of(detail.split(SEPARATOR, -1));
     }
 
     /** The same, with its names written so. */
     public Apply spelled(String written) {
-      return new Apply(name, detail, arguments, written.equals(detail) ? "" : written);
+      return new Apply(name, detail, arguments, written.equals(detail) ? "" : written, type);
     }
 
     public static Apply of(String name, Scalar... arguments) {
@@ -134,8 +175,30 @@ public sealed interface Scalar {
       @Nullable List<Scalar> partition,
       List<Scalar> order,
       String options,
-      Span span)
+      Span span,
+      DataType type)
       implements Scalar {
+    public Aggregate(
+        String name,
+        List<Scalar> arguments,
+        boolean distinct,
+        Scalar filter,
+        @Nullable List<Scalar> partition,
+        List<Scalar> order,
+        String options,
+        Span span) {
+      this(
+          name,
+          arguments,
+          distinct,
+          filter,
+          partition,
+          order,
+          options,
+          span,
+          Types.of(name, "", arguments, Dialect.ANSI));
+    }
+
     public static Aggregate anyValue(Scalar value) {
       return new Aggregate(
           "any_value", List.of(value), false, TRUE, null, List.of(), "", Span.NONE);
@@ -171,6 +234,16 @@ public sealed interface Scalar {
   record Subquery(
       String form, List<Scalar> subject, Plan plan, List<Column> columns, List<Column> outer)
       implements Scalar {
+    @Override
+    public DataType type() {
+      DataType only = columns.size() == 1 ? columns.getFirst().type() : DataTypes.UNKNOWN;
+      return switch (form) {
+        case "scalar" -> only;
+        case "array" -> only.isKnown() ? DataTypes.array(only, Dialect.ANSI) : only;
+        default -> DataTypes.BOOLEAN;
+      };
+    }
+
     @Override
     @SuppressWarnings("ReferenceEquality") // A plan is a graph: it is compared by identity.
     public boolean equals(Object other) {

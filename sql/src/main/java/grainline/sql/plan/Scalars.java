@@ -39,8 +39,7 @@ public final class Scalars {
     return switch (scalar) {
       case Ref ref -> ref;
       case Constant constant -> constant;
-      case Apply apply ->
-          new Apply(apply.name(), apply.detail(), map(apply.arguments(), change), apply.spelling());
+      case Apply apply -> apply.withArguments(map(apply.arguments(), change));
       case Subquery query ->
           new Subquery(
               query.form(),
@@ -58,7 +57,8 @@ public final class Scalars {
             partition == null ? null : map(partition, change),
             map(call.order(), change),
             call.options(),
-            call.span());
+            call.span(),
+            call.type());
       }
     };
   }

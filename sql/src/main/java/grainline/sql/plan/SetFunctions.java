@@ -1,5 +1,6 @@
 package grainline.sql.plan;
 
+import grainline.sql.function.Functions;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.text.Dialect;
 import java.io.IOException;

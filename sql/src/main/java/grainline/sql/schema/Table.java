@@ -1,5 +1,6 @@
 package grainline.sql.schema;
 
+import grainline.sql.type.DataType;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -12,8 +13,8 @@ import java.util.stream.Stream;
  */
 public record Table(
     String id, List<Table.Column> columns, boolean open, List<Constraint> constraints) {
-  /** A column, with its type as written, or "" if nobody says. */
-  public record Column(String name, String type) {}
+  /** A column. Its type is unknown if nobody says. */
+  public record Column(String name, DataType type) {}
 
   /** A table of which only the name is known. */
   public static Table unknown(String id) {

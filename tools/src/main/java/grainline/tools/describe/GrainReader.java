@@ -64,7 +64,7 @@ final class GrainReader {
     Set<String> addable = new HashSet<>();
     for (Table.Column column : table.columns()) {
       if (!LABEL_NAME.matcher(column.name()).matches()
-          && !LABEL_TYPE.matcher(column.type()).lookingAt()) {
+          && !LABEL_TYPE.matcher(column.type().name()).lookingAt()) {
         addable.add(column.name());
       }
     }

@@ -15,6 +15,7 @@ import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
 import grainline.sql.text.TableName;
+import grainline.sql.type.DataTypes;
 import grainline.workspace.lookup.Doubt;
 import grainline.workspace.sql.Statements;
 import java.io.BufferedReader;
@@ -169,12 +170,17 @@ public final class SqlLines {
     columns
         .items()
         .forEach(
-            column -> listed.add(new Table.Column(dialect.normalize(column.text(), false), "")));
+            column ->
+                listed.add(
+                    new Table.Column(dialect.normalize(column.text(), false), DataTypes.UNKNOWN)));
     columns
         .entries()
         .forEach(
             (column, type) ->
-                listed.add(new Table.Column(dialect.normalize(column, false), type.textOr(""))));
+                listed.add(
+                    new Table.Column(
+                        dialect.normalize(column, false),
+                        DataTypes.parse(type.textOr(""), dialect))));
     if (!catalog.declared(name).equals(Optional.of(name))) {
       catalog.put(name, new Table("", listed, listed.isEmpty(), List.of()));
     }

@@ -228,8 +228,8 @@ final class Fragments {
     for (Table.Column column : compiled.table().columns()) {
       Definition.Column documented = listed.get(column.name());
       List<Node.Attribute> attributes = new ArrayList<>();
-      if (!column.type().isEmpty()) {
-        attributes.add(new Node.Attribute("type", column.type()));
+      if (column.type().isKnown()) {
+        attributes.add(new Node.Attribute("type", column.type().name()));
       }
       Location place = lineage.place(column.name());
       if (documented != null) {

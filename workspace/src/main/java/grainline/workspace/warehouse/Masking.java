@@ -9,6 +9,7 @@ import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
 import grainline.sql.text.TableName;
+import grainline.sql.type.DataTypes;
 import grainline.warehouse.catalog.StoredTable;
 import grainline.warehouse.history.History;
 import grainline.warehouse.profile.ColumnKind;
@@ -80,7 +81,10 @@ public final class Masking {
       List<Table.Column> listed =
           table.columns().stream()
               .map(
-                  column -> new Table.Column(dialect.normalize(column.name(), true), column.type()))
+                  column ->
+                      new Table.Column(
+                          dialect.normalize(column.name(), true),
+                          DataTypes.parse(column.type(), dialect)))
               .toList();
       tables.put(name, new Table(name.toString(), listed, false, List.of()));
       Set<String> marked = columns.of(table);

@@ -125,7 +125,7 @@ record Adapter(Pass pass) implements HostObject {
   boolean hasUntypedColumns(Object relations) {
     return Values.items(relations).stream()
         .flatMap(relation -> table(relation).columns().stream())
-        .anyMatch(column -> column.type().isEmpty());
+        .anyMatch(column -> !column.type().isKnown());
   }
 
   /** The known columns, and then an unknown if there may be more. */

@@ -23,7 +23,9 @@ record ColumnObject(Target target, String name, String type) implements HostObje
         target.dialect() == Dialect.SNOWFLAKE
             && column.name().equals(column.name().toLowerCase(Locale.ROOT));
     return new ColumnObject(
-        target, folds ? column.name().toUpperCase(Locale.ROOT) : column.name(), column.type());
+        target,
+        folds ? column.name().toUpperCase(Locale.ROOT) : column.name(),
+        column.type().name());
   }
 
   /** The adapter's name for one of dbt's type labels. */

@@ -7,6 +7,7 @@ import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.project.SeedFile;
 import grainline.sources.dbt.project.Target;
 import grainline.sql.schema.Table;
+import grainline.sql.type.DataTypes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -111,7 +112,7 @@ final class SeedQuery {
     result = query.group(1) != null || query.group(4) != null ? result.distinct() : result;
     return new ResultTable(
         names.stream()
-            .map(name -> ColumnObject.of(target, new Table.Column(name, "")).name())
+            .map(name -> ColumnObject.of(target, new Table.Column(name, DataTypes.UNKNOWN)).name())
             .toList(),
         result
             .limit(query.group(6) == null ? MAX_ROWS : Integer.parseInt(query.group(6)))

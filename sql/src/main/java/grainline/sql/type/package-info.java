@@ -1,0 +1,2 @@
+/** Data types: what they are, how each dialect spells them, and which one two values share. */
+package grainline.sql.type;
