@@ -8,10 +8,15 @@ import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalar.Constant;
+import grainline.sql.plan.SortKey;
+import grainline.sql.plan.Types;
+import grainline.sql.plan.Window;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Expr.Literal;
+import grainline.sql.syntax.Frame;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
+import grainline.sql.syntax.SubqueryForm;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Placeholder;
 import grainline.sql.type.DataTypes;
@@ -21,6 +26,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds expressions in one scope. */
@@ -169,14 +175,19 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
               Binder.compute(relation.plan(), assignments), List.of(Field.of("row", row, span)));
     }
     List<Column> columns =
-        subquery.form().equals("exists")
+        subquery.form() == SubqueryForm.EXISTS
             ? List.of()
             : relation.fields().stream()
                 .filter(field -> !field.maybe())
                 .map(Field::column)
                 .toList();
     return new Scalar.Subquery(
-        subquery.form(), subject, relation.plan(), columns, List.copyOf(outer));
+        subquery.form(),
+        subquery.comparison(),
+        subject,
+        relation.plan(),
+        columns,
+        List.copyOf(outer));
   }
 
   private static boolean buildsStruct(Query query) {
@@ -237,28 +248,22 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
     if (!aggregates && call.window() == null) {
       return function(call, arguments);
     }
-    StringBuilder options = new StringBuilder(call.options());
-    List<Scalar> order = order(call.order(), options);
+    List<SortKey> order = order(call.order());
     if (name.startsWith("percentile_") || (name.equals("mode") && arguments.isEmpty())) {
-      // An ordered-set aggregate gives one of the values that it sorts.
-      arguments.addAll(order);
-      order.clear();
+      // An ordered-set aggregate gives one of the values that it sorts, so they are arguments too.
+      arguments.addAll(SortKey.values(order));
     }
-    List<Scalar> partition = null;
-    if (call.window() != null) {
-      partition = new ArrayList<>();
-      options.append(" over");
-      window(call.window(), partition, order, options, 0);
-    }
+    Window window = call.window() == null ? null : window(call.window(), 0);
     return new Scalar.Aggregate(
         name,
         arguments,
         call.distinct(),
         bind(call.filter(), Scalar.TRUE),
-        partition,
         order,
-        options.toString(),
-        call.span());
+        window,
+        call.options(),
+        call.span(),
+        Types.of(name, "", arguments, binder.dialect));
   }
 
   /** Gives functions that mean the same one spelling. */
@@ -353,38 +358,30 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
     return bind(argument);
   }
 
-  private List<Scalar> order(List<Expr.Order> keys, StringBuilder options) {
-    List<Scalar> order = new ArrayList<>();
-    for (Expr.Order key : keys) {
-      order.add(bind(key.value()));
-      options.append(',').append(key.direction());
-    }
-    return order;
+  private List<SortKey> order(List<Expr.Order> keys) {
+    return keys.stream().map(key -> new SortKey(bind(key.value()), key.direction())).toList();
   }
 
-  private void window(
-      Expr.Window window,
-      List<Scalar> partition,
-      List<Scalar> order,
-      StringBuilder options,
-      int depth) {
+  private Window window(Expr.Window window, int depth) {
     Name base = window.base();
-    if (base != null) {
-      Query.NamedWindow named =
-          windows.stream()
-              .filter(entry -> entry.name().lower().equals(base.lower()))
-              .findFirst()
-              .orElse(null);
-      if (named == null || depth > windows.size()) {
-        partition.add(
-            binder.gap(Code.INVALID_SQL, "there is no window called " + base.text(), base.span()));
-      } else {
-        window(named.window(), partition, order, options, depth + 1);
+    Window inherited = base == null ? new Window(List.of(), List.of(), null) : named(base, depth);
+    Frame<Expr> frame = window.frame();
+    return new Window(
+        Stream.concat(inherited.partition().stream(), bind(window.partition()).stream()).toList(),
+        Stream.concat(inherited.order().stream(), order(window.order()).stream()).toList(),
+        frame == null ? inherited.frame() : frame.map(this::bind));
+  }
+
+  private Window named(Name name, int depth) {
+    for (Query.NamedWindow entry : windows) {
+      if (entry.name().lower().equals(name.lower()) && depth <= windows.size()) {
+        return window(entry.window(), depth + 1);
       }
     }
-    partition.addAll(bind(window.partition()));
-    order.addAll(order(window.order(), options));
-    order.addAll(bind(window.bounds()));
-    options.append(window.frame().isEmpty() ? "" : " " + window.frame());
+    return new Window(
+        List.of(
+            binder.gap(Code.INVALID_SQL, "there is no window called " + name.text(), name.span())),
+        List.of(),
+        null);
   }
 }

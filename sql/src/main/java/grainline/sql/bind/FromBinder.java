@@ -54,7 +54,7 @@ final class FromBinder {
             new Plan.Filter(
                 input.plan(),
                 new Apply("<sample>", sampled.clause(), List.of()),
-                "sample",
+                Plan.Filter.Clause.SAMPLE,
                 sampled.span()));
       }
       case From.Opaque opaque ->

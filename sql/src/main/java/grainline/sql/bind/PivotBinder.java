@@ -112,16 +112,7 @@ final class PivotBinder {
       return filtered(Aggregate.anyValue(measure), condition, aggregates);
     }
     if (measure instanceof Aggregate call) {
-      Scalar value =
-          new Aggregate(
-              call.name(),
-              call.arguments(),
-              call.distinct(),
-              condition,
-              null,
-              call.order(),
-              call.options(),
-              call.span());
+      Scalar value = call.withFilter(condition);
       return new Ref(binder.assign(aggregates, call.name(), value, call.span()));
     }
     return Scalars.map(measure, child -> filtered(child, condition, aggregates));

@@ -4,6 +4,7 @@ import grainline.core.Code;
 import grainline.core.Span;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
+import grainline.sql.plan.SortKey;
 import grainline.sql.plan.Types;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Name;
@@ -12,7 +13,6 @@ import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 
 /** Binds queries: CTEs, ordering and literal rows. */
 final class QueryBinder {
@@ -105,7 +105,7 @@ final class QueryBinder {
     Relation input = bind(ordered.query(), scope);
     List<Field> named = input.named();
     ExprBinder expressions = new ExprBinder(binder, new Scope.Rows(scope, input.fields()));
-    List<Scalar> order = new ArrayList<>();
+    List<SortKey> order = new ArrayList<>();
     for (Expr.Order key : ordered.order()) {
       Span span = key.value().span();
       int position =
@@ -113,20 +113,20 @@ final class QueryBinder {
               ? Integer.parseInt(literal.value())
               : 0;
       if (binder.text(span).equalsIgnoreCase("all") || (position > 0 && input.isOpen())) {
-        order.add(binder.names.row(input.fields(), List.of(), span));
+        order.add(new SortKey(binder.names.row(input.fields(), List.of(), span), key.direction()));
       } else if (position > 0 && position <= named.size()) {
-        order.add(new Scalar.Ref(named.get(position - 1).column(), span));
+        order.add(
+            new SortKey(new Scalar.Ref(named.get(position - 1).column(), span), key.direction()));
       } else {
-        order.add(expressions.bind(key.value()));
+        order.add(new SortKey(expressions.bind(key.value()), key.direction()));
       }
     }
     return limit(input, ordered, order, scope);
   }
 
-  Relation limit(Relation input, Query.Ordered ordered, List<Scalar> order, Scope scope) {
+  Relation limit(Relation input, Query.Ordered ordered, List<SortKey> order, Scope scope) {
     ExprBinder expressions = new ExprBinder(binder, scope);
-    StringJoiner directions = new StringJoiner(",");
-    ordered.order().forEach(key -> directions.add(key.direction()));
+
     Span span =
         ordered.limit() != null
             ? ordered.limit().span()
@@ -137,7 +137,6 @@ final class QueryBinder {
         new Plan.Limit(
             input.plan(),
             order,
-            directions.toString(),
             expressions.bind(ordered.limit(), Scalar.NULL),
             expressions.bind(ordered.offset(), Scalar.NULL),
             span));

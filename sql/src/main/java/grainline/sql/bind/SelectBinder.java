@@ -11,6 +11,7 @@ import grainline.sql.plan.Scalar.Aggregate;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalar.Ref;
 import grainline.sql.plan.Scalars;
+import grainline.sql.plan.SortKey;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From;
 import grainline.sql.syntax.Query;
@@ -20,11 +21,11 @@ import grainline.sql.text.SqlException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Binds one SELECT block, clause by clause in the order in which they are evaluated. */
@@ -129,20 +130,21 @@ final class SelectBinder {
       plan =
           terms.isEmpty()
               ? plan
-              : new Plan.Filter(plan, Scalars.and(terms), "where", select.where().span());
+              : new Plan.Filter(
+                  plan, Scalars.and(terms), Plan.Filter.Clause.WHERE, select.where().span());
     }
     boolean aliasFirst = binder.dialect.has(Behaviour.GROUP_PREFERS_ALIAS);
     Grouping grouping = new Grouping(binder, select, items, key -> key(key, aliasFirst));
     Scalar having = select.having() == null ? Scalar.TRUE : late(select.having(), aliasFirst);
     Scalar qualify = select.qualify() == null ? Scalar.TRUE : late(select.qualify(), aliasFirst);
-    List<Scalar> order = new ArrayList<>();
+    List<SortKey> order = new ArrayList<>();
     for (Expr.Order key : ordered == null ? List.<Expr.Order>of() : ordered.order()) {
       if (key.value() instanceof Expr.Ref ref
           && ref.parts().getLast().lower().equals("all")
           && !ref.parts().getLast().quoted()) {
-        items.forEach(item -> order.add(item.value()));
+        items.forEach(item -> order.add(new SortKey(item.value(), key.direction())));
       } else {
-        order.add(key(key.value(), true));
+        order.add(new SortKey(key(key.value(), true), key.direction()));
       }
     }
     List<Scalar> distinctOn = new ArrayList<>();
@@ -150,32 +152,28 @@ final class SelectBinder {
 
     List<Scalar> values = new ArrayList<>(List.of(having, qualify));
     items.forEach(item -> values.add(item.value()));
-    values.addAll(order);
+    values.addAll(SortKey.values(order));
     values.addAll(distinctOn);
     plan = grouping.apply(plan, values, rows.fields());
     if (select.having() != null) {
-      plan = new Plan.Filter(plan, values.getFirst(), "having", select.having().span());
+      plan =
+          new Plan.Filter(
+              plan, values.getFirst(), Plan.Filter.Clause.HAVING, select.having().span());
     }
     windows(values);
     if (select.qualify() != null) {
-      plan = new Plan.Filter(plan, values.get(1), "qualify", select.qualify().span());
+      plan =
+          new Plan.Filter(plan, values.get(1), Plan.Filter.Clause.QUALIFY, select.qualify().span());
     }
     int end = 2 + items.size();
     setReturning(values.subList(2, values.size()), items.size());
-    List<Scalar> sortKeys = values.subList(end, end + order.size());
-    List<Scalar> directed = new ArrayList<>(sortKeys);
-    directed.add(
-        Scalar.Constant.keyword(
-            ordered == null
-                ? ""
-                : ordered.order().stream()
-                    .map(Expr.Order::direction)
-                    .collect(Collectors.joining(","))));
+    Iterator<Scalar> sorted = values.listIterator(end);
+    List<SortKey> sortKeys = SortKey.map(order, unused -> sorted.next());
     Relation result =
-        output(values.subList(2, end), values.subList(end + order.size(), values.size()), directed);
+        output(values.subList(2, end), values.subList(end + order.size(), values.size()), sortKeys);
     return ordered == null
         ? result
-        : binder.queries.limit(result, ordered, List.copyOf(sortKeys), rows.parent());
+        : binder.queries.limit(result, ordered, sortKeys, rows.parent());
   }
 
   /** HAVING and QUALIFY. Inside an aggregate a name is a column, since aggregates do not nest. */
@@ -333,7 +331,7 @@ final class SelectBinder {
     return new Ref(binder.assign(assignments, "element", scalar, select.span()));
   }
 
-  private Relation output(List<Scalar> values, List<Scalar> distinctOn, List<Scalar> order) {
+  private Relation output(List<Scalar> values, List<Scalar> distinctOn, List<SortKey> order) {
     List<Assignment> assignments = new ArrayList<>();
     List<Field> fields = new ArrayList<>(items.size());
     for (int i = 0; i < items.size(); i++) {

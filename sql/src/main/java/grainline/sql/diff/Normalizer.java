@@ -12,9 +12,12 @@ import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.plan.SetFunctions;
+import grainline.sql.plan.SortKey;
+import grainline.sql.plan.Window;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From.Join.Kind;
 import grainline.sql.syntax.Query;
+import grainline.sql.syntax.SubqueryForm;
 import grainline.sql.text.Dialect;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -145,7 +148,7 @@ final class Normalizer {
 
   private Block filter(Plan.Filter filter) {
     Block block = normalize(filter.input());
-    if (filter.clause().equals("sample")) {
+    if (filter.clause() == Plan.Filter.Clause.SAMPLE) {
       // A sample or a point in time belongs to its own table, and not to what is joined to it.
       return seal(block, term(filter.condition(), block));
     }
@@ -159,14 +162,14 @@ final class Normalizer {
 
   private Block limit(Plan.Limit limit) {
     Block block = normalize(limit.input());
-    limit.order().forEach(key -> multiply(block, key));
+    limit.order().forEach(key -> multiply(block, key.value()));
     List<Term> parts = terms(Scalars.of(limit), block);
     if (limit.order().isEmpty()) {
       parts.addAll(block.order);
     } else {
       block.order.clear();
     }
-    Term how = Term.of("limit " + Sorting.directions(limit.directions(), query.dialect()), parts);
+    Term how = Term.of("limit " + Sorting.directions(limit.order(), query.dialect()), parts);
     if (limit.cuts()) {
       return seal(block, how);
     }
@@ -358,23 +361,14 @@ final class Normalizer {
 
   /** The {@code row_number()} that is 1 on the rows which a DISTINCT ON keeps. */
   private static Scalar firstRow(Plan.Aggregate group) {
-    String[] directions = ((Scalar.Constant) group.order().getLast()).value().split(",", -1);
-    List<Scalar> order = new ArrayList<>();
-    StringBuilder options = new StringBuilder(" over");
-    for (int i = 0; i < group.order().size() - 1; i++) {
-      if (!(group.order().get(i) instanceof Scalar.Ref key && group.keys().contains(key))) {
-        order.add(group.order().get(i));
-        options.append(',').append(directions[Math.min(i, directions.length - 1)]);
-      }
-    }
-    return new Scalar.Aggregate(
+    List<SortKey> order =
+        group.order().stream()
+            .filter(key -> !(key.value() instanceof Scalar.Ref ref && group.keys().contains(ref)))
+            .toList();
+    return Scalar.Aggregate.of(
         "row_number",
         List.of(),
-        false,
-        Scalar.TRUE,
-        List.<Scalar>copyOf(group.keys()),
-        order,
-        options.toString(),
+        new Window(List.<Scalar>copyOf(group.keys()), order, null),
         group.span());
   }
 
@@ -455,18 +449,18 @@ final class Normalizer {
               Block rows = normalize(asSet(subquery));
               List<Term> row = new ArrayList<>();
               subquery.columns().forEach(column -> row.add(term(column)));
-              if (subquery.form().equals("array")) {
+              if (subquery.form() == SubqueryForm.ARRAY) {
                 row.addAll(rows.order);
               }
               Hasher hasher = new Hasher(rows);
               return hasher.rows() + hasher.value(Term.of("row", row));
             });
-    return Term.of(subquery.form() + " " + hash, operands);
+    return Term.of(subquery.keywords() + " " + hash, operands);
   }
 
   /** IN and EXISTS do not see duplicates. */
   private static Plan asSet(Scalar.Subquery subquery) {
-    return (subquery.form().equals("in") || subquery.form().equals("exists"))
+    return (subquery.form() == SubqueryForm.IN || subquery.form() == SubqueryForm.EXISTS)
             && subquery.plan() instanceof Plan.Aggregate group
             && group.form() == Plan.Aggregate.Form.DISTINCT
         ? group.input()
@@ -476,7 +470,7 @@ final class Normalizer {
   /** IN as EXISTS. They differ only in NULL against FALSE, which a filter does not tell apart. */
   private static Scalar asExists(Scalar condition) {
     if (!(condition instanceof Scalar.Subquery in
-        && in.form().equals("in")
+        && in.form() == SubqueryForm.IN
         && in.columns().size() == 1
         && !Stars.isStar(in.columns().getFirst())
         && !Scalars.any(in.subject().getFirst(), Terms::isDrawn))) {
@@ -486,8 +480,9 @@ final class Normalizer {
     LinkedHashSet<Column> outer = new LinkedHashSet<>(in.outer());
     outer.addAll(Scalars.columns(subject));
     Scalar equal = Scalar.Apply.of("=", subject, new Scalar.Ref(in.columns().getFirst()));
-    Plan matches = new Plan.Filter(asSet(in), equal, "where", Span.NONE);
-    return new Scalar.Subquery("exists", List.of(), matches, List.of(), List.copyOf(outer));
+    Plan matches = new Plan.Filter(asSet(in), equal, Plan.Filter.Clause.WHERE, Span.NONE);
+    return new Scalar.Subquery(
+        SubqueryForm.EXISTS, "", List.of(), matches, List.of(), List.copyOf(outer));
   }
 
   private Term aggregate(Scalar.Aggregate call, Block block) {
@@ -502,7 +497,7 @@ final class Normalizer {
                 && call.arguments().size() == 1
                 && call.arguments().getFirst() instanceof Scalar.Constant constant
                 && constant.kind() == Expr.Literal.Kind.NUMBER);
-    List<Term> order = terms(call.order(), block);
+    List<Term> order = terms(call.ordering(), block);
     List<Term> arguments = countsRows ? List.of() : terms(call.arguments(), block);
     if (Sorting.followsInput(call)) {
       order.addAll(block.order);

@@ -7,13 +7,14 @@ import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalars;
+import grainline.sql.plan.SortKey;
 import grainline.sql.syntax.Expr;
+import grainline.sql.syntax.Frame;
+import grainline.sql.syntax.SubqueryForm;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +24,6 @@ public final class Printer {
   private static final Set<String> INFIX =
       Set.of(
           "and", "or", "like", "ilike", "rlike", "at time zone", "similar", "div", "mod", "= any");
-
-  private static final Pattern FRAME = Pattern.compile(" (rows|range|groups) .*");
 
   private final Definitions definitions;
 
@@ -63,7 +62,7 @@ public final class Printer {
           case Scalar.Aggregate call -> aggregate(call);
           case Scalar.Subquery subquery ->
               (list(subquery.subject())
-                      + (subquery.form().equals("scalar") ? "" : " " + subquery.form())
+                      + (subquery.form() == SubqueryForm.SCALAR ? "" : " " + subquery.keywords())
                       + " (select …)")
                   .strip();
         };
@@ -175,22 +174,20 @@ public final class Printer {
         + " end";
   }
 
+  /** An ORDER BY clause, or "". */
+  String order(List<SortKey> keys) {
+    StringJoiner order = new StringJoiner(", ", "order by ", "").setEmptyValue("");
+    keys.forEach(key -> order.add((print(key.value()) + " " + key.direction().sql()).strip()));
+    return order.toString();
+  }
+
   private String aggregate(Scalar.Aggregate call) {
     String arguments =
         call.arguments().isEmpty() && call.name().equals("count") ? "*" : list(call.arguments());
-    Matcher frame = FRAME.matcher(call.options());
-    String bounds = frame.find() ? frame.group() : "";
-    List<String> directions = List.of(frame.replaceFirst("").replace(" over", "").split(",", -1));
-    arguments += directions.getFirst().isEmpty() ? "" : " " + directions.getFirst();
-    StringJoiner order = new StringJoiner(", ", "order by ", "").setEmptyValue("");
-    for (int i = 0; i < call.order().size(); i++) {
-      String key = print(call.order().get(i));
-      if (i + 1 < directions.size()) {
-        order.add((key + " " + directions.get(i + 1)).strip());
-      } else {
-        bounds = bounds.replaceFirst("\\?", Matcher.quoteReplacement(key));
-      }
-    }
+    Frame<Scalar> frame = call.frame();
+    String bounds = frame == null ? "" : " " + frame.sql(this::print);
+    arguments += call.options().isEmpty() ? "" : " " + call.options();
+    String order = order(call.sortKeys());
     List<Scalar> partition = call.partition();
     String text =
         call.name()

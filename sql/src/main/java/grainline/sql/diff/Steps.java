@@ -58,7 +58,7 @@ public final class Steps {
             steps.add(
                 new Step(
                     Kind.FILTER,
-                    filter.clause() + " " + printer.print(term),
+                    filter.clause().name().toLowerCase(Locale.ROOT) + " " + printer.print(term),
                     place(term, filter.span()),
                     Scalars.columns(term).stream()
                         .flatMap(column -> new Stars(definitions).scans(column).stream())
@@ -105,15 +105,7 @@ public final class Steps {
             steps.add(
                 new Step(
                     Kind.LIMIT,
-                    (limit.order().isEmpty()
-                                ? ""
-                                : "order by "
-                                    + printer.list(limit.order())
-                                    + " "
-                                    + limit.directions())
-                            .strip()
-                        + " limit "
-                        + printer.print(limit.count()),
+                    printer.order(limit.order()) + " limit " + printer.print(limit.count()),
                     limit.span()));
         case Plan.Project compute ->
             compute.assignments().forEach(assignment -> value(assignment, printer, steps));

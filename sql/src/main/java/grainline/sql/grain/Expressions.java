@@ -225,7 +225,7 @@ final class Expressions {
     deriver.correlated(subquery.plan(), subquery.outer());
     Variable variable = deriver.variable("subquery", facts);
     variable.operator = "<subquery>";
-    variable.detail = subquery.form();
+    variable.detail = subquery.keywords();
     variable.arguments = arguments;
     facts.determine(
         arguments.isEmpty() || isRepeatable(subquery.plan(), 0) ? arguments : facts.row, variable);

@@ -20,7 +20,7 @@ final class Filters {
     if (deriver.shortcuts != null) {
       deriver.shortcuts.add(deriver, filter, facts);
     }
-    if (filter.clause().equals("where")) {
+    if (filter.clause() == Plan.Filter.Clause.WHERE) {
       undoneJoins(deriver, filter, facts);
     }
     OpenEnds.reportNullTests(deriver, filter.condition(), facts);

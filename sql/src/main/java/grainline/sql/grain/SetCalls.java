@@ -5,6 +5,7 @@ import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.plan.SetFunctions;
+import grainline.sql.plan.SortKey;
 import grainline.sql.schema.Risk;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +46,7 @@ final class SetCalls {
             ? group.input()
             : limit.input();
     List<Scalar> items = select instanceof Plan.Project ? Scalars.of(select) : List.of();
-    for (Scalar key : limit.order()) {
+    for (Scalar key : SortKey.values(limit.order())) {
       for (Scalar.Apply call : SetFunctions.possibleIn(key, deriver.dialect)) {
         if (!items.contains(key)) {
           expand(call, facts, limit.span());

@@ -3,6 +3,7 @@ package grainline.sql.grain;
 import grainline.sql.function.Functions;
 import grainline.sql.plan.Scalar;
 import grainline.sql.schema.Risk;
+import grainline.sql.syntax.Frame;
 import grainline.sql.text.Dialect;
 import java.util.List;
 import java.util.Objects;
@@ -27,7 +28,7 @@ final class Windows {
     List<Variable> arguments = deriver.expressions.of(call.arguments(), facts);
     List<Variable> partition =
         deriver.expressions.of(Objects.requireNonNullElse(call.partition(), List.of()), facts);
-    List<Variable> order = deriver.expressions.of(call.order(), facts);
+    List<Variable> order = deriver.expressions.of(call.ordering(), facts);
     Measures.check(deriver, call, arguments, partition, facts);
     Variable variable = deriver.variable(call.name(), facts);
     variable.type = call.type();
@@ -65,24 +66,22 @@ final class Windows {
 
   /** Whether every row of a partition gets one value. */
   private static boolean coversPartition(Scalar.Aggregate call, Dialect dialect) {
-    String options = call.options();
+    Frame<Scalar> frame = call.frame();
     if (POSITIONAL.contains(call.name())
-        || options.contains("exclude")
         || !(Functions.isAggregate(call.name()) || call.name().endsWith("_value"))) {
       return false;
     }
-    if (options.endsWith("between unbounded preceding and unbounded following")
-        || options.endsWith("over")) {
+    if (frame != null) {
+      return frame.isWhole();
+    }
+    if (Objects.requireNonNull(call.window()).order().isEmpty()) {
       return true;
     }
-    boolean framed =
-        options.contains(" rows ") || options.contains(" range ") || options.contains(" groups ");
-    boolean first = call.name().equals("first_value") && !options.contains("ignore nulls");
+    boolean first = call.name().equals("first_value") && !call.ignoresNulls();
     // Snowflake's default frame for these is the whole partition.
-    return !framed
-        && (first
-            || (dialect == Dialect.SNOWFLAKE
-                && (call.name().equals("first_value") || call.name().equals("last_value"))));
+    return first
+        || (dialect == Dialect.SNOWFLAKE
+            && (call.name().equals("first_value") || call.name().equals("last_value")));
   }
 
   private static void perPartition(

@@ -8,7 +8,9 @@ import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalars;
+import grainline.sql.plan.SortKey;
 import grainline.sql.syntax.Query;
+import grainline.sql.syntax.SubqueryForm;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -204,10 +206,16 @@ public final class Tracer {
             raise(kind, UseKind.GROUP),
             span,
             guessed);
-        add(trace, call.order(), raise(kind, UseKind.ORDER), span, guessed);
+        add(
+            trace,
+            call.sortsArguments() ? List.<Scalar>of() : call.ordering(),
+            raise(kind, UseKind.ORDER),
+            span,
+            guessed);
       }
       case Scalar.Subquery subquery -> {
-        UseKind step = subquery.form().equals("scalar") ? kind : raise(kind, UseKind.TRANSFORM);
+        UseKind step =
+            subquery.form() == SubqueryForm.SCALAR ? kind : raise(kind, UseKind.TRANSFORM);
         add(trace, subquery.subject(), step, span, guessed);
         subquery.columns().forEach(column -> trace.add(column(column), step, Span.NONE, guessed));
         trace.add(rows(subquery.plan()));
@@ -251,7 +259,7 @@ public final class Tracer {
       case Plan.Opaque opaque -> add(trace, Scalars.of(opaque), UseKind.FILTER, Span.NONE, false);
       case Plan.Aggregate group -> {
         add(trace, group.keys(), UseKind.GROUP, group.span(), false);
-        add(trace, group.order(), UseKind.ORDER, group.span(), false);
+        add(trace, SortKey.values(group.order()), UseKind.ORDER, group.span(), false);
       }
       case Plan.SetOperation combine -> {
         boolean union = combine.kind() == Query.Combine.Kind.UNION;

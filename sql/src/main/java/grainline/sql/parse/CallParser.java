@@ -1,10 +1,13 @@
 package grainline.sql.parse;
 
 import grainline.sql.parse.Token.Kind;
+import grainline.sql.syntax.Direction;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Expr.Literal;
 import grainline.sql.syntax.Expr.Order;
+import grainline.sql.syntax.Frame;
 import grainline.sql.syntax.Name;
+import grainline.sql.syntax.SubqueryForm;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Dialect.Behaviour;
 import java.util.ArrayList;
@@ -41,23 +44,7 @@ final class CallParser {
           "false",
           "unknown");
 
-  private static final Set<String> FRAME_WORDS =
-      Set.of(
-          "rows",
-          "range",
-          "groups",
-          "between",
-          "and",
-          "unbounded",
-          "preceding",
-          "following",
-          "current",
-          "row",
-          "exclude",
-          "no",
-          "others",
-          "ties",
-          "group");
+  private static final Set<String> FRAME_UNITS = Set.of("rows", "range", "groups");
 
   private static final Pattern TEXT_OR_WORD = Pattern.compile("'[^']*'|[^']+");
 
@@ -187,7 +174,7 @@ final class CallParser {
       parts.filter = grammar.expression();
     } else if (in.take("having", "max") || in.take("having", "min")) {
       parts.options.add(in.textFrom(start).toLowerCase(Locale.ROOT));
-      parts.order.add(new Order(grammar.expression(), ""));
+      parts.order.add(new Order(grammar.expression(), Direction.ASCENDING));
     } else if (in.take("limit")) {
       parts.options.add("limit");
       parts.arguments.add(grammar.expression());
@@ -271,7 +258,7 @@ final class CallParser {
           Literal.Kind.KEYWORD, Name.table(grammar.words.tableName()).toString(), in.from(start));
     }
     if (!in.is("(") && !in.is("values") && grammar.words.startsQuery(0)) {
-      return new Expr.Subquery("scalar", null, grammar.queries.parse(), in.from(start));
+      return new Expr.Subquery(SubqueryForm.SCALAR, grammar.queries.parse(), in.from(start));
     }
     if (in.is("key") && in.peek(1).kind() == Kind.STRING) {
       in.next();
@@ -325,42 +312,67 @@ final class CallParser {
     return in.list(
         () -> {
           Expr value = grammar.expression();
-          String direction = in.take("desc") ? "desc" : "";
+          boolean descending = in.take("desc");
           in.take("asc");
-          if (in.take("using")) {
-            direction = "using " + in.next().text();
-          }
-          if (in.take("nulls")) {
-            direction = (direction + " nulls " + in.name().lower()).strip();
-          }
-          return new Order(value, direction);
+          String using = in.take("using") ? in.next().text() : "";
+          Direction.Nulls nulls =
+              in.take("nulls", "first")
+                  ? Direction.Nulls.FIRST
+                  : in.take("nulls", "last") ? Direction.Nulls.LAST : Direction.Nulls.DEFAULT;
+          return new Order(value, new Direction(descending, nulls, using));
         });
   }
 
   Expr.Window window() {
     if (!in.take("(")) {
-      return new Expr.Window(in.name(), List.of(), List.of(), "", List.of());
+      return new Expr.Window(in.name(), List.of(), List.of(), null);
     }
     boolean based =
-        in.peek().isName() && !in.key(1).equals("by") && !FRAME_WORDS.contains(in.key());
+        in.peek().isName() && !in.key(1).equals("by") && !FRAME_UNITS.contains(in.key());
     Name base = based ? in.name() : null;
     List<Expr> partition =
         in.take("partition", "by") || in.take("distribute", "by") || in.take("cluster", "by")
             ? in.list(grammar::expression)
             : List.of();
     List<Order> order = in.take("order", "by") || in.take("sort", "by") ? order() : List.of();
-    StringJoiner frame = new StringJoiner(" ");
-    List<Expr> bounds = new ArrayList<>();
-    boolean framed = in.is("rows") || in.is("range") || in.is("groups");
-    while (framed && !in.is(")")) {
-      if (FRAME_WORDS.contains(in.key())) {
-        frame.add(in.next().key());
-      } else {
-        frame.add("?");
-        bounds.add(grammar.expressions.operand());
-      }
-    }
+    Frame<Expr> frame = frame();
     in.expect(")");
-    return new Expr.Window(base, partition, order, frame.toString(), bounds);
+    return new Expr.Window(base, partition, order, frame);
+  }
+
+  private @Nullable Frame<Expr> frame() {
+    if (!FRAME_UNITS.contains(in.key())) {
+      return null;
+    }
+    Frame.Unit unit = Frame.Unit.valueOf(in.next().key().toUpperCase(Locale.ROOT));
+    boolean between = in.take("between");
+    Frame.Bound<Expr> start = bound();
+    Frame.Bound<Expr> end = new Frame.Bound<>(Frame.Edge.CURRENT_ROW, null);
+    if (between) {
+      in.expect("and");
+      end = bound();
+    }
+    in.take("exclude", "no", "others");
+    Frame.Exclusion exclusion =
+        in.take("exclude", "current", "row")
+            ? Frame.Exclusion.CURRENT_ROW
+            : in.take("exclude", "group")
+                ? Frame.Exclusion.GROUP
+                : in.take("exclude", "ties") ? Frame.Exclusion.TIES : Frame.Exclusion.NO_OTHERS;
+    return new Frame<>(unit, start, end, exclusion);
+  }
+
+  private Frame.Bound<Expr> bound() {
+    if (in.take("current", "row")) {
+      return new Frame.Bound<>(Frame.Edge.CURRENT_ROW, null);
+    }
+    Expr offset = in.take("unbounded") ? null : grammar.expressions.operand();
+    if (in.take("preceding")) {
+      return new Frame.Bound<>(
+          offset == null ? Frame.Edge.UNBOUNDED_PRECEDING : Frame.Edge.PRECEDING, offset);
+    }
+    in.expect("following");
+    return new Frame.Bound<>(
+        offset == null ? Frame.Edge.UNBOUNDED_FOLLOWING : Frame.Edge.FOLLOWING, offset);
   }
 }

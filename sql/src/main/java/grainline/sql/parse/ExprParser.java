@@ -6,6 +6,7 @@ import grainline.sql.syntax.Expr.Literal;
 import grainline.sql.syntax.Expr.Operator;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
+import grainline.sql.syntax.SubqueryForm;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Dialect.Behaviour;
 import java.util.ArrayList;
@@ -267,7 +268,15 @@ final class ExprParser {
   private Expr members(String form, Expr left, int start) {
     if (in.is("(") && grammar.words.startsQuery(1)) {
       Query query = grammar.queries.parenthesized();
-      return new Expr.Subquery(form.equals("= any") ? "in" : form, left, query, in.from(start));
+      if (form.equals("in") || form.equals("= any")) {
+        return new Expr.Subquery(SubqueryForm.IN, "", left, query, in.from(start));
+      }
+      return new Expr.Subquery(
+          form.endsWith(" all") ? SubqueryForm.ALL : SubqueryForm.ANY,
+          form.substring(0, form.lastIndexOf(' ')),
+          left,
+          query,
+          in.from(start));
     }
     if (!in.is("(")) {
       return operator(form.equals("in") ? "= any" : form, start, left, operand());

@@ -7,6 +7,7 @@ import grainline.sql.syntax.Expr.Item;
 import grainline.sql.syntax.From;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
+import grainline.sql.syntax.SubqueryForm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -66,7 +67,7 @@ final class PivotParser {
       on.add(
           new Expr.Operator(
               "row",
-              List.of(subject, new Expr.Subquery("array", null, listed, listed.span())),
+              List.of(subject, new Expr.Subquery(SubqueryForm.ARRAY, listed, listed.span())),
               subject.span()));
       return null;
     }

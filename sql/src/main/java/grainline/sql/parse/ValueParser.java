@@ -7,6 +7,7 @@ import grainline.sql.syntax.Expr.Item;
 import grainline.sql.syntax.Expr.Literal;
 import grainline.sql.syntax.Expr.Operator;
 import grainline.sql.syntax.Name;
+import grainline.sql.syntax.SubqueryForm;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TimeUnit;
 import java.util.ArrayList;
@@ -142,7 +143,8 @@ final class ValueParser {
 
   private Expr parenthesized(int start) {
     if (grammar.words.startsQuery(1)) {
-      return new Expr.Subquery("scalar", null, grammar.queries.parenthesized(), in.from(start));
+      return new Expr.Subquery(
+          SubqueryForm.SCALAR, grammar.queries.parenthesized(), in.from(start));
     }
     List<Item> items = in.group(this::field);
     if (items.size() == 1 && items.getFirst().alias() == null) {
@@ -267,8 +269,8 @@ final class ValueParser {
   }
 
   private Expr subquery(int start) {
-    String form = in.next().key();
-    return new Expr.Subquery(form, null, grammar.queries.parenthesized(), in.from(start));
+    SubqueryForm form = in.next().key().equals("exists") ? SubqueryForm.EXISTS : SubqueryForm.ARRAY;
+    return new Expr.Subquery(form, grammar.queries.parenthesized(), in.from(start));
   }
 
   private Expr lambda(int start) {

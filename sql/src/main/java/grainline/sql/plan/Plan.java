@@ -72,10 +72,16 @@ public sealed interface Plan {
   /** Adds columns. A value may read earlier ones, and a window function is a whole value. */
   record Project(Plan input, List<Assignment> assignments) implements Plan {}
 
-  /**
-   * Keeps rows. {@code clause} is {@code where}, {@code having}, {@code qualify} or {@code sample}.
-   */
-  record Filter(Plan input, Scalar condition, String clause, Span span) implements Plan {}
+  /** Keeps the rows for which the condition is TRUE. */
+  record Filter(Plan input, Scalar condition, Filter.Clause clause, Span span) implements Plan {
+    /** Where the condition is written. */
+    public enum Clause {
+      WHERE,
+      HAVING,
+      QUALIFY,
+      SAMPLE
+    }
+  }
 
   /**
    * A join.
@@ -106,13 +112,10 @@ public sealed interface Plan {
       List<Scalar.Ref> keys,
       List<List<Integer>> sets,
       List<Assignment> aggregates,
-      List<Scalar> order,
+      List<SortKey> order,
       Span span)
       implements Plan {
-    /**
-     * How the grouping is written. DISTINCT ON keeps each group's first row by {@code order}, which
-     * ends in a constant that holds the directions.
-     */
+    /** How the grouping is written. DISTINCT ON keeps each group's first row by {@code order}. */
     public enum Form {
       GROUP_BY,
       DISTINCT,
@@ -129,8 +132,7 @@ public sealed interface Plan {
   record Arm(Plan plan, List<Scalar> values) {}
 
   /** Sorts rows, and keeps some of them unless {@code count} and {@code offset} are both NULL. */
-  record Limit(
-      Plan input, List<Scalar> order, String directions, Scalar count, Scalar offset, Span span)
+  record Limit(Plan input, List<SortKey> order, Scalar count, Scalar offset, Span span)
       implements Plan {
     public boolean cuts() {
       return !count.equals(Scalar.NULL) || !offset.equals(Scalar.NULL);

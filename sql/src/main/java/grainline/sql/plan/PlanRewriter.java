@@ -92,7 +92,7 @@ public final class PlanRewriter {
               group.keys(),
               group.sets(),
               assignments(group.aggregates()),
-              scalars(group.order()),
+              SortKey.map(group.order(), this::scalar),
               group.span());
       case Plan.SetOperation set ->
           new Plan.SetOperation(
@@ -106,8 +106,7 @@ public final class PlanRewriter {
       case Plan.Limit limit ->
           new Plan.Limit(
               plan(limit.input()),
-              scalars(limit.order()),
-              limit.directions(),
+              SortKey.map(limit.order(), this::scalar),
               scalar(limit.count()),
               scalar(limit.offset()),
               limit.span());
@@ -140,7 +139,7 @@ public final class PlanRewriter {
       List<Scalar> subject = scalars(children);
       return isSame(List.of(query.plan()), List.of(inner)) && isSame(children, subject)
           ? query
-          : new Scalar.Subquery(query.form(), subject, inner, query.columns(), query.outer());
+          : query.with(subject, inner);
     }
     List<Scalar> rewritten = scalars(children);
     Iterator<Scalar> each = rewritten.iterator();

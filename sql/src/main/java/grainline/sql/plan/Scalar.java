@@ -2,17 +2,23 @@ package grainline.sql.plan;
 
 import grainline.core.Span;
 import grainline.sql.syntax.Expr.Literal;
+import grainline.sql.syntax.Frame;
+import grainline.sql.syntax.SubqueryForm;
 import grainline.sql.text.Dialect;
 import grainline.sql.type.DataType;
 import grainline.sql.type.DataTypes;
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A bound expression. Two that are written alike are equal, wherever they are written. */
 public sealed interface Scalar {
   Constant NULL = new Constant(Literal.Kind.NULL, "null");
   Constant TRUE = new Constant(Literal.Kind.BOOLEAN, "true");
+  Constant FALSE = new Constant(Literal.Kind.BOOLEAN, "false");
 
   /** The type of its value, as the binder found it. */
   DataType type();
@@ -52,6 +58,35 @@ public sealed interface Scalar {
   record Constant(Literal.Kind kind, String value) implements Scalar {
     public static Constant keyword(String word) {
       return new Constant(Literal.Kind.KEYWORD, word);
+    }
+
+    public static Constant of(boolean value) {
+      return value ? TRUE : FALSE;
+    }
+
+    public static Constant of(BigDecimal value) {
+      return new Constant(Literal.Kind.NUMBER, value.toPlainString());
+    }
+
+    public static Constant of(String text) {
+      return new Constant(Literal.Kind.STRING, text);
+    }
+
+    /** Its value if it is a number in decimal digits, else null. */
+    public @Nullable BigDecimal number() {
+      if (kind != Literal.Kind.NUMBER) {
+        return null;
+      }
+      try {
+        return new BigDecimal(value);
+      } catch (NumberFormatException e) {
+        return null;
+      }
+    }
+
+    /** Its value if it is a string, else null. */
+    public @Nullable String text() {
+      return kind == Literal.Kind.STRING ? value : null;
     }
 
     /** A number's size is left open, and so is whether the engine reads a fraction as a float. */
@@ -162,50 +197,82 @@ public sealed interface Scalar {
   }
 
   /**
-   * A function of many rows: of a group, or of a window if {@code partition} is not null.
+   * A function of many rows: of a group, or of a window if it has one.
    *
-   * @param order the function's own sort keys, then the window's
-   * @param options directions, the frame, and other words that change its meaning
+   * @param order the function's own sort keys, among its arguments or in WITHIN GROUP
+   * @param options other words that change its meaning, such as {@code ignore nulls}
    */
   record Aggregate(
       String name,
       List<Scalar> arguments,
       boolean distinct,
       Scalar filter,
-      @Nullable List<Scalar> partition,
-      List<Scalar> order,
+      List<SortKey> order,
+      @Nullable Window window,
       String options,
       Span span,
       DataType type)
       implements Scalar {
-    public Aggregate(
-        String name,
-        List<Scalar> arguments,
-        boolean distinct,
-        Scalar filter,
-        @Nullable List<Scalar> partition,
-        List<Scalar> order,
-        String options,
-        Span span) {
-      this(
+    /** A call with no DISTINCT, FILTER, order or options. */
+    public static Aggregate of(
+        String name, List<Scalar> arguments, @Nullable Window window, Span span) {
+      return new Aggregate(
           name,
           arguments,
-          distinct,
-          filter,
-          partition,
-          order,
-          options,
+          false,
+          TRUE,
+          List.of(),
+          window,
+          "",
           span,
           Types.of(name, "", arguments, Dialect.ANSI));
     }
 
     public static Aggregate anyValue(Scalar value) {
+      return of("any_value", List.of(value), null, Span.NONE);
+    }
+
+    public Aggregate withFilter(Scalar condition) {
       return new Aggregate(
-          "any_value", List.of(value), false, TRUE, null, List.of(), "", Span.NONE);
+          name, arguments, distinct, condition, order, window, options, span, type);
     }
 
     public boolean isWindow() {
-      return partition != null;
+      return window != null;
+    }
+
+    /** Whether it is an ordered-set aggregate, whose last arguments repeat its sort keys. */
+    public boolean sortsArguments() {
+      return !order.isEmpty()
+          && (name.startsWith("percentile_")
+              || (name.equals("mode") && arguments.equals(SortKey.values(order))));
+    }
+
+    public boolean ignoresNulls() {
+      return options.contains("ignore nulls");
+    }
+
+    /** Its window's partition keys, or null if it has no window. */
+    public @Nullable List<Scalar> partition() {
+      return window == null ? null : window.partition();
+    }
+
+    public @Nullable Frame<Scalar> frame() {
+      return window == null ? null : window.frame();
+    }
+
+    /** Its own sort keys, then its window's. */
+    public List<SortKey> sortKeys() {
+      return window == null
+          ? order
+          : Stream.concat(order.stream(), window.order().stream()).toList();
+    }
+
+    /** The values that order and frame its rows: the sort keys, then the frame's offsets. */
+    public List<Scalar> ordering() {
+      Frame<Scalar> frame = frame();
+      List<Scalar> keys = SortKey.values(sortKeys());
+      return frame == null ? keys : Stream.concat(keys.stream(), frame.offsets().stream()).toList();
     }
 
     @Override
@@ -215,7 +282,7 @@ public sealed interface Scalar {
           && that.arguments.equals(arguments)
           && that.distinct == distinct
           && that.filter.equals(filter)
-          && Objects.equals(that.partition, partition)
+          && Objects.equals(that.window, window)
           && that.order.equals(order)
           && that.options.equals(options);
     }
@@ -227,27 +294,49 @@ public sealed interface Scalar {
   }
 
   /**
-   * A query used as a value. Its forms are those of the syntax tree.
+   * A query used as a value.
    *
+   * @param comparison the operator before ANY or ALL, or ""
    * @param outer the columns of enclosing queries that it reads
    */
   record Subquery(
-      String form, List<Scalar> subject, Plan plan, List<Column> columns, List<Column> outer)
+      SubqueryForm form,
+      String comparison,
+      List<Scalar> subject,
+      Plan plan,
+      List<Column> columns,
+      List<Column> outer)
       implements Scalar {
     @Override
     public DataType type() {
       DataType only = columns.size() == 1 ? columns.getFirst().type() : DataTypes.UNKNOWN;
       return switch (form) {
-        case "scalar" -> only;
-        case "array" -> only.isKnown() ? DataTypes.array(only, Dialect.ANSI) : only;
-        default -> DataTypes.BOOLEAN;
+        case SCALAR -> only;
+        case ARRAY -> only.isKnown() ? DataTypes.array(only, Dialect.ANSI) : only;
+        case EXISTS, IN, ANY, ALL -> DataTypes.BOOLEAN;
       };
+    }
+
+    /** The same use of a query, with another subject and plan. */
+    public Subquery with(List<Scalar> otherSubject, Plan otherPlan) {
+      return new Subquery(form, comparison, otherSubject, otherPlan, columns, outer);
+    }
+
+    /** The words before its query, such as {@code exists} or {@code > all}, or "". */
+    public String keywords() {
+      return form == SubqueryForm.SCALAR
+          ? ""
+          : (comparison + " " + form.name().toLowerCase(Locale.ROOT)).strip();
     }
 
     @Override
     @SuppressWarnings("ReferenceEquality") // A plan is a graph: it is compared by identity.
     public boolean equals(Object other) {
-      return other instanceof Subquery that && that.plan == plan && that.subject.equals(subject);
+      return other instanceof Subquery that
+          && that.plan == plan
+          && that.form == form
+          && that.comparison.equals(comparison)
+          && that.subject.equals(subject);
     }
 
     @Override

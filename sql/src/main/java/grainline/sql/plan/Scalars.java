@@ -28,7 +28,7 @@ public final class Scalars {
         List<Scalar> all = new ArrayList<>(aggregate.arguments());
         all.add(aggregate.filter());
         all.addAll(Objects.requireNonNullElse(aggregate.partition(), List.of()));
-        all.addAll(aggregate.order());
+        all.addAll(aggregate.ordering());
         yield all;
       }
     };
@@ -40,22 +40,16 @@ public final class Scalars {
       case Ref ref -> ref;
       case Constant constant -> constant;
       case Apply apply -> apply.withArguments(map(apply.arguments(), change));
-      case Subquery query ->
-          new Subquery(
-              query.form(),
-              map(query.subject(), change),
-              query.plan(),
-              query.columns(),
-              query.outer());
+      case Subquery query -> query.with(map(query.subject(), change), query.plan());
       case Aggregate call -> {
-        List<Scalar> partition = call.partition();
+        Window window = call.window();
         yield new Aggregate(
             call.name(),
             map(call.arguments(), change),
             call.distinct(),
             change.apply(call.filter()),
-            partition == null ? null : map(partition, change),
-            map(call.order(), change),
+            SortKey.map(call.order(), change),
+            window == null ? null : window.map(change),
             call.options(),
             call.span(),
             call.type());
@@ -136,11 +130,11 @@ public final class Scalars {
       case Plan.Join join -> all.addAll(List.of(join.condition(), join.match()));
       case Plan.Aggregate group -> {
         all.addAll(group.keys());
-        all.addAll(group.order());
+        all.addAll(SortKey.values(group.order()));
       }
       case Plan.SetOperation combine -> combine.arms().forEach(arm -> all.addAll(arm.values()));
       case Plan.Limit limit -> {
-        all.addAll(limit.order());
+        all.addAll(SortKey.values(limit.order()));
         all.addAll(List.of(limit.count(), limit.offset()));
       }
       default -> {}

@@ -97,23 +97,24 @@ public sealed interface Expr {
   /**
    * A query used as a value.
    *
-   * @param form {@code scalar}, {@code exists}, {@code array}, {@code in}, or a comparison with its
-   *     quantifier, such as {@code > all}
+   * @param comparison the operator before ANY or ALL, such as {@code >}, or ""
    * @param subject what is compared with the query's rows
    */
-  record Subquery(String form, @Nullable Expr subject, Query query, Span span) implements Expr {}
+  record Subquery(
+      SubqueryForm form, String comparison, @Nullable Expr subject, Query query, Span span)
+      implements Expr {
+    public Subquery(SubqueryForm form, Query query, Span span) {
+      this(form, "", null, query, span);
+    }
+  }
 
   /** An expression with the name that it is given, if any. */
   record Item(Expr value, @Nullable Name alias, Span span) {}
 
-  /** A sort key. {@code direction} is "" or words such as {@code desc nulls last}. */
-  record Order(Expr value, String direction) {}
+  /** A sort key. */
+  record Order(Expr value, Direction direction) {}
 
-  /** An OVER clause. {@code frame} is its words, with a {@code ?} for each of {@code bounds}. */
+  /** An OVER clause. */
   record Window(
-      @Nullable Name base,
-      List<Expr> partition,
-      List<Order> order,
-      String frame,
-      List<Expr> bounds) {}
+      @Nullable Name base, List<Expr> partition, List<Order> order, @Nullable Frame<Expr> frame) {}
 }
