@@ -5,11 +5,14 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.methods;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,14 +81,66 @@ class ArchitectureTest {
   }
 
   @Test
-  void sqlAndJinjaDoNoInputOrOutput() {
+  void thePureModulesDoNoInputOrOutput() {
     noClasses()
         .that()
-        .resideInAnyPackage("grainline.sql..", "grainline.jinja..")
+        .resideInAnyPackage("grainline.core..", "grainline.sql..", "grainline.jinja..")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
             "java\\.(nio\\.file|sql)\\..*|java\\.net\\.(URL|Socket|http.*)|java\\.io\\.File.*|java\\.lang\\.(Process.*|Runtime)")
+        .check(CODE);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+      java.net.http.*|java.net.*URLConnection  ; grainline.io.http.Http
+      java.lang.ProcessBuilder.*               ; grainline.io.process.Subprocess
+      java.net.URLClassLoader                  ; grainline.io.plugin.Plugins
+      """)
+  void aFacilityHasOneHome(String used, String home) {
+    noClasses()
+        .that()
+        .doNotHaveFullyQualifiedName(home)
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(used)
+        .check(CODE);
+  }
+
+  @Test
+  void filesAreReplacedInOnePlace() {
+    noClasses()
+        .that()
+        .doNotHaveSimpleName("AtomicFiles")
+        .should()
+        .accessField(StandardCopyOption.class, "ATOMIC_MOVE")
+        .check(CODE);
+  }
+
+  @Test
+  void onlyIoOpensARepository() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("grainline.io.snapshot")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching("org\\.eclipse\\.jgit\\.(api|lib|storage|revwalk|treewalk|dircache)\\..*")
+        .check(CODE);
+  }
+
+  @Test
+  void thereIsOneJsonMapper() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("grainline.io.json", "grainline.lake..")
+        .should()
+        .callConstructor(ObjectMapper.class)
+        .orShould()
+        .callConstructor(JsonFactory.class)
         .check(CODE);
   }
 

@@ -2,8 +2,8 @@ package grainline.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.app.hook.Git;
 import grainline.compiler.Progress;
+import grainline.io.snapshot.Git;
 import grainline.workspace.Context;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -4,13 +4,13 @@ import grainline.agent.context.Questions;
 import grainline.agent.model.ModelSettings;
 import grainline.agent.model.Replies;
 import grainline.core.Digest;
+import grainline.io.file.AtomicFiles;
 import grainline.io.json.Json;
 import grainline.workspace.Context;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -69,11 +69,8 @@ record AnswerCache(Context context, ModelSettings settings, boolean fresh) {
   Optional<String> put(String key, Proposal proposal) {
     Path file = file(key);
     try {
-      Path folder = Files.createDirectories(Objects.requireNonNull(file.getParent()));
-      Files.move(
-          Files.writeString(Files.createTempFile(folder, "new", ""), Json.write(proposal)),
-          file,
-          StandardCopyOption.ATOMIC_MOVE);
+      Path folder = Objects.requireNonNull(file.getParent());
+      AtomicFiles.write(file, Json.write(proposal));
       File[] all = folder.toFile().listFiles();
       if (all != null && all.length > MAX) {
         for (File old :

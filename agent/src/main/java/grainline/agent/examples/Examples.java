@@ -63,7 +63,7 @@ public final class Examples {
     String file = Files.exists(context.workspace().resolve(FILE)) ? FILE : "examples.yaml";
     Path path = context.workspace().resolve(file);
     try {
-      String text = Files.exists(path) ? TextDecoder.decode(Files.readAllBytes(path)) : "";
+      String text = Files.exists(path) ? TextDecoder.read(path) : "";
       return KEPT.get(
           Digest.of(schemaIndex.version(), file, text),
           () -> new Examples(text, file, schemaIndex, index));

@@ -112,10 +112,7 @@ public record ModelSettings(
   private static Yaml section(Path file) {
     Yaml root;
     try {
-      root =
-          Files.exists(file)
-              ? Yaml.parse(TextDecoder.decode(Files.readAllBytes(file)))
-              : Yaml.ABSENT;
+      root = Files.exists(file) ? Yaml.parse(TextDecoder.read(file)) : Yaml.ABSENT;
     } catch (YamlException e) {
       throw new UsageException(
           Configuration.FILE + ":" + e.line() + ": " + e.reason() + ". Fix the YAML first.");

@@ -2,16 +2,13 @@ package grainline.agent.model;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import grainline.io.json.Json;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
 /** Reads what models write, and frames what they are given to read. */
 public final class Replies {
-  private static final ObjectMapper JSON =
-      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
   private Replies() {}
 
@@ -19,7 +16,8 @@ public final class Replies {
   public static Optional<Map<String, Object>> object(String text) {
     try {
       Optional<Map<String, Object>> found =
-          Optional.ofNullable(JSON.readValue(text, new TypeReference<Map<String, Object>>() {}));
+          Optional.ofNullable(
+              Json.mapper().readValue(text, new TypeReference<Map<String, Object>>() {}));
       found.ifPresent(fields -> fields.values().removeIf(Objects::isNull));
       return found;
     } catch (JsonProcessingException e) {

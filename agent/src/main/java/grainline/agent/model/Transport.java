@@ -8,21 +8,11 @@ import dev.langchain4j.http.client.sse.ServerSentEventListener;
 import dev.langchain4j.http.client.sse.ServerSentEventParser;
 import grainline.compiler.Progress;
 import grainline.core.Phrases;
-import java.net.ConnectException;
-import java.net.URI;
-import java.net.http.HttpHeaders;
-import java.net.http.HttpResponse;
+import grainline.io.http.Http;
+import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -33,23 +23,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class Transport implements HttpClient, HttpClientBuilder {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
-  private static final Duration CONNECT = Duration.ofSeconds(10);
+  private static final Duration PAUSE = Duration.ofMillis(500);
   private static final Pattern NO_CREDIT =
       Pattern.compile("insufficient_quota|credit_balance|spend_limit");
-  private static final java.net.http.HttpClient HTTP =
-      java.net.http.HttpClient.newBuilder()
-          .version(java.net.http.HttpClient.Version.HTTP_1_1)
-          .connectTimeout(CONNECT)
-          .build();
 
   private final ModelSettings settings;
   private final String key;
   private final Progress progress;
 
-  /** One try that failed. {@code asked} is the wait that the server named. */
-  private record Failure(String what, boolean passing, boolean rejected, @Nullable Duration asked) {
+  /** A reply that failed, and whether trying again may help or the request itself was refused. */
+  private record Failure(String what, boolean passing, boolean rejected) {
     static Failure passing(String what) {
-      return new Failure(what, true, false, null);
+      return new Failure(what, true, false);
     }
   }
 
@@ -61,76 +46,58 @@ final class Transport implements HttpClient, HttpClientBuilder {
 
   @Override
   public SuccessfulHttpResponse execute(HttpRequest request) {
-    var post =
-        java.net.http.HttpRequest.newBuilder(URI.create(request.url()))
-            .POST(java.net.http.HttpRequest.BodyPublishers.ofString(request.body()));
-    request.headers().forEach((name, values) -> values.forEach(value -> post.header(name, value)));
+    Map<String, String> headers = new HashMap<>();
+    request.headers().forEach((name, values) -> headers.put(name, String.join(", ", values)));
+    Http.Reply reply;
     try {
-      for (int tries = 1; ; tries++) {
-        Failure failure;
-        Future<HttpResponse<String>> call =
-            HTTP.sendAsync(post.build(), HttpResponse.BodyHandlers.ofString());
-        try {
-          HttpResponse<String> response =
-              call.get(settings.timeout().toMillis(), TimeUnit.MILLISECONDS);
-          failure = failure(response);
-          if (failure == null) {
-            return SuccessfulHttpResponse.builder()
-                .statusCode(response.statusCode())
-                .headers(response.headers().map())
-                .body(response.body())
-                .build();
-          }
-        } catch (TimeoutException e) {
-          failure =
-              Failure.passing(
-                  "did not answer within "
-                      + settings.timeout().toMillis() / 1000.0
-                      + " s. Raise timeout under model in grainline.yml");
-        } catch (ExecutionException e) {
-          failure =
-              Failure.passing(
-                  e.getCause() instanceof ConnectException
-                      ? "could not be reached. Is the server running"
-                      : "broke off: " + e.getCause());
-        } finally {
-          call.cancel(true);
-        }
-        pause(failure, tries);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      reply =
+          Http.send(
+              new Http.Request("POST", request.url(), headers, request.body(), settings.timeout()),
+              new Http.Retries(
+                  settings.retries() + 1,
+                  PAUSE,
+                  LONGEST_WAIT,
+                  last -> failure(last) instanceof Failure failed && failed.passing()),
+              () -> progress.report("Waiting to try the model again", 0, 0));
+    } catch (IOException e) {
       throw new ModelException(
           ModelException.Kind.FAILED, "The call to the model was interrupted.");
     }
-  }
-
-  private void pause(Failure failure, int tries) throws InterruptedException {
-    Duration wait =
-        failure.asked() != null
-            ? failure.asked()
-            : Duration.ofMillis(
-                (long)
-                    (Math.min(8000, 500L << Math.min(tries - 1, 8))
-                        * ThreadLocalRandom.current().nextDouble(0.75, 1)));
-    boolean tooLong = wait.compareTo(LONGEST_WAIT) > 0;
-    if (!failure.passing() || tries > settings.retries() || tooLong) {
-      throw new ModelException(
-          failure.rejected() ? ModelException.Kind.REJECTED : ModelException.Kind.FAILED,
-          settings.name()
-              + " at "
-              + settings.address()
-              + (tries > 1 ? ", tried " + tries + " times, " : " ")
-              + hide(failure.what()).replaceFirst("\\.$", "")
-              + (failure.what().endsWith("running") ? "?" : ".")
-              + (tooLong ? " It asks for a wait of " + wait.toSeconds() + " s." : ""));
+    Failure failure = failure(reply);
+    if (failure == null) {
+      return SuccessfulHttpResponse.builder()
+          .statusCode(reply.status())
+          .headers(reply.headers())
+          .body(reply.body())
+          .build();
     }
-    progress.report("Waiting to try the model again", 0, 0);
-    Thread.sleep(wait);
+    Duration wait = reply.retryAfter().orElse(Duration.ZERO);
+    throw new ModelException(
+        failure.rejected() ? ModelException.Kind.REJECTED : ModelException.Kind.FAILED,
+        settings.name()
+            + " at "
+            + settings.address()
+            + (reply.attempts() > 1 ? ", tried " + reply.attempts() + " times, " : " ")
+            + hide(failure.what()).replaceFirst("\\.$", "")
+            + (reply.status() == Http.UNREACHABLE ? "?" : ".")
+            + (wait.compareTo(LONGEST_WAIT) > 0
+                ? " It asks for a wait of " + wait.toSeconds() + " s."
+                : ""));
   }
 
-  private @Nullable Failure failure(HttpResponse<String> response) {
-    int status = response.statusCode();
+  private @Nullable Failure failure(Http.Reply response) {
+    int status = response.status();
+    if (status < 0) {
+      return Failure.passing(
+          switch (status) {
+            case Http.TIMED_OUT ->
+                "did not answer within "
+                    + settings.timeout().toMillis() / 1000.0
+                    + " s. Raise timeout under model in grainline.yml";
+            case Http.UNREACHABLE -> "could not be reached. Is the server running";
+            default -> "broke off: " + response.body();
+          });
+    }
     Map<String, Object> body = Replies.object(response.body()).orElse(null);
     Object error = body == null ? null : body.get("error");
     if (status / 100 == 2 && error == null) {
@@ -147,7 +114,7 @@ final class Transport implements HttpClient, HttpClientBuilder {
             ? fields.get("message")
             : error;
     String detail = Phrases.brief(hide(said == null ? response.body() : said.toString()), 300);
-    String advised = response.headers().firstValue("x-should-retry").orElse("");
+    String advised = response.header("x-should-retry");
     boolean passing =
         advised.isEmpty()
             ? status == 408 || status == 409 || status == 429 || status >= 500
@@ -164,30 +131,7 @@ final class Transport implements HttpClient, HttpClientBuilder {
     return new Failure(
         "answered " + status + (detail.isEmpty() ? "" : ": " + detail) + help,
         passing && !NO_CREDIT.matcher(response.body()).find(),
-        status == 400 || status == 413 || status == 422,
-        asked(response.headers()));
-  }
-
-  private static @Nullable Duration asked(HttpHeaders headers) {
-    String millis = headers.firstValue("retry-after-ms").orElse("");
-    String after = headers.firstValue("retry-after").orElse("");
-    String number = "\\d{1,9}(\\.\\d+)?";
-    if (millis.matches(number) || after.matches(number)) {
-      return Duration.ofMillis(
-          (long)
-              (millis.matches(number)
-                  ? Double.parseDouble(millis)
-                  : 1000 * Double.parseDouble(after)));
-    }
-    try {
-      Duration until =
-          Duration.between(
-              Instant.now(),
-              ZonedDateTime.parse(after, DateTimeFormatter.RFC_1123_DATE_TIME).toInstant());
-      return until.isNegative() ? Duration.ZERO : until;
-    } catch (DateTimeParseException e) {
-      return null;
-    }
+        status == 400 || status == 413 || status == 422);
   }
 
   /** Servers quote a key that they refuse, whole or with its middle starred out. */
@@ -207,7 +151,7 @@ final class Transport implements HttpClient, HttpClientBuilder {
 
   @Override
   public Duration connectTimeout() {
-    return CONNECT;
+    return settings.timeout();
   }
 
   @Override

@@ -1,17 +1,15 @@
 package grainline.app.demo;
 
 import grainline.compiler.Progress;
+import grainline.io.snapshot.Commits;
 import grainline.tools.frame.Outcome;
 import grainline.tools.index.IndexTool;
 import grainline.workspace.Caller;
 import grainline.workspace.Context;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Map;
-import org.eclipse.jgit.api.Git;
-import org.eclipse.jgit.api.errors.GitAPIException;
-import org.eclipse.jgit.lib.PersonIdent;
 
 /** Readies a copy of the example for the scenes. */
 public final class Stage {
@@ -24,20 +22,9 @@ public final class Stage {
 
   /** Does what a night does: merges the files as they are, builds and profiles. */
   public static void deploy(Path project, String message) {
-    PersonIdent author = new PersonIdent("Tidewell", "data@tidewell.example");
-    try (Git git =
-        Files.exists(project.resolve(".git"))
-            ? Git.open(project.toFile())
-            : Git.init().setDirectory(project.toFile()).setInitialBranch("main").call()) {
-      git.add().addFilepattern(".").call();
-      git.commit()
-          .setMessage(message)
-          .setAuthor(author)
-          .setCommitter(author)
-          .setSign(false)
-          .setNoVerify(true)
-          .call();
-    } catch (GitAPIException | IOException e) {
+    try {
+      Commits.all(project, message, "Tidewell", "data@tidewell.example", Instant.now());
+    } catch (IOException e) {
       throw new IllegalStateException("the example cannot be committed", e);
     }
     ExampleWarehouse.build(project);

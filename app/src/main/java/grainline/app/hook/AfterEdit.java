@@ -1,7 +1,6 @@
 package grainline.app.hook;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import grainline.core.Digest;
 import grainline.core.UsageException;
 import grainline.io.json.Json;
@@ -28,7 +27,7 @@ final class AfterEdit {
   static HookTool.Result run(HookTool.Request request, Context context) {
     JsonNode event;
     try {
-      event = new ObjectMapper().readTree(request.caller().input().orElse(""));
+      event = Json.mapper().readTree(request.caller().input().orElse(""));
     } catch (IOException e) {
       throw new UsageException(
           "Standard input is not the JSON of a hook's event. To check by hand, run grainline check.");

@@ -3,7 +3,7 @@ package grainline.app.hook;
 import grainline.compiler.Compiler;
 import grainline.compiler.Sources;
 import grainline.core.UsageException;
-import grainline.io.text.TextDecoder;
+import grainline.io.snapshot.Git;
 import grainline.sources.Source;
 import grainline.tools.frame.Outcome;
 import grainline.workspace.Context;
@@ -30,10 +30,7 @@ final class BeforeCommit {
         .filter(path -> !path.matches("(.*/)?(dbt_packages|target)/.*"))
         .forEach(path -> staged.put(path, ""));
     unstaged.forEach(
-        path ->
-            staged.put(
-                path,
-                Git.read(workspace, "show", ":./" + path).map(TextDecoder::decode).orElse("")));
+        path -> staged.put(path, Git.read(workspace, "show", ":./" + path).orElse("")));
     Outcome outcome =
         request.check(
             context,

@@ -1,14 +1,9 @@
 package grainline.app.hook;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import grainline.io.json.Json;
-import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.time.Duration;
+import grainline.io.http.JsonClient;
+import grainline.io.http.ServiceException;
+import grainline.io.yaml.Yaml;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -16,40 +11,40 @@ import org.jspecify.annotations.Nullable;
 final class Comments {
   private static final int PAGE = 100;
 
-  private final String api;
+  private final JsonClient github;
   private final String issues;
   private final int number;
-  private final String token;
   private final String marker;
 
   Comments(String api, String repository, int number, String token, String marker) {
-    this.api = api;
-    this.issues = api + "/repos/" + repository + "/issues/";
+    this.github =
+        new JsonClient("GitHub", api, JsonClient.Patience.USUAL)
+            .authorize("Authorization", "Bearer ", token)
+            .header("Accept", "application/vnd.github+json")
+            .header("X-GitHub-Api-Version", "2022-11-28");
+    this.issues = "/repos/" + repository + "/issues/";
     this.number = number;
-    this.token = token;
     this.marker = marker;
   }
 
   /** Updates the comment. If there is none, it is made only with {@code create}. */
-  void put(String text, boolean create) throws IOException {
+  void put(String text, boolean create) {
     String body = marker + text;
-    try (HttpClient http = HttpClient.newHttpClient()) {
-      JsonNode ours = find(http);
-      if (ours == null && create) {
-        send(http, "POST", issues + number + "/comments", body);
-      } else if (ours != null && !ours.path("body").asText().strip().equals(body.strip())) {
-        send(http, "PATCH", issues + "comments/" + ours.path("id").asLong(), body);
-      }
+    Yaml ours = find();
+    if (ours == null && create) {
+      github.post(issues + number + "/comments", Map.of("body", body));
+    } else if (ours != null && !ours.get("body").text().strip().equals(body.strip())) {
+      github.patch(
+          issues + "comments/" + JsonClient.encode(ours.get("id").text()), Map.of("body", body));
     }
   }
 
-  private @Nullable JsonNode find(HttpClient http) throws IOException {
+  private @Nullable Yaml find() {
     for (int page = 1; ; page++) {
-      JsonNode comments =
-          send(http, "GET", issues + number + "/comments?per_page=" + PAGE + "&page=" + page, null);
-      for (JsonNode comment : comments) {
-        if (comment.path("body").asText().startsWith(marker)
-            && isOurs(http, comment.path("user"))) {
+      List<Yaml> comments =
+          github.get(issues + number + "/comments?per_page=" + PAGE + "&page=" + page).items();
+      for (Yaml comment : comments) {
+        if (comment.get("body").text().startsWith(marker) && isOurs(comment.get("user"))) {
           return comment;
         }
       }
@@ -62,42 +57,12 @@ final class Comments {
   /**
    * A person may have pasted the marker. A job's own token is a bot's, and has no user to ask for.
    */
-  private boolean isOurs(HttpClient http, JsonNode author) {
+  private boolean isOurs(Yaml author) {
     try {
-      return author.path("type").asText().equals("Bot")
-          || send(http, "GET", api + "/user", null).path("login").equals(author.path("login"));
-    } catch (IOException e) {
+      return author.get("type").text().equals("Bot")
+          || github.get("/user").get("login").text().equals(author.get("login").text());
+    } catch (ServiceException e) {
       return false;
-    }
-  }
-
-  private JsonNode send(HttpClient http, String method, String url, @Nullable String body)
-      throws IOException {
-    try {
-      HttpRequest request =
-          HttpRequest.newBuilder(URI.create(url))
-              .timeout(Duration.ofSeconds(30))
-              .header("Authorization", "Bearer " + token)
-              .header("Accept", "application/vnd.github+json")
-              .header("Content-Type", "application/json")
-              .header("X-GitHub-Api-Version", "2022-11-28")
-              .method(
-                  method,
-                  body == null
-                      ? HttpRequest.BodyPublishers.noBody()
-                      : HttpRequest.BodyPublishers.ofString(Json.write(Map.of("body", body))))
-              .build();
-      HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
-      if (response.statusCode() / 100 != 2) {
-        throw new IOException("GitHub answered " + response.statusCode());
-      }
-      return new ObjectMapper().readTree(response.body());
-    } catch (IllegalArgumentException e) {
-      // Its message would quote the header, and so the token.
-      throw new IOException("the token or GITHUB_API_URL is malformed");
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IOException("interrupted", e);
     }
   }
 }

@@ -1,8 +1,9 @@
 package grainline.app.hook;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import grainline.core.UsageException;
+import grainline.io.json.Json;
+import grainline.io.snapshot.Git;
 import grainline.workspace.Context;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,7 +21,7 @@ final class GitHubEvent {
   GitHubEvent(Context context) {
     this.context = context;
     try {
-      payload = new ObjectMapper().readTree(Path.of(need("GITHUB_EVENT_PATH")).toFile());
+      payload = Json.mapper().readTree(Path.of(need("GITHUB_EVENT_PATH")).toFile());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -2,6 +2,8 @@ package grainline.app.hook;
 
 import grainline.core.Digest;
 import grainline.core.UsageException;
+import grainline.io.http.ServiceException;
+import grainline.io.snapshot.Git;
 import grainline.tools.check.CheckTool;
 import grainline.tools.frame.Outcome;
 import grainline.workspace.Context;
@@ -78,7 +80,7 @@ final class PullRequest {
         comments.put(report, create);
       }
       return "";
-    } catch (IOException e) {
+    } catch (ServiceException e) {
       return "::warning::The comment could not be written ("
           + String.valueOf(e.getMessage()).replaceAll("[\\p{Cntrl}%]", " ")
           + "). The job needs 'pull-requests: write'. The report is in the job's summary.\n";

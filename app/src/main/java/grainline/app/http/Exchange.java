@@ -2,9 +2,7 @@ package grainline.app.http;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import grainline.app.page.Page;
@@ -29,9 +27,6 @@ final class Exchange {
 
   /** Of a body that is too large, this much is read, so that its sender gets to see the refusal. */
   private static final int MAX_DRAINED = 32 << 20;
-
-  private static final ObjectMapper MAPPER =
-      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
   private final HttpExchange http;
 
@@ -85,7 +80,7 @@ final class Exchange {
       if (!values.isObject() || !query.isEmpty()) {
         throw new Refusal(400, "Send the parameters of a POST as one JSON object in its body.");
       }
-      return MAPPER.convertValue(values, new TypeReference<Map<String, Object>>() {});
+      return Json.mapper().convertValue(values, new TypeReference<Map<String, Object>>() {});
     }
     Map<String, List<String>> given = new LinkedHashMap<>();
     for (String pair : query.split("&", -1)) {
@@ -131,7 +126,7 @@ final class Exchange {
 
   static JsonNode json(String body) {
     try {
-      return MAPPER.readTree(body);
+      return Json.mapper().readTree(body);
     } catch (JsonProcessingException e) {
       throw new Refusal(
           400,

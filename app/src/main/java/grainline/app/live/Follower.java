@@ -1,8 +1,8 @@
 package grainline.app.live;
 
-import grainline.app.hook.Git;
 import grainline.core.UsageException;
 import grainline.io.snapshot.Clones;
+import grainline.io.snapshot.Git;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;

@@ -70,7 +70,7 @@ public final class CallLog {
 
   /** The calls that are still kept, oldest first. */
   public List<Call> read() {
-    ObjectMapper mapper = new ObjectMapper();
+    ObjectMapper mapper = Json.mapper();
     List<Call> calls = new ArrayList<>();
     for (String name : List.of(OLDER, FILE)) {
       Path file = context.indexed().stateFolder().resolve(name);

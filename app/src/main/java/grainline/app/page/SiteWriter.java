@@ -7,6 +7,7 @@ import grainline.core.Code;
 import grainline.core.UsageException;
 import grainline.documents.index.Selection;
 import grainline.graph.NodeType;
+import grainline.io.file.FileTrees;
 import grainline.io.json.Json;
 import grainline.tools.Tools;
 import grainline.tools.describe.Description;
@@ -22,7 +23,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -77,10 +77,10 @@ final class SiteWriter {
     // GitHub Pages would otherwise run Jekyll over it.
     Files.writeString(folder.resolve(".nojekyll"), "");
     data = folder.resolve(".draft");
-    delete(data);
+    FileTrees.delete(data);
     Files.createDirectories(data);
     int pages = answers();
-    delete(folder.resolve("data"));
+    FileTrees.delete(folder.resolve("data"));
     Files.move(data, folder.resolve("data"));
     for (Map.Entry<String, Page.File> file : Page.files().entrySet()) {
       String text =
@@ -242,15 +242,5 @@ final class SiteWriter {
         "grainlineAnswer(" + Json.write(key) + "," + json + ");\n",
         StandardOpenOption.CREATE,
         StandardOpenOption.APPEND);
-  }
-
-  private static void delete(Path folder) throws IOException {
-    if (Files.exists(folder)) {
-      try (Stream<Path> files = Files.walk(folder)) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
-      }
-    }
   }
 }

@@ -1,10 +1,11 @@
 package grainline.app.setup;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import grainline.app.hook.Git;
 import grainline.app.install.Installation;
 import grainline.core.UsageException;
+import grainline.io.file.AtomicFiles;
 import grainline.io.json.Json;
+import grainline.io.snapshot.Git;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
@@ -22,7 +23,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 
 /** {@code setup}: registers the MCP server and the skill that steers an agent to it. */
 public final class SetupTool implements Tool<SetupTool.Request, SetupTool.Result> {
@@ -181,17 +181,14 @@ public final class SetupTool implements Tool<SetupTool.Request, SetupTool.Result
   /** Writes by rename, through any link and with the file's permissions: it may hold secrets. */
   private static void replace(Path file, String text) throws IOException {
     Path real = Files.exists(file) ? file.toRealPath() : file;
-    Files.createDirectories(real.getParent());
-    Path draft = real.resolveSibling(real.getFileName() + "." + UUID.randomUUID() + ".tmp");
-    try {
-      if (Files.exists(real)) {
-        Files.copy(real, draft, StandardCopyOption.COPY_ATTRIBUTES);
-      }
-      Files.writeString(draft, text);
-      Files.move(draft, real, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    AtomicFiles.replace(
+        real,
+        draft -> {
+          if (Files.exists(real)) {
+            Files.copy(real, draft, StandardCopyOption.COPY_ATTRIBUTES);
+          }
+          return Files.writeString(draft, text);
+        });
   }
 
   @Override

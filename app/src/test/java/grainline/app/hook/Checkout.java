@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.app.cli.Run;
 import grainline.app.install.Example;
+import grainline.io.snapshot.Git;
 import grainline.tools.Tools;
 import java.io.IOException;
 import java.nio.file.Files;

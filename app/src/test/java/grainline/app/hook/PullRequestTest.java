@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import grainline.app.cli.Run;
 import grainline.io.json.Json;
+import grainline.io.snapshot.Git;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import grainline.app.cli.Run;
-import grainline.app.hook.Git;
 import grainline.app.install.Installation;
 import grainline.io.json.Json;
+import grainline.io.snapshot.Git;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,14 +1,15 @@
 package grainline.code.evidence;
 
 import grainline.code.unit.Paths;
+import grainline.io.process.Subprocess;
 import grainline.io.snapshot.Snapshot;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import java.io.InterruptedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** Runs the tools that make compilers' files. They may run the code's own build scripts. */
@@ -84,39 +85,26 @@ public final class Compilers {
   }
 
   private static String outcome(Path root, Run run) {
-    ProcessBuilder builder =
-        new ProcessBuilder(run.command())
-            .directory(root.resolve(run.folder()).toFile())
-            .redirectErrorStream(true);
-    // rustdoc's JSON is unstable, and this lets a stable toolchain write it.
-    builder
-        .environment()
-        .putAll(
-            Map.of(
-                "RUSTC_BOOTSTRAP",
-                "1",
-                "RUSTDOCFLAGS",
-                "-Z unstable-options --output-format json"));
     try {
-      Process process = builder.start();
-      process.getOutputStream().close();
-      List<String> lines =
-          new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8)
-              .strip()
-              .lines()
-              .toList();
-      return process.waitFor() == 0
+      // rustdoc's JSON is unstable, and these variables let a stable toolchain write it.
+      Subprocess.Result result =
+          new Subprocess(root.resolve(run.folder()), run.command())
+              .with("RUSTC_BOOTSTRAP", "1")
+              .with("RUSTDOCFLAGS", "-Z unstable-options --output-format json")
+              .merged()
+              .run(Duration.ofDays(1));
+      List<String> lines = result.output().strip().lines().toList();
+      return result.succeeded()
           ? "ran."
           : "failed: "
               + lines.stream()
                   .filter(line -> line.toLowerCase(Locale.ROOT).contains("error"))
                   .findFirst()
                   .orElse(lines.isEmpty() ? "" : lines.getLast());
+    } catch (InterruptedIOException e) {
+      return "was interrupted.";
     } catch (IOException e) {
       return "did not start. Install it and put it on the PATH.";
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return "was interrupted.";
     }
   }
 }

@@ -1,11 +1,11 @@
 package grainline.code.evidence;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import grainline.code.link.Place;
 import grainline.code.link.Sighting;
 import grainline.code.unit.Paths;
 import grainline.graph.EdgeKind;
+import grainline.io.json.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,7 +30,7 @@ final class Rustdoc {
 
   /** {@code folder} is that of the Cargo workspace, from which the file's paths count. */
   static Report read(Path file, String folder) throws IOException {
-    JsonNode root = new ObjectMapper().readTree(file.toFile());
+    JsonNode root = Json.mapper().readTree(file.toFile());
     int version = root.path("format_version").asInt();
     if (version < OLDEST || version > NEWEST) {
       throw new IOException(

@@ -1,11 +1,12 @@
 package grainline.code.typescript;
 
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import grainline.code.unit.Layout;
 import grainline.code.unit.Paths;
+import grainline.io.json.Json;
 import grainline.io.snapshot.Snapshot;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,10 +25,11 @@ import org.jspecify.annotations.Nullable;
 /** Finds the file that an import names: by its path, a tsconfig's alias, or a package's exports. */
 final class Specifiers implements Layout {
   private static final Pattern EXTENSION = Pattern.compile("(\\.d)?\\.[cm]?[jt]sx?$");
-  private static final ObjectMapper JSON =
-      JsonMapper.builder()
-          .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
-          .build();
+  private static final ObjectReader JSON =
+      Json.mapper()
+          .reader()
+          .withFeatures(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+          .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
   private final Map<String, String> modules = new HashMap<>();
   private final Set<String> names = new HashSet<>();
@@ -51,7 +53,8 @@ final class Specifiers implements Layout {
         boolean inherits = !manifest.path("compilerOptions").has("paths") && files.exists(base);
         options.put(
             Paths.folder(path),
-            JSON.createObjectNode()
+            Json.mapper()
+                .createObjectNode()
                 .put("folder", Paths.folder(inherits ? base : path))
                 .set("options", (inherits ? read(base, files) : manifest).path("compilerOptions")));
       }

@@ -1,19 +1,18 @@
 package grainline.compiler.config;
 
+import grainline.io.file.AtomicFiles;
 import grainline.io.text.TextDecoder;
 import java.io.IOException;
 import java.io.StringReader;
-import java.io.Writer;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Options that one command was given and later commands in the workspace keep to. */
@@ -37,7 +36,7 @@ public final class Remembered {
     }
     Properties properties = new Properties();
     try {
-      properties.load(new StringReader(TextDecoder.decode(Files.readAllBytes(file))));
+      properties.load(new StringReader(TextDecoder.read(file)));
     } catch (IllegalArgumentException e) {
       throw new IOException(file + " is damaged; delete it", e);
     }
@@ -52,11 +51,9 @@ public final class Remembered {
     Properties properties = new Properties();
     properties.putAll(values);
     properties.setProperty(FORMAT, "1");
-    Path partial = file.resolveSibling(file.getFileName() + "." + UUID.randomUUID());
-    try (Writer out = Files.newBufferedWriter(partial)) {
-      properties.store(out, "Options remembered from grainline index");
-    }
-    Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+    StringWriter text = new StringWriter();
+    properties.store(text, "Options remembered from grainline index");
+    AtomicFiles.write(file, text.toString());
   }
 
   /** The option's value, or "" if it is not set. */

@@ -56,7 +56,7 @@ public final class Roots {
   private List<Yaml> section() {
     try {
       Path file = workspace.resolve(Configuration.FILE);
-      String text = Files.isRegularFile(file) ? TextDecoder.decode(Files.readAllBytes(file)) : "";
+      String text = Files.isRegularFile(file) ? TextDecoder.read(file) : "";
       return text.contains("roots") ? entries(Yaml.parse(text).get("roots")) : List.of();
     } catch (IOException | YamlException e) {
       // Configuration reports it.

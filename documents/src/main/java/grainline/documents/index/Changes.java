@@ -1,10 +1,10 @@
 package grainline.documents.index;
 
 import grainline.documents.store.Library;
+import grainline.io.snapshot.Git;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -12,9 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +32,7 @@ public final class Changes {
     Map<Path, Optional<Path>> tops = new HashMap<>();
     for (Library.File file : files) {
       Path path = disk.path(file.path()).toAbsolutePath().normalize();
-      tops.computeIfAbsent(path.getParent(), Changes::top)
+      tops.computeIfAbsent(path.getParent(), Git::top)
           .ifPresent(
               top ->
                   byRepository
@@ -53,19 +51,12 @@ public final class Changes {
         Instant.ofEpochMilli(millis).truncatedTo(ChronoUnit.SECONDS).toString(), null, null);
   }
 
-  private static Optional<Path> top(Path folder) {
-    return Stream.iterate(folder, Objects::nonNull, Path::getParent)
-        .filter(above -> Files.exists(above.resolve(".git")))
-        .findFirst();
-  }
-
-  /** The program, and not JGit, which takes longer to load than git takes to answer. */
+  /** Reads the log only until each file has been seen. */
   private static void read(
       Path top, Map<String, Library.File> pending, Map<String, Change> changes) {
     List<String> command =
         new ArrayList<>(
             List.of(
-                "git",
                 "--literal-pathspecs",
                 "-c",
                 "core.quotePath=false",
@@ -80,11 +71,7 @@ public final class Changes {
                 "--"));
     command.addAll(pending.size() <= MAX_NAMED ? pending.keySet() : List.of());
     try {
-      Process git =
-          new ProcessBuilder(command)
-              .directory(top.toFile())
-              .redirectError(ProcessBuilder.Redirect.DISCARD)
-              .start();
+      Process git = Git.command(top, command).start();
       try (BufferedReader log = git.inputReader(StandardCharsets.UTF_8)) {
         Change change = null;
         for (String line = log.readLine();

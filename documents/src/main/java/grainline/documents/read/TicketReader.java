@@ -2,8 +2,8 @@ package grainline.documents.read;
 
 import grainline.documents.store.Page;
 import grainline.documents.store.Prose;
+import grainline.io.json.JsonTree;
 import grainline.io.text.TextDecoder;
-import grainline.io.yaml.JsonTree;
 import grainline.io.yaml.Yaml;
 import grainline.warehouse.sheet.Hints;
 import grainline.warehouse.sheet.Row;

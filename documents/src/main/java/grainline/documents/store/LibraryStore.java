@@ -2,19 +2,15 @@ package grainline.documents.store;
 
 import grainline.io.store.ConnectionPool;
 import grainline.io.store.Database;
-import grainline.io.store.StoreException;
-import java.nio.file.Files;
+import grainline.io.store.DerivedStore;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/**
- * The library in a file. A refresh is one transaction in a write-ahead log, so a reader never sees
- * half of it.
- */
+/** The library in a file. */
 public final class LibraryStore {
-  private static final int PATIENCE_MILLIS = 1_800_000;
+
   private static final List<String> SCHEMA =
       List.of(
           "CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
@@ -50,13 +46,11 @@ public final class LibraryStore {
           "CREATE INDEX values_by_place ON value_mentions (place)",
           "CREATE INDEX values_by_node ON value_mentions (node)");
 
-  private final Path file;
-  private final int format;
+  private final DerivedStore store;
 
   /** A file that another build wrote is read again from the documents. */
   public LibraryStore(Path file, String build) {
-    this.file = file;
-    this.format = (build.hashCode() & Integer.MAX_VALUE) | 1;
+    store = new DerivedStore(file, DerivedStore.formatOf(build), LibraryStore::create);
   }
 
   /** A library with nothing in it, and no file. */
@@ -68,55 +62,29 @@ public final class LibraryStore {
 
   /** The library as last committed, or nothing if there is none that this build wrote. */
   public Optional<Library> read(ConnectionPool pool) {
-    if (!Files.exists(file)) {
-      return Optional.empty();
-    }
-    Database database = pool.open(file);
-    try {
-      database.run("BEGIN");
-      if (database.number("PRAGMA user_version") == format) {
-        return Optional.of(new Library(database));
-      }
-    } catch (StoreException e) {
-      database.close();
-      throw e;
-    }
-    database.close();
-    return Optional.empty();
+    return store.read(pool::open).map(Library::new);
   }
 
   /** Makes a pool hold on to the library as it is now. */
   public void holdIn(ConnectionPool pool) {
-    pool.hold(file);
+    pool.hold(store.file());
   }
 
   /** The library that a pool holds on to. */
   public Optional<Library> heldIn(ConnectionPool pool) {
-    return pool.held(file)
-        .filter(database -> database.number("PRAGMA user_version") == format)
-        .map(Library::new);
+    return store.heldIn(pool).map(Library::new);
   }
 
   /** Runs one refresh, after any that another process has begun. */
   public <T> T write(Function<LibraryWriter, T> work) {
-    try (Database database = Database.open(file)) {
-      database.run("PRAGMA busy_timeout = " + PATIENCE_MILLIS);
-      database.run("PRAGMA journal_mode = WAL");
-      database.run("PRAGMA synchronous = NORMAL");
-      database.run("PRAGMA cache_size = -64000");
-      database.run("BEGIN IMMEDIATE");
-      if (database.number("PRAGMA user_version") != format) {
-        List<List<String>> values = keyValues(database);
-        database.dropTables();
-        SCHEMA.forEach(database::run);
-        values.forEach(
-            row -> database.update("INSERT INTO key_values VALUES (?, ?)", row.toArray()));
-        database.run("PRAGMA user_version = " + format);
-      }
-      T result = work.apply(new LibraryWriter(database));
-      database.run("COMMIT");
-      return result;
-    }
+    return store.write(database -> work.apply(new LibraryWriter(database)));
+  }
+
+  private static void create(Database database) {
+    List<List<String>> values = keyValues(database);
+    database.dropTables();
+    SCHEMA.forEach(database::run);
+    values.forEach(row -> database.update("INSERT INTO key_values VALUES (?, ?)", row.toArray()));
   }
 
   /** These came from the warehouse, which a refresh may not ask again. */
@@ -129,6 +97,6 @@ public final class LibraryStore {
   }
 
   public void delete() {
-    Database.delete(file);
+    store.delete();
   }
 }

@@ -58,15 +58,10 @@ final class Schema {
         + ", content='', contentless_delete=1, tokenize='porter unicode61 remove_diacritics 2')";
   }
 
-  static boolean isCurrent(Database database) {
-    return database.number("PRAGMA user_version") == FORMAT;
-  }
-
   /** Replaces whatever the file holds with empty tables. */
   static void create(Database database) {
     database.dropTables();
     TABLES.forEach(database::run);
-    database.run("PRAGMA user_version = " + FORMAT);
   }
 
   /** Indexes are made after a first load, which is quicker than keeping them up during it. */

@@ -1,31 +1,18 @@
 package grainline.io.http;
 
-import grainline.io.yaml.JsonTree;
+import grainline.io.json.Json;
+import grainline.io.json.JsonTree;
 import grainline.io.yaml.Yaml;
 import java.io.IOException;
-import java.net.ProxySelector;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 
 /**
@@ -33,7 +20,7 @@ import java.util.stream.Collectors;
  * no redirect, so a token goes nowhere but to the address given. Every failure is a {@link
  * ServiceException}, and an empty reply is {@link Yaml#ABSENT}.
  */
-public final class JsonClient implements AutoCloseable {
+public final class JsonClient {
   private static final int ATTEMPTS = 4;
   private static final int QUOTED = 200;
   private static final String JSON = "application/json";
@@ -41,7 +28,7 @@ public final class JsonClient implements AutoCloseable {
   private final String service;
   private final String base;
   private final Patience patience;
-  private final HttpClient http;
+
   private final Map<String, String> headers = new LinkedHashMap<>();
   private final Set<String> secrets = new HashSet<>();
 
@@ -73,12 +60,6 @@ public final class JsonClient implements AutoCloseable {
     } catch (URISyntaxException e) {
       throw badAddress();
     }
-    http =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .proxy(ProxySelector.getDefault())
-            .connectTimeout(patience.reply())
-            .build();
   }
 
   private ServiceException badAddress() {
@@ -120,14 +101,14 @@ public final class JsonClient implements AutoCloseable {
 
   /** A POST that only reads, such as a GraphQL query. */
   public Yaml query(String path, Object body) {
-    return call("POST", path, JSON, JsonText.of(body, false), true);
+    return call("POST", path, JSON, Json.write(body), true);
   }
 
   /**
    * A POST that writes. It is not sent again after a failure that may have come after the write.
    */
   public Yaml post(String path, Object body) {
-    return call("POST", path, JSON, JsonText.of(body, false), false);
+    return call("POST", path, JSON, Json.write(body), false);
   }
 
   /** A login by form. */
@@ -139,42 +120,59 @@ public final class JsonClient implements AutoCloseable {
     return call("POST", path, "application/x-www-form-urlencoded", body, true);
   }
 
+  /** A PATCH, which may be sent again. */
+  public Yaml patch(String path, Object body) {
+    return call("PATCH", path, JSON, Json.write(body), true);
+  }
+
+  /** Sends a header that is no secret from now on. */
+  public JsonClient header(String name, String value) {
+    headers.put(name, value);
+    return this;
+  }
+
   private Yaml call(String method, String path, String type, String body, boolean repeatable) {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(base + path)).header("Accept", JSON);
+    Map<String, String> sent = new LinkedHashMap<>(Map.of("Accept", JSON));
     if (!body.isEmpty()) {
-      request
-          .header("Content-Type", type)
-          .method(method, HttpRequest.BodyPublishers.ofString(body));
+      sent.put("Content-Type", type);
     }
-    headers.forEach(request::setHeader);
-    Duration pause = patience.pause();
-    for (int attempt = 1; ; attempt++) {
-      HttpResponse<String> reply = send(request.build());
-      int status = reply.statusCode();
-      if (status / 100 == 2) {
-        return parse(reply, path);
-      }
-      Duration wait =
-          reply.headers().firstValue("Retry-After").flatMap(JsonClient::retryAfter).orElse(pause);
-      if (!(status == 429 || (status >= 500 && repeatable))
-          || attempt == ATTEMPTS
-          || wait.compareTo(patience.longestPause()) > 0) {
-        throw failure(
-            "answered "
-                + status
-                + " to "
-                + method
-                + " "
-                + path.replaceFirst("\\?.*", "")
-                + quote(reply.body())
-                + ". "
-                + help(status, wait),
-            status);
-      }
-      sleep(wait);
-      pause = pause.multipliedBy(2);
+    sent.putAll(headers);
+    Http.Reply reply;
+    try {
+      reply =
+          Http.send(
+              new Http.Request(method, base + path, sent, body, patience.reply()),
+              new Http.Retries(
+                  ATTEMPTS,
+                  patience.pause(),
+                  patience.longestPause(),
+                  last -> last.status() == 429 || (last.status() >= 500 && repeatable)),
+              () -> {});
+    } catch (IOException e) {
+      throw failure("was not waited for.", 0);
     }
+    int status = reply.status();
+    if (status / 100 == 2) {
+      return parse(reply, path);
+    }
+    if (status < 0) {
+      throw failure(
+          status == Http.TIMED_OUT
+              ? "did not answer in time. Try again later."
+              : "cannot be reached: " + reply.body() + ". Check the address and the network.",
+          0);
+    }
+    throw failure(
+        "answered "
+            + status
+            + " to "
+            + method
+            + " "
+            + path.replaceFirst("\\?.*", "")
+            + quote(reply.body())
+            + ". "
+            + help(status, reply.retryAfter().orElse(patience.pause())),
+        status);
   }
 
   private static String help(int status, Duration wait) {
@@ -187,54 +185,7 @@ public final class JsonClient implements AutoCloseable {
     };
   }
 
-  private static Optional<Duration> retryAfter(String value) {
-    try {
-      return Optional.of(
-          value.strip().matches("\\d{1,9}")
-              ? Duration.ofSeconds(Long.parseLong(value.strip()))
-              : Duration.between(
-                  Instant.now(),
-                  ZonedDateTime.parse(value, DateTimeFormatter.RFC_1123_DATE_TIME).toInstant()));
-    } catch (DateTimeParseException e) {
-      return Optional.empty();
-    }
-  }
-
-  /** A request's own time-out would end once the headers are in, and let the body hang. */
-  private HttpResponse<String> send(HttpRequest request) {
-    CompletableFuture<HttpResponse<String>> reply =
-        http.sendAsync(request, HttpResponse.BodyHandlers.ofString());
-    try {
-      return reply.get(patience.reply().toMillis(), TimeUnit.MILLISECONDS);
-    } catch (TimeoutException e) {
-      reply.cancel(true);
-      throw failure("did not answer in time. Try again later.", 0);
-    } catch (ExecutionException e) {
-      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-      throw failure(
-          "cannot be reached: "
-              + Objects.requireNonNullElse(cause.getMessage(), "no connection")
-              + ". Check the address and the network.",
-          0);
-    } catch (InterruptedException e) {
-      throw interrupted();
-    }
-  }
-
-  private void sleep(Duration wait) {
-    try {
-      Thread.sleep(Math.max(0, wait.toMillis()));
-    } catch (InterruptedException e) {
-      throw interrupted();
-    }
-  }
-
-  private ServiceException interrupted() {
-    Thread.currentThread().interrupt();
-    return failure("was not waited for.", 0);
-  }
-
-  private Yaml parse(HttpResponse<String> reply, String path) {
+  private Yaml parse(Http.Reply reply, String path) {
     try {
       return reply.body().isBlank() ? Yaml.ABSENT : JsonTree.parse(reply.body());
     } catch (IOException e) {
@@ -242,7 +193,7 @@ public final class JsonClient implements AutoCloseable {
           "did not answer "
               + path.replaceFirst("\\?.*", "")
               + " with JSON. Check that the address is that of its API.",
-          reply.statusCode());
+          reply.status());
     }
   }
 
@@ -265,10 +216,5 @@ public final class JsonClient implements AutoCloseable {
 
   private ServiceException failure(String what, int status) {
     return new ServiceException(hide(service + " at " + base + " " + what), status);
-  }
-
-  @Override
-  public void close() {
-    http.shutdownNow();
   }
 }

@@ -2,7 +2,10 @@ package grainline.io.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import grainline.core.JsonField;
+import grainline.io.yaml.Yaml;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -25,7 +28,16 @@ import org.jspecify.annotations.Nullable;
 public final class Json {
   private record Field(String name, Method accessor) {}
 
-  private static final JsonFactory FACTORY = new JsonFactory();
+  /** Makes streaming parsers and generators, which load none of the mapper's classes. */
+  public static final JsonFactory FACTORY = new JsonFactory();
+
+  private static final class Lazy {
+    static final ObjectMapper MAPPER =
+        new ObjectMapper()
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+  }
+
   private static final ClassValue<List<Field>> FIELDS =
       new ClassValue<>() {
         @Override
@@ -43,11 +55,28 @@ public final class Json {
 
   private Json() {}
 
+  /**
+   * The one mapper, for trees and for records under their Java names. Callers must not configure
+   * it.
+   */
+  public static ObjectMapper mapper() {
+    return Lazy.MAPPER;
+  }
+
   /** The value on one line. */
   public static String write(@Nullable Object value) {
+    return text(value, false);
+  }
+
+  /** The value on many lines, for a file that people may read. */
+  public static String indented(Object value) {
+    return text(value, true);
+  }
+
+  private static String text(@Nullable Object value, boolean indented) {
     StringWriter text = new StringWriter();
     try (JsonGenerator out = FACTORY.createGenerator(text)) {
-      write(tree(value), out);
+      write(tree(value), indented ? out.useDefaultPrettyPrinter() : out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -95,6 +124,7 @@ public final class Json {
     return switch (value) {
       case null -> null;
       case String text -> text;
+      case Yaml yaml -> tree(yaml.plain());
       case Record record -> fields(record);
       case Enum<?> constant -> label(constant);
       case Double number -> Double.isFinite(number) ? number : null;

@@ -1,6 +1,6 @@
 package grainline.io.snapshot;
 
-import grainline.io.text.TextDecoder;
+import grainline.io.process.Subprocess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,7 +9,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Keeps a clone of each root that is given by its URL. It runs the user's own git, so that their
@@ -20,7 +19,6 @@ public final class Clones {
   public static final String FOLDER = "roots";
 
   private static final String STAMP = ".git/grainline-fetched";
-  private static final int MINUTES = 10;
 
   private Clones() {}
 
@@ -75,42 +73,21 @@ public final class Clones {
 
   private static void git(Path clone, String... arguments) throws IOException {
     List<String> command =
-        new ArrayList<>(
-            List.of("git", "-c", "protocol.ext.allow=never", "-c", "core.symlinks=false"));
+        new ArrayList<>(List.of("-c", "protocol.ext.allow=never", "-c", "core.symlinks=false"));
     command.addAll(List.of(arguments));
-    Path log = Files.createTempFile("grainline-git", ".log");
-    ProcessBuilder builder =
-        new ProcessBuilder(command)
-            .directory(clone.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile());
     // Inside a hook, these would point git at the user's own repository.
-    builder
-        .environment()
-        .keySet()
-        .removeAll(List.of("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"));
-    builder.environment().put("GIT_TERMINAL_PROMPT", "0");
-    try {
-      Process process = builder.start();
-      process.getOutputStream().close();
-      if (!process.waitFor(MINUTES, TimeUnit.MINUTES)) {
-        process.destroyForcibly();
-        throw new GitException("git did not finish in " + MINUTES + " minutes");
-      }
-      if (process.exitValue() != 0) {
-        throw new GitException(
-            withoutSecrets(
-                TextDecoder.decode(Files.readAllBytes(log))
-                    .lines()
-                    .findFirst()
-                    .orElse("git failed")
-                    .replace("fatal: ", "")));
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new GitException("git was interrupted");
-    } finally {
-      Files.deleteIfExists(log);
+    Subprocess.Result result =
+        Git.command(clone, command)
+            .without("GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+            .with("GIT_TERMINAL_PROMPT", "0")
+            .merged()
+            .run(Git.LIMIT);
+    if (!result.succeeded()) {
+      throw new GitException(
+          result.finished()
+              ? withoutSecrets(
+                  result.output().lines().findFirst().orElse("git failed").replace("fatal: ", ""))
+              : "git did not finish in " + Git.LIMIT.toMinutes() + " minutes");
     }
   }
 }

@@ -23,7 +23,7 @@ public final class Credentials {
   /** A model may be called profiles, and have a property file of its own name. */
   private static boolean describesModels(Path file) {
     try {
-      String text = TextDecoder.decode(Files.readAllBytes(file));
+      String text = TextDecoder.read(file);
       return PROPERTIES.matcher(text).find() && !text.contains("outputs");
     } catch (IOException e) {
       return false;

@@ -1,6 +1,5 @@
 package grainline.io.snapshot;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -13,10 +12,6 @@ import java.util.Optional;
 public record Root(String name, String prefix, Path folder) {
   /** The top of the git repository that it lies in. */
   public Optional<Path> repository() {
-    Path top = folder;
-    while (top != null && !Files.exists(top.resolve(".git"))) {
-      top = top.getParent();
-    }
-    return Optional.ofNullable(top);
+    return Git.top(folder);
   }
 }

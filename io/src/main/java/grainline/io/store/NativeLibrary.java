@@ -1,11 +1,11 @@
 package grainline.io.store;
 
+import grainline.io.file.AtomicFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import org.sqlite.SQLiteJDBCLoader;
 import org.sqlite.util.LibraryLoaderUtil;
 
@@ -46,10 +46,7 @@ final class NativeLibrary {
       if (in == null) {
         return false;
       }
-      Files.createDirectories(folder);
-      Path partial = Files.createTempFile(folder, name, ".part");
-      Files.copy(in, partial, StandardCopyOption.REPLACE_EXISTING);
-      Files.move(partial, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+      AtomicFiles.replace(folder.resolve(name), draft -> Files.copy(in, draft));
       return true;
     }
   }

@@ -1,9 +1,12 @@
 package grainline.io.text;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Reads text the way that editors and spreadsheets save it. */
 public final class TextDecoder {
@@ -12,6 +15,11 @@ public final class TextDecoder {
   /** The text with {@code \n} line ends, from UTF-8, UTF-16 or Windows-1252. */
   public static String decode(byte[] bytes) {
     return normalize(characters(bytes));
+  }
+
+  /** A file's text, as {@link #decode} gives it. */
+  public static String read(Path file) throws IOException {
+    return decode(Files.readAllBytes(file));
   }
 
   /** The text with {@code \n} line ends and no byte order mark. */

@@ -43,7 +43,7 @@ public record Yaml(
     return new YamlReader(text).read();
   }
 
-  static Yaml scalar(Kind kind, String text, int line) {
+  public static Yaml scalar(Kind kind, String text, int line) {
     return new Yaml(kind, text, line, List.of(), Map.of());
   }
 

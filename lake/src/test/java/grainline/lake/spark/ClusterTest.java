@@ -2,8 +2,8 @@ package grainline.lake.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import grainline.io.plugin.Companion;
 import grainline.tools.frame.Outcome;
-import grainline.warehouse.extra.Companion;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

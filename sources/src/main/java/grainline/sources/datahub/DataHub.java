@@ -15,7 +15,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A DataHub server. Its methods throw {@link ServiceException}. */
-public final class DataHub implements AutoCloseable {
+public final class DataHub {
   private static final int ATTEMPTS = 5;
   private static final String ABSENT = "-1";
 
@@ -158,10 +158,5 @@ public final class DataHub implements AutoCloseable {
             + ATTEMPTS
             + " times while they were being written. Try again.",
         412);
-  }
-
-  @Override
-  public void close() {
-    client.close();
   }
 }

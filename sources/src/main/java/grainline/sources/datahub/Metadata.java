@@ -1,6 +1,6 @@
 package grainline.sources.datahub;
 
-import grainline.io.yaml.JsonTree;
+import grainline.io.json.JsonTree;
 import grainline.io.yaml.Yaml;
 import java.io.IOException;
 import java.util.ArrayList;

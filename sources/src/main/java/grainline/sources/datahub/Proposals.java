@@ -1,6 +1,6 @@
 package grainline.sources.datahub;
 
-import grainline.io.http.JsonText;
+import grainline.io.json.Json;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -66,6 +66,6 @@ public final class Proposals {
   }
 
   public String text() {
-    return JsonText.of(proposals, true) + "\n";
+    return Json.indented(proposals) + "\n";
   }
 }

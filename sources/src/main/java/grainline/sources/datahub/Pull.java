@@ -1,7 +1,7 @@
 package grainline.sources.datahub;
 
-import grainline.io.http.JsonText;
 import grainline.io.http.ServiceException;
+import grainline.io.json.Json;
 import grainline.io.yaml.Yaml;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -139,7 +139,7 @@ public final class Pull {
         .flatMap(all -> all.entrySet().stream())
         .map(
             entry ->
-                JsonText.of(
+                Json.write(
                     new TreeMap<>(
                             Map.of(
                                 "entityUrn",
@@ -148,8 +148,7 @@ public final class Pull {
                                 Metadata.PULLED,
                                 "aspect",
                                 Map.of("json", entry.getValue())))
-                        .descendingMap(),
-                    false))
+                        .descendingMap()))
         .collect(Collectors.joining(",\n", "[\n", "\n]\n"));
   }
 }

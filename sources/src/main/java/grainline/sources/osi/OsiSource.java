@@ -1,7 +1,7 @@
 package grainline.sources.osi;
 
+import grainline.io.json.JsonTree;
 import grainline.io.snapshot.Snapshot;
-import grainline.io.yaml.JsonTree;
 import grainline.io.yaml.Yaml;
 import grainline.sources.LinkContext;
 import grainline.sources.Source;

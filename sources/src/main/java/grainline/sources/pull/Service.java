@@ -1,7 +1,7 @@
 package grainline.sources.pull;
 
 import grainline.io.http.JsonClient;
-import grainline.io.http.JsonText;
+import grainline.io.json.Json;
 import grainline.io.yaml.Yaml;
 import grainline.sources.FileKind;
 import java.time.Duration;
@@ -45,24 +45,23 @@ public enum Service {
       JsonClient.Patience patience) {
     Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
     Credentials credentials = new Credentials(title, environment);
-    try (JsonClient client =
-        new JsonClient(title, url.replaceFirst("(/api)?/(v\\d|\\d\\.\\d)/?$", ""), patience)) {
-      Map<String, List<?>> lists =
-          new TreeMap<>(
-              switch (this) {
-                case LOOKER -> Looker.pull(client, credentials);
-                case AIRFLOW -> airflow(client, credentials, now.minus(Duration.ofDays(days)));
-                case FIVETRAN -> fivetran(client, credentials);
-                case MLFLOW -> mlflow(client, credentials);
-              });
-      Map<String, Object> file = new LinkedHashMap<>();
-      file.put(FileKind.MARK, kind.name());
-      file.put("fetched_at", now.toString());
-      file.putAll(lists);
-      Map<String, Integer> counts = new TreeMap<>();
-      lists.forEach((name, list) -> counts.put(name, list.size()));
-      return new Pulled(JsonText.of(file, true), counts);
-    }
+    JsonClient client =
+        new JsonClient(title, url.replaceFirst("(/api)?/(v\\d|\\d\\.\\d)/?$", ""), patience);
+    Map<String, List<?>> lists =
+        new TreeMap<>(
+            switch (this) {
+              case LOOKER -> Looker.pull(client, credentials);
+              case AIRFLOW -> airflow(client, credentials, now.minus(Duration.ofDays(days)));
+              case FIVETRAN -> fivetran(client, credentials);
+              case MLFLOW -> mlflow(client, credentials);
+            });
+    Map<String, Object> file = new LinkedHashMap<>();
+    file.put(FileKind.MARK, kind.name());
+    file.put("fetched_at", now.toString());
+    file.putAll(lists);
+    Map<String, Integer> counts = new TreeMap<>();
+    lists.forEach((name, list) -> counts.put(name, list.size()));
+    return new Pulled(Json.indented(file), counts);
   }
 
   private static Map<String, List<?>> airflow(

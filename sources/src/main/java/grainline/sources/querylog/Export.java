@@ -1,8 +1,8 @@
 package grainline.sources.querylog;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import grainline.io.json.Json;
 import grainline.warehouse.sheet.Hints;
 import grainline.warehouse.sheet.Row;
 import grainline.warehouse.sheet.Sheet;
@@ -39,7 +39,7 @@ public final class Export {
   private static boolean json(String text, Tally tally) throws IOException {
     boolean found = false;
     Deque<Map<String, String>> open = new ArrayDeque<>();
-    try (JsonParser in = new JsonFactory().createParser(text)) {
+    try (JsonParser in = Json.FACTORY.createParser(text)) {
       for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
         if (token == JsonToken.START_OBJECT) {
           open.push(new HashMap<>());

@@ -1,10 +1,10 @@
 package grainline.sources.querylog;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
+import grainline.io.json.Json;
 import grainline.sql.text.Dialect;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -27,7 +27,7 @@ public final class QueryLog {
   /** The queries in order; the first is on line 2. */
   public static List<LoggedQuery> parse(String text) throws IOException {
     List<LoggedQuery> queries = new ArrayList<>();
-    try (JsonParser in = new JsonFactory().createParser(text)) {
+    try (JsonParser in = Json.FACTORY.createParser(text)) {
       while (in.nextToken() == JsonToken.START_OBJECT) {
         Map<String, String> fields = new HashMap<>();
         List<String> users = new ArrayList<>();
@@ -57,7 +57,7 @@ public final class QueryLog {
 
   public static String write(List<LoggedQuery> queries) throws IOException {
     StringWriter text = new StringWriter();
-    try (JsonGenerator out = new JsonFactory().createGenerator(text)) {
+    try (JsonGenerator out = Json.FACTORY.createGenerator(text)) {
       out.setPrettyPrinter(new MinimalPrettyPrinter("\n"));
       out.writeStartObject();
       out.writeNumberField("format", FORMAT);

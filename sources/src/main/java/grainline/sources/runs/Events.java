@@ -1,7 +1,7 @@
 package grainline.sources.runs;
 
 import grainline.graph.EdgeKind;
-import grainline.io.yaml.JsonTree;
+import grainline.io.json.JsonTree;
 import grainline.io.yaml.Yaml;
 import grainline.sources.identity.TableSpelling;
 import grainline.warehouse.history.Run;

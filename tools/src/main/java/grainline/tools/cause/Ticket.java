@@ -126,12 +126,13 @@ record Ticket(String title, String body) {
     }
     String marker = "<!-- grainline root-cause " + Digest.of(key) + " -->\n";
     String issues = "/repos/" + repository + "/issues";
-    try (JsonClient github =
-        new JsonClient(
-            "GitHub",
-            Objects.requireNonNullElse(
-                environment.apply("GITHUB_API_URL"), "https://api.github.com"),
-            JsonClient.Patience.USUAL)) {
+    try {
+      JsonClient github =
+          new JsonClient(
+              "GitHub",
+              Objects.requireNonNullElse(
+                  environment.apply("GITHUB_API_URL"), "https://api.github.com"),
+              JsonClient.Patience.USUAL);
       github.authorize("Authorization", "Bearer ", token);
       List<Yaml> open;
       int page = 1;

@@ -2,6 +2,7 @@ package grainline.tools.datahub;
 
 import grainline.core.Phrases;
 import grainline.core.UsageException;
+import grainline.io.file.AtomicFiles;
 import grainline.io.http.JsonClient;
 import grainline.io.http.ServiceException;
 import grainline.sources.datahub.DataHub;
@@ -18,9 +19,7 @@ import grainline.workspace.Context;
 import grainline.workspace.datahub.Datasets;
 import grainline.workspace.datahub.SharedFindings;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -122,10 +121,7 @@ public final class DataHubTool implements Tool<DataHubTool.Request, DataHubTool.
 
   private static void replace(Path file, String text) {
     try {
-      Files.move(
-          Files.writeString(file.resolveSibling(file.getFileName() + ".new"), text),
-          file,
-          StandardCopyOption.ATOMIC_MOVE);
+      AtomicFiles.write(file, text);
     } catch (IOException e) {
       throw new UsageException("Cannot write " + file + ": " + e.getMessage());
     }
@@ -143,62 +139,52 @@ public final class DataHubTool implements Tool<DataHubTool.Request, DataHubTool.
   }
 
   private static Result pull(Request request, Context context) {
-    try (DataHub server = connect(request, context)) {
-      Pull pull =
-          new Pull(
-              server, (done, total) -> context.progress().report("Reading DataHub", done, total));
-      Path file = context.indexed().createStateFolder().resolve(DataHubSource.PULLED);
-      if (pull.size() == 0) {
-        return new Result(
-            "DataHub shows no entities to this token. What was pulled before stays.",
-            0,
-            List.of(),
-            List.of());
-      }
-      replace(file, pull.text());
-      return context.ask(
-          index -> {
-            SharedFindings findings = new SharedFindings(context, index);
-            int adopted = findings.adopt();
-            return new Result(
-                "Entities read: "
-                    + Phrases.number(pull.size())
-                    + ". New findings: "
-                    + adopted
-                    + ".",
-                pull.size(),
-                List.of(),
-                findings.notes);
-          });
+    DataHub server = connect(request, context);
+    Pull pull =
+        new Pull(
+            server, (done, total) -> context.progress().report("Reading DataHub", done, total));
+    Path file = context.indexed().createStateFolder().resolve(DataHubSource.PULLED);
+    if (pull.size() == 0) {
+      return new Result(
+          "DataHub shows no entities to this token. What was pulled before stays.",
+          0,
+          List.of(),
+          List.of());
     }
+    replace(file, pull.text());
+    return context.ask(
+        index -> {
+          SharedFindings findings = new SharedFindings(context, index);
+          int adopted = findings.adopt();
+          return new Result(
+              "Entities read: " + Phrases.number(pull.size()) + ". New findings: " + adopted + ".",
+              pull.size(),
+              List.of(),
+              findings.notes);
+        });
   }
 
   private static Result push(Request request, Context context) {
-    try (DataHub server = connect(request, context)) {
-      return context.ask(
-          index -> {
-            SharedFindings findings = new SharedFindings(context, index);
-            int written =
-                findings.push(
-                    server,
-                    new Datasets(index, request.env()),
-                    Objects.requireNonNullElse(request.pages(), "https://grainline.invalid"));
-            return new Result(
-                "Entities whose links changed: " + written + ".",
-                written,
-                List.of(),
-                findings.notes);
-          });
-    }
+    DataHub server = connect(request, context);
+    return context.ask(
+        index -> {
+          SharedFindings findings = new SharedFindings(context, index);
+          int written =
+              findings.push(
+                  server,
+                  new Datasets(index, request.env()),
+                  Objects.requireNonNullElse(request.pages(), "https://grainline.invalid"));
+          return new Result(
+              "Entities whose links changed: " + written + ".", written, List.of(), findings.notes);
+        });
   }
 
   private static Result parity(Request request, Context context) {
-    try (DataHub server = connect(request, context)) {
-      List<Parity.Check> checks = Parity.of(server, request.probe());
-      long held = checks.stream().filter(check -> Objects.equals(check.holds(), true)).count();
-      return new Result(
-          held + " of " + checks.size() + " assumptions were seen to hold.", 0, checks, List.of());
-    }
+    DataHub server = connect(request, context);
+    List<Parity.Check> checks = Parity.of(server, request.probe());
+    long held = checks.stream().filter(check -> Objects.equals(check.holds(), true)).count();
+    return new Result(
+        held + " of " + checks.size() + " assumptions were seen to hold.", 0, checks, List.of());
   }
 
   @Override

@@ -2,6 +2,7 @@ package grainline.tools.export;
 
 import grainline.core.Phrases;
 import grainline.core.UsageException;
+import grainline.io.file.AtomicFiles;
 import grainline.tools.answer.Print;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
@@ -23,7 +24,6 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -173,19 +173,13 @@ public final class ExportTool implements Tool<ExportTool.Request, ExportTool.Res
     if (Files.exists(file) && !isReplaceable(file, sign)) {
       throw new UsageException(file + " exists, and is no export of this kind. Name a new file.");
     }
-    Files.createDirectories(Objects.requireNonNull(file.getParent()));
-    Path draft =
-        file.resolveSibling("." + file.getFileName() + "." + ProcessHandle.current().pid());
-    try {
-      Written written;
-      try (Writer out = Files.newBufferedWriter(draft)) {
-        written = content.write(out);
-      }
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      return written;
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    return AtomicFiles.replace(
+        file,
+        draft -> {
+          try (Writer out = Files.newBufferedWriter(draft)) {
+            return content.write(out);
+          }
+        });
   }
 
   private static boolean isReplaceable(Path file, String sign) throws IOException {

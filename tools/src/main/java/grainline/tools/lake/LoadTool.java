@@ -4,12 +4,12 @@ import grainline.compiler.config.Configuration;
 import grainline.core.Diagnostic;
 import grainline.core.Phrases;
 import grainline.core.UsageException;
+import grainline.io.file.FileTrees;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.lake.LakeSource;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
-import grainline.warehouse.extra.Companion;
 import grainline.warehouse.pipeline.Check;
 import grainline.warehouse.pipeline.Loaded;
 import grainline.warehouse.pipeline.Pipeline;
@@ -147,11 +147,11 @@ public final class LoadTool implements Tool<LoadTool.Request, LoadTool.Result> {
         throw new UsageException("Another load is running in this workspace. Wait for it to end.");
       }
       Path work = Files.createDirectories(state.resolve("load"));
-      Companion.delete(work);
+      FileTrees.delete(work);
       try {
         return job.run(Files.createDirectory(work));
       } finally {
-        Companion.delete(work);
+        FileTrees.delete(work);
       }
     }
   }

@@ -3,8 +3,11 @@ package grainline.tools.lake;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import grainline.core.Phrases;
 import grainline.core.UsageException;
+import grainline.io.json.Json;
+import grainline.io.plugin.Companion;
+import grainline.io.plugin.Plugins;
+import grainline.io.process.Subprocess;
 import grainline.warehouse.connect.Drivers;
-import grainline.warehouse.extra.Companion;
 import grainline.warehouse.pipeline.Loaded;
 import grainline.warehouse.pipeline.Pipeline;
 import grainline.workspace.Context;
@@ -71,22 +74,21 @@ final class SparkSubmit {
 
   /** {@code work} is an empty folder for the job's own files. */
   List<Loaded> run(Pipeline pipeline, Path work) throws IOException {
-    if (Companion.jars(libraries).isEmpty()) {
+    if (Plugins.jars(libraries).isEmpty()) {
       throw new UsageException(
           "A load needs Spark, which is not installed. Run: grainline add spark");
     }
     context.progress().report("Starting Spark", 0, 0);
-    ObjectMapper json = new ObjectMapper();
+    ObjectMapper json = Json.mapper();
     Path plan = work.resolve("pipeline.json");
     Path report = work.resolve("report.json");
     json.writeValue(plan.toFile(), pipeline);
     List<String> command = command(work, isSmall(pipeline));
     Collections.addAll(command, plan.toString(), report.toString(), String.valueOf(request.full()));
     Path log = context.indexed().stateFolder().resolve(LOG);
-    ProcessBuilder builder =
-        new ProcessBuilder(command).directory(work.toFile()).redirectErrorStream(true);
+    Subprocess builder = new Subprocess(work, command).merged();
     if (isOnThisMachine()) {
-      builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+      builder.with("SPARK_LOCAL_IP", "127.0.0.1");
     }
     Process spark = builder.start();
     String cause = "";
@@ -233,7 +235,7 @@ final class SparkSubmit {
       }
     }
     if (request.submit() != null || !master().matches("local(\\[.*)?")) {
-      Companion.jars(libraries).stream()
+      Plugins.jars(libraries).stream()
           .filter(jar -> jar.getFileName().toString().matches("(delta|unitycatalog)-.*"))
           .forEach(jar -> jars.add(jar.toUri().toString()));
     }

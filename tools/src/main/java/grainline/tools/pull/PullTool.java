@@ -2,6 +2,7 @@ package grainline.tools.pull;
 
 import grainline.core.Phrases;
 import grainline.core.UsageException;
+import grainline.io.file.AtomicFiles;
 import grainline.io.file.FileErrors;
 import grainline.io.http.JsonClient;
 import grainline.io.http.ServiceException;
@@ -16,12 +17,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Supplier;
 
 /** Saves a service's dashboards, runs or schemas where the index reads them. */
@@ -84,9 +83,7 @@ public final class PullTool implements Tool<PullTool.Request, PullTool.Result> {
     Path file = folder.resolve(request.service().name().toLowerCase(Locale.ROOT) + ".json");
     try {
       Service.Pulled pulled = pull(request, context, file);
-      Path partial = folder.resolve(UUID.randomUUID() + ".part");
-      Files.writeString(partial, pulled.json());
-      Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+      AtomicFiles.write(file, pulled.json());
       return context.ask(
           index ->
               new Result(

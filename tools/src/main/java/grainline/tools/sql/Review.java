@@ -65,7 +65,7 @@ final class Review {
 
   static String read(Path file) {
     try {
-      return TextDecoder.decode(Files.readAllBytes(file));
+      return TextDecoder.read(file);
     } catch (IOException e) {
       throw new UsageException(
           "Cannot read "

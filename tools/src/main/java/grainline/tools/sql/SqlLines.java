@@ -4,7 +4,7 @@ import grainline.compiler.Workers;
 import grainline.core.Diagnostic;
 import grainline.core.UsageException;
 import grainline.io.json.Json;
-import grainline.io.yaml.JsonTree;
+import grainline.io.json.JsonTree;
 import grainline.io.yaml.Yaml;
 import grainline.sources.Rendering;
 import grainline.sql.Analysis;

@@ -2,6 +2,8 @@ package grainline.tools.warehouse;
 
 import grainline.core.Phrases;
 import grainline.core.UsageException;
+import grainline.io.file.FileTrees;
+import grainline.io.process.Subprocess;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
@@ -12,14 +14,13 @@ import grainline.workspace.Context;
 import grainline.workspace.embed.Weights;
 import grainline.workspace.warehouse.Extra;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -105,10 +106,10 @@ public final class AddTool implements Tool<AddTool.Request, AddTool.Result> {
         }
         // The driver that is there stays until the new one is known to load.
         extra.check().accept(draft);
-        delete(folder);
+        FileTrees.delete(folder);
         Files.move(draft, folder);
       } finally {
-        delete(draft);
+        FileTrees.delete(draft);
       }
       return new Result(
           extra.name(),
@@ -132,50 +133,44 @@ public final class AddTool implements Tool<AddTool.Request, AddTool.Result> {
     if (!extra.alone()) {
       Files.writeString(project, extra.project());
     }
-    Process maven;
+    Subprocess.Result maven;
     try {
       maven =
-          new ProcessBuilder(
-                  "mvn",
-                  "-B",
-                  "-q",
-                  extra.alone() ? COPY : COPY + "-dependencies",
-                  extra.alone() ? "-Dartifact=" + extra.artifact() : "-DincludeScope=runtime",
-                  "-DoutputDirectory=" + draft,
-                  "-DmarkersDirectory=" + draft)
-              .directory(draft.toFile())
-              .redirectErrorStream(true)
-              .start();
+          new Subprocess(
+                  draft,
+                  List.of(
+                      "mvn",
+                      "-B",
+                      "-q",
+                      extra.alone() ? COPY : COPY + "-dependencies",
+                      extra.alone() ? "-Dartifact=" + extra.artifact() : "-DincludeScope=runtime",
+                      "-DoutputDirectory=" + draft,
+                      "-DmarkersDirectory=" + draft))
+              .merged()
+              .ticking(
+                  () ->
+                      context
+                          .progress()
+                          .report("Downloading the " + extra.name() + " driver", 0, 0))
+              .run(Duration.ofDays(1));
+    } catch (InterruptedIOException e) {
+      throw new UsageException("The download was interrupted.");
     } catch (IOException e) {
       throw new UsageException("Maven could not be started; is mvn on the PATH?" + help);
     }
-    maven.getOutputStream().close();
-    CompletableFuture<String> log =
-        CompletableFuture.supplyAsync(
-            () ->
-                maven
-                    .inputReader(StandardCharsets.UTF_8)
-                    .lines()
-                    .filter(line -> line.contains("ERROR"))
-                    .toList()
-                    .stream()
-                    .findFirst()
-                    .orElse(""));
-    try {
-      while (!maven.waitFor(200, TimeUnit.MILLISECONDS)) {
-        context.progress().report("Downloading the " + extra.name() + " driver", 0, 0);
-      }
-    } catch (InterruptedException e) {
-      maven.destroy();
-      Thread.currentThread().interrupt();
-      throw new UsageException("The download was interrupted.");
-    }
     Files.deleteIfExists(project);
-    if (maven.exitValue() != 0) {
+    if (!maven.succeeded()) {
       throw new UsageException(
           "Maven could not get the driver: "
               + Phrases.brief(
-                  log.join().replaceFirst(".*standalone-pom: ", "").replaceAll("//[^/@ ]*@", "//"),
+                  maven
+                      .output()
+                      .lines()
+                      .filter(line -> line.contains("ERROR"))
+                      .findFirst()
+                      .orElse("")
+                      .replaceFirst(".*standalone-pom: ", "")
+                      .replaceAll("//[^/@ ]*@", "//"),
                   300)
               + help);
     }
@@ -184,15 +179,6 @@ public final class AddTool implements Tool<AddTool.Request, AddTool.Result> {
   private static List<Path> files(Path folder) throws IOException {
     try (Stream<Path> files = Files.list(folder)) {
       return files.sorted().toList();
-    }
-  }
-
-  private static void delete(Path folder) throws IOException {
-    if (Files.exists(folder)) {
-      for (Path file : files(folder)) {
-        Files.delete(file);
-      }
-      Files.delete(folder);
     }
   }
 

@@ -7,7 +7,7 @@ import grainline.compiler.Progress;
 import grainline.core.Diagnostic;
 import grainline.core.UsageException;
 import grainline.io.json.Json;
-import grainline.io.yaml.JsonTree;
+import grainline.io.json.JsonTree;
 import grainline.tools.Commits;
 import grainline.tools.frame.Requests;
 import grainline.tools.frame.Text;

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import grainline.compiler.Progress;
 import grainline.core.Owner;
 import grainline.core.UsageException;
-import grainline.io.http.JsonText;
-import grainline.io.yaml.JsonTree;
+import grainline.io.json.Json;
+import grainline.io.json.JsonTree;
 import grainline.io.yaml.Yaml;
 import grainline.sources.datahub.Parity;
 import grainline.tools.StandIn;
@@ -116,7 +116,7 @@ class DataHubToolTest {
       return StandIn.Reply.status(412, "");
     }
     version++;
-    elements = JsonText.of(body.get("value").get("elements").plain(), false);
+    elements = Json.write(body.get("value").get("elements").plain());
     return StandIn.Reply.json("{}");
   }
 

@@ -27,7 +27,7 @@ class JsonClientTest {
 
   @AfterEach
   void close() {
-    client.close();
+
     service.close();
   }
 
@@ -80,8 +80,7 @@ class JsonClientTest {
   void reportsSilenceAndAPageThatIsNotJson() {
     service.on("/page", "<html>Log in</html>").on("/slow", request -> Reply.HANG);
     assertThatThrownBy(() -> client.get("/page")).hasMessageContaining("with JSON");
-    try (JsonClient hasty = client(Duration.ofMillis(100))) {
-      assertThatThrownBy(() -> hasty.get("/slow")).hasMessageContaining("did not answer in time");
-    }
+    JsonClient hasty = client(Duration.ofMillis(100));
+    assertThatThrownBy(() -> hasty.get("/slow")).hasMessageContaining("did not answer in time");
   }
 }

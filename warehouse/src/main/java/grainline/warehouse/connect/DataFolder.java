@@ -1,14 +1,15 @@
 package grainline.warehouse.connect;
 
+import grainline.io.file.AtomicFiles;
+import grainline.io.file.FileTrees;
+import grainline.io.plugin.Plugins;
 import grainline.warehouse.delta.DeltaFolder;
 import grainline.warehouse.delta.DeltaScan;
-import grainline.warehouse.extra.Companion;
 import grainline.warehouse.sheet.Hints;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -74,7 +75,7 @@ record DataFolder(
   /** Deletes the copies that were made for one session. */
   void release() throws IOException {
     if (scratch != null) {
-      Companion.delete(scratch);
+      FileTrees.delete(scratch);
     }
   }
 
@@ -107,19 +108,19 @@ record DataFolder(
     Path views =
         scratch != null
             ? scratch
-            : copies.resolve(digest(copies + " " + tables.values() + Companion.jars(kernel)));
+            : copies.resolve(digest(copies + " " + tables.values() + Plugins.jars(kernel)));
     if (scratch != null) {
       try {
         build(tables.values(), copies, scratch, unkept, kernel);
       } catch (IOException | SQLException | RuntimeException e) {
-        Companion.delete(scratch);
+        FileTrees.delete(scratch);
         throw e;
       }
       tidy(tables.values(), copies, views);
     } else if (!Files.exists(views)) {
       publish(tables.values(), copies, views, kernel);
     } else if (!isWhole(views)) {
-      Companion.delete(views);
+      FileTrees.delete(views);
       publish(tables.values(), copies, views, kernel);
     }
     List<Path> files = new ArrayList<>();
@@ -234,9 +235,9 @@ record DataFolder(
     Path draft = Files.createTempDirectory(copies, "draft");
     build(tables, copies, draft, Set.of(), kernel);
     try {
-      Files.move(draft, views, StandardCopyOption.ATOMIC_MOVE);
+      AtomicFiles.publish(draft, views);
     } catch (IOException e) {
-      Companion.delete(draft);
+      FileTrees.delete(draft);
       if (!Files.exists(views)) {
         throw e;
       }
@@ -315,7 +316,7 @@ record DataFolder(
                   .toInstant()
                   .isAfter(Instant.now().minus(Duration.ofDays(1)));
       if (!old.equals(views) && !live.contains(name) && !inUse) {
-        Companion.delete(old);
+        FileTrees.delete(old);
       }
     }
   }
@@ -327,7 +328,7 @@ record DataFolder(
     if (!Files.exists(copy)) {
       Path converted = draft.resolve("converted.parquet");
       TextFiles.convert(duckDb, table.files(), table.hints(), converted, notes);
-      Files.move(converted, copy, StandardCopyOption.ATOMIC_MOVE);
+      AtomicFiles.publish(converted, copy);
     }
     return copy;
   }

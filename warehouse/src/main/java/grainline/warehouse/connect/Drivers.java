@@ -1,26 +1,17 @@
 package grainline.warehouse.connect;
 
+import grainline.io.plugin.Plugins;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.MalformedURLException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Driver;
-import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds JDBC drivers. One that was added is loaded in a class loader of its own. */
 public final class Drivers {
-  private static final Map<List<Path>, ClassLoader> LOADERS = new ConcurrentHashMap<>();
 
   private final Path home;
 
@@ -64,16 +55,15 @@ public final class Drivers {
   /** The driver among a folder's jars that takes this engine's URLs. */
   public static Driver added(Engine engine, Path folder) {
     String help = " Run: grainline add " + engine.label();
-    List<Path> jars;
-    try (Stream<Path> files = Files.list(folder)) {
-      jars = files.filter(file -> file.toString().endsWith(".jar")).sorted().toList();
+    ClassLoader loader;
+    try {
+      loader = Plugins.load(folder);
     } catch (IOException e) {
       throw WarehouseException.unreachable(
           "The " + engine.label() + " driver is not installed." + help);
     }
     try {
-      for (Driver driver :
-          ServiceLoader.load(Driver.class, LOADERS.computeIfAbsent(jars, Drivers::loader))) {
+      for (Driver driver : ServiceLoader.load(Driver.class, loader)) {
         if (driver.getClass().getName().toLowerCase(Locale.ROOT).contains(engine.scheme())) {
           return driver;
         }
@@ -84,17 +74,5 @@ public final class Drivers {
     }
     throw WarehouseException.unreachable(
         "The jars hold no JDBC driver for " + engine.label() + "." + help);
-  }
-
-  private static ClassLoader loader(List<Path> jars) {
-    URL[] urls = new URL[jars.size()];
-    try {
-      for (int i = 0; i < urls.length; i++) {
-        urls[i] = jars.get(i).toUri().toURL();
-      }
-    } catch (MalformedURLException e) {
-      throw new UncheckedIOException(e);
-    }
-    return new URLClassLoader(urls, ClassLoader.getPlatformClassLoader());
   }
 }

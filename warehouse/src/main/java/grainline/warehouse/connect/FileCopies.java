@@ -1,10 +1,10 @@
 package grainline.warehouse.connect;
 
-import grainline.warehouse.extra.Companion;
+import grainline.io.file.AtomicFiles;
+import grainline.io.file.FileTrees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -34,15 +34,12 @@ public final class FileCopies {
     if (!Files.isDirectory(folder(cache))) {
       return;
     }
-    Files.move(
-        Files.write(Files.createTempFile(cache, UNKEPT, ""), personal),
-        cache.resolve(UNKEPT),
-        StandardCopyOption.ATOMIC_MOVE);
+    AtomicFiles.replace(cache.resolve(UNKEPT), draft -> Files.write(draft, personal));
     try (Stream<Path> files = Files.list(folder(cache))) {
       for (Path file : files.toList()) {
         String name = file.getFileName().toString();
         if (name.endsWith(".parquet") && !versions.contains(name.replace(".parquet", ""))) {
-          Companion.delete(file);
+          FileTrees.delete(file);
         }
       }
     }

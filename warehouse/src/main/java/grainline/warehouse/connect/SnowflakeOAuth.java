@@ -1,17 +1,12 @@
 package grainline.warehouse.connect;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
-import java.net.URI;
-import java.net.URLEncoder;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import grainline.io.http.JsonClient;
+import grainline.io.http.ServiceException;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Trades the refresh token of a dbt profile for the access token that the driver takes. */
 final class SnowflakeOAuth {
@@ -29,31 +24,26 @@ final class SnowflakeOAuth {
       return login;
     }
     String client = properties.remove(CLIENT) + ":" + properties.remove(SECRET);
-    try (HttpClient http = HttpClient.newHttpClient()) {
-      HttpRequest request =
-          HttpRequest.newBuilder(URI.create(endpoint))
-              .timeout(Duration.ofSeconds(30))
-              .header(
-                  "Authorization",
-                  "Basic "
-                      + Base64.getEncoder().encodeToString(client.getBytes(StandardCharsets.UTF_8)))
-              .header("Content-Type", "application/x-www-form-urlencoded;charset=utf-8")
-              .POST(
-                  HttpRequest.BodyPublishers.ofString(
-                      "grant_type=refresh_token&refresh_token="
-                          + URLEncoder.encode(
-                              properties.getOrDefault("token", ""), StandardCharsets.UTF_8)))
-              .build();
-      HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
+    try {
       String token =
-          response.statusCode() == 200
-              ? new ObjectMapper().readTree(response.body()).path("access_token").asText()
-              : "";
+          new JsonClient("Snowflake", endpoint, JsonClient.Patience.USUAL)
+              .authorize(
+                  "Authorization",
+                  "Basic ",
+                  Base64.getEncoder().encodeToString(client.getBytes(StandardCharsets.UTF_8)))
+              .conceal(properties.getOrDefault("token", ""))
+              .form(
+                  "",
+                  new TreeMap<>(
+                      Map.of(
+                          "grant_type",
+                          "refresh_token",
+                          "refresh_token",
+                          properties.getOrDefault("token", ""))))
+              .get("access_token")
+              .text();
       if (token.isEmpty()) {
-        throw WarehouseException.unreachable(
-            "Snowflake gave no access token (HTTP "
-                + response.statusCode()
-                + "). The profile's refresh token may have expired.");
+        throw refused(200);
       }
       properties.put("token", token);
       return new Login(
@@ -63,12 +53,17 @@ final class SnowflakeOAuth {
           login.database(),
           login.schema(),
           login.unset());
-    } catch (IOException | IllegalArgumentException e) {
-      throw WarehouseException.unreachable(
-          "No access token came from " + endpoint + ": " + e.getClass().getSimpleName() + ".");
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw WarehouseException.unreachable("Interrupted while asking for an access token.");
+    } catch (ServiceException e) {
+      throw e.status() == 0
+          ? WarehouseException.unreachable(String.valueOf(e.getMessage()))
+          : refused(e.status());
     }
+  }
+
+  private static WarehouseException refused(int status) {
+    return WarehouseException.unreachable(
+        "Snowflake gave no access token (HTTP "
+            + status
+            + "). The profile's refresh token may have expired.");
   }
 }

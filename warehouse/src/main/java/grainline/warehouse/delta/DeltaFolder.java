@@ -1,24 +1,18 @@
 package grainline.warehouse.delta;
 
-import grainline.warehouse.extra.Companion;
+import grainline.io.plugin.Plugins;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** A Delta table on disk. */
 public final class DeltaFolder {
   private static final String LOG = "_delta_log";
-  private static final Map<Path, DeltaLog> READERS = new ConcurrentHashMap<>();
 
   private DeltaFolder() {}
 
@@ -49,31 +43,16 @@ public final class DeltaFolder {
 
   /** The reader, on Delta Kernel's jars in a class loader of their own. */
   public static DeltaLog reader(Path libraries) throws IOException {
-    List<Path> jars = new ArrayList<>(Companion.jars(libraries));
-    if (jars.isEmpty()) {
+    if (Plugins.jars(libraries).isEmpty()) {
       throw new IOException("it is a Delta table. To read it, run: grainline add delta");
     }
-    Path code = Companion.jar(libraries, List.of("lake.delta"));
-    DeltaLog known = READERS.get(code);
-    if (known != null) {
-      return known;
-    }
-    jars.add(code);
-    List<URL> urls = new ArrayList<>();
-    for (Path jar : jars) {
-      urls.add(jar.toUri().toURL());
-    }
-    ClassLoader loader =
-        new URLClassLoader(urls.toArray(URL[]::new), DeltaLog.class.getClassLoader());
     try {
-      DeltaLog reader =
-          loader
-              .loadClass("grainline.lake.delta.KernelLog")
-              .asSubclass(DeltaLog.class)
-              .getConstructor()
-              .newInstance();
-      READERS.put(code, reader);
-      return reader;
+      return Plugins.load(libraries, List.of("lake.delta"))
+          .loadClass("grainline.lake.delta.KernelLog")
+          .asSubclass(DeltaLog.class)
+          .getConstructor()
+          .newInstance();
+
     } catch (ReflectiveOperationException | LinkageError e) {
       throw new IOException("Delta Kernel does not load (" + e + "). Run: grainline add delta", e);
     }

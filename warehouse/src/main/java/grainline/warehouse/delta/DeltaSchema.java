@@ -1,7 +1,7 @@
 package grainline.warehouse.delta;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import grainline.io.json.Json;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,7 +28,7 @@ final class DeltaSchema {
   private final boolean mapped;
 
   DeltaSchema(String json, boolean mapped) throws IOException {
-    this.root = new ObjectMapper().readTree(json);
+    this.root = Json.mapper().readTree(json);
     this.mapped = mapped;
   }
 

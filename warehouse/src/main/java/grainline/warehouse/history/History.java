@@ -1,8 +1,7 @@
 package grainline.warehouse.history;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import grainline.io.json.Json;
 import grainline.warehouse.catalog.Inventory;
 import grainline.warehouse.catalog.StoredName;
 import grainline.warehouse.connect.Session;
@@ -77,12 +76,6 @@ public final class History implements AutoCloseable {
 
   /** A measure, with the version of its tables then. */
   public record Measured(JoinMeasure measure, String version) {}
-
-  /** Loaded only when a record is read or written, which a freshness check never does. */
-  private static final class Mapper {
-    static final ObjectMapper JSON =
-        new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
-  }
 
   private final Path file;
   private final Connection connection;
@@ -398,7 +391,7 @@ public final class History implements AutoCloseable {
 
   private <T> T read(String json, Class<T> type) {
     try {
-      return Mapper.JSON.readValue(json, type);
+      return Json.mapper().readValue(json, type);
     } catch (JsonProcessingException e) {
       throw damaged();
     }
@@ -406,7 +399,7 @@ public final class History implements AutoCloseable {
 
   private String write(Record value) {
     try {
-      return Mapper.JSON.writeValueAsString(value);
+      return Json.mapper().writeValueAsString(value);
     } catch (JsonProcessingException e) {
       throw new IllegalStateException(e);
     }

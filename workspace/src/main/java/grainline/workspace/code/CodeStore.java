@@ -10,11 +10,11 @@ import grainline.compiler.cache.Codec;
 import grainline.core.Digest;
 import grainline.io.snapshot.Snapshot;
 import grainline.io.store.Database;
+import grainline.io.store.DerivedStore;
 import grainline.io.store.StoreException;
 import grainline.workspace.index.Index;
 import grainline.workspace.index.Workspace;
 import java.lang.ref.SoftReference;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,9 +26,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The file {@code code.db}. A refresh is one transaction, so a reader never sees half of it. */
+/** The file {@code code.db}. */
 public final class CodeStore {
-  private static final int FORMAT = (Build.STAMP.hashCode() & Integer.MAX_VALUE) | 1;
+
   private static final List<String> TABLES =
       List.of(
           "meta (name TEXT PRIMARY KEY, value BLOB)",
@@ -88,8 +88,15 @@ public final class CodeStore {
     return !paths.isEmpty();
   }
 
-  private Path file() {
-    return file(workspace);
+  private DerivedStore store() {
+    return new DerivedStore(file(workspace), DerivedStore.formatOf(Build.STAMP), CodeStore::create);
+  }
+
+  private static void create(Database database) {
+    database.dropTables();
+    TABLES.forEach(table -> database.run("CREATE TABLE " + table));
+    database.run(
+        "CREATE VIRTUAL TABLE words USING fts5 (name, context, text, content='', contentless_delete=1, tokenize='porter unicode61 remove_diacritics 2')");
   }
 
   private static Path file(Workspace workspace) {
@@ -97,7 +104,7 @@ public final class CodeStore {
   }
 
   public void delete() {
-    Database.delete(file());
+    store().delete();
     READ.remove(root);
   }
 
@@ -112,13 +119,12 @@ public final class CodeStore {
         stored.close();
       }
       // A server answers from its last revision while it writes the next one's code graph.
-      Database held = index.graph().neighbours().held(file()).orElse(null);
-      if (held != null
-          && held.number("PRAGMA user_version") == FORMAT
-          && isCurrent(new CodeGraph(held), index)) {
+      Database held = store().heldIn(index.graph().neighbours()).orElse(null);
+      if (held != null && isCurrent(new CodeGraph(held), index)) {
+
         return new CodeGraph(held);
       }
-      Workers.call(() -> write(index, progress));
+      Workers.call(() -> store().write(database -> write(database, index, progress)));
       CodeGraph written = Objects.requireNonNull(read(index));
       if (!workspace.isPublished() || isCurrent(written, index)) {
         return written;
@@ -145,20 +151,7 @@ public final class CodeStore {
   }
 
   private @Nullable CodeGraph read(Index index) {
-    if (!Files.exists(file())) {
-      return null;
-    }
-    Database database = index.graph().neighbours().open(file());
-    boolean current = false;
-    try {
-      database.run("BEGIN");
-      current = database.number("PRAGMA user_version") == FORMAT;
-      return current ? new CodeGraph(database) : null;
-    } finally {
-      if (!current) {
-        database.close();
-      }
-    }
+    return store().read(index.graph().neighbours()::open).map(CodeGraph::new).orElse(null);
   }
 
   /** Every source file as the graph has it. */
@@ -193,46 +186,27 @@ public final class CodeStore {
     return sources;
   }
 
-  private boolean write(Index index, Progress progress) {
-    try (Database database = Database.open(file())) {
-      for (String pragma :
-          List.of(
-              "busy_timeout = 1800000",
-              "journal_mode = WAL",
-              "synchronous = NORMAL",
-              "cache_size = -64000")) {
-        database.run("PRAGMA " + pragma);
-      }
-      database.run("BEGIN IMMEDIATE");
-      if (database.number("PRAGMA user_version") != FORMAT) {
-        database.dropTables();
-        TABLES.forEach(table -> database.run("CREATE TABLE " + table));
-        database.run(
-            "CREATE VIRTUAL TABLE words USING fts5 (name, context, text, content='', contentless_delete=1, tokenize='porter unicode61 remove_diacritics 2')");
-        database.run("PRAGMA user_version = " + FORMAT);
-      }
-      CodeGraph graph = new CodeGraph(database);
-      Refresh refresh = new Refresh(graph, files, progress);
-      if (!graph.text(Refresh.VERSION).equals(version)) {
-        List<String> wanted =
-            paths.stream().filter(new Ignored(workspace.roots().present()).negate()).toList();
-        READ.put(
-            root,
-            new SoftReference<>(
-                refresh.sources(sources(graph), wanted, new CompilerFiles(root, files), layout)));
-        refresh.note(Refresh.VERSION, version);
-      }
-      refresh.tables(index);
-      // Made after a first load, which is quicker than keeping them up during it.
-      INDEXES.forEach(
-          columns ->
-              database.run(
-                  "CREATE INDEX IF NOT EXISTS "
-                      + columns.replaceAll("\\W+", "_")
-                      + " ON "
-                      + columns));
-      database.run("COMMIT");
-      return true;
+  private boolean write(Database database, Index index, Progress progress) {
+    CodeGraph graph = new CodeGraph(database);
+    Refresh refresh = new Refresh(graph, files, progress);
+    if (!graph.text(Refresh.VERSION).equals(version)) {
+      List<String> wanted =
+          paths.stream().filter(new Ignored(workspace.roots().present()).negate()).toList();
+      READ.put(
+          root,
+          new SoftReference<>(
+              refresh.sources(sources(graph), wanted, new CompilerFiles(root, files), layout)));
+      refresh.note(Refresh.VERSION, version);
     }
+    refresh.tables(index);
+    // Made after a first load, which is quicker than keeping them up during it.
+    INDEXES.forEach(
+        columns ->
+            database.run(
+                "CREATE INDEX IF NOT EXISTS "
+                    + columns.replaceAll("\\W+", "_")
+                    + " ON "
+                    + columns));
+    return true;
   }
 }

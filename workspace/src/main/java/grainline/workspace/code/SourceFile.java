@@ -2,6 +2,7 @@ package grainline.workspace.code;
 
 import grainline.code.Languages;
 import grainline.code.unit.Unit;
+import grainline.io.snapshot.GitBlobs;
 import grainline.io.snapshot.Snapshot;
 import grainline.io.text.TextDecoder;
 import java.io.IOException;
@@ -9,8 +10,6 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import org.eclipse.jgit.lib.Constants;
-import org.eclipse.jgit.lib.ObjectInserter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,13 +28,12 @@ public record SourceFile(String version, String blob, String skipped, @Nullable 
   /** Needs a deep stack. */
   public static SourceFile read(String path, Snapshot files) {
     String version = files.version(path);
-    try (InputStream in = files.open(path);
-        ObjectInserter hasher = new ObjectInserter.Formatter()) {
+    try (InputStream in = files.open(path)) {
       byte[] bytes = in.readNBytes(LARGEST + 1);
       if (bytes.length > LARGEST) {
         return new SourceFile(version, "", "oversized", null);
       }
-      String blob = hasher.idFor(Constants.OBJ_BLOB, bytes).name();
+      String blob = GitBlobs.id(bytes);
       String text = TextDecoder.decode(bytes);
       String skipped =
           text.indexOf('\0') >= 0

@@ -1,6 +1,7 @@
 package grainline.workspace.committed;
 
 import grainline.core.UsageException;
+import grainline.io.file.AtomicFiles;
 import grainline.io.json.Json;
 import grainline.io.text.TextDecoder;
 import grainline.io.yaml.Yaml;
@@ -8,7 +9,6 @@ import grainline.io.yaml.YamlException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +21,7 @@ public record CommittedList(Path path, String key) {
 
   private String text() {
     try {
-      return Files.exists(path) ? TextDecoder.decode(Files.readAllBytes(path)) : "";
+      return Files.exists(path) ? TextDecoder.read(path) : "";
     } catch (IOException e) {
       throw new UsageException("Cannot read " + path + ": " + e.getMessage());
     }
@@ -86,10 +86,7 @@ public record CommittedList(Path path, String key) {
 
   private void save(String text) {
     try {
-      Files.move(
-          Files.writeString(path.resolveSibling(path.getFileName() + ".new"), text),
-          path,
-          StandardCopyOption.ATOMIC_MOVE);
+      AtomicFiles.write(path, text);
     } catch (IOException e) {
       throw new UsageException("Cannot write " + path + ": " + e.getMessage());
     }

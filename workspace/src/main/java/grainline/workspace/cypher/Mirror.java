@@ -1,6 +1,8 @@
 package grainline.workspace.cypher;
 
 import grainline.core.UsageException;
+import grainline.io.file.AtomicFiles;
+import grainline.io.process.Subprocess;
 import grainline.workspace.Context;
 import grainline.workspace.library.DocumentSession;
 import grainline.workspace.projection.Projection;
@@ -13,7 +15,6 @@ import java.io.ObjectOutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -160,7 +161,7 @@ public final class Mirror {
       }
       // Another process may have made the same copy meanwhile.
       if (!Files.exists(folder)) {
-        Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
+        AtomicFiles.publish(draft, folder);
       }
     } finally {
       loader.destroyForcibly();
@@ -185,22 +186,22 @@ public final class Mirror {
             .splitAsStream(System.getProperty("java.class.path"))
             .map(entry -> new File(entry).getAbsolutePath())
             .collect(Collectors.joining(File.pathSeparator));
-    return new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-cp",
-            classPath,
-            task.equals("load") ? "-Xmx2g" : "-Xmx1g",
-            "-Xss16m",
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+ExitOnOutOfMemoryError",
-            "-XX:+DisplayVMOutputToStderr",
-            "-Xlog:disable",
-            "grainline.workspace.cypher.Worker",
-            task,
-            "graph")
-        .directory(folder.toFile())
-        .redirectError(ProcessBuilder.Redirect.DISCARD)
+    return new Subprocess(
+            folder,
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                classPath,
+                task.equals("load") ? "-Xmx2g" : "-Xmx1g",
+                "-Xss16m",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-XX:+DisplayVMOutputToStderr",
+                "-Xlog:disable",
+                "grainline.workspace.cypher.Worker",
+                task,
+                "graph"))
         .start();
   }
 

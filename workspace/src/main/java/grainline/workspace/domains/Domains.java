@@ -3,13 +3,13 @@ package grainline.workspace.domains;
 import grainline.compiler.cache.Build;
 import grainline.compiler.cache.Codec;
 import grainline.core.Address;
+import grainline.io.file.AtomicFiles;
 import grainline.workspace.Context;
 import grainline.workspace.index.Index;
 import grainline.workspace.search.Search;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -81,11 +81,12 @@ public record Domains(List<Domain> all, int models, List<String> ungrouped) {
   }
 
   private static Domains keep(Context context, Index index, Domains domains) {
-    Path draft = file(context).resolveSibling("domains." + java.util.UUID.randomUUID());
+
     try {
-      Files.write(
-          draft, Codec.encode(new Kept(Build.STAMP + index.overview().revision(), domains)));
-      Files.move(draft, file(context), StandardCopyOption.ATOMIC_MOVE);
+      AtomicFiles.write(
+          file(context),
+          Codec.encode(new Kept(Build.STAMP + index.overview().revision(), domains)));
+
       return domains;
     } catch (IOException e) {
       // They are only kept to save time.

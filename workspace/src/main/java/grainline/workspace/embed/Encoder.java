@@ -1,23 +1,20 @@
 package grainline.workspace.embed;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import grainline.core.Phrases;
 import grainline.core.UsageException;
+import grainline.io.json.Json;
+import grainline.io.plugin.Plugins;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /** all-MiniLM-L6-v2 on ONNX Runtime, which is in a class loader of its own. Safe to share. */
 public final class Encoder {
@@ -32,15 +29,9 @@ public final class Encoder {
 
   /** Throws {@link UsageException} unless the folder holds the runtime, the model and its words. */
   public Encoder(Path folder) {
-    try (Stream<Path> files = Files.list(folder)) {
-      Path jar =
-          files
-              .filter(file -> file.getFileName().toString().matches("onnxruntime.*\\.jar"))
-              .findFirst()
-              .orElseThrow(() -> new IOException("no jar is onnxruntime"));
+    try {
       tokenizer = new WordPiece(vocabulary(folder.resolve(TOKENIZER)));
-      ClassLoader loader =
-          new URLClassLoader(new URL[] {jar.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
+      ClassLoader loader = Plugins.load(folder);
       Class<?> type = loader.loadClass("ai.onnxruntime.OrtEnvironment");
       environment = type.getMethod("getEnvironment").invoke(null);
       type.getMethod("setTelemetry", boolean.class).invoke(environment, false);
@@ -70,7 +61,7 @@ public final class Encoder {
 
   private static Map<String, Integer> vocabulary(Path file) throws IOException {
     Map<String, Integer> words = new HashMap<>();
-    try (JsonParser json = new JsonFactory().createParser(file.toFile())) {
+    try (JsonParser json = Json.FACTORY.createParser(file.toFile())) {
       for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
         if (token == JsonToken.VALUE_NUMBER_INT
             && "vocab".equals(json.getParsingContext().getParent().getCurrentName())) {

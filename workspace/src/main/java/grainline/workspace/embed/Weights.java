@@ -1,16 +1,13 @@
 package grainline.workspace.embed;
 
 import grainline.core.UsageException;
+import grainline.io.http.Http;
 import grainline.workspace.Context;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,29 +51,15 @@ public final class Weights {
                 context.environment().apply("HF_ENDPOINT"), "https://huggingface.co")
             .replaceFirst("/+$", "");
     String problem;
-    try (HttpClient http =
-        HttpClient.newBuilder()
-            .followRedirects(HttpClient.Redirect.NORMAL)
-            .connectTimeout(Duration.ofSeconds(20))
-            .build()) {
+    try {
       context.progress().report("Downloading " + file, 0, 0);
-      int status =
-          http.send(
-                  HttpRequest.newBuilder(
-                          URI.create(hub + "/" + REPOSITORY + "/resolve/main/" + file))
-                      .timeout(Duration.ofMinutes(10))
-                      .build(),
-                  HttpResponse.BodyHandlers.ofFile(to))
-              .statusCode();
+      int status = Http.download(hub + "/" + REPOSITORY + "/resolve/main/" + file, Map.of(), to);
       if (status == 200) {
         return;
       }
       problem = "the answer was " + status;
-    } catch (IOException | IllegalArgumentException e) {
-      problem = e.toString();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      problem = "it was interrupted";
+    } catch (IOException e) {
+      problem = e.getMessage();
     }
     throw new UsageException(
         "Could not get "

@@ -2,19 +2,16 @@ package grainline.workspace.export;
 
 import grainline.core.Phrases;
 import grainline.core.UsageException;
+import grainline.io.plugin.Plugins;
 import grainline.warehouse.connect.Drivers;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Neo4jSession implements AutoCloseable {
   private static final String PACKAGE = "org.neo4j.driver.";
 
-  private final URLClassLoader loader;
+  private final ClassLoader loader;
   private final Object driver;
   private final Object session;
 
@@ -57,16 +54,12 @@ public final class Neo4jSession implements AutoCloseable {
     session = call("Driver", driver, "session", List.of(type("SessionConfig")), config);
   }
 
-  private static URLClassLoader loader(Path folder) {
-    List<URL> jars = new ArrayList<>();
-    try (Stream<Path> files = Files.list(folder)) {
-      for (Path jar : files.sorted().toList()) {
-        jars.add(jar.toUri().toURL());
-      }
+  private static ClassLoader loader(Path folder) {
+    try {
+      return Plugins.load(folder);
     } catch (IOException e) {
       throw new UsageException("The Neo4j driver is not installed. Run: grainline add neo4j");
     }
-    return new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
   }
 
   /** Runs a statement in a transaction of its own, and gives its rows. */

@@ -1,12 +1,14 @@
 package grainline.workspace.export;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import grainline.core.Address;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.graph.query.Flow;
+import grainline.io.json.Json;
 import grainline.sources.dbt.project.Target;
 import grainline.workspace.index.Index;
 import grainline.workspace.index.Outline;
@@ -45,9 +47,7 @@ public final class OpenLineage {
   public static Written write(Writer out, Index index, String name, @Nullable String namespace)
       throws IOException {
     OpenLineage lineage = new OpenLineage(index, namespace);
-    ObjectMapper json =
-        new ObjectMapper()
-            .enable(com.fasterxml.jackson.databind.SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
+    ObjectWriter json = Json.mapper().writer(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
     int events = 0;
     for (Node node : index.relations()) {
       List<StoredQuery> queries = index.queries(node.id());

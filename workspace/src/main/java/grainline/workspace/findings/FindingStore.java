@@ -5,6 +5,7 @@ import grainline.compiler.Workers;
 import grainline.core.Address;
 import grainline.core.Digest;
 import grainline.core.UsageException;
+import grainline.io.file.AtomicFiles;
 import grainline.io.text.TextDecoder;
 import grainline.sql.diff.Fingerprint;
 import grainline.workspace.Context;
@@ -13,7 +14,6 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -82,7 +82,7 @@ public final class FindingStore {
               .sorted()
               .toList()) {
         try {
-          files.put(path, FindingFile.parse(TextDecoder.decode(Files.readAllBytes(path))));
+          files.put(path, FindingFile.parse(TextDecoder.read(path)));
         } catch (IOException | IllegalArgumentException e) {
           unreadable.add(name(path) + " is left out: " + e.getMessage());
         }
@@ -225,19 +225,7 @@ public final class FindingStore {
     List<String> strict = given != null ? List.of() : hashes(exact, grounds);
     String text = old.updated(draft, evidence, meaning, strict, index.head(), Instant.now());
     SavedFinding saved = FindingFile.parse(text).finding(name(path));
-    Path partial = Files.createDirectories(folder).resolve("." + path.getFileName() + ".new");
-    try {
-      Files.writeString(
-          partial,
-          text,
-          StandardOpenOption.CREATE,
-          StandardOpenOption.TRUNCATE_EXISTING,
-          StandardOpenOption.WRITE,
-          StandardOpenOption.SYNC);
-      Files.move(partial, path, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(partial);
-    }
+    AtomicFiles.write(path, text);
     return saved;
   }
 

@@ -169,7 +169,7 @@ final class Meanings implements Inputs {
     try {
       Path file = context.workspace().resolve(node.location().file());
       return Files.isRegularFile(file)
-          ? TextDecoder.decode(Files.readAllBytes(file)).replaceAll("\\s+", " ").strip()
+          ? TextDecoder.read(file).replaceAll("\\s+", " ").strip()
           : "";
     } catch (IOException | InvalidPathException e) {
       return "unreadable";

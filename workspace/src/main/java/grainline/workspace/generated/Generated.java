@@ -3,6 +3,7 @@ package grainline.workspace.generated;
 import grainline.core.Digest;
 import grainline.core.Strength;
 import grainline.core.UsageException;
+import grainline.io.file.AtomicFiles;
 import grainline.io.json.Json;
 import grainline.io.store.Database;
 import grainline.io.text.TextDecoder;
@@ -14,7 +15,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -142,11 +142,8 @@ public final class Generated implements AutoCloseable {
                 + Digest.of(blank.id()).substring(0, 6)
                 + ".yml";
     try {
-      Path draft =
-          Files.createDirectories(context.workspace().resolve(CORRECTIONS))
-              .resolve("." + Digest.of(name) + ".new");
-      Files.writeString(
-          draft,
+      AtomicFiles.write(
+          context.workspace().resolve(name),
           "id: "
               + Json.write(blank.id())
               + "\naspect: "
@@ -154,7 +151,7 @@ public final class Generated implements AutoCloseable {
               + "\ntext: "
               + Json.write(text)
               + "\n");
-      Files.move(draft, context.workspace().resolve(name), StandardCopyOption.ATOMIC_MOVE);
+
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -185,8 +182,7 @@ public final class Generated implements AutoCloseable {
   /** If one were passed over, a model's text would show in place of a person's. */
   private Yaml read(String file) {
     try {
-      Yaml read =
-          Yaml.parse(TextDecoder.decode(Files.readAllBytes(context.workspace().resolve(file))));
+      Yaml read = Yaml.parse(TextDecoder.read(context.workspace().resolve(file)));
       if (!Stream.of("id", "aspect", "text").allMatch(key -> read.get(key).isScalar())) {
         throw new UsageException(file + " needs an id, an aspect and a text. Fix or delete it.");
       }

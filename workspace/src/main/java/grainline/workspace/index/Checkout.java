@@ -1,6 +1,7 @@
 package grainline.workspace.index;
 
 import grainline.compiler.config.CodeOwners;
+import grainline.io.snapshot.Git;
 import grainline.io.text.TextDecoder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,11 +18,7 @@ final class Checkout {
 
   Checkout(Path workspace) {
     this.workspace = workspace;
-    Path folder = workspace;
-    while (folder != null && !Files.exists(folder.resolve(".git"))) {
-      folder = folder.getParent();
-    }
-    top = folder;
+    top = Git.top(workspace).orElse(null);
   }
 
   /** The text of the repository's CODEOWNERS if that lies above the workspace, or else "". */
@@ -33,7 +30,7 @@ final class Checkout {
   static String owners(Path folder) throws IOException {
     for (String place : CodeOwners.PLACES) {
       if (Files.isReadable(folder.resolve(place))) {
-        return TextDecoder.decode(Files.readAllBytes(folder.resolve(place)));
+        return TextDecoder.read(folder.resolve(place));
       }
     }
     return "";

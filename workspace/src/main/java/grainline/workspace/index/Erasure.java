@@ -7,6 +7,7 @@ import grainline.core.Address;
 import grainline.core.Digest;
 import grainline.documents.store.LibraryStore;
 import grainline.graph.store.Graph;
+import grainline.io.file.FileTrees;
 import grainline.io.store.Database;
 import grainline.io.store.StoreException;
 import grainline.sources.Definition;
@@ -14,7 +15,6 @@ import grainline.sources.warehouse.Observations;
 import grainline.warehouse.catalog.StoredTable;
 import grainline.warehouse.connect.FileCopies;
 import grainline.warehouse.connect.WarehouseException;
-import grainline.warehouse.extra.Companion;
 import grainline.warehouse.history.History;
 import grainline.warehouse.profile.ColumnProfile;
 import grainline.warehouse.profile.Personal;
@@ -111,7 +111,7 @@ final class Erasure {
       dropCopies(catalog, linked);
       boolean unlinked = unlinkDocuments(index, personal);
       // Their keys hold the graph's revision and the history's version, so none is of use now.
-      Companion.delete(cache.resolve("answers"));
+      FileTrees.delete(cache.resolve("answers"));
       // Stores that were never checked may keep, in free pages, what the history has let go.
       boolean discard =
           !held.isEmpty()
@@ -120,7 +120,7 @@ final class Erasure {
                       .flatMap(kept -> kept.profile().columns().stream())
                       .anyMatch(ColumnProfile::personal));
       if (unlinked || discard) {
-        Companion.delete(cache.resolve("cypher"));
+        FileTrees.delete(cache.resolve("cypher"));
       }
       byte[] marks = index.graph().meta(MARKS).orElseThrow();
       if (discard) {
@@ -154,7 +154,7 @@ final class Erasure {
     try (History history = observations.open()) {
       if (history.hasQuotingRuns()) {
         discardCaches.run();
-        Companion.delete(cache.resolve("answers"));
+        FileTrees.delete(cache.resolve("answers"));
         history.maskRuns();
       }
     } catch (WarehouseException e) {

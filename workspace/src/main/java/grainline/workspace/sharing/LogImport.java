@@ -4,6 +4,7 @@ import grainline.compiler.config.Remembered;
 import grainline.core.Phrases;
 import grainline.core.UsageException;
 import grainline.graph.NodeType;
+import grainline.io.file.AtomicFiles;
 import grainline.io.text.TextDecoder;
 import grainline.sources.querylog.Export;
 import grainline.sources.querylog.LoggedQuery;
@@ -19,12 +20,10 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 
 /** Brings a query log into the workspace. A log that was imported before is replaced. */
 public final class LogImport {
@@ -62,7 +61,7 @@ public final class LogImport {
 
   private static Tally read(Path export, String origin, Context context) throws IOException {
     Tally tally = new Tally(context.ask(index -> dialect(index, context)), origin);
-    Export.read(TextDecoder.decode(Files.readAllBytes(export)), tally);
+    Export.read(TextDecoder.read(export), tally);
     return tally;
   }
 
@@ -88,9 +87,7 @@ public final class LogImport {
           .forEach(all::add);
     }
     all.addAll(queries);
-    Path partial = file.resolveSibling(UUID.randomUUID() + ".part");
-    Files.writeString(partial, QueryLog.write(all));
-    Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+    AtomicFiles.write(file, QueryLog.write(all));
   }
 
   private static String summary(Tally.Result read) {

@@ -3,20 +3,16 @@ package grainline.workspace.sharing;
 import grainline.compiler.cache.SharedCache;
 import grainline.core.Phrases;
 import grainline.core.UsageException;
+import grainline.io.file.AtomicFiles;
+import grainline.io.http.Http;
 import grainline.io.snapshot.Clones;
 import grainline.io.store.StoreException;
 import grainline.workspace.Caller;
 import grainline.workspace.Context;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
@@ -34,17 +30,14 @@ public final class SharedIndex {
         && !(Files.isRegularFile(file) && (Files.size(file) == 0 || SharedCache.isShared(file)))) {
       throw new UsageException(file + " exists, and is no export of this kind. Name a new file.");
     }
-    Path folder = Files.createDirectories(Objects.requireNonNull(file.getParent()));
-    Path draft = folder.resolve("." + file.getFileName() + "." + ProcessHandle.current().pid());
-    try {
-      Files.deleteIfExists(draft);
-      Map<String, Record> analyses = context.indexed().analysesToShare();
-      SharedCache.write(analyses, draft);
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      return analyses.size();
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    Map<String, Record> analyses = context.indexed().analysesToShare();
+    AtomicFiles.replace(
+        file,
+        draft -> {
+          SharedCache.write(analyses, draft);
+          return draft;
+        });
+    return analyses.size();
   }
 
   /** Takes in a file or a server's index, and gives a note of what came of it. */
@@ -87,15 +80,13 @@ public final class SharedIndex {
     if (!token.strip().matches("\\p{Graph}*")) {
       throw new UsageException("GRAINLINE_TOKEN holds more than one word. Set it to the token.");
     }
-    try (HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
+    try {
       String address = server.endsWith(".db") ? server : server.replaceFirst("/+$", "") + PATH;
-      HttpRequest.Builder request =
-          HttpRequest.newBuilder(URI.create(address)).timeout(Duration.ofMinutes(2));
-      if (!token.isBlank()) {
-        request.header("Authorization", "Bearer " + token.strip());
-      }
       int status =
-          client.send(request.build(), HttpResponse.BodyHandlers.ofFile(file)).statusCode();
+          Http.download(
+              address,
+              token.isBlank() ? Map.of() : Map.of("Authorization", "Bearer " + token.strip()),
+              file);
       if (status != 200) {
         throw new UsageException(
             shown
@@ -105,11 +96,8 @@ public final class SharedIndex {
                     ? ". Set GRAINLINE_TOKEN to a token that may read."
                     : ". Give the address that `grainline serve` prints."));
       }
-    } catch (IOException | IllegalArgumentException e) {
+    } catch (IOException e) {
       throw new UsageException(shown + " could not be reached. Check it, or index without --from.");
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new UsageException("The download was interrupted.");
     }
   }
 }

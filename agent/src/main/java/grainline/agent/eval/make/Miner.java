@@ -7,8 +7,6 @@ import grainline.agent.eval.suite.Suite;
 import grainline.agent.eval.suite.Task;
 import grainline.core.UsageException;
 import grainline.workspace.Context;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,8 +38,6 @@ public final class Miner {
           tasks);
     } catch (SQLException e) {
       throw new UsageException(String.valueOf(e.getMessage()));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
     return new Suite(
         empty.file(), empty.project(), empty.warehouse(), empty.today(), List.of(), tasks);

@@ -1,9 +1,10 @@
 package grainline.agent.eval.make;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import grainline.agent.eval.site.Folders;
 import grainline.agent.eval.suite.Golden;
+import grainline.io.json.Json;
+import grainline.io.json.JsonTree;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -78,9 +79,7 @@ public final class PublicSets {
   /** The file has only Turtle's one-line strings, whose escapes are JSON's. */
   private static String literal(String block, String predicate) throws IOException {
     int at = block.indexOf(predicate);
-    return at < 0
-        ? ""
-        : new ObjectMapper().readValue(block.substring(block.indexOf('"', at)), String.class);
+    return at < 0 ? "" : JsonTree.parse(block.substring(block.indexOf('"', at))).text();
   }
 
   /**
@@ -102,7 +101,7 @@ public final class PublicSets {
               .replaceAll(
                   "(?i)(,\\s*foreign key\\s*\\(\\w+\\))?\\sreferences\\s+\\w+\\s*\\(\\w+\\)", ""));
       for (Map.Entry<String, JsonNode> table :
-          new ObjectMapper()
+          Json.mapper()
               .readTree(data.resolve(name + ".json").toFile())
               .path("table_metadata")
               .properties()) {
@@ -135,7 +134,7 @@ public final class PublicSets {
         read.setString(2, name);
         try (ResultSet rows = read.executeQuery()) {
           while (rows.next()) {
-            JsonNode row = new ObjectMapper().readTree(rows.getString(1));
+            JsonNode row = Json.mapper().readTree(rows.getString(1));
             String question = row.path("question").asText();
             found.add(
                 new Golden(

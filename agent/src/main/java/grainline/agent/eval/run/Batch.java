@@ -144,7 +144,7 @@ public final class Batch {
   }
 
   private static List<JsonNode> parse(Path file) {
-    ObjectMapper mapper = new ObjectMapper();
+    ObjectMapper mapper = Json.mapper();
     List<JsonNode> lines = new ArrayList<>();
     int number = 0;
     for (String line : Folders.read(file).split("\n", -1)) {

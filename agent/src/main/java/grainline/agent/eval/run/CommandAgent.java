@@ -11,15 +11,16 @@ import grainline.agent.loop.Transcript;
 import grainline.core.Phrases;
 import grainline.core.UsageException;
 import grainline.io.json.Json;
+import grainline.io.process.Subprocess;
 import grainline.workspace.Checkout;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Any command-line agent. It starts in the attempt's folder with the prompt on standard input, and
@@ -58,35 +59,25 @@ public record CommandAgent(String name, Duration time) implements Agent {
       if (arm == Arm.FILES) {
         Folders.delete(site.folder().resolve(".grainline"));
       }
-      ProcessBuilder builder =
-          new ProcessBuilder("sh", "-c", name)
-              .directory(site.folder().toFile())
-              .redirectInput(notes.resolve("in").toFile())
-              .redirectOutput(notes.resolve("out").toFile())
-              .redirectError(notes.resolve("err").toFile());
-      builder.environment().remove("OLDPWD");
-      builder
-          .environment()
-          .putAll(
-              Map.of(
-                  "PWD",
-                  site.folder().toString(),
-                  "GRAINLINE_MCP_CONFIG",
-                  notes.resolve("mcp.json").toString(),
-                  "GRAINLINE_ARM",
-                  Json.label(arm)));
-      Process process = builder.start();
-      boolean ended = await(process);
-      if (ended && process.exitValue() == NOT_FOUND) {
-        throw new UsageException(
-            "The agent did not start: " + Phrases.brief(Folders.read(notes.resolve("err")), 200));
+      Subprocess.Result result =
+          new Subprocess(site.folder(), List.of("sh", "-c", name))
+              .reading(notes.resolve("in"))
+              .without("OLDPWD")
+              .with("PWD", site.folder().toString())
+              .with("GRAINLINE_MCP_CONFIG", notes.resolve("mcp.json").toString())
+              .with("GRAINLINE_ARM", Json.label(arm))
+              .run(time);
+      if (result.status() == NOT_FOUND) {
+        throw new UsageException("The agent did not start: " + Phrases.brief(result.errors(), 200));
       }
       return read(
-          !ended
+          !result.finished()
               ? Attempt.Ending.TIMED_OUT
-              : process.exitValue() == 0 ? Attempt.Ending.ANSWERED : Attempt.Ending.GAVE_UP,
-          Folders.read(notes.resolve("out")),
+              : result.succeeded() ? Attempt.Ending.ANSWERED : Attempt.Ending.GAVE_UP,
+          result.output(),
           Folders.read(notes.resolve("calls")));
+    } catch (InterruptedIOException e) {
+      throw new UsageException("The run was interrupted. The same command resumes it.");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {
@@ -94,21 +85,8 @@ public record CommandAgent(String name, Duration time) implements Agent {
     }
   }
 
-  private boolean await(Process process) {
-    try {
-      return process.waitFor(time.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new UsageException("The run was interrupted. The same command resumes it.");
-    } finally {
-      List<ProcessHandle> started = process.descendants().toList();
-      process.destroyForcibly().onExit().join();
-      started.forEach(ProcessHandle::destroyForcibly);
-    }
-  }
-
   private static List<JsonNode> objects(String text) {
-    ObjectMapper mapper = new ObjectMapper();
+    ObjectMapper mapper = Json.mapper();
     return text.lines()
         .filter(line -> line.startsWith("{"))
         .map(

@@ -1,20 +1,18 @@
 package grainline.agent.eval.run;
 
 import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import grainline.core.UsageException;
+import grainline.io.file.AtomicFiles;
+import grainline.io.json.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Optional;
 
 /** The attempts of a run, a file each, so that a run resumes and never holds them all. */
 public final class RunFolder {
-  private final ObjectMapper mapper =
-      new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+
   private final Path folder;
 
   public RunFolder(Path folder) {
@@ -32,7 +30,7 @@ public final class RunFolder {
   public Optional<Attempt> read(Attempt.Slot slot) {
     try {
       return Files.exists(file(slot))
-          ? Optional.of(mapper.readValue(Files.readAllBytes(file(slot)), Attempt.class))
+          ? Optional.of(Json.mapper().readValue(Files.readAllBytes(file(slot)), Attempt.class))
           : Optional.empty();
     } catch (JacksonException e) {
       throw new UsageException(file(slot) + " is damaged. Delete it to try that case again.");
@@ -43,9 +41,7 @@ public final class RunFolder {
 
   void write(Attempt attempt) {
     try {
-      Path part = Files.createDirectories(folder).resolve(attempt.slot().name() + ".part");
-      mapper.writeValue(part.toFile(), attempt);
-      Files.move(part, file(attempt.slot()), StandardCopyOption.ATOMIC_MOVE);
+      AtomicFiles.write(file(attempt.slot()), Json.mapper().writeValueAsBytes(attempt));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

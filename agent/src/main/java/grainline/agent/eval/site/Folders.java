@@ -74,7 +74,7 @@ public final class Folders {
 
   public static String read(Path file) {
     try {
-      return TextDecoder.decode(Files.readAllBytes(file));
+      return TextDecoder.read(file);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -4,6 +4,7 @@ import grainline.agent.eval.suite.Suite;
 import grainline.agent.eval.suite.Task;
 import grainline.compiler.Progress;
 import grainline.core.UsageException;
+import grainline.io.snapshot.Commits;
 import grainline.io.snapshot.GitException;
 import grainline.io.snapshot.Past;
 import grainline.io.snapshot.Snapshot;
@@ -30,9 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import org.eclipse.jgit.api.Git;
-import org.eclipse.jgit.api.errors.GitAPIException;
-import org.eclipse.jgit.lib.PersonIdent;
 
 /**
  * Makes the starting point of each case, which attempts copy. Nothing in one gives a fault away: it
@@ -77,7 +75,7 @@ public final class Sites implements AutoCloseable {
             return site;
           } catch (IOException e) {
             throw new UncheckedIOException(e);
-          } catch (GitException | GitAPIException e) {
+          } catch (GitException e) {
             throw new UsageException(String.valueOf(e.getMessage()));
           } finally {
             if (!whole) {
@@ -133,24 +131,13 @@ public final class Sites implements AutoCloseable {
     }
   }
 
-  private void settle(Site site) throws IOException, GitAPIException {
+  private void settle(Site site) throws IOException {
     Instant time = suite.today().minusDays(1).atStartOfDay().toInstant(ZoneOffset.UTC);
     for (String path : Folders.sources(site.folder())) {
       Files.setLastModifiedTime(site.folder().resolve(path), FileTime.from(time));
     }
-    PersonIdent author = new PersonIdent("Data", "data@example.com", time, ZoneOffset.UTC);
-    try (Git git =
-        Git.init().setDirectory(site.folder().toFile()).setInitialBranch("main").call()) {
-      Folders.write(site.folder().resolve(".git/info/exclude"), "*.duckdb*\n");
-      git.add().addFilepattern(".").call();
-      git.commit()
-          .setMessage("Start")
-          .setAuthor(author)
-          .setCommitter(author)
-          .setSign(false)
-          .setNoVerify(true)
-          .call();
-    }
+    Folders.write(site.folder().resolve(".git/info/exclude"), "*.duckdb*\n");
+    Commits.all(site.folder(), "Start", "Data", "data@example.com", time);
     Path warehouse = site.folder().resolve(suite.warehouse());
     if (site.hasWarehouse()) {
       site.context()

@@ -7,7 +7,6 @@ import grainline.io.yaml.Yaml;
 import grainline.io.yaml.YamlException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -31,8 +30,7 @@ public final class SuiteReader {
 
   public static Suite read(Path file) {
     try {
-      return new SuiteReader()
-          .suite(file, Yaml.document(TextDecoder.decode(Files.readAllBytes(file))));
+      return new SuiteReader().suite(file, Yaml.document(TextDecoder.read(file)));
     } catch (NoSuchFileException e) {
       throw new UsageException(
           "There is no "

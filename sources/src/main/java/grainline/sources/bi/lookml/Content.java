@@ -1,6 +1,6 @@
 package grainline.sources.bi.lookml;
 
-import grainline.io.http.JsonText;
+import grainline.io.json.Json;
 import grainline.io.yaml.Yaml;
 import grainline.sources.BadFileException;
 import java.util.ArrayList;
@@ -166,7 +166,7 @@ record Content(List<Content.Dashboard> dashboards, List<Content.Tile> looks, Str
       query.get(key).texts().forEach(field -> fields.add(field.replaceFirst("\\s.*", "")));
     }
     Yaml custom = query.get("dynamic_fields");
-    fields.addAll(named(custom.isScalar() ? custom.text() : JsonText.of(custom, false)));
+    fields.addAll(named(custom.isScalar() ? custom.text() : Json.write(custom)));
     Map<String, String> filters = new TreeMap<>(listened);
     query
         .get("filters")

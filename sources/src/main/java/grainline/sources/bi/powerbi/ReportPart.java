@@ -1,6 +1,6 @@
 package grainline.sources.bi.powerbi;
 
-import grainline.io.yaml.JsonTree;
+import grainline.io.json.JsonTree;
 import grainline.io.yaml.Yaml;
 import grainline.sources.bi.Workbook.Ref;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package grainline.sources.bi.superset;
 
 import grainline.core.Location;
 import grainline.graph.EdgeKind;
+import grainline.io.json.JsonTree;
 import grainline.io.snapshot.Snapshot;
 import grainline.io.text.TextDecoder;
-import grainline.io.yaml.JsonTree;
 import grainline.io.yaml.Yaml;
 import grainline.sources.FileKind;
 import grainline.sources.LinkContext;

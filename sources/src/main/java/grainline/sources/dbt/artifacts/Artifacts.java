@@ -3,7 +3,7 @@ package grainline.sources.dbt.artifacts;
 import grainline.core.Code;
 import grainline.core.Digest;
 import grainline.core.Location;
-import grainline.io.yaml.JsonTree;
+import grainline.io.json.JsonTree;
 import grainline.io.yaml.Yaml;
 import grainline.sources.dbt.project.DataFunctions;
 import grainline.sources.dbt.project.Inputs;

@@ -1,6 +1,6 @@
 package grainline.sources.dbt.project;
 
-import grainline.io.yaml.JsonTree;
+import grainline.io.json.JsonTree;
 import grainline.io.yaml.Yaml;
 import grainline.io.yaml.YamlException;
 import grainline.jinja.library.JsonWriter;

@@ -177,7 +177,7 @@ public final class Profiles {
     try {
       Path path = Path.of(folder, FILE);
       if (path.isAbsolute() && Files.isRegularFile(path)) {
-        files.put(label, inputs.parse(label, TextDecoder.decode(Files.readAllBytes(path))).root());
+        files.put(label, inputs.parse(label, TextDecoder.read(path)).root());
       }
     } catch (IOException | InvalidPathException e) {
       inputs.unreadable(label);

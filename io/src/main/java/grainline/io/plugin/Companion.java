@@ -1,5 +1,7 @@
-package grainline.warehouse.extra;
+package grainline.io.plugin;
 
+import grainline.io.file.AtomicFiles;
+import grainline.io.file.FileTrees;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -7,7 +9,6 @@ import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -24,11 +25,6 @@ import java.util.stream.Stream;
  */
 public final class Companion {
   private Companion() {}
-
-  /** The jars in a folder, or none if there is no such folder. */
-  public static List<Path> jars(Path folder) throws IOException {
-    return Files.isDirectory(folder) ? files(folder, ".jar") : List.of();
-  }
 
   /**
    * A jar of some packages, compiled against the jars in {@code libraries} and kept beside them.
@@ -48,9 +44,9 @@ public final class Companion {
       if (!Files.isDirectory(folder)) {
         throw new IOException(folder + " is missing. Run Grainline from its checkout");
       }
-      sources.addAll(files(folder, ".java"));
+      sources.addAll(FileTrees.list(folder, ".java"));
     }
-    StringBuilder inputs = new StringBuilder(jars(libraries).toString());
+    StringBuilder inputs = new StringBuilder(Plugins.jars(libraries).toString());
     for (Path source : sources) {
       inputs.append(Files.readString(source));
     }
@@ -65,9 +61,9 @@ public final class Companion {
       Path draft = Files.createTempDirectory(built, "draft");
       try {
         compile(sources, libraries, draft);
-        Files.move(pack(draft), jar, StandardCopyOption.ATOMIC_MOVE);
+        AtomicFiles.publish(pack(draft), jar);
       } finally {
-        delete(draft);
+        FileTrees.delete(draft);
       }
     }
     return jar;
@@ -76,7 +72,7 @@ public final class Companion {
   private static void compile(List<Path> sources, Path libraries, Path classes) throws IOException {
     String classPath =
         Stream.concat(
-                jars(libraries).stream().map(Path::toString),
+                Plugins.jars(libraries).stream().map(Path::toString),
                 Stream.of(System.getProperty("java.class.path")))
             .collect(Collectors.joining(File.pathSeparator));
     List<String> arguments =
@@ -109,7 +105,7 @@ public final class Companion {
   }
 
   private static Path pack(Path classes) throws IOException {
-    List<Path> files = files(classes, ".class");
+    List<Path> files = FileTrees.list(classes, ".class");
     Path jar = classes.resolve("draft.jar");
     try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
       for (Path file : files) {
@@ -118,18 +114,5 @@ public final class Companion {
       }
     }
     return jar;
-  }
-
-  private static List<Path> files(Path folder, String suffix) throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      return files.filter(file -> file.toString().endsWith(suffix)).sorted().toList();
-    }
-  }
-
-  /** Deletes a file, or a folder with all that it holds, if it exists. */
-  public static void delete(Path path) throws IOException {
-    for (Path file : Files.exists(path) ? files(path, "").reversed() : List.<Path>of()) {
-      Files.deleteIfExists(file);
-    }
   }
 }

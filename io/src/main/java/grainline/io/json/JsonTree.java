@@ -1,8 +1,8 @@
-package grainline.io.yaml;
+package grainline.io.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import grainline.io.yaml.Yaml;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,7 +13,6 @@ import java.util.Map;
 
 /** Reads JSON into the same tree as YAML, streaming past the parts that are not wanted. */
 public final class JsonTree {
-  private static final JsonFactory FACTORY = new JsonFactory();
 
   /** Chooses among the keys of an object. The outermost object has depth 0. */
   @FunctionalInterface
@@ -24,7 +23,7 @@ public final class JsonTree {
   private JsonTree() {}
 
   public static Yaml parse(String text) throws IOException {
-    try (JsonParser parser = FACTORY.createParser(text)) {
+    try (JsonParser parser = Json.FACTORY.createParser(text)) {
       parser.nextToken();
       return value(parser, (depth, key) -> true, 0);
     }
@@ -33,7 +32,7 @@ public final class JsonTree {
   /** Values that follow one another with nothing but white space between them. */
   public static List<Yaml> parseAll(String text) throws IOException {
     List<Yaml> values = new ArrayList<>();
-    try (JsonParser parser = FACTORY.createParser(text)) {
+    try (JsonParser parser = Json.FACTORY.createParser(text)) {
       while (parser.nextToken() != null || values.isEmpty()) {
         values.add(value(parser, (depth, key) -> true, 0));
       }
@@ -42,7 +41,7 @@ public final class JsonTree {
   }
 
   public static Yaml read(InputStream in, Filter filter) throws IOException {
-    try (JsonParser parser = FACTORY.createParser(in)) {
+    try (JsonParser parser = Json.FACTORY.createParser(in)) {
       parser.nextToken();
       return value(parser, filter, 0);
     }
@@ -50,7 +49,7 @@ public final class JsonTree {
 
   /** The value of one key of the outermost object, reading no further than that. */
   public static Yaml readKey(InputStream in, String wanted) throws IOException {
-    try (JsonParser parser = FACTORY.createParser(in)) {
+    try (JsonParser parser = Json.FACTORY.createParser(in)) {
       boolean isObject = parser.nextToken() == JsonToken.START_OBJECT;
       for (String key = isObject ? parser.nextFieldName() : null;
           key != null;

@@ -1,0 +1,2 @@
+/** Loads the libraries that {@code grainline add} installs. */
+package grainline.io.plugin;
