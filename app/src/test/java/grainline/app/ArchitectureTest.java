@@ -12,6 +12,8 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
@@ -129,6 +131,18 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .haveNameMatching("org\\.eclipse\\.jgit\\.(api|lib|storage|revwalk|treewalk|dircache)\\..*")
+        .check(CODE);
+  }
+
+  @Test
+  void onlyOneClassTellsEncodingsApart() {
+    noClasses()
+        .that()
+        .doNotHaveSimpleName("TextDecoder")
+        .should()
+        .callMethod(Charset.class, "newDecoder")
+        .orShould()
+        .accessField(StandardCharsets.class, "UTF_16LE")
         .check(CODE);
   }
 

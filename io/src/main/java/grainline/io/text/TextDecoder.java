@@ -1,20 +1,36 @@
 package grainline.io.text;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PushbackReader;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 
-/** Reads text the way that editors and spreadsheets save it. */
+/**
+ * Reads text the way that editors and spreadsheets save it: UTF-8, UTF-16 or Windows-1252.
+ *
+ * <p>No detecting library is used, since those of ICU and Mozilla guess from letter frequencies and
+ * misread valid UTF-8: Mozilla's takes an English file with one section sign for Thai.
+ */
 public final class TextDecoder {
   private TextDecoder() {}
 
   /** The text with {@code \n} line ends, from UTF-8, UTF-16 or Windows-1252. */
   public static String decode(byte[] bytes) {
-    return normalize(characters(bytes));
+    try {
+      return normalize(new String(bytes, charset(() -> new ByteArrayInputStream(bytes))));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** A file's text, as {@link #decode} gives it. */
@@ -28,31 +44,40 @@ public final class TextDecoder {
     return bare.indexOf('\r') < 0 ? bare : bare.replace("\r\n", "\n").replace('\r', '\n');
   }
 
-  private static String characters(byte[] bytes) {
-    if (bytes.length >= 2) {
-      int first = bytes[0] & 0xFF;
-      int second = bytes[1] & 0xFF;
-      // Without a mark, UTF-16 shows as a zero byte beside the first ASCII character.
-      if ((first == 0xFF && second == 0xFE) || (first != 0 && second == 0)) {
-        return new String(bytes, StandardCharsets.UTF_16LE);
-      }
-      if ((first == 0xFE && second == 0xFF) || (first == 0 && second != 0)) {
-        return new String(bytes, StandardCharsets.UTF_16BE);
-      }
+  /** The encoding of a file of any size. */
+  public static Charset charset(Bytes bytes) throws IOException {
+    String start;
+    try (InputStream in = bytes.open()) {
+      start = HexFormat.of().formatHex(in.readNBytes(3));
     }
-    String text = new String(bytes, StandardCharsets.UTF_8);
-    if (text.indexOf('\uFFFD') < 0 || text.startsWith("\uFEFF") || isUtf8(bytes)) {
-      return text;
+    // Without a mark, UTF-16 shows as a zero byte beside the first ASCII character.
+    if (start.startsWith("fffe") || (start.startsWith("00", 2) && !start.startsWith("00"))) {
+      return StandardCharsets.UTF_16LE;
     }
-    return new String(bytes, Charset.forName("windows-1252"));
+    if (start.startsWith("feff") || (start.startsWith("00") && !start.startsWith("00", 2))) {
+      return StandardCharsets.UTF_16BE;
+    }
+    try (Reader in = reader(bytes, StandardCharsets.UTF_8)) {
+      in.transferTo(Writer.nullWriter());
+      return StandardCharsets.UTF_8;
+    } catch (CharacterCodingException e) {
+      return start.equals("efbbbf") ? StandardCharsets.UTF_8 : Charset.forName("windows-1252");
+    }
   }
 
-  private static boolean isUtf8(byte[] bytes) {
+  /** The text after any byte order mark. Bytes that the charset lacks are an error. */
+  public static Reader reader(Bytes bytes, Charset charset) throws IOException {
+    PushbackReader in =
+        new PushbackReader(new InputStreamReader(bytes.open(), charset.newDecoder()));
     try {
-      StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes));
-      return true;
-    } catch (CharacterCodingException e) {
-      return false;
+      int first = in.read();
+      if (first >= 0 && first != '\uFEFF') {
+        in.unread(first);
+      }
+      return in;
+    } catch (IOException e) {
+      in.close();
+      throw e;
     }
   }
 }

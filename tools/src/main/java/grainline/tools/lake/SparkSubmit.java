@@ -212,7 +212,9 @@ final class SparkSubmit {
         "grainline.lake.spark.LoadJob",
         "--jars",
         String.join(",", shipped()),
-        Companion.jar(libraries, List.of("lake.spark", "warehouse.pipeline", "warehouse.sheet"))
+        Companion.jar(
+                libraries,
+                List.of("lake.spark", "warehouse.pipeline", "warehouse.sheet", "io.text"))
             .toUri()
             .toString());
     return command;

@@ -1,8 +1,8 @@
 package grainline.warehouse.connect;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
-import grainline.warehouse.sheet.Bytes;
-import grainline.warehouse.sheet.Encodings;
+import grainline.io.text.Bytes;
+import grainline.io.text.TextDecoder;
 import grainline.warehouse.sheet.Hints;
 import grainline.warehouse.sheet.Row;
 import grainline.warehouse.sheet.Sheet;
@@ -60,8 +60,8 @@ final class TextFiles {
   private static String json(List<Path> files, List<Path> clean) throws IOException {
     for (int i = 0; i < files.size(); i++) {
       Path file = files.get(i);
-      Bytes bytes = Encodings.unpacked(file.toString(), () -> Files.newInputStream(file));
-      try (Reader in = Encodings.reader(bytes, Encodings.of(bytes));
+      Bytes bytes = ((Bytes) () -> Files.newInputStream(file)).unpacked(file.toString());
+      try (Reader in = TextDecoder.reader(bytes, TextDecoder.charset(bytes));
           Writer out = Files.newBufferedWriter(clean.get(i))) {
         if (in.transferTo(out) == 0) {
           throw new IOException("it is empty");

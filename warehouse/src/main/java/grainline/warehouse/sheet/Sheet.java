@@ -1,8 +1,11 @@
 package grainline.warehouse.sheet;
 
+import grainline.io.text.Bytes;
+import grainline.io.text.TextDecoder;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -11,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -128,9 +132,14 @@ public final class Sheet implements Closeable {
     if (lower.endsWith(".xlsx")) {
       return new Sheet(workbook(file, hints, notes), Delimiters.NONE, hints, headed, notes);
     }
-    Bytes bytes = Encodings.unpacked(name, file);
+    Bytes bytes = file.unpacked(name);
+    try (InputStream in = bytes.open()) {
+      if (HexFormat.of().formatHex(in.readNBytes(4)).matches("504b0304|d0cf11e0")) {
+        throw new IOException("it is a workbook or an archive, not text. Save it as .xlsx or .csv");
+      }
+    }
     Charset charset =
-        hints.encoding().isEmpty() ? Encodings.of(bytes) : Charset.forName(hints.encoding());
+        hints.encoding().isEmpty() ? TextDecoder.charset(bytes) : Charset.forName(hints.encoding());
     String start = start(bytes, charset);
     char delimiter =
         hints.delimiter().isEmpty()
@@ -141,7 +150,7 @@ public final class Sheet implements Closeable {
             : hints.delimiter().charAt(0);
     Rows rows =
         new CsvRows(
-            Encodings.reader(bytes, charset), delimiter, Delimiters.isPadded(start, delimiter));
+            TextDecoder.reader(bytes, charset), delimiter, Delimiters.isPadded(start, delimiter));
     try {
       return new Sheet(rows, delimiter, hints, headed, notes);
     } catch (IOException e) {
@@ -166,7 +175,7 @@ public final class Sheet implements Closeable {
 
   private static String start(Bytes bytes, Charset charset) throws IOException {
     char[] start = new char[START];
-    try (Reader in = Encodings.reader(bytes, charset)) {
+    try (Reader in = TextDecoder.reader(bytes, charset)) {
       int length = 0;
       for (int read = 0;
           read >= 0 && length < START;

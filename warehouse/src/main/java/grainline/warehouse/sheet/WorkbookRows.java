@@ -1,5 +1,6 @@
 package grainline.warehouse.sheet;
 
+import grainline.io.text.Bytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
