@@ -29,5 +29,9 @@
       <artifactId>grainline-warehouse</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.github.bonede</groupId>
+      <artifactId>tree-sitter-python</artifactId>
+    </dependency>
   </dependencies>
 </project>

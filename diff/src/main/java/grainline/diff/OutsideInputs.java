@@ -13,7 +13,7 @@ import grainline.io.yaml.YamlException;
 import grainline.sources.BuildConfig;
 import grainline.sources.Definition;
 import grainline.sources.ProjectConfig;
-import grainline.sources.dbt.PythonText;
+import grainline.sources.PythonSource;
 import grainline.sources.dbt.project.Layout;
 import grainline.sources.dbt.project.Paths;
 import grainline.sql.parse.ScriptReader;
@@ -61,8 +61,7 @@ final class OutsideInputs {
     for (String file : files.paths()) {
       if (PACKAGE_FILES.contains(Paths.name(file))) {
         packages(file);
-      } else if (file.endsWith(".py")
-          && !PythonText.lines(base.text(file)).equals(PythonText.lines(head.text(file)))) {
+      } else if (file.endsWith(".py")) {
         module(file);
       } else if (DATA_FILE.matcher(file).matches()) {
         edits.add(
@@ -262,7 +261,9 @@ final class OutsideInputs {
               if (modules.isEmpty()) {
                 modules.addAll(importers(file));
               }
-              return ChangedFiles.names(imports(own), modules);
+              return ChangedFiles.names(imports(own), modules)
+                  && !PythonSource.digest(base.text(file))
+                      .equals(PythonSource.digest(head.text(file)));
             }));
   }
 

@@ -8,7 +8,6 @@ import grainline.core.Diagnostic;
 import grainline.core.Phrases;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.sources.dbt.PythonText;
 import grainline.sql.parse.ScriptReader;
 import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
@@ -64,15 +63,10 @@ record Unrendered(RevisionView base, RevisionView head, ChangedFiles files) {
         .orElse("it has no SQL");
   }
 
-  /** In Python, indentation and line ends are part of the meaning. */
   private boolean isWrittenAlike(Compiled old, Compiled now, boolean whole) {
     return (now.definition().body() != null || old.definition().body() != null)
         ? written(base, old, whole).equals(written(head, now, whole))
-        : python(base, old).equals(python(head, now));
-  }
-
-  private static List<String> python(RevisionView side, Compiled model) {
-    return PythonText.lines(side.text(model.definition().node().location().file()));
+        : old.definition().build().code().equals(now.definition().build().code());
   }
 
   private static List<List<String>> tokens(Compiled relation) {

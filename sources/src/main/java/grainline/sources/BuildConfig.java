@@ -15,6 +15,7 @@ import java.util.Map;
  * @param columns the columns that its settings name
  * @param latentParents the ids of what only a branch that was not taken refers to
  * @param files the files that may configure it, the nearest first
+ * @param code a digest of a Python model's syntax tree, or ""
  */
 public record BuildConfig(
     BuildConfig.Storage storage,
@@ -27,7 +28,8 @@ public record BuildConfig(
     List<BuildConfig.NamedColumn> columns,
     BuildConfig.Governance governance,
     List<String> latentParents,
-    List<String> files) {
+    List<String> files,
+    String code) {
   /** The key of the parents that dbt filters for each batch of a microbatch model. */
   public static final String BATCH_FILTERS = "filtered inputs";
 
@@ -44,7 +46,8 @@ public record BuildConfig(
           List.of(),
           new Governance("", "", false, false, ""),
           List.of(),
-          List.of());
+          List.of(),
+          "");
 
   /** What a run does with the rows that are stored. */
   public enum Storage {
@@ -144,6 +147,7 @@ public record BuildConfig(
         columns,
         governance,
         latentParents,
-        files);
+        files,
+        code);
   }
 }

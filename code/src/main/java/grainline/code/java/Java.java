@@ -1,10 +1,10 @@
 package grainline.code.java;
 
-import grainline.code.syntax.Grammar;
 import grainline.code.unit.Language;
 import grainline.code.unit.Layout;
 import grainline.code.unit.Unit;
 import grainline.io.snapshot.Snapshot;
+import grainline.io.syntax.Grammar;
 import java.util.HashSet;
 import java.util.NavigableMap;
 import java.util.Objects;

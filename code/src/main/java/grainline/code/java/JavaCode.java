@@ -1,10 +1,10 @@
 package grainline.code.java;
 
-import grainline.code.syntax.Syntax;
 import grainline.code.unit.Chain;
 import grainline.code.unit.Reader;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
+import grainline.io.syntax.Syntax;
 import java.util.List;
 
 /** Reads Java's types, statements and expressions. */

@@ -1,11 +1,11 @@
 package grainline.code.java;
 
-import grainline.code.syntax.Syntax;
 import grainline.code.unit.Chain;
 import grainline.code.unit.Unit;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
 import grainline.graph.store.Words;
+import grainline.io.syntax.Syntax;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;

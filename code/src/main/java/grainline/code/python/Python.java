@@ -1,11 +1,11 @@
 package grainline.code.python;
 
-import grainline.code.syntax.Grammar;
 import grainline.code.unit.Language;
 import grainline.code.unit.Layout;
 import grainline.code.unit.Paths;
 import grainline.code.unit.Unit;
 import grainline.io.snapshot.Snapshot;
+import grainline.io.syntax.Grammar;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.stream.Collectors;

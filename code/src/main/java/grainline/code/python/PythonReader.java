@@ -1,10 +1,10 @@
 package grainline.code.python;
 
-import grainline.code.syntax.Syntax;
 import grainline.code.unit.Chain;
 import grainline.code.unit.Unit;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
+import grainline.io.syntax.Syntax;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;

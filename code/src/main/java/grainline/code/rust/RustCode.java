@@ -1,9 +1,9 @@
 package grainline.code.rust;
 
-import grainline.code.syntax.Syntax;
 import grainline.code.unit.Chain;
 import grainline.code.unit.Reader;
 import grainline.graph.EdgeKind;
+import grainline.io.syntax.Syntax;
 import java.util.List;
 import java.util.Set;
 

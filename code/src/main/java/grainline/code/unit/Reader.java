@@ -1,8 +1,8 @@
 package grainline.code.unit;
 
-import grainline.code.syntax.Syntax;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
+import grainline.io.syntax.Syntax;
 import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.HashMap;

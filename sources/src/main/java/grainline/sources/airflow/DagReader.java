@@ -1,9 +1,9 @@
 package grainline.sources.airflow;
 
+import grainline.io.syntax.Syntax;
 import grainline.sources.BadFileException;
+import grainline.sources.PythonSource;
 import grainline.sources.airflow.PythonExpression.Call;
-import grainline.sources.airflow.PythonLines.Statement;
-import grainline.sources.airflow.PythonLines.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +28,7 @@ final class DagReader implements PythonExpression.Scope {
       Pattern.compile(
           "print|log|debug|info|warn|warning|error|exception|critical|\\w*(Error|Exception)");
   private final DagBuilder builder = new DagBuilder();
+  private final PythonExpression expressions = new PythonExpression(this);
   private final Set<String> called = new HashSet<>();
   private Map<String, Object> names = new HashMap<>();
   private Object returned = PythonExpression.UNKNOWN;
@@ -43,20 +43,29 @@ final class DagReader implements PythonExpression.Scope {
   private int taskDepth;
 
   /** A function, with its decorator's first word and settings. */
-  private record Function(Statement definition, String decorator, Call settings) {}
+  private record Function(Syntax definition, String decorator, Call settings) {}
 
   private DagReader() {}
 
   static Dags read(String text) throws BadFileException {
     DagReader reader = new DagReader();
-    reader.run(PythonLines.parse(text));
-    new TreeMap<>(reader.names)
+    Dags dags = PythonSource.read(text, reader::module);
+    if (reader.steps > MAX_STEPS) {
+      throw new BadFileException("its loops are too long to follow", 1);
+    }
+    return dags;
+  }
+
+  private Dags module(Syntax tree) {
+    run(tree);
+    new TreeMap<>(names)
         .forEach(
             (name, value) -> {
               if (value instanceof Function function
                   && function.decorator().equals("dag")
-                  && !reader.called.contains(name)) {
-                reader.call(
+                  && !called.contains(name)) {
+                call(
+                    function,
                     new Call(
                         PythonExpression.UNKNOWN,
                         name,
@@ -65,133 +74,124 @@ final class DagReader implements PythonExpression.Scope {
                         function.settings().line()));
               }
             });
-    if (reader.steps > MAX_STEPS) {
-      throw new BadFileException("its loops are too long to follow", 1);
-    }
-    return reader.builder.dags();
+    return builder.dags();
   }
 
-  private void run(List<Statement> block) {
-    List<Token> decorator = List.of();
-    for (Statement statement : block) {
-      List<Token> tokens = statement.tokens();
+  private void run(Syntax block) {
+    for (Syntax statement : PythonSource.parts(block)) {
       if (++steps > MAX_STEPS) {
         return;
       }
-      switch (tokens.getFirst().kind() == PythonLines.Kind.CODE ? tokens.getFirst().text() : "") {
-        case "@" ->
-            decorator =
-                tokens.size() > 1 && tokens.get(1).text().matches("dag|task|task_group")
-                    ? tokens
-                    : decorator;
-        case "def" -> {
-          define(statement, decorator);
-          decorator = List.of();
-        }
-        case "with" -> enter(statement);
-        case "for" -> loop(statement);
-        case "if", "elif", "else", "try", "finally" -> run(statement.block());
-        case "return" -> {
-          returned = value(tokens, 1);
+      switch (statement.kind) {
+        case "decorated_definition" ->
+            define(statement.get("definition"), statement.all("decorator"));
+        case "function_definition" -> define(statement, List.of());
+        case "with_statement" -> enter(statement);
+        case "for_statement" ->
+            PythonExpression.items(value(statement.get("right")))
+                .forEach(
+                    item -> with(statement.get("left"), item, () -> run(statement.get("body"))));
+        case "block",
+            "if_statement",
+            "elif_clause",
+            "else_clause",
+            "try_statement",
+            "finally_clause" ->
+            run(statement);
+        case "return_statement" -> {
+          returned = value(statement.last());
           if (commands != null && running.size() == taskDepth + 1) {
             commands.add(PythonExpression.text(returned));
           }
         }
-        case "class", "import", "from", "except", "while", "async" -> decorator = List.of();
-        default -> assign(tokens);
+        case "expression_statement" -> evaluate(statement.first());
+        default -> {}
       }
     }
   }
 
-  private Object value(List<Token> tokens, int from) {
-    return new PythonExpression(tokens.subList(Math.min(from, tokens.size()), tokens.size()), this)
-        .value();
+  private Object value(Syntax expression) {
+    return expressions.value(expression);
   }
 
-  private static int index(List<Token> tokens, String code) {
-    return IntStream.range(0, tokens.size())
-        .filter(i -> tokens.get(i).is(code))
-        .findFirst()
-        .orElse(-1);
+  /** Evaluates an expression that may assign to names. */
+  private Object evaluate(Syntax node) {
+    if (node.is("assignment") || node.is("augmented_assignment")) {
+      Object value = node.is("assignment") ? evaluate(node.get("right")) : value(node);
+      assign(node.get("left"), value);
+      return value;
+    }
+    Syntax owner = node.get("function").get("object");
+    String method = node.get("function").get("attribute").text();
+    if (method.matches("append|extend") && lookUp(owner.text()) instanceof List<?> list) {
+      List<Object> arguments = new ArrayList<>();
+      expressions.entries(node.get("arguments"), arguments);
+      names.put(
+          owner.text(),
+          PythonExpression.joined(
+              list,
+              method.equals("append") || arguments.isEmpty()
+                  ? arguments
+                  : PythonExpression.items(arguments.getFirst())));
+      return PythonExpression.UNKNOWN;
+    }
+    return value(node);
   }
 
-  private void assign(List<Token> tokens) {
-    String name = tokens.getFirst().text();
-    if (tokens.size() > 2 && (tokens.get(1).is("=") || tokens.get(1).is(":"))) {
-      names.put(name, value(tokens, index(tokens, "=") + 1));
-    } else if (tokens.size() > 2 && tokens.get(1).is("+=")) {
-      List<Token> sum = new ArrayList<>(tokens);
-      sum.set(1, new Token(PythonLines.Kind.CODE, "+", 0));
-      names.put(name, value(sum, 0));
-    } else if (tokens.size() > 4
-        && (tokens.get(2).is("append") || tokens.get(2).is("extend"))
-        && lookUp(name) instanceof List<?> list) {
-      Object more = value(tokens, 3);
-      List<?> added = tokens.get(2).is("append") ? List.of(more) : PythonExpression.items(more);
-      names.put(name, PythonExpression.joined(list, added));
-    } else {
-      value(tokens, 0);
+  private void assign(Syntax target, Object value) {
+    if (target.is("identifier")) {
+      names.put(target.text(), value);
+    } else if (target.kind.matches("pattern_list|(tuple|list)_pattern")) {
+      List<Syntax> targets = PythonSource.parts(target);
+      for (int i = 0; i < targets.size(); i++) {
+        assign(
+            targets.get(i),
+            value instanceof List<?> parts && i < parts.size()
+                ? parts.get(i)
+                : PythonExpression.UNKNOWN);
+      }
     }
   }
 
-  private void define(Statement statement, List<Token> decorator) {
-    int open = index(decorator, "(");
-    List<Token> call = new ArrayList<>(List.of(new Token(PythonLines.Kind.CODE, "dict", 0)));
-    call.addAll(open < 0 ? List.of() : decorator.subList(open, decorator.size()));
+  private void define(Syntax definition, List<Syntax> decorators) {
+    String kind = "";
     Map<String, Object> settings = new HashMap<>();
-    if (value(call, 0) instanceof Map<?, ?> map) {
-      map.forEach((key, value) -> settings.put(String.valueOf(key), value));
+    for (Syntax decorator : decorators) {
+      Syntax applied = PythonSource.parts(decorator).getFirst();
+      String word = applied.text().replaceFirst("(?s)\\W.*", "");
+      if (word.matches("dag|task|task_group")) {
+        kind = word;
+        List<Object> arguments = new ArrayList<>();
+        settings.putAll(expressions.entries(applied.get("arguments"), arguments));
+        if (!arguments.isEmpty() && !arguments.getFirst().equals(PythonExpression.UNKNOWN)) {
+          settings.put("dag_id", arguments.getFirst());
+        }
+      }
     }
-    if (open > 0
-        && open + 1 < decorator.size()
-        && decorator.get(open + 1).kind() == PythonLines.Kind.STRING) {
-      settings.put("dag_id", decorator.get(open + 1).text());
-    }
-    if (statement.tokens().size() > 1) {
-      Token name = statement.tokens().get(1);
+    if (definition.is("function_definition")) {
+      Syntax name = definition.get("name");
       names.put(
           name.text(),
           new Function(
-              statement,
-              decorator.isEmpty() ? "" : decorator.get(1).text(),
-              new Call(PythonExpression.UNKNOWN, "@task", List.of(), settings, name.line())));
+              definition,
+              kind,
+              new Call(PythonExpression.UNKNOWN, "@task", List.of(), settings, name.line)));
     }
   }
 
-  private void enter(Statement statement) {
-    PythonExpression items =
-        new PythonExpression(statement.tokens().subList(1, statement.tokens().size()), this);
+  private void enter(Syntax statement) {
     List<Object> values = new ArrayList<>();
-    do {
-      values.add(items.value());
-      if (items.accept("as")) {
-        names.put(items.word(), values.getLast());
-      }
-    } while (items.accept(","));
-    builder.within(values, () -> run(statement.block()));
-  }
-
-  private void loop(Statement statement) {
-    int in = index(statement.tokens(), "in");
-    for (Object item :
-        in < 0 ? List.of() : PythonExpression.items(value(statement.tokens(), in + 1))) {
-      with(statement.tokens().subList(1, in), item, () -> run(statement.block()));
+    for (Syntax item : statement.child("with_clause").all("with_item")) {
+      Syntax entered = item.get("value");
+      values.add(value(entered.is("as_pattern") ? entered.first() : entered));
+      assign(entered.get("alias").first(), values.getLast());
     }
+    builder.within(values, () -> run(statement.get("body")));
   }
 
   @Override
-  public void with(List<Token> targets, Object value, Runnable work) {
-    List<String> words =
-        targets.stream().map(Token::text).filter(text -> text.matches("\\w+")).toList();
-    for (int i = 0; i < words.size(); i++) {
-      names.put(
-          words.get(i),
-          words.size() == 1
-              ? value
-              : value instanceof List<?> parts && i < parts.size()
-                  ? parts.get(i)
-                  : PythonExpression.UNKNOWN);
-    }
+  public void with(Syntax targets, Object value, Runnable work) {
+    assign(targets, value);
     if (++steps <= MAX_STEPS) {
       work.run();
     }
@@ -208,15 +208,20 @@ final class DagReader implements PythonExpression.Scope {
   }
 
   @Override
-  public Object call(Call call) {
+  public Object call(Object named, Call call) {
     if (call.name().equals("override") && call.owner() instanceof Function function) {
-      // The call that follows goes by this name too.
-      return call.keywords().isEmpty() ? function : invoke(function, call, call.keywords());
+      Map<String, Object> settings = new HashMap<>(function.settings().keywords());
+      settings.putAll(call.keywords());
+      return new Function(
+          function.definition(),
+          function.decorator(),
+          new Call(
+              PythonExpression.UNKNOWN, "@task", List.of(), settings, function.settings().line()));
     }
-    Object callee = call.name().startsWith("expand") ? call.owner() : lookUp(call.name());
+    Object callee = call.name().startsWith("expand") ? call.owner() : named;
     // Within a function called run, `subprocess.run` is not that function.
     if (callee instanceof Function function && !running.contains(call.name())) {
-      return invoke(function, call, Map.of());
+      return invoke(function, call);
     }
     if (commands != null) {
       commands.add(command(call));
@@ -238,14 +243,12 @@ final class DagReader implements PythonExpression.Scope {
     return builder.call(call);
   }
 
-  private Object invoke(Function function, Call call, Map<String, Object> overrides) {
-    String name = function.definition().tokens().get(1).text();
+  private Object invoke(Function function, Call call) {
+    String name = function.definition().get("name").text();
     called.add(name);
     if (function.decorator().equals("task") && commands == null) {
       String id =
-          PythonExpression.text(
-              overrides.getOrDefault(
-                  "task_id", function.settings().keywords().getOrDefault("task_id", name)));
+          PythonExpression.text(function.settings().keywords().getOrDefault("task_id", name));
       Object task = builder.task(function.settings(), id, commandsOf(function, call));
       builder.order(
           List.of(call.arguments(), List.copyOf(call.keywords().values())), task, call.line());
@@ -256,7 +259,7 @@ final class DagReader implements PythonExpression.Scope {
     }
     Map<String, Object> outer = names;
     names = new HashMap<>(outer);
-    bind(function.definition().tokens(), call);
+    bind(function.definition().get("parameters"), call);
     Object frame =
         switch (function.decorator()) {
           case "dag" -> builder.dag(function.settings(), name);
@@ -268,32 +271,23 @@ final class DagReader implements PythonExpression.Scope {
         };
     running.add(name);
     returned = PythonExpression.UNKNOWN;
-    builder.within(List.of(frame), () -> run(function.definition().block()));
+    builder.within(List.of(frame), () -> run(function.definition().get("body")));
     running.removeLast();
     names = outer;
     return frame.equals("") ? returned : frame;
   }
 
-  private void bind(List<Token> header, Call call) {
+  private void bind(Syntax parameters, Call call) {
     int position = 0;
-    int nesting = 0;
-    for (int i = 2; i + 1 < header.size(); i++) {
-      Token token = header.get(i);
-      nesting +=
-          token.is("(") || token.is("[") || token.is("{")
-              ? 1
-              : token.is(")") || token.is("]") || token.is("}") ? -1 : 0;
-      if (nesting == 1 && (token.is("(") || token.is(","))) {
-        String name = header.get(i + 1).text();
-        Object fallback =
-            i + 2 < header.size() && header.get(i + 2).is("=")
-                ? value(header, i + 3)
-                : PythonExpression.UNKNOWN;
+    for (Syntax parameter : PythonSource.parts(parameters)) {
+      Syntax named = parameter.is("identifier") ? parameter : parameter.first();
+      if (named.is("identifier")) {
+        String name = named.text();
         names.put(
             name,
             position < call.arguments().size()
                 ? call.arguments().get(position)
-                : call.keywords().getOrDefault(name, fallback));
+                : call.keywords().getOrDefault(name, value(parameter.get("value"))));
         position++;
       }
     }
@@ -304,7 +298,7 @@ final class DagReader implements PythonExpression.Scope {
     List<String> found = new ArrayList<>();
     commands = found;
     taskDepth = running.size();
-    invoke(function, call, Map.of());
+    invoke(function, call);
     commands = null;
     return found.stream().flatMap(line -> DbtCall.in(line).stream()).distinct().toList();
   }

@@ -1,14 +1,15 @@
 package grainline.sources.airflow;
 
-import grainline.sources.airflow.PythonLines.Token;
+import grainline.io.syntax.Syntax;
+import grainline.sources.PythonSource;
 import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,12 +25,10 @@ final class PythonExpression {
   static final String UNKNOWN = Placeholder.UNKNOWN;
 
   private static final int LONGEST = 100_000;
-  private static final Set<String> ENDS = Set.of(",", ")", "]", "}", ":", "as", "");
+  private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\(.)");
   private static final Pattern SLOT = Pattern.compile("\\{\\{|}}|\\{([^{}]*)}");
 
-  private final List<Token> tokens;
   private final Scope scope;
-  private int at;
 
   /**
    * A call. {@code name} is the last part of its dotted name, and {@code owner} the value before
@@ -46,17 +45,17 @@ final class PythonExpression {
   interface Scope {
     Object lookUp(String name);
 
-    Object call(Call call);
+    /** {@code callee} is the value of what is called. */
+    Object call(Object callee, Call call);
 
     /** Hears of {@code before >> after}. */
     void order(Object before, Object after, int line);
 
     /** Evaluates something with names bound to the parts of a value. */
-    void with(List<Token> names, Object value, Runnable work);
+    void with(Syntax names, Object value, Runnable work);
   }
 
-  PythonExpression(List<Token> tokens, Scope scope) {
-    this.tokens = tokens;
+  PythonExpression(Scope scope) {
     this.scope = scope;
   }
 
@@ -74,58 +73,73 @@ final class PythonExpression {
         : value instanceof Map<?, ?> map ? List.copyOf(map.keySet()) : List.of(UNKNOWN);
   }
 
-  private String peek() {
-    return at >= tokens.size()
-        ? ""
-        : tokens.get(at).kind() == PythonLines.Kind.CODE ? tokens.get(at).text() : "\"";
-  }
-
-  boolean accept(String code) {
-    boolean found = peek().equals(code);
-    at += found ? 1 : 0;
-    return found;
-  }
-
-  String word() {
-    return at < tokens.size() ? tokens.get(at++).text() : "";
-  }
-
-  Object value() {
-    Object value = sum();
-    while (!ENDS.contains(peek()) && !peek().equals("for")) {
-      Token operator = tokens.get(at++);
-      Object other = sum();
-      if (operator.is(">>") || operator.is("<<")) {
-        scope.order(
-            operator.is(">>") ? value : other, operator.is(">>") ? other : value, operator.line());
+  Object value(Syntax node) {
+    return switch (node.kind) {
+      case "identifier" -> scope.lookUp(node.text());
+      case "integer" -> node.text();
+      case "none" -> "";
+      case "string" -> string(node);
+      case "concatenated_string" ->
+          bounded(values(node).stream().map(PythonExpression::text).collect(Collectors.joining()));
+      case "parenthesized_expression" -> values(node).getFirst();
+      case "list", "tuple", "set", "expression_list" -> values(node);
+      case "dictionary" -> entries(node, new ArrayList<>());
+      case "list_comprehension", "set_comprehension", "generator_expression" -> {
+        List<Object> items = new ArrayList<>();
+        comprehend(node, 0, () -> items.add(value(node.get("body"))));
+        yield items;
       }
-      value = operator.is(">>") || operator.is("<<") ? other : UNKNOWN;
-    }
-    return value;
+      case "dictionary_comprehension" -> {
+        Map<String, Object> entries = new LinkedHashMap<>();
+        Syntax pair = node.get("body");
+        comprehend(
+            node, 0, () -> entries.put(text(value(pair.get("key"))), value(pair.get("value"))));
+        yield entries;
+      }
+      case "subscript" -> {
+        Object whole = value(node.get("value"));
+        Object key = value(node.get("subscript"));
+        yield whole instanceof Map<?, ?> map && map.containsKey(key)
+            ? Objects.requireNonNull(map.get(key))
+            : UNKNOWN;
+      }
+      case "binary_operator", "augmented_assignment" ->
+          operate(value(node.get("left")), node.get("operator"), value(node.get("right")));
+      case "call" -> call(node);
+      case "lambda" -> UNKNOWN;
+      default -> {
+        // Its value is not known, but a part of it may make a task.
+        PythonSource.parts(node).forEach(this::value);
+        yield UNKNOWN;
+      }
+    };
   }
 
-  private Object sum() {
-    Object value = postfix();
-    while (peek().equals("+") || peek().equals("%")) {
-      boolean plus = word().equals("+");
-      Object other = postfix();
-      if (plus && value instanceof List<?> first && other instanceof List<?> second) {
-        value = joined(first, second);
-      } else if (plus) {
-        value = bounded(text(value) + text(other));
-      } else {
-        Iterator<?> parts = (other instanceof List<?> list ? list : List.of(other)).iterator();
-        value =
-            bounded(
-                Pattern.compile("%[sd]")
-                    .matcher(text(value))
-                    .replaceAll(
-                        slot ->
-                            Matcher.quoteReplacement(
-                                parts.hasNext() ? text(parts.next()) : UNKNOWN)));
+  private Object operate(Object left, Syntax operator, Object right) {
+    return switch (operator.kind) {
+      case ">>" -> {
+        scope.order(left, right, operator.line);
+        yield right;
       }
-    }
-    return value;
+      case "<<" -> {
+        scope.order(right, left, operator.line);
+        yield right;
+      }
+      case "+", "+=" ->
+          left instanceof List<?> first && right instanceof List<?> second
+              ? joined(first, second)
+              : bounded(text(left) + text(right));
+      case "%" -> {
+        Iterator<?> parts = (right instanceof List<?> list ? list : List.of(right)).iterator();
+        yield bounded(
+            Pattern.compile("%[sd]")
+                .matcher(text(left))
+                .replaceAll(
+                    slot ->
+                        Matcher.quoteReplacement(parts.hasNext() ? text(parts.next()) : UNKNOWN)));
+      }
+      default -> UNKNOWN;
+    };
   }
 
   /** One list after another, cut so that doubling a list cannot fill the memory. */
@@ -137,59 +151,33 @@ final class PythonExpression {
     return text.length() > LONGEST ? UNKNOWN : text;
   }
 
-  private Object postfix() {
-    String name = peek().matches("[\\p{L}_]\\w*") ? peek() : "";
-    Object owner = UNKNOWN;
-    Object value = atom();
-    while (true) {
-      int line = at < tokens.size() ? tokens.get(Math.max(0, at - 1)).line() : 0;
-      if (accept(".")) {
-        owner = value;
-        name = word();
-        value = UNKNOWN;
-      } else if (accept("(")) {
-        value = call(owner, name, line);
-      } else if (accept("[")) {
-        List<Object> keys = list("]");
-        value =
-            value instanceof Map<?, ?> map && keys.size() == 1 && map.containsKey(keys.getFirst())
-                ? Objects.requireNonNull(map.get(keys.getFirst()))
-                : UNKNOWN;
-      } else {
-        return value;
-      }
+  private String string(Syntax node) {
+    String prefix = node.first().text().toLowerCase(Locale.ROOT);
+    StringBuilder text = new StringBuilder();
+    int from = node.first().end();
+    for (Syntax slot : node.all("interpolation")) {
+      text.append(unescaped(node.slice(from, slot.start), prefix));
+      Object value = value(slot.get("expression"));
+      text.append(PythonSource.parts(slot).size() == 1 ? text(value) : UNKNOWN);
+      from = slot.end();
     }
+    return bounded(text + unescaped(node.slice(from, node.last().start), prefix));
   }
 
-  private Object atom() {
-    if (peek().equals("\"")) {
-      StringBuilder text = new StringBuilder();
-      while (peek().equals("\"")) {
-        Token token = tokens.get(at++);
-        text.append(
-            token.kind() == PythonLines.Kind.STRING
-                ? token.text()
-                : fill(
-                    token.text(),
-                    slot -> new PythonExpression(PythonLines.tokens(slot), scope).value()));
-      }
-      return bounded(text.toString());
-    }
-    if (accept("(")) {
-      List<Object> items = list(")");
-      return items.size() == 1 && !tokens.get(at - 2).is(",") ? items.getFirst() : items;
-    }
-    if (accept("[")) {
-      return list("]");
-    }
-    if (accept("{")) {
-      return entries("}", ":", new ArrayList<>());
-    }
-    if (ENDS.contains(peek())) {
-      return UNKNOWN;
-    }
-    String word = word();
-    return word.matches("\\d+") ? word : word.equals("None") ? "" : scope.lookUp(word);
+  private static String unescaped(String written, String prefix) {
+    String text = prefix.contains("f") ? written.replace("{{", "{").replace("}}", "}") : written;
+    return prefix.contains("r")
+        ? text
+        : ESCAPE
+            .matcher(text)
+            .replaceAll(
+                escape ->
+                    switch (escape.group(1)) {
+                      case "\n" -> "";
+                      case "n" -> "\n";
+                      case "t" -> " ";
+                      default -> "$1";
+                    });
   }
 
   private static String fill(String template, Function<String, Object> slots) {
@@ -202,82 +190,60 @@ final class PythonExpression {
                         : text(slots.apply(slot.group(1).strip()))));
   }
 
-  private List<Object> list(String end) {
+  private List<Object> values(Syntax node) {
     List<Object> items = new ArrayList<>();
-    entries(end, "", items);
+    entries(node, items);
     return items;
   }
 
-  /** Reads up to a closing bracket. What has no key goes into {@code items}. */
-  private Map<String, Object> entries(String end, String separator, List<Object> items) {
+  /**
+   * The entries of a dictionary or the keywords of a call. What has no key goes into {@code items}.
+   */
+  Map<String, Object> entries(Syntax node, List<Object> items) {
     Map<String, Object> entries = new LinkedHashMap<>();
-    while (at < tokens.size() && !accept(end)) {
-      int loop = find("for", at);
-      if (loop >= 0) {
-        comprehend(loop, items);
-      } else if (accept("**")) {
-        if (value() instanceof Map<?, ?> more) {
-          more.forEach((key, value) -> entries.put(String.valueOf(key), value));
+    for (Syntax part : node.is("generator_expression") ? List.of(node) : PythonSource.parts(node)) {
+      switch (part.kind) {
+        case "pair" -> entries.put(text(value(part.get("key"))), value(part.get("value")));
+        case "keyword_argument" -> entries.put(part.get("name").text(), value(part.get("value")));
+        case "dictionary_splat" -> {
+          if (value(part.last()) instanceof Map<?, ?> more) {
+            more.forEach((key, value) -> entries.put(String.valueOf(key), value));
+          }
         }
-      } else if (accept("*")) {
-        items.addAll(items(value()));
-        items.subList(Math.min(LONGEST, items.size()), items.size()).clear();
-      } else if (separator.equals("=") && at + 1 < tokens.size() && tokens.get(at + 1).is("=")) {
-        String key = word();
-        at++;
-        entries.put(key, value());
-      } else {
-        Object value = value();
-        if (separator.equals(":") && accept(":")) {
-          entries.put(text(value), value());
-        } else {
-          items.add(value);
-        }
+        case "list_splat" ->
+            items(value(part.last())).stream()
+                .limit(Math.max(0, LONGEST - items.size()))
+                .forEach(items::add);
+        default -> items.add(value(part));
       }
-      at += peek().equals(end) || at >= tokens.size() ? 0 : 1;
     }
     return entries;
   }
 
-  /** Where the item that starts at {@code from} has this word outside brackets; its end for "". */
-  private int find(String word, int from) {
-    int depth = 0;
-    int i = from;
-    for (; i < tokens.size(); i++) {
-      Token token = tokens.get(i);
-      depth +=
-          token.is("(") || token.is("[") || token.is("{")
-              ? 1
-              : token.is(")") || token.is("]") || token.is("}") ? -1 : 0;
-      if (depth < 0 || (depth == 0 && token.is(",") && word.equals("for"))) {
-        break;
-      }
-      if (depth == 0 && token.is(word)) {
-        return i;
-      }
+  /**
+   * Goes through a comprehension's loops from this one on. A condition makes their items unknown.
+   */
+  private void comprehend(Syntax node, int depth, Runnable body) {
+    List<Syntax> loops = node.all("for_in_clause");
+    if (depth == loops.size()) {
+      body.run();
+      return;
     }
-    return word.isEmpty() ? i : -1;
+    Syntax loop = loops.get(depth);
+    for (Object item :
+        items(node.child("if_clause").exists() ? UNKNOWN : value(loop.get("right")))) {
+      scope.with(loop.get("left"), item, () -> comprehend(node, depth + 1, body));
+    }
   }
 
-  private void comprehend(int loop, List<Object> items) {
-    int in = find("in", loop);
-    int end = find("", loop);
-    List<Token> item = tokens.subList(at, loop);
-    for (Object each :
-        in < 0
-            ? List.of()
-            : items(new PythonExpression(tokens.subList(in + 1, end), scope).value())) {
-      scope.with(
-          tokens.subList(loop + 1, in),
-          each,
-          () -> items.add(new PythonExpression(item, scope).value()));
-    }
-    at = end;
-  }
-
-  private Object call(Object owner, String name, int line) {
+  private Object call(Syntax node) {
+    Syntax function = node.get("function");
+    Syntax last = function.is("attribute") ? function.get("attribute") : function;
+    Object owner = function.is("attribute") ? value(function.get("object")) : UNKNOWN;
+    Object callee = value(last);
+    String name = last.is("identifier") ? last.text() : "";
     List<Object> arguments = new ArrayList<>();
-    Map<String, Object> keywords = entries(")", "=", arguments);
+    Map<String, Object> keywords = entries(node.get("arguments"), arguments);
     if (owner instanceof String text && !text.equals(UNKNOWN)) {
       Iterator<Object> rest = arguments.iterator();
       return switch (name) {
@@ -314,6 +280,6 @@ final class PythonExpression {
     }
     return name.equals("dict")
         ? keywords
-        : scope.call(new Call(owner, name, arguments, keywords, line));
+        : scope.call(callee, new Call(owner, name, arguments, keywords, last.line));
   }
 }

@@ -10,6 +10,7 @@ import grainline.sources.BuildConfig.Setting;
 import grainline.sources.BuildConfig.Storage;
 import grainline.sources.Script;
 import grainline.sources.dbt.project.Config;
+import grainline.sources.dbt.project.Inputs;
 import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
@@ -158,7 +159,8 @@ final class BuildSettings {
             resource.location().file(),
             resource.properties().file(),
             resource.owner().file(),
-            project.root().file()));
+            project.root().file()),
+        python().digest());
   }
 
   private Storage storage() {
@@ -292,11 +294,17 @@ final class BuildSettings {
     return filters;
   }
 
+  private Inputs.Python python() {
+    return resource.isPython()
+        ? project.inputs().python(project.inputs().text(resource.location().file()))
+        : new Inputs.Python("", "");
+  }
+
   /** {@code meta} matters where code that is not rendered here can read it. */
   private void addMeta() {
     Map<Object, Object> meta = resource.config().map("meta");
     boolean external = meta.keySet().stream().anyMatch(OF_LOCATION::contains);
-    String code = resource.isPython() ? project.inputs().text(resource.location().file()) : "";
+    String code = python().code();
     meta.forEach(
         (name, value) -> {
           String key = Printer.text(name);

@@ -219,7 +219,7 @@ final class ProjectSettings {
     String code = project.inputs().text(function.location().file());
     boolean sql = function.location().file().endsWith(".sql");
     Map<String, Yaml> entry = function.properties().yaml().entries();
-    Digest signature = new Digest().add(sql ? "" : PythonText.lines(code).toString());
+    Digest signature = new Digest().add(sql ? "" : project.inputs().python(code).digest());
     for (String part : List.of("arguments", "returns")) {
       Yaml listed = entry.getOrDefault(part, Yaml.ABSENT);
       for (Yaml value : listed.isList() ? listed.items() : List.of(listed)) {

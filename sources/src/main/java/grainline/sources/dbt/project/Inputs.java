@@ -8,6 +8,7 @@ import grainline.io.snapshot.Snapshot;
 import grainline.io.yaml.Yaml;
 import grainline.io.yaml.YamlException;
 import grainline.sources.Cache;
+import grainline.sources.PythonSource;
 import grainline.sources.Settings;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -42,6 +43,23 @@ public final class Inputs {
 
   public Cache cache() {
     return cache;
+  }
+
+  /** A Python model's text without comments, and the digest of its syntax tree. */
+  public record Python(String code, String digest) {}
+
+  /** Parses Python only if the cache does not have the text. */
+  public Python python(String text) {
+    String key = Digest.of("python", text);
+    return cache
+        .get(key, Python.class)
+        .orElseGet(
+            () -> {
+              Python python =
+                  new Python(PythonSource.withoutComments(text), PythonSource.digest(text));
+              cache.put(key, python);
+              return python;
+            });
   }
 
   /** Reports something that concerns no single node. */

@@ -222,7 +222,7 @@ public final class Renderer {
 
   /** dbt allows only literals in a Python model's config, so they read the same as Jinja. */
   private Parsed parsePython(Resource resource, Lookups lookups) {
-    String code = code(resource).replaceAll("(?m)^[ \\t]*#.*", "");
+    String code = project.inputs().python(code(resource)).code();
     Pass pass = new Pass(this, resource, Pass.Mode.PARSE, lookups);
     Matcher call = PYTHON_SETTING.matcher(code + "\n");
     try {

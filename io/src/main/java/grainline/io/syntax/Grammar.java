@@ -1,4 +1,4 @@
-package grainline.code.syntax;
+package grainline.io.syntax;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -23,10 +23,22 @@ public final class Grammar {
   private static final VarHandle ROW = handle("context1");
 
   private final TSLanguage language;
+  private final String dropped;
   private final String[] kinds;
   private final String[] roles;
 
+  /** A grammar whose trees have no nodes for punctuation. */
   public Grammar(Supplier<TSLanguage> loader) {
+    this(loader, PUNCTUATION);
+  }
+
+  /** A grammar whose trees have a node for every token. */
+  public static Grammar withPunctuation(Supplier<TSLanguage> loader) {
+    return new Grammar(loader, "");
+  }
+
+  private Grammar(Supplier<TSLanguage> loader, String dropped) {
+    this.dropped = dropped;
     language = loader.get();
     kinds = new String[language.symbolCount()];
     Arrays.setAll(kinds, id -> language.symbolName(id).intern());
@@ -95,7 +107,7 @@ public final class Grammar {
       int start = (int) START.get(node);
       int role = cursor.currentFieldId();
       boolean inner = cursor.gotoFirstChild();
-      if (inner || (start < source.length && PUNCTUATION.indexOf(source[start]) < 0)) {
+      if (inner || (start < source.length && dropped.indexOf(source[start]) < 0)) {
         int symbol = node.getSymbol();
         Syntax child =
             new Syntax(

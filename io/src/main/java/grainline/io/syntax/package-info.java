@@ -1,2 +1,2 @@
 /** Tree-sitter's trees, copied into plain Java objects. */
-package grainline.code.syntax;
+package grainline.io.syntax;

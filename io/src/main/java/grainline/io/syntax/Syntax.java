@@ -1,4 +1,4 @@
-package grainline.code.syntax;
+package grainline.io.syntax;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.treesitter.TSNode;
 
-/** A node of a syntax tree. Punctuation has none. It is valid only while its file is being read. */
+/** A node of a syntax tree. It is valid only while its file is being read. */
 public final class Syntax {
   /** What is given for a child that is not there, so that a broken tree needs no checks. */
   public static final Syntax NONE = new Syntax("", "", 0, 0, null, new byte[0]);
@@ -106,6 +106,15 @@ public final class Syntax {
       end = node == null ? start : node.getEndByte();
     }
     return end;
+  }
+
+  /** How many bytes stand before it on its line. */
+  public int column() {
+    int from = start;
+    while (from > 0 && source[from - 1] != '\n') {
+      from--;
+    }
+    return start - from;
   }
 
   public int lastLine() {
