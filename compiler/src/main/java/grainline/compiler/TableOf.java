@@ -48,8 +48,10 @@ final class TableOf {
         columns.add(known != null && !column.type().isKnown() ? known : column);
       }
     }
+    // A snapshot keeps each column that its query has ever given.
     boolean open =
         result.open()
+            || definition.node().type() == NodeType.SNAPSHOT
             || definition.node().attribute("materialized").equals(SqlFilesSource.ONLY_CHANGED);
     if (open) {
       columns.addAll(documented.values());

@@ -254,7 +254,8 @@ public final class Comparison {
             && (old == null
                 || !sameSql(old, now)
                 || !sameSettings(old, now)
-                || parents.stream().anyMatch(parent -> parent.reshaped));
+                || !old.table().columns().equals(now.table().columns())
+                || parents.stream().anyMatch(parent -> parent.reshaped || parent.isAffected()));
     Shape.faults(reshaped ? old : null).forEach(problem -> known.add(problem.message()));
     change.faults =
         Stream.of(

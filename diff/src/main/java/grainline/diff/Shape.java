@@ -93,7 +93,7 @@ final class Shape {
   static List<Diagnostic> faults(@Nullable Compiled model) {
     return model == null
         ? List.of()
-        : Stream.of(semicolons(model), lateRefs(model), columns(model))
+        : Stream.of(semicolons(model), lateRefs(model), columns(model), ContractTypes.faults(model))
             .flatMap(List::stream)
             .toList();
   }

@@ -13,6 +13,7 @@ import grainline.sql.schema.Risk;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TimeUnit;
+import grainline.sql.type.DataType;
 import grainline.sql.type.DataTypes;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,7 +81,8 @@ final class BuildConstraints {
                 metaColumn(resource, name),
                 name.endsWith("id")
                     ? DataTypes.UNKNOWN
-                    : DataTypes.parse("timestamp", Dialect.ANSI)));
+                    : new DataType.Timestamp(
+                        "timestamp", DataType.Zone.UNKNOWN, DataType.UNSIZED)));
       }
       if (resource.config().text("hard_deletes", "").equals("new_record")) {
         added.add(new Table.Column(metaColumn(resource, "dbt_is_deleted"), DataTypes.UNKNOWN));

@@ -7,6 +7,7 @@ import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
+import grainline.sql.plan.Types;
 import grainline.sql.schema.Catalog;
 import grainline.sql.schema.Table;
 import grainline.sql.syntax.Query;
@@ -29,7 +30,7 @@ public final class Binder {
   final OpenTables open;
   final Names names = new Names(this);
   final QueryBinder queries = new QueryBinder(this);
-  final FromBinder tables = new FromBinder(this);
+  final FromBinder tables = new FromBinder(this, List.of());
   final List<Scalar.Ref> mentions = new ArrayList<>();
   final List<Plan.Scan> scans = new ArrayList<>();
   final List<Plan> ctes = new ArrayList<>();
@@ -37,6 +38,9 @@ public final class Binder {
   private final String text;
   private final Set<Diagnostic> gaps = new LinkedHashSet<>();
   private int columns;
+
+  /** How many names have been taken for aliases though a column that is not known may have them. */
+  int doubtfulAliases;
 
   private Binder(String text, Dialect dialect, Catalog catalog, OpenTables open) {
     this.text = text;
@@ -96,7 +100,7 @@ public final class Binder {
 
   /** A new column that holds the value, added to the assignments. */
   Column assign(List<Plan.Assignment> assignments, String name, Scalar value, Span span) {
-    Column column = column(name, value.type());
+    Column column = column(name, Types.of(value, dialect));
     assignments.add(new Plan.Assignment(column, value, span));
     return column;
   }
@@ -105,6 +109,26 @@ public final class Binder {
   Scalar gap(Code kind, String message, Span span, Scalar... dependencies) {
     gaps.add(Diagnostic.gap(kind, message, span));
     return new Scalar.Apply(Scalar.Apply.OPAQUE, text(span), List.of(dependencies));
+  }
+
+  /** Notes why the engine will refuse a part, if there is a reason. */
+  void refuse(@Nullable String reason, Span span) {
+    if (reason != null) {
+      gaps.add(Diagnostic.gap(Code.INVALID_SQL, reason, span));
+    }
+  }
+
+  int gapCount() {
+    return gaps.size();
+  }
+
+  /** Takes back the refusals among all gaps but the first {@code kept}, after a wrong reading. */
+  void forgetRefusals(int kept) {
+    gaps.stream()
+        .skip(kept)
+        .filter(gap -> gap.code() == Code.INVALID_SQL)
+        .toList()
+        .forEach(gaps::remove);
   }
 
   Scalar placeholder(Span span, Scalar... dependencies) {

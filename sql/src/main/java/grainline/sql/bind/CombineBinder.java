@@ -8,6 +8,8 @@ import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Types;
 import grainline.sql.syntax.Query;
 import grainline.sql.syntax.Query.Combine;
+import grainline.sql.text.Dialect;
+import grainline.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -103,17 +105,43 @@ final class CombineBinder {
     }
     List<Field> outputs = new ArrayList<>();
     for (Field field : fields) {
-      int index = outputs.size();
-      outputs.add(
-          field.holding(
-              binder.column(
-                  field.name(),
-                  Types.common(values.stream().map(row -> row.get(index)).toList()))));
+      List<Scalar> given = new ArrayList<>();
+      for (int i = 0; i < arms.size(); i++) {
+        given.add(literalOr(values.get(i).get(outputs.size()), arms.get(i).plan()));
+      }
+      if (!open) {
+        binder.refuse(TypeErrors.ofArms(field.name(), given, binder.dialect), combine.span());
+      }
+      outputs.add(field.holding(binder.column(field.name(), Types.common(given, binder.dialect))));
     }
     List<Column> columns = outputs.stream().map(Field::column).toList();
     return new Relation(
         new Plan.SetOperation(combine.kind(), combine.all(), inputs, columns, combine.span()),
         outputs);
+  }
+
+  /** A literal in an arm's select list takes its type from the other arms. */
+  private Scalar literalOr(Scalar value, Plan arm) {
+    if (value instanceof Scalar.Ref ref
+        && (!ref.type().isKnown()
+            || (binder.dialect != Dialect.DUCKDB
+                && (ref.type() instanceof DataType.Text
+                    || ref.type() instanceof DataType.Floating)))) {
+      Plan top = arm;
+      while (top instanceof Plan.Limit || top instanceof Plan.Aggregate) {
+        top = top.inputs().getFirst();
+      }
+      for (Plan.Assignment assignment :
+          top instanceof Plan.Project project
+              ? project.assignments()
+              : List.<Plan.Assignment>of()) {
+        if (assignment.column().equals(ref.column())
+            && assignment.value() instanceof Scalar.Constant literal) {
+          return literal;
+        }
+      }
+    }
+    return value;
   }
 
   private List<Field> byPosition(Combine combine, List<Relation> arms, List<List<Scalar>> values) {

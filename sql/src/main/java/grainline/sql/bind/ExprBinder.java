@@ -54,6 +54,29 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
   }
 
   Scalar bind(Expr expression) {
+    int doubtful = binder.doubtfulAliases;
+    Scalar value = unchecked(expression);
+    // What an alias stands for is checked where it is written.
+    if (doubtful == binder.doubtfulAliases
+        && !(expression instanceof Expr.Ref ref && ref.parts().size() == 1)) {
+      if (value instanceof Apply call) {
+        binder.refuse(
+            TypeErrors.of(call.name(), call.detail(), call.arguments(), binder.dialect),
+            expression.span());
+      } else if (value instanceof Scalar.Aggregate call) {
+        binder.refuse(
+            TypeErrors.of(call.name(), "", call.arguments(), binder.dialect), call.span());
+      }
+    }
+    return value;
+  }
+
+  private Apply apply(String name, String detail, List<Scalar> arguments) {
+    return new Apply(
+        name, detail, arguments, "", Types.of(name, detail, arguments, binder.dialect));
+  }
+
+  private Scalar unchecked(Expr expression) {
     return switch (expression) {
       case Expr.Ref ref -> name(ref);
       case Literal literal -> literal(literal);
@@ -67,7 +90,7 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
               ? Apply.field(bind(field.owner()), field.name().text())
               : Apply.field(bind(field.owner()), field.name().lower())
                   .spelled(field.name().spelling(binder.dialect));
-      case Expr.Named named -> new Apply("=>", named.name().lower(), List.of(bind(named.value())));
+      case Expr.Named named -> apply("=>", named.name().lower(), List.of(bind(named.value())));
       case Expr.Star star -> struct(List.of(new Expr.Item(star, null, star.span())));
       case Expr.Struct struct -> struct(struct.fields());
       case Expr.Subquery subquery -> subquery(subquery);
@@ -99,6 +122,11 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
       return new Constant(Literal.Kind.PARAMETER, "'" + value + "'");
     }
     if (literal.kind() == Literal.Kind.PARAMETER
+        && binder.dialect == Dialect.DUCKDB
+        && value.matches("#\\d{1,6}")) {
+      return positional(Integer.parseInt(value.substring(1)), literal.span());
+    }
+    if (literal.kind() == Literal.Kind.PARAMETER
         && value.matches("\\$[1-9]\\d?")
         && binder.dialect == Dialect.SNOWFLAKE) {
       List<Field> fields = Names.fieldsOf(scope, List.of());
@@ -110,6 +138,23 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
       return column != null ? column : new Constant(literal.kind(), value);
     }
     return new Constant(literal.kind(), value);
+  }
+
+  /** DuckDB's {@code #2}, which counts the columns of each table in FROM, merged ones too. */
+  private Scalar positional(int position, Span span) {
+    List<Field> fields = Names.columnsOf(scope);
+    if (!fields.stream().allMatch(Field::isNamed)) {
+      return binder.gap(
+          Code.UNSUPPORTED_SQL,
+          "a column is named by position, and the order of the input's columns is not known",
+          span,
+          fields.stream()
+              .map(field -> new Scalar.Ref(field.column(), span))
+              .toArray(Scalar[]::new));
+    }
+    return position < 1 || position > fields.size()
+        ? binder.gap(Code.INVALID_SQL, "there is no column at position " + position, span)
+        : binder.names.mention(fields.get(position - 1), span);
   }
 
   private Scalar operator(Expr.Operator operator) {
@@ -130,7 +175,7 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
           operator.span(),
           operands.getFirst());
     }
-    return new Apply(operator.name(), "", operands);
+    return apply(operator.name(), "", operands);
   }
 
   private Scalar choice(Expr.Case choice) {
@@ -142,7 +187,7 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
       parts.add(bind(branch.result()));
     }
     parts.add(bind(choice.otherwise(), Scalar.NULL));
-    return new Apply("case", "", parts);
+    return apply("case", "", parts);
   }
 
   private Scalar struct(List<Expr.Item> items) {
@@ -156,7 +201,7 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
         values.add(selected.value());
       }
     }
-    return new Apply("struct", names.toString(), values).spelled(spellings.toString());
+    return apply("struct", names.toString(), values).spelled(spellings.toString());
   }
 
   private Scalar subquery(Expr.Subquery subquery) {
@@ -246,6 +291,7 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
             || call.filter() != null
             || !call.order().isEmpty();
     if (!aggregates && call.window() == null) {
+      Misplaced.withoutWindow(binder, name, call.span());
       return function(call, arguments);
     }
     List<SortKey> order = order(call.order());
@@ -254,29 +300,35 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
       arguments.addAll(SortKey.values(order));
     }
     Window window = call.window() == null ? null : window(call.window(), 0);
-    return new Scalar.Aggregate(
-        name,
-        arguments,
-        call.distinct(),
-        bind(call.filter(), Scalar.TRUE),
-        order,
-        window,
-        call.options(),
-        call.span(),
-        Types.of(name, "", arguments, binder.dialect));
+    Scalar.Aggregate bound =
+        new Scalar.Aggregate(
+            name,
+            arguments,
+            call.distinct(),
+            bind(call.filter(), Scalar.TRUE),
+            order,
+            window,
+            call.options(),
+            call.span(),
+            Types.of(name, "", arguments, binder.dialect));
+    Misplaced.inside(binder, bound, scope);
+    return bound;
   }
 
   /** Gives functions that mean the same one spelling. */
   private Scalar function(Expr.Call call, List<Scalar> arguments) {
     int count = arguments.size();
     return switch (call.name()) {
-      case "if", "iff" -> new Apply(count == 3 ? "case" : call.name(), "", arguments);
-      case "nvl", "ifnull" -> new Apply("coalesce", "", arguments);
+      case "if", "iff" -> apply(count == 3 ? "case" : call.name(), "", arguments);
+      case "nvl", "ifnull" -> apply("coalesce", "", arguments);
       case "zeroifnull" ->
           count == 1
-              ? Apply.of("coalesce", arguments.getFirst(), new Constant(Literal.Kind.NUMBER, "0"))
-              : new Apply(call.name(), "", arguments);
-      case "equal_null" -> new Apply(count == 2 ? "<=>" : call.name(), "", arguments);
+              ? apply(
+                  "coalesce",
+                  "",
+                  List.of(arguments.getFirst(), new Constant(Literal.Kind.NUMBER, "0")))
+              : apply(call.name(), "", arguments);
+      case "equal_null" -> apply(count == 2 ? "<=>" : call.name(), "", arguments);
       case "named_struct" -> namedStruct(call, arguments);
       case "struct_pack" ->
           struct(
@@ -294,7 +346,7 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
                   "COLUMNS inside an expression is not understood",
                   call.span(),
                   binder.names.row(Names.fieldsOf(scope, List.of()), List.of(), call.span()))
-              : new Apply(call.name(), "", arguments);
+              : apply(call.name(), "", arguments);
       case "identifier" ->
           count == 1
                   && arguments.getFirst() instanceof Constant text
@@ -302,23 +354,23 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
               ? bind(new Expr.Ref(List.of(new Name(text.value(), false, call.span())), call.span()))
               : binder.gap(
                   Code.UNSUPPORTED_SQL, "the name that IDENTIFIER gives is not known", call.span());
-      default -> new Apply(call.name(), call.options(), arguments);
+      default -> apply(call.name(), call.options(), arguments);
     };
   }
 
-  private static Scalar namedStruct(Expr.Call call, List<Scalar> arguments) {
+  private Scalar namedStruct(Expr.Call call, List<Scalar> arguments) {
     StringJoiner names = new StringJoiner(Apply.SEPARATOR);
     StringJoiner spellings = new StringJoiner(Apply.SEPARATOR);
     List<Scalar> values = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i += 2) {
       if (i + 1 == arguments.size() || !(arguments.get(i) instanceof Constant name)) {
-        return new Apply(call.name(), "", arguments);
+        return apply(call.name(), "", arguments);
       }
       names.add(name.value().toLowerCase(Locale.ROOT));
       spellings.add(name.value());
       values.add(arguments.get(i + 1));
     }
-    return new Apply("struct", names.toString(), values).spelled(spellings.toString());
+    return apply("struct", names.toString(), values).spelled(spellings.toString());
   }
 
   private List<Scalar> arguments(String name, List<Expr> written) {

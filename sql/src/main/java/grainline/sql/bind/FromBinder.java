@@ -29,10 +29,45 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds a FROM clause: tables, uses of CTEs, aliases and joins. */
 final class FromBinder {
+  /** Each alias in a chain is bound anew wherever it is used. */
+  private static final int MAX_ALIAS_DEPTH = 8;
+
   private final Binder binder;
 
-  FromBinder(Binder binder) {
+  private final List<Expr.Item> items;
+  private final Set<String> underWay = new HashSet<>();
+
+  /** {@code items} is the select list of the query whose FROM clause it binds. */
+  FromBinder(Binder binder, List<Expr.Item> items) {
     this.binder = binder;
+    this.items = items;
+  }
+
+  /** Snowflake lets ON and a table function use a select alias that no column can be called by. */
+  private Scope withAliases(Scope.Rows rows) {
+    if (binder.dialect != Dialect.SNOWFLAKE || !rows.fields().stream().allMatch(Field::isNamed)) {
+      return rows;
+    }
+    return new Scope.Aliases(rows, name -> alias(name, rows), false);
+  }
+
+  private @Nullable Scalar alias(String name, Scope.Rows rows) {
+    for (Expr.Item item : items) {
+      if (item.alias() != null
+          && item.alias().in(binder.dialect).equals(name)
+          && underWay.size() < MAX_ALIAS_DEPTH
+          && underWay.add(name)) {
+        Scalar value = new ExprBinder(binder, withAliases(rows)).bind(item.value());
+        underWay.remove(name);
+        return value;
+      }
+    }
+    return null;
+  }
+
+  private static boolean isFunction(From from) {
+    return from instanceof From.Function
+        || (from instanceof From.Aliased aliased && aliased.from() instanceof From.Function);
   }
 
   Relation bind(From from, Scope scope) {
@@ -233,16 +268,20 @@ final class FromBinder {
   private Relation join(From.Join join, Scope scope) {
     Relation left = bind(join.left(), scope);
     Set<Column> crossed = new LinkedHashSet<>();
+    Scope.Rows before = new Scope.Rows(scope, left.fields());
     Scope rightScope =
         seesLeft(join.right(), binder.dialect)
-            ? new Scope.Boundary(new Scope.Rows(scope, left.fields()), crossed)
+            ? new Scope.Boundary(isFunction(join.right()) ? withAliases(before) : before, crossed)
             : scope;
     Relation right = bind(join.right(), rightScope);
     List<Field> fields = new ArrayList<>(left.fields());
     fields.addAll(right.fields());
-    ExprBinder expressions = new ExprBinder(binder, new Scope.Rows(scope, List.copyOf(fields)));
+    ExprBinder expressions =
+        new ExprBinder(binder, withAliases(new Scope.Rows(scope, List.copyOf(fields))));
     List<Scalar> conditions =
         new ArrayList<>(Scalars.terms("and", expressions.bind(join.on(), Scalar.TRUE)));
+    conditions.forEach(
+        condition -> Misplaced.beforeGrouping(binder, "ON", condition, join.span(), fields));
     List<Plan.Assignment> assignments = new ArrayList<>();
     List<Field> merged = new ArrayList<>();
     List<Name> using = join.natural() ? shared(left, right, join, conditions) : join.using();
@@ -255,6 +294,7 @@ final class FromBinder {
               && join.match() == null
               && merged.size() == using.size() - 1;
       conditions.add(Apply.of(latest ? ">=" : "=", first, second));
+      binder.refuse(TypeErrors.of("=", "", List.of(first, second), binder.dialect), written.span());
       Scalar value =
           join.kind() == Kind.FULL
               ? Apply.of("coalesce", first, second)

@@ -173,6 +173,9 @@ final class Names {
     boolean isTable = value == null && has(fields, List.of(parts.getFirst().lower()));
     if (value == null && aliases != null && (parts.size() == 1 || !isTable)) {
       value = aliases.lookup().apply(name);
+      if (value != null && !fields.stream().allMatch(Field::isNamed)) {
+        binder.doubtfulAliases++;
+      }
     }
     if (value == null && isTable && parts.size() == 1 && binder.dialect == Dialect.BIGQUERY) {
       value = row(fields, List.of(name), ref.span());
@@ -205,6 +208,12 @@ final class Names {
   private Scalar path(Scalar owner, Expr.Ref ref, int from) {
     Scalar value = owner;
     for (int i = from; i < ref.parts().size(); i++) {
+      if (i > from) {
+        Apply inner = (Apply) value;
+        binder.refuse(
+            TypeErrors.of(inner.name(), inner.detail(), inner.arguments(), binder.dialect),
+            ref.span());
+      }
       value =
           Apply.field(value, ref.parts().get(i).lower())
               .spelled(ref.parts().get(i).spelling(binder.dialect));
@@ -254,7 +263,7 @@ final class Names {
     return found == null ? null : mention(found, span);
   }
 
-  private Scalar mention(Field field, Span span) {
+  Scalar mention(Field field, Span span) {
     Scalar.Ref ref = new Scalar.Ref(field.column(), span);
     binder.mentions.add(ref);
     return ref;
@@ -289,6 +298,24 @@ final class Names {
 
   private static Scalar oneOf(List<Scalar> candidates) {
     return candidates.size() == 1 ? candidates.getFirst() : new Apply(Apply.GUESS, "", candidates);
+  }
+
+  /** The columns of each table in the nearest FROM clause, without those that USING adds. */
+  static List<Field> columnsOf(Scope start) {
+    for (Scope scope = start; scope != null; scope = scope.outer()) {
+      if (scope instanceof Scope.Rows rows) {
+        boolean merges = rows.fields().stream().anyMatch(Field::merged);
+        return rows.fields().stream()
+            .filter(
+                field ->
+                    !merges
+                        || field.merged()
+                        || !field.qualifier().isEmpty()
+                        || !field.span().equals(Span.NONE))
+            .toList();
+      }
+    }
+    return List.of();
   }
 
   /** The fields of the nearest FROM clause that has this qualifier. */

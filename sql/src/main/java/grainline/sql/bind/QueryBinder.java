@@ -167,7 +167,9 @@ final class QueryBinder {
       fields.add(
           Field.of(
               name,
-              binder.column(name, Types.common(rows.stream().map(row -> row.get(index)).toList())),
+              binder.column(
+                  name,
+                  Types.common(rows.stream().map(row -> row.get(index)).toList(), binder.dialect)),
               values.span()));
     }
     return new Relation(new Plan.Values(fields.stream().map(Field::column).toList(), rows), fields);

@@ -49,7 +49,7 @@ final class SelectBinder {
     Relation input =
         select.from() == null
             ? new Relation(Plan.Values.oneRow(), List.of())
-            : binder.tables.bind(select.from(), scope);
+            : new FromBinder(binder, select.items()).bind(select.from(), scope);
     if (!select.hierarchy().isEmpty()) {
       Span span = select.hierarchy().getFirst().span();
       List<Scalar> conditions =
@@ -84,6 +84,26 @@ final class SelectBinder {
     return binder.dialect.has(Behaviour.LATERAL_ALIASES)
         ? withAliases(false)
         : new ExprBinder(binder, rows, select.windows());
+  }
+
+  /** WHERE cannot use an aggregate, so there its alias means a column if one can have that name. */
+  private ExprBinder where() {
+    if (!binder.dialect.has(Behaviour.LATERAL_ALIASES)
+        || rows.fields().stream().allMatch(Field::isNamed)) {
+      return lateral();
+    }
+    return new ExprBinder(
+        binder,
+        new Scope.Aliases(
+            rows,
+            name -> {
+              Scalar value = alias(name);
+              return value == null || Scalars.any(value, Aggregate.class::isInstance)
+                  ? null
+                  : value;
+            },
+            false),
+        select.windows());
   }
 
   private @Nullable Scalar alias(String name) {
@@ -125,7 +145,9 @@ final class SelectBinder {
       list.add(select.items().get(current), items);
     }
     if (select.where() != null) {
-      List<Scalar> terms = new ArrayList<>(Scalars.terms("and", lateral().bind(select.where())));
+      Scalar condition = where().bind(select.where());
+      Misplaced.beforeGrouping(binder, "WHERE", condition, select.where().span(), rows.fields());
+      List<Scalar> terms = new ArrayList<>(Scalars.terms("and", condition));
       plan = CommaJoins.takeConditions(plan, terms);
       plan =
           terms.isEmpty()
@@ -134,8 +156,11 @@ final class SelectBinder {
                   plan, Scalars.and(terms), Plan.Filter.Clause.WHERE, select.where().span());
     }
     boolean aliasFirst = binder.dialect.has(Behaviour.GROUP_PREFERS_ALIAS);
-    Grouping grouping = new Grouping(binder, select, items, key -> key(key, aliasFirst));
+    Grouping grouping = new Grouping(binder, select, items, key -> groupKey(key, aliasFirst));
     Scalar having = select.having() == null ? Scalar.TRUE : late(select.having(), aliasFirst);
+    if (select.having() != null) {
+      Misplaced.inHaving(binder, having, select.having().span(), rows.fields());
+    }
     Scalar qualify = select.qualify() == null ? Scalar.TRUE : late(select.qualify(), aliasFirst);
     List<SortKey> order = new ArrayList<>();
     for (Expr.Order key : ordered == null ? List.<Expr.Order>of() : ordered.order()) {
@@ -179,15 +204,34 @@ final class SelectBinder {
   /** HAVING and QUALIFY. Inside an aggregate a name is a column, since aggregates do not nest. */
   private Scalar late(Expr condition, boolean aliasFirst) {
     boolean aggregated = select.grouping() != null;
+    int errors = binder.gapCount();
     Scalar bound = withAliases(aliasFirst).bind(condition);
-    if (aliasFirst) {
-      return nestsAggregates(bound) ? withAliases(false).bind(condition) : bound;
+    if (aliasFirst && nestsAggregates(bound)) {
+      binder.forgetRefusals(errors);
+      return withAliases(false).bind(condition);
     }
-    if (!aggregated) {
+    if (aliasFirst || !aggregated) {
       return bound;
     }
     // A column that is not grouped cannot be meant, so an aggregate's alias of that name is.
-    return preferAggregates(bound);
+
+    Scalar meant = preferAggregates(bound);
+    if (!meant.equals(bound)) {
+      binder.forgetRefusals(errors);
+    }
+    return meant;
+  }
+
+  private Scalar groupKey(Expr key, boolean aliasFirst) {
+    Scalar value = key(key, aliasFirst);
+
+    Misplaced.beforeGrouping(
+        binder,
+        "GROUP BY",
+        value,
+        key instanceof Expr.Literal ? select.span() : key.span(),
+        rows.fields());
+    return value;
   }
 
   private Scalar preferAggregates(Scalar scalar) {

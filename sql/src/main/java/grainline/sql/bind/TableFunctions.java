@@ -119,12 +119,20 @@ final class TableFunctions {
     Column column =
         binder.column(
             name,
-            element
+            element && !isSpread(from.getFirst().type().element())
                 ? from.getFirst().type().element()
-                : function.equals("ordinal") ? DataTypes.BIGINT : DataTypes.UNKNOWN);
+                : function.equals("ordinal")
+                    ? DataTypes.integer(64, binder.dialect)
+                    : DataTypes.UNKNOWN);
     assignments.add(new Assignment(column, new Apply(function, "#" + position, from), span));
     fields.add(Field.of(name, column, span));
     return column;
+  }
+
+  /** Whether UNNEST gives a column for each field of such an element, in place of one for it. */
+  private boolean isSpread(DataType element) {
+    return element instanceof DataType.Struct
+        && Set.of(Dialect.TRINO, Dialect.ATHENA, Dialect.POSTGRES).contains(binder.dialect);
   }
 
   /** Lets the fields of an element that is a struct be named like columns. */

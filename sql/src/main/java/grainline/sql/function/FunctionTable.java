@@ -82,12 +82,23 @@ final class FunctionTable {
     return switch (word.charAt(0)) {
       case '=' -> entry -> entry.canonical = rest;
       case '@' -> result(ResultRule.valueOf(rest.toUpperCase(Locale.ROOT)), DataTypes.UNKNOWN);
-      case '>' -> result(ResultRule.FIXED, DataTypes.parse(rest.replace('~', ' '), dialect));
+      case '>' -> result(ResultRule.FIXED, type(rest.replace('~', ' '), dialect));
       case '-' -> entry -> entry.traits.remove(Trait.valueOf(rest.toUpperCase(Locale.ROOT)));
       default -> {
         Trait trait = Trait.valueOf(word.toUpperCase(Locale.ROOT));
         yield entry -> entry.traits.add(trait);
       }
+    };
+  }
+
+  private static DataType type(String name, Dialect dialect) {
+    return switch (name) {
+      case "text" -> DataTypes.text(dialect);
+      case "int" -> DataTypes.integer(32, dialect);
+      case "bigint" -> DataTypes.integer(64, dialect);
+      case "double" -> DataTypes.floating(dialect);
+      case "text[]" -> DataTypes.array(DataTypes.text(dialect), dialect);
+      default -> DataTypes.parse(name, dialect);
     };
   }
 

@@ -15,6 +15,8 @@ public record SqlFunction(
   public enum Trait {
     /** It gives one value for a group of rows, and may be given a window. */
     AGGREGATE,
+    /** Some engines have a function of one row by this aggregate's name. */
+    AMBIGUOUS,
     /** It needs a window. */
     WINDOW,
     /** It gives rows, also when it stands in a select list. */
@@ -59,8 +61,8 @@ public record SqlFunction(
     FIXED,
     /** The type of the first argument. */
     FIRST,
-    /** The type of the last argument. */
-    LAST,
+    /** The least or greatest of the first argument's values. */
+    EXTREME,
     /** The type that all the arguments are converted to. */
     COMMON,
     /** That of the first argument and of a third, which is its default. */
@@ -82,6 +84,8 @@ public record SqlFunction(
     AVERAGE,
     ARITHMETIC,
     CONCATENATION,
+    /** The first argument's, if that is a timestamp, or a date and the function is one of dates. */
+    MOMENT,
     /** A date or timestamp cut down to a unit. */
     TRUNCATED,
     /** A date or timestamp moved by some units. */

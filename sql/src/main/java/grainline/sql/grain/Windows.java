@@ -2,6 +2,7 @@ package grainline.sql.grain;
 
 import grainline.sql.function.Functions;
 import grainline.sql.plan.Scalar;
+import grainline.sql.plan.Window;
 import grainline.sql.schema.Risk;
 import grainline.sql.syntax.Frame;
 import grainline.sql.text.Dialect;
@@ -74,7 +75,7 @@ final class Windows {
     if (frame != null) {
       return frame.isWhole();
     }
-    if (Objects.requireNonNull(call.window()).order().isEmpty()) {
+    if (call.window() instanceof Window window && window.order().isEmpty()) {
       return true;
     }
     boolean first = call.name().equals("first_value") && !call.ignoresNulls();

@@ -66,7 +66,9 @@ public sealed interface DataType {
     /** It is an instant, shown in the session's zone. */
     INSTANT,
     /** Each value keeps its own offset, so two equal values may look different. */
-    OFFSET
+    OFFSET,
+    /** It may be any of these. */
+    UNKNOWN
   }
 
   /** A length of time. */
@@ -155,7 +157,10 @@ public sealed interface DataType {
       case Text a ->
           other instanceof Text b && a.length() == b.length() && a.padded() == b.padded();
       case Timestamp a ->
-          other instanceof Timestamp b && a.zone() == b.zone() && a.precision() == b.precision();
+          other instanceof Timestamp b
+              && a.zone() != Zone.UNKNOWN
+              && a.zone() == b.zone()
+              && a.precision() == b.precision();
       case Array a ->
           other instanceof Array b && a.element().sameAs(b.element()) && a.length() == b.length();
       case Map a ->

@@ -28,6 +28,47 @@ public final class DataTypes {
     return text.isEmpty() ? UNKNOWN : new TypeReader(dialect).read(text, 0);
   }
 
+  /** The dialect's text of any length. */
+  public static DataType text(Dialect dialect) {
+    String name =
+        switch (dialect) {
+          case POSTGRES, ANSI -> "text";
+          case BIGQUERY, SPARK, DATABRICKS -> "string";
+          case SNOWFLAKE, REDSHIFT, DUCKDB, TRINO, ATHENA -> "varchar";
+        };
+    return new DataType.Text(name, UNSIZED, false);
+  }
+
+  /** The dialect's integer for results of 32 or 64 bits. */
+  public static DataType integer(int bits, Dialect dialect) {
+    return switch (dialect) {
+      case SNOWFLAKE -> new DataType.Decimal("number", UNSIZED, 0);
+      case BIGQUERY -> new DataType.Int("int64", 64, true);
+      default -> bits == 64 ? BIGINT : new DataType.Int("integer", bits, true);
+    };
+  }
+
+  /** The dialect's floating-point number of 64 bits. */
+  public static DataType floating(Dialect dialect) {
+    String name =
+        switch (dialect) {
+          case POSTGRES, REDSHIFT, ANSI -> "double precision";
+          case BIGQUERY -> "float64";
+          case SNOWFLAKE -> "float";
+          case DUCKDB, SPARK, DATABRICKS, TRINO, ATHENA -> "double";
+        };
+    return new DataType.Floating(name, 64);
+  }
+
+  /** The dialect's decimal, of unknown precision and scale. */
+  public static DataType decimal(Dialect dialect) {
+    return switch (dialect) {
+      case POSTGRES, REDSHIFT, BIGQUERY -> new DataType.Decimal("numeric", UNSIZED, UNSIZED);
+      case SNOWFLAKE -> new DataType.Decimal("number", UNSIZED, UNSIZED);
+      default -> DECIMAL;
+    };
+  }
+
   /** The same type with its name in lower case. */
   public static DataType lowerCase(DataType type, Dialect dialect) {
     String lower = type.name().toLowerCase(Locale.ROOT);
@@ -36,7 +77,7 @@ public final class DataTypes {
 
   public static DataType array(DataType element, Dialect dialect) {
     String name =
-        !element.isKnown()
+        !element.isKnown() || dialect == Dialect.SNOWFLAKE
             ? "array"
             : switch (dialect) {
               case DUCKDB, POSTGRES -> element.name() + "[]";
