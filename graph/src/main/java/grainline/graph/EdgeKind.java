@@ -42,6 +42,21 @@ public enum EdgeKind {
   /** The end is code that writes to the start, a table. */
   WRITES;
 
+  /** Whether the start's rows or values may bear on the end's. */
+  public boolean carriesData() {
+    return this != CALLS && this != TESTS && this != PRECEDES && this != MENTIONS;
+  }
+
+  /** Whether the start is a part of the end's definition. The job that loads a table is not. */
+  public boolean carriesMeaning() {
+    return carriesData() && this != LOADS;
+  }
+
+  /** Whether the end's values are computed from the start's, and not only chosen by them. */
+  public boolean carriesValues() {
+    return this == COPY || this == TRANSFORM || this == AGGREGATE;
+  }
+
   public String label() {
     return name().toLowerCase(Locale.ROOT);
   }

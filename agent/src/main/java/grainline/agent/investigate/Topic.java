@@ -7,15 +7,13 @@ import grainline.core.Address;
 import grainline.core.Digest;
 import grainline.core.Phrases;
 import grainline.graph.Node;
+import grainline.graph.Walk;
 import grainline.io.json.Json;
 import grainline.workspace.findings.FindingStore;
 import grainline.workspace.findings.SavedFinding;
 import grainline.workspace.index.Index;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -130,13 +128,10 @@ record Topic(String question, List<Node> named) {
   List<SavedFinding> nearby(FindingStore store, Index index, int most) {
     Set<String> ids =
         named.stream().map(node -> Address.of(node.id()).node()).collect(Collectors.toSet());
-    Set<String> upstream = new HashSet<>(ids);
-    for (Deque<String> open = new ArrayDeque<>(ids); !open.isEmpty(); ) {
-      index.graph().edgesInto(open.pop()).stream()
-          .map(edge -> Address.of(edge.from()).node())
-          .filter(upstream::add)
-          .forEach(open::push);
-    }
+    Set<String> upstream =
+        Walk.reach(
+            ids,
+            id -> index.graph().edgesInto(id).stream().map(edge -> Address.of(edge.from()).node()));
     Set<String> asked = Set.copyOf(Stems.of(question));
     ToDoubleFunction<SavedFinding> nearness =
         finding -> {

@@ -1,18 +1,18 @@
 package grainline.app.view;
 
 import grainline.core.Diagnostic;
+import grainline.graph.Walk;
 import grainline.tools.check.CheckTool;
 import grainline.workspace.index.Index;
 import grainline.workspace.lookup.Item;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Draws what a check found to be affected. Of a wide change, it draws only the telling paths. */
@@ -71,21 +71,17 @@ final class ChangeSketch {
 
   /** The dashboards and the tables with a finding, and all between them and the edit. */
   private Set<String> telling(List<Item> items) {
-    Deque<String> queue = new ArrayDeque<>();
-    items.stream()
-        .filter(
-            item ->
-                LineageMap.isShown(item)
-                    || (item.type().isRelation() && faulted.contains(item.name())))
-        .forEach(item -> queue.add(item.id()));
-    Set<String> telling = new HashSet<>();
-    while (!queue.isEmpty()) {
-      CheckTool.Affected each = affected.get(queue.poll());
-      if (each != null && telling.add(each.id())) {
-        queue.addAll(parents(each, new HashSet<>()));
-      }
-    }
-    return telling;
+    List<String> ends =
+        items.stream()
+            .filter(
+                item ->
+                    LineageMap.isShown(item)
+                        || (item.type().isRelation() && faulted.contains(item.name())))
+            .map(Item::id)
+            .filter(affected::containsKey)
+            .toList();
+    return Walk.reach(
+        ends, id -> parents(Objects.requireNonNull(affected.get(id)), new HashSet<>()).stream());
   }
 
   private List<String> parents(CheckTool.Affected reader, Set<String> passed) {

@@ -4,6 +4,7 @@ import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.SourceMap;
+import grainline.graph.Walk;
 import grainline.io.yaml.Yaml;
 import grainline.jinja.value.Printer;
 import grainline.sources.Body;
@@ -22,14 +23,10 @@ import grainline.sources.dbt.render.Macros;
 import grainline.sources.dbt.render.Renderer;
 import grainline.sources.dbt.render.Steering;
 import java.io.UncheckedIOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -210,18 +207,8 @@ record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeat
         return false;
       }
     }
-    Set<String> seen = new HashSet<>();
-    Deque<Resource> queue = new ArrayDeque<>(List.of(resource));
-    while (!queue.isEmpty()) {
-      Resource next = queue.remove();
-      if (seen.add(next.id())) {
-        if (!isUnchanged(next)) {
-          return false;
-        }
-        queue.addAll(parents(next));
-      }
-    }
-    return true;
+    return Walk.reach(List.of(resource), next -> parents(next).stream()).stream()
+        .allMatch(this::isUnchanged);
   }
 
   /**

@@ -1,6 +1,7 @@
 package grainline.sources.dbt;
 
 import grainline.core.Diagnostic;
+import grainline.graph.Walk;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
@@ -9,11 +10,8 @@ import grainline.sources.Rereading;
 import grainline.sources.dbt.project.Inputs;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -126,14 +124,6 @@ final class ModelEdits implements Rereading {
         readers.computeIfAbsent(dependency.id(), id -> new ArrayList<>()).add(definition.id());
       }
     }
-    Set<String> found = new HashSet<>();
-    Deque<String> waiting = new ArrayDeque<>(starts);
-    while (!waiting.isEmpty()) {
-      String id = waiting.pop();
-      if (found.add(id)) {
-        waiting.addAll(readers.getOrDefault(id, List.of()));
-      }
-    }
-    return found;
+    return Walk.reach(starts, id -> readers.getOrDefault(id, List.of()).stream());
   }
 }

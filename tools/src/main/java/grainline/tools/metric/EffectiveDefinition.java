@@ -7,15 +7,14 @@ import grainline.graph.EdgeKind;
 import grainline.graph.Labels;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Walk;
 import grainline.graph.query.Flow;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.diff.Steps;
 import grainline.workspace.index.Index;
 import grainline.workspace.index.Outline;
 import grainline.workspace.index.StoredQuery;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -28,29 +27,24 @@ import java.util.regex.Pattern;
  */
 final class EffectiveDefinition {
   private static final Pattern WORD = Pattern.compile("\\w+");
-  private static final Set<EdgeKind> NO_DATA =
-      Set.of(EdgeKind.CALLS, EdgeKind.TESTS, EdgeKind.MENTIONS, EdgeKind.LOADS, EdgeKind.PRECEDES);
 
   private final Index index;
   private final Flow flow;
   private final Set<String> seen = new HashSet<>();
   private final List<Node> ordered = new ArrayList<>();
-  private final Set<String> columns = new HashSet<>();
+  private final Set<String> columns;
 
   EffectiveDefinition(Index index, Node metric) {
     this.index = index;
     flow = new Flow(index.graph());
     visit(metric);
-    Deque<String> waiting = new ArrayDeque<>();
-    for (Node node : ordered) {
-      flow.influences(node.id()).forEach(edge -> waiting.add(edge.from()));
-    }
-    while (!waiting.isEmpty()) {
-      String column = waiting.remove();
-      if (columns.add(column)) {
-        flow.upstream(column).forEach(edge -> waiting.add(edge.from()));
-      }
-    }
+    columns =
+        Walk.reach(
+            ordered.stream()
+                .flatMap(node -> flow.influences(node.id()).stream())
+                .map(Edge::from)
+                .toList(),
+            column -> flow.upstream(column).stream().map(Edge::from));
   }
 
   /** The metric and all that it is made from, parents first. */
@@ -63,7 +57,7 @@ final class EffectiveDefinition {
       return;
     }
     for (Edge edge : index.graph().edgesInto(node.id())) {
-      if (!NO_DATA.contains(edge.kind())) {
+      if (edge.kind().carriesMeaning()) {
         index.graph().node(Address.of(edge.from()).node()).ifPresent(this::visit);
       }
     }

@@ -7,6 +7,7 @@ import grainline.core.Code;
 import grainline.core.Span;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
+import grainline.sources.identity.TableSpelling;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.lineage.Lineage;
 import grainline.sql.lineage.Tracer;
@@ -20,7 +21,6 @@ import grainline.sql.syntax.Statement;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Placeholder;
 import grainline.sql.text.SqlException;
-import grainline.sql.text.TableName;
 import grainline.workspace.index.Index;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -78,7 +78,7 @@ final class TableLinker {
       }
       unparsed(touch);
     } else {
-      named(touch, catalog.find(TableName.of(use.text().replaceAll("[`\"]", "").split("\\.", -1))));
+      named(touch, catalog.find(TableSpelling.of(use.text()).name()));
     }
     return List.copyOf(found);
   }
@@ -93,7 +93,7 @@ final class TableLinker {
     Pattern.compile("(?i)\\b(?:from|join|into|update)\\s+([\\w.]+)")
         .matcher(touch.use().text())
         .results()
-        .map(name -> catalog.find(TableName.of(name.group(1).split("\\.", -1))).id())
+        .map(name -> catalog.find(TableSpelling.of(name.group(1)).name()).id())
         .filter(id -> index.graph().node(id).isPresent())
         .forEach(
             id ->

@@ -25,8 +25,6 @@ import java.util.TreeSet;
  * The graph's relations as DataHub's datasets. An ephemeral model is none, and is looked through.
  */
 public final class Datasets {
-  private static final Set<EdgeKind> VALUES =
-      Set.of(EdgeKind.COPY, EdgeKind.TRANSFORM, EdgeKind.AGGREGATE);
 
   private final Index index;
   private final Flow flow;
@@ -102,7 +100,7 @@ public final class Datasets {
   private void fields(String column, Set<String> seen, Set<Proposals.Field> found) {
     for (Edge edge : flow.upstream(column)) {
       Address from = Address.of(edge.from());
-      if (VALUES.contains(edge.kind())
+      if (edge.kind().carriesValues()
           && edge.evidence().strength() != Strength.ASSUMED
           && from.isColumn()
           && !from.column().equals(Address.ANY_COLUMN)

@@ -47,8 +47,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Meanings implements Inputs {
   private static final int WIDTH = 6;
-  private static final Set<EdgeKind> CARRY_NO_MEANING =
-      Set.of(EdgeKind.CALLS, EdgeKind.TESTS, EdgeKind.LOADS, EdgeKind.PRECEDES, EdgeKind.MENTIONS);
 
   private final Index index;
   private final Context context;
@@ -123,7 +121,7 @@ final class Meanings implements Inputs {
     }
     List<Edge> inputs =
         index.graph().edgesInto(node.id()).stream()
-            .filter(edge -> !CARRY_NO_MEANING.contains(edge.kind()))
+            .filter(edge -> edge.kind().carriesMeaning())
             .toList();
     String definition = node.attribute("definition");
     parts.add(part(node.id(), definition.isEmpty() && inputs.isEmpty() ? text(node) : definition));

@@ -28,8 +28,6 @@ import org.jspecify.annotations.Nullable;
  * recognised, those of a tagged table, and every column whose value is computed from one of them.
  */
 public final class PersonalColumns {
-  private static final Set<EdgeKind> CARRYING =
-      Set.of(EdgeKind.COPY, EdgeKind.TRANSFORM, EdgeKind.AGGREGATE);
 
   private final Index index;
   private final Flow flow;
@@ -154,7 +152,7 @@ public final class PersonalColumns {
 
   private boolean inherits(Address column) {
     List<Edge> sources =
-        flow.upstream(column.id()).stream().filter(edge -> CARRYING.contains(edge.kind())).toList();
+        flow.upstream(column.id()).stream().filter(edge -> edge.kind().carriesValues()).toList();
     if (sources.isEmpty() && !index.graph().problems(column.node()).isEmpty()) {
       // Its SQL is not understood, so it may come from any column that the SQL reads.
       return flow.upstream(column.node()).stream()

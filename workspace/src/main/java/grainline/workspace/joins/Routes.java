@@ -1,10 +1,8 @@
 package grainline.workspace.joins;
 
-import java.util.ArrayDeque;
+import grainline.graph.Walk;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -150,17 +148,11 @@ public final class Routes {
   }
 
   private Map<String, Integer> distances(Predicate<Link> usable) {
-    Map<String, Integer> distances = new HashMap<>(Map.of(to, 0));
-    Deque<String> queue = new ArrayDeque<>(List.of(to));
-    while (!queue.isEmpty()) {
-      String table = queue.remove();
-      int next = distances.getOrDefault(table, 0) + 1;
-      for (Link.Step step : links.leaving(table)) {
-        if (usable.test(step.link()) && distances.putIfAbsent(step.far().table(), next) == null) {
-          queue.add(step.far().table());
-        }
-      }
-    }
-    return distances;
+    return Walk.hops(
+        List.of(to),
+        table ->
+            links.leaving(table).stream()
+                .filter(step -> usable.test(step.link()))
+                .map(step -> step.far().table()));
   }
 }

@@ -8,15 +8,14 @@ import grainline.graph.Labels;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.graph.Star;
+import grainline.graph.Walk;
 import grainline.graph.query.Flow;
 import grainline.sql.lineage.Lineage;
 import grainline.workspace.index.Index;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -31,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** All that a dashboard, metric or column is made from, and which columns of each it needs. */
 public final class UpstreamClosure {
-  private static final Set<EdgeKind> CARRY_NO_DATA =
-      Set.of(EdgeKind.CALLS, EdgeKind.TESTS, EdgeKind.PRECEDES, EdgeKind.MENTIONS);
 
   /**
    * A node of the cone. Its rows always matter. {@code towards} is the next node on the way down.
@@ -160,7 +157,7 @@ public final class UpstreamClosure {
 
   private void follow(Edge edge, Member reader, boolean everyColumn) {
     Address from = Address.of(edge.from());
-    if (!CARRY_NO_DATA.contains(edge.kind())) {
+    if (edge.kind().carriesData()) {
       want(
           everyColumn && !from.isColumn() ? new Address(from.node(), Address.ANY_COLUMN) : from,
           reader);
@@ -183,11 +180,6 @@ public final class UpstreamClosure {
 
   /** The node, and all in the cone that is made from it. */
   public Set<String> below(String id) {
-    Set<String> below = new HashSet<>(List.of(id));
-    Deque<String> next = new ArrayDeque<>(below);
-    while (!next.isEmpty()) {
-      readers.getOrDefault(next.pop(), Set.of()).stream().filter(below::add).forEach(next::push);
-    }
-    return below;
+    return Walk.reach(List.of(id), node -> readers.getOrDefault(node, Set.of()).stream());
   }
 }

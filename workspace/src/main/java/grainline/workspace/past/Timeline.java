@@ -3,6 +3,7 @@ package grainline.workspace.past;
 import grainline.core.Address;
 import grainline.core.Phrases;
 import grainline.graph.Edge;
+import grainline.graph.Walk;
 import grainline.io.json.Json;
 import grainline.io.snapshot.GitException;
 import grainline.io.snapshot.GitLog;
@@ -12,12 +13,9 @@ import grainline.workspace.index.Index;
 import grainline.workspace.index.Runs;
 import grainline.workspace.lookup.Lookup;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -32,15 +30,10 @@ public record Timeline(List<Timeline.Commit> commits, List<Timeline.Ran> runs, L
   public record Ran(String name, String system, String status, String time) {}
 
   public static Timeline of(Context context, Index index, String name) {
-    Set<String> ids = new LinkedHashSet<>();
-    Deque<String> queue =
-        new ArrayDeque<>(List.of(Address.of(Lookup.node(index, name).id()).node()));
-    while (!queue.isEmpty()) {
-      String id = queue.poll();
-      if (ids.add(id)) {
-        index.graph().dependencies(id).stream().map(Edge::from).forEach(queue::add);
-      }
-    }
+    Set<String> ids =
+        Walk.reach(
+            List.of(Address.of(Lookup.node(index, name).id()).node()),
+            id -> index.graph().dependencies(id).stream().map(Edge::from));
     Set<String> files = new HashSet<>();
     Set<Ran> runs = new HashSet<>();
     for (String id : ids) {

@@ -6,10 +6,9 @@ import grainline.core.Location;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
+import grainline.graph.Walk;
 import grainline.sources.LinkContext;
 import grainline.sources.bi.Draft;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -213,12 +212,15 @@ final class QueryLinker {
         .forEach(name -> follow(explore, name, wanted, seen));
     wanted.addAll(explores.needs(explore.id()));
     // Looker makes only the joins that a query needs.
-    Set<String> joined = new HashSet<>();
-    for (Deque<String> waiting = new ArrayDeque<>(wanted); !waiting.isEmpty(); ) {
-      String alias = waiting.pop();
-      if (explore.joins().containsKey(alias) && joined.add(alias)) {
+    for (String alias :
+        Walk.reach(
+            wanted,
+            join ->
+                explore.joins().containsKey(join)
+                    ? explores.needs(explore.joinId(join)).stream()
+                    : Stream.empty())) {
+      if (explore.joins().containsKey(alias)) {
         linking.link(explore.joinId(alias), reader, EdgeKind.OVER, at, Strength.PROVED);
-        waiting.addAll(explores.needs(explore.joinId(alias)));
       }
     }
   }
