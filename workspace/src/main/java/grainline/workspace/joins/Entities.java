@@ -1,5 +1,6 @@
 package grainline.workspace.joins;
 
+import grainline.graph.store.Stemmer;
 import grainline.graph.store.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,24 +15,6 @@ final class Entities {
       Set.of(
           "dim", "fct", "fact", "stg", "int", "raw", "src", "base", "tbl", "tb", "t", "d", "f",
           "vw", "v", "dataset", "table", "data", "master", "lookup", "lkp", "ref");
-  private static final Map<String, String> IRREGULAR =
-      Map.of(
-          "people",
-          "person",
-          "children",
-          "child",
-          "statuses",
-          "status",
-          "movies",
-          "movie",
-          "warehouses",
-          "warehouse",
-          "series",
-          "series",
-          "aliases",
-          "alias",
-          "buses",
-          "bus");
 
   private final Set<String> shared = new HashSet<>();
 
@@ -62,25 +45,12 @@ final class Entities {
       words.removeLast();
     }
     if (!words.isEmpty()) {
-      words.add(singular(words.removeLast()));
+      words.add(Stemmer.singular(words.removeLast()));
     }
     return words;
   }
 
   private boolean isNoise(String word) {
     return LAYERS.contains(word) || shared.contains(word);
-  }
-
-  private static String singular(String word) {
-    if (IRREGULAR.containsKey(word)) {
-      return IRREGULAR.get(word);
-    }
-    if (word.endsWith("ies")) {
-      return word.substring(0, word.length() - 3) + "y";
-    }
-    if (word.matches(".*(ss|x|ch|sh)es")) {
-      return word.substring(0, word.length() - 2);
-    }
-    return word.matches(".*[^su]s|.*skus") ? word.substring(0, word.length() - 1) : word;
   }
 }
