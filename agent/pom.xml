@@ -33,7 +33,7 @@
 
   <build>
     <plugins>
-      <!-- Shares the loopback server of the tools' tests. A test jar would be missing from the launcher's build. -->
+      <!-- Shares helpers of other modules' tests. A test jar would be missing from the launcher's build. -->
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
@@ -43,10 +43,11 @@
               <compileSourceRoots>
                 <root>${project.basedir}/src/test/java</root>
                 <root>${project.basedir}/../tools/src/test/java</root>
+                <root>${project.basedir}/../io/src/test/java</root>
               </compileSourceRoots>
               <testIncludes>
                 <include>grainline/agent/**</include>
-                <include>grainline/tools/StandIn.java</include>
+                <include>grainline.io.http.StandIn.java</include>
               </testIncludes>
             </configuration>
           </execution>

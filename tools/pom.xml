@@ -15,4 +15,28 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Shares the loopback server of io's tests. A test jar would be missing from the launcher's build. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/../io/src/test/java</root>
+              </compileSourceRoots>
+              <testIncludes>
+                <include>grainline/tools/**</include>
+                <include>grainline.io.http.StandIn.java</include>
+              </testIncludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

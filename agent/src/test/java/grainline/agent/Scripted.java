@@ -2,8 +2,8 @@ package grainline.agent;
 
 import grainline.agent.model.Replies;
 import grainline.agent.model.Tokens;
+import grainline.io.http.StandIn;
 import grainline.io.json.Json;
-import grainline.tools.StandIn;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;

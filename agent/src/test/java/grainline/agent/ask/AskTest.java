@@ -11,7 +11,7 @@ import grainline.agent.ask.Answer.Status;
 import grainline.agent.context.Rung;
 import grainline.agent.model.ModelSettings;
 import grainline.agent.model.Prompt;
-import grainline.tools.StandIn;
+import grainline.io.http.StandIn;
 import grainline.tools.frame.Outcome;
 import java.nio.file.Path;
 import java.time.LocalDate;

@@ -8,7 +8,7 @@ import grainline.agent.Business;
 import grainline.agent.Scripted;
 import grainline.agent.model.Model;
 import grainline.agent.model.Replies;
-import grainline.tools.StandIn;
+import grainline.io.http.StandIn;
 import grainline.tools.describe.DescribeTool;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import grainline.agent.Business;
 import grainline.agent.Scripted;
 import grainline.core.UsageException;
-import grainline.tools.StandIn;
+import grainline.io.http.StandIn;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -30,8 +30,8 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /**
- * Holds all that programs may rely on to {@code interface.txt}, a constraint on each line. {@code
- * -Dgrainline.rewrite=true} adds the new ones. None is ever taken out.
+ * Holds the commands, options, fields and methods that the manual shows to {@code interface.txt}.
+ * {@code -Dgrainline.rewrite=true} adds the new ones, and takes none out.
  */
 class InterfaceTest {
   private static final Path FILE =
@@ -40,20 +40,22 @@ class InterfaceTest {
   private final SortedSet<String> offered = new TreeSet<>();
 
   @Test
-  void everyPromiseIsKeptAndEveryOfferIsPromised() throws IOException {
+  void whatTheManualShowsKeepsWorking() throws IOException {
     commands();
     tools();
     api();
-    SortedSet<String> promised = new TreeSet<>(Files.readAllLines(FILE));
+    Manual manual = new Manual(Installation.checkout());
+    List<String> shown = offered.stream().filter(manual::shows).toList();
+    SortedSet<String> listed = new TreeSet<>(Files.readAllLines(FILE));
     if (Boolean.getBoolean("grainline.rewrite")) {
-      promised.addAll(offered);
-      Files.write(FILE, promised);
+      listed.addAll(shown);
+      Files.write(FILE, listed);
     }
-    assertThat(promised.stream().filter(line -> !offered.contains(line)))
-        .as("promised, and no longer offered")
+    assertThat(listed.stream().filter(line -> !offered.contains(line)))
+        .as("listed, and no longer offered")
         .isEmpty();
-    assertThat(offered.stream().filter(line -> !promised.contains(line)))
-        .as("new; record it with -Dgrainline.rewrite=true")
+    assertThat(shown.stream().filter(line -> !listed.contains(line)))
+        .as("new in the manual; record it with -Dgrainline.rewrite=true")
         .isEmpty();
   }
 
@@ -102,10 +104,13 @@ class InterfaceTest {
     schema("json sql --jsonl ", Schemas.ofResult(SqlLines.Answer.class));
   }
 
-  /** A field that is always there is one promise more than its type. */
+  /** A result's field that may be absent is marked with a question mark. */
   private void schema(String path, Map<?, ?> schema) {
     boolean result = path.startsWith("json");
     if (schema.get("properties") instanceof Map<?, ?> fields) {
+      if (result && !path.endsWith(" ")) {
+        offered.add(path + " object");
+      }
       List<?> required = schema.get("required") instanceof List<?> names ? names : List.of();
       fields.forEach(
           (name, field) ->

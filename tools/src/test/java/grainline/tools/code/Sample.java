@@ -64,7 +64,7 @@ enum Sample {
   }
 
   Map<String, String> files() {
-    Path root = Path.of("../tools/src/test/resources/code", name().toLowerCase(Locale.ROOT));
+    Path root = Path.of("../code/src/test/resources/samples", name().toLowerCase(Locale.ROOT));
     Map<String, String> files = new TreeMap<>();
     try (Stream<Path> all = Files.walk(root)) {
       for (Path file : all.filter(Files::isRegularFile).toList()) {

@@ -3,8 +3,8 @@ package grainline.tools.embed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import grainline.io.http.StandIn;
 import grainline.tools.Shop;
-import grainline.tools.StandIn;
 import grainline.tools.search.SearchTool;
 import grainline.tools.warehouse.AddTool;
 import grainline.workspace.embed.Embeddings;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import grainline.io.http.JsonClient;
+import grainline.io.http.StandIn;
+import grainline.io.http.StandIn.Reply;
 import grainline.tools.Company;
-import grainline.tools.StandIn;
-import grainline.tools.StandIn.Reply;
 import grainline.warehouse.history.Run;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package grainline.tools.index;
+package grainline.workspace.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,8 +11,6 @@ import grainline.graph.Node;
 import grainline.graph.store.Graph;
 import grainline.io.snapshot.Overlay;
 import grainline.io.store.Database;
-import grainline.tools.Shop;
-import grainline.workspace.index.Workspace;
 import grainline.workspace.library.DocumentSession;
 import grainline.workspace.search.Search;
 import java.io.IOException;

@@ -1,12 +1,9 @@
-package grainline.tools.pull;
+package grainline.io.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import grainline.io.http.JsonClient;
-import grainline.io.http.ServiceException;
-import grainline.tools.StandIn;
-import grainline.tools.StandIn.Reply;
+import grainline.io.http.StandIn.Reply;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package grainline.tools;
+package grainline.io.http;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;

@@ -1,8 +1,7 @@
-package grainline.tools.frame;
+package grainline.workspace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.workspace.Caller;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
