@@ -39,6 +39,7 @@ public final class Diagnostics {
         because,
         List.of(),
         finding.help(),
+        finding.direction(),
         null);
   }
 

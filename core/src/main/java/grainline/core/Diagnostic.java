@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param because other places that explain it
  * @param reaches the dashboards and other ends that it distorts
  * @param help what the user can do about it
+ * @param direction what the change can do to the number of rows, or null if it is not about rows
  */
 public record Diagnostic(
     Code kind,
@@ -34,6 +35,7 @@ public record Diagnostic(
     List<Diagnostic.Place> because,
     List<String> reaches,
     String help,
+    @Nullable Direction direction,
     Diagnostic.@Nullable Change change) {
 
   /**
@@ -45,7 +47,9 @@ public record Diagnostic(
    * @param accepted why the change is intended, or null if nobody has said that it is
    */
   public record Change(
-      List<String> edits, String fingerprint, List<String> owners, @Nullable String accepted) {}
+      List<String> edits, String fingerprint, List<String> owners, @Nullable String accepted) {
+    private static final int DIGITS = 12;
+  }
 
   /** Another place and what it has to do with the finding. */
   public record Place(String file, int line, String text, @JsonField(JsonField.NONE) Span span) {
@@ -60,24 +64,11 @@ public record Diagnostic(
   }
 
   /** A finding at a place in a file. */
-  public Diagnostic(
-      Code kind,
-      Code code,
-      Severity severity,
-      String message,
-      String file,
-      int line,
-      @Nullable String name,
-      @Nullable String source,
-      @Nullable String marked,
-      String label,
-      List<Place> because,
-      List<String> reaches,
-      String help,
-      @Nullable Change change) {
-    this(
-        kind, code, severity, message, file, line, Span.NONE, "", name, source, marked, label,
-        because, reaches, help, change);
+  public static Diagnostic at(
+      Location at, Code kind, Code code, Severity severity, String message, String help) {
+    return new Diagnostic(
+        kind, code, severity, message, at.file(), at.line(), Span.NONE, "", null, null, null, "",
+        List.of(), List.of(), help, null, null);
   }
 
   /** A finding in the analyzed SQL. */
@@ -92,7 +83,7 @@ public record Diagnostic(
       String help) {
     return new Diagnostic(
         kind, code, severity, message, "", 0, span, "", null, null, null, label, because, List.of(),
-        help, null);
+        help, null, null);
   }
 
   /**
@@ -121,6 +112,7 @@ public record Diagnostic(
         List.of(),
         List.of(),
         help,
+        null,
         null);
   }
 
@@ -151,7 +143,61 @@ public record Diagnostic(
         because,
         reaches,
         help,
+        direction,
         newChange);
+  }
+
+  /** The same with other places that explain it. */
+  public Diagnostic explained(List<Place> places) {
+    return new Diagnostic(
+        kind, code, severity, message, file, line, span, node, name, source, marked, label, places,
+        reaches, help, direction, change);
+  }
+
+  /** The same with a part of its line underlined, and a few words under that. */
+  public Diagnostic marking(@Nullable String part, String words) {
+    return new Diagnostic(
+        kind, code, severity, message, file, line, span, node, name, source, part, words, because,
+        reaches, help, direction, change);
+  }
+
+  /** The same about rows that move in a direction. */
+  public Diagnostic moving(@Nullable Direction rows) {
+    return new Diagnostic(
+        kind,
+        code,
+        severity,
+        message,
+        file,
+        line,
+        span,
+        node,
+        name,
+        source,
+        marked,
+        label,
+        because,
+        reaches,
+        help,
+        rows == Direction.NONE ? Direction.EITHER : rows,
+        change);
+  }
+
+  /** The same in a named model, with the text of its line and the ends that it distorts. */
+  public Diagnostic in(@Nullable String model, @Nullable String text, List<String> ends) {
+    return new Diagnostic(
+        kind, code, severity, message, file, line, span, node, model, text, marked, label, because,
+        ends, help, direction, change);
+  }
+
+  /** The same as a part of a change that has no model to follow downstream. */
+  public Diagnostic brought(List<String> edits, String hash, List<String> owners) {
+    return as(severity, new Change(edits, hash.substring(0, Change.DIGITS), owners, null));
+  }
+
+  /** Whether both say the same thing, wherever each stands. */
+  public boolean saysSameAs(Diagnostic other) {
+    return code == other.code && message.equals(other.message);
   }
 
   /** Whether it is at least as bad as the threshold. */

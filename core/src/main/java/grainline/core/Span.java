@@ -9,6 +9,10 @@ public record Span(int start, int end) {
     return new Span(Math.min(start, other.start), Math.max(end, other.end));
   }
 
+  public boolean contains(Span other) {
+    return start <= other.start && other.end <= end;
+  }
+
   public Span moved(int by) {
     return new Span(start + by, end + by);
   }

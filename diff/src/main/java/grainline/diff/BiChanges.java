@@ -5,9 +5,6 @@ import grainline.core.Address;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
-import grainline.core.Location;
-import grainline.core.Phrases;
-import grainline.core.Severity;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
@@ -26,23 +23,19 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares the fields, explores, charts and jobs of two revisions, and what they take in. */
-final class BiChanges {
+public final class BiChanges {
   private static final Set<NodeType> OF_ROWS =
       Set.of(NodeType.DATASET, NodeType.EXPLORE, NodeType.JOIN, NodeType.CHART);
   private static final Set<NodeType> OTHERS =
       Set.of(NodeType.FIELD, NodeType.JOB, NodeType.ML_MODEL, NodeType.FEATURE_TABLE);
   private static final Set<EdgeKind> CHOOSING =
       Set.of(EdgeKind.FILTER, EdgeKind.JOIN, EdgeKind.GROUP);
-  private static final String KEY = "primary key ";
+  public static final String KEY = "primary key ";
 
   private final RevisionView base;
   private final RevisionView head;
@@ -52,7 +45,7 @@ final class BiChanges {
     this.head = head;
   }
 
-  static boolean isOwn(Node node) {
+  public static boolean isOwn(Node node) {
     return node.isField() || OF_ROWS.contains(node.type()) || OTHERS.contains(node.type());
   }
 
@@ -114,7 +107,7 @@ final class BiChanges {
             && !old.definition().relation().equals(now.definition().relation()));
   }
 
-  private boolean isReadable(String file) {
+  public boolean isReadable(String file) {
     return head.problems("").stream().noneMatch(problem -> problem.location().file().equals(file));
   }
 
@@ -244,155 +237,5 @@ final class BiChanges {
   private static BoundQuery plan(String sql, Dialect dialect) {
     return SqlAnalyzer.bind(
         "select " + sql + " as value from t", dialect, name -> Table.unknown(name.toString()));
-  }
-
-  /** A node's own edit in words. */
-  Optional<Edit> edit(Change change, Node node) {
-    Node old = base.node(change.id);
-    if (old == null || !isOwn(node)) {
-      return Optional.empty();
-    }
-    String shown =
-        !old.attribute(Draft.SQL).isEmpty()
-                && !node.attribute(Draft.SQL).isEmpty()
-                && !old.attribute(Draft.SQL).equals(node.attribute(Draft.SQL))
-            ? Draft.SQL
-            : Draft.DEFINITION;
-    String was = old.attribute(Draft.DEFINITION);
-    String is = node.attribute(Draft.DEFINITION);
-    boolean filters = !part(was, "filters").equals(part(is, "filters"));
-    Code kind =
-        node.isField()
-            ? (filters ? Code.POPULATION_CHANGE : Code.DEFINITION_CHANGE)
-            : !part(was, KEY).equals(part(is, KEY)) || !part(was, "by ").equals(part(is, "by "))
-                ? Code.GRAIN_CHANGE
-                : part(was, "\\w+_to_many").size() > part(is, "\\w+_to_many").size()
-                    ? Code.FAN_OUT
-                    : Code.POPULATION_CHANGE;
-    String what =
-        switch (kind) {
-          case DEFINITION_CHANGE -> "is computed differently";
-          case GRAIN_CHANGE -> "has another key or grouping";
-          case FAN_OUT ->
-              "is no longer declared to repeat rows, so sums across it are no longer guarded";
-          default -> "counts a different set of rows";
-        };
-    return Optional.of(
-        new Edit(
-            kind,
-            noun(node) + " " + node.name() + " " + what,
-            node.name() + " " + what,
-            firstDifference(old, node),
-            List.of(place(old, "was: ", shown), place(node, "now: ", shown)),
-            "figures from before and after cannot be compared; tell those who use it"));
-  }
-
-  private static List<String> part(String definition, String start) {
-    return Arrays.stream(definition.split("; ", -1))
-        .filter(part -> part.matches(start + ".*"))
-        .toList();
-  }
-
-  private static String noun(Node node) {
-    return node.attribute("type").isEmpty() ? node.type().label() : node.attribute("type");
-  }
-
-  private static Diagnostic.Place place(Node node, String prefix, String attribute) {
-    return new Diagnostic.Place(
-        node.location().file(),
-        node.location().line(),
-        prefix + Phrases.brief(node.attribute(attribute), 300));
-  }
-
-  /** The first line of a block that differs, or else the block's start. */
-  private Location firstDifference(Node old, Node now) {
-    List<String> was =
-        base.text(old.location().file())
-            .lines()
-            .skip(old.location().line() - 1L)
-            .map(String::strip)
-            .toList();
-    List<String> is =
-        head.text(now.location().file())
-            .lines()
-            .skip(now.location().line() - 1L)
-            .map(String::strip)
-            .toList();
-    for (int i = 0; i < Math.min(was.size(), is.size()) && !is.get(i).equals("}"); i++) {
-      if (!was.get(i).equals(is.get(i))) {
-        return new Location(now.location().file(), now.location().line() + i);
-      }
-    }
-    return now.location();
-  }
-
-  /**
-   * Declarations that the change makes false, and what it removes that unseen dashboards may use.
-   */
-  List<Diagnostic> findings(Comparison comparison, Attribution attribution) {
-    List<Diagnostic> found = new ArrayList<>();
-    for (Diagnostic problem : head.revision().problems()) {
-      Node node = head.node(problem.node());
-      if (node != null
-          && problem.code() == Code.CONTRADICTED_GRAIN
-          && base.problems(node.id()).stream()
-              .noneMatch(old -> old.code().equals(problem.code()))) {
-        Change change = comparison.change(node.id());
-        found.add(
-            attribution.diagnostic(
-                change,
-                Code.FAN_OUT,
-                problem.code(),
-                Severity.WARNING,
-                node.name() + ": " + problem.message(),
-                problem.location(),
-                null,
-                "",
-                attribution.causes(change),
-                problem.help(),
-                change.roots));
-      }
-    }
-    for (Diagnostic problem : head.revision().problems()) {
-      if (problem.code() == Code.UNKNOWN_DASHBOARDS) {
-        removed().forEach((file, names) -> found.add(unseenUse(file, names, Severity.WARNING)));
-      } else if (problem.code() == Code.PARTIAL_DASHBOARDS) {
-        // The saved replies may well be all there is, so this fails no check.
-        removed().forEach((file, names) -> found.add(unseenUse(file, names, Severity.NOTE)));
-      }
-    }
-    return found;
-  }
-
-  private Diagnostic unseenUse(String file, List<String> names, Severity severity) {
-    Diagnostic finding =
-        Unread.finding(
-            head,
-            new Location(file, 1),
-            "could not tell whether dashboards or Looks made in Looker's UI use "
-                + Phrases.some(names, 5)
-                + ", which this removes",
-            "run `grainline pull looker URL`, so that they are known");
-    return finding.as(severity, Objects.requireNonNull(finding.change()));
-  }
-
-  /** The names of the fields, explores and joins that are gone, by their files. */
-  private Map<String, List<String>> removed() {
-    Set<String> aliases =
-        head.revision().nodes().stream()
-            .flatMap(node -> Stream.of(node.attribute(Node.ALSO).split(", ", -1)))
-            .collect(Collectors.toSet());
-    Map<String, List<String>> removed = new TreeMap<>();
-    for (Node node : base.revision().nodes()) {
-      String file = node.location().file();
-      if ((node.isField() || node.type() == NodeType.EXPLORE || node.type() == NodeType.JOIN)
-          && file.endsWith(".lkml")
-          && head.node(node.id()) == null
-          && !aliases.contains(node.name())
-          && isReadable(file)) {
-        removed.computeIfAbsent(file, key -> new ArrayList<>()).add(node.name());
-      }
-    }
-    return removed;
   }
 }

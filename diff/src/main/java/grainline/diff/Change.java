@@ -1,40 +1,50 @@
 package grainline.diff;
 
 import grainline.core.Diagnostic;
+import grainline.core.Direction;
 import grainline.sql.Analysis;
+import grainline.sql.diff.ColumnChange;
 import grainline.sql.diff.Difference;
+import grainline.sql.diff.PlanDiff;
 import grainline.sql.grain.Deriver;
 import grainline.sql.grain.Grain;
 import grainline.sql.lineage.Lineage;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Table;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How one node differs between the revisions. It is filled in once, parents first. */
+/**
+ * How one node differs between the revisions. {@link Comparison} fills it in once, parents first,
+ * and outside this package it can only be read.
+ */
 public final class Change {
-  public final String id;
+  final String id;
 
   /** What its own edit does, given the same inputs. */
-  public Difference own = Difference.NONE;
+  Difference own = Difference.NONE;
 
   /** What its edit and all edits upstream do together. */
-  public Difference total = Difference.NONE;
+  Difference total = Difference.NONE;
 
   /** Problems that the change brought and that stop it from building. */
-  public List<Diagnostic> faults = List.of();
+  List<Diagnostic> faults = List.of();
 
   /** It, or something that it reads, will not build. */
-  public boolean broken;
+  boolean broken;
 
   /** Why its own edit cannot be judged, or "". */
-  public String doubt = "";
+  String doubt = "";
 
   /** The changes to it that its query, as rendered, does not show. */
   final List<MaterializationChange> buildings = new ArrayList<>();
@@ -49,7 +59,7 @@ public final class Change {
   final Set<String> absent = new LinkedHashSet<>();
 
   /** What is amiss until it is rebuilt in full, or "" if nothing is. */
-  public String refresh = "";
+  String refresh = "";
 
   /** Whether a full build, of it and of all that it reads, gives what it did. */
   boolean onlyLaterRuns;
@@ -60,32 +70,131 @@ public final class Change {
   boolean grainChanged;
 
   /** Its readers may be bound differently: its columns or its name differ. */
-  boolean reshaped;
+  public boolean reshaped;
 
   /** The nodes whose edits reach it. */
-  public final Set<String> roots = new TreeSet<>();
+  final Set<String> roots = new TreeSet<>();
 
   /** Its table as the edit leaves it, without constraints that the edit may have broken. */
   @Nullable Table table;
 
-  public List<BoundQuery> before = List.of();
-  public List<BoundQuery> after = List.of();
+  List<BoundQuery> before = List.of();
+  List<BoundQuery> after = List.of();
 
   /** The analysis of each query of {@code after}. */
-  public List<Analysis> analyses = List.of();
+  List<Analysis> analyses = List.of();
 
   private @Nullable Grain grainBefore;
+
+  /** What its own edit does to each of its queries, once that is asked for. */
+  IntFunction<PlanDiff> differ = query -> PlanDiff.NONE;
+
+  private final Map<Integer, PlanDiff> diffs = new HashMap<>();
 
   Change(String id) {
     this.id = id;
   }
 
+  public String id() {
+    return id;
+  }
+
+  public Difference own() {
+    return own;
+  }
+
+  public Difference total() {
+    return total;
+  }
+
+  public List<Diagnostic> faults() {
+    return faults;
+  }
+
+  public boolean broken() {
+    return broken;
+  }
+
+  public String doubt() {
+    return doubt;
+  }
+
+  public List<MaterializationChange> buildings() {
+    return Collections.unmodifiableList(buildings);
+  }
+
+  public Set<String> indirect() {
+    return Collections.unmodifiableSet(indirect);
+  }
+
+  public Set<String> absent() {
+    return Collections.unmodifiableSet(absent);
+  }
+
+  public String refresh() {
+    return refresh;
+  }
+
+  public List<Unchecked> unchecked() {
+    return Collections.unmodifiableList(unchecked);
+  }
+
+  public boolean grainChanged() {
+    return grainChanged;
+  }
+
+  public Set<String> roots() {
+    return Collections.unmodifiableSet(roots);
+  }
+
+  public List<BoundQuery> before() {
+    return before;
+  }
+
+  public List<BoundQuery> after() {
+    return after;
+  }
+
+  public List<Analysis> analyses() {
+    return analyses;
+  }
+
   /** The grain of the first query of {@code before}. */
-  Grain grainBefore() {
+  public Grain grainBefore() {
     if (grainBefore == null) {
       grainBefore = Deriver.derive(before.getFirst());
     }
     return grainBefore;
+  }
+
+  /** What its own edit does to one of its queries, step by step. */
+  public PlanDiff diff(int query) {
+    return diffs.computeIfAbsent(query, differ::apply);
+  }
+
+  /**
+   * The first of its queries in which a step differs. A model's second is that of its incremental
+   * runs.
+   */
+  public int editedQuery() {
+    return IntStream.range(0, Math.min(before.size(), after.size()))
+        .filter(
+            query ->
+                !diff(query).rows().isEmpty()
+                    || !diff(query).columns(ColumnChange.Recomputed.class).isEmpty())
+        .findFirst()
+        .orElse(0);
+  }
+
+  /** What its own edit can do to the number of its rows. */
+  public Direction direction() {
+    return !own.rows()
+        ? Direction.NONE
+        : goesBeyondSelect() || before.isEmpty() || before.size() != after.size()
+            ? Direction.EITHER
+            : IntStream.range(0, before.size())
+                .mapToObj(query -> diff(query).direction())
+                .reduce(Direction.NONE, Direction::and);
   }
 
   static Difference allRows(String hash) {

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The files whose content differs between two revisions. */
-final class ChangedFiles {
+public final class ChangedFiles {
   private static final int MAX_REMEMBERED = 100_000;
 
   /** Whether two versions of a file are the same, which a server asks again after each edit. */
@@ -52,11 +52,11 @@ final class ChangedFiles {
                     || (DbtSource.isInput(path) && base.text(path).equals(head.text(path))));
   }
 
-  Set<String> paths() {
+  public Set<String> paths() {
     return paths;
   }
 
-  boolean contains(String path) {
+  public boolean contains(String path) {
     return paths.contains(path);
   }
 

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 /** Compares two revisions node by node, parents first. Work stops where nothing differs. */
 public final class Comparison {
   /** Problems that dbt or the warehouse would stop at. */
-  static final Set<Code> FATAL =
+  public static final Set<Code> FATAL =
       Set.of(
           Code.MISSING_REF,
           Code.INVALID_CONFIG,
@@ -41,11 +41,11 @@ public final class Comparison {
   public final RevisionView base;
   public final RevisionView head;
   public final MetricChanges metrics;
-  final BiChanges linking;
-  final ChangedFiles files;
-  final TemplateChanges templates;
-  final ScriptChanges scripts;
-  final OutsideInputs inputs;
+  public final BiChanges linking;
+  public final ChangedFiles files;
+  public final TemplateChanges templates;
+  public final ScriptChanges scripts;
+  public final OutsideInputs inputs;
   private final ParseErrors oldErrors;
   private final ParseErrors newErrors;
   private final Map<String, Change> changes = new HashMap<>();
@@ -138,7 +138,7 @@ public final class Comparison {
   }
 
   /** What dbt will refuse at a node while it parses, and did not before. */
-  List<Diagnostic> newParseErrors(String id) {
+  public List<Diagnostic> newParseErrors(String id) {
     List<Diagnostic> errors = new ArrayList<>(newErrors.at(id));
     if (!errors.isEmpty()) {
       oldErrors
@@ -340,6 +340,7 @@ public final class Comparison {
       QueryComparison queries = new QueryComparison(this, old, now);
       change.before = queries.before;
       change.after = queries.after;
+      change.differ = queries::steps;
       change.analyses = change.after.stream().map(SqlAnalyzer::analyze).toList();
       boolean edited = !sameSql(old, now) || parents.stream().anyMatch(parent -> parent.reshaped);
       if (!queries.isBound()) {

@@ -64,7 +64,7 @@ public record MaterializationChange(
     return new MaterializationChange(kind, code, summary, help, effect, identity, place, edited);
   }
 
-  String message(String name) {
+  public String message(String name) {
     return (code.equals(Code.CANNOT_TELL)
             ? "could not tell what becomes of " + name + ": it"
             : name)
@@ -73,7 +73,7 @@ public record MaterializationChange(
   }
 
   /** Tells two changes apart in a fingerprint. */
-  String hash(Node now) {
+  public String hash(Node now) {
     if (!identity.isEmpty()) {
       return Digest.of(identity);
     }

@@ -8,12 +8,7 @@ import grainline.compiler.semantic.Wiring;
 import grainline.compiler.semantic.Wording;
 import grainline.compiler.semantic.sql.MetricSql;
 import grainline.core.Address;
-import grainline.core.Code;
-import grainline.core.Diagnostic;
 import grainline.core.Digest;
-import grainline.core.Location;
-import grainline.core.Phrases;
-import grainline.core.Severity;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
@@ -33,7 +28,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -86,7 +80,7 @@ public final class MetricChanges {
   }
 
   /** A BI tool's measures and datasets are compared along with its other fields. */
-  private boolean isOfLayer(@Nullable Node node) {
+  public boolean isOfLayer(@Nullable Node node) {
     return node != null
         && (node.type() == NodeType.SEMANTIC_MODEL
             ? after.findModel(node.id()) != null
@@ -111,7 +105,7 @@ public final class MetricChanges {
             });
   }
 
-  private static Set<String> words(List<Ingredients.Line> lines) {
+  public static Set<String> words(List<Ingredients.Line> lines) {
     return lines.stream()
         .map(line -> Wording.normal(line.text()))
         .collect(Collectors.toCollection(TreeSet::new));
@@ -215,101 +209,8 @@ public final class MetricChanges {
     return fields;
   }
 
-  /** A metric's or a semantic model's own edit in words. */
-  Optional<Edit> edit(Change change, Node node) {
-    if (!isOfLayer(node)) {
-      return Optional.empty();
-    }
-    Metric old = before.metric(change.id);
-    Metric now = after.metric(change.id);
-    SemanticModel model = after.findModel(change.id);
-    if (model != null) {
-      boolean gone = !change.own.removed().isEmpty();
-      String summary =
-          gone
-              ? "no longer has " + Phrases.some(List.copyOf(change.own.removed()), 5)
-              : "defines " + Phrases.some(List.copyOf(change.own.changed()), 5) + " differently";
-      Location at =
-          Wiring.fields(model).stream()
-              .filter(field -> change.own.changed().contains(Address.of(field.id()).column()))
-              .findFirst()
-              .orElse(node)
-              .location();
-      return Optional.of(
-          new Edit(
-              gone ? Code.BROKEN_REFERENCE : Code.DEFINITION_CHANGE,
-              "semantic model " + node.name() + " " + summary,
-              summary,
-              at,
-              List.of(),
-              "whatever groups or filters by that changes too; keep the old field beside a new one"));
-    }
-    if (old == null || now == null) {
-      return Optional.empty();
-    }
-    List<Ingredients.Line> was = Ingredients.own(before, old).lines();
-    List<Ingredients.Line> is = Ingredients.own(after, now).lines();
-    List<Diagnostic.Place> added = places("now: ", is, words(was));
-    String summary =
-        change.own.rows() ? "counts a different set of rows" : "is defined differently";
-    return Optional.of(
-        new Edit(
-            change.own.rows() ? Code.POPULATION_CHANGE : Code.DEFINITION_CHANGE,
-            "metric " + node.name() + " " + summary,
-            node.name() + " " + summary,
-            added.isEmpty()
-                ? node.location()
-                : new Location(added.getFirst().file(), added.getFirst().line()),
-            Stream.concat(places("was: ", was, words(is)).stream(), added.stream()).toList(),
-            "figures from before and after cannot be compared; consider a new name"));
-  }
-
-  private static List<Diagnostic.Place> places(
-      String prefix, List<Ingredients.Line> lines, Set<String> kept) {
-    return lines.stream()
-        .filter(line -> !kept.contains(Wording.normal(line.text())))
-        .map(
-            line ->
-                new Diagnostic.Place(
-                    line.location().file(),
-                    line.location().line(),
-                    prefix + Phrases.brief(line.text(), 300)))
-        .toList();
-  }
-
-  /** A metric is asked for by name from outside the workspace, so its removal is never harmless. */
-  List<Diagnostic> removed() {
-    return before.metrics().stream()
-        .map(Metric::node)
-        .filter(node -> head.node(node.id()) == null && !node.isInstalled() && !node.isField())
-        .map(
-            node ->
-                new Diagnostic(
-                    Code.BROKEN_REFERENCE,
-                    Code.METRIC_REMOVED,
-                    Severity.WARNING,
-                    "metric " + node.name() + " is gone",
-                    node.location().file(),
-                    node.location().line(),
-                    node.name(),
-                    null,
-                    null,
-                    "",
-                    List.of(),
-                    List.of(),
-                    "tools outside the workspace ask for it by name; keep it until they have moved",
-                    new Diagnostic.Change(
-                        List.of(node.name()),
-                        Digest.of(node.id(), "removed").substring(0, 12),
-                        Objects.requireNonNull(base.node(node.id())).owners().stream()
-                            .map(Phrases::owner)
-                            .toList(),
-                        null)))
-        .toList();
-  }
-
   /** The conditions of a metric's own filters, over columns, for pins to be held against. */
-  static List<String> conditions(RevisionView side, String id) {
+  public static List<String> conditions(RevisionView side, String id) {
     Layer layer = SemanticLinking.layer(side.revision());
     Metric metric = layer.metric(id);
     return metric == null ? List.of() : Ingredients.all(layer, metric).conditions();

@@ -2,7 +2,6 @@ package grainline.diff;
 
 import grainline.compiler.Compiled;
 import grainline.core.Code;
-import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
 import grainline.core.Phrases;
@@ -35,7 +34,7 @@ import java.util.stream.Collectors;
  * Edits to what tables are built from and no rendering shows: a project's own settings, package
  * versions, Python modules and data files.
  */
-final class OutsideInputs {
+public final class OutsideInputs {
   private static final Set<String> PACKAGE_FILES =
       Set.of("packages.yml", "dependencies.yml", "package-lock.yml");
   private static final Pattern DATA_FILE =
@@ -85,16 +84,16 @@ final class OutsideInputs {
   }
 
   /** Whether some table is known to be built from a file. Ask once all tables are compared. */
-  boolean isUsed(String file) {
+  public boolean isUsed(String file) {
     return used.stream().anyMatch(edit -> edit.file().equals(file));
   }
 
-  List<Unchecked> unchecked() {
+  public List<Unchecked> unchecked() {
     return unchecked;
   }
 
-  /** Findings on the new package versions that no table is seen to use. */
-  List<Diagnostic> findings() {
+  /** The files with new package versions that no table is seen to use. */
+  public List<String> unusedPackageFiles() {
     return edits.stream()
         .map(Reach::file)
         .filter(
@@ -103,13 +102,6 @@ final class OutsideInputs {
                     && used.stream()
                         .noneMatch(edit -> PACKAGE_FILES.contains(Paths.name(edit.file()))))
         .distinct()
-        .map(
-            file ->
-                Unread.finding(
-                    head,
-                    new Location(file, 1),
-                    "could not tell what the new package versions change: only one version of each is at hand",
-                    "read the packages' release notes, or compare the output of dbt compile"))
         .toList();
   }
 

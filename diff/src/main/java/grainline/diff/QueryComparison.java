@@ -4,6 +4,7 @@ import grainline.compiler.Compiled;
 import grainline.sql.diff.Difference;
 import grainline.sql.diff.Fingerprint.Reliance;
 import grainline.sql.diff.Inputs;
+import grainline.sql.diff.PlanDiff;
 import grainline.sql.plan.BoundQuery;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -69,6 +70,17 @@ final class QueryComparison {
     return !whole.rows() && (plain.rows() || whole.changed().size() < plain.changed().size())
         ? whole
         : plain;
+  }
+
+  /** What the model's own edit does to one of its queries. */
+  PlanDiff steps(int query) {
+    return query >= Math.min(before.size(), after.size())
+        ? PlanDiff.NONE
+        : PlanDiff.between(
+            before.get(query),
+            Tokens.ofBase(comparison, Set.of()),
+            after.get(query),
+            Tokens.ofHead(comparison, false, Set.of()));
   }
 
   private boolean mayShareLogic(Change parent) {

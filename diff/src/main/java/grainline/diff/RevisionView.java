@@ -81,11 +81,11 @@ public final class RevisionView {
     return relation == null ? nodes.get(id) : relation.definition().node();
   }
 
-  List<Diagnostic> problems(String id) {
+  public List<Diagnostic> problems(String id) {
     return problems.getOrDefault(id, List.of());
   }
 
-  List<Edge> edgesInto(String id) {
+  public List<Edge> edgesInto(String id) {
     return edgesInto.getOrDefault(id, List.of());
   }
 
@@ -99,7 +99,7 @@ public final class RevisionView {
   }
 
   /** Whether a finding may show a line of a file. A profile's may hold a password. */
-  boolean isQuotable(String file) {
+  public boolean isQuotable(String file) {
     return !files.isWithheld(file) && !file.matches("(.*/)?(\\.env|[^/]*profiles\\.ya?ml)");
   }
 
@@ -109,7 +109,7 @@ public final class RevisionView {
     return node == null ? id : node.name();
   }
 
-  @Nullable ProjectConfig project(String id) {
+  public @Nullable ProjectConfig project(String id) {
     return revision.projects().stream()
         .filter(project -> project.id().equals(id))
         .findFirst()
@@ -198,7 +198,7 @@ public final class RevisionView {
   }
 
   /** The ids of the macros that a node is rendered with, at any depth. */
-  Set<String> macros(String id) {
+  public Set<String> macros(String id) {
     Set<String> macros = new TreeSet<>();
     Deque<String> waiting = new ArrayDeque<>(List.of(id));
     while (!waiting.isEmpty()) {

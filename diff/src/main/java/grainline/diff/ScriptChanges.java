@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Compares the code that runs beside the queries: hooks, headers, run_query and functions. */
-final class ScriptChanges {
+public final class ScriptChanges {
 
   private final Comparison comparison;
   private final ScriptIndex before;
@@ -266,7 +266,7 @@ final class ScriptChanges {
   }
 
   /** The new, edited and removed statements whose effect, if any, lies outside the workspace. */
-  List<Unchecked> unchecked() {
+  public List<Unchecked> unchecked() {
     return Stream.concat(
             after.loose().stream()
                 .filter(script -> !meanings(before.loose()).contains(script.meaning())),

@@ -86,7 +86,7 @@ public final class Seeds {
   }
 
   /** Such as " (2 new, 1 gone)". A row that was edited counts as both. */
-  static String counts(RevisionView base, Compiled old, RevisionView head, Compiled now) {
+  public static String counts(RevisionView base, Compiled old, RevisionView head, Compiled now) {
     List<String> kept = types(old).keySet().stream().filter(types(now)::containsKey).toList();
     Map<String, Integer> gained = new HashMap<>();
     rows(base, old, kept).forEach(row -> gained.merge(row, -1, Integer::sum));

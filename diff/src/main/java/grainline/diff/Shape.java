@@ -28,11 +28,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * SQL, columns and settings of a model that dbt or the warehouse would refuse to make a table of.
  */
-final class Shape {
+public final class Shape {
   private Shape() {}
 
   /** Whether a table is known not to have a column. */
-  static boolean lacks(Compiled table, String column) {
+  public static boolean lacks(Compiled table, String column) {
     return table.definition().build().storage() != BuildConfig.Storage.EXTERNAL
         && (table.understanding() == Understanding.ANALYZED
             || table.definition().node().type() == NodeType.SEED)
@@ -125,7 +125,7 @@ final class Shape {
   }
 
   /** dbt writes a model's SQL into parentheses, but for some views and for Spark's tables. */
-  static List<Diagnostic> semicolons(Compiled model) {
+  public static List<Diagnostic> semicolons(Compiled model) {
     Dialect dialect = model.definition().dialect();
     BuildConfig build = model.definition().build();
     boolean bare =

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * The macros and vars that a change edits, and who could use them. It goes by the names in the
  * templates' text, so it also sees the uses that no rendering reached.
  */
-final class TemplateChanges {
+public final class TemplateChanges {
 
   /** The macros that dbt itself calls for one kind of table, and that a project may override. */
   private static final Map<Pattern, Predicate<BuildConfig>> CALLED_BY_DBT =
@@ -162,7 +162,7 @@ final class TemplateChanges {
   }
 
   /** The project's own generic tests that are gone, other than those that dbt has too. */
-  Set<String> removedTests() {
+  public Set<String> removedTests() {
     return removedTests;
   }
 
@@ -239,7 +239,7 @@ final class TemplateChanges {
   }
 
   /** The edited blocks that nothing compared makes use of. Ask once all tables are compared. */
-  List<Unchecked> unchecked() {
+  public List<Unchecked> unchecked() {
     String hooks =
         comparison.head.revision().projects().stream()
             .map(project -> comparison.head.text(project.file()))

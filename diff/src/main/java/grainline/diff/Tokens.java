@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param spread whether changes upstream count, or are taken as given
  * @param through further models to read through
  */
-record Tokens(
+public record Tokens(
     Comparison comparison,
     RevisionView side,
     RevisionView other,
@@ -33,11 +33,11 @@ record Tokens(
     boolean spread,
     Set<String> through)
     implements Inputs {
-  static Tokens ofBase(Comparison comparison, Set<String> through) {
+  public static Tokens ofBase(Comparison comparison, Set<String> through) {
     return new Tokens(comparison, comparison.base, comparison.head, null, false, through);
   }
 
-  static Tokens ofHead(Comparison comparison, boolean spread, Set<String> through) {
+  public static Tokens ofHead(Comparison comparison, boolean spread, Set<String> through) {
     return new Tokens(
         comparison, comparison.head, comparison.base, comparison::change, spread, through);
   }

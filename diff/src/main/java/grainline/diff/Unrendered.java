@@ -20,10 +20,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds edits that lie in a part which is not understood, where equal SQL proves nothing. */
-record Unrendered(RevisionView base, RevisionView head, ChangedFiles files) {
+public record Unrendered(RevisionView base, RevisionView head, ChangedFiles files) {
   private static final Pattern TAG = Pattern.compile("(?s)\\{[{%].*?[%}]}");
 
-  static boolean hasPlaceholder(Compiled relation) {
+  public static boolean hasPlaceholder(Compiled relation) {
     return relation.queries().stream()
             .anyMatch(query -> query.query().sql().contains(Placeholder.UNKNOWN))
         || !relation.rendering().problems().isEmpty();
@@ -93,7 +93,7 @@ record Unrendered(RevisionView base, RevisionView head, ChangedFiles files) {
   }
 
   /** The file's text, or only its template tags, with the text of the macros that it calls. */
-  static List<String> written(RevisionView side, Compiled relation, boolean whole) {
+  public static List<String> written(RevisionView side, Compiled relation, boolean whole) {
     String text = side.text(relation.definition().node().location().file());
     List<String> parts = new ArrayList<>();
     if (whole) {
@@ -143,7 +143,7 @@ record Unrendered(RevisionView base, RevisionView head, ChangedFiles files) {
     return lines.stream().anyMatch(line -> line == 0 || (line >= first && line <= last));
   }
 
-  static String macroText(RevisionView side, Node macro) {
+  public static String macroText(RevisionView side, Node macro) {
     String rest =
         side.text(macro.location().file())
             .lines()

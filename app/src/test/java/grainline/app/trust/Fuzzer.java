@@ -17,7 +17,7 @@ import grainline.sources.Cache;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.diff.Fingerprint;
 import grainline.sql.diff.Inputs;
-import grainline.sql.diff.Steps;
+import grainline.sql.diff.PlanDiff;
 import grainline.sql.parse.SqlParser;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Table;
@@ -232,7 +232,7 @@ public final class Fuzzer {
               name -> name.table().equals("t") ? KEYLESS : Table.unknown(name.table()));
       SqlAnalyzer.analyze(query);
       Fingerprint.of(query, Inputs.BY_NAME, Fingerprint.Reliance.KEYS);
-      Steps.of(query);
+      PlanDiff.between(query, Inputs.BY_NAME, query, Inputs.BY_NAME);
     } catch (SqlException e) {
       refused(statement instanceof Statement.Invalid invalid ? invalid.reason() : e.reason());
     }

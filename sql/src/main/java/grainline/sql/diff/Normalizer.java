@@ -12,8 +12,6 @@ import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.plan.SetFunctions;
-import grainline.sql.plan.SortKey;
-import grainline.sql.plan.Window;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From.Join.Kind;
 import grainline.sql.syntax.Query;
@@ -333,7 +331,7 @@ final class Normalizer {
       return block;
     }
     if (group.form() == Plan.Aggregate.Form.DISTINCT_ON) {
-      block.require(Terms.isFirst(term(firstRow(group), block)));
+      block.require(Terms.isFirst(term(group.firstRow(), block)));
       return block;
     }
     List<Term> keys = new ArrayList<>();
@@ -357,19 +355,6 @@ final class Normalizer {
     }
     keys.addAll(leftOut(group.keys().stream().map(Scalar.Ref::column).toList()));
     return seal(block, Term.unordered("keys", keys));
-  }
-
-  /** The {@code row_number()} that is 1 on the rows which a DISTINCT ON keeps. */
-  private static Scalar firstRow(Plan.Aggregate group) {
-    List<SortKey> order =
-        group.order().stream()
-            .filter(key -> !(key.value() instanceof Scalar.Ref ref && group.keys().contains(ref)))
-            .toList();
-    return Scalar.Aggregate.of(
-        "row_number",
-        List.of(),
-        new Window(List.<Scalar>copyOf(group.keys()), order, null),
-        group.span());
   }
 
   private Block combine(Plan.SetOperation combine) {

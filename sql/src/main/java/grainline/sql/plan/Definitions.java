@@ -2,10 +2,14 @@ package grainline.sql.plan;
 
 import grainline.core.Span;
 import grainline.sql.syntax.Query;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -55,6 +59,33 @@ public final class Definitions {
       value = definition.values().getFirst();
     }
     return value;
+  }
+
+  /** These columns, and all that they are computed from. */
+  public Set<Column> sources(Collection<Column> columns) {
+    Set<Column> seen = new LinkedHashSet<>();
+    Deque<Column> waiting = new ArrayDeque<>(columns);
+    while (!waiting.isEmpty()) {
+      Column next = waiting.pop();
+      Definition definition = seen.add(next) ? definitions.get(next) : null;
+      if (definition != null) {
+        definition.values().forEach(value -> waiting.addAll(Scalars.columns(value)));
+      }
+    }
+    return seen;
+  }
+
+  /** Whether the binder made a column up, for an aggregate, a window or a key that has no name. */
+  public boolean isUnnamed(Column column) {
+    Definition definition = definitions.get(column);
+    return definition != null
+        && definition.values().size() == 1
+        && switch (definition.values().getFirst()) {
+          case Scalar.Aggregate call ->
+              call.span().equals(Span.NONE) || call.name().equals(column.name());
+          case Scalar.Apply apply -> column.name().equals("key");
+          default -> false;
+        };
   }
 
   private void visit(Plan plan) {

@@ -121,6 +121,16 @@ public sealed interface Plan {
       DISTINCT,
       DISTINCT_ON
     }
+
+    /** The {@code row_number()} that is 1 on the rows which a DISTINCT ON keeps. */
+    public Scalar.Aggregate firstRow() {
+      List<SortKey> rest =
+          order.stream()
+              .filter(key -> !(key.value() instanceof Scalar.Ref ref && keys.contains(ref)))
+              .toList();
+      return Scalar.Aggregate.of(
+          "row_number", List.of(), new Window(List.<Scalar>copyOf(keys), rest, null), span);
+    }
   }
 
   /** A set operation. */

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import grainline.sql.Fixtures;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.plan.BoundQuery;
+import grainline.sql.plan.Definitions;
 import grainline.sql.schema.Table;
+import grainline.sql.step.StepText;
+import grainline.sql.step.Steps;
 import grainline.sql.text.Dialect;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -113,8 +116,10 @@ class FingerprintTest {
   void stepsSayWhatAQueryDoes() {
     String sql =
         "select status, sum(total) s from orders left join payments using (order_id) where amount is not null and total in (1, 2) group by 1";
-    assertThat(Steps.of(SqlAnalyzer.bind(sql, Dialect.DUCKDB, Fixtures.catalog(Fixtures.SHOP))))
-        .extracting(Steps.Step::text)
+    BoundQuery query = SqlAnalyzer.bind(sql, Dialect.DUCKDB, Fixtures.catalog(Fixtures.SHOP));
+    Definitions definitions = new Definitions(query);
+    assertThat(Steps.of(query, definitions))
+        .map(new StepText(definitions)::of)
         .containsExactly(
             "from orders",
             "from payments",

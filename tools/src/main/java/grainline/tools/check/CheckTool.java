@@ -8,10 +8,10 @@ import grainline.core.Phrases;
 import grainline.core.Severity;
 import grainline.core.UsageException;
 import grainline.diff.Comparison;
-import grainline.diff.Findings;
 import grainline.diff.RevisionView;
 import grainline.diff.Unchecked;
-import grainline.diff.UncheckedFiles;
+import grainline.diff.rules.Findings;
+import grainline.diff.rules.UncheckedFiles;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.io.snapshot.GitException;
@@ -296,8 +296,10 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
         code.files(),
         select,
         comparison.changes().stream()
-            .filter(change -> !change.refresh.isEmpty())
-            .map(change -> new Refresh(change.id, comparison.head.name(change.id), change.refresh))
+            .filter(change -> !change.refresh().isEmpty())
+            .map(
+                change ->
+                    new Refresh(change.id(), comparison.head.name(change.id()), change.refresh()))
             .toList(),
         Phrases.first(unchecked, limit),
         unchecked.size(),

@@ -43,8 +43,8 @@ public record Describing(
   static List<Describing> of(Comparison comparison, Context context) {
     List<Change> changes =
         comparison.changes().stream()
-            .filter(change -> comparison.base.node(change.id) != null)
-            .filter(change -> change.isAffected() || comparison.head.node(change.id) == null)
+            .filter(change -> comparison.base.node(change.id()) != null)
+            .filter(change -> change.isAffected() || comparison.head.node(change.id()) == null)
             .toList();
     return changes.isEmpty() || !DocumentSession.hasDocuments(context)
         ? List.of()
@@ -56,13 +56,13 @@ public record Describing(
     List<Mention> mentions = new ArrayList<>();
     Map<String, String> gone = new HashMap<>();
     for (Change change : changes) {
-      Node node = Objects.requireNonNull(comparison.base.node(change.id));
-      boolean removed = comparison.head.node(change.id) == null;
-      for (Mention mention : session.library().mentionsOf(change.id)) {
+      Node node = Objects.requireNonNull(comparison.base.node(change.id()));
+      boolean removed = comparison.head.node(change.id()) == null;
+      for (Mention mention : session.library().mentionsOf(change.id())) {
         Address address = Address.of(mention.node());
-        boolean whole = change.total.rows() || change.isEdit() || !node.type().isRelation();
+        boolean whole = change.total().rows() || change.isEdit() || !node.type().isRelation();
         if (removed
-            || change.broken
+            || change.broken()
             || (address.isColumn() ? change.alters(address.column()) : whole)) {
           mentions.add(
               named(mention.uri(), mention.location(), Connections.name(session, mention.node())));
@@ -71,7 +71,7 @@ public record Describing(
       if (removed) {
         gone.put(Words.fold(node.name()), node.name());
       }
-      for (String column : change.total.removed()) {
+      for (String column : change.total().removed()) {
         String name = node.name() + "." + column;
         gone.put(Words.fold(name), name);
         if (column.contains("_") && session.index().graph().named(column).isEmpty()) {

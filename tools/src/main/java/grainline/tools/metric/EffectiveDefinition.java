@@ -10,23 +10,27 @@ import grainline.graph.NodeType;
 import grainline.graph.Walk;
 import grainline.graph.query.Flow;
 import grainline.sql.SqlAnalyzer;
-import grainline.sql.diff.Steps;
+import grainline.sql.plan.BoundQuery;
+import grainline.sql.plan.Column;
+import grainline.sql.plan.Definitions;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Scalars;
+import grainline.sql.step.Step;
+import grainline.sql.step.StepText;
+import grainline.sql.step.Steps;
 import grainline.workspace.index.Index;
 import grainline.workspace.index.Outline;
 import grainline.workspace.index.StoredQuery;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Every predicate and expression above a metric that decides who is counted, or with what value.
  */
 final class EffectiveDefinition {
-  private static final Pattern WORD = Pattern.compile("\\w+");
 
   private final Index index;
   private final Flow flow;
@@ -96,53 +100,68 @@ final class EffectiveDefinition {
     Set<String> told = new HashSet<>();
     for (StoredQuery stored : queries) {
       boolean later = !stored.query().equals(queries.getFirst().query());
-      List<Steps.Step> own =
-          stored.analysis() == null
-              ? List.of()
-              : relevant(
-                  node,
-                  Steps.of(
-                      SqlAnalyzer.bind(
-                          stored.query().sql(), outline.dialect(), index.catalog(outline))));
-      for (Steps.Step step : own) {
-        if (!later || !told.contains(step.text())) {
-          String run =
-              !later
-                  ? ""
-                  : node.type() == NodeType.MODEL
-                      ? "on incremental runs: "
-                      : "in a later statement: ";
+      if (stored.analysis() == null) {
+        continue;
+      }
+      BoundQuery query =
+          SqlAnalyzer.bind(stored.query().sql(), outline.dialect(), index.catalog(outline));
+      Definitions definitions = new Definitions(query);
+      String run =
+          !later
+              ? ""
+              : node.type() == NodeType.MODEL ? "on incremental runs: " : "in a later statement: ";
+      for (Step step : relevant(node, query, definitions)) {
+        String text = new StepText(definitions).of(step);
+        if (told.add(text) || !later) {
           steps.add(
               new Meaning.Step(
-                  node.name(),
-                  step.kind().name().toLowerCase(Locale.ROOT),
-                  run + step.text(),
-                  stored.query().locate(step.span().start())));
+                  node.name(), kind(step), run + text, stored.query().locate(step.span().start())));
         }
       }
-      own.forEach(step -> told.add(step.text()));
     }
     return steps.stream().distinct().toList();
   }
 
+  private static String kind(Step step) {
+    return switch (step) {
+      case Step.Read read -> "read";
+      case Step.Filter filter -> "filter";
+      case Step.Join join -> "join";
+      case Step.Grouping group -> group.plan() instanceof Plan.Filter ? "filter" : "group";
+      case Step.Arm arm -> "combine";
+      case Step.Limit limit -> "limit";
+      case Step.Value value -> "value";
+    };
+  }
+
   /**
-   * Whatever decides rows counts. A value counts if the metric, or a step that counts, names it.
+   * Whatever decides rows counts. A value counts if the metric, or a step that counts, is computed
+   * from it.
    */
-  private List<Steps.Step> relevant(Node node, List<Steps.Step> steps) {
-    Set<String> named = new HashSet<>();
+  private List<Step> relevant(Node node, BoundQuery query, Definitions definitions) {
     boolean any = columns.contains(new Address(node.id(), Address.ANY_COLUMN).id());
-    List<Steps.Step> kept = new ArrayList<>();
-    for (Steps.Step step : steps.reversed()) {
-      String name = step.text().split(" = ", 2)[0];
-      boolean counts =
-          step.kind() == Steps.Kind.VALUE
-              ? any || named.contains(name) || columns.contains(new Address(node.id(), name).id())
-              : step.kind() != Steps.Kind.READ;
-      if (counts) {
-        kept.add(step);
-        WORD.matcher(step.text()).results().map(MatchResult::group).forEach(named::add);
-      }
-    }
-    return kept.reversed();
+    List<Step> steps =
+        Steps.of(query, definitions).stream()
+            .filter(
+                step ->
+                    !(step instanceof Step.Read
+                        || (step instanceof Step.Grouping group && group.scalars().isEmpty())))
+            .toList();
+    Set<Column> used =
+        definitions.sources(
+            Stream.concat(
+                    query.outputs().stream()
+                        .filter(
+                            output ->
+                                any || columns.contains(new Address(node.id(), output.name()).id()))
+                        .map(BoundQuery.Output::column),
+                    steps.stream()
+                        .filter(step -> !(step instanceof Step.Value))
+                        .flatMap(step -> step.scalars().stream())
+                        .flatMap(scalar -> Scalars.columns(scalar).stream()))
+                .toList());
+    return steps.stream()
+        .filter(step -> !(step instanceof Step.Value value) || used.contains(value.column()))
+        .toList();
   }
 }

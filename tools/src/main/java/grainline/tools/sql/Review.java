@@ -126,21 +126,13 @@ final class Review {
     for (Diagnostic problem : problems) {
       if (problem.code() == Code.MISSING_REF && !problem.help().equals(Registry.MAYBE_IN_PACKAGE)) {
         findings.add(
-            new Diagnostic(
+            Diagnostic.at(
+                new Location(file, problem.line()),
                 Code.BROKEN_REFERENCE,
                 problem.code(),
                 Severity.ERROR,
                 problem.message(),
-                file,
-                problem.location().line(),
-                null,
-                null,
-                null,
-                "",
-                List.of(),
-                List.of(),
-                problem.help(),
-                null));
+                problem.help()));
       }
       if (findings.stream().noneMatch(finding -> problem.message().contains(finding.message()))) {
         unknown.add(

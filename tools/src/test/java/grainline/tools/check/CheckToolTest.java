@@ -280,7 +280,7 @@ class CheckToolTest {
     commit(project);
     assertThat(findings(project.edit("tiers", "left join", "join")))
         .containsExactly(
-            "warning population_change: tiers may hold a different set of rows: it joins stg_customers differently");
+            "warning population_change: tiers turns its left join to stg_customers into an inner join");
   }
 
   @Test
@@ -398,7 +398,7 @@ class CheckToolTest {
             findings(
                 project.edit("stg_orders", " and total > 0", "").edit("ids", "union", "union all")))
         .contains(
-            "error population_change: regions is pinned to rows where total > 0, and that test is no longer made",
+            "error population_change: regions is pinned to rows where total > 0, and that filter was removed or loosened",
             "error grain_change: ids is pinned to one row per customer_id, and the change does not keep that");
   }
 

@@ -7,9 +7,9 @@ import grainline.compiler.Progress;
 import grainline.compiler.Workers;
 import grainline.core.Diagnostic;
 import grainline.diff.Comparison;
-import grainline.diff.Findings;
 import grainline.diff.RevisionView;
-import grainline.diff.UncheckedFiles;
+import grainline.diff.rules.Findings;
+import grainline.diff.rules.UncheckedFiles;
 import grainline.graph.Node;
 import grainline.io.json.Json;
 import grainline.io.snapshot.MemorySnapshot;
@@ -113,10 +113,11 @@ class FixtureTest {
                   finding.message()));
     }
     comparison.changes().stream()
-        .filter(change -> !change.refresh.isEmpty())
+        .filter(change -> !change.refresh().isEmpty())
         .forEach(
             change ->
-                lines.add("refresh " + comparison.head.name(change.id) + ": " + change.refresh));
+                lines.add(
+                    "refresh " + comparison.head.name(change.id()) + ": " + change.refresh()));
     UncheckedFiles.of(comparison, file -> Languages.of(file) != null)
         .forEach(each -> lines.add("unchecked " + each.file() + ": " + each.reason()));
     lines.add("affected: " + comparison.affected().stream().map(Node::name).sorted().toList());

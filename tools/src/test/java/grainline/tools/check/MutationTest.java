@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.compiler.Progress;
 import grainline.diff.Comparison;
-import grainline.diff.Findings;
 import grainline.diff.RevisionView;
+import grainline.diff.rules.Findings;
 import grainline.graph.Node;
 import grainline.workspace.Context;
 import java.nio.file.Path;

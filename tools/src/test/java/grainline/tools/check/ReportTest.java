@@ -6,7 +6,7 @@ import grainline.compiler.Progress;
 import grainline.core.Diagnostic;
 import grainline.core.Severity;
 import grainline.diff.Comparison;
-import grainline.diff.Findings;
+import grainline.diff.rules.Findings;
 import grainline.workspace.Context;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,17 +48,17 @@ class ReportTest {
       quoteCharacter = '¬',
       textBlock =
           """
-          mailing ~ 'ids' ~ 'current_plans' ~ it now reads current_plans in place of ids
-          facts ~ left join ~ join ~ it joins paid differently
-          facts ~ left join {{ ref('paid') }} p ~ join {{ ref('current_plans') }} n on n.customer_id = o.customer_id join {{ ref('paid') }} p ~ it now reads current_plans, and joins paid differently
-          stg_orders ~ > 0 ~ > 1 ~ it filters differently
+          mailing ~ 'ids' ~ 'current_plans' ~ mailing now reads current_plans in place of ids
+          facts ~ left join ~ join ~ turns its left join to paid into an inner join
+          facts ~ left join {{ ref('paid') }} p ~ join {{ ref('current_plans') }} n on n.customer_id = o.customer_id join {{ ref('paid') }} p ~ may lose rows: it now has an inner join to current_plans, and turns
+          stg_orders ~ > 0 ~ > 1 ~ tightens a filter to total > 1
           stg_orders ~ > 0 ~ > 0 qualify row_number() over (partition by day order by total) = 1 ~ now keeps only one row per day
-          ids ~ select customer_id ~ select customer_id, 1 as n ~ its UNION now compares n as well
+          ids ~ select customer_id ~ select customer_id, 1 as n ~ now also makes its UNION compare n
           cash ~ where region ~ left join {{ source('raw', 'plans') }} using (customer_id) where region ~ no key proves that the new left join to plans finds one row at most
           paid ~ count(*) as payments from {{ source('raw', 'payments') }} where ~ 1 as one from {{ source('raw', 'payments') }} where method = 'a' and ~ it no longer has payments
           paid ~ count(*) as payments from {{ source('raw', 'payments') }} where ~ count(method) as payments from {{ source('raw', 'payments') }} where method = 'a' and ~ now: payments = count(method)
           mailing ~ = c.customer_id ~ < c.customer_id ~ now: inner join ids on ids.customer_id < stg_customers.customer_id
-          mailing ~ c.tier ~ sum(tier) over (order by region desc rows 6 preceding) as tier ~ over (order by region desc rows 6 preceding)
+          mailing ~ c.tier ~ sum(tier) over (order by region desc rows 6 preceding) as tier ~ over (order by region desc rows between 6 preceding and current row)
           mailing ~ c.tier ~ lag(tier ignore nulls) over (order by region) as tier ~ lag(tier ignore nulls) over (order by region)
           """)
   void saysWhatTheEditDid(String model, String old, String now, String expected) {
@@ -76,7 +76,7 @@ class ReportTest {
     String filter = "where customer_id > 1";
     Project before = with("late", sql.formatted(filter, ""));
     assertThat(about(findings(before, with("late", sql.formatted("", filter))), "late"))
-        .contains("it filters differently", "now: " + filter);
+        .contains("moves the filter customer_id > 1", "now: " + filter);
   }
 
   @Test
@@ -249,7 +249,7 @@ class ReportTest {
                 "late"))
         .contains(
             "may hold a different set of rows",
-            "reads plans in another place",
+            "now has an inner join to plans",
             "No key keeps the join to")
         .doesNotContain("now reads");
   }
@@ -363,7 +363,7 @@ class ReportTest {
                 findings(
                     with("late", sql.formatted("lower")), with("late", sql.formatted("upper"))),
                 "late"))
-        .contains("late.area is computed differently, and its rows may differ");
+        .contains("late computes area differently, which it joins on");
   }
 
   @Test

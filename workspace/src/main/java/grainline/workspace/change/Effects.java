@@ -9,13 +9,13 @@ import grainline.core.Location;
 import grainline.core.Severity;
 import grainline.diff.Change;
 import grainline.diff.Comparison;
-import grainline.diff.Findings;
 import grainline.diff.GrainChange;
 import grainline.diff.RevisionView;
+import grainline.diff.rules.Findings;
 import grainline.graph.Node;
 import grainline.sql.diff.Fingerprint;
 import grainline.sql.diff.Inputs;
-import grainline.sql.diff.Steps;
+import grainline.sql.diff.RowChange;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
@@ -85,17 +85,17 @@ public record Effects(List<Effects.Effect> edits) {
     Map<String, List<Diagnostic>> findings = Findings.byNode(comparison);
     List<Effect> edits = new ArrayList<>();
     for (Change change : comparison.changes()) {
-      Node node = head.node(change.id);
-      List<Diagnostic> own = findings.getOrDefault(change.id, List.of());
+      Node node = head.node(change.id());
+      List<Diagnostic> own = findings.getOrDefault(change.id(), List.of());
       Optional<Diagnostic> main =
           own.stream()
               .filter(
                   finding ->
-                      change.roots.contains(change.id)
+                      change.roots().contains(change.id())
                           || finding.code() == Code.BUILD_CHANGE
                           || finding.code() == Code.MOVED_TABLE)
               .findFirst();
-      if (node != null && base.node(change.id) == null) {
+      if (node != null && base.node(change.id()) == null) {
         edits.add(created(node, own));
       } else if (main.isPresent()) {
         edits.add(effect(change, main.get(), comparison, findings));
@@ -133,36 +133,36 @@ public record Effects(List<Effects.Effect> edits) {
     List<Diagnostic> following = new ArrayList<>();
     List<String> reached = new ArrayList<>();
     List<String> spared = new ArrayList<>();
-    Set<String> below = new HashSet<>(List.of(change.id));
+    Set<String> below = new HashSet<>(List.of(change.id()));
     for (Change other : comparison.changes()) {
-      if (other.roots.contains(change.id)) {
-        reached.add(other.id);
-        findings.getOrDefault(other.id, List.of()).stream()
+      if (other.roots().contains(change.id())) {
+        reached.add(other.id());
+        findings.getOrDefault(other.id(), List.of()).stream()
             .filter(
                 finding ->
                     !finding.equals(main)
                         && (finding.severity() == Severity.ERROR || finding.kind() == Code.FAN_OUT))
             .forEach(following::add);
       }
-      if (!Collections.disjoint(comparison.parents(other.id), below)
-          && below.add(other.id)
+      if (!Collections.disjoint(comparison.parents(other.id()), below)
+          && below.add(other.id())
           && change.isEdit()
           && !other.isAffected()
-          && comparison.base.node(other.id) != null) {
-        spared.add(other.id);
+          && comparison.base.node(other.id()) != null) {
+        spared.add(other.id());
       }
     }
-    Version before = version(comparison.base, change.id, change.before);
-    Version after = version(comparison.head, change.id, change.after);
+    Version before = version(comparison.base, change.id(), change.before());
+    Version after = version(comparison.head, change.id(), change.after());
     boolean repeats = following.stream().anyMatch(finding -> finding.kind() == Code.FAN_OUT);
     return new Effect(
-        change.id,
+        change.id(),
         main.kind().label(),
         nature(change, main, repeats, before.key()),
         main.message(),
         new Location(main.file(), main.line()),
-        change.own.rows() || change.own.isEmpty(),
-        Stream.concat(change.own.changed().stream(), change.own.removed().stream()).toList(),
+        change.own().rows() || change.own().isEmpty(),
+        Stream.concat(change.own().changed().stream(), change.own().removed().stream()).toList(),
         Stream.concat(
                 main.because().stream().limit(4), following.stream().limit(3).map(Effects::place))
             .toList(),
@@ -174,35 +174,38 @@ public record Effects(List<Effects.Effect> edits) {
 
   private static Nature nature(
       Change change, Diagnostic main, boolean repeats, List<String> oldKey) {
-    if (!change.faults.isEmpty() || main.kind() == Code.BROKEN_REFERENCE) {
+    if (!change.faults().isEmpty() || main.kind() == Code.BROKEN_REFERENCE) {
       return Nature.BREAKS;
     }
-    if (change.own.isEmpty()) {
-      return change.doubt.isEmpty() && main.code() != Code.CANNOT_TELL
+    if (change.own().isEmpty()) {
+      return change.doubt().isEmpty() && main.code() != Code.CANNOT_TELL
           ? Nature.OTHER_ROWS
           : Nature.UNJUDGED;
     }
     double factor = GrainChange.factor(change);
     boolean lostKey =
         !oldKey.isEmpty()
-            && !change.analyses.isEmpty()
-            && !GrainChange.hasKey(change.analyses.getFirst().result(), oldKey);
-    if (repeats || factor > 1 || (change.own.rows() && factor == 0 && lostKey)) {
+            && !change.analyses().isEmpty()
+            && !GrainChange.hasKey(change.analyses().getFirst().result(), oldKey);
+    if (repeats || factor > 1 || (change.own().rows() && factor == 0 && lostKey)) {
       return Nature.REPEATS_ROWS;
     }
-    if (!change.own.rows()) {
+    if (!change.own().rows()) {
       return Nature.VALUES;
     }
-    List<Steps.Step> old = change.before.isEmpty() ? List.of() : Steps.of(change.before.getFirst());
-    List<Steps.Step> now = change.after.isEmpty() ? List.of() : Steps.of(change.after.getFirst());
-    List<Steps.Kind> gone =
-        Steps.missingFrom(now, old).stream().map(Steps.Step::kind).distinct().toList();
-    List<Steps.Kind> added =
-        Steps.missingFrom(old, now).stream().map(Steps.Step::kind).distinct().toList();
-    List<Steps.Kind> filter = List.of(Steps.Kind.FILTER);
-    return gone.isEmpty() && added.equals(filter)
-        ? Nature.DROPS_ROWS
-        : added.isEmpty() && gone.equals(filter) ? Nature.ADMITS_ROWS : Nature.OTHER_ROWS;
+    return switch (change.direction()) {
+      case FEWER -> Nature.DROPS_ROWS;
+      case MORE ->
+          change.diff(change.editedQuery()).rows().stream()
+                  .allMatch(
+                      each ->
+                          each instanceof RowChange.FilterRemoved
+                              || each instanceof RowChange.FilterReplaced
+                              || each instanceof RowChange.ArmChanged)
+              ? Nature.ADMITS_ROWS
+              : Nature.OTHER_ROWS;
+      case EITHER, NONE -> Nature.OTHER_ROWS;
+    };
   }
 
   private static Version version(RevisionView side, String id, List<BoundQuery> plans) {

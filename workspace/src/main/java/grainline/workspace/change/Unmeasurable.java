@@ -66,7 +66,7 @@ public final class Unmeasurable {
   }
 
   private String obstacle(Node node, Change change) {
-    if (!change.faults.isEmpty()) {
+    if (!change.faults().isEmpty()) {
       return "will not build";
     }
     Compiled old = comparison.base().relation(node.id());
@@ -97,7 +97,7 @@ public final class Unmeasurable {
     // Whatever else makes a relation differ is not in the SQL that would be run.
     boolean explained =
         !sql(old).equals(sql(now))
-            || (change.own.isEmpty()
+            || (change.own().isEmpty()
                 && parents(node.id()).stream()
                     .map(comparison::change)
                     .anyMatch(Change::isAffected));

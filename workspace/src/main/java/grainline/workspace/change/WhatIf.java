@@ -11,9 +11,9 @@ import grainline.core.Severity;
 import grainline.core.Span;
 import grainline.core.UsageException;
 import grainline.diff.Comparison;
-import grainline.diff.Findings;
 import grainline.diff.GrainChange;
 import grainline.diff.RevisionView;
+import grainline.diff.rules.Findings;
 import grainline.graph.Node;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.Body;
@@ -199,21 +199,9 @@ public final class WhatIf {
         finding.because().stream()
             .filter(place -> !own && !place.text().contains("new_0"))
             .toList();
-    return new Diagnostic(
-        finding.kind(),
-        finding.code(),
-        finding.severity(),
-        finding.message(),
-        finding.file(),
-        finding.line(),
-        finding.name(),
-        own ? null : finding.source(),
-        finding.marked(),
-        finding.label(),
-        because,
-        finding.reaches(),
-        finding.help(),
-        finding.change());
+    return finding
+        .explained(because)
+        .in(finding.name(), own ? null : finding.source(), finding.reaches());
   }
 
   private RevisionView side(Context context, Snapshot files, String start, String end) {

@@ -8,7 +8,7 @@ import grainline.core.Location;
 import grainline.core.Phrases;
 import grainline.core.SourceMap;
 import grainline.core.UsageException;
-import grainline.diff.Silencing;
+import grainline.diff.rules.Silencing;
 import grainline.sources.Rendering;
 import grainline.sql.Analysis;
 import grainline.sql.SqlAnalyzer;

@@ -353,22 +353,22 @@ public final class SignatureChanges {
                     .toList()
                     .toString())
             .substring(0, 12);
-    return new Diagnostic(
-        kind,
-        Code.SIGNATURE_CHANGE,
-        severity,
-        symbol.qualified() + what,
-        at.file(),
-        at.line(),
-        symbol.qualified(),
-        head.text(at.file()).lines().skip(at.line() - 1L).findFirst().orElse(null),
-        null,
-        "",
-        because,
-        uses.stream().map(user).distinct().toList(),
-        severity == Severity.ERROR
-            ? "restore it, or change what names it"
-            : "see that each of these still fits",
-        new Diagnostic.Change(List.of(symbol.qualified()), fingerprint, owners, null));
+    return Diagnostic.at(
+            at,
+            kind,
+            Code.SIGNATURE_CHANGE,
+            severity,
+            symbol.qualified() + what,
+            severity == Severity.ERROR
+                ? "restore it, or change what names it"
+                : "see that each of these still fits")
+        .explained(because)
+        .in(
+            symbol.qualified(),
+            head.text(at.file()).lines().skip(at.line() - 1L).findFirst().orElse(null),
+            uses.stream().map(user).distinct().toList())
+        .as(
+            severity,
+            new Diagnostic.Change(List.of(symbol.qualified()), fingerprint, owners, null));
   }
 }

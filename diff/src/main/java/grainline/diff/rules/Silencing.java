@@ -1,4 +1,4 @@
-package grainline.diff;
+package grainline.diff.rules;
 
 import grainline.core.Diagnostic;
 import java.util.List;

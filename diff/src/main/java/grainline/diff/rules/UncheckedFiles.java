@@ -1,6 +1,9 @@
-package grainline.diff;
+package grainline.diff.rules;
 
 import grainline.compiler.config.Configuration;
+import grainline.diff.Comparison;
+import grainline.diff.RevisionView;
+import grainline.diff.Unchecked;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.ProjectConfig;
 import grainline.sources.dbt.project.Paths;
@@ -71,7 +74,7 @@ public final class UncheckedFiles {
       found.add(
           new Unchecked(Configuration.FILE, "only the roots that it lists now were compared"));
     }
-    comparison.changes().forEach(change -> found.addAll(change.unchecked));
+    comparison.changes().forEach(change -> found.addAll(change.unchecked()));
     found.addAll(comparison.templates.unchecked());
     found.addAll(comparison.scripts.unchecked());
     found.addAll(comparison.inputs.unchecked());

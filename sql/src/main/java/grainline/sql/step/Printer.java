@@ -1,4 +1,4 @@
-package grainline.sql.diff;
+package grainline.sql.step;
 
 import grainline.core.Span;
 import grainline.sql.plan.Column;
@@ -84,10 +84,14 @@ public final class Printer {
     if (value instanceof Scalar.Aggregate call && call.span().equals(Span.NONE)) {
       return list(call.arguments());
     }
-    boolean madeUp =
-        (value instanceof Scalar.Aggregate call && call.name().equals(ref.column().name()))
-            || (value instanceof Apply && ref.column().name().equals("key"));
-    return madeUp && value != null ? print(value) : ref.column().name();
+    return value != null && definitions.isUnnamed(ref.column())
+        ? print(value)
+        : ref.column().name();
+  }
+
+  /** A column with its table or CTE in front. */
+  public String qualified(Scalar.Ref ref) {
+    return owner(ref) + ref.column().name();
   }
 
   private String owner(Scalar.Ref ref) {

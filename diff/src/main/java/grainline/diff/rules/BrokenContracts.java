@@ -1,14 +1,14 @@
-package grainline.diff;
+package grainline.diff.rules;
 
 import grainline.compiler.Compiled;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Severity;
+import grainline.diff.Comparison;
 import grainline.graph.Node;
 import grainline.sources.BuildConfig;
 import grainline.sources.Definition;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class BrokenContracts {
   private BrokenContracts() {}
 
-  static List<Diagnostic> of(Comparison comparison) {
-    List<Diagnostic> found = new ArrayList<>();
+  static void check(Report report) {
+    Comparison comparison = report.comparison();
     String today = comparison.head.revision().settings().now().toString();
     for (Compiled old : comparison.base.revision().relations().values()) {
       BuildConfig.Governance rules = old.definition().build().governance();
@@ -33,10 +33,9 @@ final class BrokenContracts {
           && !old.definition().node().isInstalled()
           && !(now == null && expired)) {
         breach(old.definition(), now)
-            .ifPresent(what -> found.add(finding(old.definition().node(), what, now == null)));
+            .ifPresent(what -> report.add(finding(old.definition().node(), what, now == null)));
       }
     }
-    return found;
   }
 
   private static Optional<String> breach(Definition old, @Nullable Compiled now) {
@@ -64,23 +63,18 @@ final class BrokenContracts {
 
   private static Diagnostic finding(Node model, String what, boolean removed) {
     String message = model.name() + " is a version with an enforced contract, and " + what;
-    return new Diagnostic(
-        Code.BROKEN_REFERENCE,
-        Code.BROKEN_CONTRACT,
-        Severity.ERROR,
-        message,
-        model.location().file(),
-        model.location().line(),
-        model.name(),
-        null,
-        null,
-        "",
-        List.of(),
-        List.of(),
+    String help =
         removed
             ? "give it a deprecation_date, and remove it after that day"
-            : "make the change in a new version of the model",
-        new Diagnostic.Change(
-            List.of(model.name()), Digest.of(message).substring(0, 12), List.of(), null));
+            : "make the change in a new version of the model";
+    return Diagnostic.at(
+            model.location(),
+            Code.BROKEN_REFERENCE,
+            Code.BROKEN_CONTRACT,
+            Severity.ERROR,
+            message,
+            help)
+        .in(model.name(), null, List.of())
+        .brought(List.of(model.name()), Digest.of(message), List.of());
   }
 }

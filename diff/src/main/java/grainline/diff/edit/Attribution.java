@@ -1,12 +1,15 @@
-package grainline.diff;
+package grainline.diff.edit;
 
 import grainline.compiler.Compiled;
-import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
 import grainline.core.Phrases;
-import grainline.core.Severity;
+import grainline.diff.Change;
+import grainline.diff.Comparison;
+import grainline.diff.MaterializationChange;
+import grainline.diff.Prominence;
+import grainline.diff.Unrendered;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import java.util.ArrayList;
@@ -24,10 +27,9 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Ties a finding to the edits that caused it, to what it reaches and to who should sign off. */
-final class Attribution {
+public final class Attribution {
   private static final Pattern VAR = Pattern.compile("\\bvar\\(\\s*['\"](\\w+)");
 
   private final Comparison comparison;
@@ -43,44 +45,45 @@ final class Attribution {
 
   private record Move(String file, String from, String to) {}
 
-  Attribution(Comparison comparison) {
+  public Attribution(Comparison comparison) {
     this.comparison = comparison;
     comparison.affected().forEach(node -> affected.put(node.id(), node));
     for (Change change : comparison.changes()) {
-      move(change.id)
-          .ifPresent(move -> moves.computeIfAbsent(move, key -> new ArrayList<>()).add(change.id));
+      move(change.id())
+          .ifPresent(
+              move -> moves.computeIfAbsent(move, key -> new ArrayList<>()).add(change.id()));
     }
     for (Change change : comparison.changes()) {
-      change.buildings.stream()
+      change.buildings().stream()
           .filter(building -> !building.origin().isEmpty())
           .forEach(
               building ->
-                  shared.computeIfAbsent(building, key -> new ArrayList<>()).add(change.id));
+                  shared.computeIfAbsent(building, key -> new ArrayList<>()).add(change.id()));
     }
     for (Change change : comparison.changes()) {
       if (change.isEdit()) {
-        origins.put(change.id, origin(change.id));
+        origins.put(change.id(), origin(change.id()));
       }
     }
   }
 
   /** A source and the others in its file that leave the same schema for the same new one. */
-  List<String> movedWith(String id) {
+  public List<String> movedWith(String id) {
     return move(id).map(moves::get).orElse(List.of(id));
   }
 
   /** The ids of the tables that one edit of something shared alters in the same way. */
-  List<String> sharing(MaterializationChange building) {
+  public List<String> sharing(MaterializationChange building) {
     return shared.getOrDefault(building, List.of());
   }
 
   /** The edit of something shared that is all that alters a node, if there is one. */
   private Optional<MaterializationChange> onlyShared(String id) {
     Change change = comparison.change(id);
-    return change.own.isEmpty()
-            && change.doubt.isEmpty()
-            && change.buildings.stream().noneMatch(building -> building.origin().isEmpty())
-        ? change.buildings.stream().findFirst()
+    return change.own().isEmpty()
+            && change.doubt().isEmpty()
+            && change.buildings().stream().noneMatch(building -> building.origin().isEmpty())
+        ? change.buildings().stream().findFirst()
         : Optional.empty();
   }
 
@@ -91,28 +94,27 @@ final class Attribution {
 
   /** The change to how a table is built that its fingerprint tells by the summary alone. */
   private static Optional<MaterializationChange> plain(Change change) {
-    return change.buildings.stream().filter(building -> building.identity().isEmpty()).findFirst();
+    return change.buildings().stream()
+        .filter(building -> building.identity().isEmpty())
+        .findFirst();
   }
 
   private static boolean hasOwnFingerprint(Change change) {
-    return !change.own.isEmpty() || !change.doubt.isEmpty() || plain(change).isPresent();
+    return !change.own().isEmpty() || !change.doubt().isEmpty() || plain(change).isPresent();
   }
 
   /**
    * Beside an edit of the query, any further change has a fingerprint of its own, so that accepting
    * the one does not accept the other.
    */
-  Diagnostic identified(Diagnostic finding, Change change, MaterializationChange building) {
+  public Diagnostic identified(Diagnostic finding, Change change, MaterializationChange building) {
     Diagnostic.Change about = Objects.requireNonNull(finding.change());
     return !hasOwnFingerprint(change) || plain(change).equals(Optional.of(building))
         ? finding
-        : finding.as(
-            finding.severity(),
-            new Diagnostic.Change(
-                about.edits(),
-                Digest.of(change.id, building.summary(), building.identity()).substring(0, 12),
-                about.owners(),
-                null));
+        : finding.brought(
+            about.edits(),
+            Digest.of(change.id(), building.summary(), building.identity()),
+            about.owners());
   }
 
   private Optional<Move> move(String id) {
@@ -121,7 +123,7 @@ final class Attribution {
     if (old == null
         || now == null
         || now.definition().node().type() != NodeType.SOURCE
-        || !comparison.change(id).own.rows()) {
+        || !comparison.change(id).own().rows()) {
       return Optional.empty();
     }
     List<String> from = old.definition().relation().parts();
@@ -136,9 +138,9 @@ final class Attribution {
   }
 
   /** An edit's headline, which speaks for all the sources that it moves. */
-  String message(Change change) {
-    List<String> names = movedWith(change.id).stream().map(this::name).toList();
-    return move(change.id)
+  public String message(Change change) {
+    List<String> names = movedWith(change.id()).stream().map(this::name).toList();
+    return move(change.id())
         .filter(move -> names.size() > 1)
         .map(
             move ->
@@ -157,7 +159,7 @@ final class Attribution {
     if (isWritten(id)) {
       return name(id);
     }
-    List<Node> macros = Edit.editedMacros(id, comparison);
+    List<Node> macros = Edits.editedMacros(id, comparison);
     if (!macros.isEmpty()) {
       return "macro " + String.join(", ", macros.stream().map(Node::name).toList());
     }
@@ -191,7 +193,7 @@ final class Attribution {
         .toList();
   }
 
-  boolean isWritten(String id) {
+  public boolean isWritten(String id) {
     Node node = comparison.head.node(id);
     String file = node == null ? "" : node.location().file();
     return comparison.files.contains(file);
@@ -223,39 +225,35 @@ final class Attribution {
     return List.copyOf(all);
   }
 
-  Edit editOf(Change change) {
-    return edits.computeIfAbsent(change.id, id -> Edit.of(change, comparison));
+  public Edit editOf(Change change) {
+    return edits.computeIfAbsent(change.id(), id -> Edits.of(change, comparison));
   }
 
   /** What lies downstream of a node and is affected. */
-  List<Node> reached(String id) {
+  public List<Node> reached(String id) {
     Set<String> below = new HashSet<>(fellows(id));
     List<Node> reached = new ArrayList<>();
     // An edit reaches only what it is a cause of, and not all that other edits alter on the way.
-    Set<String> own = comparison.change(id).roots;
+    Set<String> own = comparison.change(id).roots();
     Set<String> roots = own.contains(id) ? Set.copyOf(below) : own;
     for (Change change : comparison.changes()) {
       if (change.isAffected()
-          && !Collections.disjoint(change.roots, roots)
-          && !Collections.disjoint(comparison.parents(change.id), below)
-          && below.add(change.id)) {
-        Optional.ofNullable(affected.get(change.id)).ifPresent(reached::add);
+          && !Collections.disjoint(change.roots(), roots)
+          && !Collections.disjoint(comparison.parents(change.id()), below)
+          && below.add(change.id())) {
+        Optional.ofNullable(affected.get(change.id())).ifPresent(reached::add);
       }
     }
     return reached;
   }
 
   /** The edits behind a node's change, with the models between each and the node. */
-  List<Diagnostic.Place> causes(Change change) {
-    return causes(change, change.roots);
-  }
-
-  List<Diagnostic.Place> causes(Change change, Set<String> roots) {
+  public List<Diagnostic.Place> causes(Change change, Set<String> roots) {
     List<Diagnostic.Place> places = new ArrayList<>();
     for (String root : Phrases.first(List.copyOf(roots), 3)) {
       if (comparison.change(root).isEdit() && comparison.head.node(root) != null) {
         Edit edit = editOf(comparison.change(root));
-        List<String> between = between(root, change.id);
+        List<String> between = between(root, change.id());
         places.add(
             new Diagnostic.Place(
                 edit.at().file(),
@@ -274,7 +272,7 @@ final class Attribution {
     while (!step.equals(root) && seen.add(step) && !comparison.parents(step).contains(root)) {
       step =
           comparison.parents(step).stream()
-              .filter(parent -> comparison.change(parent).roots.contains(root))
+              .filter(parent -> comparison.change(parent).roots().contains(root))
               .findFirst()
               .orElse(root);
       names.addFirst(name(step));
@@ -286,23 +284,14 @@ final class Attribution {
     return comparison.head.name(id);
   }
 
-  Diagnostic diagnostic(
-      Change change,
-      Code kind,
-      Code code,
-      Severity severity,
-      String message,
-      Location at,
-      @Nullable String marked,
-      String label,
-      List<Diagnostic.Place> because,
-      String help,
-      Set<String> roots) {
-    List<Node> reached = reached(change.id);
+  /** A finding about a node, with what it reaches, its fingerprint and its owners. */
+  public Diagnostic attribute(Change change, Diagnostic finding, Set<String> roots) {
+    Location at = finding.location();
+    List<Node> reached = reached(change.id());
     Set<String> owners = new LinkedHashSet<>();
     List<String> ends = new ArrayList<>();
     List<String> models = new ArrayList<>();
-    Objects.requireNonNull(comparison.head.node(change.id))
+    Objects.requireNonNull(comparison.head.node(change.id()))
         .owners()
         .forEach(owner -> owners.add(Phrases.owner(owner)));
     for (Node node :
@@ -325,54 +314,39 @@ final class Attribution {
                           + ")"));
     }
     ends.addAll(models);
-    List<String> causes = withFellows(roots.isEmpty() ? Set.of(change.id) : roots);
+    List<String> causes = withFellows(roots.isEmpty() ? Set.of(change.id()) : roots);
     List<String> hashes = new ArrayList<>();
     for (String root : causes) {
       Change edit = comparison.change(root);
       Compiled now = comparison.head.relation(root);
       hashes.add(
           root
-              + edit.own.hash()
+              + edit.own().hash()
               + (now == null
                   ? ""
-                  : (hasOwnFingerprint(edit) ? plain(edit).stream() : edit.buildings.stream())
+                  : (hasOwnFingerprint(edit) ? plain(edit).stream() : edit.buildings().stream())
                       .map(building -> building.hash(now.definition().node()))
                       .collect(Collectors.joining()))
-              + (edit.doubt.isEmpty() || now == null
+              + (edit.doubt().isEmpty() || now == null
                   ? ""
                   : Unrendered.written(comparison.head, now, true))
-              + (edit.isEdit() ? "" : message));
+              + (edit.isEdit() ? "" : finding.message()));
     }
     String source =
         comparison.head.isQuotable(at.file())
             ? comparison.head.text(at.file()).lines().skip(at.line() - 1L).findFirst().orElse(null)
             : null;
-    Diagnostic.Change about =
-        new Diagnostic.Change(
+    boolean wholeFile =
+        at.equals(Objects.requireNonNull(comparison.head.node(change.id())).location())
+            && finding.marked() == null
+            && at.line() == 1
+            && finding.because().stream()
+                .noneMatch(place -> place.line() == 1 && place.file().equals(at.file()));
+    return finding
+        .in(name(change.id()), wholeFile ? null : source, ends)
+        .brought(
             causes.stream().map(id -> origins.getOrDefault(id, name(id))).distinct().toList(),
-            Digest.of(hashes.toArray(new String[0])).substring(0, 12),
-            List.copyOf(owners),
-            null);
-    return new Diagnostic(
-        kind,
-        code,
-        severity,
-        message,
-        at.file(),
-        at.line(),
-        name(change.id),
-        at.equals(Objects.requireNonNull(comparison.head.node(change.id)).location())
-                && marked == null
-                && at.line() == 1
-                && because.stream()
-                    .noneMatch(place -> place.line() == 1 && place.file().equals(at.file()))
-            ? null
-            : source,
-        marked,
-        label,
-        because,
-        ends,
-        help,
-        about);
+            Digest.of(hashes.toArray(new String[0])),
+            List.copyOf(owners));
   }
 }

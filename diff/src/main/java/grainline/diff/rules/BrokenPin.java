@@ -1,17 +1,30 @@
-package grainline.diff;
+package grainline.diff.rules;
 
 import grainline.compiler.Compiled;
 import grainline.compiler.config.Configuration;
 import grainline.core.Code;
+import grainline.core.Diagnostic;
+import grainline.core.Direction;
 import grainline.core.Location;
 import grainline.core.Phrases;
+import grainline.core.Severity;
 import grainline.core.UsageException;
+import grainline.diff.Change;
+import grainline.diff.Comparison;
+import grainline.diff.GrainChange;
+import grainline.diff.MetricChanges;
+import grainline.diff.RevisionView;
 import grainline.graph.Node;
 import grainline.io.yaml.Yaml;
 import grainline.sql.SqlAnalyzer;
-import grainline.sql.diff.Steps;
 import grainline.sql.plan.BoundQuery;
+import grainline.sql.plan.Column;
+import grainline.sql.plan.Definitions;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Scalar;
+import grainline.sql.plan.Scalars;
 import grainline.sql.schema.Table;
+import grainline.sql.simplify.Simplifier;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
 import java.util.ArrayDeque;
@@ -27,11 +40,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Grains and predicates that a team has pinned, in dbt {@code meta} or in {@code grainline.yml}.
+ * A change breaks a grain or a predicate that a team has pinned, in dbt {@code meta} or in {@code
+ * grainline.yml}.
  */
-final class Pins {
-  /** A pin that the change breaks. */
-  record Broken(Code kind, String message, Location at) {}
+final class BrokenPin {
 
   private record Pin(List<String> grain, List<String> predicates, Location at) {}
 
@@ -39,13 +51,13 @@ final class Pins {
   private final Yaml configured;
   private final Yaml configuredBefore;
 
-  Pins(Comparison comparison) {
+  BrokenPin(Comparison comparison) {
     this.comparison = comparison;
     configured = Configuration.read(comparison.head.files()).section("pins");
     configuredBefore = Configuration.read(comparison.base.files()).section("pins");
     Set<String> names = new HashSet<>();
     comparison.changes().stream()
-        .map(change -> comparison.head.node(change.id))
+        .map(change -> comparison.head.node(change.id()))
         .filter(Objects::nonNull)
         .forEach(node -> names.addAll(List.of(node.name(), node.id())));
     configured
@@ -100,19 +112,19 @@ final class Pins {
             new Location(Configuration.FILE, entry.line())));
   }
 
-  List<Broken> broken(Change change, Node node) {
-    List<Broken> broken = new ArrayList<>();
-    for (Pin pin : change.total.isEmpty() || change.broken ? List.<Pin>of() : of(node)) {
+  void check(Change change, Node node, Report report) {
+    for (Pin pin : change.total().isEmpty() || change.broken() ? List.<Pin>of() : of(node)) {
       List<String> grain =
           pin.grain().stream().map(column -> column.toLowerCase(Locale.ROOT)).toList();
-      if (!grain.isEmpty() && !change.before.isEmpty() && !change.analyses.isEmpty()) {
-        boolean holds = GrainChange.hasKey(change.analyses.getFirst().result(), grain);
+      if (!grain.isEmpty() && !change.before().isEmpty() && !change.analyses().isEmpty()) {
+        boolean holds = GrainChange.hasKey(change.analyses().getFirst().result(), grain);
         if (GrainChange.factor(change) != 0
             || (!holds
-                && (change.grainChanged
-                    || GrainChange.hasKey(GrainChange.before(change), grain)))) {
-          broken.add(
-              new Broken(
+                && (change.grainChanged()
+                    || GrainChange.hasKey(change.grainBefore().result(), grain)))) {
+          report.add(
+              change,
+              broken(
                   Code.GRAIN_CHANGE,
                   node.name()
                       + " is pinned to one row per "
@@ -122,35 +134,64 @@ final class Pins {
         }
       }
       for (String predicate : pin.predicates()) {
-        List<String> terms = terms(predicate, pin.at());
-        Map<String, Long> old = filters(comparison.base, change.id);
-        Map<String, Long> now = filters(comparison.head, change.id);
-        if (terms.stream()
-            .anyMatch(
-                term -> now.getOrDefault(term, 0L) < Math.max(1, old.getOrDefault(term, 0L)))) {
-          broken.add(
-              new Broken(
+        List<Scalar> old = conditions(comparison.base, change.id());
+        List<Scalar> now = conditions(comparison.head, change.id());
+        if (terms(predicate, pin.at()).stream()
+            .anyMatch(term -> enforcing(now, term) < Math.max(1, enforcing(old, term)))) {
+          report.add(
+              change,
+              broken(
                   Code.POPULATION_CHANGE,
                   node.name()
                       + " is pinned to rows where "
                       + predicate
-                      + ", and that test is no longer made",
+                      + ", and that filter was removed or loosened",
                   pin.at()));
         }
       }
     }
-    return broken;
   }
 
-  private static Stream<String> tests(BoundQuery plan) {
-    return Steps.of(plan).stream()
-        .filter(step -> step.kind() == Steps.Kind.FILTER)
-        .map(step -> step.text().substring(step.text().indexOf(' ') + 1));
+  private static Diagnostic broken(Code kind, String message, Location at) {
+    return Diagnostic.at(
+            at,
+            kind,
+            Code.PIN,
+            Severity.ERROR,
+            message,
+            "undo the edit, or lift the pin in an earlier change of its own")
+        .moving(Direction.EITHER);
   }
 
-  private static List<String> terms(String predicate, Location at) {
+  /** How many of the conditions imply a pinned term, whose columns they know by name. */
+  private static long enforcing(List<Scalar> conditions, Scalar term) {
+    Map<String, Column> pinned =
+        Scalars.columns(term).stream()
+            .collect(Collectors.toMap(Column::name, column -> column, (first, second) -> first));
+
+    return conditions.stream()
+        .filter(condition -> new Simplifier(Dialect.ANSI).implies(over(pinned, condition), term))
+        .count();
+  }
+
+  private static Scalar over(Map<String, Column> pinned, Scalar scalar) {
+    return scalar instanceof Scalar.Ref(Column column, var span, var spelling)
+        ? new Scalar.Ref(
+            pinned.getOrDefault(
+                column.name(), new Column(-1 - column.id(), column.name(), column.type())))
+        : Scalars.map(scalar, part -> over(pinned, part));
+  }
+
+  private static Stream<Scalar> conditions(BoundQuery plan) {
+    return new Definitions(plan)
+        .plans().stream()
+            .filter(Plan.Filter.class::isInstance)
+            .flatMap(filter -> Scalars.terms("and", ((Plan.Filter) filter).condition()).stream());
+  }
+
+  private static List<Scalar> terms(String predicate, Location at) {
     try {
-      return tests(
+      return conditions(
               SqlAnalyzer.bind(
                   "select 1 from t where " + predicate, Dialect.ANSI, name -> Table.unknown("t")))
           .toList();
@@ -160,7 +201,7 @@ final class Pins {
   }
 
   /** A metric's filter may be in a dialect of its own, and then matches no pin. */
-  private static List<String> ownTerms(String condition) {
+  private static List<Scalar> ownTerms(String condition) {
     try {
       return terms(condition, new Location("", 0));
     } catch (UsageException e) {
@@ -168,12 +209,12 @@ final class Pins {
     }
   }
 
-  /** How often each test is made in a node and in all that it is made from. */
-  private static Map<String, Long> filters(RevisionView side, String id) {
+  /** The conjuncts of every filter in a node and in all that it is made from. */
+  private static List<Scalar> conditions(RevisionView side, String id) {
     Set<String> all = new HashSet<>();
     Deque<String> waiting = new ArrayDeque<>(List.of(id));
-    List<String> tests = new ArrayList<>();
-    MetricChanges.conditions(side, id).forEach(condition -> tests.addAll(ownTerms(condition)));
+    List<Scalar> conditions = new ArrayList<>();
+    MetricChanges.conditions(side, id).forEach(condition -> conditions.addAll(ownTerms(condition)));
     while (!waiting.isEmpty()) {
       String next = waiting.pop();
       Compiled relation = side.relation(next);
@@ -182,11 +223,11 @@ final class Pins {
         if (relation != null) {
           side.bind(relation, side::table).stream()
               .limit(1)
-              .flatMap(Pins::tests)
-              .forEach(tests::add);
+              .flatMap(BrokenPin::conditions)
+              .forEach(conditions::add);
         }
       }
     }
-    return tests.stream().collect(Collectors.groupingBy(test -> test, Collectors.counting()));
+    return conditions;
   }
 }

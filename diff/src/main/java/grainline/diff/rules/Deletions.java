@@ -1,11 +1,13 @@
-package grainline.diff;
+package grainline.diff.rules;
 
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
-import grainline.core.Location;
 import grainline.core.Phrases;
 import grainline.core.Severity;
+import grainline.diff.BiChanges;
+import grainline.diff.Comparison;
+import grainline.diff.RevisionView;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import java.util.ArrayList;
@@ -33,12 +35,8 @@ final class Deletions {
     return dropped;
   }
 
-  static List<Diagnostic> of(Comparison comparison) {
-    return Stream.concat(BrokenContracts.of(comparison).stream(), unread(comparison).stream())
-        .toList();
-  }
-
-  private static List<Diagnostic> unread(Comparison comparison) {
+  static void check(Report report) {
+    Comparison comparison = report.comparison();
     RevisionView base = comparison.base;
     List<Node> gone =
         base.revision().relations().values().stream()
@@ -49,7 +47,7 @@ final class Deletions {
             .filter(node -> !node.attribute("materialized").equals("ephemeral"))
             .toList();
     if (gone.isEmpty()) {
-      return List.of();
+      return;
     }
     Map<String, List<String>> readers = new HashMap<>();
     Stream.concat(
@@ -67,26 +65,17 @@ final class Deletions {
             .filter(node -> isDropped(node.id(), readers, comparison.head, known))
             .toList();
     if (ends.isEmpty()) {
-      return List.of();
+      return;
     }
     List<String> names = ends.stream().map(Node::name).toList();
-    Location at = ends.getFirst().location();
-    return List.of(
-        new Diagnostic(
-            Code.BROKEN_REFERENCE,
-            Code.DELETED_MODEL,
-            Severity.NOTE,
-            Phrases.some(names, 5) + " will no longer be built",
-            at.file(),
-            at.line(),
-            null,
-            null,
-            null,
-            "",
-            List.of(),
-            List.of(),
-            "dbt leaves the old table in place, so whatever reads it by name will keep reading stale rows",
-            new Diagnostic.Change(
-                names, Digest.of(names.toString()).substring(0, 12), List.of(), null)));
+    report.add(
+        Diagnostic.at(
+                ends.getFirst().location(),
+                Code.BROKEN_REFERENCE,
+                Code.DELETED_MODEL,
+                Severity.NOTE,
+                Phrases.some(names, 5) + " will no longer be built",
+                "dbt leaves the old table in place, so whatever reads it by name will keep reading stale rows")
+            .brought(names, Digest.of(names.toString()), List.of()));
   }
 }

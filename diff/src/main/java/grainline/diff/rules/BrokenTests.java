@@ -1,4 +1,4 @@
-package grainline.diff;
+package grainline.diff.rules;
 
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
@@ -8,6 +8,11 @@ import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Severity;
 import grainline.core.Strength;
+import grainline.diff.Change;
+import grainline.diff.Comparison;
+import grainline.diff.RevisionView;
+import grainline.diff.Shape;
+import grainline.diff.Unrendered;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
@@ -46,7 +51,8 @@ final class BrokenTests {
     head = comparison.head;
   }
 
-  static List<Broken> of(Comparison comparison) {
+  static void check(Report report) {
+    Comparison comparison = report.comparison();
     BrokenTests tests = new BrokenTests(comparison);
     comparison.head.revision().edges().stream()
         .filter(edge -> edge.kind() == EdgeKind.TESTS)
@@ -58,7 +64,21 @@ final class BrokenTests {
         .projects()
         .forEach(project -> project.unitTests().forEach(test -> tests.inputs(project, test)));
     tests.undefined(comparison.templates.removedTests());
-    return List.copyOf(tests.found);
+    for (Broken test : tests.found) {
+      if (comparison.head.node(test.subject()) == null) {
+        report.addLoose(Severity.WARNING, test.at(), test.message(), test.help());
+      } else {
+        report.add(
+            comparison.change(test.subject()),
+            Diagnostic.at(
+                test.at(),
+                Code.BROKEN_REFERENCE,
+                test.code(),
+                test.severity(),
+                test.message(),
+                test.help()));
+      }
+    }
   }
 
   private void column(Edge edge) {
@@ -70,11 +90,11 @@ final class BrokenTests {
         || table == null
         || test == null
         || test.isInstalled()
-        || change.broken
+        || change.broken()
         || test.attribute("type").contains("not_contain")) {
       return;
     }
-    boolean gone = change.total.removed().contains(from.column());
+    boolean gone = change.total().removed().contains(from.column());
     // A name that was picked out of an expression may be no column at all.
     boolean missing =
         !gone
@@ -97,7 +117,7 @@ final class BrokenTests {
               edge.evidence().location(),
               "move or remove it along with the column"));
     }
-    if (change.absent.contains(from.column()) && !test.attribute("type").equals("unit test")) {
+    if (change.absent().contains(from.column()) && !test.attribute("type").equals("unit test")) {
       found.add(
           new Broken(
               Severity.WARNING,
@@ -126,8 +146,8 @@ final class BrokenTests {
   }
 
   private static boolean isLeftToStar(Change change, String column) {
-    return change.own.changed().contains(column)
-        && change.after.stream()
+    return change.own().changed().contains(column)
+        && change.after().stream()
             .limit(1)
             .anyMatch(
                 query ->
@@ -184,11 +204,11 @@ final class BrokenTests {
           .forEach(problems::add);
     }
     List<Change> read = test.metadata().tables().stream().map(comparison::change).toList();
-    if (read.stream().noneMatch(table -> table.broken)) {
+    if (read.stream().noneMatch(table -> table.broken())) {
       String subject =
           read.stream()
-              .min(Comparator.comparing(table -> table.total.removed().isEmpty()))
-              .map(table -> table.id)
+              .min(Comparator.comparing(table -> table.total().removed().isEmpty()))
+              .map(table -> table.id())
               .orElse("");
       problems.forEach(
           problem ->

@@ -1,0 +1,137 @@
+package grainline.diff.rules;
+
+import grainline.compiler.Compiled;
+import grainline.compiler.Diagnostics;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
+import grainline.core.Direction;
+import grainline.core.Severity;
+import grainline.diff.Change;
+import grainline.diff.GrainChange;
+import grainline.graph.Node;
+import grainline.sources.Rendering;
+import grainline.sql.Analysis;
+import grainline.sql.grain.Deriver;
+import grainline.sql.grain.Observation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A rule of {@code sql} finds something in a model that it did not find in the base. */
+final class NewInSql {
+  private NewInSql() {}
+
+  static void check(Change change, Node node, Report report) {
+    Compiled now = report.head().relation(change.id());
+    Compiled old = report.base().relation(change.id());
+    if (now == null
+        || change.broken()
+        || change.analyses().isEmpty()
+        || (old != null && !change.isAffected())) {
+      return;
+    }
+    Analysis analysis = report.analysis(change, now);
+    Rendering.Query query = now.queries().getFirst().query();
+    List<String> lines = report.head().text(query.file()).lines().toList();
+    for (Diagnostic finding : fresh(old, analysis)) {
+      Diagnostic placed = Diagnostics.of(finding, query, lines, node.name());
+      if (Silencing.silences(lines, placed)) {
+        continue;
+      }
+      String subject =
+          node.name()
+              + analysis.lineage().outputs().stream()
+                  .filter(output -> output.span().contains(finding.span()))
+                  .map(output -> "." + output.name())
+                  .findFirst()
+                  .orElse("");
+      double factor =
+          change.roots().stream()
+              .mapToDouble(root -> GrainChange.factor(report.comparison().change(root)))
+              .max()
+              .orElse(0);
+      Optional<Observation.Repeated> sum =
+          factor > 1 && finding.code() == Code.REPEATED_MEASURE
+              ? repeatedSum(change, finding)
+              : Optional.empty();
+      String message =
+          sum.isPresent()
+              ? String.format(Locale.ROOT, "%s will be about %.1f× too large", subject, factor)
+              : subject + ": " + finding.message();
+      Diagnostic told =
+          Diagnostic.at(
+                  placed.location(),
+                  finding.kind() == Code.FAN_OUT ? Code.FAN_OUT : Code.POPULATION_CHANGE,
+                  finding.code(),
+                  finding.severity(),
+                  message,
+                  finding.help())
+              .marking(
+                  placed.marked(),
+                  sum.map(
+                          each ->
+                              "adds "
+                                  + each.value()
+                                  + " once for each "
+                                  + each.causes().getFirst().each())
+                      .orElse(finding.label()))
+              .explained(placed.because())
+              .moving(finding.kind() == Code.FAN_OUT ? Direction.MORE : finding.direction());
+      if (old == null) {
+        report.addOwn(change, told);
+      } else {
+        report.add(change, told);
+      }
+    }
+  }
+
+  /**
+   * Each old finding excuses one new one: the same one if it is still there, or else another of its
+   * kind, which may be it reworded.
+   */
+  private static List<Diagnostic> fresh(@Nullable Compiled old, Analysis analysis) {
+    List<Diagnostic> known =
+        loud(
+            Stream.ofNullable(old)
+                .flatMap(model -> model.queries().stream().limit(1))
+                .flatMap(query -> query.analysis().stream()));
+    List<Diagnostic> fresh = loud(Stream.of(analysis));
+    for (BiPredicate<Diagnostic, Diagnostic> same :
+        List.<BiPredicate<Diagnostic, Diagnostic>>of(
+            Diagnostic::saysSameAs, (was, is) -> was.kind() == is.kind())) {
+      fresh.removeIf(
+          finding ->
+              known.stream()
+                  .filter(was -> same.test(was, finding))
+                  .findFirst()
+                  .map(known::remove)
+                  .orElse(false));
+    }
+    return fresh;
+  }
+
+  private static List<Diagnostic> loud(Stream<Analysis> analyses) {
+    return analyses
+        .flatMap(analysis -> analysis.findings().stream())
+        .filter(
+            finding ->
+                finding.severity() != Severity.NOTE
+                    && finding.kind() != Code.BROKEN_REFERENCE
+                    && finding.kind() != Code.PARTIAL_PERIOD)
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  private static Optional<Observation.Repeated> repeatedSum(Change change, Diagnostic finding) {
+    return Deriver.derive(change.after().getFirst()).observations().stream()
+        .filter(Observation.Repeated.class::isInstance)
+        .map(Observation.Repeated.class::cast)
+        .filter(
+            repeated -> repeated.span().equals(finding.span()) && repeated.function().equals("sum"))
+        .findFirst();
+  }
+}
