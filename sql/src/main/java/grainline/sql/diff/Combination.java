@@ -1,48 +1,106 @@
 package grainline.sql.diff;
 
 import grainline.sql.plan.Plan;
-import grainline.sql.syntax.Query.Combine.Kind;
+import grainline.sql.plan.Scalar;
+import grainline.sql.plan.Scalar.Constant;
+import grainline.sql.simplify.Assumptions;
+import grainline.sql.simplify.Rule;
+import grainline.sql.syntax.Query;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The arms of a set operation, in no order. A UNION is taken as if it kept its duplicates. */
-final class Combination {
-  private final Plan.SetOperation combine;
-  private final List<String> labels = new ArrayList<>();
-  private final List<IntFunction<String>> values = new ArrayList<>();
-  private final Map<String, Integer> uses = new HashMap<>();
+final class Combination extends Source {
+  /** One input, with its value for each column. */
+  record Arm(Block block, List<Scalar> row) {}
 
-  Combination(Plan.SetOperation combine) {
-    this.combine = combine;
+  private final Symbols symbols;
+  private final Plan.SetOperation operation;
+  private final List<Arm> arms;
+
+  Combination(
+      Symbols symbols, Plan.SetOperation operation, List<Arm> arms, List<Scalar> parameters) {
+    super(parameters);
+    this.symbols = symbols;
+    this.operation = operation;
+    this.arms = arms;
   }
 
-  void add(Block arm, List<Term> row) {
-    Hasher hasher = new Hasher(arm);
-    String rows = hasher.rows();
-    if (combine.kind() != Kind.UNION) {
-      rows += hasher.value(Term.of("row", row));
-      rows += labels.isEmpty() && combine.kind() == Kind.EXCEPT ? "kept" : "";
+  private boolean isUnion() {
+    return operation.kind() == Query.Combine.Kind.UNION;
+  }
+
+  @Override
+  @Nullable Source filter(Scalar condition) {
+    boolean plain = Symbols.isPlainTest(condition);
+    if (!isUnion()
+        || symbols.simplifier.isVolatile(condition)
+        || !symbols.columns(condition).stream()
+            .allMatch(column -> isUnconverted(symbols.leaf(column).inner(), plain))) {
+      return null;
     }
-    labels.add(rows + uses.merge(rows, 1, Integer::sum));
-    values.add(position -> hasher.value(row.get(position)));
+    symbols.simplifier.fired(Rule.FILTER_THROUGH_UNION);
+    List<Arm> narrowed = new ArrayList<>();
+    for (Arm arm : arms) {
+      Scalar own =
+          symbols
+              .substitution(column -> arm.row().get(Symbols.position(symbols.leaf(column).inner())))
+              .apply(condition);
+      narrowed.add(new Arm(arm.block().where(own), arm.row()));
+    }
+    return new Combination(symbols, operation, narrowed, parameters());
   }
 
-  String rows() {
-    return Hasher.digest(
-        combine.kind().name(),
-        combine.kind() == Kind.UNION ? "" : String.valueOf(combine.all()),
-        Hasher.digest(labels.stream().sorted().toList()));
+  /**
+   * Whether a test of a column has the same outcome on each arm's own value, before that is given
+   * the column's type.
+   */
+  private boolean isUnconverted(Scalar position, boolean plainTest) {
+    if (!(position instanceof Constant constant) || constant.number() == null) {
+      return false;
+    }
+    List<Scalar> values =
+        arms.stream().map(arm -> arm.row().get(Symbols.position(position))).toList();
+    Assumptions assumptions = symbols.simplifier.assumptions();
+    Scalar first = values.getFirst();
+    return (plainTest && assumptions.mayShareType(values))
+        || values.stream().allMatch(value -> symbols.areInterchangeable(first, value));
   }
 
-  String column(int position) {
-    return Hasher.digest(
-        IntStream.range(0, labels.size())
-            .mapToObj(arm -> labels.get(arm) + values.get(arm).apply(position))
-            .sorted()
-            .toList());
+  @Override
+  Hashes hash(Map<Scalar, String> outer) {
+    List<Hasher> hashers = new ArrayList<>();
+    List<String> labels = new ArrayList<>();
+    Map<String, Integer> uses = new HashMap<>();
+    for (Arm arm : arms) {
+      Hasher hasher = new Hasher(symbols, arm.block(), outer);
+      String rows = hasher.rows();
+      if (!isUnion()) {
+        rows += hasher.value(symbols.call("row", arm.row()));
+        rows += labels.isEmpty() && operation.kind() == Query.Combine.Kind.EXCEPT ? "kept" : "";
+      }
+      hashers.add(hasher);
+      labels.add(rows + uses.merge(rows, 1, Integer::sum));
+    }
+    return new Hashes(
+        Hasher.digest(
+            operation.kind().name(),
+            isUnion() ? "" : String.valueOf(operation.all()),
+            Hasher.digest(labels.stream().sorted().toList())),
+        position ->
+            Hasher.digest(
+                IntStream.range(0, arms.size())
+                    .mapToObj(
+                        arm ->
+                            labels.get(arm)
+                                + hashers
+                                    .get(arm)
+                                    .value(arms.get(arm).row().get(Symbols.position(position))))
+                    .sorted()
+                    .toList()));
   }
 }

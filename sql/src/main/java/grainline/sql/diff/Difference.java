@@ -49,12 +49,8 @@ public record Difference(
     BiFunction<Reliance, Typing, Difference> compare =
         (level, typing) ->
             of(
-                before,
-                    Fingerprint.of(
-                        before, new Normalizer(before, beforeInputs, level, typing, derived)),
-                after,
-                    Fingerprint.of(
-                        after, new Normalizer(after, afterInputs, level, typing, derived)));
+                before, new Normalizer(before, beforeInputs, level, typing, derived).fingerprint(),
+                after, new Normalizer(after, afterInputs, level, typing, derived).fingerprint());
     Difference supposed = least(levels, level -> compare.apply(level, Typing.SUPPOSED));
     if (supposed.rows) {
       return supposed;

@@ -1,8 +1,9 @@
 package grainline.sql.diff;
 
 import grainline.sql.plan.BoundQuery;
-import java.util.LinkedHashMap;
+import grainline.sql.simplify.Rule;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * The hashes of a query's result. A column's hash means something only beside an equal hash of the
@@ -36,9 +37,10 @@ public record Fingerprint(String rows, Map<String, String> columns) {
 
   /** The hashes if each left join found one row at most, which nothing may prove. */
   public static Fingerprint supposingLookUps(BoundQuery query, Inputs inputs) {
-    Normalizer normalizer = new Normalizer(query, inputs, Reliance.KEYS, Typing.SUPPOSED);
+    Normalizer normalizer =
+        new Normalizer(query, inputs, Reliance.KEYS, Typing.SUPPOSED, rule -> {});
     normalizer.supposesLookUps = true;
-    return of(query, normalizer);
+    return normalizer.fingerprint();
   }
 
   public static Fingerprint of(BoundQuery query, Inputs inputs, Reliance reliance) {
@@ -46,13 +48,12 @@ public record Fingerprint(String rows, Map<String, String> columns) {
   }
 
   public static Fingerprint of(BoundQuery query, Inputs inputs, Reliance reliance, Typing typing) {
-    return of(query, new Normalizer(query, inputs, reliance, typing));
+    return of(query, inputs, reliance, typing, rule -> {});
   }
 
-  static Fingerprint of(BoundQuery query, Normalizer normalizer) {
-    Hasher hasher = new Hasher(normalizer.normalize(query.plan()));
-    Map<String, String> columns = new LinkedHashMap<>();
-    normalizer.outputs().forEach((name, term) -> columns.put(name, hasher.value(term)));
-    return new Fingerprint(hasher.rows(), columns);
+  /** The same, and tells the listener of each rule that fires. */
+  public static Fingerprint of(
+      BoundQuery query, Inputs inputs, Reliance reliance, Typing typing, Consumer<Rule> listener) {
+    return new Normalizer(query, inputs, reliance, typing, listener).fingerprint();
   }
 }

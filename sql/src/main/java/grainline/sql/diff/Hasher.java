@@ -1,13 +1,16 @@
 package grainline.sql.diff;
 
+import grainline.sql.plan.Scalar;
+import grainline.sql.plan.Scalar.Apply;
+import grainline.sql.plan.Scalar.Constant;
+import grainline.sql.simplify.Assumptions;
+import grainline.sql.simplify.Rule;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -19,16 +22,16 @@ import java.util.TreeSet;
 /** Hashes the rows of a finished block, and values over them. */
 final class Hasher {
   /** Operators for which a repeated operand changes nothing. */
-  private static final Set<String> IDEMPOTENT = Set.of("and", "or", "keys");
+  private static final Set<String> IDEMPOTENT = Set.of("and", "or", Symbols.SET);
 
-  /** Operators that no NULL passes. */
-  private static final Set<String> COMPARISONS =
-      Set.of("=", "<>", "<", "<=", "= coerced", "<> coerced", "< partial", "<= partial");
-
-  private final Block block;
-  private final IdentityHashMap<Factor, String> labels = new IdentityHashMap<>();
-  private final IdentityHashMap<Term, String> exact = new IdentityHashMap<>();
-  private final IdentityHashMap<Term, String> merged = new IdentityHashMap<>();
+  final BlockRewriter rewritten;
+  private final Symbols symbols;
+  private final Map<Factor.Id, Factor> factors = new HashMap<>();
+  private final Map<Factor.Id, String> labels = new HashMap<>();
+  private final Map<Factor.Id, Source.Hashes> sources = new HashMap<>();
+  private final Map<String, Integer> uses = new HashMap<>();
+  private final IdentityHashMap<Scalar, String> exact;
+  private final IdentityHashMap<Scalar, String> merged = new IdentityHashMap<>();
 
   /** Columns that the conditions equate, each mapped towards the least of its class. */
   private final Map<String, String> equal = new HashMap<>();
@@ -36,59 +39,60 @@ final class Hasher {
   /** The same for those that may also stand for one another. */
   private final Map<String, String> identical = new HashMap<>();
 
-  private final List<Term> others = new ArrayList<>();
+  private final Set<String> conditions = new TreeSet<>();
 
-  Hasher(Block block) {
-    this.block = block;
-    Map<String, Integer> uses = new HashMap<>();
-    for (Factor factor : block.factors) {
-      labels.put(factor, "self");
-      List<String> parts = new ArrayList<>(List.of(factor.hash));
-      IdentityHashMap<Term, String> scratch = new IdentityHashMap<>();
-      factor.inputs.forEach(input -> parts.add(hash(input, scratch, false)));
-      String label = digest(parts);
-      // Two look-ups that are alike find the same row.
-      labels.put(factor, factor.lookUp ? label + 1 : label + uses.merge(label, 1, Integer::sum));
-    }
-    Set<String> compared = new HashSet<>();
-    for (Term condition : block.conditions) {
-      if (COMPARISONS.contains(condition.operator)) {
-        // A row of several values can be unequal to another although a part of it is NULL.
-        condition.operands.stream()
-            .filter(operand -> !operand.is("row"))
-            .forEach(operand -> compared.add(hash(operand, exact, false)));
-      }
-    }
-    for (Term condition : block.conditions) {
-      if (condition.is("not")
-          && condition.operands.getFirst().is("is null")
-          && compared.contains(
-              hash(condition.operands.getFirst().operands.getFirst(), exact, false))) {
-        continue;
-      }
-      if (condition.is("=")
-          && condition.operands.stream().allMatch(operand -> operand.factor != null)) {
-        if (!condition.doubted) {
-          unite(identical, condition);
+  /** {@code outer} has the hashes of the columns of enclosing blocks. */
+  Hasher(Symbols symbols, Block block, Map<Scalar, String> outer) {
+    this.symbols = symbols;
+    rewritten = new BlockRewriter(symbols, block);
+    exact = new IdentityHashMap<>(outer);
+    rewritten.block.factors.forEach(factor -> factors.put(factor.id(), factor));
+    rewritten.block.factors.forEach(this::label);
+    List<Scalar> others = new ArrayList<>();
+    for (Scalar condition : rewritten.block.conditions) {
+      if (condition instanceof Apply test
+          && test.is("=")
+          && test.arguments().stream().allMatch(Scalar.Ref.class::isInstance)
+          && Assumptions.compareAlike(test.argument(0).type(), test.argument(1).type())
+          && !hash(test.argument(0), false).equals(hash(test.argument(1), false))) {
+        if (symbols.areInterchangeable(test.argument(0), test.argument(1))) {
+          unite(identical, test);
         }
-        if (unite(equal, condition)) {
-          continue;
-        }
+        unite(equal, test);
+      } else {
+        others.add(condition);
       }
-      others.add(condition);
     }
+    equal.keySet().forEach(column -> conditions.add(column + "=" + root(equal, column)));
+    others.forEach(condition -> conditions.add(hash(condition, true)));
   }
 
-  /** Puts both sides of an equality in one class, and says whether they were in two. */
-  private boolean unite(Map<String, String> classes, Term equality) {
-    String first = root(classes, hash(equality.operands.get(0), exact, false));
-    String second = root(classes, hash(equality.operands.get(1), exact, false));
-    if (first.equals(second)) {
-      return false;
+  private String label(Factor factor) {
+    String label = labels.get(factor.id());
+    if (label == null) {
+      Source.Hashes source =
+          factor
+              .source()
+              .hashes(factor.arguments().stream().map(argument -> hash(argument, false)).toList());
+      sources.put(factor.id(), source);
+      // Two look-ups that are alike find the same row.
+      label =
+          source.rows()
+              + (factor.role() == Factor.Role.LOOK_UP
+                  ? 1
+                  : uses.merge(source.rows(), 1, Integer::sum));
+      labels.put(factor.id(), label);
     }
-    boolean less = first.compareTo(second) < 0;
-    classes.put(less ? second : first, less ? first : second);
-    return true;
+    return label;
+  }
+
+  private void unite(Map<String, String> classes, Apply equality) {
+    String first = root(classes, hash(equality.argument(0), false));
+    String second = root(classes, hash(equality.argument(1), false));
+    if (!first.equals(second)) {
+      boolean less = first.compareTo(second) < 0;
+      classes.put(less ? second : first, less ? first : second);
+    }
   }
 
   static String digest(List<String> parts) {
@@ -115,45 +119,102 @@ final class Hasher {
     return root;
   }
 
+  /** The hash of its rows. */
   String rows() {
-    Set<String> parts = new TreeSet<>();
-    for (Factor factor : block.factors) {
-      if (!factor.lookUp) {
-        parts.add("from " + labels.get(factor));
+    return rows(true);
+  }
+
+  /**
+   * The hash of its rows where their repetition does not count. A left join then shows only in the
+   * values that read it.
+   */
+  String distinctRows() {
+    return rows(false);
+  }
+
+  private String rows(boolean repeats) {
+    Set<String> parts = new TreeSet<>(conditions);
+    for (Factor factor : rewritten.block.factors) {
+      if (factor.role() == Factor.Role.OPTIONAL && !repeats) {
+        symbols.simplifier.fired(Rule.IGNORE_REPEATS);
+      } else if (factor.role() != Factor.Role.LOOK_UP) {
+        parts.add("from " + label(factor));
       }
     }
-    equal.keySet().forEach(column -> parts.add(column + "=" + root(equal, column)));
-    others.forEach(condition -> parts.add(value(condition)));
     return digest(List.copyOf(parts));
   }
 
-  String value(Term term) {
-    return hash(term, merged, true);
+  String value(Scalar value) {
+    return hash(rewritten.value(value), true);
   }
 
-  private String hash(Term term, IdentityHashMap<Term, String> known, boolean merging) {
-    String hash = known.get(term);
-    if (hash != null) {
-      return hash;
+  private String hash(Scalar value, boolean merging) {
+    IdentityHashMap<Scalar, String> known = merging ? merged : exact;
+    String hash = known.get(value);
+    if (hash == null) {
+      hash =
+          switch (value) {
+            case Scalar.Ref ref ->
+                merging ? root(identical, hash(ref, false)) : column(symbols.leaf(ref));
+            case Constant constant -> constant.kind().name() + ":" + constant.value();
+            case Apply call -> call(call, merging);
+            case Scalar.Aggregate call -> aggregate(call, merging);
+            case Scalar.Subquery subquery ->
+                throw new IllegalStateException("A subquery is a nested block by now");
+          };
+      known.put(value, hash);
     }
-    if (term.factor != null) {
-      hash = digest(Objects.requireNonNull(labels.get(term.factor)), term.token.get());
-      hash = merging ? root(identical, hash) : hash;
-    } else if (merging && term.is("window")) {
-      // It also reads rows on which later conditions do not hold.
-      hash = hash(term, exact, false);
-    } else {
-      Collection<String> operands =
-          IDEMPOTENT.contains(term.operator) ? new TreeSet<>() : new ArrayList<>();
-      term.operands.forEach(operand -> operands.add(hash(operand, known, merging)));
-      List<String> parts = new ArrayList<>(operands);
-      if (term.unordered) {
-        Collections.sort(parts);
-      }
-      parts.add(term.operator);
-      hash = digest(parts);
-    }
-    known.put(term, hash);
     return hash;
+  }
+
+  private List<String> hash(List<Scalar> values, boolean merging) {
+    List<String> hashes = new ArrayList<>(values.size() + 3);
+    for (Scalar value : values) {
+      hashes.add(hash(value, merging));
+    }
+    return hashes;
+  }
+
+  private String column(Symbols.Leaf leaf) {
+    String label = label(Objects.requireNonNull(factors.get(leaf.factor())));
+    return digest(
+        label,
+        Symbols.same(leaf.inner(), Symbols.ROW)
+            ? "<row>"
+            : Objects.requireNonNull(sources.get(leaf.factor())).column().apply(leaf.inner()));
+  }
+
+  private String call(Apply call, boolean merging) {
+    List<String> parts = hash(call.arguments(), merging);
+    Symbols.Nested nested = symbols.nested(call);
+    if (nested != null) {
+      List<String> arguments = parts.subList(0, nested.source().parameters().size());
+      Source.Hashes source = nested.source().hashes(List.copyOf(arguments));
+      arguments.clear();
+      Collections.addAll(parts, call.name(), source.rows(), source.column().apply(nested.inner()));
+      return digest(parts);
+    }
+    if (IDEMPOTENT.contains(call.name())) {
+      parts = new ArrayList<>(new TreeSet<>(parts));
+      if (parts.size() == 1 && !call.is(Symbols.SET)) {
+        return parts.getFirst();
+      }
+    } else if (symbols.simplifier.isUnordered(call)) {
+      Collections.sort(parts);
+    }
+    Collections.addAll(parts, call.name(), call.detail(), call.spelling());
+    return digest(parts);
+  }
+
+  private String aggregate(Scalar.Aggregate call, boolean merging) {
+    List<Scalar> partition = call.partition();
+    return digest(
+        call.name(),
+        String.valueOf(call.distinct()),
+        Sorting.options(call, symbols.simplifier.assumptions().dialect()),
+        digest(hash(call.arguments(), merging)),
+        hash(call.filter(), merging),
+        digest(hash(call.ordering(), merging)),
+        partition == null ? "" : hash(symbols.set(partition), merging));
   }
 }

@@ -1,6 +1,6 @@
 package grainline.sql.diff;
 
-import grainline.core.Span;
+import grainline.core.Strength;
 import grainline.sql.diff.Fingerprint.Reliance;
 import grainline.sql.diff.Fingerprint.Typing;
 import grainline.sql.grain.Deriver;
@@ -10,23 +10,28 @@ import grainline.sql.plan.Column;
 import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
+import grainline.sql.plan.Scalar.Apply;
+import grainline.sql.plan.Scalar.Constant;
 import grainline.sql.plan.Scalars;
 import grainline.sql.plan.SetFunctions;
-import grainline.sql.syntax.Expr;
+import grainline.sql.schema.Constraint;
+import grainline.sql.simplify.Assumptions;
+import grainline.sql.simplify.Rule;
+import grainline.sql.simplify.Simplifier;
 import grainline.sql.syntax.From.Join.Kind;
 import grainline.sql.syntax.Query;
-import grainline.sql.syntax.SubqueryForm;
 import grainline.sql.text.Dialect;
+import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
-import java.util.function.Supplier;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * Turns a plan into a block. What does not commute with joins and filters is sealed into a factor.
@@ -39,21 +44,21 @@ final class Normalizer {
   private final Inputs inputs;
   private final Reliance reliance;
   private final Shortcuts shortcuts;
-  private final Assumptions assumptions;
-  private final Stars stars;
-  private final Map<Column, Term> terms = new HashMap<>();
+  private final Symbols symbols;
+  private final Simplifier simplifier;
+  private final ValueNormalizer values;
+  private final IdentityHashMap<BoundQuery, Shortcuts> derived;
   private final IdentityHashMap<Plan, Block> ctes = new IdentityHashMap<>();
-
-  /** Each call of a function such as {@code random()} is a value of its own. */
-  private IdentityHashMap<Scalar, Integer> draws = new IdentityHashMap<>();
 
   /**
    * Takes each left join to find one row at most, which explains a difference and proves nothing.
    */
   boolean supposesLookUps;
 
-  Normalizer(BoundQuery query, Inputs inputs, Reliance reliance, Typing typing) {
-    this(query, inputs, reliance, typing, new IdentityHashMap<>());
+  /** The listener is told of each rule that fires. */
+  Normalizer(
+      BoundQuery query, Inputs inputs, Reliance reliance, Typing typing, Consumer<Rule> listener) {
+    this(query, inputs, reliance, symbols(query, typing, listener), new IdentityHashMap<>());
   }
 
   /** {@code derived} keeps what keys make needless in each query, for the next to normalize it. */
@@ -63,49 +68,83 @@ final class Normalizer {
       Reliance reliance,
       Typing typing,
       IdentityHashMap<BoundQuery, Shortcuts> derived) {
+    this(query, inputs, reliance, symbols(query, typing, rule -> {}), derived);
+  }
+
+  private Normalizer(
+      BoundQuery query,
+      Inputs inputs,
+      Reliance reliance,
+      Symbols symbols,
+      IdentityHashMap<BoundQuery, Shortcuts> derived) {
     this.query = query;
     this.inputs = inputs;
     this.reliance = reliance;
-    stars = new Stars(new Definitions(query));
-    assumptions = new Assumptions(typing, query.dialect(), stars.definitions());
+    this.symbols = symbols;
+    this.derived = derived;
+    simplifier = symbols.simplifier;
     shortcuts =
         reliance == Reliance.NONE
             ? Shortcuts.NONE
             : derived.computeIfAbsent(query, Deriver::shortcuts);
+    values =
+        new ValueNormalizer(symbols, shortcuts, new Stars(new Definitions(query)), this::normalize);
+  }
+
+  private static Symbols symbols(BoundQuery query, Typing typing, Consumer<Rule> listener) {
+    Assumptions.Trust trust =
+        switch (typing) {
+          case SUPPOSED -> Assumptions.Trust.SUPPOSED;
+          case KNOWN -> Assumptions.Trust.KNOWN;
+          case NONE -> Assumptions.Trust.NONE;
+        };
+    return new Symbols(new Simplifier(new Assumptions(query.dialect(), trust), listener));
+  }
+
+  Fingerprint fingerprint() {
+    Hasher hasher = new Hasher(symbols, normalize(query.plan()), Map.of());
+    Map<String, String> columns = new LinkedHashMap<>();
+    outputs().forEach((name, value) -> columns.put(name, Hasher.digest(hasher.value(value))));
+    return new Fingerprint(hasher.rows(), columns);
   }
 
   /** The result's columns by name, once the plan is normalized. */
-  Map<String, Term> outputs() {
-    Map<String, Term> outputs = new LinkedHashMap<>();
+  private Map<String, Scalar> outputs() {
+    Map<String, Scalar> outputs = new LinkedHashMap<>();
     for (BoundQuery.Output output : query.outputs()) {
       // Readers cannot find a column under a spelling that the engine takes for another name.
       boolean apart =
           query.dialect().has(Dialect.Behaviour.QUOTED_NAMES_KEEP_CASE)
               && !output.spelling().equals(output.name());
       outputs.putIfAbsent(
-          output.name(), spelled(term(output.column()), apart ? output.spelling() : ""));
+          output.name(),
+          values.spelled(values.of(output.column()), apart ? output.spelling() : ""));
     }
     if (!query.rests().isEmpty()) {
       outputs.put(
           "*",
-          Term.unordered("rest", query.rests().stream().map(rest -> term(rest.column())).toList()));
+          symbols.call(
+              "rest " + query.rests().size(),
+              symbols.set(
+                  values.of(query.rests().stream().map(BoundQuery.Rest::column).toList()))));
     }
     return outputs;
   }
 
-  Block normalize(Plan plan) {
+  private Block normalize(Plan plan) {
     return switch (plan) {
       case Plan.Scan scan -> scan(scan);
-      case Plan.Values values -> values(values);
+      case Plan.Values rows -> rows(rows);
       case Plan.Reference reference -> reference(reference);
       case Plan.Join join -> join(join);
       case Plan.Aggregate group -> group(group);
-      case Plan.SetOperation combine -> combine(combine);
-      case Plan.Feedback feedback -> leaf("feedback", feedback.columns(), String::valueOf);
-      case Plan.Project compute -> {
-        Block block = normalize(compute.input());
-        for (Plan.Assignment assignment : compute.assignments()) {
-          define(block, assignment.column(), term(assignment.value(), block));
+      case Plan.SetOperation operation -> combine(operation);
+      case Plan.Feedback feedback ->
+          numbered(Source.named("feedback", String::valueOf), feedback.columns(), Set.of());
+      case Plan.Project project -> {
+        Block block = normalize(project.input());
+        for (Plan.Assignment assignment : project.assignments()) {
+          assign(block, assignment);
           multiply(block, assignment.value());
         }
         yield block;
@@ -115,59 +154,66 @@ final class Normalizer {
       case Plan.Recursive recursive ->
           seal(
               normalize(recursive.body()),
-              Term.of("recursive", recursive.results().stream().map(this::term).toList()));
-      case Plan.Unnest expand -> {
+              symbols.call("recursive", values.of(recursive.results())));
+      case Plan.Unnest unnest -> {
         Block block = new Block();
-        expand
-            .columns()
-            .forEach(
-                assignment -> define(block, assignment.column(), term(assignment.value(), block)));
-        List<Term> all =
-            terms(
-                expand.function().equals("unpivot") ? Scalars.of(expand) : expand.arguments(),
+        unnest.columns().forEach(assignment -> assign(block, assignment));
+        List<Scalar> operands =
+            values.of(
+                unnest.function().equals("unpivot") ? Scalars.of(unnest) : unnest.arguments(),
                 block);
-        yield seal(block, Term.of("expand " + expand.function(), all));
+        yield seal(block, symbols.call("unnest " + unnest.function(), operands));
       }
       case Plan.Opaque opaque -> {
         Block block = new Block();
         opaque.sources().forEach(source -> block.absorb(normalize(source)));
-        opaque
-            .columns()
-            .forEach(
-                assignment -> define(block, assignment.column(), term(assignment.value(), block)));
+        opaque.columns().forEach(assignment -> assign(block, assignment));
         yield seal(
             block,
-            Term.of(
+            symbols.call(
                 "opaque " + opaque.text().replaceAll("\\s+", " "),
-                terms(Scalars.of(opaque), block)));
+                values.of(Scalars.of(opaque), block)));
       }
     };
+  }
+
+  private void assign(Block block, Plan.Assignment assignment) {
+    values.define(block, assignment.column(), values.of(assignment.value(), block));
+  }
+
+  /** A call that may return a set has a part in which rows there are. */
+  private void multiply(Block block, Scalar item) {
+    if (!simplifier.assumptions().supposes()) {
+      for (Scalar call : SetFunctions.possibleIn(item, query.dialect())) {
+        block.conditions.add(simplifier.simplify(Apply.of(Apply.EACH, values.of(call, block))));
+      }
+    }
   }
 
   private Block filter(Plan.Filter filter) {
     Block block = normalize(filter.input());
     if (filter.clause() == Plan.Filter.Clause.SAMPLE) {
       // A sample or a point in time belongs to its own table, and not to what is joined to it.
-      return seal(block, term(filter.condition(), block));
+      return seal(block, values.of(filter.condition(), block));
     }
-    for (Scalar term : Scalars.terms("and", Terms.withoutTruisms(filter.condition()))) {
-      if (!shortcuts.isAlwaysTrue(term)) {
-        block.require(term(asExists(term), block));
-      }
-    }
+    block.conditions.addAll(
+        Scalars.terms("and", filter.condition()).stream()
+            .filter(term -> !shortcuts.isAlwaysTrue(term))
+            .map(term -> values.condition(term, block))
+            .toList());
     return block;
   }
 
   private Block limit(Plan.Limit limit) {
     Block block = normalize(limit.input());
     limit.order().forEach(key -> multiply(block, key.value()));
-    List<Term> parts = terms(Scalars.of(limit), block);
+    List<Scalar> parts = values.of(Scalars.of(limit), block);
     if (limit.order().isEmpty()) {
       parts.addAll(block.order);
     } else {
       block.order.clear();
     }
-    Term how = Term.of("limit " + Sorting.directions(limit.order(), query.dialect()), parts);
+    Scalar how = symbols.call("limit " + Sorting.directions(limit.order(), query.dialect()), parts);
     if (limit.cuts()) {
       return seal(block, how);
     }
@@ -177,18 +223,23 @@ final class Normalizer {
     return block;
   }
 
-  private void define(Block block, Column column, Term term) {
-    terms.put(column, term);
-    block.columns.add(column);
-  }
-
-  private Block leaf(String hash, List<Column> columns, IntFunction<String> token) {
+  /** A block of one source whose columns are known by their positions. */
+  private Block numbered(Source source, List<Column> columns, Set<String> neverNull) {
     Block block = new Block();
-    Factor factor = new Factor(hash, false);
+    Factor factor = new Factor(source, Factor.Role.REQUIRED);
     block.factors.add(factor);
     for (int i = 0; i < columns.size(); i++) {
-      int position = i;
-      define(block, columns.get(i), Term.column(factor, () -> token.apply(position)));
+      Column column = columns.get(i);
+      Scalar position = simplifier.simplify(Constant.of(BigDecimal.valueOf(i)));
+      values.define(
+          block,
+          column,
+          symbols.column(
+              factor.id(),
+              position,
+              column.type(),
+              new HashSet<>(List.of(column.name())),
+              neverNull.contains(column.name())));
     }
     return block;
   }
@@ -197,131 +248,166 @@ final class Normalizer {
     BoundQuery inlined =
         inputs.inlined(scan.table(), scan.columns().stream().map(Column::name).toList());
     if (inlined == null) {
-      return leaf(
-          "table " + inputs.rows(scan.table()) + scan.options(),
+      Set<String> neverNull = new HashSet<>();
+      for (Constraint constraint :
+          reliance == Reliance.NONE ? List.<Constraint>of() : scan.table().constraints()) {
+        if (constraint instanceof Constraint.NotNull filled
+            && filled.strength().atLeast(Strength.DECLARED)) {
+          neverNull.add(filled.column());
+        }
+      }
+      return numbered(
+          Source.named(
+              Hasher.digest("table", inputs.rows(scan.table()), scan.options()),
+              i -> inputs.column(scan.table(), scan.columns().get(i).name())),
           scan.columns(),
-          i -> inputs.column(scan.table(), scan.columns().get(i).name()));
+          neverNull);
     }
-    Normalizer inner = new Normalizer(inlined, inputs, reliance, assumptions.typing());
+    Normalizer inner = new Normalizer(inlined, inputs, reliance, symbols, derived);
     inner.supposesLookUps = supposesLookUps;
-    inner.draws = draws;
-    Block block = inner.normalize(inlined.plan());
-    Map<String, Term> outputs = inner.outputs();
-    block.columns.clear();
     // The order of a table's rows is no part of it.
+    Block block = inner.normalize(inlined.plan()).snapshot();
     block.order.clear();
+    Map<String, Scalar> outputs = inner.outputs();
     for (Column column : scan.columns()) {
-      Term known = outputs.get(column.name());
-      define(
+      Scalar known = outputs.get(column.name());
+      values.define(
           block,
           column,
           known != null
               ? known
-              : Term.of("field " + column.name(), outputs.getOrDefault("*", Term.of("missing"))));
+              : symbols.call(
+                  "field " + column.name(), outputs.getOrDefault("*", symbols.call("missing"))));
     }
     return block;
   }
 
-  private Block values(Plan.Values values) {
+  private Block rows(Plan.Values rows) {
     Block block = new Block();
-    for (int i = 0; i < values.columns().size(); i++) {
+    for (int i = 0; i < rows.columns().size(); i++) {
       int position = i;
-      List<Term> column =
-          terms(values.rows().stream().map(row -> row.get(position)).toList(), block);
-      define(
+      List<Scalar> column =
+          values.of(rows.rows().stream().map(row -> row.get(position)).toList(), block);
+      values.define(
           block,
-          values.columns().get(i),
-          column.size() == 1 ? column.getFirst() : Term.of("values", column));
+          rows.columns().get(i),
+          column.size() == 1 ? column.getFirst() : symbols.call("values", column));
     }
-    return values.rows().size() == 1
+    return rows.rows().size() == 1
         ? block
-        : seal(block, Term.of("values " + values.rows().size()));
+        : seal(block, symbols.call("values " + rows.rows().size()));
   }
 
   private Block reference(Plan.Reference reference) {
     Block shared = ctes.get(reference.target());
+    Symbols.Copy use;
     if (shared == null) {
       shared = normalize(reference.target());
-      shared = shared.factors.size() > MAX_FACTORS ? seal(shared, Term.of("cte")) : shared;
+      shared = shared.factors.size() > MAX_FACTORS ? seal(shared, symbols.call("cte")) : shared;
       ctes.put(reference.target(), shared);
+      use = new Symbols.Copy(shared.snapshot(), value -> value);
+    } else {
+      use = symbols.copy(shared, List.of(), List.of());
     }
-    List<Term> values = new ArrayList<>(reference.sources().stream().map(this::term).toList());
-    Block block = shared.copy(values);
-    for (int i = 0; i < values.size(); i++) {
-      define(block, reference.columns().get(i), values.get(i));
+    for (int i = 0; i < reference.sources().size(); i++) {
+      values.define(
+          use.block(),
+          reference.columns().get(i),
+          use.values().apply(values.of(reference.sources().get(i))));
     }
+    return use.block();
+  }
+
+  private Block seal(Block block, Scalar how) {
+    return seal(block, Sealed.Form.OTHER, how, Factor.Role.REQUIRED);
+  }
+
+  /**
+   * The block as one factor, whose rows also depend on {@code how}. Nothing is assumed of its
+   * NULLs.
+   */
+  private Block seal(Block block, Sealed.Form form, Scalar how, Factor.Role role) {
+    return read(
+        block,
+        new Factor(new Sealed(symbols, block, form, how, values.of(block.columns)), role),
+        true);
+  }
+
+  /** A block of one factor, from which the columns of the block within it are now read. */
+  private Block read(Block within, Factor factor, boolean padded) {
+    Block block = new Block();
+    block.factors.add(factor);
+    for (Column column : new LinkedHashSet<>(within.columns)) {
+      values.define(block, column, symbols.column(factor, values.of(column), padded));
+    }
+    within.order.forEach(key -> block.order.add(symbols.column(factor, key, padded)));
     return block;
   }
 
-  private Block seal(Block block, Term how) {
-    return seal(block, how, false);
-  }
-
-  /** The block as one factor, whose rows also depend on {@code how}. */
-  private Block seal(Block block, Term how, boolean lookUp) {
-    Hasher hasher = new Hasher(block);
-    Factor factor = new Factor(Hasher.digest(hasher.rows(), hasher.value(how)), lookUp);
-    Block sealed = new Block();
-    sealed.factors.add(factor);
-    for (Column column : new LinkedHashSet<>(block.columns)) {
-      Term inner = term(column);
-      define(sealed, column, Term.column(factor, () -> hasher.value(inner)));
+  /**
+   * An inner join that finds exactly one row for each of one side's is an outer join from that
+   * side.
+   */
+  private Kind kind(Plan.Join join) {
+    if (join.kind() == Kind.INNER
+        && reliance == Reliance.KEYS_AND_REFERENCES
+        && join.lateral().isEmpty()
+        && !join.condition().equals(Scalar.TRUE)) {
+      for (boolean left : new boolean[] {true, false}) {
+        if (shortcuts.neverRepeats(join, left) && shortcuts.neverDrops(join, left)) {
+          simplifier.fired(Rule.FOREIGN_KEY_JOIN);
+          return left ? Kind.LEFT : Kind.RIGHT;
+        }
+      }
     }
-    block.order.forEach(key -> sealed.order.add(Term.column(factor, () -> hasher.value(key))));
-    return sealed;
-  }
-
-  /** Normalizes a plan with the outer columns that it reads as numbered parameters. */
-  private <T> T correlated(List<Column> outer, Supplier<T> work) {
-    List<Term> saved = outer.stream().map(this::term).toList();
-    for (int i = 0; i < outer.size(); i++) {
-      terms.put(outer.get(i), Term.of("$" + i));
-    }
-    T result = work.get();
-    for (int i = 0; i < outer.size(); i++) {
-      terms.put(outer.get(i), saved.get(i));
-    }
-    return result;
+    return join.kind();
   }
 
   private Block join(Plan.Join join) {
     Block left = normalize(join.left());
-    Block right = correlated(join.lateral(), () -> normalize(join.right()));
-    Kind kind = shortcuts.isUndone(join) ? Kind.INNER : join.kind();
-    boolean trusts =
-        join.kind() == Kind.INNER
-            && reliance == Reliance.KEYS_AND_REFERENCES
-            && join.lateral().isEmpty()
-            && !join.condition().equals(Scalar.TRUE);
-    if (trusts && shortcuts.neverRepeats(join, true) && shortcuts.neverDrops(join, true)) {
-      kind = Kind.LEFT;
-    } else if (trusts && shortcuts.neverRepeats(join, false) && shortcuts.neverDrops(join, false)) {
-      kind = Kind.RIGHT;
+    Block right = values.correlated(join.right(), join.lateral(), left);
+    Kind kind = kind(join);
+    boolean whole = kind == Kind.FULL || kind == Kind.POSITIONAL;
+    Block both = new Block();
+    both.absorb(whole ? seal(left, symbols.call("side")) : left);
+    both.absorb(whole ? seal(right, symbols.call("side")) : right);
+    Scalar on = values.condition(join.condition(), both);
+    if (whole) {
+      return seal(both, symbols.call(kind.name(), simplifier.simplifyCondition(on)));
     }
-    Scalar condition = Terms.withoutTruisms(join.condition());
     if (kind == Kind.INNER && join.lateral().isEmpty()) {
-      left.absorb(right);
-      left.require(term(condition, left));
+      both.conditions.add(on);
+      return both;
+    }
+    if (kind == Kind.SEMI || kind == Kind.ANTI) {
+      Scalar exists = values.exists(right.where(on), shortcuts.matchesOnce(join));
+      left.conditions.add(
+          kind == Kind.SEMI ? exists : simplifier.simplify(Apply.of("not", exists)));
       return left;
     }
-    if (kind == Kind.FULL || kind == Kind.POSITIONAL) {
-      Block both = seal(left, Term.of("side"));
-      both.absorb(seal(right, Term.of("side")));
-      return seal(both, Term.of(kind.name(), term(condition, both)));
-    }
     boolean mirrored = kind == Kind.RIGHT;
-    boolean lookUp =
-        (kind == Kind.LEFT || mirrored || kind == Kind.ASOF_LEFT)
-            && ((supposesLookUps && join.lateral().isEmpty())
-                || shortcuts.neverRepeats(join, !mirrored));
+    boolean outer = kind == Kind.LEFT || mirrored;
+    Factor.Role role = outer ? Factor.Role.OPTIONAL : Factor.Role.REQUIRED;
+    if ((outer || kind == Kind.ASOF_LEFT)
+        && ((supposesLookUps && join.lateral().isEmpty())
+            || shortcuts.neverRepeats(join, !mirrored))) {
+      simplifier.fired(Rule.LOOK_UP);
+      role = Factor.Role.LOOK_UP;
+    }
     Block kept = mirrored ? right : left;
-    Block joined =
-        seal(mirrored ? left : right, Term.of(mirrored ? Kind.LEFT.name() : kind.name()), lookUp);
-    kept.absorb(joined);
-    List<Term> own = joined.factors.getFirst().inputs;
-    own.add(term(condition, kept));
-    own.add(term(join.match(), kept));
-    join.lateral().forEach(column -> own.add(term(column)));
+    Block joined = mirrored ? left : right;
+    Scalar match = values.of(join.match(), both);
+    // Some engines take an as-of join's inequality from its ON clause, and not from a filter.
+    boolean asOf = kind == Kind.ASOF_INNER || kind == Kind.ASOF_LEFT;
+    joined.conditions.add(asOf ? Scalar.TRUE : on);
+    Scalar how =
+        symbols.call(outer ? Kind.LEFT.name() : kind.name(), match, asOf ? on : Scalar.TRUE);
+    kept.absorb(
+        seal(
+            joined,
+            outer && join.lateral().isEmpty() ? Sealed.Form.LEFT_JOIN : Sealed.Form.OTHER,
+            how,
+            role));
     return kept;
   }
 
@@ -331,174 +417,96 @@ final class Normalizer {
       return block;
     }
     if (group.form() == Plan.Aggregate.Form.DISTINCT_ON) {
-      block.require(Terms.isFirst(term(group.firstRow(), block)));
+      block.conditions.add(
+          simplifier.simplify(
+              Apply.of("=", values.of(group.firstRow(), block), Constant.of(BigDecimal.ONE))));
       return block;
     }
-    List<Term> keys = new ArrayList<>();
-    for (int i = 0; i < group.keys().size(); i++) {
-      if (!shortcuts.isDetermined(group, i)) {
-        keys.add(term(group.keys().get(i), block));
-      }
+    List<Scalar> allKeys = values.of(group.keys(), block);
+    boolean subtotals = !group.sets().isEmpty();
+    List<Scalar> read = new ArrayList<>(values.of(block.columns));
+    Factor.Id id = new Factor.Id();
+    List<Scalar> totals = new ArrayList<>();
+    for (Plan.Assignment assignment : group.aggregates()) {
+      totals.add(
+          values.aggregate(
+              (Scalar.Aggregate) assignment.value(),
+              block,
+              !subtotals && !allKeys.isEmpty(),
+              inner -> {
+                read.add(inner);
+                return symbols.column(
+                    id, inner, inner.type(), new HashSet<>(), simplifier.isNeverNull(inner));
+              }));
     }
-    group
-        .aggregates()
-        .forEach(assignment -> define(block, assignment.column(), term(assignment.value(), block)));
     block.order.clear();
-    if (!group.sets().isEmpty()) {
-      return seal(
-          block,
-          Term.unordered(
-              "sets",
-              group.sets().stream()
-                  .map(set -> Term.unordered("keys", set.stream().map(keys::get).toList()))
-                  .toList()));
+    Source source =
+        subtotals
+            ? new Sealed(symbols, block, Sealed.Form.OTHER, sets(group, allKeys), read)
+            : new Grouped(
+                symbols, block, keys(group, allKeys), allKeys, symbols.outerColumns(block, read));
+    Block result =
+        read(
+            block,
+            new Factor(id, source, Factor.Role.REQUIRED, source.parameters()),
+            subtotals || allKeys.isEmpty());
+    for (int i = 0; i < totals.size(); i++) {
+      values.define(result, group.aggregates().get(i).column(), totals.get(i));
     }
-    keys.addAll(leftOut(group.keys().stream().map(Scalar.Ref::column).toList()));
-    return seal(block, Term.unordered("keys", keys));
+    return result;
   }
 
-  private Block combine(Plan.SetOperation combine) {
-    boolean union = combine.kind() == Query.Combine.Kind.UNION;
-    Combination arms = new Combination(combine);
-    for (Plan.Arm arm : combine.arms()) {
+  /** The keys that tell groups apart. */
+  private List<Scalar> keys(Plan.Aggregate group, List<Scalar> all) {
+    List<Scalar> keys =
+        new ArrayList<>(values.leftOut(group.keys().stream().map(Scalar.Ref::column).toList()));
+    IntStream.range(0, all.size())
+        .filter(i -> !shortcuts.isDetermined(group, i))
+        .forEach(i -> keys.add(all.get(i)));
+    return keys;
+  }
+
+  /**
+   * Two keys that are written apart are rolled up apart, even if they are one value, so their
+   * positions then count.
+   */
+  private Scalar sets(Plan.Aggregate group, List<Scalar> keys) {
+    boolean repeated =
+        IntStream.range(0, keys.size())
+            .anyMatch(i -> Symbols.contains(keys.subList(0, i), keys.get(i)));
+    List<Scalar> sets =
+        group.sets().stream()
+            .map(set -> symbols.set(set.stream().map(keys::get).toList()))
+            .toList();
+    boolean listed =
+        repeated || group.sets().stream().map(HashSet::new).distinct().count() < sets.size();
+    return listed
+        ? symbols.call("sets " + group.sets(), keys)
+        : symbols.call("sets", symbols.set(sets));
+  }
+
+  private Block combine(Plan.SetOperation operation) {
+    List<Combination.Arm> arms = new ArrayList<>();
+    List<Scalar> outer = new ArrayList<>();
+    for (Plan.Arm arm : operation.arms()) {
       Block rows = normalize(arm.plan());
-      arms.add(rows, terms(arm.values(), rows));
+      arms.add(new Combination.Arm(rows, values.of(arm.values(), rows)));
+      symbols.outerColumns(rows, arms.getLast().row()).stream()
+          .filter(column -> !Symbols.contains(outer, column))
+          .forEach(outer::add);
     }
-    Block block = leaf(arms.rows(), combine.columns(), arms::column);
-    List<Term> keys =
-        new ArrayList<>(union && combine.all() ? List.of() : leftOut(combine.columns()));
-    if (union && !combine.all()) {
-      combine.columns().forEach(column -> keys.add(term(column)));
+    Block block =
+        numbered(new Combination(symbols, operation, arms, outer), operation.columns(), Set.of());
+    boolean union = operation.kind() == Query.Combine.Kind.UNION;
+    List<Scalar> keys =
+        new ArrayList<>(union && operation.all() ? List.of() : values.leftOut(operation.columns()));
+    if (!union || operation.all()) {
+      return keys.isEmpty() ? block : seal(block, symbols.set(keys));
     }
-    return keys.isEmpty() ? block : seal(block, Term.unordered("keys", keys));
-  }
-
-  /** Where whole rows are compared or packed, what a star leaves out is part of the meaning. */
-  private List<Term> leftOut(Collection<Column> columns) {
-    return stars.leftOut(columns).stream().map(name -> Term.of("without " + name)).toList();
-  }
-
-  private Term spelled(Term column, String spelling) {
-    return spelling.isEmpty() || assumptions.supposes()
-        ? column
-        : Term.of("spelled " + spelling, column);
-  }
-
-  /** A call that may return a set has a part in which rows there are. */
-  private void multiply(Block block, Scalar item) {
-    if (!assumptions.supposes()) {
-      for (Scalar call : SetFunctions.possibleIn(item, query.dialect())) {
-        block.require(Term.of("each row of", term(call, block)));
-      }
-    }
-  }
-
-  private Term term(Column column) {
-    Term term = terms.get(column);
-    return term != null ? term : Term.of("unbound " + column.name());
-  }
-
-  private List<Term> terms(List<? extends Scalar> scalars, Block block) {
-    List<Term> all = new ArrayList<>(scalars.size());
-    scalars.forEach(scalar -> all.add(term(scalar, block)));
-    return all;
-  }
-
-  private Term term(Scalar scalar, Block block) {
-    return switch (scalar) {
-      case Scalar.Ref ref -> spelled(term(ref.column()), ref.spelling());
-      case Scalar.Constant constant -> Terms.constant(constant);
-      case Scalar.Apply apply -> {
-        List<Term> operands = terms(apply.arguments(), block);
-        if (apply.is("struct")) {
-          operands.addAll(leftOut(Scalars.columns(apply)));
-        }
-        Term value = Terms.apply(apply, operands, assumptions);
-        yield Terms.isDrawn(apply)
-            ? Term.of(
-                "draw " + draws.computeIfAbsent(apply, key -> draws.size()), value, block.rows())
-            : value;
-      }
-      case Scalar.Aggregate call -> aggregate(call, block);
-      case Scalar.Subquery subquery -> subquery(subquery, block);
-    };
-  }
-
-  private Term subquery(Scalar.Subquery subquery, Block block) {
-    List<Term> operands = terms(subquery.subject(), block);
-    subquery.outer().forEach(column -> operands.add(term(column)));
-    String hash =
-        correlated(
-            subquery.outer(),
-            () -> {
-              Block rows = normalize(asSet(subquery));
-              List<Term> row = new ArrayList<>();
-              subquery.columns().forEach(column -> row.add(term(column)));
-              if (subquery.form() == SubqueryForm.ARRAY) {
-                row.addAll(rows.order);
-              }
-              Hasher hasher = new Hasher(rows);
-              return hasher.rows() + hasher.value(Term.of("row", row));
-            });
-    return Term.of(subquery.keywords() + " " + hash, operands);
-  }
-
-  /** IN and EXISTS do not see duplicates. */
-  private static Plan asSet(Scalar.Subquery subquery) {
-    return (subquery.form() == SubqueryForm.IN || subquery.form() == SubqueryForm.EXISTS)
-            && subquery.plan() instanceof Plan.Aggregate group
-            && group.form() == Plan.Aggregate.Form.DISTINCT
-        ? group.input()
-        : subquery.plan();
-  }
-
-  /** IN as EXISTS. They differ only in NULL against FALSE, which a filter does not tell apart. */
-  private static Scalar asExists(Scalar condition) {
-    if (!(condition instanceof Scalar.Subquery in
-        && in.form() == SubqueryForm.IN
-        && in.columns().size() == 1
-        && !Stars.isStar(in.columns().getFirst())
-        && !Scalars.any(in.subject().getFirst(), Terms::isDrawn))) {
-      return condition;
-    }
-    Scalar subject = in.subject().getFirst();
-    LinkedHashSet<Column> outer = new LinkedHashSet<>(in.outer());
-    outer.addAll(Scalars.columns(subject));
-    Scalar equal = Scalar.Apply.of("=", subject, new Scalar.Ref(in.columns().getFirst()));
-    Plan matches = new Plan.Filter(asSet(in), equal, Plan.Filter.Clause.WHERE, Span.NONE);
-    return new Scalar.Subquery(
-        SubqueryForm.EXISTS, "", List.of(), matches, List.of(), List.copyOf(outer));
-  }
-
-  private Term aggregate(Scalar.Aggregate call, Block block) {
-    // count(t.*) skips rows with a NULL in Snowflake, and rows without a match in Postgres.
-    boolean ofRow =
-        call.arguments().stream()
-            .anyMatch(value -> value instanceof Scalar.Apply row && row.is("struct"));
-    boolean countsRows =
-        (!ofRow && shortcuts.countsRows(call))
-            || (call.name().equals("count")
-                && !call.distinct()
-                && call.arguments().size() == 1
-                && call.arguments().getFirst() instanceof Scalar.Constant constant
-                && constant.kind() == Expr.Literal.Kind.NUMBER);
-    List<Term> order = terms(call.ordering(), block);
-    List<Term> arguments = countsRows ? List.of() : terms(call.arguments(), block);
-    if (Sorting.followsInput(call)) {
-      order.addAll(block.order);
-    }
-    Term value =
-        Term.of(
-            Terms.name(call.name())
-                + (call.distinct() && !countsRows ? " distinct " : " ")
-                + Sorting.options(call, query.dialect()),
-            Term.of(
-                "of", assumptions.takesNumbers(call.name()) ? Terms.numbers(arguments) : arguments),
-            term(call.filter(), block),
-            Term.of("order", order));
-    List<Scalar> partition = call.partition();
-    return partition == null
-        ? value
-        : Term.of("window", value, Term.unordered("keys", terms(partition, block)), block.rows());
+    keys.addAll(values.of(operation.columns()));
+    return read(
+        block,
+        new Factor(new Grouped(symbols, block, keys, keys, outer), Factor.Role.REQUIRED),
+        false);
   }
 }

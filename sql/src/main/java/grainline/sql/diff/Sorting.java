@@ -1,6 +1,7 @@
 package grainline.sql.diff;
 
 import grainline.sql.function.Functions;
+import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.SortKey;
 import grainline.sql.plan.Window;
@@ -15,13 +16,6 @@ final class Sorting {
 
   /** Their default frame is the standard's everywhere. Snowflake's LAST_VALUE has another. */
   private static final Set<String> TOTALS = Functions.words("sum count avg min max");
-
-  private static final Set<String> ORDER_BLIND =
-      Functions.words(
-          """
-          sum count avg min max any_value count_if countif bool_and bool_or booland_agg boolor_agg
-          logical_and logical_or median stddev variance percentile_cont percentile_disc
-          """);
 
   private Sorting() {}
 
@@ -48,9 +42,10 @@ final class Sorting {
   }
 
   /** Whether its value follows the order in which rows happen to arrive. */
-  static boolean followsInput(Scalar.Aggregate call) {
+  static boolean followsInput(Scalar.Aggregate call, Dialect dialect) {
     Frame<Scalar> frame = call.frame();
     boolean framed = frame != null && frame.unit() == Frame.Unit.ROWS;
-    return call.sortKeys().isEmpty() && (framed || !ORDER_BLIND.contains(call.name()));
+    return call.sortKeys().isEmpty()
+        && (framed || !Functions.of(call.name(), dialect).is(Trait.IGNORES_ORDER));
   }
 }

@@ -5,7 +5,9 @@ import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalars;
+import grainline.sql.simplify.Assumptions;
 import grainline.sql.syntax.Expr.Literal;
+import grainline.sql.syntax.SubqueryForm;
 import grainline.sql.type.DataType;
 import grainline.sql.type.DataTypes;
 import java.util.ArrayList;
@@ -222,7 +224,20 @@ final class Expressions {
   private Variable subquery(Scalar.Subquery subquery, Facts facts) {
     List<Variable> arguments = of(subquery.subject(), facts);
     subquery.outer().forEach(column -> arguments.add(deriver.of(column, facts)));
-    deriver.correlated(subquery.plan(), subquery.outer());
+    Facts rows = deriver.correlated(subquery.plan(), subquery.outer());
+    if (deriver.shortcuts != null) {
+      boolean equated =
+          subquery.form() == SubqueryForm.IN
+              && subquery.columns().size() == 1
+              && !arguments.getFirst().is("collate")
+              && Assumptions.determines(
+                  arguments.getFirst().type, subquery.columns().getFirst().type());
+      deriver.shortcuts.add(
+          subquery.plan(),
+          equated ? List.of(deriver.of(subquery.columns().getFirst(), rows)) : List.of(),
+          rows.row,
+          rows);
+    }
     Variable variable = deriver.variable("subquery", facts);
     variable.operator = "<subquery>";
     variable.detail = subquery.keywords();

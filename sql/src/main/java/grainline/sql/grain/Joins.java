@@ -79,6 +79,9 @@ final class Joins {
     JoinFact fact = classifier.classify();
     idle = classifier.everyLeftRowSeemsToMatch();
     deriver.record(join, fact);
+    if (deriver.shortcuts != null && kind == Kind.SEMI) {
+      deriver.shortcuts.add(join, left.facts().row, right.facts().row, matched);
+    }
     boolean repeatable =
         join.lateral().isEmpty()
             && !Scalars.any(

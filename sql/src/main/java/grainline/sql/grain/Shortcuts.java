@@ -1,18 +1,15 @@
 package grainline.sql.grain;
 
 import grainline.core.Strength;
-import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.schema.Risk;
-import grainline.sql.syntax.From;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +22,7 @@ public final class Shortcuts {
   private final IdentityHashMap<Plan, BitSet> determined = new IdentityHashMap<>();
   private final Set<Plan> alreadyDistinct = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  private final Set<Plan> undone = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<Plan> matchOnce = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Set<Scalar> alwaysTrue = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Set<Scalar> rowCounts = Collections.newSetFromMap(new IdentityHashMap<>());
 
@@ -33,12 +30,6 @@ public final class Shortcuts {
 
   /** Looks at a filter before it is applied. */
   void add(Deriver deriver, Plan.Filter filter, Facts input) {
-    List<Plan.Join> outer = new ArrayList<>();
-    for (Plan plan = filter.input(); passesRows(plan); plan = plan.inputs().getFirst()) {
-      if (plan instanceof Plan.Join join && join.kind() == From.Join.Kind.LEFT) {
-        outer.add(join);
-      }
-    }
     for (Scalar term : Scalars.terms("and", filter.condition())) {
       Variable test = deriver.expressions.of(term, input);
       if (test.is("not")
@@ -46,26 +37,17 @@ public final class Shortcuts {
           && isNeverNull(test.argument(0).argument(0), input)) {
         alwaysTrue.add(term);
       }
-      Conditions conditions = new Conditions(test);
-      for (Column column : Scalars.columns(term)) {
-        for (Variable marker = deriver.of(column, input).marker;
-            marker != null;
-            marker = marker.marker) {
-          Variable.Match match = marker.match;
-          if (match != null && conditions.rejectsNull(marker)) {
-            outer.stream()
-                .filter(join -> join.span().equals(match.join().span()))
-                .forEach(undone::add);
-            if (test.is("not")
-                && test.argument(0).is("is null")
-                && undone.contains(match.join())
-                && Objects.equals(marker, test.argument(0).argument(0).marker)
-                && isDeclared(match.notNull().get(test.argument(0).argument(0)))) {
-              alwaysTrue.add(term);
-            }
-          }
-        }
-      }
+    }
+  }
+
+  /**
+   * Looks at whether the {@code given} values, none of them NULL, leave one {@code row} of a
+   * subquery or a semi join.
+   */
+  void add(Plan plan, List<Variable> given, List<Variable> row, Facts facts) {
+    if (new Closure(facts, given, facts.assumingNotNull(given), Strength.DECLARED)
+        .containsAll(row)) {
+      matchOnce.add(plan);
     }
   }
 
@@ -102,15 +84,6 @@ public final class Shortcuts {
     determined.put(group, needless);
   }
 
-  /** A window function would have seen the rows that a later filter drops. */
-  private static boolean passesRows(Plan plan) {
-    return plan instanceof Plan.Join join
-        ? join.kind() == From.Join.Kind.INNER || join.kind() == From.Join.Kind.LEFT
-        : plan instanceof Plan.Project compute
-            && compute.assignments().stream()
-                .noneMatch(assignment -> assignment.value() instanceof Scalar.Aggregate);
-  }
-
   private static boolean isNeverNull(Variable variable, Facts facts) {
     return isDeclared(facts.notNull.get(variable));
   }
@@ -119,12 +92,14 @@ public final class Shortcuts {
     return basis != null && basis.strength().atLeast(Strength.DECLARED);
   }
 
-  /** Whether a later filter drops every row for which this left join found no match. */
-  public boolean isUndone(Plan.Join join) {
-    return undone.contains(join);
+  /**
+   * Whether a semi join, or the query of an EXISTS or IN, has one match at most for each outer row.
+   */
+  public boolean matchesOnce(Plan plan) {
+    return matchOnce.contains(plan);
   }
 
-  /** Whether every row passes this term of a filter, once undone joins are read as inner ones. */
+  /** Whether every row passes this term of a filter. */
   public boolean isAlwaysTrue(Scalar term) {
     return alwaysTrue.contains(term);
   }

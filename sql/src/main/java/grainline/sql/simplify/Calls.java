@@ -51,6 +51,7 @@ final class Calls {
   private final Pool pool;
   private final Assumptions assumptions;
   private final Dialect dialect;
+  private final Set<Scalar> numbers = Pool.newSet();
 
   Calls(Simplifier simplifier) {
     this.simplifier = simplifier;
@@ -111,12 +112,19 @@ final class Calls {
     };
   }
 
+  void declareLike(Scalar value, Scalar original) {
+    if (!(original instanceof Constant) && isNumber(original)) {
+      numbers.add(value);
+    }
+  }
+
   private boolean isNumber(Scalar value) {
     return switch (assumptions.family(value)) {
       case INTEGER, DECIMAL, FLOAT, DATE, TIMESTAMP -> true;
       case TEXT, BOOLEAN, OTHER -> false;
       case UNKNOWN ->
-          (value instanceof Scalar.Aggregate total && TAKE_NUMBERS.contains(total.name()))
+          numbers.contains(value)
+              || (value instanceof Scalar.Aggregate total && TAKE_NUMBERS.contains(total.name()))
               || (value instanceof Apply call
                   && (call.detail().equals(ADDS)
                       || TAKE_NUMBERS.contains(call.name())

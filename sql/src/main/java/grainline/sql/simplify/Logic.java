@@ -17,8 +17,20 @@ import org.jspecify.annotations.Nullable;
 final class Logic {
   private static final Set<String> PREDICATES =
       Set.of(
-          "and", "or", "not", "=", "<>", "<", "<=", "<=>", "in", "is null", "is true", "exists",
-          "like", "ilike");
+          "and",
+          "or",
+          "not",
+          "=",
+          "<>",
+          "<",
+          "<=",
+          "<=>",
+          "in",
+          "is null",
+          "is true",
+          Simplifier.EXISTS,
+          "like",
+          "ilike");
 
   private final Simplifier simplifier;
   private final Pool pool;

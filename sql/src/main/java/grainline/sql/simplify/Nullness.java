@@ -51,7 +51,7 @@ final class Nullness {
 
   private boolean isNeverNull(Apply apply) {
     return switch (apply.name()) {
-      case "is null", "is true", "<=>", "exists" -> true;
+      case "is null", "is true", "<=>", Simplifier.EXISTS -> true;
       case "coalesce" -> apply.arguments().stream().anyMatch(this::isNeverNull);
       case "cast" -> Point.of(apply) != null;
       case "case" -> Conditionals.results(apply.arguments()).stream().allMatch(this::isNeverNull);

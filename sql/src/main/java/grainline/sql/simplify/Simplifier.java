@@ -23,6 +23,9 @@ import java.util.function.Function;
  */
 public final class Simplifier {
 
+  /** The name of a call that stands for an EXISTS, and so is TRUE or FALSE. */
+  public static final String EXISTS = "<exists>";
+
   final Assumptions assumptions;
   final Pool pool = new Pool();
   final Nullness nullness;
@@ -119,8 +122,14 @@ public final class Simplifier {
     comparisons.declareRank(simplify(value));
   }
 
-  public boolean isRank(Scalar value) {
-    return comparisons.isRank(simplify(value));
+  /**
+   * Takes a value, where it is not NULL, to be a rank or a number if the one that it stands for is.
+   */
+  public void declareLike(Scalar value, Scalar original) {
+    if (comparisons.isRank(simplify(original))) {
+      declareRank(value);
+    }
+    calls.declareLike(simplify(value), simplify(original));
   }
 
   /**

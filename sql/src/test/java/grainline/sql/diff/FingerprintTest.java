@@ -63,7 +63,7 @@ class FingerprintTest {
           [a, b] ~ select count(*) a, count(*) b from orders ~ select count(coupon_code) a, count(distinct status) b from orders
           [a] ~ select count(*) a from orders left join payments using (order_id) ~ select count(amount) a from orders left join payments using (order_id)
           [n] ~ select n from (select amount, count(*) over () n from orders left join payments using (order_id)) where amount > 1 ~ select n + 1 n from (select amount, count(*) over () n from orders left join payments using (order_id)) where amount > 1
-          rows ~ select n from (select amount, count(*) over () n from orders left join payments using (order_id)) where amount > 1 ~ select n from (select amount, count(*) over () n from orders join payments using (order_id)) where amount > 1
+          [n] ~ select n from (select amount, count(*) over () n from orders left join payments using (order_id)) where amount > 1 ~ select n from (select amount, count(*) over () n from orders join payments using (order_id)) where amount > 1
           rows ~ select total from orders left join customers using (customer_id) where tax_id is not null ~ select total from orders join customers using (customer_id)
           rows ~ select total from orders ~ select total from orders where coupon_code is not null
           rows ~ select kind from events qualify row_number() over (partition by kind) = 1 ~ select kind from events qualify row_number() over (partition by kind) <= 2
