@@ -52,6 +52,9 @@ public final class Change {
   /** What it depends on only through a hook, a function or a branch, and that has changed. */
   final Set<String> indirect = new TreeSet<>();
 
+  /** For a changed column of which only some fields may differ, the paths of those. */
+  final Map<String, Set<List<String>>> fields = new HashMap<>();
+
   /** The columns that its query gains. */
   final Set<String> added = new LinkedHashSet<>();
 
@@ -224,6 +227,7 @@ public final class Change {
 
   /** Adds to what may differ in all. */
   void widen(Difference more) {
+    fields.keySet().removeIf(column -> more.rows() || more.changed().contains(column));
     Set<String> changed = new LinkedHashSet<>(total.changed());
     changed.addAll(more.changed());
     total =
@@ -234,7 +238,10 @@ public final class Change {
 
   /** Adds what other nodes' changes do to it in a way that its query does not show. */
   void inherit(Difference more, List<Change> causes) {
-    if (!causes.isEmpty() && (more.rows() || !total.changed().containsAll(more.changed()))) {
+    if (!causes.isEmpty()
+        && (more.rows()
+            || !total.changed().containsAll(more.changed())
+            || more.changed().stream().anyMatch(fields::containsKey))) {
       widen(more);
       causes.forEach(cause -> indirect.add(cause.id));
     }

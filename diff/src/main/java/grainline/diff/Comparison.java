@@ -350,6 +350,7 @@ public final class Comparison {
         change.total = moved ? queries.difference(true) : change.own;
         followRemovals(change, parents);
         change.total = new Removals(head, parents).passedOn(change.id, change.total);
+        new FieldChanges(this, change).narrow(parents);
       }
     }
     if (!change.doubt.isEmpty()

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class DownstreamImpact {
 
   private final Flow flow;
+  private final FieldVisits visits = new FieldVisits();
   private final Map<String, Step> reached = new LinkedHashMap<>();
   private final Map<String, Step> mentions = new LinkedHashMap<>();
 
@@ -37,7 +38,11 @@ public final class DownstreamImpact {
     private final @Nullable String doubt;
     private final boolean sameColumn;
 
+    private final List<List<String>> fields;
+
     private Step(Edge edge, @Nullable Step previous) {
+      this.fields =
+          FieldVisits.across(edge, previous == null ? FieldVisits.WHOLE : previous.fields, false);
       this.edge = edge;
       this.previous = previous;
       this.hops = previous == null ? 1 : previous.hops + 1;
@@ -92,7 +97,8 @@ public final class DownstreamImpact {
       String id = step.edge.to();
       if (step.edge.kind() == EdgeKind.MENTIONS) {
         mentions.putIfAbsent(id, step);
-      } else if (!id.equals(start) && reached.putIfAbsent(id, step) == null) {
+      } else if (!id.equals(start) && !visits.arrive(id, step.fields).isEmpty()) {
+        reached.putIfAbsent(id, step);
         leave(id, step);
       }
     }
@@ -128,6 +134,8 @@ public final class DownstreamImpact {
   }
 
   private void queue(Step step) {
-    (step.doubt == null ? certain : doubtful).add(step);
+    if (!step.fields.isEmpty()) {
+      (step.doubt == null ? certain : doubtful).add(step);
+    }
   }
 }

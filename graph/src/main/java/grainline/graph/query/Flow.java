@@ -39,7 +39,7 @@ public final class Flow {
     boolean unnamed = from.column().equals(Address.ANY_COLUMN);
     List<Edge> edges = new ArrayList<>();
     for (Edge edge : unnamed ? fromUnnamedColumns(from.node()) : fromColumn(from)) {
-      edges.add(new Edge(id, edge.to(), edge.kind(), edge.evidence()));
+      edges.add(edge.between(id, edge.to()));
     }
     for (Star star : stars.computeIfAbsent(from.node(), graph::starsFrom)) {
       boolean copies = star.kind() == EdgeKind.COPY;

@@ -36,8 +36,8 @@ public final class Graph implements AutoCloseable {
       "SELECT f.id, n.col, n.type, n.name, n.file, n.line, n.description, n.owners, n.attributes"
           + " FROM nodes n JOIN fragments f ON f.key = n.fragment ";
   private static final String EDGES =
-      "SELECT s.id, e.source_col, t.id, e.target_col, e.kind, p.path, e.line, e.strength"
-          + " FROM edges e JOIN fragments s ON s.key = e.source"
+      "SELECT s.id, e.source_col, t.id, e.target_col, e.kind, p.path, e.line, e.strength,"
+          + " e.flows FROM edges e JOIN fragments s ON s.key = e.source"
           + " JOIN fragments t ON t.key = e.target JOIN files p ON p.key = e.file ";
   private static final String STARS =
       "SELECT s.id, t.id, e.kind, e.excepted, e.file, e.line, e.strength FROM stars e"
@@ -411,7 +411,8 @@ public final class Graph implements AutoCloseable {
         new Address(row.getString(1), row.getString(2)).id(),
         new Address(row.getString(3), row.getString(4)).id(),
         EdgeKind.valueOf(row.getString(5)),
-        evidence(row, 6));
+        evidence(row, 6),
+        FlowText.read(row.getString(9)));
   }
 
   private static Star star(ResultSet row) throws SQLException {

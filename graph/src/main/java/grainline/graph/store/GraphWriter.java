@@ -45,7 +45,7 @@ final class GraphWriter {
     contexts = new Inserts("contexts (rowid, file)", 2);
     texts = new Inserts("texts (rowid, text)", 2);
     parents = new Inserts("parents (rowid, name)", 2);
-    edges = new Inserts("edges", 8);
+    edges = new Inserts("edges", 9);
     aliases = new Inserts("aliases", 2);
     lastNode = NodeKey.serial(database.number("SELECT max(key) FROM nodes"));
     database
@@ -249,7 +249,8 @@ final class GraphWriter {
         edge.kind().name(),
         fileKey(at.file()),
         at.line(),
-        edge.evidence().strength().name());
+        edge.evidence().strength().name(),
+        FlowText.write(edge.flows()));
   }
 
   private void addStar(long target, Star star) {

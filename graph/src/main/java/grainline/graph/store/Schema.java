@@ -20,7 +20,7 @@ final class Schema {
               + " description TEXT, owners TEXT, attributes TEXT)",
           "CREATE TABLE aliases (alias TEXT, fragment INTEGER)",
           "CREATE TABLE edges (source INTEGER, source_col TEXT, target INTEGER, target_col TEXT,"
-              + " kind TEXT, file INTEGER, line INTEGER, strength TEXT)",
+              + " kind TEXT, file INTEGER, line INTEGER, strength TEXT, flows TEXT)",
           "CREATE TABLE stars (source INTEGER, target INTEGER, kind TEXT, excepted TEXT,"
               + " file TEXT, line INTEGER, strength TEXT)",
           "CREATE TABLE files (key INTEGER PRIMARY KEY, path TEXT)",

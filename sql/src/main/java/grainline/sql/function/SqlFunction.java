@@ -43,6 +43,16 @@ public record SqlFunction(
     IGNORES_DUPLICATES,
     /** An aggregate whose value does not follow the order in which rows arrive. */
     IGNORES_ORDER,
+    /** It builds an object from keys and values in turn. */
+    BUILDS_OBJECT,
+    /** Its further arguments are keys or positions, by which it reads a part of its first. */
+    READS_KEYS,
+    /** Its second argument is a JSON path, by which it reads a part of its first. */
+    READS_PATH,
+    /**
+     * It picks, collects or converts values of its first argument, and leaves each field as it is.
+     */
+    KEEPS_FIELDS,
     /** The engine refuses text that is not a literal as its first argument. */
     REFUSES_TEXT,
     /** The engine refuses a boolean as its first argument. */

@@ -1,6 +1,9 @@
 package grainline.sql.lineage;
 
+import grainline.core.FieldFlow;
 import grainline.core.Span;
+import grainline.sql.function.Functions;
+import grainline.sql.function.SqlFunction;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Definitions;
@@ -9,8 +12,12 @@ import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalars;
 import grainline.sql.plan.SortKey;
+import grainline.sql.plan.Structures;
+import grainline.sql.plan.Types;
 import grainline.sql.syntax.Query;
 import grainline.sql.syntax.SubqueryForm;
+import grainline.sql.text.Dialect;
+import grainline.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,9 +27,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Derives lineage from a plan. Only what reaches the result counts. */
 public final class Tracer {
+  private static final UnaryOperator<List<FieldFlow>> AS_IT_IS = UnaryOperator.identity();
+  private static final UnaryOperator<List<FieldFlow>> MIXED = FieldFlow::mix;
+
+  /** The position of VALUE among the columns of FLATTEN. */
+  private static final String FLATTENED_VALUE = "#4";
+
   private final BoundQuery query;
   private final Definitions definitions;
   private final Map<Column, Trace> columns = new HashMap<>();
@@ -47,7 +61,7 @@ public final class Tracer {
         for (int i = 0; i < recursive.results().size(); i++) {
           Trace found = column(recursive.results().get(i));
           grew |= !found.sameAs(feedback.getOrDefault(recursive.feedback().get(i), Trace.EMPTY));
-          feedback.put(recursive.feedback().get(i), found);
+          feedback.put(recursive.feedback().get(i), found.mixed());
         }
       }
     }
@@ -60,7 +74,7 @@ public final class Tracer {
     List<Lineage.Output> outputs = new ArrayList<>();
     for (BoundQuery.Output output : query.outputs()) {
       Trace trace = new Trace();
-      trace.add(column(output.column()), UseKind.COPY, output.span(), false);
+      trace.add(column(output.column()), UseKind.COPY, output.span(), false, AS_IT_IS);
       outputs.add(
           new Lineage.Output(
               output.name(),
@@ -111,12 +125,7 @@ public final class Tracer {
     }
     if (definition.plan() instanceof Plan.Scan scan) {
       mentions.add(
-          new ColumnUse(
-              scan.table().id(),
-              column.name(),
-              UseKind.COPY,
-              span,
-              scan.guessed().contains(column)));
+          ColumnUse.copy(scan.table().id(), column.name(), span, scan.guessed().contains(column)));
     } else if (definition.plan() instanceof Plan.Reference
         || definition.plan() instanceof Plan.SetOperation) {
       for (Scalar value : definition.values()) {
@@ -140,101 +149,198 @@ public final class Tracer {
       trace = feedback.getOrDefault(column, Trace.EMPTY);
     } else if (definition.plan() instanceof Plan.Scan scan) {
       trace.add(
-          new ColumnUse(
-              scan.table().id(),
-              column.name(),
-              UseKind.COPY,
-              Span.NONE,
-              scan.guessed().contains(column)));
+          ColumnUse.copy(
+              scan.table().id(), column.name(), Span.NONE, scan.guessed().contains(column)));
     } else if (definition.plan() instanceof Plan.Reference
         && definition.values().getFirst() instanceof Scalar.Ref ref) {
       trace = column(ref.column());
     } else {
+      UnaryOperator<List<FieldFlow>> route =
+          Structures.matchByName(definition.values(), query.dialect()) ? AS_IT_IS : MIXED;
       for (Scalar value : definition.values()) {
         add(
-            trace,
-            value,
-            UseKind.COPY,
-            value instanceof Scalar.Ref ? Span.NONE : definition.span(),
-            false);
+            new Step(
+                trace,
+                UseKind.COPY,
+                value instanceof Scalar.Ref ? Span.NONE : definition.span(),
+                false,
+                route),
+            value);
       }
     }
     columns.put(column, trace);
     return trace;
   }
 
-  private static UseKind raise(UseKind outer, UseKind inner) {
-    return outer.isDirect() && inner.compareTo(outer) > 0 ? inner : outer;
-  }
+  /** How a part of an expression reaches the trace of the whole. */
+  private record Step(
+      Trace trace, UseKind kind, Span span, boolean guessed, UnaryOperator<List<FieldFlow>> route) {
+    /** One step further in, through a call of this kind that treats fields so. */
+    Step through(UseKind inner, UnaryOperator<List<FieldFlow>> first) {
+      return new Step(
+          trace,
+          kind.isDirect() && inner.compareTo(kind) > 0 ? inner : kind,
+          span,
+          guessed,
+          flows -> route.apply(first.apply(flows)));
+    }
 
-  private void add(
-      Trace trace, List<? extends Scalar> scalars, UseKind kind, Span span, boolean guessed) {
-    for (Scalar scalar : scalars) {
-      add(trace, scalar, kind, span, guessed);
+    Step at(Span place) {
+      return place.equals(Span.NONE) ? this : new Step(trace, kind, place, guessed, route);
+    }
+
+    Step guessing() {
+      return new Step(trace, kind, span, true, route);
     }
   }
 
-  private void add(Trace trace, Scalar scalar, UseKind kind, Span span, boolean guessed) {
+  /** Adds values that decide rows. */
+  private void add(Trace trace, List<? extends Scalar> scalars, UseKind kind, Span span) {
+    add(new Step(trace, kind, span, false, MIXED), scalars);
+  }
+
+  private void add(Step step, List<? extends Scalar> scalars) {
+    for (Scalar scalar : scalars) {
+      add(step, scalar);
+    }
+  }
+
+  private void add(Step step, Scalar scalar) {
     switch (scalar) {
       case Scalar.Constant constant -> {}
       case Scalar.Ref ref ->
-          trace.add(
+          step.trace.add(
               column(ref.column()),
-              kind,
-              ref.span().equals(Span.NONE) ? span : ref.span(),
-              guessed);
-      case Apply apply when apply.is("field") ->
-          field(trace, apply.argument(0), apply.detail(), kind, span, guessed);
-      case Apply apply -> {
-        boolean copies = apply.is(Apply.GUESS) || apply.is(Apply.EACH);
-        add(
-            trace,
-            apply.arguments(),
-            copies ? kind : raise(kind, UseKind.TRANSFORM),
-            span,
-            guessed || apply.is(Apply.GUESS));
-        if (apply.is(Apply.OPAQUE)) {
-          trace.markOpaque();
-        }
-      }
+              step.kind,
+              ref.span().equals(Span.NONE) ? step.span : ref.span(),
+              step.guessed,
+              step.route);
+      case Apply apply -> apply(step, apply);
       case Scalar.Aggregate call -> {
-        add(trace, call.arguments(), raise(kind, UseKind.AGGREGATE), span, guessed);
-        add(trace, call.filter(), raise(kind, UseKind.FILTER), span, guessed);
+        boolean keeps =
+            !call.distinct()
+                && Functions.of(call.name(), query.dialect()).is(SqlFunction.Trait.KEEPS_FIELDS);
+        for (int i = 0; i < call.arguments().size(); i++) {
+          add(
+              step.through(UseKind.AGGREGATE, keeps && i == 0 ? AS_IT_IS : MIXED),
+              call.arguments().get(i));
+        }
+        add(step.through(UseKind.FILTER, MIXED), call.filter());
         add(
-            trace,
-            Objects.requireNonNullElse(call.partition(), List.of()),
-            raise(kind, UseKind.GROUP),
-            span,
-            guessed);
+            step.through(UseKind.GROUP, MIXED),
+            Objects.requireNonNullElse(call.partition(), List.<Scalar>of()));
         add(
-            trace,
-            call.sortsArguments() ? List.<Scalar>of() : call.ordering(),
-            raise(kind, UseKind.ORDER),
-            span,
-            guessed);
+            step.through(UseKind.ORDER, MIXED),
+            call.sortsArguments() ? List.<Scalar>of() : call.ordering());
       }
       case Scalar.Subquery subquery -> {
-        UseKind step =
-            subquery.form() == SubqueryForm.SCALAR ? kind : raise(kind, UseKind.TRANSFORM);
-        add(trace, subquery.subject(), step, span, guessed);
-        subquery.columns().forEach(column -> trace.add(column(column), step, Span.NONE, guessed));
-        trace.add(rows(subquery.plan()));
+        boolean keeps =
+            subquery.columns().size() == 1
+                && (subquery.form() == SubqueryForm.SCALAR
+                    || subquery.form() == SubqueryForm.ARRAY);
+        Step inner =
+            step.through(
+                subquery.form() == SubqueryForm.SCALAR ? UseKind.COPY : UseKind.TRANSFORM,
+                keeps ? AS_IT_IS : MIXED);
+        add(inner, subquery.subject());
+        subquery
+            .columns()
+            .forEach(
+                column ->
+                    step.trace.add(
+                        column(column), inner.kind, Span.NONE, step.guessed, inner.route));
+        step.trace.add(rows(subquery.plan()), UseKind.COPY, Span.NONE, false, step.route);
       }
     }
   }
 
-  /** A field of a struct that the query builds depends on that field's value alone. */
-  private void field(
-      Trace trace, Scalar owner, String name, UseKind kind, Span span, boolean guessed) {
-    Span at = owner instanceof Scalar.Ref ref && !ref.span().equals(Span.NONE) ? ref.span() : span;
-    if (definitions.resolve(owner) instanceof Apply struct && struct.is("struct")) {
-      int index = struct.fieldNames().indexOf(name);
-      if (index >= 0) {
-        add(trace, struct.argument(index), kind, at, guessed);
-        return;
-      }
+  private void apply(Step step, Apply call) {
+    Dialect dialect = query.dialect();
+    List<Structures.Member> members = Structures.members(call, dialect);
+    List<String> path = Structures.path(call, dialect);
+    Scalar flattened =
+        call.detail().equals(FLATTENED_VALUE)
+            ? Structures.flattened(call.name(), call.arguments())
+            : null;
+    if (members != null) {
+      members.forEach(
+          member ->
+              add(
+                  step.through(UseKind.TRANSFORM, flows -> FieldFlow.nest(flows, member.name())),
+                  member.value()));
+    } else if (path != null) {
+      part(step, call, path);
+    } else if (flattened != null) {
+      add(step.through(UseKind.TRANSFORM, AS_IT_IS), flattened);
+    } else if (call.is("case")
+        || call.is("coalesce")
+        || call.is("array")
+        || call.is("array_construct")) {
+      choice(step, call);
+    } else if (call.is(Apply.GUESS) || call.is(Apply.EACH)) {
+      add(
+          call.is(Apply.GUESS) ? step.guessing() : step.through(UseKind.COPY, MIXED),
+          call.arguments());
+    } else {
+      add(step.through(UseKind.TRANSFORM, MIXED), call.arguments());
     }
-    add(trace, owner, raise(kind, UseKind.TRANSFORM), at, guessed);
+    if (call.is(Apply.OPAQUE)) {
+      step.trace.markOpaque();
+    }
+  }
+
+  private void choice(Step step, Apply call) {
+    List<Scalar> parts = call.arguments();
+    boolean branches = call.is("case");
+    boolean keeps =
+        Structures.matchByName(branches ? Types.results(parts) : parts, query.dialect());
+    for (int i = 0; i < parts.size(); i++) {
+      boolean condition = branches && i % 2 == 0 && i < parts.size() - 1;
+      add(step.through(UseKind.TRANSFORM, keeps && !condition ? AS_IT_IS : MIXED), parts.get(i));
+    }
+  }
+
+  /** A field of a struct that the query has just built is a copy of that field's value. */
+  private void part(Step step, Apply call, List<String> path) {
+    Scalar owner = call.argument(0);
+    Step at = call.is("field") && owner instanceof Scalar.Ref ref ? step.at(ref.span()) : step;
+    if (call.is("field")
+        && definitions.resolve(owner) instanceof Apply struct
+        && struct.is("struct")
+        && struct.fieldNames().contains(call.detail())) {
+      add(at, struct.argument(struct.fieldNames().indexOf(call.detail())));
+      return;
+    }
+    add(at.through(UseKind.TRANSFORM, flows -> select(flows, path)), owner);
+  }
+
+  private static List<FieldFlow> select(List<FieldFlow> flows, List<String> path) {
+    List<FieldFlow> selected = flows;
+    for (String field : path) {
+      selected = FieldFlow.select(selected, field);
+    }
+    return selected;
+  }
+
+  /** How many rows an array gives does not depend on the fields of its elements. */
+  private void expanded(Trace trace, Plan.Unnest expand) {
+    Step rows = new Step(trace, UseKind.JOIN, expand.span(), false, MIXED);
+    Step length = rows.through(UseKind.JOIN, flows -> FieldFlow.select(flows, FieldFlow.LENGTH));
+    Scalar flattened = Structures.flattened(expand.function(), expand.arguments());
+    for (Scalar argument : flattened != null ? List.of(flattened) : expand.arguments()) {
+      boolean array =
+          flattened != null
+              || ((expand.function().equals("unnest") || expand.function().startsWith("explode"))
+                  && holdsArray(argument));
+      add(array ? length : rows, argument);
+    }
+  }
+
+  /** In a select list, the argument is the call of UNNEST itself. */
+  private static boolean holdsArray(Scalar argument) {
+    return argument instanceof Apply call && (call.is("unnest") || call.is("explode"))
+        ? call.arguments().size() == 1 && call.argument(0).type() instanceof DataType.Array
+        : argument.type() instanceof DataType.Array && !(argument instanceof Apply);
   }
 
   private Trace rows(Plan plan) {
@@ -251,25 +357,20 @@ public final class Tracer {
     }
     switch (plan) {
       case Plan.Filter filter ->
-          add(trace, filter.condition(), UseKind.FILTER, filter.span(), false);
+          add(trace, List.of(filter.condition()), UseKind.FILTER, filter.span());
       case Plan.Join join ->
-          add(trace, List.of(join.condition(), join.match()), UseKind.JOIN, join.span(), false);
-      case Plan.Unnest expand -> add(trace, expand.arguments(), UseKind.JOIN, expand.span(), false);
-      case Plan.Limit limit -> add(trace, Scalars.of(limit), UseKind.ORDER, limit.span(), false);
-      case Plan.Opaque opaque -> add(trace, Scalars.of(opaque), UseKind.FILTER, Span.NONE, false);
+          add(trace, List.of(join.condition(), join.match()), UseKind.JOIN, join.span());
+      case Plan.Unnest expand -> expanded(trace, expand);
+      case Plan.Limit limit -> add(trace, Scalars.of(limit), UseKind.ORDER, limit.span());
+      case Plan.Opaque opaque -> add(trace, Scalars.of(opaque), UseKind.FILTER, Span.NONE);
       case Plan.Aggregate group -> {
-        add(trace, group.keys(), UseKind.GROUP, group.span(), false);
-        add(trace, SortKey.values(group.order()), UseKind.ORDER, group.span(), false);
+        add(trace, group.keys(), UseKind.GROUP, group.span());
+        add(trace, SortKey.values(group.order()), UseKind.ORDER, group.span());
       }
       case Plan.SetOperation combine -> {
         boolean union = combine.kind() == Query.Combine.Kind.UNION;
         if (!union || !combine.all()) {
-          add(
-              trace,
-              Scalars.of(combine),
-              union ? UseKind.GROUP : UseKind.FILTER,
-              combine.span(),
-              false);
+          add(trace, Scalars.of(combine), union ? UseKind.GROUP : UseKind.FILTER, combine.span());
         }
       }
       default -> {}

@@ -4,6 +4,7 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 
 /**
  * Rewrites a plan from its leaves up, subqueries included. A CTE that is used twice is rewritten
@@ -13,8 +14,11 @@ public final class PlanRewriter {
   private final BinaryOperator<Plan> rule;
   private final IdentityHashMap<Plan, Plan> done = new IdentityHashMap<>();
 
-  private PlanRewriter(BinaryOperator<Plan> rule) {
+  private final UnaryOperator<Scalar> scalarRule;
+
+  private PlanRewriter(BinaryOperator<Plan> rule, UnaryOperator<Scalar> scalarRule) {
     this.rule = rule;
+    this.scalarRule = scalarRule;
   }
 
   /**
@@ -22,7 +26,15 @@ public final class PlanRewriter {
    * over its rewritten inputs.
    */
   public static BoundQuery rewrite(BoundQuery query, BinaryOperator<Plan> rule) {
-    PlanRewriter rewriter = new PlanRewriter(rule);
+    return rewrite(query, new PlanRewriter(rule, UnaryOperator.identity()));
+  }
+
+  /** The query with each expression replaced, inner ones first. */
+  public static BoundQuery rewriteScalars(BoundQuery query, UnaryOperator<Scalar> rule) {
+    return rewrite(query, new PlanRewriter((old, plan) -> plan, rule));
+  }
+
+  private static BoundQuery rewrite(BoundQuery query, PlanRewriter rewriter) {
     return new BoundQuery(
         rewriter.plan(query.plan()),
         query.outputs(),
@@ -133,6 +145,10 @@ public final class PlanRewriter {
   }
 
   private Scalar scalar(Scalar scalar) {
+    return scalarRule.apply(withNewChildren(scalar));
+  }
+
+  private Scalar withNewChildren(Scalar scalar) {
     List<Scalar> children = Scalars.children(scalar);
     if (scalar instanceof Scalar.Subquery query) {
       Plan inner = plan(query.plan());

@@ -6,6 +6,7 @@ import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.query.FieldVisits;
 import grainline.graph.query.Flow;
 import grainline.graph.query.Names;
 import grainline.graph.store.Graph;
@@ -31,6 +32,9 @@ final class Tracer {
   private final LineageTool.Request request;
   private final Set<String> unclear = new LinkedHashSet<>();
 
+  /** An id to go on from, and the fields of it that the walk has come to. */
+  private record Visit(String id, List<List<String>> fields) {}
+
   /** An edge, and whether to go on from its far end. */
   private record Lead(Edge edge, boolean onward) {}
 
@@ -45,20 +49,29 @@ final class Tracer {
 
   Trace.Side walk(Direction direction) {
     Map<String, Integer> hops = new LinkedHashMap<>(Map.of(subject.id(), 0));
-    Set<String> expanded = new HashSet<>(Set.of(subject.id()));
-    Deque<String> queue = new ArrayDeque<>(List.of(subject.id()));
-    List<Edge> edges = new ArrayList<>();
+    FieldVisits expanded = new FieldVisits();
+    Deque<Visit> queue =
+        new ArrayDeque<>(
+            List.of(new Visit(subject.id(), expanded.arrive(subject.id(), FieldVisits.WHOLE))));
+    Set<Edge> edges = new LinkedHashSet<>();
     while (!queue.isEmpty()) {
-      String id = queue.remove();
+      Visit visit = queue.remove();
+      String id = visit.id();
       for (Lead lead : direction == Direction.UP ? above(id) : below(id)) {
         String far = direction == Direction.UP ? lead.edge().from() : lead.edge().to();
+        List<List<String>> fields =
+            FieldVisits.across(lead.edge(), visit.fields(), direction == Direction.UP);
+        if (fields.isEmpty()) {
+          continue;
+        }
         edges.add(lead.edge());
         hops.putIfAbsent(far, hops.getOrDefault(id, 0) + 1);
         if (lead.edge().kind() == EdgeKind.UNKNOWN) {
           unclear.add(Address.of(lead.edge().to()).node());
         }
-        if (lead.onward() && expanded.add(far)) {
-          queue.add(far);
+        List<List<String>> fresh = lead.onward() ? expanded.arrive(far, fields) : List.of();
+        if (!fresh.isEmpty()) {
+          queue.add(new Visit(far, fresh));
         }
       }
     }
@@ -123,7 +136,7 @@ final class Tracer {
     if (address.isColumn() && (request.indirect() || id.equals(subject.id()))) {
       for (Edge edge : flow.influences(address.node())) {
         boolean onward = request.indirect() && edge.kind() != EdgeKind.UNKNOWN;
-        leads.add(new Lead(new Edge(edge.from(), id, edge.kind(), edge.evidence()), onward));
+        leads.add(new Lead(edge.between(edge.from(), id), onward));
       }
     }
     return leads;

@@ -5,6 +5,7 @@ import grainline.core.Address;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Evidence;
+import grainline.core.FieldFlow;
 import grainline.core.Location;
 import grainline.core.Strength;
 import grainline.graph.Edge;
@@ -121,7 +122,13 @@ final class ColumnEdges {
     boolean own = use.table().equals(id);
     if (inputs.contains(use.table()) || (own && use.kind().isDirect() && !to.equals(id))) {
       Strength strength = use.guessed() ? Strength.ASSUMED : Strength.PROVED;
-      edge(new Edge(from, to, kind, new Evidence(query.locate(use.span().start()), strength)));
+      edge(
+          new Edge(
+              from,
+              to,
+              kind,
+              new Evidence(query.locate(use.span().start()), strength),
+              use.flows()));
     } else if (!own && kind != EdgeKind.MENTIONS) {
       unknown(to);
     }
@@ -148,7 +155,16 @@ final class ColumnEdges {
 
   private void edge(Edge edge) {
     if (!edge.from().equals(edge.to())) {
-      edges.putIfAbsent(edge.from() + '\n' + edge.to() + '\n' + edge.kind(), edge);
+      edges.merge(
+          edge.from() + '\n' + edge.to() + '\n' + edge.kind(),
+          edge,
+          (first, other) ->
+              new Edge(
+                  first.from(),
+                  first.to(),
+                  first.kind(),
+                  first.evidence(),
+                  FieldFlow.union(first.flows(), other.flows())));
     }
   }
 
