@@ -1,5 +1,6 @@
 package grainline.diff;
 
+import grainline.sql.plan.Plan;
 import grainline.sql.Analysis;
 import grainline.sql.diff.Difference;
 import grainline.sql.diff.EditedFields;
@@ -83,8 +84,7 @@ record FieldChanges(Comparison comparison, Change change) {
   /** Lineage does not show that the arguments of such a function decide rows. */
   private static boolean mayReturnSets(BoundQuery query) {
     return new Definitions(query)
-        .plans().stream()
-            .flatMap(plan -> Scalars.assignments(plan).stream())
+        .plans().stream().filter(plan -> !(plan instanceof Plan.Unnest)).flatMap(plan -> Scalars.assignments(plan).stream())
             .anyMatch(
                 assignment ->
                     !SetFunctions.possibleIn(assignment.value(), query.dialect()).isEmpty());

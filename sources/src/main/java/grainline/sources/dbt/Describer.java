@@ -218,13 +218,13 @@ final class Describer {
           .forEach(
               (name, type) ->
                   types.put(Printer.text(name).toLowerCase(Locale.ROOT), Printer.text(type)));
-      for (String name : SeedFile.header(project.inputs(), same)) {
+      for (SeedFile.Column column : SeedFile.columns(project.inputs(), same)) { String name = column.name();
         if (!name.isBlank()) {
           columns.add(
               new Definition.Column(
                   dialect.normalize(
                       name.strip().replace("\"", ""), quoted || name.startsWith("\"")),
-                  types.getOrDefault(name.toLowerCase(Locale.ROOT), ""),
+                  types.getOrDefault(name.toLowerCase(Locale.ROOT), column.cells().typeIn(dialect)),
                   "",
                   resource.location(),
                   List.of()));

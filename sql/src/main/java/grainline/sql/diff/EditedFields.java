@@ -1,5 +1,6 @@
 package grainline.sql.diff;
 
+import grainline.sql.type.DataType;
 import grainline.core.Span;
 import grainline.sql.lineage.ChangedFields;
 import grainline.sql.lineage.Tracer;
@@ -44,7 +45,10 @@ public final class EditedFields {
   /** The names of the other fields that are still blanked out. */
   private final Set<String> blanked;
 
-  private int trials;
+  /** The names of fields that may hold fields of their own. */
+private final Set<String> nesting = new TreeSet<>();
+
+private int trials;
 
   private EditedFields(
       BoundQuery before, BoundQuery after, BiFunction<BoundQuery, BoundQuery, Difference> compare) {
@@ -73,7 +77,9 @@ public final class EditedFields {
     if (least == null || least.rows() || least.changed().containsAll(changed)) {
       return Map.of();
     }
-    restore(List.copyOf(blanked), least);
+    // Outer fields go first, so that the blanks that stay are the innermost.
+restore(blanked.stream().filter(nesting::contains).toList(), least);
+restore(blanked.stream().filter(name -> !nesting.contains(name)).toList(), least);
     Map<String, Set<List<String>>> old = reached(before);
     Map<String, Set<List<String>>> now = reached(after);
     Map<String, Set<List<String>>> parts = new HashMap<>();
@@ -89,7 +95,7 @@ public final class EditedFields {
 
   /** Puts back those of the fields that make no difference, by halves. */
   private void restore(List<String> names, Difference least) {
-    if (trials >= MAX_TRIALS) {
+    if (names.isEmpty() || trials >= MAX_TRIALS) {
       return;
     }
     names.forEach(blanked::remove);
@@ -130,7 +136,7 @@ public final class EditedFields {
         (table, column) -> table.equals(BLANK) ? ChangedFields.WHOLE : Set.of());
   }
 
-  private static Set<String> names(BoundQuery query) {
+  private Set<String> names(BoundQuery query) {
     Set<String> names = new TreeSet<>();
     for (Plan plan : new Definitions(query).plans()) {
       for (Scalar scalar : Scalars.of(plan)) {
@@ -139,9 +145,8 @@ public final class EditedFields {
             part -> {
               List<Structures.Member> members =
                   part instanceof Apply call ? Structures.members(call, query.dialect()) : null;
-              if (members != null) {
-                members.forEach(member -> names.add(member.name()));
-              }
+              for (Structures.Member member : members == null ? List.<Structures.Member>of() : members) { names.add(member.name());
+if (member.value().type().family() == DataType.Family.OTHER) { nesting.add(member.name()); } }
             });
       }
     }

@@ -79,6 +79,18 @@ class TracerTest {
           DUCKDB ~ select k, x from a union all by name select z as x, k from b ~ k=a.k b.k, x=a.x b.z /
           DUCKDB ~ select list_transform([x], y -> y + k) l from a ~ l=a.k a.x /
           BIGQUERY ~ select s.p from (select struct(x as p, y as q) s from a) ~ p=a.x /
+          BIGQUERY ~ select array_agg(a order by y limit 1)[offset(0)].x p from a group by k ~ p=a.x / a.k a.y
+          BIGQUERY ~ select e.p from (select array_agg(struct(x as p, y as q)) l from a), unnest(l) e ~ p=a.x /
+          BIGQUERY ~ select e.p from (select array(select as struct x p, y q from a) l), unnest(l) e ~ p=a.x /
+          BIGQUERY ~ select json_value(to_json(struct(x as p, y as q)), '$.q') q from a ~ q=a.y /
+          BIGQUERY ~ select s.p from (select struct(x as p, y as q) s from a union all select struct(k as p, z as q) from b) ~ p=a.x b.k /
+          BIGQUERY ~ select s.p from (select struct(x as p, y as q) s from a union all select struct(k as q, z as p) from b) ~ p=a.x a.y b.k b.z /
+          SNOWFLAKE ~ select j:p::int p, j['q'] q, get_path(j, 'r.s') s from (select object_construct('p', x, 'q', y, 'r', {'s': k}) j from a) ~ p=a.x, q=a.y, s=a.k /
+          SNOWFLAKE ~ select f.value:p p from (select array_agg(object_construct('p', x, 'q', y)) l from a), lateral flatten(input => l) f ~ p=a.x /
+          SNOWFLAKE ~ select f.value:p p from (select object_construct('m', x, 'q', y) j from a), lateral flatten(input => j) f ~ p=a.x a.y / a.x a.y
+          POSTGRES ~ select jsonb_build_object('p', x, 'q', y) ->> 'p' p from a ~ p=a.x /
+          DUCKDB ~ select max({'p': x, 'q': y}).q q, arg_max({'p': x, 'q': y}, k).q r from a ~ q=a.x a.y, r=a.k a.y /
+          DUCKDB ~ select #2 p, #4 q from a join b using (k) ~ p=a.x, q=b.k / a.k b.k
           BIGQUERY ~ select i.sku, date_trunc(d, month) m from o, o.items i ~ sku=o.items, m=o.d? o.items? / o.items
           BIGQUERY ~ from a |> where x > 1 |> aggregate sum(y) s group by k ~ k=a.k, s=a.y / a.k a.x
           DATABRICKS ~ select * except (b.k) from a join b on x = z ~ k=a.k, x=a.x, y=a.y, z=b.z / a.x b.z
