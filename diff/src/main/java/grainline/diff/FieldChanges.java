@@ -1,6 +1,5 @@
 package grainline.diff;
 
-import grainline.sql.plan.Plan;
 import grainline.sql.Analysis;
 import grainline.sql.diff.Difference;
 import grainline.sql.diff.EditedFields;
@@ -10,6 +9,7 @@ import grainline.sql.lineage.ColumnUse;
 import grainline.sql.lineage.Lineage;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Definitions;
+import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalars;
 import grainline.sql.plan.SetFunctions;
 import java.util.HashMap;
@@ -84,7 +84,9 @@ record FieldChanges(Comparison comparison, Change change) {
   /** Lineage does not show that the arguments of such a function decide rows. */
   private static boolean mayReturnSets(BoundQuery query) {
     return new Definitions(query)
-        .plans().stream().filter(plan -> !(plan instanceof Plan.Unnest)).flatMap(plan -> Scalars.assignments(plan).stream())
+        .plans().stream()
+            .filter(plan -> !(plan instanceof Plan.Unnest))
+            .flatMap(plan -> Scalars.assignments(plan).stream())
             .anyMatch(
                 assignment ->
                     !SetFunctions.possibleIn(assignment.value(), query.dialect()).isEmpty());

@@ -11,6 +11,8 @@ import grainline.sources.BuildConfig.Storage;
 import grainline.sources.Definition;
 import grainline.sources.dbt.project.Config;
 import grainline.sql.diff.Difference;
+import grainline.sql.text.Dialect;
+import grainline.sql.type.DataTypes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -243,7 +245,9 @@ final class SettingChanges {
     old.definition().columns().forEach(column -> before.put(column.name(), column.type()));
     for (Definition.Column column : now.definition().columns()) {
       String type = before.getOrDefault(column.name(), column.type());
-      if (!spelled(type).equals(spelled(column.type()))) {
+      Dialect dialect = now.definition().dialect();
+      if (!spelled(type).equals(spelled(column.type()))
+          && !DataTypes.parse(type, dialect).sameAs(DataTypes.parse(column.type(), dialect))) {
         found.add(
             MaterializationChange.of(
                     Code.DEFINITION_CHANGE,

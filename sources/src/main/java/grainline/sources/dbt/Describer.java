@@ -218,7 +218,8 @@ final class Describer {
           .forEach(
               (name, type) ->
                   types.put(Printer.text(name).toLowerCase(Locale.ROOT), Printer.text(type)));
-      for (SeedFile.Column column : SeedFile.columns(project.inputs(), same)) { String name = column.name();
+      for (SeedFile.Column column : SeedFile.columns(project.inputs(), same)) {
+        String name = column.name();
         if (!name.isBlank()) {
           columns.add(
               new Definition.Column(

@@ -1,6 +1,5 @@
 package grainline.sql.diff;
 
-import grainline.sql.type.DataType;
 import grainline.core.Span;
 import grainline.sql.lineage.ChangedFields;
 import grainline.sql.lineage.Tracer;
@@ -14,6 +13,7 @@ import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalars;
 import grainline.sql.plan.Structures;
 import grainline.sql.schema.Table;
+import grainline.sql.type.DataType;
 import grainline.sql.type.DataTypes;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,9 +46,9 @@ public final class EditedFields {
   private final Set<String> blanked;
 
   /** The names of fields that may hold fields of their own. */
-private final Set<String> nesting = new TreeSet<>();
+  private final Set<String> nesting = new TreeSet<>();
 
-private int trials;
+  private int trials;
 
   private EditedFields(
       BoundQuery before, BoundQuery after, BiFunction<BoundQuery, BoundQuery, Difference> compare) {
@@ -78,8 +78,8 @@ private int trials;
       return Map.of();
     }
     // Outer fields go first, so that the blanks that stay are the innermost.
-restore(blanked.stream().filter(nesting::contains).toList(), least);
-restore(blanked.stream().filter(name -> !nesting.contains(name)).toList(), least);
+    restore(blanked.stream().filter(nesting::contains).toList(), least);
+    restore(blanked.stream().filter(name -> !nesting.contains(name)).toList(), least);
     Map<String, Set<List<String>>> old = reached(before);
     Map<String, Set<List<String>>> now = reached(after);
     Map<String, Set<List<String>>> parts = new HashMap<>();
@@ -145,8 +145,13 @@ restore(blanked.stream().filter(name -> !nesting.contains(name)).toList(), least
             part -> {
               List<Structures.Member> members =
                   part instanceof Apply call ? Structures.members(call, query.dialect()) : null;
-              for (Structures.Member member : members == null ? List.<Structures.Member>of() : members) { names.add(member.name());
-if (member.value().type().family() == DataType.Family.OTHER) { nesting.add(member.name()); } }
+              for (Structures.Member member :
+                  members == null ? List.<Structures.Member>of() : members) {
+                names.add(member.name());
+                if (member.value().type().family() == DataType.Family.OTHER) {
+                  nesting.add(member.name());
+                }
+              }
             });
       }
     }

@@ -47,7 +47,8 @@ class FixtureTest {
   @TempDir Path root;
 
   @ParameterizedTest
-  @ValueSource(strings = {"settings", "incremental", "scripts", "branches", "builds", "files", "types"})
+  @ValueSource(
+      strings = {"settings", "incremental", "scripts", "branches", "builds", "files", "types"})
   void answers(String name) throws IOException {
     Path file = FOLDER.resolve(name + ".txt");
     String base = Files.readString(FOLDER.resolve("base.txt"));

@@ -46,17 +46,22 @@ class LineageToolTest {
   }
 
   @Test
-void aFieldOfAStructIsFollowedFromModelToModel() {
-shop.model("packed", "select {'cost': total, 'state': status} as s from {{ ref('stg_orders') }}")
-.model("passed", "select * from {{ ref('packed') }}")
-.model("unpacked", "select s.cost, s.state from {{ ref('passed') }}");
-assertThat(shop.text(new LineageTool(), "name", "unpacked.cost")).contains("stg_orders.total").doesNotContain("stg_orders.status");
-assertThat(shop.text(new LineageTool(), "name", "stg_orders.total")).contains("unpacked.cost").doesNotContain("unpacked.state");
-assertThat(shop.text(new LineageTool(), "name", "packed.s")).contains("stg_orders.status", "unpacked.cost", "unpacked.state");
+  void aFieldOfAStructIsFollowedFromModelToModel() {
+    shop.model(
+            "packed", "select {'cost': total, 'state': status} as s from {{ ref('stg_orders') }}")
+        .model("passed", "select * from {{ ref('packed') }}")
+        .model("unpacked", "select s.cost, s.state from {{ ref('passed') }}");
+    assertThat(shop.text(new LineageTool(), "name", "unpacked.cost"))
+        .contains("stg_orders.total")
+        .doesNotContain("stg_orders.status");
+    assertThat(shop.text(new LineageTool(), "name", "stg_orders.total"))
+        .contains("unpacked.cost")
+        .doesNotContain("unpacked.state");
+    assertThat(shop.text(new LineageTool(), "name", "packed.s"))
+        .contains("stg_orders.status", "unpacked.cost", "unpacked.state");
+  }
 
-}
-
-@Test
+  @Test
   void depthBoundsTheListButNotTheTotal() {
     Trace trace = shop.run(new LineageTool(), "name", "regions", "direction", "up", "depth", 1);
     assertThat(trace.downstream()).isNull();

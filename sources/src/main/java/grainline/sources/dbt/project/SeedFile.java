@@ -28,8 +28,8 @@ public final class SeedFile {
   /** What the start of a file shows. */
   record Start(List<Column> columns, boolean titled, boolean commas) {}
 
-/** A column's name as it is written, and what its cells are. */
-public record Column(String name, SeedTypes.Cells cells) {}
+  /** A column's name as it is written, and what its cells are. */
+  public record Column(String name, SeedTypes.Cells cells) {}
 
   /** The columns, without reading a large file whole; or none and a problem if in doubt. */
   public static List<Column> columns(Inputs inputs, Resource seed) {
@@ -70,19 +70,45 @@ public record Column(String name, SeedTypes.Cells cells) {}
 
   private static Start start(Inputs inputs, String file, String delimiter) throws IOException {
     byte[] bytes;
-try (InputStream in = inputs.snapshot().open(file)) { bytes = in.readNBytes(HEADER_BYTES); }
-try (Sheet sheet = open(bytes, inputs, file, delimiter)) {
-for (int i = 0; i < SAMPLE_ROWS; i++) { Row row = sheet.next();
-if (row != null && row.flaw() == Row.Flaw.LONG) { throw new IOException("line " + row.line() + " has more cells than the header"); } }
-return new Start(typed(sheet.header(), bytes, delimiter), sheet.hasTitle(), sheet.isDelimitedBy(',')); } }
+    try (InputStream in = inputs.snapshot().open(file)) {
+      bytes = in.readNBytes(HEADER_BYTES);
+    }
+    try (Sheet sheet = open(bytes, inputs, file, delimiter)) {
+      for (int i = 0; i < SAMPLE_ROWS; i++) {
+        Row row = sheet.next();
+        if (row != null && row.flaw() == Row.Flaw.LONG) {
+          throw new IOException("line " + row.line() + " has more cells than the header");
+        }
+      }
+      return new Start(
+          typed(sheet.header(), bytes, delimiter), sheet.hasTitle(), sheet.isDelimitedBy(','));
+    }
+  }
 
-private static List<Column> typed(List<String> header, byte[] start, String delimiter) throws IOException {
-List<List<String>> records = cells(TextDecoder.decode(start), delimiter);
-boolean whole = start.length < HEADER_BYTES;
-// The last record of a part of a file may be cut short.
-List<List<String>> rows = records.stream().limit(whole ? records.size() : Math.max(0, records.size() - 1)).skip(1).filter(row -> !row.equals(List.of(""))).toList();
-boolean regular = records.stream().limit(1).allMatch(header::equals) && rows.stream().allMatch(row -> row.size() == header.size());
-return IntStream.range(0, header.size()).mapToObj(i -> new Column(header.get(i), regular ? SeedTypes.of(rows.stream().map(row -> row.get(i)).toList(), whole) : SeedTypes.Cells.UNKNOWN)).toList(); }
+  private static List<Column> typed(List<String> header, byte[] start, String delimiter)
+      throws IOException {
+    List<List<String>> records = cells(TextDecoder.decode(start), delimiter);
+    boolean whole = start.length < HEADER_BYTES;
+    // The last record of a part of a file may be cut short.
+    List<List<String>> rows =
+        records.stream()
+            .limit(whole ? records.size() : Math.max(0, records.size() - 1))
+            .skip(1)
+            .filter(row -> !row.equals(List.of("")))
+            .toList();
+    boolean regular =
+        records.stream().limit(1).allMatch(header::equals)
+            && rows.stream().allMatch(row -> row.size() == header.size());
+    return IntStream.range(0, header.size())
+        .mapToObj(
+            i ->
+                new Column(
+                    header.get(i),
+                    regular
+                        ? SeedTypes.of(rows.stream().map(row -> row.get(i)).toList(), whole)
+                        : SeedTypes.Cells.UNKNOWN))
+        .toList();
+  }
 
   /** The start of a file will do, unless it was cut inside a quoted cell or a character. */
   private static Sheet open(byte[] start, Inputs inputs, String file, String delimiter)

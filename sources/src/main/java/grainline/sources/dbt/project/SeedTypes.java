@@ -16,22 +16,35 @@ public final class SeedTypes {
   private static final Pattern BOOLEAN = Pattern.compile("(?i)true|false");
 
   /** Letters alone, which no reader takes for a number, a truth value, a date or NULL. */
-  private static final Pattern WORDS = Pattern.compile("(?i)(?!(true|false|null|s?nan|inf|infinity|today|tomorrow|yesterday|now) *$)\\p{L}[\\p{L}_/ -]*");
+  private static final Pattern WORDS =
+      Pattern.compile(
+          "(?i)(?!(true|false|null|s?nan|inf|infinity|today|tomorrow|yesterday|now) *$)\\p{L}[\\p{L}_/ -]*");
 
   /** What all the cells of a column are. */
-  public enum Cells { UNKNOWN, INTEGERS, FRACTIONS, BOOLEANS, DATES, TEXT;
+  public enum Cells {
+    UNKNOWN,
+    INTEGERS,
+    FRACTIONS,
+    BOOLEANS,
+    DATES,
+    TEXT;
 
     /** The name of the type, or "". */
     public String typeIn(Dialect dialect) {
-      DataType type = switch (this) {
-        case UNKNOWN -> DataTypes.UNKNOWN;
-        case INTEGERS -> DataTypes.integer(dialect == Dialect.SPARK || dialect == Dialect.DATABRICKS ? 64 : 32, dialect);
-        case FRACTIONS -> DataTypes.floating(dialect);
-        case BOOLEANS -> DataTypes.BOOLEAN;
-        case DATES -> DataTypes.DATE;
-        case TEXT -> DataTypes.text(dialect);
-      };
-      return dialect == Dialect.ANSI ? "" : dialect == Dialect.SNOWFLAKE && this == INTEGERS ? "integer" : type.name();
+      DataType type =
+          switch (this) {
+            case UNKNOWN -> DataTypes.UNKNOWN;
+            case INTEGERS ->
+                DataTypes.integer(
+                    dialect == Dialect.SPARK || dialect == Dialect.DATABRICKS ? 64 : 32, dialect);
+            case FRACTIONS -> DataTypes.floating(dialect);
+            case BOOLEANS -> DataTypes.BOOLEAN;
+            case DATES -> DataTypes.DATE;
+            case TEXT -> DataTypes.text(dialect);
+          };
+      return dialect == Dialect.ANSI
+          ? ""
+          : dialect == Dialect.SNOWFLAKE && this == INTEGERS ? "integer" : type.name();
     }
   }
 
@@ -40,15 +53,29 @@ public final class SeedTypes {
   /** Unless the cells are {@code all} of the column's, only text is certain. */
   static Cells of(List<String> column, boolean all) {
     List<String> cells = column.stream().filter(cell -> !NULL.matcher(cell).matches()).toList();
-    if (cells.stream().anyMatch(WORDS.asMatchPredicate())) { return Cells.TEXT; }
-    if (!all || cells.isEmpty()) { return Cells.UNKNOWN; }
-    if (cells.stream().allMatch(INTEGER.asMatchPredicate())) { return Cells.INTEGERS; }
-    if (cells.stream().allMatch(INTEGER.asMatchPredicate().or(FRACTION.asMatchPredicate()))) { return Cells.FRACTIONS; }
-    if (cells.stream().allMatch(BOOLEAN.asMatchPredicate())) { return Cells.BOOLEANS; }
+    if (cells.stream().anyMatch(WORDS.asMatchPredicate())) {
+      return Cells.TEXT;
+    }
+    if (!all || cells.isEmpty()) {
+      return Cells.UNKNOWN;
+    }
+    if (cells.stream().allMatch(INTEGER.asMatchPredicate())) {
+      return Cells.INTEGERS;
+    }
+    if (cells.stream().allMatch(INTEGER.asMatchPredicate().or(FRACTION.asMatchPredicate()))) {
+      return Cells.FRACTIONS;
+    }
+    if (cells.stream().allMatch(BOOLEAN.asMatchPredicate())) {
+      return Cells.BOOLEANS;
+    }
     return cells.stream().allMatch(SeedTypes::isDate) ? Cells.DATES : Cells.UNKNOWN;
   }
 
   private static boolean isDate(String cell) {
-    try { return LocalDate.parse(cell).getYear() > 0; } catch (DateTimeParseException e) { return false; }
+    try {
+      return LocalDate.parse(cell).getYear() > 0;
+    } catch (DateTimeParseException e) {
+      return false;
+    }
   }
 }
