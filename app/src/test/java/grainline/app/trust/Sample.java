@@ -59,6 +59,16 @@ record Sample(Path root) {
     return this;
   }
 
+  String head() throws IOException {
+    try (Git git = Git.open(root.toFile())) {
+      return git.getRepository().resolve("HEAD").name();
+    }
+  }
+
+  String findings(String base) {
+    return Run.in(root, "check", "--base", base).out();
+  }
+
   /** The output of a command that has to succeed. */
   String run(String... words) {
     Run run = Run.in(root, words);

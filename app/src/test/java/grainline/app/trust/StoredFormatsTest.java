@@ -78,6 +78,48 @@ class StoredFormatsTest {
   }
 
   @Test
+  void anAcceptedChangeIsComparedAgainFromItsCommits(@TempDir Path root) throws Exception {
+    Sample changed = Sample.at(root);
+    String accepted = Files.readString(root.resolve("revenue.sql"));
+    String entry = Files.readString(root.resolve("grainline-accepted.yml"));
+    String base =
+        changed
+            .write("grainline-accepted.yml", "")
+            .write("revenue.sql", accepted.replace(" where total > 10", ""))
+            .commit()
+            .head();
+    changed
+        .write(
+            "grainline-accepted.yml",
+            entry.replaceFirst("058bd3b9\\w+", base).replace("now requires", "had other words for"))
+        .write("revenue.sql", accepted)
+        .commit();
+    assertThat(changed.write("revenue.sql", accepted.replace("> 10", "> 20")).findings(base))
+        .doesNotContain("Samples are left out");
+    assertThat(
+            changed
+                .write("revenue.sql", accepted.replace("total > 10", "(10 < total)"))
+                .findings(base))
+        .contains("accepted Samples are left out");
+  }
+
+  @Test
+  void aFindingIsHeldToItsCommit(@TempDir Path root) throws Exception {
+    Sample later = Sample.at(root).commit();
+    String finding = Files.readString(root.resolve("grainline-findings/cents.md"));
+    later.write(
+        "grainline-findings/cents.md",
+        finding
+            .replace("058bd3b9", later.head().substring(0, 8))
+            .replace("table:orders#total", "view:revenue"));
+    String sql = Files.readString(root.resolve("revenue.sql"));
+    Files.writeString(root.resolve("revenue.sql"), sql.replace("> 10", "> 20"));
+    assertThat(later.run("findings", "list", "--json")).contains("\"stale\":true");
+    Files.writeString(root.resolve("revenue.sql"), "-- Reworded.\n" + sql);
+    assertThat(later.run("findings", "list", "--json")).contains("\"stale\":false");
+  }
+
+  @Test
   void optionsQueriesAndAttempts() throws IOException {
     assertThat(Remembered.read(sample.state("options.properties")).values())
         .isEqualTo(Map.of("vars", "{region: north}"));

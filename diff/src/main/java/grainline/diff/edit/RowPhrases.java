@@ -96,7 +96,14 @@ public record RowPhrases(Printer old, Printer now) {
 
   private String join(RowChange.JoinChanged join) {
     String table = join.after().plan().label();
-    if (join.before().plan().kind() != join.after().plan().kind()) {
+    if (join.before().plan().kind() != join.kind() && join.kind() != join.after().plan().kind()) {
+      return "turns its join of "
+          + join.before().plan().label()
+          + " and "
+          + table
+          + " around, and so keeps other rows";
+    }
+    if (join.before().plan().kind() != join.kind()) {
       return "turns its "
           + StepText.kind(join.before())
           + " join to "

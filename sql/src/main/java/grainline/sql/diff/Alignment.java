@@ -156,8 +156,7 @@ final class Alignment {
     boolean sameTests =
         !before.conditions().isEmpty()
             && set(before.conditions(), old::wording).equals(set(after.conditions(), now::wording));
-    boolean swapped =
-        was.equals(now.tables(after.plan().left())) && is.equals(old.tables(before.plan().left()));
+    boolean swapped = isSwapped(before, after);
     int shared = Math.min(sharedNames(before, after), 3);
     boolean related =
         ((sameLabel || (!was.isEmpty() && was.equals(is))) && (sameCte || shared > 0))
@@ -170,6 +169,15 @@ final class Alignment {
             + points(sameTests, 3)
             + points(sameCte, 3)
             + shared);
+  }
+
+  /** Whether the sides of a join have changed places. */
+  boolean isSwapped(Step.Join before, Step.Join after) {
+    Set<String> was = old.tables(before.plan().right());
+    Set<String> is = now.tables(after.plan().right());
+    return !was.equals(is)
+        && was.equals(now.tables(after.plan().left()))
+        && is.equals(old.tables(before.plan().left()));
   }
 
   private int likeness(Step.Grouping before, Step.Grouping after) {

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
  */
 public record Fingerprint(String rows, Map<String, String> columns) {
   /** Changes with the form of the hashes. A new rule alters only those of the queries it fits. */
-  public static final int VERSION = 2;
+  public static final int VERSION = 3;
 
   /** How much is taken from keys. Two revisions may know different keys, so each level is tried. */
   public enum Reliance {

@@ -9,7 +9,7 @@ import java.util.List;
  * What an edit does to a query, step by step. It explains and gives direction. Only equal
  * fingerprints prove that nothing changed: see {@link Difference}.
  *
- * @param joins the joins that both queries have, edited or not
+ * @param joins the joins that both queries have, edited or not, with their sides in the same places
  */
 public record PlanDiff(
     List<RowChange> rows, List<ColumnChange> columns, List<PlanDiff.KeptJoin> joins) {

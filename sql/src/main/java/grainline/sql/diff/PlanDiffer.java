@@ -83,6 +83,7 @@ final class PlanDiffer {
         List.copyOf(rows),
         columns(values),
         aligned.joins.pairs.stream()
+            .filter(pair -> !aligned.isSwapped(pair.before(), pair.after()))
             .map(pair -> new PlanDiff.KeptJoin(pair.before(), pair.after()))
             .toList());
   }
@@ -318,11 +319,12 @@ final class PlanDiffer {
     conditions.pairs.forEach(pair -> alike.add(new Alike(pair.before(), pair.after(), after)));
     Direction matches = replace(before.plan(), conditions.gone, after.plan(), conditions.added);
     Kind was = before.plan().kind();
-    Kind is = after.plan().kind();
+    boolean swapped = aligned.isSwapped(before, after);
+    Kind is = swapped ? mirrored(after.plan().kind()) : after.plan().kind();
     if (matches == Direction.NONE && was == is) {
       return;
     }
-    newMask.setKind(after.plan(), was);
+    newMask.setKind(after.plan(), swapped ? mirrored(was) : was);
     Direction direction =
         matches == Direction.NONE
             ? Direction.NONE
@@ -336,7 +338,11 @@ final class PlanDiffer {
     }
     rows.add(
         new RowChange.JoinChanged(
-            before, after, conditions.gone, conditions.added, matches, direction));
+            before, after, is, conditions.gone, conditions.added, matches, direction));
+  }
+
+  private static Kind mirrored(Kind kind) {
+    return kind == Kind.LEFT ? Kind.RIGHT : kind == Kind.RIGHT ? Kind.LEFT : kind;
   }
 
   /** Whether one kind of join gives every row that another does. */

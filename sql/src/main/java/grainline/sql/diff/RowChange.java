@@ -3,6 +3,7 @@ package grainline.sql.diff;
 import grainline.core.Direction;
 import grainline.sql.plan.Scalar;
 import grainline.sql.step.Step;
+import grainline.sql.syntax.From;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -82,11 +83,13 @@ public sealed interface RowChange {
   /**
    * A join of another kind, or on other conditions.
    *
+   * @param kind the new join's kind, with its sides in the places of the old one's
    * @param matches whether more or fewer pairs of rows match
    */
   record JoinChanged(
       Step.Join before,
       Step.Join after,
+      From.Join.Kind kind,
       List<Scalar> lost,
       List<Scalar> gained,
       Direction matches,

@@ -30,6 +30,7 @@ class DirectionTest {
   /** Each pair of braces holds alternatives. */
   private static final List<String> TEMPLATES =
       List.of(
+          "select 1 from {loans a left join members b|members b left join loans a|loans a join members b|members b join loans a|members b right join loans a} on a.member_id = b.member_id {|and a.days > b.age} {|where a.days > 1}",
           "select l.loan_id from loans l {|left|right|full} join fines f on l.loan_id = f.loan_id {|and l.branch = f.branch|and f.fee > 1|and f.fee > 2|or l.branch = f.branch} {|left join members m on m.branch = f.branch|join members m on m.member_id = l.member_id} where {true|f.fee is null|f.fee > 0|coalesce(f.fee, 0) < 2} {|and l.days > 1|and l.days >= 1|and l.days < 2}",
           "with f as (select {|distinct} loan_id, branch from fines {|where fee > 1|where fee > 2}) select l.branch, count(*) from loans l {|left|semi|anti} join f on l.loan_id = f.loan_id {|and l.branch = f.branch} group by l.branch {|, l.days} {|having count(*) = 1|having l.branch > 0} {|limit 2}",
           "with f as (select *, row_number() over (partition by loan_id {|, branch} order by {fee|fee desc}, branch) as n from fines {|where fee > 1}) select l.loan_id, f.fee from loans l {|left} join f on l.loan_id = f.loan_id {|and f.n = 1|and f.n <= 2} {|and f.fee > 1} {|where f.fee = 2|where f.fee is null}",

@@ -249,7 +249,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
       String commit) {
     List<Diagnostic> found =
         Stream.concat(Findings.of(comparison).stream(), code.findings().stream()).toList();
-    Accepted accepted = new Accepted(context.workspace());
+    Accepted accepted = new Accepted(context, commit, found);
     if (request.accept() != null && request.reason() != null) {
       accepted.add(request.accept(), request.reason(), commit, found);
     }

@@ -7,8 +7,9 @@ import grainline.core.Severity;
 import grainline.core.UsageException;
 import grainline.io.yaml.Yaml;
 import grainline.sql.diff.Fingerprint;
+import grainline.workspace.Context;
 import grainline.workspace.committed.CommittedList;
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,13 +20,38 @@ public final class Accepted {
   public static final String FILE = "grainline-accepted.yml";
 
   private final Map<String, String> reasons = new HashMap<>();
+
   private final CommittedList file;
 
-  public Accepted(Path workspace) {
-    file = new CommittedList(workspace.resolve(FILE), "changes");
+  /**
+   * The entries that bear on these findings, of a check that starts from the commit {@code base}.
+   */
+  public Accepted(Context context, String base, List<Diagnostic> findings) {
+    file = new CommittedList(context.workspace().resolve(FILE), "changes");
+    List<EarlierAcceptance> earlier = new ArrayList<>();
     for (Yaml entry : file.read()) {
-      if (entry.get("algorithm").textOr("").equals(String.valueOf(Fingerprint.VERSION))) {
-        reasons.put(entry.get("fingerprint").textOr(""), entry.get("reason").textOr(""));
+      String fingerprint = entry.get("fingerprint").textOr("");
+      String reason = entry.get("reason").textOr("");
+      reasons.put(fingerprint, reason);
+      if (!entry.get("algorithm").textOr("").equals(String.valueOf(Fingerprint.VERSION))) {
+        earlier.add(
+            new EarlierAcceptance(
+                fingerprint,
+                entry.get("base").textOr(""),
+                entry.get("finding").textOr(""),
+                reason));
+      }
+    }
+    for (EarlierAcceptance entry : earlier.reversed()) {
+      if (findings.stream()
+          .anyMatch(
+              finding ->
+                  finding.change() != null
+                      && !reasons.containsKey(finding.change().fingerprint())
+                      && entry.mayCover(finding))) {
+        entry
+            .fingerprints(context, base)
+            .forEach(fingerprint -> reasons.put(fingerprint, entry.reason()));
       }
     }
   }

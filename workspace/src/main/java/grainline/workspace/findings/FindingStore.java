@@ -1,13 +1,11 @@
 package grainline.workspace.findings;
 
 import grainline.code.Ignored;
-import grainline.compiler.Workers;
 import grainline.core.Address;
 import grainline.core.Digest;
 import grainline.core.UsageException;
 import grainline.io.file.AtomicFiles;
 import grainline.io.text.TextDecoder;
-import grainline.sql.diff.Fingerprint;
 import grainline.workspace.Context;
 import grainline.workspace.index.Index;
 import java.io.IOException;
@@ -41,10 +39,7 @@ public final class FindingStore {
   private final Context context;
   private final Index index;
   private final Path folder;
-  private final List<Meanings> meanings;
-
-  /** The same with nothing supposed of the types that are not known. */
-  private final List<Meanings> exact;
+  private final Staleness staleness;
 
   private final List<String> unreadable = new ArrayList<>();
 
@@ -52,16 +47,7 @@ public final class FindingStore {
     this.context = context;
     this.index = index;
     folder = context.workspace().resolve(FOLDER);
-    // A look-up that is added is harmless only given keys, and a test that is added changes the
-    // keys.
-    meanings =
-        Stream.of(Fingerprint.Reliance.NONE, Fingerprint.Reliance.KEYS)
-            .map(reliance -> new Meanings(index, context, reliance, Fingerprint.Typing.SUPPOSED))
-            .toList();
-    exact =
-        List.of(
-            new Meanings(index, context, Fingerprint.Reliance.NONE, Fingerprint.Typing.NONE),
-            new Meanings(index, context, Fingerprint.Reliance.KEYS, Fingerprint.Typing.KNOWN));
+    staleness = new Staleness(context, index);
   }
 
   public static boolean exists(Context context) {
@@ -119,7 +105,7 @@ public final class FindingStore {
             (path, file) -> {
               SavedFinding finding = file.finding(name(path));
               if (wanted.test(finding)) {
-                found.add(finding.judged(isStale(file, finding)));
+                found.add(finding.judged(staleness.isStale(file, finding)));
               }
             });
     found.sort(Comparator.comparing(SavedFinding::time).reversed());
@@ -134,25 +120,6 @@ public final class FindingStore {
             finding.grounds().stream().anyMatch(id -> nodes.contains(Address.of(id).node())));
   }
 
-  /** One whose meaning was never recorded, or in another way, cannot be vouched for. */
-  private boolean isStale(FindingFile file, SavedFinding finding) {
-    return !file.field("algorithm").equals(String.valueOf(Fingerprint.VERSION))
-        || Workers.call(
-            () ->
-                !holds(file.list("meaning"), meanings, finding)
-                    || (!file.list("exact").isEmpty()
-                        && !holds(file.list("exact"), exact, finding)));
-  }
-
-  private static boolean holds(List<String> saved, List<Meanings> now, SavedFinding finding) {
-    return saved.stream()
-        .anyMatch(meaning -> now.stream().anyMatch(each -> each.holds(meaning, finding.grounds())));
-  }
-
-  private static List<String> hashes(List<Meanings> meanings, List<String> grounds) {
-    return Workers.call(() -> meanings.stream().map(each -> each.of(grounds)).distinct().toList());
-  }
-
   /** Adds the finding, or updates the one with its id. */
   public SavedFinding save(Draft draft) {
     return store(draft, null);
@@ -161,11 +128,8 @@ public final class FindingStore {
   /** The hashes of what a finding was about, in the present algorithm; none if it has no such. */
   public List<String> meaning(SavedFinding finding) {
     return files().values().stream()
-        .filter(
-            file ->
-                file.field("id").equals(finding.id())
-                    && file.field("algorithm").equals(String.valueOf(Fingerprint.VERSION)))
-        .flatMap(file -> file.list("meaning").stream())
+        .filter(file -> file.field("id").equals(finding.id()))
+        .flatMap(file -> staleness.saved(file, finding).meaning().stream())
         .toList();
   }
 
@@ -221,9 +185,9 @@ public final class FindingStore {
     FindingFile old = files.getOrDefault(path, FindingFile.EMPTY);
     List<String> evidence = draft.evidence().isEmpty() ? old.list("evidence") : draft.evidence();
     List<String> grounds = Stream.concat(Stream.of(draft.subject()), evidence.stream()).toList();
-    List<String> meaning = given != null ? given : hashes(meanings, grounds);
-    List<String> strict = given != null ? List.of() : hashes(exact, grounds);
-    String text = old.updated(draft, evidence, meaning, strict, index.head(), Instant.now());
+    Hashes hashes = given != null ? new Hashes(given, List.of()) : staleness.hashes(grounds);
+    String text =
+        old.updated(draft, evidence, hashes.meaning(), hashes.exact(), index.head(), Instant.now());
     SavedFinding saved = FindingFile.parse(text).finding(name(path));
     AtomicFiles.write(path, text);
     return saved;

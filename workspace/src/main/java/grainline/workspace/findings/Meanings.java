@@ -10,7 +10,7 @@ import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.io.text.TextDecoder;
+import grainline.io.snapshot.Snapshot;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.diff.Fingerprint;
 import grainline.sql.diff.Inputs;
@@ -23,10 +23,7 @@ import grainline.workspace.index.Outline;
 import grainline.workspace.index.StoredQuery;
 import grainline.workspace.library.DocumentSession;
 import grainline.workspace.symbols.Codebase;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
+import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -49,13 +46,20 @@ final class Meanings implements Inputs {
   private static final int WIDTH = 6;
 
   private final Index index;
+  private final Snapshot files;
   private final Context context;
   private final Fingerprint.Reliance reliance;
   private final Fingerprint.Typing typing;
   private final Map<String, Fingerprint> known = new HashMap<>();
 
-  Meanings(Index index, Context context, Fingerprint.Reliance reliance, Fingerprint.Typing typing) {
+  Meanings(
+      Index index,
+      Snapshot files,
+      Context context,
+      Fingerprint.Reliance reliance,
+      Fingerprint.Typing typing) {
     this.index = index;
+    this.files = files;
     this.context = context;
     this.reliance = reliance;
     this.typing = typing;
@@ -165,11 +169,9 @@ final class Meanings implements Inputs {
   /** The text of a node's file, for what has no other definition. */
   private String text(Node node) {
     try {
-      Path file = context.workspace().resolve(node.location().file());
-      return Files.isRegularFile(file)
-          ? TextDecoder.read(file).replaceAll("\\s+", " ").strip()
-          : "";
-    } catch (IOException | InvalidPathException e) {
+      String file = node.location().file();
+      return files.exists(file) ? files.text(file).replaceAll("\\s+", " ").strip() : "";
+    } catch (UncheckedIOException e) {
       return "unreadable";
     }
   }
