@@ -49,6 +49,11 @@ final class IncrementalKeys {
     for (Constraint constraint : result.constraints()) {
       if (constraint instanceof Unique key) {
         lasting.addAll(lasting(key));
+      } else if (constraint instanceof Constraint.Determines dependency) {
+        // A shop's rent may differ from run to run, so this lasts only if each run replaces all.
+        if (replaced != null && replaced.columns().isEmpty()) {
+          lasting.add(dependency);
+        }
       } else if (!(constraint instanceof Constraint.DisjointWindows)) {
         lasting.add(constraint);
       }

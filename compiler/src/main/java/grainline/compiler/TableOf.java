@@ -82,6 +82,7 @@ final class TableOf {
             constraint ->
                 !history
                     || !(constraint instanceof Constraint.Unique
+                        || constraint instanceof Constraint.Determines
                         || constraint instanceof Constraint.DisjointWindows))
         .map(constraint -> constraint instanceof Constraint.Unique key ? given(key) : constraint)
         .toList();

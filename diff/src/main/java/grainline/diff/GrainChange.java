@@ -103,6 +103,7 @@ public final class GrainChange {
                 known ->
                     !(known instanceof Constraint.Unique
                         || known instanceof Constraint.Probable
+                        || known instanceof Constraint.Determines
                         || known instanceof Constraint.DisjointWindows))
             .toList());
   }

@@ -41,6 +41,24 @@ public record SqlFunction(
     COMMUTATIVE,
     /** An aggregate whose value stays the same when a row is repeated. */
     IGNORES_DUPLICATES,
+    /** An aggregate that is known to change when a row is repeated. */
+    COUNTS_DUPLICATES,
+    /** An aggregate that gives a central value, and so keeps one that every row has. */
+    AVERAGES,
+    /** An aggregate that gives one of its argument's values. */
+    PICKS,
+    /** A window function that numbers rows from 1. */
+    RANKS,
+    /** It takes and gives numbers or times, and never a list or a text. */
+    NUMERIC,
+    /** It cuts a date or a timestamp down to a unit. */
+    TRUNCATES,
+    /** It writes its only argument in another alphabet, and loses nothing. */
+    ENCODES,
+    /** It puts its arguments together as one text. */
+    JOINS_TEXT,
+    /** With no arguments, it gives a random UUID. */
+    UUID,
     /** An aggregate whose value does not follow the order in which rows arrive. */
     IGNORES_ORDER,
     /** It builds an object from keys and values in turn. */

@@ -2,6 +2,8 @@ package grainline.sql.grain;
 
 import grainline.core.Code;
 import grainline.core.Span;
+import grainline.sql.function.Functions;
+import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
@@ -9,6 +11,7 @@ import grainline.sql.plan.Scalar;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import grainline.sql.schema.Table;
+import grainline.sql.simplify.Simplifier;
 import grainline.sql.text.Dialect;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -36,6 +39,7 @@ public final class Deriver {
   private static final int VAST_BUDGET = 100;
 
   final Dialect dialect;
+  final Simplifier simplifier;
   final Expressions expressions = new Expressions(this);
   final SetCalls setCalls = new SetCalls(this);
   private final List<Variable> variables = new ArrayList<>();
@@ -53,6 +57,7 @@ public final class Deriver {
 
   private Deriver(BoundQuery query) {
     dialect = query.dialect();
+    simplifier = new Simplifier(dialect);
     vast = size(query.plan(), new IdentityHashMap<>()) > VAST;
   }
 
@@ -171,6 +176,7 @@ public final class Deriver {
   }
 
   void bind(Column column, Variable variable) {
+    variable.named = true;
     bound.put(column, variable);
     if (variable.scan == null) {
       variable.name = column.name();
@@ -184,12 +190,20 @@ public final class Deriver {
     return variable;
   }
 
+  Variable variable(int id) {
+    return variables.get(id);
+  }
+
   List<Variable> members(BitSet set) {
     List<Variable> members = new ArrayList<>();
     for (int id = set.nextSetBit(0); id >= 0; id = set.nextSetBit(id + 1)) {
       members.add(variables.get(id));
     }
     return members;
+  }
+
+  boolean has(Scalar.Aggregate call, Trait trait) {
+    return Functions.of(call.name(), dialect).is(trait);
   }
 
   int nextId() {

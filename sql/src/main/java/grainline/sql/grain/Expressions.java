@@ -127,6 +127,7 @@ final class Expressions {
       variable.name = arguments.get(i).constant == null ? arguments.get(i).name : variable.name;
     }
     variable.operator = operator;
+    variable.traits = Functions.of(operator, deriver.dialect).traits();
     variable.detail = detail;
     if (variable.is("cast") || variable.is("try_cast")) {
       variable.type = DataTypes.parse(detail, deriver.dialect);

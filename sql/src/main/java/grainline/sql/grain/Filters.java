@@ -24,7 +24,7 @@ final class Filters {
       undoneJoins(deriver, filter, facts);
     }
     OpenEnds.reportNullTests(deriver, filter.condition(), facts);
-    new Conditions(condition).applyTo(facts, deriver);
+    new Consequences(deriver, condition).applyTo(facts);
     Scalars.columns(filter.condition())
         .forEach(column -> facts.filtered.add(deriver.of(column, facts)));
     facts.someRowsMayGo();
@@ -52,7 +52,7 @@ final class Filters {
     Set<Variable> meant = new HashSet<>();
     for (Scalar term : Scalars.terms("and", filter.condition())) {
       Variable test = deriver.expressions.of(term, facts);
-      Conditions conditions = new Conditions(test);
+      Consequences conditions = new Consequences(deriver, test);
       Scalars.each(
           term,
           part -> {

@@ -1,6 +1,7 @@
 package grainline.sql.grain;
 
 import grainline.core.Strength;
+import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import java.util.ArrayList;
@@ -14,7 +15,6 @@ import java.util.stream.Collectors;
  * GROUP BY and DISTINCT. Each group stands for one of its rows, so the input's facts still hold.
  */
 final class Groups {
-  private static final Set<String> PICKS = Set.of("min", "max", "any_value", "arbitrary");
 
   private final Deriver deriver;
   private final Plan.Aggregate group;
@@ -73,7 +73,7 @@ final class Groups {
           arguments.get(i).size() == 1 && call.filter().equals(Scalar.TRUE)
               ? arguments.get(i).getFirst()
               : null;
-      boolean picks = first != null && PICKS.contains(call.name());
+      boolean picks = first != null && deriver.has(call, Trait.PICKS);
       if (first != null
           && picks
           && fixed.contains(first)

@@ -1,7 +1,7 @@
 package grainline.sql.grain;
 
 import grainline.core.Strength;
-import grainline.sql.function.Functions;
+import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.text.Dialect;
 import grainline.sql.type.DataType.Family;
 import grainline.sql.type.DataTypes;
@@ -14,19 +14,10 @@ import java.util.Set;
  * lower('a')}.
  */
 final class Inverses {
-  /** Hashes of 64 bits or more. With 32, a collision is likelier than not among 80,000 rows. */
-  private static final Set<String> HASHES =
-      Functions.words("md5 md5_hex sha1 sha2 sha256 sha512 farm_fingerprint xxhash64 keccak");
-
-  private static final Set<String> JOINERS = Set.of("||", "concat", "concat_ws");
-  private static final Set<String> ENCODINGS = Set.of("to_hex", "to_utf8", "to_base64", "hex");
-  private static final Set<String> UUIDS =
-      Set.of("uuid", "uuid_string", "generate_uuid", "gen_random_uuid", "uuid_generate_v4");
-
   private Inverses() {}
 
   static void generated(Variable variable, Facts facts) {
-    if (UUIDS.contains(variable.operator) && variable.arguments.isEmpty()) {
+    if (variable.has(Trait.UUID) && variable.arguments.isEmpty()) {
       facts.determine(
           List.of(variable), facts.row, Basis.of(Strength.ASSUMED, "random UUIDs do not collide"));
     }
@@ -35,9 +26,9 @@ final class Inverses {
   /** What a surrogate key, or a part of one, is put together from. */
   static List<Variable> packed(Variable variable) {
     boolean packs =
-        HASHES.contains(variable.operator)
-            || ENCODINGS.contains(variable.operator)
-            || JOINERS.contains(variable.operator)
+        variable.has(Trait.HASH)
+            || variable.has(Trait.ENCODES)
+            || variable.has(Trait.JOINS_TEXT)
             || (variable.is("lower")
                 && variable.arguments.size() == 1
                 && variable.argument(0).is("to_hex"))
@@ -54,7 +45,7 @@ final class Inverses {
    * {@code hash} has 64 bits in Snowflake and DuckDB, 32 in Spark, and is a user's own elsewhere.
    */
   private static boolean isWideHash(Variable variable, Dialect dialect) {
-    return HASHES.contains(variable.operator)
+    return variable.has(Trait.HASH)
         || (variable.is("hash") && (dialect == Dialect.SNOWFLAKE || dialect == Dialect.DUCKDB));
   }
 
@@ -91,7 +82,7 @@ final class Inverses {
         }
       }
       default -> {
-        if (ENCODINGS.contains(variable.operator) && arguments.size() == 1) {
+        if (variable.has(Trait.ENCODES) && arguments.size() == 1) {
           facts.determine(self, arguments, Basis.PROVED);
         } else if (isWideHash(variable, dialect) && !arguments.isEmpty()) {
           // Spark's skips a NULL, so (1, NULL) and (NULL, 1) have one hash.

@@ -68,8 +68,8 @@ final class Joins {
     matched.absorb(right.facts());
     matched.row = Facts.concat(left.facts().row, right.facts().row);
     OpenEnds.reportNullTests(deriver, on, matched);
-    Conditions conditions = new Conditions(evaluate(on, matched));
-    conditions.applyTo(matched, deriver);
+    Consequences conditions = new Consequences(deriver, evaluate(on, matched));
+    conditions.applyTo(matched);
     if (asOf || kind == Kind.POSITIONAL) {
       matched.determine(
           left.facts().row, right.facts().row, Basis.proved("the join takes one row at most"));

@@ -2,7 +2,7 @@ package grainline.sql.grain;
 
 import grainline.core.Span;
 import grainline.core.Strength;
-import grainline.sql.function.Functions;
+import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.plan.Scalar;
 import grainline.sql.schema.Risk;
 import grainline.sql.type.DataType;
@@ -21,17 +21,6 @@ import java.util.Set;
  */
 final class Measures {
   private static final int MAX_TERMS = 24;
-
-  private static final Set<String> AVERAGES =
-      Functions.words("avg try_avg mean median percentile_cont percentile_disc");
-
-  /** Aggregates whose result changes when a row is repeated. */
-  private static final Set<String> SENSITIVE =
-      Functions.words(
-          """
-          sum try_sum fsum avg try_avg mean count countif count_if median stddev stddev_pop
-          stddev_samp variance var_pop var_samp percentile_cont percentile_disc product
-          """);
 
   /**
    * One added part of a value.
@@ -195,7 +184,7 @@ final class Measures {
       List<Variable> keys,
       Facts facts) {
     Variable filter = deriver.expressions.of(call.filter(), facts);
-    if (!SENSITIVE.contains(call.name())
+    if (!deriver.has(call, Trait.COUNTS_DUPLICATES)
         || call.distinct()
         || arguments.isEmpty()
         || facts.repetitions.isEmpty()) {
@@ -203,7 +192,7 @@ final class Measures {
     }
     Variable argument =
         call.name().startsWith("percentile") ? arguments.getLast() : arguments.getFirst();
-    if (AVERAGES.contains(call.name()) && facts.closure(keys).contains(argument)) {
+    if (deriver.has(call, Trait.AVERAGES) && facts.closure(keys).contains(argument)) {
       // The average of one value is that value, however often it is met.
       return;
     }
@@ -257,7 +246,7 @@ final class Measures {
       return causes;
     }
     Facts narrowed = facts.copy();
-    term.conditions().forEach(condition -> new Conditions(condition).applyTo(narrowed, deriver));
+    term.conditions().forEach(condition -> new Consequences(deriver, condition).applyTo(narrowed));
     return causes(deriver, term.origins(), keys, narrowed);
   }
 

@@ -1,83 +1,19 @@
 package grainline.sql.grain;
 
+import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How expressions treat NULL. */
 final class Nulls {
-  /** NULL in any argument gives NULL, and nothing else does. */
-  private static final Set<String> TOTAL =
-      Set.of(
-          "+",
-          "-",
-          "*",
-          "unary -",
-          "=",
-          "<>",
-          "<",
-          ">",
-          "<=",
-          ">=",
-          "not",
-          "cast",
-          "lower",
-          "upper",
-          "trim",
-          "md5",
-          "abs",
-          "length",
-          "like",
-          "ilike",
-          "interval",
-          "date_trunc",
-          "timestamp_trunc",
-          "datetime_trunc",
-          "dateadd",
-          "date_add",
-          "to_hex",
-          "to_utf8");
-
-  /** NULL in any argument gives NULL, and other inputs may. */
-  private static final Set<String> PARTIAL =
-      Set.of(
-          "/",
-          "%",
-          "try_cast",
-          "field",
-          "date",
-          "to_date",
-          "round",
-          "substr",
-          "substring",
-          "datediff",
-          "date_diff",
-          "year",
-          "month",
-          "extract");
-
-  private static final Set<String> NEVER_NULL =
-      Set.of(
-          "is null",
-          "is true",
-          "is false",
-          "<=>",
-          "struct",
-          "array",
-          "current_date",
-          "current_timestamp",
-          "now");
-
   private Nulls() {}
 
   /** The arguments that cannot be NULL if the expression is not. */
   static List<Variable> needed(Variable variable) {
-    if (variable.arguments.isEmpty()
-        || TOTAL.contains(variable.operator)
-        || PARTIAL.contains(variable.operator)) {
+    if (variable.has(Trait.STRICT)) {
       return variable.arguments;
     }
     return variable.is("in") || variable.is("between") || variable.is("nullif")
@@ -88,7 +24,7 @@ final class Nulls {
   /** The basis on which a new expression is never NULL, or null. */
   static @Nullable Basis notNull(Variable variable, Facts facts) {
     List<Variable> arguments = variable.arguments;
-    if (NEVER_NULL.contains(variable.operator)) {
+    if (variable.has(Trait.NEVER_NULL) || variable.is("struct")) {
       return Basis.PROVED;
     }
     if (variable.is("coalesce")) {
@@ -107,12 +43,7 @@ final class Nulls {
             || variable.argument(0).type.family() == DataType.Family.OTHER)) {
       return null;
     }
-    boolean total =
-        TOTAL.contains(variable.operator)
-            || variable.is("||")
-            || variable.is("concat")
-            || variable.is("and")
-            || variable.is("or");
+    boolean total = variable.has(Trait.TOTAL) || variable.is("cast");
     total |=
         (variable.is("date") || variable.is("to_date"))
             && arguments.stream().allMatch(argument -> argument.constant != null);

@@ -6,27 +6,20 @@ import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalars;
-import grainline.sql.type.DataType;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A union of slices of one table under filters that contradict one another keeps its keys. */
 final class Partitions {
-  private static final Map<String, String> OPPOSITES =
-      Map.of("=", "<>", "<>", "=", "<", ">=", ">=", "<", ">", "<=", "<=", ">");
 
   /** One arm, with its columns replaced by their positions in the source. */
   private record Slice(
-      Plan source, List<Column> columns, List<Scalar> conditions, List<Integer> outputs) {}
+      Plan source, List<Column> columns, Scalar condition, List<Integer> outputs) {}
 
   private Partitions() {}
 
@@ -37,7 +30,11 @@ final class Partitions {
       Slice slice = slice(arm);
       if (slice == null
           || !slices.stream()
-              .allMatch(other -> sameSource(slice, other) && disjoint(slice, other))) {
+              .allMatch(
+                  other ->
+                      sameSource(slice, other)
+                          && deriver.simplifier.isNeverTrue(
+                              Scalars.and(List.of(slice.condition(), other.condition()))))) {
         return;
       }
       slices.add(slice);
@@ -97,11 +94,7 @@ final class Partitions {
           value instanceof Scalar.Ref ref ? computed.getOrDefault(ref.column(), value) : value;
       outputs.add(source instanceof Scalar.Ref ref ? columns.indexOf(ref.column()) : -1);
     }
-    return new Slice(
-        filter.input(),
-        columns,
-        Scalars.terms("and", positional(filter.condition(), columns)),
-        outputs);
+    return new Slice(filter.input(), columns, positional(filter.condition(), columns), outputs);
   }
 
   /** Whether two evaluations of a CTE give the same rows. Ties in a window may fall either way. */
@@ -124,9 +117,10 @@ final class Partitions {
     return steady && plan.inputs().stream().allMatch(input -> isRepeatable(input, depth + 1));
   }
 
+  /** The ids are negative, since the simplifier knows the others as variables. */
   private static Scalar positional(Scalar scalar, List<Column> columns) {
     return scalar instanceof Scalar.Ref ref
-        ? new Scalar.Ref(new Column(columns.indexOf(ref.column()), "", ref.column().type()))
+        ? new Scalar.Ref(new Column(-1 - columns.indexOf(ref.column()), "", ref.column().type()))
         : Scalars.map(scalar, child -> positional(child, columns));
   }
 
@@ -138,59 +132,5 @@ final class Partitions {
         || (a.source() instanceof Plan.Reference one
             && b.source() instanceof Plan.Reference other
             && one.target() == other.target());
-  }
-
-  private static boolean disjoint(Slice a, Slice b) {
-    for (Scalar first : a.conditions()) {
-      for (Scalar second : b.conditions()) {
-        if (contradicts(first, second) || contradicts(second, first)) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
-
-  private static boolean contradicts(Scalar first, Scalar second) {
-    if (first.equals(Apply.of("not", second))) {
-      return true;
-    }
-    if (!(first instanceof Apply a && second instanceof Apply b)
-        || a.arguments().isEmpty()
-        || b.arguments().isEmpty()
-        || !a.argument(0).equals(b.argument(0))) {
-      return false;
-    }
-    if (b.name().equals(OPPOSITES.get(a.name())) && a.arguments().equals(b.arguments())) {
-      return true;
-    }
-    if (a.is("is null") && (OPPOSITES.containsKey(b.name()) || b.is("in"))) {
-      return true;
-    }
-    Set<String> one = listed(a);
-    Set<String> other = listed(b);
-    return one != null
-        && other != null
-        && Collections.disjoint(one, other)
-        && a.argument(1).type().equals(b.argument(1).type());
-  }
-
-  /**
-   * The values that {@code x = 1} or {@code x in (1, 2)} allows. Digits in a string may be coerced.
-   */
-  private static @Nullable Set<String> listed(Apply test) {
-    Set<String> values = new HashSet<>();
-    for (Scalar argument : test.arguments().subList(1, test.arguments().size())) {
-      String value =
-          argument instanceof Scalar.Constant constant ? Expressions.comparable(constant) : null;
-      if (value == null
-          || (argument.type().name().equals("text")
-              && test.argument(0).type().family() != DataType.Family.TEXT
-              && value.chars().anyMatch(Character::isDigit))) {
-        return null;
-      }
-      values.add(value.toLowerCase(Locale.ROOT));
-    }
-    return (test.is("=") || test.is("in")) && !values.isEmpty() ? values : null;
   }
 }

@@ -107,6 +107,11 @@ final class Scans {
         }
         case Constraint.Probable probable -> facts.addHeuristic(own, facts.row);
         case Constraint.OneRun run -> {}
+        case Constraint.Determines dependency ->
+            facts.determine(
+                own,
+                dependency.dependents().stream().map(byName::get).filter(Objects::nonNull).toList(),
+                basis);
         case Constraint.NotNull notNull -> facts.markNotNull(own.getFirst(), basis);
         case Constraint.Values values -> {
           Variable.Values before = own.getFirst().values;
@@ -141,6 +146,7 @@ final class Scans {
       case Constraint.Unique unique -> unique.columns();
       case Constraint.Probable probable -> probable.columns();
       case Constraint.OneRun run -> run.columns();
+      case Constraint.Determines dependency -> dependency.columns();
       case Constraint.NotNull notNull -> List.of(notNull.column());
       case Constraint.Values values -> List.of(values.column());
       case Constraint.Period period -> List.of(period.column());

@@ -51,6 +51,9 @@ record Summary(
       }
     }
     constraints.addAll(repeats(least));
+    if (!floor.mayFail()) {
+      constraints.addAll(new OutputDependencies(facts, names, outputs).find());
+    }
     return constraints;
   }
 

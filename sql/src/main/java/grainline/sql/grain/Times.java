@@ -1,6 +1,7 @@
 package grainline.sql.grain;
 
 import grainline.core.Strength;
+import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.schema.Constraint;
@@ -14,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Time grain: truncation, steps from a start, and series. */
 final class Times {
-  private static final Set<String> TRUNCATIONS =
-      Set.of("date_trunc", "datetrunc", "timestamp_trunc", "datetime_trunc", "trunc");
 
   /** A whole number of units. {@code count} is null for exactly one. */
   private record Step(TimeUnit unit, @Nullable Variable count) {}
@@ -40,7 +39,7 @@ final class Times {
 
   static void derive(Variable variable, Facts facts) {
     List<Variable> arguments = variable.arguments;
-    if (TRUNCATIONS.contains(variable.operator) && arguments.size() == 2) {
+    if (variable.has(Trait.TRUNCATES) && arguments.size() == 2) {
       for (int i = 0; i < 2; i++) {
         TimeUnit unit = unit(arguments.get(i));
         if (unit != null) {

@@ -1,5 +1,6 @@
 package grainline.sql.grain;
 
+import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.schema.Constraint;
@@ -9,6 +10,7 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,11 +35,18 @@ final class Variable {
   DataType type = DataTypes.UNKNOWN;
   boolean hidden;
 
+  /** A column of the plan holds it. */
+  boolean named;
+
   /** The expression that defines it, or "". */
   String operator = "";
 
   String detail = "";
   List<Variable> arguments = List.of();
+
+  /** What the table of functions says of its operator. */
+  Set<Trait> traits = Set.of();
+
   Scalar.@Nullable Constant constant;
 
   /** The scan that it is a column of. */
@@ -69,6 +78,10 @@ final class Variable {
 
   boolean is(String wanted) {
     return operator.equals(wanted);
+  }
+
+  boolean has(Trait trait) {
+    return traits.contains(trait);
   }
 
   Variable argument(int index) {

@@ -1,6 +1,7 @@
 package grainline.sql.grain;
 
 import grainline.sql.function.Functions;
+import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Window;
 import grainline.sql.schema.Risk;
@@ -8,20 +9,10 @@ import grainline.sql.syntax.Frame;
 import grainline.sql.text.Dialect;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Window functions. */
 final class Windows {
-  private static final Set<String> POSITIONAL =
-      Set.of(
-          "lag",
-          "lead",
-          "ntile",
-          "row_number",
-          "conditional_true_event",
-          "conditional_change_event",
-          "ratio_to_report");
 
   private Windows() {}
 
@@ -55,10 +46,7 @@ final class Windows {
         }
       }
     }
-    variable.ranks =
-        call.name().equals("row_number")
-            || call.name().equals("rank")
-            || call.name().equals("dense_rank");
+    variable.ranks = deriver.has(call, Trait.RANKS);
     if (variable.ranks || variable.counts) {
       facts.markNotNull(variable, Basis.PROVED);
     }
@@ -68,8 +56,7 @@ final class Windows {
   /** Whether every row of a partition gets one value. */
   private static boolean coversPartition(Scalar.Aggregate call, Dialect dialect) {
     Frame<Scalar> frame = call.frame();
-    if (POSITIONAL.contains(call.name())
-        || !(Functions.isAggregate(call.name()) || call.name().endsWith("_value"))) {
+    if (!Functions.isAggregate(call.name()) && !call.name().endsWith("_value")) {
       return false;
     }
     if (frame != null) {

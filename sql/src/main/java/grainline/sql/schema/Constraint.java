@@ -128,4 +128,11 @@ public sealed interface Constraint {
       Strength strength,
       String reason)
       implements Constraint {}
+
+  /**
+   * A functional dependency that is no key: rows that agree on {@code columns}, NULLs counted as
+   * equal, agree on {@code dependents}. With no columns, each dependent has one value throughout.
+   */
+  record Determines(List<String> columns, List<String> dependents, Strength strength, String reason)
+      implements Constraint {}
 }

@@ -1,6 +1,7 @@
 package grainline.sql.simplify;
 
 import grainline.sql.function.Functions;
+import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalar.Constant;
@@ -24,8 +25,6 @@ final class Calls {
   /** The detail of a {@code +} that adds, and so does not join lists or strings. */
   static final String ADDS = "adds";
 
-  private static final Set<String> TAKE_NUMBERS =
-      Functions.words("- * / // % round abs floor ceil sum avg interval");
   private static final Pattern TAKES_UNIT =
       Pattern.compile("(date|time).*(trunc|add|diff|part)|interval|extract");
   private static final Map<String, String> TYPES =
@@ -124,17 +123,18 @@ final class Calls {
       case TEXT, BOOLEAN, OTHER -> false;
       case UNKNOWN ->
           numbers.contains(value)
-              || (value instanceof Scalar.Aggregate total && TAKE_NUMBERS.contains(total.name()))
+              || (value instanceof Scalar.Aggregate total
+                  && simplifier.has(total.name(), Trait.NUMERIC))
               || (value instanceof Apply call
                   && (call.detail().equals(ADDS)
-                      || TAKE_NUMBERS.contains(call.name())
+                      || simplifier.has(call.name(), Trait.NUMERIC)
                       || (call.is("coalesce") && call.arguments().getLast().type().isNumber())));
     };
   }
 
   /** The operands of a function. If it takes only numbers or times, a {@code +} among them adds. */
   List<Scalar> numbers(String function, List<Scalar> operands) {
-    if (dialect == Dialect.REDSHIFT || !TAKE_NUMBERS.contains(function)) {
+    if (dialect == Dialect.REDSHIFT || !simplifier.has(function, Trait.NUMERIC)) {
       return operands;
     }
     return Scalars.map(

@@ -1,5 +1,6 @@
 package grainline.sql.simplify;
 
+import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalar.Constant;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Comparisons, IN and BETWEEN, over canonical operands. Only {@code <} and {@code <=} order. */
 final class Comparisons {
-  private static final Set<String> RANKS = Set.of("row_number", "rank", "dense_rank");
 
   private final Simplifier simplifier;
   private final Pool pool;
@@ -40,7 +40,7 @@ final class Comparisons {
   /** Whether it is a whole number of 1 or more. */
   boolean isRank(Scalar value) {
     return ranks.contains(value)
-        || (value instanceof Scalar.Aggregate call && RANKS.contains(call.name()));
+        || (value instanceof Scalar.Aggregate call && simplifier.has(call.name(), Trait.RANKS));
   }
 
   Scalar compare(String operator, Scalar left, Scalar right) {

@@ -23,6 +23,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -95,6 +96,7 @@ class ExecutionTest {
     assertThat(faults).isEmpty();
     // An analysis that concludes nothing would pass all of the above.
     assertThat(tally.get("queries with a key")).isGreaterThan(QUERIES / 4);
+    assertThat(tally.get("dependencies that are no keys")).isGreaterThan(QUERIES / 10);
     assertThat(tally.get("sums called safe")).isGreaterThan(QUERIES / 2);
     assertThat(tally.get("sums flagged that did repeat")).isPositive();
     assertThat(tally.get("edits said to keep the rows")).isGreaterThan(QUERIES / 30);
@@ -215,6 +217,11 @@ class ExecutionTest {
             : "queries with no key known");
     for (Constraint constraint : table.constraints()) {
       Set<List<String>> seen = new HashSet<>();
+      Map<List<String>, List<String>> determined = new HashMap<>();
+      tally.merge(
+          "dependencies that are no keys",
+          constraint instanceof Constraint.Determines ? 1 : 0,
+          Integer::sum);
       for (List<String> row : rows) {
         boolean holds =
             switch (constraint) {
@@ -225,6 +232,12 @@ class ExecutionTest {
               case Constraint.Values column ->
                   pick(row, List.of(column.column())).stream()
                       .allMatch(value -> value == null || column.values().contains(value));
+              case Constraint.Determines dependency ->
+                  determined
+                      .computeIfAbsent(
+                          pick(row, dependency.columns()),
+                          key -> pick(row, dependency.dependents()))
+                      .equals(pick(row, dependency.dependents()));
               default -> true;
             };
         if (!holds) {
@@ -278,7 +291,8 @@ class ExecutionTest {
             Fingerprint.of(
                 SqlAnalyzer.bind(text, Dialect.DUCKDB, catalog),
                 Inputs.BY_NAME,
-                Fingerprint.Reliance.KEYS);
+                Fingerprint.Reliance.KEYS,
+                Fingerprint.Typing.KNOWN);
     Fingerprint first = print.apply(sql);
     Fingerprint second = print.apply(edited);
     if (first.rows().equals(second.rows())) {

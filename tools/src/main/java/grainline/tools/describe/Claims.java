@@ -19,6 +19,7 @@ final class Claims {
       case Constraint.Unique unique -> unique.columns();
       case Constraint.Probable probable -> probable.columns();
       case Constraint.OneRun run -> run.columns();
+      case Constraint.Determines dependency -> dependency.columns();
       case Constraint.NotNull notNull -> List.of(notNull.column());
       case Constraint.References references -> references.columns();
       case Constraint.Values values -> List.of(values.column());
@@ -35,6 +36,8 @@ final class Claims {
       case Constraint.Unique unique -> unique.columns().size() > 1 ? "unique together" : "unique";
       case Constraint.Probable probable -> "probably unique";
       case Constraint.OneRun run -> "replaced together";
+      case Constraint.Determines dependency ->
+          "determines " + Phrases.some(dependency.dependents(), VALUES);
       case Constraint.NotNull notNull -> "not null";
       case Constraint.References references ->
           "references "

@@ -125,7 +125,8 @@ final class Describer {
   /** What is declared or derived. What a profile saw is shown with the profile. */
   private Stream<Constraint> constraints() {
     return index.table(address.node()).constraints().stream()
-        .filter(constraint -> constraint.strength() != Strength.OBSERVED);
+        .filter(constraint -> constraint.strength() != Strength.OBSERVED)
+        .filter(constraint -> !(constraint instanceof Constraint.Determines));
   }
 
   private Description.Column column(Node column) {
