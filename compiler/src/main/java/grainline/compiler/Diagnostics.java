@@ -1,6 +1,7 @@
 package grainline.compiler;
 
 import grainline.core.Diagnostic;
+import grainline.core.Intent;
 import grainline.core.Location;
 import grainline.core.Span;
 import grainline.sources.Rendering;
@@ -37,6 +38,17 @@ public final class Diagnostics {
         source == null || marked.start() == marked.end() ? null : marked.of(source),
         finding.label(),
         because,
+        finding.intent().stream()
+            .map(
+                each ->
+                    each.file().isEmpty()
+                        ? Intent.at(
+                            query.locate(each.span().start()),
+                            each.source(),
+                            each.strength(),
+                            each.text())
+                        : each)
+            .toList(),
         List.of(),
         finding.help(),
         finding.direction(),

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param marked the part of that line to underline, or null
  * @param label a few words to put under the marked text
  * @param because other places that explain it
+ * @param intent the evidence of what the author meant, which the SQL contradicts
  * @param reaches the dashboards and other ends that it distorts
  * @param help what the user can do about it
  * @param direction what the change can do to the number of rows, or null if it is not about rows
@@ -33,6 +34,7 @@ public record Diagnostic(
     @Nullable String marked,
     String label,
     List<Diagnostic.Place> because,
+    List<Intent> intent,
     List<String> reaches,
     String help,
     @Nullable Direction direction,
@@ -68,7 +70,7 @@ public record Diagnostic(
       Location at, Code kind, Code code, Severity severity, String message, String help) {
     return new Diagnostic(
         kind, code, severity, message, at.file(), at.line(), Span.NONE, "", null, null, null, "",
-        List.of(), List.of(), help, null, null);
+        List.of(), List.of(), List.of(), help, null, null);
   }
 
   /** A finding in the analyzed SQL. */
@@ -83,7 +85,7 @@ public record Diagnostic(
       String help) {
     return new Diagnostic(
         kind, code, severity, message, "", 0, span, "", null, null, null, label, because, List.of(),
-        help, null, null);
+        List.of(), help, null, null);
   }
 
   /**
@@ -111,6 +113,7 @@ public record Diagnostic(
         "",
         List.of(),
         List.of(),
+        List.of(),
         help,
         null,
         null);
@@ -126,7 +129,7 @@ public record Diagnostic(
     return new Location(file, line);
   }
 
-  public Diagnostic as(Severity newSeverity, Change newChange) {
+  public Diagnostic as(Severity newSeverity, @Nullable Change newChange) {
     return new Diagnostic(
         kind,
         code,
@@ -141,6 +144,7 @@ public record Diagnostic(
         marked,
         label,
         because,
+        intent,
         reaches,
         help,
         direction,
@@ -151,14 +155,28 @@ public record Diagnostic(
   public Diagnostic explained(List<Place> places) {
     return new Diagnostic(
         kind, code, severity, message, file, line, span, node, name, source, marked, label, places,
-        reaches, help, direction, change);
+        intent, reaches, help, direction, change);
+  }
+
+  /** The same with the evidence that it contradicts. */
+  public Diagnostic against(List<Intent> evidence) {
+    return new Diagnostic(
+        kind, code, severity, message, file, line, span, node, name, source, marked, label, because,
+        evidence, reaches, help, direction, change);
+  }
+
+  /** The same about the node with this id. */
+  public Diagnostic about(String id) {
+    return new Diagnostic(
+        kind, code, severity, message, file, line, span, id, name, source, marked, label, because,
+        intent, reaches, help, direction, change);
   }
 
   /** The same with a part of its line underlined, and a few words under that. */
   public Diagnostic marking(@Nullable String part, String words) {
     return new Diagnostic(
         kind, code, severity, message, file, line, span, node, name, source, part, words, because,
-        reaches, help, direction, change);
+        intent, reaches, help, direction, change);
   }
 
   /** The same about rows that move in a direction. */
@@ -177,6 +195,7 @@ public record Diagnostic(
         marked,
         label,
         because,
+        intent,
         reaches,
         help,
         rows == Direction.NONE ? Direction.EITHER : rows,
@@ -187,7 +206,7 @@ public record Diagnostic(
   public Diagnostic in(@Nullable String model, @Nullable String text, List<String> ends) {
     return new Diagnostic(
         kind, code, severity, message, file, line, span, node, model, text, marked, label, because,
-        ends, help, direction, change);
+        intent, ends, help, direction, change);
   }
 
   /** The same as a part of a change that has no model to follow downstream. */

@@ -2,6 +2,7 @@ package grainline.tools.answer;
 
 import grainline.core.Code;
 import grainline.core.Diagnostic;
+import grainline.core.Intent;
 import grainline.core.Phrases;
 import grainline.io.json.Json;
 import grainline.tools.frame.Text;
@@ -37,6 +38,11 @@ public final class DiagnosticText {
       out.add(Text.Style.DIM, "  because  ")
           .add(Text.Style.PATH, place.file())
           .line(":" + place.line() + "  " + place.text());
+    }
+    for (Intent intent : found.intent()) {
+      out.add(Text.Style.DIM, "  intent   ")
+          .add(Text.Style.PATH, intent.file())
+          .line(":" + intent.line() + "  " + intent.text());
     }
     if (!found.reaches().isEmpty()) {
       out.add(Text.Style.DIM, "  reaches  ").line(Phrases.some(found.reaches(), 6));

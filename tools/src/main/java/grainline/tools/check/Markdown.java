@@ -82,6 +82,13 @@ final class Markdown {
         .forEach(
             place ->
                 out.line("  - " + escape(place.file() + ":" + place.line() + " " + place.text())));
+    finding
+        .intent()
+        .forEach(
+            intent ->
+                out.line(
+                    "  - Intent: "
+                        + escape(intent.file() + ":" + intent.line() + " " + intent.text())));
     if (!finding.reaches().isEmpty()) {
       out.line("  - Reaches " + escape(Phrases.some(finding.reaches(), 10)));
     }
