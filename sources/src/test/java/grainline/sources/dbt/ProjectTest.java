@@ -153,7 +153,7 @@ class ProjectTest {
             .settings("seeds:\n  +delimiter: ';'\n  +column_types: {id: int}\n");
     assertThat(shop.definition("seed:shop.s").columns())
         .extracting(Definition.Column::name, Definition.Column::type)
-        .containsExactly(tuple("id", "int"), tuple("a;b", ""));
+        .containsExactly(tuple("id", "int"), tuple("a;b", "integer"));
   }
 
   @Test

@@ -136,6 +136,10 @@ final class SelectList {
       binder.gap(Code.INVALID_SQL, "a star needs a FROM clause", star.span());
     }
     List<Field> kept = new ArrayList<>(fields);
+    if (binder.dialect == Dialect.TRINO || binder.dialect == Dialect.ATHENA) {
+      // A column that USING has merged belongs to neither table there.
+      kept.removeIf(Field::merged);
+    }
     for (Expr.Ref ref : star.exclude()) {
       exclude(ref, qualifier, fields, kept);
     }

@@ -1,6 +1,7 @@
 package grainline.sql.bind;
 
 import grainline.sql.function.Functions;
+import grainline.sql.function.SqlFunction;
 import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Types;
@@ -42,7 +43,7 @@ final class TypeErrors {
       case "coalesce" -> strict || duck ? mixed("coalesce", arguments, dialect) : null;
       case "case" -> strict || duck ? mixed("CASE", Types.results(arguments), dialect) : null;
       case "+", "-", "*", "/" -> strict || duck ? arithmetic(name, arguments, dialect) : null;
-      default -> argument(name, arguments.getFirst(), dialect);
+      default -> argument(name, arguments, dialect);
     };
   }
 
@@ -53,18 +54,28 @@ final class TypeErrors {
         : null;
   }
 
-  private static @Nullable String argument(String name, Scalar value, Dialect dialect) {
+  private static @Nullable String argument(String name, List<Scalar> arguments, Dialect dialect) {
+    SqlFunction function = Functions.of(name, dialect);
+    if (function.is(Trait.NEEDS_TIME_SECOND) && arguments.size() > 1) {
+      Scalar time = arguments.get(1);
+      if (!(time instanceof Scalar.Constant)
+          && (time.type().isNumber() || time.type() instanceof DataType.Text)) {
+        return name + " does not take " + describe(time, dialect);
+      }
+    }
+    Scalar value = arguments.getFirst();
+    boolean nested =
+        value.type() instanceof DataType.Struct || value.type() instanceof DataType.Array;
     Trait refusal =
         switch (kind(value, dialect)) {
           case TEXT -> Trait.REFUSES_TEXT;
           case NUMBER -> Trait.REFUSES_NUMBER;
           case TIME -> Trait.REFUSES_DATE;
           case BOOLEAN -> Trait.REFUSES_BOOLEAN;
-          case ANY -> null;
+          case ANY ->
+              nested && function.rule() == SqlFunction.ResultRule.SUM ? Trait.REFUSES_DATE : null;
         };
-    return refusal != null
-            && !(value instanceof Scalar.Constant)
-            && Functions.of(name, dialect).is(refusal)
+    return refusal != null && !(value instanceof Scalar.Constant) && function.is(refusal)
         ? name.replace("unary ", "") + " does not take " + describe(value, dialect)
         : null;
   }
@@ -73,10 +84,16 @@ final class TypeErrors {
     List<DataType.Field> fields = owner.type().fields();
     boolean structs =
         dialect != Dialect.SNOWFLAKE && dialect != Dialect.REDSHIFT && dialect != Dialect.POSTGRES;
+    // Databricks reads paths from text.
+    Kind kind = kind(owner, dialect);
+    boolean plain =
+        kind != Kind.ANY
+            && (kind != Kind.TEXT || dialect == Dialect.DUCKDB || STRICT.contains(dialect));
     return structs
-            && !fields.isEmpty()
-            && fields.stream().noneMatch(field -> field.name().equalsIgnoreCase(name))
-        ? (owner instanceof Scalar.Ref ref ? ref.column().name() : "the struct")
+            && (plain
+                || (!fields.isEmpty()
+                    && fields.stream().noneMatch(field -> field.name().equalsIgnoreCase(name))))
+        ? (owner instanceof Scalar.Ref ref ? ref.column().name() : "the value")
             + " has no field "
             + name
         : null;
@@ -88,9 +105,13 @@ final class TypeErrors {
       return null;
     }
     for (int i = 0; i < 2; i++) {
-      if (kind(operands.get(i), dialect) == Kind.TEXT
-          && kind(operands.get(1 - i), dialect) != Kind.ANY
-          && !(operands.get(i) instanceof Scalar.Constant)) {
+      Kind kind =
+          operands.get(i) instanceof Scalar.Constant ? Kind.ANY : kind(operands.get(i), dialect);
+      // PostgreSQL subtracts a key from a document.
+      boolean key =
+          operator.equals("-") && i == 1 && kind(operands.getFirst(), dialect) == Kind.ANY;
+      boolean scales = operator.equals("*") || operator.equals("/");
+      if ((kind == Kind.TEXT && !key) || kind == Kind.BOOLEAN || (kind == Kind.TIME && scales)) {
         return operator + " does not take " + describe(operands.get(i), dialect);
       }
     }

@@ -78,7 +78,9 @@ public record SqlFunction(
     /** The engine refuses a date or a timestamp as its first argument. */
     REFUSES_DATE,
     /** The engine refuses a number as its first argument. */
-    REFUSES_NUMBER
+    REFUSES_NUMBER,
+    /** The engine refuses a number, or text that is not a literal, as its second argument. */
+    NEEDS_TIME_SECOND
   }
 
   /**

@@ -80,6 +80,11 @@ class DuckDbTypesTest {
       all.addAll(
           List.of(
               "-" + a,
+              "(" + a + ").a",
+              "date_trunc('month', " + a + ")",
+              "extract(year from " + a + ")",
+              "date_part('year', " + a + ")",
+              "date_diff('day', d, " + a + ")",
               a + " like 'x'",
               "substr(" + a + ", 1)",
               "replace(" + a + ", 'a', 'b')",
