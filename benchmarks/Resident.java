@@ -1,6 +1,6 @@
 import grainline.api.Answer;
 import grainline.api.Grainline;
-import grainline.tools.frame.Json;
+import grainline.io.json.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -2,7 +2,7 @@ package grainline.api;
 
 import grainline.io.json.Json;
 import grainline.tools.sql.SqlLines;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +88,6 @@ public final class Sql {
                         finding.message(),
                         finding.line()))
             .toList(),
-        answer.unknown().stream().map(Doubt::message).toList());
+        answer.unknown().stream().map(DiagnosticView::message).toList());
   }
 }

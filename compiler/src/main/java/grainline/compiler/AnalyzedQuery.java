@@ -4,11 +4,15 @@ import grainline.compiler.cache.Codec;
 import grainline.sources.Rendering;
 import grainline.sql.Analysis;
 import grainline.sql.lineage.Lineage;
+import grainline.sql.schema.Catalog;
+import grainline.sql.schema.Table;
 import grainline.sql.text.TableName;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** One rendered query of a definition and what was learned from it. */
 public final class AnalyzedQuery {
@@ -68,5 +72,16 @@ public final class AnalyzedQuery {
 
   Summary summary() {
     return summary;
+  }
+
+  /** The catalog in which each name means what it did when the query was compiled. */
+  public Catalog catalog(Function<String, Table> tables) {
+    Map<String, TableName> names = tableNames();
+    return name ->
+        names.entrySet().stream()
+            .filter(entry -> entry.getValue().matches(name))
+            .max(Comparator.comparing(entry -> entry.getValue().equals(name)))
+            .map(entry -> tables.apply(entry.getKey()))
+            .orElseGet(() -> Table.unknown(Relation.undefinedId(name)));
   }
 }

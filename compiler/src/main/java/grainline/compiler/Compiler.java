@@ -54,7 +54,7 @@ public final class Compiler {
     }
   }
 
-  private record Reading(Settings settings, Inputs inputs) {}
+  private record LoadedSources(Settings settings, Inputs inputs) {}
 
   public Compiler(List<Source> sources, Surround surround, Cache cache, Progress progress) {
     this.sources = sources;
@@ -91,9 +91,9 @@ public final class Compiler {
   }
 
   /**
-   * The same revision again, sharing with a precedent of the same setting all that no edit reaches.
-   * Empty if the edits are of a kind that needs a whole reading. What is shared goes on reading its
-   * files through the precedent's snapshot.
+   * The same revision again, sharing with a previous compilation of the same setting all that no
+   * edit reaches. Empty if the edits are of a kind that needs a whole reading. What is shared goes
+   * on reading its files through the previous compilation's snapshot.
    */
   public Optional<Revision> compileAfter(PreviousCompilation previousRun, Snapshot snapshot) {
     return Workers.call(() -> readSources(snapshot, previousRun.rereadings))
@@ -107,14 +107,14 @@ public final class Compiler {
   }
 
   private PreviousCompilation compile(Snapshot snapshot, boolean lazy) {
-    Reading reading = readSources(snapshot);
+    LoadedSources reading = readSources(snapshot);
     Compilation compilation = new Compilation(reading.inputs(), cache, progress, lazy);
     Map<String, Compiled> compiled = compilation.run();
     Revision revision = Workers.call(() -> link(reading, compiled, snapshot));
     return new PreviousCompilation(revision, reading.inputs().rereadings, compilation);
   }
 
-  private Revision link(Reading reading, Map<String, Compiled> compiled, Snapshot snapshot) {
+  private Revision link(LoadedSources reading, Map<String, Compiled> compiled, Snapshot snapshot) {
     Inputs inputs = reading.inputs();
     Snapshot visible = inputs.configuration.visible(snapshot);
     Linker linker = new Linker(inputs, compiled);
@@ -139,12 +139,12 @@ public final class Compiler {
     return readSources(snapshot).inputs();
   }
 
-  private Reading readSources(Snapshot snapshot) {
+  private LoadedSources readSources(Snapshot snapshot) {
     return Workers.call(() -> readSources(snapshot, Map.of())).orElseThrow();
   }
 
   /** Empty if one of the shortcuts does not apply. */
-  private Optional<Reading> readSources(Snapshot snapshot, Map<Source, Rereading> shortcuts) {
+  private Optional<LoadedSources> readSources(Snapshot snapshot, Map<Source, Rereading> shortcuts) {
     progress.report("Reading files", 0, 0);
     Configuration configuration = Configuration.read(snapshot);
     Settings settings =
@@ -176,7 +176,7 @@ public final class Compiler {
       inputs.observe(surround.warehouse(), snapshot);
     }
     inputs.semantics.expandQueries(inputs.definitions, inputs.nodes.values());
-    return Optional.of(new Reading(settings, inputs));
+    return Optional.of(new LoadedSources(settings, inputs));
   }
 
   private CodeOwners codeOwners(Snapshot snapshot, List<Diagnostic> problems) {

@@ -36,7 +36,7 @@ final class ModelMetadataCache {
         made.append(surroundings.hash(dependency.id()));
       }
     }
-    String key = "gist:" + Digest.of(made.toString());
+    String key = "metadata:" + Digest.of(made.toString());
     Kept kept = cache.get(key, Kept.class).orElse(null);
     boolean holds =
         kept != null

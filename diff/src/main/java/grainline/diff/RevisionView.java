@@ -12,6 +12,7 @@ import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Walk;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.Branching;
 import grainline.sources.BuildConfig;
@@ -25,10 +26,7 @@ import grainline.sql.schema.Table;
 import grainline.sql.text.SqlException;
 import grainline.sql.text.TableName;
 import java.io.UncheckedIOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,6 +34,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One of the two revisions that are compared, with its files. */
@@ -199,18 +198,15 @@ public final class RevisionView {
 
   /** The ids of the macros that a node is rendered with, at any depth. */
   public Set<String> macros(String id) {
-    Set<String> macros = new TreeSet<>();
-    Deque<String> waiting = new ArrayDeque<>(List.of(id));
-    while (!waiting.isEmpty()) {
-      for (Edge edge : edgesInto(waiting.pop())) {
-        if (edge.kind() == EdgeKind.CALLS
-            && edge.from().startsWith(NodeType.MACRO.id(""))
-            && macros.add(edge.from())) {
-          waiting.push(edge.from());
-        }
-      }
-    }
-    return macros;
+    Function<String, Stream<String>> called =
+        caller ->
+            edgesInto(caller).stream()
+                .filter(
+                    edge ->
+                        edge.kind() == EdgeKind.CALLS
+                            && edge.from().startsWith(NodeType.MACRO.id("")))
+                .map(Edge::from);
+    return new TreeSet<>(Walk.reach(called.apply(id).toList(), called));
   }
 
   public Table table(String id) {
@@ -222,18 +218,8 @@ public final class RevisionView {
   public List<BoundQuery> bind(Compiled relation, Function<String, Table> tables) {
     List<BoundQuery> plans = new ArrayList<>();
     for (AnalyzedQuery query : relation.queries()) {
-      Map<String, TableName> names = query.tableNames();
       Catalog catalog =
-          name ->
-              names.entrySet().stream()
-                  .filter(entry -> entry.getValue().matches(name))
-                  .max(Comparator.comparing(entry -> entry.getValue().equals(name)))
-                  .map(
-                      entry ->
-                          entry.getKey().equals(relation.id())
-                              ? relation.table()
-                              : tables.apply(entry.getKey()))
-                  .orElseGet(() -> Table.unknown(Relation.undefinedId(name)));
+          query.catalog(id -> id.equals(relation.id()) ? relation.table() : tables.apply(id));
       try {
         plans.add(SqlAnalyzer.bind(query.query().sql(), relation.definition().dialect(), catalog));
       } catch (SqlException e) {

@@ -2,14 +2,13 @@ package grainline.diff;
 
 import grainline.compiler.Compiled;
 import grainline.core.Location;
+import grainline.graph.Walk;
 import grainline.sources.BuildConfig;
 import grainline.sources.BuildConfig.Storage;
 import grainline.sources.ProjectConfig;
 import grainline.sources.dbt.MacroBlock;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -126,16 +125,13 @@ public final class TemplateChanges {
 
   private static Set<MacroBlock> closure(
       List<MacroBlock> starts, Map<String, Set<MacroBlock>> naming) {
-    Set<MacroBlock> found = new HashSet<>();
-    Deque<MacroBlock> waiting = new ArrayDeque<>(starts);
-    while (!waiting.isEmpty()) {
-      MacroBlock block = waiting.pop();
-      if (found.add(block) && block.kind().equals("macro")) {
-        waiting.addAll(naming.getOrDefault(block.called(), Set.of()));
-        waiting.addAll(naming.getOrDefault(block.name().toLowerCase(Locale.ROOT), Set.of()));
-      }
-    }
-    return found;
+    return Walk.reach(
+        starts,
+        block ->
+            block.kind().equals("macro")
+                ? Stream.of(block.called(), block.name().toLowerCase(Locale.ROOT))
+                    .flatMap(name -> naming.getOrDefault(name, Set.of()).stream())
+                : Stream.empty());
   }
 
   private static Map<String, MacroBlock> blocks(RevisionView side, Collection<String> files) {

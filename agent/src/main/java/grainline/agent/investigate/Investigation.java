@@ -52,7 +52,7 @@ final class Investigation {
   private final Topic topic;
   private final FindingStore store;
   private final Report report;
-  private final InvestigationTools bench;
+  private final InvestigationTools toolbox;
   private final Patcher patcher;
   private final List<Transcript.Step> steps = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
@@ -67,8 +67,8 @@ final class Investigation {
     topic = Topic.of(question, index);
     store = new FindingStore(context, index);
     report = new Report(context, index);
-    bench = new InvestigationTools(context, index, settings.dataValues());
-    patcher = new Patcher(context, index, bench);
+    toolbox = new InvestigationTools(context, index, settings.dataValues());
+    patcher = new Patcher(context, index, toolbox);
   }
 
   Conclusion run(int turns, boolean fresh, boolean showOnly) {
@@ -77,7 +77,7 @@ final class Investigation {
             .findFirst()
             .orElse(null);
     if (last != null && !fresh && report.holds(last)) {
-      bench.note(last.subject());
+      toolbox.note(last.subject());
       return result(last, null, Report.patch(last), true, null);
     }
     if (last != null && !fresh) {
@@ -121,7 +121,7 @@ final class Investigation {
   }
 
   private List<LoopTool> tools() {
-    return Stream.of(bench.tools(), patcher.tools(), List.of(concluding()))
+    return Stream.of(toolbox.tools(), patcher.tools(), List.of(concluding()))
         .flatMap(List::stream)
         .toList();
   }
@@ -130,7 +130,7 @@ final class Investigation {
    * With findings at hand, one small call comes first. It pays for no tool's description or result.
    */
   private List<LoopTool> recalling() {
-    earlier.forEach(finding -> bench.note(finding.subject()));
+    earlier.forEach(finding -> toolbox.note(finding.subject()));
     return List.of(
         concluding(),
         new LoopTool(
@@ -143,7 +143,7 @@ final class Investigation {
     return new LoopTool(
         Verdict.spec(List.of()),
         values -> {
-          verdict = Verdict.read(values, bench, earlier);
+          verdict = Verdict.read(values, toolbox, earlier);
           return "Saved.";
         },
         true);
@@ -207,7 +207,7 @@ final class Investigation {
    * One last call, with no tools, for a model that did not conclude. Gives why it failed, or null.
    */
   private @Nullable String insist(Model model, Transcript transcript) {
-    List<String> choices = Phrases.first(bench.entities(), 100);
+    List<String> choices = Phrases.first(toolbox.entities(), 100);
     if (choices.isEmpty()) {
       return "The model inspected nothing that a conclusion could rest on."
           + (transcript.answer().isEmpty()
@@ -245,7 +245,7 @@ final class Investigation {
                       () ->
                           new UsageException(
                               "Its last reply is " + (reply.cutOff() ? "cut off." : "not JSON."))),
-              bench,
+              toolbox,
               earlier);
       if (transcript.ending() != Transcript.Ending.ANSWERED) {
         notes.add("It ran out of turns, and concluded from what it had seen. --turns allows more.");
@@ -268,12 +268,12 @@ final class Investigation {
                     kept ->
                         kept != null
                             && kept.model().equals(Address.of(found.subject()).node())
-                            && bench.suspect(kept.model()).isEmpty())
+                            && toolbox.suspect(kept.model()).isEmpty())
                 .findFirst()
                 .or(() -> patcher.of(found.subject(), notes::add))
                 .orElse(null);
     // What the question is about bears on the answer, whether or not the model cites it.
-    List<String> seen = bench.entities();
+    List<String> seen = toolbox.entities();
     List<String> grounds =
         Stream.of(
                 Stream.of(found.subject()),
@@ -285,7 +285,7 @@ final class Investigation {
             .flatMap(ids -> ids)
             .distinct()
             .toList();
-    boolean readData = bench.readData() || found.builtOn().stream().anyMatch(Report::restsOnData);
+    boolean readData = toolbox.readData() || found.builtOn().stream().anyMatch(Report::restsOnData);
     SavedFinding saved =
         store.save(
             new Draft(
@@ -313,7 +313,7 @@ final class Investigation {
         reason,
         patch,
         reused,
-        bench.entities(),
+        toolbox.entities(),
         List.copyOf(steps),
         usage,
         prompt,

@@ -45,13 +45,13 @@ final class Patcher {
 
   private final Context context;
   private final Index index;
-  private final InvestigationTools bench;
+  private final InvestigationTools toolbox;
   private final Map<String, Patch> verified = new HashMap<>();
 
-  Patcher(Context context, Index index, InvestigationTools bench) {
+  Patcher(Context context, Index index, InvestigationTools toolbox) {
     this.context = context;
     this.index = index;
-    this.bench = bench;
+    this.toolbox = toolbox;
   }
 
   List<LoopTool> tools() {
@@ -61,7 +61,7 @@ final class Patcher {
             Arguments.spec("source", "Show a model's SQL file as it is written.", name),
             values -> {
               Node node = model(Arguments.text(values, "name"));
-              bench.note(node.id());
+              toolbox.note(node.id());
               return text(node);
             },
             false),
@@ -110,7 +110,7 @@ final class Patcher {
               + node.location().file()
               + ". `source` shows the file.");
     }
-    bench.note(node.id());
+    toolbox.note(node.id());
     return verify(node, text.replace(old, String.valueOf(values.getOrDefault("new", ""))));
   }
 
@@ -123,7 +123,7 @@ final class Patcher {
       return Optional.ofNullable(node == null ? null : verified.get(node.id()));
     }
     try {
-      if (bench.suspect(node.id()).isEmpty()) {
+      if (toolbox.suspect(node.id()).isEmpty()) {
         throw new UsageException(
             "The model proposed none that passed, and no edit is known to undo.");
       }
@@ -135,7 +135,7 @@ final class Patcher {
   }
 
   private @Nullable String commit(Node node) {
-    return bench.suspect(node.id()).map(Diagnosis.Candidate::commit).orElse(null);
+    return toolbox.suspect(node.id()).map(Diagnosis.Candidate::commit).orElse(null);
   }
 
   /** The last revision that is taken to be right, with the root's name if it is another root's. */
@@ -209,9 +209,9 @@ final class Patcher {
     List<Diagnostic> after = check(base, List.of(file), List.of(patched));
     List<Diagnostic> wrongBefore = lint(file, text(node));
     List<Diagnostic> wrongAfter = lint(file, patched);
-    List<Diagnostic> mended = new ArrayList<>(without(before, after));
-    boolean restores = !mended.isEmpty();
-    mended.addAll(without(wrongBefore, wrongAfter));
+    List<Diagnostic> fixed = new ArrayList<>(without(before, after));
+    boolean restores = !fixed.isEmpty();
+    fixed.addAll(without(wrongBefore, wrongAfter));
     // A model that was never right has to change its meaning, so then only errors count against it.
     Stream.concat(
             without(after, before).stream()
@@ -233,7 +233,7 @@ final class Patcher {
                       + finding.line()
                       + ").");
             });
-    if (mended.isEmpty()) {
+    if (fixed.isEmpty()) {
       throw new UsageException("check finds nothing that the patch fixes.");
     }
     Patch patch =
@@ -245,7 +245,7 @@ final class Patcher {
                 + base.replaceFirst("([0-9a-f]{8})[0-9a-f]{32}", "$1")
                 + (restores ? " finds nothing new" : " finds no new error")
                 + ", and this is gone: "
-                + Phrases.some(mended.stream().map(Diagnostic::message).distinct().toList(), 2)
+                + Phrases.some(fixed.stream().map(Diagnostic::message).distinct().toList(), 2)
                 + ".",
             node.owners().stream().map(Phrases::owner).toList());
     verified.put(node.id(), patch);

@@ -64,7 +64,7 @@ record Verdict(
 
   /** Throws {@link UsageException}, for the model to read, if it cites what was not inspected. */
   static Verdict read(
-      Map<String, Object> values, InvestigationTools bench, List<SavedFinding> earlier) {
+      Map<String, Object> values, InvestigationTools toolbox, List<SavedFinding> earlier) {
     String kind = Arguments.text(values, "kind").toUpperCase(Locale.ROOT);
     if (Stream.of(Kind.values()).noneMatch(each -> each.name().equals(kind))) {
       throw new UsageException("'kind' takes fault, impact or answer.");
@@ -81,7 +81,7 @@ record Verdict(
           .filter(finding -> finding.id().equals(name))
           .map(SavedFinding::subject)
           .findFirst()
-          .or(() -> bench.cited(name, vouched))
+          .or(() -> toolbox.cited(name, vouched))
           .ifPresentOrElse(ids::add, () -> unseen.add(Phrases.brief(name, 80)));
     }
     if (!unseen.isEmpty()) {

@@ -125,9 +125,9 @@ class AskTest {
   @Test
   void fixesAWrongNumberBeforeItRuns() {
     model.then(sql(FANNED), sql(RIGHT), sql(FANNED + " -- grainline: ignore fan_out"));
-    Answer mended = ask("Total of orders");
-    assertThat(only(mended)).isEqualTo("150");
-    assertThat(mended.states())
+    Answer fixed = ask("Total of orders");
+    assertThat(only(fixed)).isEqualTo("150");
+    assertThat(fixed.states())
         .extracting(Answer.Step::state)
         .containsOnlyOnce(State.EXECUTE, State.REPAIR);
     assertThat(model.lastMessages().getLast()).contains("once for each");

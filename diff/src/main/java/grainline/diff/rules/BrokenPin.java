@@ -15,6 +15,7 @@ import grainline.diff.GrainChange;
 import grainline.diff.MetricChanges;
 import grainline.diff.RevisionView;
 import grainline.graph.Node;
+import grainline.graph.Walk;
 import grainline.io.yaml.Yaml;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.plan.BoundQuery;
@@ -27,9 +28,7 @@ import grainline.sql.schema.Table;
 import grainline.sql.simplify.Simplifier;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -211,21 +210,17 @@ final class BrokenPin {
 
   /** The conjuncts of every filter in a node and in all that it is made from. */
   private static List<Scalar> conditions(RevisionView side, String id) {
-    Set<String> all = new HashSet<>();
-    Deque<String> waiting = new ArrayDeque<>(List.of(id));
+
     List<Scalar> conditions = new ArrayList<>();
     MetricChanges.conditions(side, id).forEach(condition -> conditions.addAll(ownTerms(condition)));
-    while (!waiting.isEmpty()) {
-      String next = waiting.pop();
+    for (String next : Walk.reach(List.of(id), node -> side.parents(node).stream())) {
       Compiled relation = side.relation(next);
-      if (all.add(next)) {
-        waiting.addAll(side.parents(next));
-        if (relation != null) {
-          side.bind(relation, side::table).stream()
-              .limit(1)
-              .flatMap(BrokenPin::conditions)
-              .forEach(conditions::add);
-        }
+
+      if (relation != null) {
+        side.bind(relation, side::table).stream()
+            .limit(1)
+            .flatMap(BrokenPin::conditions)
+            .forEach(conditions::add);
       }
     }
     return conditions;

@@ -204,7 +204,7 @@ public final class DocumentIndexer {
         if (format == Format.SQL) {
           return new Read(path, "", List.of(), SqlComments.in(TextDecoder.decode(bytes)), null);
         }
-        Format.Reading reading = format.read(path, bytes);
+        Format.Parsed reading = format.read(path, bytes);
         return new Read(path, blobId(bytes), reading.pages(), List.of(), reading.gap());
       }
       problem =

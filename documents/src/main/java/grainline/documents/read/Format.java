@@ -35,7 +35,7 @@ public enum Format {
   private static final int LARGEST_FILE = 128 << 20;
 
   /** The documents of one file, and what kept a part of it from being read. */
-  public record Reading(List<Page> pages, @Nullable Diagnostic gap) {}
+  public record Parsed(List<Page> pages, @Nullable Diagnostic gap) {}
 
   /** The format that a file's ending stands for, or null. */
   public static @Nullable Format of(String path) {
@@ -57,7 +57,7 @@ public enum Format {
   }
 
   /** Throws {@link Unreadable} for any file that cannot be read, whatever is wrong with it. */
-  public Reading read(String path, byte[] bytes) {
+  public Parsed read(String path, byte[] bytes) {
     try {
       Map<String, Draft> drafts = drafts(path, bytes);
       List<Page> pages = new ArrayList<>();
@@ -76,7 +76,7 @@ public enum Format {
                   "If they hold words, add a text layer with an OCR program.");
         }
       }
-      return new Reading(pages, gap);
+      return new Parsed(pages, gap);
     } catch (Unreadable e) {
       throw e;
     } catch (IOException | RuntimeException | StackOverflowError | NoClassDefFoundError e) {

@@ -95,7 +95,7 @@ class PdfReaderTest {
     return bytes.toByteArray();
   }
 
-  private Format.Reading read() throws IOException {
+  private Format.Parsed read() throws IOException {
     return Format.PDF.read("a.pdf", bytes());
   }
 

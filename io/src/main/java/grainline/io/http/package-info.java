@@ -1,2 +1,2 @@
-/** The one client through which Grainline calls a service's JSON API. */
+/** The one HTTP client, and calls of a JSON API through it. */
 package grainline.io.http;

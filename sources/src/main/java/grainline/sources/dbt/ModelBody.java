@@ -52,7 +52,7 @@ record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeat
     // What stands in for a partial rendering depends on the artifacts, which no receipt lists.
     return ours.rendering().problems().isEmpty()
         ? new Receipted(built(ours.rendering()), ours.receipt())
-        : new Receipted(built(mended(ours.rendering(), upstream)), null);
+        : new Receipted(built(fixed(ours.rendering(), upstream)), null);
   }
 
   @Override
@@ -125,7 +125,7 @@ record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeat
         List.of());
   }
 
-  private Rendering mended(Rendering ours, Upstream upstream) {
+  private Rendering fixed(Rendering ours, Upstream upstream) {
     if (compiled().isBlank() || ours.problems().getFirst().code() == Code.UNREADABLE_FILE) {
       return ours;
     }

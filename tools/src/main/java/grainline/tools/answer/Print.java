@@ -4,7 +4,7 @@ import grainline.core.Phrases;
 import grainline.tools.frame.Text;
 import grainline.workspace.code.CodeSummary;
 import grainline.workspace.findings.Earlier;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Item;
 import grainline.workspace.lookup.Stamp;
 import java.util.List;
@@ -49,7 +49,7 @@ public final class Print {
   }
 
   /** Writes {@code path:line: name: message} as a whole line. */
-  public static void doubt(Doubt doubt, Text out) {
+  public static void doubt(DiagnosticView doubt, Text out) {
     place(doubt.file(), doubt.line(), out);
     if (doubt.name() != null) {
       out.add(Text.Style.NAME, doubt.name()).add(": ");

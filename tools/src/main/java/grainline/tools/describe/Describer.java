@@ -25,7 +25,7 @@ import grainline.workspace.generated.Generated;
 import grainline.workspace.index.Index;
 import grainline.workspace.index.Outline;
 import grainline.workspace.index.StoredQuery;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Lookup;
 import grainline.workspace.lookup.Stamp;
 import java.util.ArrayList;
@@ -103,7 +103,7 @@ final class Describer {
         ProfileView.of(context, index, node, limit),
         RunsView.of(context, index, address.node()),
         Caveat.on(context, index, node),
-        Doubt.about(address.node(), graph),
+        DiagnosticView.about(address.node(), graph),
         withSql && !queries.isEmpty() && !index.isWithheld(node)
             ? queries.getFirst().query().sql()
             : null,

@@ -10,7 +10,7 @@ import grainline.tools.answer.Caveat;
 import grainline.tools.answer.Connections;
 import grainline.tools.answer.ProfileView;
 import grainline.workspace.findings.Earlier;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Stamp;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +52,7 @@ public record Description(
     @Nullable ProfileView profile,
     @Nullable RunsView runs,
     List<Caveat> caveats,
-    List<Doubt> problems,
+    List<DiagnosticView> problems,
     @Nullable String sql,
     List<String> notes,
     List<Earlier> earlierFindings,

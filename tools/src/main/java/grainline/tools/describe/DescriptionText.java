@@ -8,7 +8,7 @@ import grainline.graph.NodeType;
 import grainline.tools.answer.Caveat;
 import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Item;
 import java.util.ArrayList;
 import java.util.List;
@@ -170,7 +170,7 @@ final class DescriptionText {
   private void problems() {
     if (!subject.problems().isEmpty()) {
       Print.heading("Not understood", out);
-      for (Doubt doubt : Phrases.first(subject.problems(), 5)) {
+      for (DiagnosticView doubt : Phrases.first(subject.problems(), 5)) {
         Print.doubt(doubt, out);
         out.add(Text.Style.DIM, "  fix: ").line(doubt.help());
       }

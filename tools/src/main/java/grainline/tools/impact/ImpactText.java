@@ -11,7 +11,7 @@ import grainline.tools.answer.Print;
 import grainline.tools.answer.Totals;
 import grainline.tools.frame.Text;
 import grainline.workspace.impact.Impact;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Item;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -212,7 +212,7 @@ final class ImpactText {
       return;
     }
     Print.heading("Could not tell", out);
-    Map<Doubt, List<String>> beyond = new LinkedHashMap<>();
+    Map<DiagnosticView, List<String>> beyond = new LinkedHashMap<>();
     for (Impact.Unknown entry : impact.unknown()) {
       List<String> names = beyond.computeIfAbsent(entry.reason(), reason -> new ArrayList<>());
       if (!entry.id().equals(entry.reason().id())) {

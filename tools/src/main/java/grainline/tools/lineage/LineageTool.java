@@ -10,7 +10,7 @@ import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
 import grainline.workspace.Context;
 import grainline.workspace.index.Index;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Item;
 import grainline.workspace.lookup.Lookup;
 import grainline.workspace.lookup.Stamp;
@@ -89,7 +89,7 @@ public final class LineageTool implements Tool<LineageTool.Request, Trace> {
       notes.addAll(Lookup.blindSpots(index));
     }
     Item item = Item.of(subject);
-    List<Doubt> unknown = tracer.doubts();
+    List<DiagnosticView> unknown = tracer.doubts();
     return new Trace(
         item,
         up,

@@ -3,7 +3,7 @@ package grainline.tools.lineage;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Item;
 import grainline.workspace.lookup.Stamp;
 import java.util.List;
@@ -19,7 +19,7 @@ public record Trace(
     Item subject,
     Trace.@Nullable Side upstream,
     Trace.@Nullable Side downstream,
-    List<Doubt> unknown,
+    List<DiagnosticView> unknown,
     int totalUnknown,
     List<String> notes,
     LineageTool.Format format,

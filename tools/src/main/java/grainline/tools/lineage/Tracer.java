@@ -12,7 +12,7 @@ import grainline.graph.query.Names;
 import grainline.graph.store.Graph;
 import grainline.tools.lineage.LineageTool.Direction;
 import grainline.workspace.index.Index;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -100,8 +100,8 @@ final class Tracer {
   }
 
   /** The main reason for each node that was crossed and is not wholly understood. */
-  List<Doubt> doubts() {
-    return unclear.stream().map(id -> Doubt.reason(names.node(id), graph)).toList();
+  List<DiagnosticView> doubts() {
+    return unclear.stream().map(id -> DiagnosticView.reason(names.node(id), graph)).toList();
   }
 
   private boolean isWhole(String id) {

@@ -12,7 +12,7 @@ import grainline.sources.semantic.Metric;
 import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
 import grainline.workspace.index.Index;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Item;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +42,7 @@ public record Meaning(
     List<String> dimensions,
     int dimensionsTotal,
     List<Item> usedBy,
-    List<Doubt> unknown) {
+    List<DiagnosticView> unknown) {
   private static final int STEP_LENGTH = 400;
 
   /** One step of the table or metric {@code of}. */
@@ -99,7 +99,7 @@ public record Meaning(
             .filter(item -> item.type() != NodeType.SEMANTIC_MODEL)
             .toList(),
         above.nodes().stream()
-            .flatMap(each -> Doubt.about(each.id(), index.graph()).stream())
+            .flatMap(each -> DiagnosticView.about(each.id(), index.graph()).stream())
             .toList());
   }
 

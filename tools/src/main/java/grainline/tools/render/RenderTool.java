@@ -12,7 +12,7 @@ import grainline.tools.frame.Tool;
 import grainline.workspace.Context;
 import grainline.workspace.index.Index;
 import grainline.workspace.index.Outline;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Lookup;
 import grainline.workspace.lookup.Stamp;
 import java.util.List;
@@ -29,7 +29,12 @@ public final class RenderTool implements Tool<RenderTool.Request, RenderTool.Res
 
   /** The SQL, and why it is not whole if it is not. */
   public record Result(
-      String id, String name, String file, String sql, List<Doubt> problems, Stamp revision) {}
+      String id,
+      String name,
+      String file,
+      String sql,
+      List<DiagnosticView> problems,
+      Stamp revision) {}
 
   @Override
   public Offer offer() {
@@ -76,7 +81,7 @@ public final class RenderTool implements Tool<RenderTool.Request, RenderTool.Res
     } else {
       sql = String.join(";\n\n", bodies);
     }
-    List<Doubt> problems = Doubt.about(node.id(), index.graph());
+    List<DiagnosticView> problems = DiagnosticView.about(node.id(), index.graph());
     return new Result(
         node.id(), node.name(), node.location().file(), sql, problems, Stamp.of(index));
   }

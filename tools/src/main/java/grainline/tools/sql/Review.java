@@ -27,7 +27,7 @@ import grainline.sql.text.SqlException;
 import grainline.sql.text.TableName;
 import grainline.workspace.index.Index;
 import grainline.workspace.index.StoredQuery;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Lookup;
 import grainline.workspace.lookup.UpstreamClosure;
 import grainline.workspace.sql.Statements;
@@ -49,7 +49,7 @@ final class Review {
   private static final String LISTED = "Run `index --warehouse`, or list its columns.";
 
   final List<Diagnostic> findings = new ArrayList<>();
-  final List<Doubt> unknown = new ArrayList<>();
+  final List<DiagnosticView> unknown = new ArrayList<>();
   final List<SqlTool.Join> joins = new ArrayList<>();
   final Set<String> files = new HashSet<>();
   final Set<Address> used = new LinkedHashSet<>();
@@ -80,7 +80,7 @@ final class Review {
   void stored(Node node, boolean whole) {
     Index stored = Objects.requireNonNull(index);
     List<StoredQuery> queries = stored.queries(node.id());
-    List<Doubt> doubts = Doubt.about(node.id(), stored.graph());
+    List<DiagnosticView> doubts = DiagnosticView.about(node.id(), stored.graph());
     used.addAll(whole ? List.of(UpstreamClosure.whole(node)) : List.of());
     checked += queries.isEmpty() && doubts.isEmpty() ? 0 : 1;
     for (StoredQuery query : queries.reversed()) {
@@ -136,7 +136,7 @@ final class Review {
       }
       if (findings.stream().noneMatch(finding -> problem.message().contains(finding.message()))) {
         unknown.add(
-            new Doubt(
+            new DiagnosticView(
                 null,
                 null,
                 problem.code(),
@@ -193,7 +193,7 @@ final class Review {
               : Lookup.suggest(index, name.substring(name.lastIndexOf('.') + 1));
       Location at = query.locate(read.span().start());
       unknown.add(
-          new Doubt(
+          new DiagnosticView(
               null,
               null,
               Code.UNKNOWN_TABLE,

@@ -16,7 +16,7 @@ import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
 import grainline.sql.text.TableName;
 import grainline.sql.type.DataTypes;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.sql.Statements;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -42,7 +42,7 @@ public final class SqlLines {
       List<List<String>> keys,
       List<String> keyStrengths,
       List<Diagnostic> findings,
-      List<Doubt> unknown,
+      List<DiagnosticView> unknown,
       @Nullable String error) {}
 
   private SqlLines() {}
@@ -98,7 +98,7 @@ public final class SqlLines {
           analyses.isEmpty() ? Reading.NONE : Reading.of(analyses.getLast(), table -> table);
       Rendering.Query query = Statements.text(sql, Statements.TYPED);
       List<Diagnostic> findings = new ArrayList<>();
-      List<Doubt> unknown = new ArrayList<>();
+      List<DiagnosticView> unknown = new ArrayList<>();
       for (Analysis analysis : analyses) {
         findings.addAll(Statements.findings(analysis, query, sql.lines().toList(), null));
         unknown.addAll(Statements.doubts(analysis, query));

@@ -14,7 +14,7 @@ import grainline.tools.frame.Tool;
 import grainline.workspace.Caller;
 import grainline.workspace.Context;
 import grainline.workspace.index.Index;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Selection;
 import grainline.workspace.lookup.Stamp;
 import java.io.BufferedReader;
@@ -82,7 +82,7 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
       int accepted,
       int notesLeftOut,
       boolean failed,
-      List<Doubt> unknown,
+      List<DiagnosticView> unknown,
       int unknownTotal,
       List<Column> columns,
       List<String> influences,

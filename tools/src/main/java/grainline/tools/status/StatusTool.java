@@ -24,7 +24,7 @@ import grainline.workspace.findings.Earlier;
 import grainline.workspace.index.Index;
 import grainline.workspace.index.Overview;
 import grainline.workspace.library.DocumentSession;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Item;
 import grainline.workspace.lookup.Lookup;
 import grainline.workspace.lookup.Stamp;
@@ -102,7 +102,7 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
       List<Place> roots,
       List<Hub> mostRead,
       List<Item> exposures,
-      List<Doubt> problems,
+      List<DiagnosticView> problems,
       int totalProblems,
       Map<String, Integer> problemCounts,
       @Nullable WarehouseStatus warehouse,
@@ -178,7 +178,9 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
             .limit(EXPOSURES)
             .map(Item::of)
             .toList(),
-        share(byCode.values(), request.limit()).stream().map(p -> Doubt.of(p, graph)).toList(),
+        share(byCode.values(), request.limit()).stream()
+            .map(p -> DiagnosticView.of(p, graph))
+            .toList(),
         problems.size(),
         counts,
         shown(WarehouseStatus.check(context, index, request.connect()), context),
@@ -346,7 +348,7 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
         .forEach(
             (code, count) -> {
               out.line().add(Text.Style.WARNING, code).line(" (" + Phrases.number(count) + ")");
-              List<Doubt> group =
+              List<DiagnosticView> group =
                   result.problems().stream()
                       .filter(doubt -> doubt.code().label().equals(code))
                       .toList();

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import grainline.graph.EdgeKind;
 import grainline.tools.Shop;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -103,7 +103,7 @@ class LineageToolTest {
     shop.model("stg_orders", "select (( from {{ ref('base_orders') }}");
     Trace trace = shop.run(new LineageTool(), "name", "revenue.revenue", "direction", "up");
     assertThat(trace.unknown())
-        .extracting(Doubt::name, doubt -> doubt.code().label())
+        .extracting(DiagnosticView::name, doubt -> doubt.code().label())
         .containsExactly(tuple("stg_orders", "syntax_error"));
     assertThat(trace.upstream().edges()).anyMatch(link -> link.kind() == EdgeKind.UNKNOWN);
   }

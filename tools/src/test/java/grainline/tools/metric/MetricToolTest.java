@@ -12,7 +12,7 @@ import grainline.sql.text.Dialect;
 import grainline.tools.Shop;
 import grainline.tools.impact.ImpactTool;
 import grainline.tools.status.StatusTool;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -61,7 +61,7 @@ class MetricToolTest {
     shop.model(
         "stg_orders", "select * from {{ source('raw', 'orders') }} where {{ absent.rule() }}");
     assertThat(shop.run(new MetricTool(), "name", "per_order").metric().unknown())
-        .extracting(Doubt::name)
+        .extracting(DiagnosticView::name)
         .contains("stg_orders");
   }
 

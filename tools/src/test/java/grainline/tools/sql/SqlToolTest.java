@@ -9,7 +9,7 @@ import grainline.core.Diagnostic;
 import grainline.tools.frame.Requests;
 import grainline.workspace.Caller;
 import grainline.workspace.Context;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.StringReader;
@@ -74,7 +74,7 @@ class SqlToolTest {
   void aTableThatNothingDefinesIsNotCalledClean() {
     assertThat(run(Map.of("sql", "select * from ordrs")).unknown())
         .singleElement()
-        .extracting(Doubt::message)
+        .extracting(DiagnosticView::message)
         .asString()
         .contains("did you mean orders");
   }

@@ -40,7 +40,7 @@ final class Edits {
 
   private final Context context;
   private final Index index;
-  private final UpstreamClosure cone;
+  private final UpstreamClosure closure;
   private final Snapshot working;
   private final List<Root> roots;
   private final Narrowing narrowing;
@@ -55,13 +55,13 @@ final class Edits {
 
   private record Dated(Effects.Effect effect, GitLog.@Nullable Commit commit) {}
 
-  Edits(Context context, Index index, UpstreamClosure cone) {
+  Edits(Context context, Index index, UpstreamClosure closure) {
     this.context = context;
     this.index = index;
-    this.cone = cone;
+    this.closure = closure;
     working = context.indexed().workingTree();
     roots = context.indexed().roots().present();
-    narrowing = new Narrowing(index, cone);
+    narrowing = new Narrowing(index, closure);
   }
 
   List<Clue> find(GitLog.Bounds bounds) {
@@ -117,7 +117,7 @@ final class Edits {
       hasHistory |= !commit.parent().isEmpty();
       if (commit.parent().isEmpty()) {
         // All began here, so the nearest model stands for the rest.
-        cone.members().stream()
+        closure.members().stream()
             .map(UpstreamClosure.Member::node)
             .filter(
                 node -> node.type().isRelation() && commit.files().contains(node.location().file()))
@@ -206,12 +206,12 @@ final class Edits {
   }
 
   private List<Clue> clues() {
-    String subject = cone.members().iterator().next().node().id();
+    String subject = closure.members().iterator().next().node().id();
     List<Clue> clues = new ArrayList<>();
     Set<String> told = new HashSet<>();
     for (Dated edit : withoutUndone()) {
       Effects.Effect effect = edit.effect();
-      UpstreamClosure.Member member = cone.member(effect.id());
+      UpstreamClosure.Member member = closure.member(effect.id());
       boolean matters =
           member != null
               && (effect.rows()

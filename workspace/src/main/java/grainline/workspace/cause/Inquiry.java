@@ -42,7 +42,7 @@ public final class Inquiry {
   private final Context context;
   private final Index index;
   private final Node subject;
-  private final UpstreamClosure cone;
+  private final UpstreamClosure closure;
   private final Map<String, List<Run>> runs = new HashMap<>();
   private final List<String> notes = new ArrayList<>();
   private int profiled;
@@ -51,11 +51,11 @@ public final class Inquiry {
     this.context = context;
     this.index = index;
     this.subject = subject;
-    cone = new UpstreamClosure(index, subject);
+    closure = new UpstreamClosure(index, subject);
   }
 
   public Diagnosis answer(Symptom symptom, GitLog.Bounds bounds, boolean confirm, int limit) {
-    Edits edits = new Edits(context, index, cone);
+    Edits edits = new Edits(context, index, closure);
     List<Clue> clues = new ArrayList<>(edits.find(bounds));
     clues.addAll(seen(symptom, bounds.since()));
     List<Suspect> suspects = rank(clues, symptom);
@@ -81,7 +81,7 @@ public final class Inquiry {
         symptom,
         candidates,
         suspects.size(),
-        cone.members().size() - 1,
+        closure.members().size() - 1,
         edits.commits,
         profiled,
         (int) runs.values().stream().flatMap(List::stream).map(Run::key).distinct().count(),
@@ -94,11 +94,12 @@ public final class Inquiry {
 
   public List<Earlier> earlier() {
     return Earlier.on(
-        context, index, cone.members().stream().map(member -> member.node().id()).toList());
+        context, index, closure.members().stream().map(member -> member.node().id()).toList());
   }
 
   private List<Clue> seen(Symptom symptom, Instant since) {
-    cone.members()
+    closure
+        .members()
         .forEach(
             member ->
                 runs.put(
@@ -115,7 +116,7 @@ public final class Inquiry {
     List<Clue> clues = new ArrayList<>();
     Standstill standstill = new Standstill();
     try (Probe probe = Probe.open(context)) {
-      for (UpstreamClosure.Member member : cone.members()) {
+      for (UpstreamClosure.Member member : closure.members()) {
         Outline outline = index.outline(member.node().id()).orElse(null);
         List<TableProfile> profiles =
             member.node().attribute(Observations.STORED_AS).isEmpty()
@@ -197,7 +198,7 @@ public final class Inquiry {
                 || (cause.sign() == Sign.REPEATED_ROWS && seen.sign() == Sign.MORE_ROWS);
     return inTime
         && alike
-        && cone.below(cause.member().node().id()).contains(seen.member().node().id());
+        && closure.below(cause.member().node().id()).contains(seen.member().node().id());
   }
 
   private void confirm(List<Suspect> suspects) {
@@ -250,7 +251,7 @@ public final class Inquiry {
               + ".");
     }
     List<String> unclear =
-        cone.members().stream()
+        closure.members().stream()
             .filter(
                 member ->
                     index

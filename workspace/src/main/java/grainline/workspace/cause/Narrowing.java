@@ -35,8 +35,8 @@ public final class Narrowing {
   private final Set<String> readOnce = new HashSet<>();
   private final boolean throughLooker;
 
-  public Narrowing(Index index, UpstreamClosure cone) {
-    for (UpstreamClosure.Member member : cone.members()) {
+  public Narrowing(Index index, UpstreamClosure closure) {
+    for (UpstreamClosure.Member member : closure.members()) {
       files.add(member.node().location().file());
       names.add(stem(member.node().location().file()));
     }
@@ -54,7 +54,7 @@ public final class Narrowing {
               .max(Comparator.comparingInt(String::length))
               .orElse(null);
       int end = project == null ? -1 : file.indexOf('/', project.length());
-      if (project != null && cone.member(node.id()) != null) {
+      if (project != null && closure.member(node.id()) != null) {
         used.add(project);
       }
       if (end > 0

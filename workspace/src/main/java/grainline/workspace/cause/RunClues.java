@@ -42,7 +42,7 @@ final class RunClues {
   }
 
   /**
-   * Takes the node's runs, newest first, and the time of the newest run of anything in the cone.
+   * Takes the node's runs, newest first, and the time of the newest run of anything in the closure.
    */
   List<Clue> of(List<Run> runs, Instant since, Instant present) {
     Map<List<Object>, List<Run>> byJob =

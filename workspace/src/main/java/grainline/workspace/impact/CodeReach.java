@@ -12,7 +12,7 @@ import grainline.workspace.code.CodeSummary;
 import grainline.workspace.code.CodeSymbol;
 import grainline.workspace.code.Usage;
 import grainline.workspace.index.Index;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Stamp;
 import grainline.workspace.symbols.Codebase;
 import java.util.ArrayDeque;
@@ -342,7 +342,7 @@ public final class CodeReach {
                           caller.qualified(),
                           caller.kind(),
                           1,
-                          new Doubt(
+                          new DiagnosticView(
                               caller.id(),
                               caller.qualified(),
                               Code.UNKNOWN_RECEIVER,

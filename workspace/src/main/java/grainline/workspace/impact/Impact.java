@@ -6,7 +6,7 @@ import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
 import grainline.workspace.findings.Earlier;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Item;
 import grainline.workspace.lookup.Stamp;
 import java.util.List;
@@ -108,7 +108,7 @@ public record Impact(
    *
    * @param reason what is not understood, in this node or in one on the way to it
    */
-  public record Unknown(String id, String name, NodeType type, int hops, Doubt reason) {}
+  public record Unknown(String id, String name, NodeType type, int hops, DiagnosticView reason) {}
 
   /**
    * An owner, or with no name those that have none, and the affected nodes that are theirs.

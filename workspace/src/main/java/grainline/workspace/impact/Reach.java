@@ -16,7 +16,7 @@ import grainline.graph.query.Names;
 import grainline.sources.LinkContext;
 import grainline.sources.bi.lookml.LookmlSource;
 import grainline.workspace.index.Index;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Item;
 import grainline.workspace.lookup.Lookup;
 import grainline.workspace.lookup.Stamp;
@@ -203,15 +203,15 @@ public final class Reach {
 
   /** Those that are not understood themselves come first, then exposures, then the nearest. */
   private List<Impact.Unknown> unknown() {
-    Map<String, Doubt> reasons = new HashMap<>();
+    Map<String, DiagnosticView> reasons = new HashMap<>();
     List<Impact.Unknown> unknown = new ArrayList<>();
     doubtful.forEach(
         (node, step) -> {
           if (steps(node).stream().allMatch(known -> effect(node, known) == Impact.Effect.NAMES)) {
-            Doubt reason =
+            DiagnosticView reason =
                 reasons.computeIfAbsent(
                     Objects.requireNonNull(step.doubt()),
-                    id -> Doubt.reason(names.node(id), index.graph()));
+                    id -> DiagnosticView.reason(names.node(id), index.graph()));
             unknown.add(
                 new Impact.Unknown(node.id(), node.name(), node.type(), step.hops(), reason));
           }

@@ -71,7 +71,7 @@ public final class DocumentSession {
     DocumentIndexer indexer =
         context.ofFiles(
             index,
-            comments ? "librarian of comments" : "librarian",
+            comments ? "comment indexer" : "document indexer",
             DocumentIndexer.class,
             () -> new DocumentIndexer(files, disk, comments));
     if (!indexer.hasFiles() || index.isPast()) {

@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 public final class UpstreamClosure {
 
   /**
-   * A node of the cone. Its rows always matter. {@code towards} is the next node on the way down.
+   * A node of the closure. Its rows always matter. {@code towards} is the next node on the way
+   * down.
    */
   public record Member(Node node, int hops, @Nullable Member towards, Set<String> columns) {
     public boolean needsAny(List<String> changed) {
@@ -65,7 +66,7 @@ public final class UpstreamClosure {
     this(index, List.of(whole(subject)));
   }
 
-  /** The cone of some nodes' rows and columns. */
+  /** The closure of some nodes' rows and columns. */
   public UpstreamClosure(Index index, Collection<Address> starts) {
     this.index = index;
     flow = new Flow(index.graph());
@@ -178,7 +179,7 @@ public final class UpstreamClosure {
     return members.get(id);
   }
 
-  /** The node, and all in the cone that is made from it. */
+  /** The node, and all in the closure that is made from it. */
   public Set<String> below(String id) {
     return Walk.reach(List.of(id), node -> readers.getOrDefault(node, Set.of()).stream());
   }

@@ -21,7 +21,7 @@ import grainline.sql.syntax.Statement;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
 import grainline.workspace.index.Index;
-import grainline.workspace.lookup.Doubt;
+import grainline.workspace.lookup.DiagnosticView;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -99,13 +99,13 @@ public final class Statements {
   }
 
   /** The parts of an analysis that are not understood and that no finding tells of. */
-  public static List<Doubt> doubts(Analysis analysis, Rendering.Query query) {
-    List<Doubt> doubts = new ArrayList<>();
+  public static List<DiagnosticView> doubts(Analysis analysis, Rendering.Query query) {
+    List<DiagnosticView> doubts = new ArrayList<>();
     for (Diagnostic gap : analysis.gaps()) {
       if (gap.code() != Code.UNKNOWN_COLUMN && gap.code() != Code.INVALID_SQL) {
         Location at = query.locate(gap.span().start());
         doubts.add(
-            new Doubt(
+            new DiagnosticView(
                 null,
                 null,
                 gap.code(),

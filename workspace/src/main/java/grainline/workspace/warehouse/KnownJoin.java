@@ -23,7 +23,7 @@ record KnownJoin(Node from, Probe.Step step, String stated) {
    */
   static List<KnownJoin> of(List<Node> nodes, Index index) {
     List<KnownJoin> joins = new ArrayList<>();
-    nodes.forEach(node -> joins.addAll(promised(node, index)));
+    nodes.forEach(node -> joins.addAll(constrained(node, index)));
     Map<String, Node> byId =
         nodes.stream().collect(Collectors.toMap(Node::id, node -> node, (a, b) -> a));
     for (SeenJoin seen : index.seenJoins()) {
@@ -44,7 +44,7 @@ record KnownJoin(Node from, Probe.Step step, String stated) {
     return joins;
   }
 
-  private static List<KnownJoin> promised(Node node, Index index) {
+  private static List<KnownJoin> constrained(Node node, Index index) {
     List<KnownJoin> joins = new ArrayList<>();
     for (Definition.Stated stated :
         index.outline(node.id()).map(Outline::constraints).orElse(List.of())) {

@@ -245,7 +245,7 @@ public final class Survey {
    * the graph.
    */
   private List<List<String>> keys(StoredTable table, History.@Nullable Kept before) {
-    Stream<List<String>> promised =
+    Stream<List<String>> constrained =
         constraints(table)
             .flatMap(
                 constraint ->
@@ -258,7 +258,7 @@ public final class Survey {
         before == null
             ? Stream.empty()
             : before.profile().keys().stream().map(TableProfile.KeyCheck::columns);
-    return Stream.concat(promised, checked)
+    return Stream.concat(constrained, checked)
         .flatMap(key -> table.spell(key).stream())
         .filter(
             key ->
@@ -289,7 +289,7 @@ public final class Survey {
         placement.of(table).stream().map(Node::name).findFirst().orElse(table.relation().name());
     if (profile != null && state != SurveyReport.State.PLANNED) {
       // Broken constraints are problems of the graph. What is only derived is compared here.
-      Set<Constraint> promised =
+      Set<Constraint> constrained =
           placement.of(table).stream()
               .flatMap(node -> index.outline(node.id()).stream())
               .flatMap(outline -> outline.constraints().stream())
@@ -300,7 +300,7 @@ public final class Survey {
               c ->
                   c instanceof Constraint.Unique
                       && c.strength() == Strength.PROVED
-                      && !promised.contains(c))
+                      && !constrained.contains(c))
           .forEach(
               key ->
                   Observed.contradiction(key, profile)

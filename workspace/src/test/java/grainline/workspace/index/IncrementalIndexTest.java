@@ -78,7 +78,7 @@ class IncrementalIndexTest {
       if (step % 9 == 8) {
         // What a refresh does not load from the cache may vanish from it.
         try (Database cache = Database.open(edited.context().indexed().cacheFile())) {
-          cache.update("DELETE FROM entries WHERE key NOT LIKE '%gist:%'");
+          cache.update("DELETE FROM entries WHERE key NOT LIKE '%metadata:%'");
         }
       }
       Shop clean = new Shop(folder.resolve("clean" + step));

@@ -52,12 +52,12 @@ record Adapter(Pass pass) implements HostObject {
       case "execute", "add_query" -> {
         pass.ran(arguments.required(0, "sql"));
         yield pass.unknown(
-            Code.NEEDS_QUERY, "the SQL depends on the result of a query", Queries.MEND);
+            Code.NEEDS_QUERY, "the SQL depends on the result of a query", Queries.HELP);
       }
       case "drop_relation", "truncate_relation" -> ran("drop table", arguments);
       case "drop_schema", "rename_relation" -> ran(name.replace('_', ' '), arguments);
       default ->
-          pass.unknown(Code.NEEDS_QUERY, "adapter." + name + " asks the warehouse", Queries.MEND);
+          pass.unknown(Code.NEEDS_QUERY, "adapter." + name + " asks the warehouse", Queries.HELP);
     };
   }
 

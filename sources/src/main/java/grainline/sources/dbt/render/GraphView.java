@@ -38,7 +38,7 @@ final class GraphView {
     for (String section : List.of("exposures", "metrics", "groups")) {
       graph.put(
           section,
-          pass.unknown(Code.NEEDS_GRAPH, "the SQL depends on graph." + section, Queries.MEND));
+          pass.unknown(Code.NEEDS_GRAPH, "the SQL depends on graph." + section, Queries.HELP));
     }
     return graph;
   }

@@ -232,7 +232,7 @@ final class Pass implements Host {
       case "function" -> (Invocable) this::function;
       case "results", "schemas", "database_schemas" ->
           resource.name().isEmpty()
-              ? unknown(Code.NEEDS_QUERY, name + " is known only after a run", Queries.MEND)
+              ? unknown(Code.NEEDS_QUERY, name + " is known only after a run", Queries.HELP)
               : null;
       case "statement", "run_query", "load_result", "store_result" ->
           (Invocable) arguments -> queries.call(name, arguments);

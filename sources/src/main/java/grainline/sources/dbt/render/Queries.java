@@ -16,7 +16,7 @@ import java.util.Map;
  * from its file, and any other's result is unknown.
  */
 final class Queries {
-  static final String MEND =
+  static final String HELP =
       "run `dbt compile`, so that target/manifest.json holds the compiled SQL";
 
   private final Pass pass;
@@ -70,6 +70,6 @@ final class Queries {
     }
     return table != null
         ? table
-        : pass.unknown(Code.NEEDS_QUERY, "the SQL depends on the result of a query", MEND);
+        : pass.unknown(Code.NEEDS_QUERY, "the SQL depends on the result of a query", HELP);
   }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id the node that it taints, or null if it concerns no single node
  */
-public record Doubt(
+public record DiagnosticView(
     @Nullable String id,
     @Nullable String name,
     Code code,
@@ -22,8 +22,8 @@ public record Doubt(
     String message,
     String help) {
 
-  public static Doubt of(Diagnostic problem, Graph graph) {
-    return new Doubt(
+  public static DiagnosticView of(Diagnostic problem, Graph graph) {
+    return new DiagnosticView(
         Phrases.orNull(problem.node()),
         graph.node(problem.node()).map(Node::name).orElse(null),
         problem.code(),
@@ -40,15 +40,15 @@ public record Doubt(
   }
 
   /** Why a node's lineage is not all known. */
-  public static List<Doubt> about(String id, Graph graph) {
+  public static List<DiagnosticView> about(String id, Graph graph) {
     return graph.problems(id).stream().map(problem -> of(problem, graph)).toList();
   }
 
   /** The main reason why lineage through a node is unknown. There is always one. */
-  public static Doubt reason(Node node, Graph graph) {
-    List<Doubt> known = about(node.id(), graph);
+  public static DiagnosticView reason(Node node, Graph graph) {
+    List<DiagnosticView> known = about(node.id(), graph);
     return known.isEmpty()
-        ? new Doubt(
+        ? new DiagnosticView(
             node.id(),
             node.name(),
             Code.NO_COLUMN_LINEAGE,
