@@ -27,14 +27,16 @@ final class BlockRewriter {
   /** What has become of the columns of factors that were taken apart, in order. */
   private final List<UnaryOperator<Scalar>> moves = new ArrayList<>();
 
-  BlockRewriter(Symbols symbols, Block original) {
+  /** If {@code distinct} is not null, only the distinct values of those expressions count. */
+  BlockRewriter(Symbols symbols, Block original, @Nullable List<Scalar> distinct) {
     this.symbols = symbols;
     simplifier = symbols.simplifier;
     block = original.snapshot();
-    if (!block.conditions.isEmpty()) {
+    if (!block.conditions.isEmpty() || distinct != null) {
       do {
         simplifyConditions();
-      } while ((undoOuterJoin() || joinExists()) && symbols.mayRewrite());
+      } while ((undoOuterJoin() || joinExists() || (distinct != null && openGrouping(distinct)))
+          && symbols.mayRewrite());
       pushConditions();
     }
   }
@@ -70,7 +72,8 @@ final class BlockRewriter {
                             ? Set.of(symbols.leaf(value).factor())
                             : Set.of());
         if (matched.contains(factor.id())) {
-          makeInner(i, right);
+          simplifier.fired(Rule.OUTER_TO_INNER_JOIN);
+          open(i, right.block, inner -> true);
           return true;
         }
         if (block.conditions.removeIf(condition -> failsEveryMatch(condition, factor, right))) {
@@ -103,15 +106,43 @@ final class BlockRewriter {
             Scalars.and(right.block.conditions), Symbols.isNotNull(symbols.leaf(column).inner()));
   }
 
-  private void makeInner(int position, Sealed right) {
-    simplifier.fired(Rule.OUTER_TO_INNER_JOIN);
+  /**
+   * Puts the input of one grouping in its place if only its keys are read, and says whether it did.
+   */
+  private boolean openGrouping(List<Scalar> distinct) {
+    List<Scalar> read = new ArrayList<>(block.conditions);
+    read.addAll(Scalars.map(distinct, this::value));
+    block.factors.forEach(factor -> read.addAll(factor.arguments()));
+    for (int i = 0; i < block.factors.size(); i++) {
+      Factor factor = block.factors.get(i);
+      if (factor.source() instanceof Grouped grouping
+          && grouping.hasKeys()
+          && read.stream()
+              .flatMap(value -> symbols.columns(value).stream())
+              .map(symbols::leaf)
+              .allMatch(
+                  leaf ->
+                      !leaf.factor().equals(factor.id()) || grouping.isExactKey(leaf.inner()))) {
+        simplifier.fired(Rule.DISTINCT_OF_DISTINCT);
+        open(i, grouping.block, grouping::isExactKey);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Replaces a factor by the block within it. Only the values that {@code survives} accepts can be
+   * read afterwards.
+   */
+  private void open(int position, Block within, Predicate<Scalar> survives) {
     Factor factor = block.factors.remove(position);
-    Symbols.Copy copy = symbols.copy(right.block, right.parameters(), factor.arguments());
+    Symbols.Copy copy = symbols.copy(within, factor.source().parameters(), factor.arguments());
     UnaryOperator<Scalar> move =
         symbols.substitution(
             column -> {
               Symbols.Leaf leaf = symbols.leaf(column);
-              return !leaf.factor().equals(factor.id())
+              return !leaf.factor().equals(factor.id()) || !survives.test(leaf.inner())
                   ? column
                   : Symbols.same(leaf.inner(), Symbols.ROW)
                       ? symbols.row(copy.block())

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -48,9 +49,11 @@ public record Difference(
     IdentityHashMap<BoundQuery, Shortcuts> derived = new IdentityHashMap<>();
     BiFunction<Reliance, Typing, Difference> compare =
         (level, typing) ->
-            of(
-                before, new Normalizer(before, beforeInputs, level, typing, derived).fingerprint(),
-                after, new Normalizer(after, afterInputs, level, typing, derived).fingerprint());
+            compare(
+                before,
+                () -> new Normalizer(before, beforeInputs, level, typing, derived),
+                after,
+                () -> new Normalizer(after, afterInputs, level, typing, derived));
     Difference supposed = least(levels, level -> compare.apply(level, Typing.SUPPOSED));
     if (supposed.rows) {
       return supposed;
@@ -61,6 +64,24 @@ public record Difference(
     }
     Difference proved = known.meet(least(levels, level -> compare.apply(level, Typing.NONE)));
     return proved.isWithin(supposed) ? supposed : proved;
+  }
+
+  /**
+   * A join that repeats the rows under a grouping, and so changes a sum, is told as a change to the
+   * rows. Its groups may be the same, but the join is the cause.
+   */
+  private static Difference compare(
+      BoundQuery before, Supplier<Normalizer> old, BoundQuery after, Supplier<Normalizer> now) {
+    Normalizer first = old.get();
+    Normalizer second = now.get();
+    Difference found = of(before, first.fingerprint(), after, second.fingerprint());
+    return found.rows || found.changed.isEmpty() || first.groupsSameRowsAs(second)
+        ? found
+        : of(
+            before,
+            old.get().countingRepeats().fingerprint(),
+            after,
+            now.get().countingRepeats().fingerprint());
   }
 
   private static Difference least(List<Reliance> levels, Function<Reliance, Difference> compare) {

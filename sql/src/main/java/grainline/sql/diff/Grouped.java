@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Grouped extends Source {
   private final Symbols symbols;
   private final Simplifier simplifier;
-  private final Block block;
+  final Block block;
 
   /** The keys that tell its groups apart. */
   private final List<Scalar> keys;
@@ -56,17 +56,29 @@ final class Grouped extends Source {
    * group, and two texts.
    */
   private boolean readsOnlyKeys(Scalar value) {
-    Assumptions assumptions = simplifier.assumptions();
     return !simplifier.isVolatile(value)
         && symbols.columns(value).stream()
             .allMatch(
                 column ->
                     Symbols.contains(allKeys, symbols.leaf(column).inner())
-                        && (assumptions.supposes()
-                            || !column.type().isKnown()
-                            || assumptions.isExact(column.type())
+                        && (mayBeExact(column.type())
                             || value instanceof Scalar.Ref
                             || Symbols.isPlainTest(value)));
+  }
+
+  boolean hasKeys() {
+    return !keys.isEmpty();
+  }
+
+  /** Whether a value is a key, and nothing is known to tell the values of one group apart. */
+  boolean isExactKey(Scalar inner) {
+    return Symbols.contains(allKeys, inner) && mayBeExact(inner.type());
+  }
+
+  private boolean mayBeExact(DataType type) {
+    return simplifier.assumptions().supposes()
+        || !type.isKnown()
+        || simplifier.assumptions().isExact(type);
   }
 
   @Override
@@ -74,12 +86,23 @@ final class Grouped extends Source {
     Hasher hasher = new Hasher(symbols, block, outer);
     String groups = hasher.value(symbols.set(keys));
     String allRows = hasher.rows();
+    symbols.groupedRows.add(allRows);
     Function<Scalar, String> counted = value -> Hasher.digest(allRows, groups, hasher.value(value));
     Grouped finer = finer(hasher.rewritten);
+    if (finer == null && symbols.countsRepeats) {
+      return new Hashes(Hasher.digest(allRows, groups), hasher::value);
+    }
     if (finer == null) {
+      boolean nested =
+          hasher.rewritten.block.factors.stream()
+              .anyMatch(factor -> factor.source() instanceof Grouped);
+      Hasher distinct = nested ? new Hasher(symbols, block, outer, keys) : hasher;
       return new Hashes(
-          Hasher.digest(hasher.distinctRows(), groups),
-          value -> ignoresRepeats(value) ? hasher.value(value) : counted.apply(value));
+          Hasher.digest(distinct.distinctRows(), distinct.value(symbols.set(keys))),
+          value ->
+              ignoresRepeats(value) && distinct.has(value)
+                  ? distinct.value(value)
+                  : counted.apply(value));
     }
     simplifier.fired(Rule.MERGE_AGGREGATES);
     List<Scalar> merged = Scalars.map(keys, key -> symbols.inner(hasher.rewritten.value(key)));

@@ -3,8 +3,10 @@ package grainline.sql.diff;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalar.Constant;
+import grainline.sql.plan.Scalars;
 import grainline.sql.simplify.Assumptions;
 import grainline.sql.simplify.Rule;
+import grainline.sql.simplify.Simplifier;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Hashes the rows of a finished block, and values over them. */
 final class Hasher {
@@ -43,8 +46,13 @@ final class Hasher {
 
   /** {@code outer} has the hashes of the columns of enclosing blocks. */
   Hasher(Symbols symbols, Block block, Map<Scalar, String> outer) {
+    this(symbols, block, outer, null);
+  }
+
+  /** The same for a block of which only the {@code distinct} values of some expressions count. */
+  Hasher(Symbols symbols, Block block, Map<Scalar, String> outer, @Nullable List<Scalar> distinct) {
     this.symbols = symbols;
-    rewritten = new BlockRewriter(symbols, block);
+    rewritten = new BlockRewriter(symbols, block, distinct);
     exact = new IdentityHashMap<>(outer);
     rewritten.block.factors.forEach(factor -> factors.put(factor.id(), factor));
     rewritten.block.factors.forEach(this::label);
@@ -144,6 +152,14 @@ final class Hasher {
     return digest(List.copyOf(parts));
   }
 
+  /** Whether a value can still be read. An aggregate of a grouping that was opened cannot. */
+  boolean has(Scalar value) {
+    return symbols.columns(rewritten.value(value)).stream()
+        .allMatch(
+            column ->
+                exact.containsKey(column) || factors.containsKey(symbols.leaf(column).factor()));
+  }
+
   String value(Scalar value) {
     return hash(rewritten.value(value), true);
   }
@@ -206,6 +222,17 @@ final class Hasher {
     return digest(parts);
   }
 
+  /** An aggregate's filter, without the terms that every row of the block passes. */
+  private Scalar filter(Scalar.Aggregate call) {
+    Simplifier simplifier = symbols.simplifier;
+    Scalar given = Scalars.and(rewritten.block.conditions);
+    return simplifier.simplifyCondition(
+        Scalars.and(
+            simplifier.conjuncts(call.filter()).stream()
+                .filter(term -> !simplifier.implies(given, term))
+                .toList()));
+  }
+
   private String aggregate(Scalar.Aggregate call, boolean merging) {
     List<Scalar> partition = call.partition();
     return digest(
@@ -213,7 +240,7 @@ final class Hasher {
         String.valueOf(call.distinct()),
         Sorting.options(call, symbols.simplifier.assumptions().dialect()),
         digest(hash(call.arguments(), merging)),
-        hash(call.filter(), merging),
+        hash(filter(call), merging),
         digest(hash(call.ordering(), merging)),
         partition == null ? "" : hash(symbols.set(partition), merging));
   }

@@ -3,6 +3,8 @@ package grainline.sql.diff;
 import grainline.core.Strength;
 import grainline.sql.diff.Fingerprint.Reliance;
 import grainline.sql.diff.Fingerprint.Typing;
+import grainline.sql.function.Functions;
+import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.grain.Deriver;
 import grainline.sql.grain.Shortcuts;
 import grainline.sql.plan.BoundQuery;
@@ -99,6 +101,17 @@ final class Normalizer {
           case NONE -> Assumptions.Trust.NONE;
         };
     return new Symbols(new Simplifier(new Assumptions(query.dialect(), trust), listener));
+  }
+
+  /** Makes it take a grouping's rows to differ whenever those of its input do. */
+  Normalizer countingRepeats() {
+    symbols.countsRepeats = true;
+    return this;
+  }
+
+  /** Whether the groupings of both fingerprints read the same rows, equally often. */
+  boolean groupsSameRowsAs(Normalizer other) {
+    return symbols.groupedRows.equals(other.symbols.groupedRows);
   }
 
   Fingerprint fingerprint() {
@@ -424,6 +437,7 @@ final class Normalizer {
     }
     List<Scalar> allKeys = values.of(group.keys(), block);
     boolean subtotals = !group.sets().isEmpty();
+    boolean inhabited = !subtotals && !allKeys.isEmpty();
     List<Scalar> read = new ArrayList<>(values.of(block.columns));
     Factor.Id id = new Factor.Id();
     List<Scalar> totals = new ArrayList<>();
@@ -432,11 +446,15 @@ final class Normalizer {
           values.aggregate(
               (Scalar.Aggregate) assignment.value(),
               block,
-              !subtotals && !allKeys.isEmpty(),
+              inhabited,
               inner -> {
                 read.add(inner);
                 return symbols.column(
-                    id, inner, inner.type(), new HashSet<>(), simplifier.isNeverNull(inner));
+                    id,
+                    inner,
+                    inner.type(),
+                    new HashSet<>(),
+                    simplifier.isNeverNull(inner) || (inhabited && picksValue(inner)));
               }));
     }
     block.order.clear();
@@ -446,14 +464,20 @@ final class Normalizer {
             : new Grouped(
                 symbols, block, keys(group, allKeys), allKeys, symbols.outerColumns(block, read));
     Block result =
-        read(
-            block,
-            new Factor(id, source, Factor.Role.REQUIRED, source.parameters()),
-            subtotals || allKeys.isEmpty());
+        read(block, new Factor(id, source, Factor.Role.REQUIRED, source.parameters()), !inhabited);
     for (int i = 0; i < totals.size(); i++) {
       values.define(result, group.aggregates().get(i).column(), totals.get(i));
     }
     return result;
+  }
+
+  /** Whether it is an aggregate that gives one of its argument's values, none of which is NULL. */
+  private boolean picksValue(Scalar value) {
+    return value instanceof Scalar.Aggregate call
+        && Functions.of(call.name(), query.dialect()).is(Trait.PICKS)
+        && call.filter().equals(Scalar.TRUE)
+        && call.arguments().size() == 1
+        && simplifier.isNeverNull(call.arguments().getFirst());
   }
 
   /** The keys that tell groups apart. */

@@ -50,8 +50,8 @@ final class Sealed extends Source {
 
   @Override
   Hashes hash(Map<Scalar, String> outer) {
-    Hasher hasher = new Hasher(symbols, block, outer);
     boolean exists = form == Form.EXISTS || form == Form.EXISTS_ONCE;
+    Hasher hasher = new Hasher(symbols, block, outer, exists ? List.of() : null);
     return new Hashes(
         exists ? hasher.distinctRows() : Hasher.digest(hasher.rows(), hasher.value(how)),
         hasher::value);

@@ -62,6 +62,15 @@ final class Symbols {
   private final IdentityHashMap<Scalar, Integer> draws = new IdentityHashMap<>();
   private int rewrites;
 
+  /**
+   * A grouping's rows are taken to differ whenever its input's do, even if only in their
+   * repetition.
+   */
+  boolean countsRepeats;
+
+  /** The hashes of the rows that groupings read, repeats included. */
+  final Set<String> groupedRows = new HashSet<>();
+
   Symbols(Simplifier simplifier) {
     this.simplifier = simplifier;
   }

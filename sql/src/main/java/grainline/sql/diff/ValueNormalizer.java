@@ -204,24 +204,41 @@ final class ValueNormalizer {
       return exists(rows, once);
     }
     List<Scalar> row = new ArrayList<>(of(subquery.columns()));
+    List<Scalar> sought =
+        subject.size() == 1 && Symbols.is(subject.getFirst(), "row")
+            ? Scalars.children(subject.getFirst())
+            : subject;
     if (form == SubqueryForm.IN
-        && row.size() == 1
-        && !Stars.isStar(subquery.columns().getFirst())
-        && !Symbols.is(subject.getFirst(), "row")
-        && (isCondition
-            || (simplifier.isNeverNull(subject.getFirst())
-                && simplifier.implies(
-                    Scalars.and(rows.conditions), Symbols.isNotNull(row.getFirst()))))) {
+        && sought.size() == row.size()
+        && subquery.columns().stream().noneMatch(Stars::isStar)
+        && isExistence(sought, row, rows, isCondition)) {
       simplifier.fired(Rule.IN_TO_EXISTS);
       noteNamesakes(subquery.subject().getFirst(), new Scalar.Ref(subquery.columns().getFirst()));
-      return exists(
-          rows.where(simplifier.simplify(Apply.of("=", subject.getFirst(), row.getFirst()))), once);
+      Block matches = rows.snapshot();
+      for (int i = 0; i < row.size(); i++) {
+        matches.conditions.add(simplifier.simplify(Apply.of("=", sought.get(i), row.get(i))));
+      }
+      return exists(matches, once);
     }
     if (form == SubqueryForm.ARRAY) {
       row.addAll(rows.order);
     }
     return symbols.query(
         rows, form + subquery.comparison(), symbols.call("row", row), subject, subquery.type());
+  }
+
+  /** Whether an IN is an EXISTS of equalities. Some engines take two NULLs within rows as equal. */
+  private boolean isExistence(
+      List<Scalar> sought, List<Scalar> row, Block rows, boolean isCondition) {
+    for (int i = 0; i < row.size(); i++) {
+      boolean given = simplifier.isNeverNull(sought.get(i));
+      boolean listed =
+          simplifier.implies(Scalars.and(rows.conditions), Symbols.isNotNull(row.get(i)));
+      if (isCondition ? row.size() > 1 && !given && !listed : !given || !listed) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Whether a block has a row. {@code once} says that it has one at most. */

@@ -1,6 +1,7 @@
 package grainline.sql.grain;
 
 import grainline.sql.function.Functions;
+import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
@@ -227,17 +228,21 @@ final class Expressions {
     subquery.outer().forEach(column -> arguments.add(deriver.of(column, facts)));
     Facts rows = deriver.correlated(subquery.plan(), subquery.outer());
     if (deriver.shortcuts != null) {
-      boolean equated =
-          subquery.form() == SubqueryForm.IN
-              && subquery.columns().size() == 1
-              && !arguments.getFirst().is("collate")
-              && Assumptions.determines(
-                  arguments.getFirst().type, subquery.columns().getFirst().type());
-      deriver.shortcuts.add(
-          subquery.plan(),
-          equated ? List.of(deriver.of(subquery.columns().getFirst(), rows)) : List.of(),
-          rows.row,
-          rows);
+      List<Variable> sought =
+          subquery.form() != SubqueryForm.IN
+              ? List.of()
+              : arguments.getFirst().is("row")
+                  ? arguments.getFirst().arguments
+                  : arguments.subList(0, 1);
+      List<Variable> equated = new ArrayList<>();
+      for (int i = 0; i < sought.size() && sought.size() == subquery.columns().size(); i++) {
+        Column column = subquery.columns().get(i);
+        if (!sought.get(i).is("collate")
+            && Assumptions.determines(sought.get(i).type, column.type())) {
+          equated.add(deriver.of(column, rows));
+        }
+      }
+      deriver.shortcuts.add(subquery.plan(), equated, rows.row, rows);
     }
     Variable variable = deriver.variable("subquery", facts);
     variable.operator = "<subquery>";

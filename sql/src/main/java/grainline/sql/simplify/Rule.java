@@ -126,6 +126,11 @@ public enum Rule {
    */
   IGNORE_REPEATS,
   /**
+   * Where only distinct values count, an inner DISTINCT or GROUP BY does nothing. It does if one of
+   * its aggregates is read, or its groups are counted.
+   */
+  DISTINCT_OF_DISTINCT,
+  /**
    * A left join that finds one row at most only adds columns. With no key on its right side it may
    * repeat rows.
    */

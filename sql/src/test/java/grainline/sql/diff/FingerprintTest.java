@@ -102,6 +102,17 @@ class FingerprintTest {
   }
 
   @Test
+  void aNewJoinUnderAGroupingChangesOnlyWhatCountsRows() {
+    String before = "select status, max(total) m from orders group by 1";
+    String after =
+        "select status, max(total) m, max(amount) a from orders left join payments using (order_id) group by 1";
+    assertThat(difference(before, after)).isEqualTo("[]");
+    assertThat(difference(before, after.replace("left join", "join"))).isEqualTo("rows");
+    assertThat(difference(before.replace("max", "sum"), after.replace("max", "sum")))
+        .isEqualTo("rows");
+  }
+
+  @Test
   void aLongListIsASet() {
     String items =
         IntStream.range(0, 2000).mapToObj(Integer::toString).collect(Collectors.joining(", "));

@@ -43,6 +43,26 @@ class BuiltKeysTest {
             "sources: [{name: raw, tables: [{name: orders, columns: [{name: id, tests: [unique, not_null]}]}]}]");
   }
 
+  @ParameterizedTest
+  @CsvSource({"table, [customer] proved", "incremental, '[customer, last] proved'"})
+  void aDependencyPassesToReadersUnlessRunsMayDisagree(String materialized, String expected) {
+    Shop shop =
+        shop("snowflake")
+            .write(
+                "models/m.sql",
+                "{{ config(materialized='"
+                    + materialized
+                    + "') }} select o.id, o.customer, c.last from "
+                    + ORDERS
+                    + " o left join (select customer, max(day) as last from "
+                    + ORDERS
+                    + " group by 1) c on c.customer = o.customer")
+            .write(
+                "models/reader.sql",
+                "select customer, last, count(*) as n from {{ ref('m') }} group by 1, 2");
+    assertThat(keys(shop, "reader")).isEqualTo(expected);
+  }
+
   private static String keys(Shop shop, String model) {
     return shop.run(new DescribeTool(), "name", model).grain().keys().stream()
         .map(

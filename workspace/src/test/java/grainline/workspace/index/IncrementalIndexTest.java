@@ -37,6 +37,8 @@ class IncrementalIndexTest {
   private static final List<String> BODIES =
       List.of(
           "select * from $1",
+          "select x.a, y.b from $1 x join (select a, max(b) as b from $2 group by a) y on x.a = y.a",
+          "select distinct a, b from $1",
           "select a, b from $1",
           "\n-- moved\nselect a, b from $1",
           "select x.a, y.b, 1 as c from $1 x join $2 y on x.a = y.a",
