@@ -83,7 +83,8 @@ compile() {
   fi
 }
 
-# Runs the common commands once and saves the loaded classes. Grainline works without, but slower.
+# Runs the common commands once and saves the loaded classes. Without them a search takes 0.77 s of
+# CPU in place of 0.41 s.
 cache_classes() {
   local cache=$build/classes.jsa option=ArchiveClassesAtExit
   if (($1 >= 25)); then cache=$build/classes.aot option=AOTCacheOutput; fi

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2154 # The launcher sets $root and $build.
 # The options that the JVM starts with. Some exist only in some versions, or only on Linux.
+# Each gain is in CPU time, for a search or a first index; docs/development.md has the method.
 
 # Sets $options for the command line given as arguments.
 jvm_options() {
@@ -7,7 +8,7 @@ jvm_options() {
   if [[ -r $build/classpath ]]; then IFS= read -r jars <"$build/classpath" || true; fi
   options=(
     -cp "$jars"
-    -XX:+IgnoreUnrecognizedVMOptions -Xms96m -Xss16m -XX:-UsePerfData
+    -XX:+IgnoreUnrecognizedVMOptions -Xms96m -Xss16m
     -Xlog:disable -XX:+DisplayVMOutputToStderr
     --enable-native-access=ALL-UNNAMED -Djava.util.logging.config.file=/dev/null
     -Dsun.misc.unsafe.memory.access=allow
@@ -35,18 +36,19 @@ jvm_options() {
       options+=(-XX:ThreadPriorityPolicy=1 -XX:JavaPriority1_To_OSPriority=15 -XX:CompilerThreadPriority=10)
     fi
   else
+    # A first index takes 4.3 s, and 4.9 s with G1.
     options+=(-XX:+UseSerialGC -Xmn64m)
   fi
-  # The optimizing compiler pays for itself only in a process that lives long. So does the code that
-  # reflection would otherwise generate for each constructor.
   if [[ $life == short ]]; then
-    options+=(-XX:TieredStopAtLevel=1 -Djdk.reflect.useNativeAccessorOnly=true)
-    # It compiles early what this command uses, and not all that the training run did. What survives
-    # one collection mostly lives to the end.
     options+=(
-      -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining -XX:Tier3InvocationThreshold=100
-      -XX:Tier3MinInvocationThreshold=40 -XX:Tier3CompileThreshold=800 -XX:Tier3BackEdgeThreshold=4000
-      -XX:MaxTenuringThreshold=1 -XX:+UseTransparentHugePages
+      # The optimizing compiler pays only in a process that lives long: 0.41 s a search, not 0.63 s.
+      -XX:TieredStopAtLevel=1
+      # Reflection generates no code for each constructor: 0.41 s a search, not 0.49 s.
+      -Djdk.reflect.useNativeAccessorOnly=true
+      # It compiles what this command uses, not all that the training run did: 4.3 s an index, not 4.7 s.
+      -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining
+      # What survives one collection mostly lives to the end: 4.3 s an index, not 4.9 s.
+      -XX:MaxTenuringThreshold=1
     )
   fi
 }

@@ -9,7 +9,7 @@ if "%java%"=="java" where /q java || (
   echo error: Grainline needs Java, version 21 or newer, and found none. Install one, or set JAVA_HOME. 1>&2
   exit /b 2
 )
-"%java%" -cp "%root%\lib\*" -XX:+UseSerialGC -Xms96m -Xmn64m -Xss16m -XX:-UsePerfData ^
+"%java%" -cp "%root%\lib\*" -XX:+UseSerialGC -Xms96m -Xmn64m -Xss16m ^
   -Xlog:disable -XX:+DisplayVMOutputToStderr ^
   --enable-native-access=ALL-UNNAMED -Djava.util.logging.config.file=NUL ^
   -Dsun.misc.unsafe.memory.access=allow "-Dgrainline.checkout=%root%" ^

@@ -4,7 +4,6 @@ import grainline.agent.Agents;
 import grainline.app.page.Site;
 import grainline.tools.export.ExportTool;
 import grainline.tools.frame.Tool;
-import grainline.workspace.index.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +36,7 @@ public final class Entry {
     int first = words.length > 2 && words[0].equals("-C") && !words[1].startsWith("-") ? 2 : 0;
     for (Tool<?, ?> tool : tools) {
       if (first < words.length && tool.offer().command().equals(words[first])) {
-        Workspace.warmUp();
+
         Optional<ToolCall> call =
             PlainLine.read(tool, List.of(words).subList(first + 1, words.length));
         if (call.isPresent()) {

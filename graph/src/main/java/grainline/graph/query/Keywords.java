@@ -2,9 +2,8 @@ package grainline.graph.query;
 
 import grainline.graph.store.Words;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -52,23 +51,19 @@ public final class Keywords {
         either = false;
       }
     }
-    // Not a set of records, since linking their hashCode is slow in a new process.
-    Map<List<Object>, Need> needs = new LinkedHashMap<>();
+    Set<Need> needs = new LinkedHashSet<>();
     for (List<Piece> group : groups) {
       List<String> texts = group.stream().map(Piece::text).toList();
       if (group.size() > 1 || group.getFirst().quoted()) {
-        needs.putIfAbsent(List.of(texts), new Need(texts, texts, false));
+        needs.add(new Need(texts, texts, false));
       } else {
-        Words.of(texts.getFirst())
-            .forEach(
-                word ->
-                    needs.putIfAbsent(List.of(word, texts), new Need(List.of(word), texts, true)));
+        Words.of(texts.getFirst()).forEach(word -> needs.add(new Need(List.of(word), texts, true)));
       }
     }
     List<Need> telling =
-        needs.values().stream()
+        needs.stream()
             .filter(need -> !need.loose() || !FILLERS.contains(need.inNames().getFirst()))
             .toList();
-    return (telling.isEmpty() ? needs.values() : telling).stream().limit(MAX).toList();
+    return (telling.isEmpty() ? needs : telling).stream().limit(MAX).toList();
   }
 }

@@ -67,14 +67,9 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** Loads the native library, so that a caller can have it done beside other work. */
-  public static void warmUp() {
+  /** Readies the native library for a caller that connects through the driver itself. */
+  public static void prepareDriver() {
     NativeLibrary.prepare();
-    try {
-      JDBC.createConnection("jdbc:sqlite::memory:", new Properties()).close();
-    } catch (SQLException e) {
-      throw new StoreException("Cannot load SQLite", e);
-    }
   }
 
   /** The folder for what Grainline keeps outside any workspace. */

@@ -45,7 +45,7 @@ public final class Observations {
 
   /** The history, which is created if there is none. Throws {@link WarehouseException}. */
   public History open() {
-    Database.warmUp();
+    Database.prepareDriver();
     return History.open(file);
   }
 

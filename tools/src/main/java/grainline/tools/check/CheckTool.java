@@ -27,7 +27,6 @@ import grainline.workspace.change.Accepted;
 import grainline.workspace.change.Exclusions;
 import grainline.workspace.findings.Earlier;
 import grainline.workspace.findings.FindingStore;
-import grainline.workspace.index.Workspace;
 import grainline.workspace.symbols.SignatureChanges;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -153,7 +152,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
       throw new UsageException(
           "--accept and --reason go together: say why the change is intended.");
     }
-    Workspace.warmUp();
+
     Snapshot working = context.indexed().workingTree();
     Snapshot proposed = proposed(request, working);
     try (Past past = Past.base(context.indexed().roots().present(), working, request.base())) {

@@ -111,7 +111,7 @@ public final class IndexTool implements Tool<IndexTool.Request, IndexTool.Result
   public Result run(Request request, Context given) {
     long start = System.nanoTime();
     check(request);
-    Workspace.warmUp();
+
     Workspace workspace = given.indexed();
     List<String> notes = new ArrayList<>(workspace.fetchRoots());
     // These options write files that are then read.

@@ -95,7 +95,7 @@ final class Indexer {
   }
 
   Refresh write(State state, GraphStore store, boolean rebuild, boolean present) {
-    Workspace.warmUp();
+
     try (DiskCache cache = revisions.cache()) {
       Revisions.Made made = present ? revisions.ofPresent(state, rebuild) : revisions.ofPast(state);
       Revision revision = made.revision();

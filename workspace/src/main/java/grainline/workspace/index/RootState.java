@@ -4,6 +4,7 @@ import grainline.compiler.config.CodeOwners;
 import grainline.compiler.config.Roots;
 import grainline.core.Diagnostic;
 import grainline.core.Owner;
+import grainline.io.snapshot.GitHead;
 import grainline.io.snapshot.Root;
 import grainline.io.store.StoreException;
 import java.io.IOException;
@@ -67,7 +68,7 @@ record RootState(List<RootState.Ownership> ownership, List<Diagnostic> problems)
   static String head(List<Root> roots) {
     List<String> heads = new ArrayList<>();
     for (Root root : roots) {
-      String head = new Checkout(root.folder()).head();
+      String head = GitHead.of(root.folder());
       if (!head.isEmpty()) {
         heads.add(root.name().isEmpty() ? head : root.name() + " " + head);
       }

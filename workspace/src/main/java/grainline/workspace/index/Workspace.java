@@ -16,7 +16,6 @@ import grainline.io.snapshot.Mounted;
 import grainline.io.snapshot.Past;
 import grainline.io.snapshot.Snapshot;
 import grainline.io.snapshot.Tracked;
-import grainline.io.store.Database;
 import grainline.sources.Source;
 import grainline.sources.warehouse.Observations;
 import java.nio.file.Path;
@@ -28,7 +27,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -42,8 +40,6 @@ public final class Workspace {
   private static final Duration PATIENCE = Duration.ofSeconds(2);
 
   private static final Duration FOREVER = Duration.ofDays(365);
-
-  private static final AtomicBoolean WARMED = new AtomicBoolean();
 
   private final Path root;
   private final Progress progress;
@@ -94,13 +90,6 @@ public final class Workspace {
 
   public boolean isPublished() {
     return published;
-  }
-
-  /** Starts to load SQLite beside other work. What goes wrong shows when it is first used. */
-  public static void warmUp() {
-    if (!WARMED.getAndSet(true)) {
-      Workers.launch(Database::warmUp);
-    }
   }
 
   /** {@code .grainline/}, or a folder in the user's cache if the workspace is read-only. */
