@@ -171,6 +171,14 @@ final class Expressions {
     return families.size() > 1 ? null : new Variable.Values(List.copyOf(all), basis);
   }
 
+  /** A column of unknown type that holds only true and false may be a boolean. */
+  private static boolean isText(Variable column, Variable.Values held) {
+    return column.type.isKnown()
+        ? column.type.family() == DataType.Family.TEXT
+        : !held.values().stream()
+            .allMatch(value -> value.equalsIgnoreCase("true") || value.equalsIgnoreCase("false"));
+  }
+
   private void absentValues(Apply apply, List<Variable> arguments) {
     if (!apply.is("=") && !apply.is("<>") && !apply.is("in")) {
       return;
@@ -188,7 +196,7 @@ final class Expressions {
       if (argument instanceof Scalar.Constant constant
           && constant.kind() == Literal.Kind.STRING
           && !held.values().contains(constant.value())
-          && (!column.type.isKnown() || column.type.family() == DataType.Family.TEXT)) {
+          && isText(column, held)) {
         deriver.observe(
             new Observation.Absent(
                 column.label(),

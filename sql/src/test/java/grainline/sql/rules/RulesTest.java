@@ -22,6 +22,22 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RulesTest {
+  @Test
+  void aColumnThatMayBeABooleanTakesAnySpellingOfTrue() {
+    String sql = "select 1 from (select iff(p, true, %s) f from o) where f = 'TRUE'";
+    assertThat(
+            SqlAnalyzer.analyze(sql.formatted("false"), Dialect.SNOWFLAKE, Fixtures.catalog(""))
+                .findings())
+        .isEmpty();
+    assertThat(
+            SqlAnalyzer.analyze(
+                    sql.replace("true", "'true'").formatted("'false'"),
+                    Dialect.SNOWFLAKE,
+                    Fixtures.catalog(""))
+                .findings())
+        .hasSize(1);
+  }
+
   private static String rules(Analysis analysis) {
     return analysis.findings().stream()
         .map(finding -> finding.severity().name().toLowerCase(Locale.ROOT) + " " + finding.code())
