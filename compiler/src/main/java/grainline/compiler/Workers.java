@@ -21,11 +21,6 @@ public final class Workers {
     return task;
   }
 
-  /** Starts work whose outcome does not matter. */
-  public static void launch(Runnable work) {
-    thread(new FutureTask<>(work, true)).start();
-  }
-
   /** A thread for each processor. */
   public static ExecutorService pool() {
     return Executors.newFixedThreadPool(

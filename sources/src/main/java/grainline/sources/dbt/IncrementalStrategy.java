@@ -58,11 +58,6 @@ public enum IncrementalStrategy {
     };
   }
 
-  /** Whether it finds the rows to replace by {@code unique_key}. */
-  public boolean usesUniqueKey() {
-    return this == MERGE || this == DELETE_INSERT;
-  }
-
   private static IncrementalStrategy overwrite(Resource model, Dialect dialect) {
     boolean partitioned = !partitions(model, dialect).isEmpty();
     return switch (dialect) {
