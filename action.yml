@@ -6,8 +6,10 @@ inputs:
     description: The folder that holds the dbt project or projects.
     default: .
   fail-on:
-    description: The least severity that fails the job. One of error, warning, note.
-    default: warning
+    description: >-
+      The least severity that fails the job: error, warning or note. By default it fails as
+      `grainline check` does.
+    default: ""
   allow-unknown:
     description: Set to true to pass when an edit cannot be judged.
     default: "false"
@@ -34,4 +36,4 @@ runs:
         GRAINLINE_SKIP_WARM_UP: "1"
       run: |
         "$GITHUB_ACTION_PATH/grainline" -C "$WORKSPACE" hook github \
-          --fail-on "$FAIL_ON" --allow-unknown="$ALLOW_UNKNOWN"
+          ${FAIL_ON:+--fail-on "$FAIL_ON"} --allow-unknown="$ALLOW_UNKNOWN"

@@ -10,6 +10,7 @@ import grainline.workspace.Context;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** {@code hook}: what the hooks of {@code setup} and the GitHub Action run. */
 public final class HookTool implements Tool<HookTool.Request, HookTool.Result> {
@@ -26,13 +27,15 @@ public final class HookTool implements Tool<HookTool.Request, HookTool.Result> {
   /** The caller, and what makes the answer no. */
   public record Request(
       @Parameter(help = "Who calls.", form = Parameter.Form.ARGUMENT, required = true) Host host,
-      @Parameter(help = "As for check.", fallback = "warning") String failOn,
+      @Parameter(help = "As for check.") @Nullable String failOn,
       @Parameter(help = "As for check.") boolean allowUnknown,
       Caller caller) {
     /** Runs {@code check} with these further options. */
     Outcome check(Context context, Map<String, Object> more) {
       Map<String, Object> options = new HashMap<>(more);
-      options.put("fail_on", failOn);
+      if (failOn != null) {
+        options.put("fail_on", failOn);
+      }
       options.put("allow_unknown", allowUnknown);
       return Outcome.of(new CheckTool(), options, caller, context);
     }

@@ -280,6 +280,11 @@ public final class Attribution {
     return names;
   }
 
+  /** Whether a node was altered by one of the things that people edited, given by their names. */
+  public boolean isFrom(String id, Set<String> edited) {
+    return edited.contains(origins.getOrDefault(id, name(id)));
+  }
+
   private String name(String id) {
     return comparison.head.name(id);
   }
@@ -343,6 +348,7 @@ public final class Attribution {
             && finding.because().stream()
                 .noneMatch(place -> place.line() == 1 && place.file().equals(at.file()));
     return finding
+        .about(change.id())
         .in(name(change.id()), wholeFile ? null : source, ends)
         .brought(
             causes.stream().map(id -> origins.getOrDefault(id, name(id))).distinct().toList(),

@@ -55,7 +55,7 @@ final class Edits {
     if (change.before().isEmpty() || change.after().isEmpty()) {
       return withoutSql(change, node, comparison);
     }
-    return new QueryEdit(change, comparison).describe();
+    return new QueryEdit(change, comparison, change.editedQuery()).describe();
   }
 
   static List<Node> editedMacros(String caller, Comparison comparison) {

@@ -10,6 +10,7 @@ import grainline.sql.diff.RowChange;
 import grainline.sql.grain.JoinFact;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import grainline.sql.schema.Table;
@@ -130,10 +131,9 @@ final class GrainEdit {
   /**
    * Whether a grouping gives the result its rows, and is not one of a table that is joined to them.
    */
-  @SuppressWarnings("ReferenceEquality") // A plan is a graph: it is compared by identity.
   private static boolean isOwn(Step.@Nullable Grouping step, List<BoundQuery> queries) {
     Plan plan = queries.getFirst().plan();
-    while (step != null && plan != step.plan()) {
+    while (step != null && !Plans.isSame(plan, step.plan())) {
       boolean ends =
           plan instanceof Plan.Aggregate
               || plan instanceof Plan.SetOperation

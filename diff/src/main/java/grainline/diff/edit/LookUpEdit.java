@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
  * to change is then the values, so those are told first.
  */
 final class LookUpEdit {
-  private static final String DECLARE_KEY =
+  static final String DECLARE_KEY =
       "join on a whole key, or declare the columns that it joins on unique with a test";
 
   private LookUpEdit() {}
@@ -100,7 +100,7 @@ final class LookUpEdit {
                     + " "
                     + summary,
                 "it " + summary,
-                DECLARE_KEY)
+                DECLARE_KEY + edit.settling(unsure.getFirst().span()))
             .at(at));
   }
 

@@ -1,5 +1,6 @@
 package grainline.diff.edit;
 
+import grainline.compiler.Compiled;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Direction;
@@ -11,12 +12,17 @@ import grainline.diff.Comparison;
 import grainline.diff.RevisionView;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.sources.BuildConfig;
 import grainline.sources.Rendering;
 import grainline.sql.diff.ColumnChange;
 import grainline.sql.diff.PlanDiff;
 import grainline.sql.diff.RowChange;
 import grainline.sql.grain.JoinFact;
+import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Definitions;
+import grainline.sql.plan.Plan;
+import grainline.sql.step.Printer;
+import grainline.sql.step.SettlingQuery;
 import grainline.sql.step.Step;
 import grainline.sql.step.StepText;
 import grainline.sql.step.Steps;
@@ -48,12 +54,12 @@ public final class QueryEdit {
   private final StepText oldText;
   private final StepText newText;
 
-  /** For a change whose queries are bound in both revisions. */
-  public QueryEdit(Change change, Comparison comparison) {
+  /** For one of a model's queries, which must be bound in both revisions. */
+  public QueryEdit(Change change, Comparison comparison, int query) {
     this.change = change;
     this.comparison = comparison;
     node = Objects.requireNonNull(comparison.head.node(change.id()));
-    query = change.editedQuery();
+    this.query = query;
     diff = change.diff(query);
     oldSql = sql(comparison.base, query);
     newSql = sql(comparison.head, query);
@@ -87,12 +93,53 @@ public final class QueryEdit {
     return query > 0 && node.type() == NodeType.MODEL ? " on incremental runs" : "";
   }
 
+  /** Prints the expressions of the old query. */
+  public Printer oldPrinter() {
+    return oldText.printer();
+  }
+
+  /** Where a part of the old query was written. */
+  public Location locateOld(Span span) {
+    return oldSql.locate(span.start());
+  }
+
+  /**
+   * The query that says whether a join of the new query repeats rows, as a sentence to append, or
+   * "".
+   */
+  public String settling(Span join) {
+    BoundQuery plan = change.after().get(query);
+    Definitions definitions = new Definitions(plan);
+    return Steps.of(plan, definitions).stream()
+        .filter(step -> step instanceof Step.Join && step.span().equals(join))
+        .map(Step.Join.class::cast)
+        .findFirst()
+        .flatMap(
+            step ->
+                SettlingQuery.of(step, definitions, this::relation)
+                    .map(
+                        sql ->
+                            "; it repeats none if this gives no rows"
+                                + (step.plan().right() instanceof Plan.Reference
+                                    ? ", in place of the model's last SELECT: "
+                                    : ": ")
+                                + sql))
+        .orElse("");
+  }
+
+  private String relation(Plan.Scan scan) {
+    Compiled table = comparison.head.relation(scan.table().id());
+    return table == null || table.definition().build().storage() == BuildConfig.Storage.EPHEMERAL
+        ? scan.label()
+        : table.definition().relation().toString();
+  }
+
   public RowPhrases phrases() {
     return new RowPhrases(oldText.printer(), newText.printer());
   }
 
   /** What each join of the new query does. */
-  List<JoinFact> joins() {
+  public List<JoinFact> joins() {
     return change.analyses().get(query).joins();
   }
 
@@ -140,6 +187,9 @@ public final class QueryEdit {
       return LookUpEdit.of(this, comparison, regrained.isPresent())
           .or(() -> regrained)
           .orElseGet(() -> RowEdit.of(this));
+    }
+    if (!change.own().changed().isEmpty() && recomputed().isEmpty() && !steps().isEmpty()) {
+      return RowEdit.behindValues(this);
     }
     if (!change.own().changed().isEmpty()) {
       String what = Edit.recomputed(name(), change.own().changed()) + runs();

@@ -9,6 +9,7 @@ import grainline.sql.plan.Plan;
 import grainline.sql.schema.Risk;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -60,7 +61,24 @@ final class RowEdit {
         Code.POPULATION_CHANGE,
         edit.name() + lead + (lone ? "" : unkeyedJoins(edit)) + rewritten(edit),
         (lone ? "" : "it ") + summary,
-        help(steps));
+        unkeyed(edit).stream()
+            .findFirst()
+            .map(join -> LookUpEdit.DECLARE_KEY + edit.settling(join.span()))
+            .orElse(help(steps)));
+  }
+
+  /**
+   * The result has the rows that it had, and some of its values come from other rows than before.
+   */
+  static Edit behindValues(QueryEdit edit) {
+    String what = Edit.recomputed(edit.name(), edit.change().own().changed()) + edit.runs();
+    Optional<JoinFact> join = unkeyed(edit).stream().findFirst();
+    return edit.as(
+        join.isPresent() ? Code.POPULATION_CHANGE : Code.DEFINITION_CHANGE,
+        what + ": it " + Phrases.some(edit.phrases().of(edit.steps()), 2) + unkeyedJoins(edit),
+        what,
+        join.map(each -> LookUpEdit.DECLARE_KEY + edit.settling(each.span()))
+            .orElse(help(List.of())));
   }
 
   private static String help(List<RowChange> steps) {
@@ -91,14 +109,15 @@ final class RowEdit {
     return names.isEmpty() ? "" : ". It also rewrites " + Phrases.some(names, 5);
   }
 
+  private static List<JoinFact> unkeyed(QueryEdit edit) {
+    return LookUpEdit.widened(edit).stream()
+        .filter(join -> !join.isLookUp() && join.right().repeated() != Risk.NEVER)
+        .toList();
+  }
+
   /** The new and loosened joins that may repeat rows, as a sentence to append, or "". */
   private static String unkeyedJoins(QueryEdit edit) {
-    List<String> labels =
-        LookUpEdit.widened(edit).stream()
-            .filter(join -> !join.isLookUp() && join.right().repeated() != Risk.NEVER)
-            .map(JoinFact::label)
-            .distinct()
-            .toList();
+    List<String> labels = unkeyed(edit).stream().map(JoinFact::label).distinct().toList();
     return labels.isEmpty()
         ? ""
         : ". No key keeps the join to " + Phrases.some(labels, 3) + " from repeating rows";

@@ -111,6 +111,10 @@ final class BrokenPin {
             new Location(Configuration.FILE, entry.line())));
   }
 
+  boolean isPinned(Node node) {
+    return of(node).stream().anyMatch(pin -> !pin.grain().isEmpty() || !pin.predicates().isEmpty());
+  }
+
   void check(Change change, Node node, Report report) {
     for (Pin pin : change.total().isEmpty() || change.broken() ? List.<Pin>of() : of(node)) {
       List<String> grain =

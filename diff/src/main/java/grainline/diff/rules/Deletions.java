@@ -73,7 +73,7 @@ final class Deletions {
                 ends.getFirst().location(),
                 Code.BROKEN_REFERENCE,
                 Code.DELETED_MODEL,
-                Severity.NOTE,
+                Severity.WARNING,
                 Phrases.some(names, 5) + " will no longer be built",
                 "dbt leaves the old table in place, so whatever reads it by name will keep reading stale rows")
             .brought(names, Digest.of(names.toString()), List.of()));

@@ -28,7 +28,7 @@ final class EditedMeaning {
     Edit edit = attribution.editOf(change);
     List<Node> reached = attribution.reached(change.id());
     boolean written = attribution.isWritten(change.id());
-    if (!change.doubt().isEmpty() && (!change.own().rows() || reached.isEmpty())) {
+    if (!change.doubt().isEmpty() && !change.own().rows()) {
       String message =
           written
               ? Edit.doubt(change, node.name())
@@ -49,14 +49,25 @@ final class EditedMeaning {
                         report.comparison().change(below.id()).indirect().isEmpty()
                             && (below.type().isRelation()
                                 || report.comparison().change(below.id()).broken()));
-    boolean relied = (!reached.isEmpty() && !explained) || !node.type().isRelation();
+
+    // A column that is renamed along with the models that read it is one step of a refactor.
+    boolean followed =
+        change.own().renamed().values().containsAll(change.own().removed())
+            && report.comparison().changes().stream()
+                .anyMatch(
+                    reader ->
+                        report.head().relation(reader.id()) != null
+                            && report.head().parents(reader.id()).contains(change.id()));
     report.addOwn(
         change,
         Diagnostic.at(
                 edit.at(),
                 edit.kind(),
                 edit.kind(),
-                relied && !edit.slight() ? Severity.WARNING : Severity.NOTE,
+                (explained && node.type().isRelation() && (!reached.isEmpty() || followed))
+                        || edit.slight()
+                    ? Severity.NOTE
+                    : Severity.WARNING,
                 attribution.message(change),
                 edit.help())
             .explained(edit.details())

@@ -1,58 +1,152 @@
 package grainline.diff.rules;
 
-import grainline.compiler.Compiled;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Direction;
+import grainline.core.Location;
 import grainline.core.Phrases;
 import grainline.core.Severity;
 import grainline.diff.Change;
-import grainline.diff.GrainChange;
-import grainline.graph.Node;
-import grainline.sources.Definition;
-import grainline.sql.schema.Constraint;
+import grainline.sql.diff.RowChange;
+import grainline.sql.plan.BoundQuery;
+import grainline.sql.plan.Column;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
+import grainline.sql.plan.Scalars;
+import grainline.sql.schema.Risk;
+import grainline.sql.step.Steps;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** A key that is tested or declared followed from the SQL, and no longer does. */
+/**
+ * An edit lets a model have several rows for a key that it, or a reader of its rows, tests or
+ * declares.
+ *
+ * <pre>+ left join payments p on p.order_id = o.order_id  -- and order_id is tested unique</pre>
+ *
+ * It is an error where the edit is built to repeat rows, and a warning where the key merely no
+ * longer follows.
+ */
 final class LostKey {
   private LostKey() {}
 
-  static void check(Change change, Node node, Report report) {
-    Compiled now = report.head().relation(change.id());
-    if (now == null
-        || !change.isAffected()
-        || change.broken()
-        || change.before().isEmpty()
-        || change.analyses().isEmpty()
-        || change.roots().stream()
-            .noneMatch(root -> report.comparison().change(root).doubt().isEmpty())) {
+  static void check(Change change, List<EditedQuery> queries, Report report) {
+    if (!change.own().rows()
+        || !change.doubt().isEmpty()
+        || report.repeats(change.id())
+        || change.direction() == Direction.FEWER) {
       return;
     }
-    Set<List<String>> told = new HashSet<>();
-    for (Definition.Stated stated : now.definition().constraints()) {
-      if (stated.constraint() instanceof Constraint.Unique key
-          && Collections.disjoint(key.columns(), change.total().removed())
-          && !GrainChange.hasKey(report.analysis(change, now).result(), key.columns())
-          && GrainChange.hasKey(change.grainBefore().result(), key.columns())
-          && told.add(key.columns())) {
-        report.add(
-            change,
-            Diagnostic.at(
-                    stated.location(),
-                    Code.FAN_OUT,
-                    Code.BROKEN_KEY,
-                    Severity.WARNING,
-                    node.name()
-                        + " is no longer sure to have one row per "
-                        + Phrases.and(key.columns())
-                        + ", as promised by the "
-                        + key.reason(),
-                    "reduce the rows to that key again, or change the key and the joins that rely on it")
-                .moving(Direction.MORE));
+    List<KeyDoubts.Doubted> keys = report.keys().downstream(change);
+    for (EditedQuery query : keys.isEmpty() ? List.<EditedQuery>of() : Phrases.first(queries, 1)) {
+      Set<Plan> reaching = Steps.ungrouped(query.after, query.now);
+      Set<Plan> reached = Steps.ungrouped(query.before, query.old);
+      for (RowChange row : query.diff.rows()) {
+        boolean surfaces =
+            row.added().isEmpty()
+                ? row.gone().stream().anyMatch(step -> reached.contains(step.plan()))
+                : reaching.contains(row.added().getFirst().plan());
+        List<KeyDoubts.Doubted> broken =
+            keys.stream().filter(key -> surfaces && contradicts(query, row, key)).toList();
+        if (!broken.isEmpty()) {
+          query.regression(
+              row,
+              finding(
+                  query.edit.locate(row),
+                  Severity.ERROR,
+                  query.edit.name() + " " + query.edit.phrases().of(row) + ", so ",
+                  broken,
+                  " can have several rows per ",
+                  report),
+              broken.stream().limit(3).map(key -> key.intent(change)).toList());
+          return;
+        }
       }
     }
+    List<KeyDoubts.Doubted> unproved = keys.stream().filter(KeyDoubts.Doubted::wasProved).toList();
+    if (!unproved.isEmpty()) {
+      report.addOwn(
+          change,
+          finding(
+                  report.attribution().editOf(change).at(),
+                  Severity.WARNING,
+                  "",
+                  unproved,
+                  " is no longer sure to have one row per ",
+                  report)
+              .against(unproved.stream().limit(3).map(key -> key.intent(change)).toList()));
+    }
+  }
+
+  private static Diagnostic finding(
+      Location at,
+      Severity severity,
+      String cause,
+      List<KeyDoubts.Doubted> keys,
+      String effect,
+      Report report) {
+    KeyDoubts.Doubted first = keys.getFirst();
+    String model = report.head().name(first.model().id());
+    String columns = String.join(", ", first.key().columns());
+    return Diagnostic.at(
+            at,
+            Code.FAN_OUT,
+            Code.BROKEN_KEY,
+            severity,
+            cause
+                + model
+                + effect
+                + Phrases.and(first.key().columns())
+                + ", against the "
+                + first.key().reason(),
+            "reduce the rows to that key again, or change the key and the joins that rely on it; the key holds if this gives no rows once it is built: select "
+                + columns
+                + ", count(*) from "
+                + model
+                + " group by "
+                + columns
+                + " having count(*) > 1")
+        .moving(Direction.MORE);
+  }
+
+  /** A reader's key is evidence only if it followed from this model's rows. */
+  private static boolean contradicts(EditedQuery query, RowChange row, KeyDoubts.Doubted key) {
+    boolean own = key.model().id().equals(query.edit.change().id());
+    if (!key.wasProved() && !own) {
+      return false;
+    }
+    return switch (row) {
+      case RowChange.JoinAdded join ->
+          query
+                  .is(join.after())
+                  .filter(fact -> fact.left().repeated() == Risk.BY_DESIGN)
+                  .isPresent()
+              && !(own && isIn(query, key, Plans.columns(join.after().plan().right())));
+      case RowChange.GroupingChanged group ->
+          Widening.isSure(query, group)
+              && !query.readsEdited(query.after.plan())
+              && (key.wasProved()
+                  || (group.after() != null
+                      && Widening.formerAggregates(query, group).stream()
+                          .anyMatch(
+                              value ->
+                                  !isIn(query, key, Scalars.columns(query.now.resolve(value))))));
+      default -> false;
+    };
+  }
+
+  /**
+   * Whether the model's own key is computed from some of these columns, and so tells their rows
+   * apart.
+   */
+  private static boolean isIn(EditedQuery query, KeyDoubts.Doubted key, Set<Column> columns) {
+    return !Collections.disjoint(
+        columns,
+        query.now.sources(
+            query.after.outputs().stream()
+                .filter(output -> key.key().columns().contains(output.name()))
+                .map(BoundQuery.Output::column)
+                .toList()));
   }
 }

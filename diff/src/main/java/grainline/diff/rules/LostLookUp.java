@@ -4,9 +4,12 @@ import grainline.compiler.Compiled;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Direction;
+import grainline.core.Intent;
+import grainline.core.Phrases;
 import grainline.core.Severity;
 import grainline.core.Strength;
 import grainline.diff.Change;
+import grainline.diff.edit.QueryEdit;
 import grainline.graph.Node;
 import grainline.sql.grain.JoinFact;
 import grainline.sql.schema.Risk;
@@ -23,7 +26,7 @@ final class LostLookUp {
         || change.broken()
         || change.before().isEmpty()
         || change.analyses().isEmpty()
-        || report.grainChangers(change).isEmpty()) {
+        || report.keys().changers(change).isEmpty()) {
       return;
     }
     List<JoinFact> old = change.grainBefore().joins();
@@ -48,8 +51,19 @@ final class LostLookUp {
                         + " no longer finds one row at most",
                     "reduce "
                         + join.label()
-                        + " to one row for each match, or join on its whole key")
-                .moving(Direction.MORE));
+                        + " to one row for each match, or join on its whole key"
+                        + (sure
+                            ? ""
+                            : new QueryEdit(change, report.comparison(), 0).settling(join.span())))
+                .moving(Direction.MORE)
+                .against(
+                    List.of(
+                        Intent.at(
+                            now.queries().getFirst().query().locate(join.span().start()),
+                            Intent.Source.PREVIOUS_REVISION,
+                            old.get(i).left().strength(),
+                            "in the base it did: "
+                                + Phrases.brief(old.get(i).left().why(), 200)))));
       }
     }
   }

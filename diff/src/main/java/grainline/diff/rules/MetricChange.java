@@ -15,7 +15,17 @@ final class MetricChange {
   private MetricChange() {}
 
   static void check(Change change, Node node, Report report) {
-    if (node.type() == NodeType.METRIC
+    // What could not be told is no evidence that the metric changes.
+    boolean judged =
+        change.roots().stream()
+            .map(report.comparison()::change)
+            .anyMatch(
+                root ->
+                    !root.own().isEmpty()
+                        || root.buildings().stream()
+                            .anyMatch(building -> building.code() != Code.CANNOT_TELL));
+    if (judged
+        && node.type() == NodeType.METRIC
         && !node.isField()
         && !change.total().isEmpty()
         && !change.isEdit()

@@ -5,7 +5,6 @@ import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Severity;
 import grainline.diff.Change;
-import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.sources.BuildConfig;
 import java.util.stream.Stream;
@@ -32,20 +31,14 @@ final class MovedTable {
                 model -> model.definition().build().storage() == BuildConfig.Storage.EPHEMERAL)) {
       return;
     }
-    boolean shown =
-        report.head().revision().edges().stream()
-            .anyMatch(
-                edge ->
-                    edge.from().equals(change.id())
-                        && edge.kind() == EdgeKind.READS
-                        && report.head().relation(edge.to()) == null);
+
     report.addOwn(
         change,
         Diagnostic.at(
             node.location(),
             Code.BROKEN_REFERENCE,
             Code.MOVED_TABLE,
-            shown ? Severity.WARNING : Severity.NOTE,
+            Severity.WARNING,
             node.name()
                 + " moves from "
                 + old.definition().relation()

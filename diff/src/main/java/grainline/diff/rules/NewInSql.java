@@ -35,12 +35,34 @@ final class NewInSql {
         || (old != null && !change.isAffected())) {
       return;
     }
-    Analysis analysis = report.analysis(change, now);
-    Rendering.Query query = now.queries().getFirst().query();
+    for (int number = 0; number < change.analyses().size(); number++) {
+      check(
+          change,
+          node,
+          old,
+          report.keys().analysis(change, now, number),
+          now.queries().get(number).query(),
+          report);
+    }
+  }
+
+  private static void check(
+      Change change,
+      Node node,
+      @Nullable Compiled old,
+      Analysis analysis,
+      Rendering.Query query,
+      Report report) {
     List<String> lines = report.head().text(query.file()).lines().toList();
     for (Diagnostic finding : fresh(old, analysis)) {
       Diagnostic placed = Diagnostics.of(finding, query, lines, node.name());
-      if (Silencing.silences(lines, placed)) {
+      // An error about the edit already says that a join repeats rows.
+      boolean told =
+          report.has(finding.code(), placed.location())
+              || (finding.code() != Code.REPEATED_MEASURE
+                  && finding.kind() == Code.FAN_OUT
+                  && report.repeats(change.id()));
+      if (told || Silencing.silences(lines, placed)) {
         continue;
       }
       String subject =
@@ -63,7 +85,7 @@ final class NewInSql {
           sum.isPresent()
               ? String.format(Locale.ROOT, "%s will be about %.1f× too large", subject, factor)
               : subject + ": " + finding.message();
-      Diagnostic told =
+      Diagnostic made =
           Diagnostic.at(
                   placed.location(),
                   finding.kind() == Code.FAN_OUT ? Code.FAN_OUT : Code.POPULATION_CHANGE,
@@ -81,11 +103,12 @@ final class NewInSql {
                                   + each.causes().getFirst().each())
                       .orElse(finding.label()))
               .explained(placed.because())
+              .against(placed.intent())
               .moving(finding.kind() == Code.FAN_OUT ? Direction.MORE : finding.direction());
       if (old == null) {
-        report.addOwn(change, told);
+        report.addOwn(change, made);
       } else {
-        report.add(change, told);
+        report.add(change, made);
       }
     }
   }
@@ -98,7 +121,7 @@ final class NewInSql {
     List<Diagnostic> known =
         loud(
             Stream.ofNullable(old)
-                .flatMap(model -> model.queries().stream().limit(1))
+                .flatMap(model -> model.queries().stream())
                 .flatMap(query -> query.analysis().stream()));
     List<Diagnostic> fresh = loud(Stream.of(analysis));
     for (BiPredicate<Diagnostic, Diagnostic> same :

@@ -1,6 +1,5 @@
 package grainline.diff.rules;
 
-import grainline.compiler.Compiled;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
@@ -11,25 +10,24 @@ import grainline.diff.Comparison;
 import grainline.diff.MaterializationChange;
 import grainline.diff.RevisionView;
 import grainline.diff.edit.Attribution;
-import grainline.sql.Analysis;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The findings so far, and what rules need to tie a new one to the edits behind it. */
 final class Report {
   private final Comparison comparison;
   private final Attribution attribution;
+  private final KeyDoubts keys;
   private final List<Diagnostic> found = new ArrayList<>();
   private final Set<MaterializationChange> told = new HashSet<>();
 
-  Report(Comparison comparison, Attribution attribution) {
+  Report(Comparison comparison, Attribution attribution, KeyDoubts keys) {
     this.comparison = comparison;
     this.attribution = attribution;
+    this.keys = keys;
   }
 
   Comparison comparison() {
@@ -64,7 +62,7 @@ final class Report {
 
   /** Adds a finding that the edits which reach its node have caused, and points back at them. */
   void add(Change change, Diagnostic finding) {
-    Set<String> grainChangers = finding.kind() == Code.FAN_OUT ? grainChangers(change) : Set.of();
+    Set<String> grainChangers = finding.kind() == Code.FAN_OUT ? keys.changers(change) : Set.of();
     // A change of grain alone explains a fan-out.
     Set<String> roots = grainChangers.isEmpty() ? change.roots() : grainChangers;
     found.add(
@@ -92,28 +90,24 @@ final class Report {
                 List.of()));
   }
 
-  /** The ids of the edits that reach a node and change a grain. */
-  Set<String> grainChangers(Change change) {
-    return change.roots().stream()
-        .map(comparison::change)
-        .filter(root -> root.isEdit() && attribution.editOf(root).kind() == Code.GRAIN_CHANGE)
-        .map(root -> root.id())
-        .collect(Collectors.toCollection(TreeSet::new));
+  KeyDoubts keys() {
+    return keys;
   }
 
-  /**
-   * The analysis to judge a node's SQL by. After any edit that might repeat rows, {@code affected}
-   * trusts no key test downstream. A finding needs more than "might", so it sets those tests aside
-   * only where a grain is seen to change. Where no SQL was edited, what was found in it before is
-   * not news.
-   */
-  Analysis analysis(Change change, Compiled now) {
-    Analysis doubting = change.analyses().getFirst();
-    boolean sameSql =
-        !change.roots().isEmpty()
-            && change.roots().stream().allMatch(root -> comparison.change(root).own().isEmpty());
-    return (!change.grainChanged() && !sameSql) || !grainChangers(change).isEmpty()
-        ? doubting
-        : now.queries().getFirst().analysis().orElse(doubting);
+  /** Whether a rule has a finding at a place already. */
+  boolean has(Code code, Location at) {
+    return found.stream()
+        .anyMatch(finding -> finding.code() == code && finding.location().equals(at));
+  }
+
+  /** Whether an error already says that the edit to a node repeats rows. */
+  boolean repeats(String id) {
+    return found.stream()
+        .anyMatch(
+            finding ->
+                finding.node().equals(id)
+                    && finding.kind() == Code.FAN_OUT
+                    && finding.severity() == Severity.ERROR
+                    && !finding.intent().isEmpty());
   }
 }

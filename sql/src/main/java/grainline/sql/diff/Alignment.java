@@ -51,6 +51,7 @@ final class Alignment {
                 List.of(
                     join.plan().kind(),
                     side.tables(join.plan().right()),
+                    lateral(join),
                     set(join.conditions(), side::test)));
     joins.byLikeness(this::likeness);
     groupings =
@@ -108,7 +109,7 @@ final class Alignment {
     Set<Scalar> words = set(step.scalars(), side::wording);
     return switch (step) {
       case Step.Read read -> List.of(read.plan().table().id(), read.plan().options());
-      case Step.Join join -> List.of(join.plan().kind(), join.plan().label(), words);
+      case Step.Join join -> List.of(join.plan().kind(), join.plan().label(), lateral(join), words);
       case Step.Grouping group -> List.of(group.pick() == null, set(group.keys(), side::wording));
       case Step.Arm arm -> List.of(arm.plan().kind(), StepText.subject(arm.arm().plan()));
       case Step.Limit limit -> List.of(directions(limit.plan().order()), words);
@@ -157,6 +158,11 @@ final class Alignment {
         !before.conditions().isEmpty()
             && set(before.conditions(), old::wording).equals(set(after.conditions(), now::wording));
     boolean swapped = isSwapped(before, after);
+    boolean sameArray =
+        !before.plan().lateral().isEmpty() && lateral(before).equals(lateral(after));
+    if (sameArray || (was.isEmpty() && is.isEmpty() && !before.plan().lateral().isEmpty())) {
+      return points(sameArray, 12) + points(sameCte && sameLabel, 1);
+    }
     int shared = Math.min(sharedNames(before, after), 3);
     boolean related =
         ((sameLabel || (!was.isEmpty() && was.equals(is))) && (sameCte || shared > 0))
@@ -169,6 +175,10 @@ final class Alignment {
             + points(sameTests, 3)
             + points(sameCte, 3)
             + shared);
+  }
+
+  private static Set<String> lateral(Step.Join join) {
+    return join.plan().lateral().stream().map(Column::name).collect(Collectors.toSet());
   }
 
   /** Whether the sides of a join have changed places. */

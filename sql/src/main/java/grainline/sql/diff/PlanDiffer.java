@@ -89,7 +89,6 @@ final class PlanDiffer {
   }
 
   /** The steps under a join or an arm that comes or goes are a part of it. */
-  @SuppressWarnings("ReferenceEquality") // A plan is a graph: it is compared by identity.
   private static void forgetParts(
       StepIndex side,
       List<Step.Join> joins,
@@ -104,7 +103,7 @@ final class PlanDiffer {
             side.query.plan(),
             (plan, input) ->
                 (plan instanceof Plan.SetOperation && cut.contains(input))
-                    || (whole.contains(plan) && input != plan.inputs().getFirst()));
+                    || (whole.contains(plan) && !Plans.isSame(input, plan.inputs().getFirst())));
     unmatched.forEach(
         steps ->
             steps.removeIf(
@@ -267,11 +266,10 @@ final class PlanDiffer {
     clauses.added.forEach(aligned.filters.added::addAll);
   }
 
-  @SuppressWarnings("ReferenceEquality") // A plan is a graph: it is compared by identity.
   private static List<List<Step.Filter>> byClause(List<Step.Filter> filters) {
     List<List<Step.Filter>> clauses = new ArrayList<>();
     for (Step.Filter filter : filters) {
-      if (clauses.isEmpty() || clauses.getLast().getFirst().plan() != filter.plan()) {
+      if (clauses.isEmpty() || !Plans.isSame(clauses.getLast().getFirst().plan(), filter.plan())) {
         clauses.add(new ArrayList<>());
       }
       clauses.getLast().add(filter);

@@ -150,22 +150,15 @@ final class StepIndex {
           column, origins.of(List.of(names.add(column.name()), column.name()), DataTypes.UNKNOWN));
     }
     return translate(
-        spelledOut(scalar),
+        definitions.spelledOut(scalar),
         column -> told.getOrDefault(column, origins.of(column.name(), DataTypes.UNKNOWN)));
   }
 
   /** The named columns that an expression reads. */
   List<Column> operands(Scalar scalar) {
-    return Scalars.columns(spelledOut(scalar)).stream()
+    return Scalars.columns(definitions.spelledOut(scalar)).stream()
         .sorted(Comparator.comparingInt(Column::id))
         .toList();
-  }
-
-  private Scalar spelledOut(Scalar scalar) {
-    if (scalar instanceof Scalar.Ref ref && definitions.isUnnamed(ref.column())) {
-      return spelledOut(Objects.requireNonNull(definitions.of(ref.column())).values().getFirst());
-    }
-    return Scalars.map(scalar, this::spelledOut);
   }
 
   private Scalar translate(Scalar scalar, Function<Column, Scalar> columns) {

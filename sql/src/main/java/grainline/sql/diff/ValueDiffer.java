@@ -5,6 +5,7 @@ import grainline.sql.diff.Matching.Pair;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalar;
 import grainline.sql.step.Step;
 import java.util.ArrayList;
@@ -81,14 +82,13 @@ final class ValueDiffer {
         : List.of(new Pair<>(before, after));
   }
 
-  @SuppressWarnings("ReferenceEquality") // A plan is a graph: it is compared by identity.
   private List<Pair<Step.Value>> inArms(
       Plan.SetOperation was, Column before, Plan.SetOperation is, Column after) {
     List<Pair<Step.Value>> found = new ArrayList<>();
     for (Plan.Arm arm : was.arms()) {
       Step.Arm other = arms.get(arm.plan());
       if (other != null
-          && other.plan() == is
+          && Plans.isSame(other.plan(), is)
           && arm.values().get(was.columns().indexOf(before)) instanceof Scalar.Ref first
           && other.arm().values().get(is.columns().indexOf(after)) instanceof Scalar.Ref second) {
         found.addAll(between(first.column(), second.column()));

@@ -12,6 +12,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +74,16 @@ public final class Definitions {
       }
     }
     return seen;
+  }
+
+  /**
+   * An expression with its aggregates and windows in place of the columns that the binder made for
+   * them.
+   */
+  public Scalar spelledOut(Scalar scalar) {
+    return scalar instanceof Scalar.Ref ref && isUnnamed(ref.column())
+        ? spelledOut(Objects.requireNonNull(of(ref.column())).values().getFirst())
+        : Scalars.map(scalar, this::spelledOut);
   }
 
   /** Whether the binder made a column up, for an aggregate, a window or a key that has no name. */

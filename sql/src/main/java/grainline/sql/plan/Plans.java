@@ -14,6 +14,15 @@ import java.util.function.BiPredicate;
 public final class Plans {
   private Plans() {}
 
+  /**
+   * Whether two references are to one operator. Comparing them as records would compare all that
+   * they read.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  public static boolean isSame(Plan one, Plan other) {
+    return one == other;
+  }
+
   /** The plans that an operator reads, those of its subqueries included. */
   public static List<Plan> below(Plan plan) {
     List<Plan> below = new ArrayList<>(plan.inputs());

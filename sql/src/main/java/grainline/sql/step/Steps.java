@@ -5,16 +5,21 @@ import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.simplify.Simplifier;
 import grainline.sql.step.Step.Grouping;
+import grainline.sql.syntax.From;
 import grainline.sql.syntax.Query;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +44,33 @@ public final class Steps {
     Steps found = new Steps(query, definitions);
     definitions.plans().forEach(found::add);
     return found.steps;
+  }
+
+  /**
+   * The operators whose repeated rows would be repeated in the result, since no grouping or dedupe
+   * lies between.
+   */
+  public static Set<Plan> ungrouped(BoundQuery query, Definitions definitions) {
+    Set<Plan> groupings = Collections.newSetFromMap(new IdentityHashMap<>());
+    of(query, definitions).stream()
+        .filter(step -> step instanceof Grouping group && group.form() != Grouping.Form.FIRST_RANK)
+        .forEach(step -> groupings.add(step.plan()));
+    return Plans.reachable(
+        query.plan(),
+        (plan, input) -> {
+          int position =
+              IntStream.range(0, plan.inputs().size())
+                  .filter(i -> Plans.isSame(plan.inputs().get(i), input))
+                  .findFirst()
+                  .orElse(-1);
+          return position < 0
+              || (plan instanceof Plan.Join join
+                  ? position == 1
+                      && (groupings.contains(plan)
+                          || join.kind() == From.Join.Kind.SEMI
+                          || join.kind() == From.Join.Kind.ANTI)
+                  : groupings.contains(plan));
+        });
   }
 
   private void add(Plan plan) {

@@ -2,6 +2,7 @@ package grainline.tools.answer;
 
 import grainline.core.Code;
 import grainline.core.Diagnostic;
+import grainline.core.Direction;
 import grainline.core.Intent;
 import grainline.core.Phrases;
 import grainline.io.json.Json;
@@ -29,6 +30,7 @@ public final class DiagnosticText {
                     : found.code())
                 + "]")
         .add(Text.Style.STRONG, ": " + found.message())
+        .add(Text.Style.DIM, direction(found))
         .line();
     out.add("  --> ").add(Text.Style.PATH, found.file()).line(":" + found.line());
     if (found.source() != null) {
@@ -51,6 +53,13 @@ public final class DiagnosticText {
       out.add(Text.Style.DIM, "  help     ").line(found.help());
     }
     out.line();
+  }
+
+  /** Which way a finding's rows move, to follow its message, or "" if that is not known. */
+  public static String direction(Diagnostic found) {
+    return found.direction() == Direction.MORE
+        ? " [more rows]"
+        : found.direction() == Direction.FEWER ? " [fewer rows]" : "";
   }
 
   private static void excerpt(Diagnostic found, String whole, Text.Style style, Text out) {

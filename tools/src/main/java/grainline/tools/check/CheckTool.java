@@ -8,10 +8,14 @@ import grainline.core.Phrases;
 import grainline.core.Severity;
 import grainline.core.UsageException;
 import grainline.diff.Comparison;
+import grainline.diff.Prominence;
 import grainline.diff.RevisionView;
 import grainline.diff.Unchecked;
+import grainline.diff.edit.ChangedModel;
 import grainline.diff.rules.Findings;
+import grainline.diff.rules.TestAtRisk;
 import grainline.diff.rules.UncheckedFiles;
+import grainline.diff.rules.Verdict;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.io.snapshot.GitException;
@@ -37,6 +41,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,10 +72,10 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
               mcp = false)
           Format format,
       @Parameter(
-              help = "The least severity that makes the answer no.",
-              fallback = "warning",
+              help =
+                  "The least severity that makes the answer no. By default that is an error, a change to a metric, and an edit that cannot be judged and reaches a metric or a pin.",
               mcp = false)
-          Severity failOn,
+          @Nullable Severity failOn,
       @Parameter(help = "Do not fail on an edit that cannot be judged.", mcp = false)
           boolean allowUnknown,
       @Parameter(
@@ -95,8 +100,10 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
       String id, String name, NodeType type, String file, int line, List<String> reads) {}
 
   /**
-   * The findings, grouped by edit with the worst first, and all that may differ.
+   * The findings, errors first, and all that may differ.
    *
+   * @param failing the fingerprints of the findings that make the answer no
+   * @param ends the dashboards, metrics and final tables among the affected
    * @param rewritten how many models have different SQL, with or without effect
    * @param codeFiles how many files of code differ; only their signatures are compared
    * @param select the models to rebuild
@@ -107,8 +114,16 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
    */
   public record Result(
       String base,
+      List<ChangedModel> models,
+      int modelsTotal,
       List<Diagnostic> findings,
       int total,
+      int errors,
+      List<String> failing,
+      List<TestAtRisk> testsAtRisk,
+      int testsAtRiskTotal,
+      List<String> ends,
+      int endsTotal,
       List<Affected> affected,
       int affectedTotal,
       int rewritten,
@@ -253,16 +268,31 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
       accepted.add(request.accept(), request.reason(), commit, found);
     }
     List<Diagnostic> findings = grouped(found.stream().map(accepted::apply).toList());
-    boolean failed =
+    Severity threshold = request.failOn();
+    Predicate<Diagnostic> fails =
+        threshold == null ? new Verdict(comparison)::fails : finding -> finding.reaches(threshold);
+    List<String> failing =
         findings.stream()
-            .anyMatch(
+            .filter(
                 finding ->
-                    finding.reaches(request.failOn())
-                        && !(request.allowUnknown() && finding.code() == Code.CANNOT_TELL));
+                    fails.test(finding)
+                        && !(request.allowUnknown() && finding.code() == Code.CANNOT_TELL))
+            .map(finding -> Objects.requireNonNull(finding.change()).fingerprint())
+            .distinct()
+            .toList();
+    // A package that several projects use is compiled once for each.
+    Set<List<Object>> seen = new HashSet<>();
     List<Node> nodes = comparison.affected();
+    List<Node> listed =
+        ownFirst(nodes, comparison.head).stream()
+            .filter(node -> seen.add(List.of(node.type(), node.name(), node.location())))
+            .toList();
+    List<ChangedModel> models = ChangedModel.of(comparison);
+    List<TestAtRisk> tests = TestAtRisk.of(comparison);
+    List<String> ends = ends(listed, comparison);
     Set<String> ids = nodes.stream().map(Node::id).collect(Collectors.toSet());
     List<Affected> affected =
-        ownFirst(nodes, comparison.head).stream()
+        listed.stream()
             .map(
                 node ->
                     new Affected(
@@ -287,8 +317,16 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
     List<Unchecked> unchecked = UncheckedFiles.of(comparison, file -> Languages.of(file) != null);
     return new Result(
         commit,
+        Phrases.first(models, limit),
+        models.size(),
         Phrases.first(findings, limit),
         findings.size(),
+        (int) findings.stream().filter(finding -> finding.severity() == Severity.ERROR).count(),
+        failing,
+        Phrases.first(tests, limit),
+        tests.size(),
+        Phrases.first(ends, limit),
+        ends.size(),
         Phrases.first(affected, limit),
         affected.size(),
         rewritten.size(),
@@ -308,7 +346,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
             : List.of(),
         Phrases.first(documents, limit),
         documents.size(),
-        failed,
+        !failing.isEmpty(),
         request.format());
   }
 
@@ -328,7 +366,28 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
         .toList();
   }
 
-  /** The findings of one edit together, the edit with the worst finding first. */
+  /** What people look at: dashboards and metrics, then the tables that no other table reads. */
+  private static List<String> ends(List<Node> affected, Comparison comparison) {
+    Set<String> read =
+        affected.stream()
+            .filter(node -> node.type().isRelation())
+            .flatMap(node -> comparison.head.parents(node.id()).stream())
+            .collect(Collectors.toSet());
+    return affected.stream()
+        .filter(
+            node ->
+                !node.isInstalled()
+                    && node.type() != NodeType.SEMANTIC_MODEL
+                    && Prominence.of(node).compareTo(Prominence.TABLE) <= 0
+                    && !read.contains(node.id()))
+        .sorted(Comparator.comparing(node -> Prominence.of(node)))
+        .map(
+            node ->
+                node.name() + (node.type().isRelation() ? "" : " (" + node.type().label() + ")"))
+        .toList();
+  }
+
+  /** The errors and then the rest, with those of one edit together. */
   private static List<Diagnostic> grouped(List<Diagnostic> findings) {
     Map<List<String>, List<Diagnostic>> byEdit = new LinkedHashMap<>();
     findings.stream()
@@ -339,7 +398,10 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
                     .computeIfAbsent(
                         Objects.requireNonNull(finding.change()).edits(), edit -> new ArrayList<>())
                     .add(finding));
-    return byEdit.values().stream().flatMap(List::stream).toList();
+    return byEdit.values().stream()
+        .flatMap(List::stream)
+        .sorted(Comparator.comparing(finding -> finding.severity() != Severity.ERROR))
+        .toList();
   }
 
   @Override

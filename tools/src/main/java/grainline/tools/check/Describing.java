@@ -32,8 +32,8 @@ import java.util.stream.Stream;
 /**
  * A place in a document that describes something which a change alters, and so may be out of date.
  *
- * @param names what it names: a table if its rows change, and a column if its values do or it is
- *     gone
+ * @param names what it names: a table that is edited, a metric or dashboard that is affected, and a
+ *     column if its values do or it is gone
  */
 public record Describing(
     String uri, String title, String file, int line, List<String> names, List<String> owners) {
@@ -60,10 +60,13 @@ public record Describing(
       boolean removed = comparison.head.node(change.id()) == null;
       for (Mention mention : session.library().mentionsOf(change.id())) {
         Address address = Address.of(mention.node());
-        boolean whole = change.total().rows() || change.isEdit() || !node.type().isRelation();
-        if (removed
-            || change.broken()
-            || (address.isColumn() ? change.alters(address.column()) : whole)) {
+        // Other rows upstream seldom make the description of a table or of a column wrong.
+        boolean outdated =
+            address.isColumn()
+                ? change.total().changed().contains(address.column())
+                    || change.total().removed().contains(address.column())
+                : change.isEdit() || !node.type().isRelation();
+        if (removed || outdated) {
           mentions.add(
               named(mention.uri(), mention.location(), Connections.name(session, mention.node())));
         }
@@ -132,10 +135,9 @@ public record Describing(
 
   static void print(List<Describing> shown, int total, Text out) {
     if (total > 0) {
-      out.add(Text.Style.STRONG, "Documents to review").line();
+      out.line().add(Text.Style.STRONG, "Documents to review").line();
       shown.forEach(place -> Print.place(place.file(), place.line(), out).line(place.sentence()));
       Print.cut(shown.size(), total, out);
-      out.line();
     }
   }
 }

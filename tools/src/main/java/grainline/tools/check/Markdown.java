@@ -5,28 +5,47 @@ import static grainline.io.text.MarkdownText.escape;
 import grainline.core.Diagnostic;
 import grainline.core.Phrases;
 import grainline.io.json.Json;
+import grainline.io.text.MarkdownText;
+import grainline.tools.answer.DiagnosticText;
 import grainline.tools.frame.Text;
 import java.util.List;
-import java.util.Objects;
+import java.util.stream.Collectors;
 
 /** The answer as a pull-request comment. Users' names and SQL are escaped, so they stay text. */
 final class Markdown {
   private Markdown() {}
 
   static void print(CheckTool.Result result, Text out) {
-    out.line("## Grainline: " + escape(CheckText.summary(result))).line();
-    for (List<Diagnostic> group : CheckText.byEdit(result.findings())) {
-      Diagnostic.Change change = Objects.requireNonNull(group.getFirst().change());
-      out.line("### Edit to " + escape(Phrases.some(change.edits(), 4))).line();
-      group.forEach(finding -> finding(finding, out));
-      List<String> owners = CheckText.owners(group);
+    out.line("## Grainline: " + escape(ReportParts.verdict(result))).line();
+    if (!result.models().isEmpty()) {
+      out.line("| " + String.join(" | ", ReportParts.MODEL_HEADER) + " |").line("|---|---|---|");
+      result
+          .models()
+          .forEach(
+              model ->
+                  out.line(
+                      ReportParts.cells(model).stream()
+                          .map(MarkdownText::escape)
+                          .collect(Collectors.joining(" | ", "| ", " |"))));
+      out.line(
+          result.models().size() < result.modelsTotal()
+              ? "\nAnd "
+                  + Phrases.count(result.modelsTotal() - result.models().size(), "more model")
+                  + ".\n"
+              : "");
+    }
+    for (ReportParts.Group group : ReportParts.groups(result)) {
+      Diagnostic.Change change = group.change();
+      out.line("### " + escape(group.heading())).line();
+      group.findings().forEach(finding -> finding(finding, out));
+      List<String> owners = group.owners();
       if (!owners.isEmpty()) {
         out.line().line("Sign-off: " + escape(Phrases.some(owners, 10)));
       }
       if (change.accepted() != null) {
         out.line().line("Accepted: " + escape(change.accepted()));
       }
-      for (String fingerprint : CheckText.acceptable(group)) {
+      for (String fingerprint : group.acceptable(result)) {
         out.line()
             .line(
                 "If this is intended: `grainline check --accept " + fingerprint + " --reason '…'`");
@@ -41,8 +60,15 @@ final class Markdown {
                   + " findings are shown; `--limit 0` lists all.")
           .line();
     }
-    list("Needs a full refresh", CheckText.refreshes(result), out);
-    list("Not checked", CheckText.unchecked(result), out);
+    list("Tests at risk", ReportParts.tests(result), out);
+    list(
+        "Reaches",
+        result.ends().isEmpty()
+            ? List.of()
+            : List.of(Phrases.some(result.ends(), 0, result.endsTotal())),
+        out);
+    list("Needs a full refresh", ReportParts.refreshes(result), out);
+    list("Not checked", ReportParts.unchecked(result), out);
     Measurement.printMarkdown(result.measured(), out);
     if (result.documentsTotal() > 0) {
       out.line("### Documents to review (" + result.documentsTotal() + ")").line();
@@ -71,7 +97,7 @@ final class Markdown {
             + "** `"
             + finding.code()
             + "` "
-            + escape(finding.message())
+            + escape(finding.message() + DiagnosticText.direction(finding))
             + " ("
             + escape(finding.file())
             + ":"

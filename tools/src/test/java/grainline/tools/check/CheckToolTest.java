@@ -85,7 +85,8 @@ class CheckToolTest {
         .singleElement()
         .asString()
         .startsWith("stg_customers will not build");
-    assertThat(tried(Map.of("name", "stg_orders.status", "change", "drop"))).isEmpty();
+    assertThat(tried(Map.of("name", "stg_orders.status", "change", "drop")))
+        .containsExactly("stg_orders no longer has status");
     assertThat(tried(Map.of("name", "periods", "change", "grain", "to", "week")))
         .contains("arr.arr will be about 4.3× too large");
     assertThat(
@@ -217,7 +218,8 @@ class CheckToolTest {
     project.others.put("seeds/codes.yml", properties);
     project.others.put("seeds/codes.csv", "code;label\n01;b\n02;a\n");
     assertThat(findings(project))
-        .containsExactly("note definition_change: seed codes has other values or types in label");
+        .containsExactly(
+            "warning definition_change: seed codes has other values or types in label");
     project.others.put("seeds/codes.csv", "code;label\n01;a\n02;b\n02;c\n");
     assertThat(findings(project))
         .anyMatch(
@@ -280,6 +282,7 @@ class CheckToolTest {
     commit(project);
     assertThat(findings(project.edit("tiers", "left join", "join")))
         .containsExactly(
+            "error population_change: tiers loses every row that has no match in stg_customers: its left join is now an inner join",
             "warning population_change: tiers turns its left join to stg_customers into an inner join");
   }
 
@@ -370,8 +373,9 @@ class CheckToolTest {
         .singleElement()
         .asString()
         .contains("could not tell");
-    assertThat(check(Map.of()).failed()).isTrue();
-    assertThat(check(Map.of("allow_unknown", true)).failed()).isFalse();
+    assertThat(check(Map.of()).failed()).isFalse();
+    assertThat(check(Map.of("fail_on", "warning")).failed()).isTrue();
+    assertThat(check(Map.of("fail_on", "warning", "allow_unknown", true)).failed()).isFalse();
   }
 
   @Test
@@ -381,10 +385,10 @@ class CheckToolTest {
     String fingerprint = check(Map.of()).findings().getFirst().change().fingerprint();
     check(Map.of("accept", fingerprint, "reason", "tiny orders are tests: \"agreed\""));
     write(new Project().edit("stg_orders", "total > 0", "1 <\n TOTAL"));
-    assertThat(check(Map.of()).failed()).isFalse();
+    assertThat(check(Map.of("fail_on", "warning")).failed()).isFalse();
     assertThat(text(check(Map.of()))).contains("accepted tiny orders are tests: \"agreed\"");
     write(new Project().edit("stg_orders", "> 0", "> 2"));
-    assertThat(check(Map.of()).failed()).isTrue();
+    assertThat(check(Map.of("fail_on", "warning")).failed()).isTrue();
   }
 
   @Test

@@ -6,10 +6,12 @@ import grainline.code.Languages;
 import grainline.compiler.Progress;
 import grainline.compiler.Workers;
 import grainline.core.Diagnostic;
+import grainline.core.Severity;
 import grainline.diff.Comparison;
 import grainline.diff.RevisionView;
 import grainline.diff.rules.Findings;
 import grainline.diff.rules.UncheckedFiles;
+import grainline.diff.rules.Verdict;
 import grainline.graph.Node;
 import grainline.io.json.Json;
 import grainline.io.snapshot.MemorySnapshot;
@@ -48,7 +50,16 @@ class FixtureTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"settings", "incremental", "scripts", "branches", "builds", "files", "types"})
+      strings = {
+        "settings",
+        "incremental",
+        "scripts",
+        "branches",
+        "builds",
+        "files",
+        "regressions",
+        "types"
+      })
   void answers(String name) throws IOException {
     Path file = FOLDER.resolve(name + ".txt");
     String base = Files.readString(FOLDER.resolve("base.txt"));
@@ -103,15 +114,25 @@ class FixtureTest {
 
   private static String lines(Comparison comparison) {
     List<String> lines = new ArrayList<>();
+    Verdict verdict = new Verdict(comparison);
     for (Diagnostic finding : Findings.of(comparison)) {
       lines.add(
-          "%s %s %s:%d: %s"
+          "%s%s %s %s:%d: %s"
               .formatted(
                   Json.label(finding.severity()),
+                  finding.severity() != Severity.ERROR && verdict.fails(finding)
+                      ? " that fails"
+                      : "",
                   finding.code(),
                   finding.file(),
                   finding.line(),
                   finding.message()));
+      finding
+          .intent()
+          .forEach(
+              intent ->
+                  lines.add(
+                      "  intent %s:%d: %s".formatted(intent.file(), intent.line(), intent.text())));
     }
     comparison.changes().stream()
         .filter(change -> !change.refresh().isEmpty())

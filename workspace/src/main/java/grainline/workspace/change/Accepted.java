@@ -56,14 +56,17 @@ public final class Accepted {
     }
   }
 
-  /** The finding as a note with its reason, if it is accepted. What will not build never is. */
+  /** A broken pin and what will not build cannot be accepted. */
+  public static boolean isAcceptable(Diagnostic finding) {
+    return finding.code() != Code.PIN
+        && !(finding.kind() == Code.BROKEN_REFERENCE && finding.severity() == Severity.ERROR);
+  }
+
+  /** The finding as a note with its reason, if it is accepted. */
   public Diagnostic apply(Diagnostic finding) {
     Diagnostic.Change change = finding.change();
     String reason = change == null ? null : reasons.get(change.fingerprint());
-    boolean firm =
-        finding.code() == Code.PIN
-            || (finding.kind() == Code.BROKEN_REFERENCE && finding.severity() == Severity.ERROR);
-    return change == null || reason == null || firm
+    return change == null || reason == null || !isAcceptable(finding)
         ? finding
         : finding.as(
             Severity.NOTE,

@@ -1,0 +1,144 @@
+package grainline.diff.rules;
+
+import grainline.core.Code;
+import grainline.core.Direction;
+import grainline.diff.Change;
+import grainline.diff.GrainChange;
+import grainline.sql.diff.PlanDiff;
+import grainline.sql.diff.RowChange;
+import grainline.sql.grain.JoinFact;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
+import grainline.sql.schema.Constraint;
+import grainline.sql.schema.Risk;
+import grainline.sql.step.Step;
+import grainline.sql.step.StepText;
+import grainline.sql.step.Steps;
+import grainline.sql.syntax.From.Join.Kind;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * A join found one row at most, or the model had one row for each key, and the edit removes or
+ * widens what made that so: a dedupe, a grouping, or a filter for the current version.
+ *
+ * <pre>- qualify row_number() over (partition by email order by created desc) = 1</pre>
+ *
+ * The rows on the other side are now repeated. Keep one row for each value that the join matches
+ * on.
+ */
+final class DedupeLost {
+  private DedupeLost() {}
+
+  static void check(EditedQuery query) {
+    for (PlanDiff.KeptJoin join : query.diff.joins()) {
+      JoinFact was = query.was(join.before()).orElse(null);
+      JoinFact is = query.is(join.after()).orElse(null);
+      if (was == null || is == null) {
+        continue;
+      }
+      if (was.isLookUp() && !is.isLookUp()) {
+        check(query, join, is.left(), Plan.Join::right);
+      }
+      // The rows of a left join's right side are meant to be repeated wherever they match.
+      if (join.after().plan().kind() != Kind.LEFT
+          && was.right().repeated() == Risk.NEVER
+          && is.right().repeated() != Risk.NEVER) {
+        check(query, join, is.right(), Plan.Join::left);
+      }
+    }
+  }
+
+  /**
+   * A choice of one row, or of one value, that gave the model itself its grain. Nobody writes one
+   * where there are no duplicates.
+   */
+  static void checkResult(EditedQuery query) {
+    Change change = query.edit.change();
+    Set<Plan> reached = Steps.ungrouped(query.before, query.old);
+    List<Constraint.Unique> keys = GrainChange.keys(change.analyses().getFirst().result());
+    boolean lostKey =
+        GrainChange.keys(change.grainBefore().result()).stream()
+            .noneMatch(
+                key -> GrainChange.hasKey(change.analyses().getFirst().result(), key.columns()));
+    for (RowChange.GroupingChanged group : query.diff.rows(RowChange.GroupingChanged.class)) {
+      Step.Grouping before = group.before();
+      boolean undone =
+          group.after() == null
+              ? before != null && before.pick() != null && keys.isEmpty()
+              : !Widening.formerAggregates(query, group).isEmpty() && group.lost().isEmpty();
+      if (before != null
+          && undone
+          && lostKey
+          && reached.contains(before.plan())
+          && !query.readsEdited(query.after.plan())
+          && query.diff.rows(RowChange.InputReplaced.class).isEmpty()) {
+        query.repeats(
+            group,
+            Code.DEDUPE_LOST,
+            query.edit.phrases().of(group) + ", so it can have several rows where it had one",
+            "keep one row for each as before; if the finer grain is meant, accept the change and update what counts or sums its rows",
+            query.meant(
+                before.span(),
+                before.pick() == null
+                    ? "the base took one of several values, so they differ within a group"
+                    : "the base chose one of several rows, so there are duplicates"));
+        return;
+      }
+    }
+  }
+
+  private static void check(
+      EditedQuery query,
+      PlanDiff.KeptJoin join,
+      JoinFact.Side fact,
+      Function<Plan.Join, Plan> side) {
+    Set<Plan> under = Plans.reachable(side.apply(join.before().plan()));
+    under.add(join.before().plan());
+    List<RowChange> causes =
+        query.diff.rows().stream()
+            .filter(row -> row.gone().stream().anyMatch(step -> under.contains(step.plan())))
+            .toList();
+    if (causes.stream().anyMatch(query::isBlamed)
+        || query.readsEdited(side.apply(join.after().plan()))) {
+      return;
+    }
+    String table = StepText.subject(side.apply(join.after().plan()));
+    causes.stream()
+        .filter(row -> isRegression(query, row, fact.repeated()))
+        .findFirst()
+        .ifPresent(
+            row ->
+                query.repeats(
+                    row,
+                    Code.DEDUPE_LOST,
+                    query.edit.phrases().of(row)
+                        + ", so its join to "
+                        + table
+                        + " no longer finds one row at most",
+                    "keep one row of "
+                        + table
+                        + " for each value that the join matches on"
+                        + (fact.repeated() == Risk.BY_DESIGN
+                            ? ""
+                            : query.edit.settling(join.after().span())),
+                    query.meant(
+                        row.gone().getFirst().span(),
+                        "in the base, this left one row for each match of the join")));
+  }
+
+  private static boolean isRegression(EditedQuery query, RowChange row, Risk risk) {
+    return switch (row) {
+      case RowChange.GroupingChanged group ->
+          Widening.isSure(query, group) || (!group.gained().isEmpty() && risk == Risk.BY_DESIGN);
+      case RowChange.FilterRemoved filter -> true;
+      case RowChange.FilterReplaced filter ->
+          filter.passes() == Direction.MORE && risk == Risk.BY_DESIGN;
+      // Another key, or a key under lower(), is as likely to be a fix.
+      case RowChange.JoinChanged join ->
+          join.matches() == Direction.MORE && (join.gained().isEmpty() || risk == Risk.BY_DESIGN);
+      default -> false;
+    };
+  }
+}
