@@ -23,6 +23,10 @@ public record Scene(String caption, Scene.@Nullable Edit edit, int status, List<
       join fct_touchpoints using (customer_id)
       join dim_channels using (channel_id)
       group by 1 order by 2 desc""";
+  private static final String PERIODS = "models/intermediate/int_customer_periods.sql";
+  private static final String UNGUARDED = "    and periods.period_start < subscriptions.ended_on";
+  private static final String GUARDED =
+      "    and (periods.period_start < subscriptions.ended_on or subscriptions.ended_on is null)";
   private static final String MISSPELLED =
       "select count(*) as n from stg_subscriptions where status = 'cancelled'";
 
@@ -30,13 +34,20 @@ public record Scene(String caption, Scene.@Nullable Edit edit, int status, List<
    * Replaces a line of a file. An empty replacement removes the line.
    *
    * @param commit the message with which it is merged and built, or "" if it is only saved
+   * @param fixes the base has the line, as a bug, and the project as it ships has the replacement
    */
-  public record Edit(String file, String line, String replacement, String commit) {
+  public record Edit(String file, String line, String replacement, String commit, boolean fixes) {
     /** Makes the edit, and gives what undoes it. */
     public Runnable apply(Path project) {
       Path path = project.resolve(file);
       try {
         String before = Files.readString(path);
+        if (fixes) {
+          Files.writeString(path, before.replace(replacement + "\n", line + "\n"));
+          Stage.commit(project, "Simplify a condition");
+          restore(path, before);
+          return () -> Stage.commit(project, "Revert: Simplify a condition");
+        }
         Files.writeString(
             path, before.replace(line + "\n", replacement.isEmpty() ? "" : replacement + "\n"));
         deploy(project, commit);
@@ -77,6 +88,16 @@ public record Scene(String caption, Scene.@Nullable Edit edit, int status, List<
             "models/intermediate/int_churned_customers.sql",
             "    and is_paid",
             ""),
+        new Scene(
+            "A third edit looks as harmless, and is a regression: it loses every subscription that has not ended.",
+            new Edit(PERIODS, GUARDED, UNGUARDED, "", false),
+            1,
+            List.of("check", "--limit", "1")),
+        new Scene(
+            "Had that been merged, this would be its fix. It changes the same rows, and is no error.",
+            new Edit(PERIODS, UNGUARDED, GUARDED, "", true),
+            0,
+            List.of("check", "--fail-on", "error", "--limit", "1")),
         of(
             "ARR by marketing channel. Three paths lead there, and each is valid SQL.",
             0,
@@ -119,7 +140,8 @@ public record Scene(String caption, Scene.@Nullable Edit edit, int status, List<
                 "models/marts/finance/fct_invoices.sql",
                 "    group by invoice_id",
                 "    group by invoice_id, kind",
-                "Tidy invoice lines"),
+                "Tidy invoice lines",
+                false),
             0,
             List.of("root-cause", "board_deck", "--symptom", "high", "--confirm", "--limit", "1")));
   }
@@ -130,7 +152,7 @@ public record Scene(String caption, Scene.@Nullable Edit edit, int status, List<
 
   private static Scene checked(String caption, String file, String line, String replacement) {
     return new Scene(
-        caption, new Edit(file, line, replacement, ""), 1, List.of("check", "--measure"));
+        caption, new Edit(file, line, replacement, "", false), 1, List.of("check", "--measure"));
   }
 
   /** Writes the caption, the edit and the command as one would type it. */

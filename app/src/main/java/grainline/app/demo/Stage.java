@@ -22,14 +22,19 @@ public final class Stage {
 
   /** Does what a night does: merges the files as they are, builds and profiles. */
   public static void deploy(Path project, String message) {
+    commit(project, message);
+    ExampleWarehouse.build(project);
+    try (Context context = new Context(project, name -> null, Progress.SILENT)) {
+      Outcome.of(new IndexTool(), Map.of("warehouse", "dbt"), Caller.PERSON, context);
+    }
+  }
+
+  /** Merges the files as they are. */
+  static void commit(Path project, String message) {
     try {
       Commits.all(project, message, "Tidewell", "data@tidewell.example", Instant.now());
     } catch (IOException e) {
       throw new IllegalStateException("the example cannot be committed", e);
-    }
-    ExampleWarehouse.build(project);
-    try (Context context = new Context(project, name -> null, Progress.SILENT)) {
-      Outcome.of(new IndexTool(), Map.of("warehouse", "dbt"), Caller.PERSON, context);
     }
   }
 }

@@ -65,7 +65,7 @@ function happenings(candidates, past) {
       mood: likelihood(each),
       commit: each.commit,
       rank: i + 1,
-    })),
+    })).filter((_, i) => candidates[i]?.kind !== "standing"),
     ...past.commits
       .filter((commit, i) => i < MOST_PER_LANE || blamed.has(commit.hash))
       .map((commit) => ({
@@ -181,7 +181,7 @@ function candidate(found, index) {
     ),
     h("h2", "", found.summary),
     facts([
-      ["When", moment(found.time)],
+      ["When", found.kind !== "standing" && moment(found.time)],
       [
         "Commit",
         commit && [h("code", "", commit.slice(0, 8)), ` ${found.message ?? ""} (${found.author})`],

@@ -27,6 +27,8 @@ class DemoTest {
             "loses 12% of rows",
             "(+40%)",
             "Tidy invoice lines",
+            "error[null_guard_removed]",
+            "Passed against",
             "verdict  confirmed",
             "fans out 7×",
             "error[fan_out]",

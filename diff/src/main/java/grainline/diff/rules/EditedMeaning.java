@@ -54,10 +54,7 @@ final class EditedMeaning {
     boolean followed =
         change.own().renamed().values().containsAll(change.own().removed())
             && report.comparison().changes().stream()
-                .anyMatch(
-                    reader ->
-                        report.head().relation(reader.id()) != null
-                            && report.head().parents(reader.id()).contains(change.id()));
+                .anyMatch(reader -> report.head().parents(reader.id()).contains(change.id()));
     report.addOwn(
         change,
         Diagnostic.at(

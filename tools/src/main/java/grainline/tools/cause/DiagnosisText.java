@@ -86,7 +86,7 @@ final class DiagnosisText {
               + candidate.message());
     } else if (Set.of("profile", "test", "run", "freshness").contains(candidate.kind())) {
       facts.put("seen", minute(candidate.time()));
-    } else {
+    } else if (!candidate.kind().equals("standing")) {
       facts.put("commit", "not committed yet");
     }
     Diagnosis.Load run = candidate.run();

@@ -313,7 +313,11 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
             .distinct()
             .toList();
     int limit = request.format() == Format.SARIF ? 0 : request.limit();
-    List<Describing> documents = Describing.of(comparison, context);
+    List<Describing> documents =
+        Describing.of(
+            comparison,
+            findings.stream().map(Diagnostic::node).collect(Collectors.toSet()),
+            context);
     List<Unchecked> unchecked = UncheckedFiles.of(comparison, file -> Languages.of(file) != null);
     return new Result(
         commit,

@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -32,15 +33,16 @@ import java.util.stream.Stream;
 /**
  * A place in a document that describes something which a change alters, and so may be out of date.
  *
- * @param names what it names: a table that is edited, a metric or dashboard that is affected, and a
- *     column if its values do or it is gone
+ * @param names what it names: a table that is edited or has a finding, a metric or dashboard that
+ *     is affected, and a column if its values do or it is gone
  */
 public record Describing(
     String uri, String title, String file, int line, List<String> names, List<String> owners) {
   /**
    * In the order of the documents' paths. A workspace without documents is not indexed for this.
+   * {@code flagged} has the ids of the nodes with findings.
    */
-  static List<Describing> of(Comparison comparison, Context context) {
+  static List<Describing> of(Comparison comparison, Set<String> flagged, Context context) {
     List<Change> changes =
         comparison.changes().stream()
             .filter(change -> comparison.base.node(change.id()) != null)
@@ -48,11 +50,11 @@ public record Describing(
             .toList();
     return changes.isEmpty() || !DocumentSession.hasDocuments(context)
         ? List.of()
-        : DocumentSession.ask(context, session -> of(changes, comparison, session));
+        : DocumentSession.ask(context, session -> of(changes, flagged, comparison, session));
   }
 
   private static List<Describing> of(
-      List<Change> changes, Comparison comparison, DocumentSession session) {
+      List<Change> changes, Set<String> flagged, Comparison comparison, DocumentSession session) {
     List<Mention> mentions = new ArrayList<>();
     Map<String, String> gone = new HashMap<>();
     for (Change change : changes) {
@@ -65,7 +67,7 @@ public record Describing(
             address.isColumn()
                 ? change.total().changed().contains(address.column())
                     || change.total().removed().contains(address.column())
-                : change.isEdit() || !node.type().isRelation();
+                : change.isEdit() || flagged.contains(change.id()) || !node.type().isRelation();
         if (removed || outdated) {
           mentions.add(
               named(mention.uri(), mention.location(), Connections.name(session, mention.node())));

@@ -94,6 +94,7 @@ class RootCauseToolTest {
 
   private List<String> causes(Object... options) {
     return ask(options).candidates().stream()
+        .filter(candidate -> !candidate.kind().equals("standing"))
         .filter(candidate -> !candidate.kind().equals("created"))
         .map(Diagnosis.Candidate::commit)
         .toList();
@@ -294,6 +295,34 @@ class RootCauseToolTest {
         .isEqualTo(
             "raw.orders has no placed_on after 2024-02-19, while raw.addresses goes on to 2024-04-01");
     assertThat(first.verdict()).isEqualTo(Diagnosis.Verdict.CONFIRMED);
+  }
+
+  @Test
+  void withNoHistoryTheJoinThatCanRepeatRowsIsTheSuspect() {
+    assertThat(ask("symptom", "high").candidates().getFirst())
+        .satisfies(
+            first -> {
+              assertThat(first.kind()).isEqualTo("standing");
+              assertThat(first.summary())
+                  .contains("sales can repeat its rows in the join to addresses", "one row per id");
+              assertThat(first.query()).contains("group by id");
+            });
+    assertThat(ask("symptom", "low").candidates())
+        .extracting(Diagnosis.Candidate::kind)
+        .containsOnly("created");
+  }
+
+  @Test
+  void anInnerJoinThatHandlesNullIsTheSuspectForLostRows() throws Exception {
+    Commits.add(
+        root,
+        Map.of(
+            "models/sales.sql",
+            SALES.replace("left join", "join").replace("a.city", "coalesce(a.city, '?') as city")),
+        start);
+    assertThat(ask("symptom", "low", "since", "1d").candidates().getFirst().summary())
+        .isEqualTo(
+            "sales loses the rows that have no match in addresses, and yet handles a NULL in city");
   }
 
   @Test

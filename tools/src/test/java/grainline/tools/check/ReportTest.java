@@ -54,7 +54,7 @@ class ReportTest {
           stg_orders ~ > 0 ~ > 1 ~ tightens a filter to total > 1
           stg_orders ~ > 0 ~ > 0 qualify row_number() over (partition by day order by total) = 1 ~ now keeps only one row per day
           ids ~ select customer_id ~ select customer_id, 1 as n ~ now also makes its UNION compare n
-          cash ~ where region ~ left join {{ source('raw', 'plans') }} using (customer_id) where region ~ No key keeps the join to plans from repeating rows
+          cash ~ where region ~ left join {{ source('raw', 'plans') }} using (customer_id) where region ~ no key proves that the new left join to plans finds one row at most
           paid ~ count(*) as payments from {{ source('raw', 'payments') }} where ~ 1 as one from {{ source('raw', 'payments') }} where method = 'a' and ~ it no longer has payments
           paid ~ count(*) as payments from {{ source('raw', 'payments') }} where ~ count(method) as payments from {{ source('raw', 'payments') }} where method = 'a' and ~ now: payments = count(method)
           mailing ~ = c.customer_id ~ < c.customer_id ~ now: inner join ids on ids.customer_id < stg_customers.customer_id

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One piece of evidence about one node.
  *
- * @param kind a finding's kind for an edit, else created, profile, test, run or freshness
+ * @param kind a finding's kind for an edit, else created, standing, profile, test, run or freshness
+ * @param weight how much more or less it counts than other evidence of its sign
  * @param lastGood when the data was last seen to be in order, or null for an edit or if it never
  *     was
  * @param commit the commit of an edit; null for one that is not committed, and for data
@@ -21,6 +22,7 @@ record Clue(
     UpstreamClosure.Member member,
     String kind,
     Sign sign,
+    double weight,
     String summary,
     Location at,
     Instant time,
@@ -30,6 +32,13 @@ record Clue(
     @Nullable Run run,
     List<Diagnostic.Place> details,
     @Nullable Proof proof) {
+
+  /** The kind of a suspect in the SQL as it stands, whenever that was written. */
+  static final String STANDING = "standing";
+
+  boolean isStanding() {
+    return kind.equals(STANDING);
+  }
 
   /** Something seen in the data or in a run. */
   static Clue seen(
@@ -45,6 +54,7 @@ record Clue(
         member,
         kind,
         sign,
+        1,
         summary,
         member.node().location(),
         time,

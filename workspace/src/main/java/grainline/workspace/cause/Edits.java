@@ -6,6 +6,7 @@ import grainline.compiler.Sources;
 import grainline.compiler.Workers;
 import grainline.compiler.cache.DiskCache;
 import grainline.compiler.config.Environment;
+import grainline.core.Address;
 import grainline.core.Digest;
 import grainline.diff.RevisionView;
 import grainline.io.snapshot.GitException;
@@ -227,7 +228,8 @@ final class Edits {
             new Clue(
                 member,
                 effect.kind(),
-                sign(effect.nature()),
+                rewritesSubject(member, effect) ? Sign.OWN_VALUES : sign(effect.nature()),
+                1,
                 effect.message(),
                 effect.at(),
                 edit.commit() == null ? Instant.now() : edit.commit().time(),
@@ -240,6 +242,14 @@ final class Edits {
       }
     }
     return clues;
+  }
+
+  /** Whether the edit computes the very column that is asked about differently. */
+  private static boolean rewritesSubject(UpstreamClosure.Member member, Effects.Effect effect) {
+    return member.hops() == 0
+        && effect.nature() == Effects.Nature.VALUES
+        && !member.columns().contains(Address.ANY_COLUMN)
+        && member.needsAny(effect.columns());
   }
 
   /** Leaves out each run of a node's edits that ends where it began, as a revert does. */

@@ -59,6 +59,18 @@ public final class Inquiry {
     List<Clue> clues = new ArrayList<>(edits.find(bounds));
     clues.addAll(seen(symptom, bounds.since()));
     List<Suspect> suspects = rank(clues, symptom);
+    for (Clue standing : new StandingSuspects(index, closure).find(symptom)) {
+      // The commit that brought it says more.
+      if (clues.stream()
+          .noneMatch(
+              clue ->
+                  clue.isEdit()
+                      && clue.sign() != Sign.CREATED
+                      && clue.at().equals(standing.at()))) {
+        suspects.add(new Suspect(standing, symptom, Duration.ZERO));
+      }
+    }
+    suspects.sort(BEST_FIRST);
     if (confirm) {
       // One that is ruled out stays listed, with its verdict.
       List<Suspect> listed = Phrases.first(suspects, limit);

@@ -9,11 +9,14 @@ enum Sign {
   FEWER_ROWS(0.8, 0.35, 1, 0.6, 0.7),
   OTHER_ROWS(0.8, 0.75, 0.85, 0.4, 0.7),
   VALUES(0.75, 0.6, 0.65, 0.3, 0.85),
+  /** An edit of the very column that is asked about. */
+  OWN_VALUES(1, 1, 1, 0.3, 1),
   NULLS(0.7, 0.3, 0.7, 0.25, 1),
   NOT_LOADED(0.6, 0.25, 0.7, 1, 0.4),
-  UNJUDGED(0.4, 0.4, 0.4, 0.3, 0.4),
+  /** Below the least that distance and age can make of an edit that would explain the symptom. */
+  UNJUDGED(0.15, 0.15, 0.15, 0.15, 0.15),
   /** Below the least that distance and age can make of any other. */
-  CREATED(0.05, 0.05, 0.05, 0.05, 0.05);
+  CREATED(0.03, 0.03, 0.03, 0.03, 0.03);
 
   private final double any;
   private final double high;
@@ -59,7 +62,7 @@ enum Sign {
       case MORE_ROWS -> seen != FEWER_ROWS && seen != NOT_LOADED;
       case FEWER_ROWS -> seen == FEWER_ROWS || seen == NULLS || seen == NOT_LOADED;
       case OTHER_ROWS, UNJUDGED -> seen != NOT_LOADED;
-      case VALUES, NULLS -> seen == VALUES || seen == NULLS;
+      case VALUES, OWN_VALUES, NULLS -> seen == VALUES || seen == NULLS;
       case NOT_LOADED -> seen == NOT_LOADED;
       case CREATED -> false;
     };

@@ -28,7 +28,15 @@ final class Suspect {
 
   Suspect(Clue clue, Symptom symptom, Duration age) {
     this.clue = clue;
-    confidence = clue.sign().confidence(symptom, clue.member().hops(), age);
+    // How far upstream a fault stands says less than how far an edit does: it had all the time to
+    // spread.
+    confidence =
+        clue.weight()
+            * clue.sign()
+                .confidence(
+                    symptom,
+                    clue.isStanding() ? clue.member().hops() / 4 : clue.member().hops(),
+                    age);
     ceiling = clue.sign().opposes(symptom) ? 0.5 : 1;
   }
 
@@ -66,7 +74,7 @@ final class Suspect {
     GitLog.Commit commit = clue.commit();
     Instant from = clue.isEdit() || clue.lastGood() == null ? clue.time() : clue.lastGood();
     Run run =
-        clue.run() != null
+        clue.run() != null || clue.isStanding()
             ? clue.run()
             : runs.reversed().stream()
                 .filter(

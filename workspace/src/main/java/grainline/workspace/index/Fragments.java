@@ -76,6 +76,7 @@ final class Fragments {
                   join.leftColumns(),
                   join.right(),
                   join.rightColumns(),
+                  false,
                   join.location()));
     }
     deferredFragments.addAll(

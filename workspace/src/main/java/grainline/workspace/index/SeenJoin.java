@@ -14,6 +14,7 @@ import java.util.Set;
  * An equality join between two relations' own columns that some SQL makes.
  *
  * @param reader the id of the model or query that makes it
+ * @param outer it is SQL that keeps the rows that find no match
  */
 public record SeenJoin(
     String reader,
@@ -21,6 +22,7 @@ public record SeenJoin(
     List<String> leftColumns,
     String right,
     List<String> rightColumns,
+    boolean outer,
     Location location) {
 
   static List<SeenJoin> in(String reader, List<StoredQuery> queries) {
@@ -44,6 +46,7 @@ public record SeenJoin(
                         pairs.stream().map(JoinFact.Pair::leftColumn).toList(),
                         tables.getLast(),
                         pairs.stream().map(JoinFact.Pair::rightColumn).toList(),
+                        !join.left().mayBeDropped() && !join.kind().equals("inner"),
                         query.query().locate(join.span().start()))));
       }
     }

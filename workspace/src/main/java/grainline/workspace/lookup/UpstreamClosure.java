@@ -179,8 +179,13 @@ public final class UpstreamClosure {
     return members.get(id);
   }
 
+  /** The ids of the members that read a node. */
+  public Set<String> readers(String id) {
+    return readers.getOrDefault(id, Set.of());
+  }
+
   /** The node, and all in the closure that is made from it. */
   public Set<String> below(String id) {
-    return Walk.reach(List.of(id), node -> readers.getOrDefault(node, Set.of()).stream());
+    return Walk.reach(List.of(id), node -> readers(node).stream());
   }
 }
