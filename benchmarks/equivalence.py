@@ -223,7 +223,9 @@ def main() -> None:
     parser.add_argument("--only", choices=["even", "odd"], help="the questions' numbers")
     arguments = parser.parse_args()
     programs = [str(GRAINLINE), *([arguments.before] if arguments.before else [])]
-    numbers = sorted(path.stem for path in (arguments.folder / "verieql_queries").glob("*.csv"))
+    parts = ["schemas", "groundtruths", "verieql_queries"]
+    listed = [{path.stem for path in (arguments.folder / part).iterdir()} for part in parts]
+    numbers = sorted(set.intersection(*listed))
     wrong = 0
     for half in [arguments.only] if arguments.only else ["even", "odd"]:
         tally: Counter[str] = Counter()

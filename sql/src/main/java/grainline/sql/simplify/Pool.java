@@ -24,12 +24,11 @@ import java.util.Set;
  * time: nothing in this package calls {@code hashCode} on one.
  */
 final class Pool {
-  private record Key(Object head, List<Integer> children) {}
 
   /** The rank sorts operands, and depends only on what the expression says. */
   private record Entry(int id, long rank, boolean isVolatile) {}
 
-  private final Map<Key, Scalar> byKey = new HashMap<>();
+  private final Map<List<Object>, Scalar> byKey = new HashMap<>();
   private final IdentityHashMap<Scalar, Entry> entries = new IdentityHashMap<>();
 
   Pool() {
@@ -100,7 +99,7 @@ final class Pool {
       rank = Long.rotateLeft((rank + 1) * 0x9E3779B97F4A7C15L, 29) + entry.rank();
       isVolatile |= entry.isVolatile();
     }
-    Scalar known = drawn ? null : byKey.putIfAbsent(new Key(head(scalar), ids), scalar);
+    Scalar known = drawn ? null : byKey.putIfAbsent(List.of(head(scalar), ids), scalar);
     if (known != null) {
       return known;
     }
@@ -111,9 +110,10 @@ final class Pool {
   /** All that tells an expression from another with the same children. */
   private static Object head(Scalar scalar) {
     return switch (scalar) {
-      case Scalar.Ref ref -> List.of(ref.column(), ref.type(), ref.spelling());
+      case Scalar.Ref ref -> List.of(ref.column(), ref.type().name(), ref.spelling());
       case Apply apply -> List.of(apply.name(), apply.detail(), apply.spelling());
 
+      case Constant constant -> constant;
       default -> Scalars.map(scalar, child -> Scalar.NULL);
     };
   }

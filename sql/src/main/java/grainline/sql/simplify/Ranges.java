@@ -2,6 +2,8 @@ package grainline.sql.simplify;
 
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
+import grainline.sql.plan.Scalar.Constant;
+import grainline.sql.syntax.Expr.Literal;
 import grainline.sql.type.DataType.Family;
 import grainline.sql.type.DataTypes;
 import java.math.BigDecimal;
@@ -149,6 +151,12 @@ final class Ranges {
 
   /** One comparison in its canonical form. */
   Scalar normalize(Scalar comparison) {
+    if ((Pool.is(comparison, "=") || Pool.is(comparison, "<>"))
+        && !(Pool.operand(comparison, 1) instanceof Constant literal
+            && literal.kind() == Literal.Kind.NUMBER
+            && literal.value().length() > 1)) {
+      return comparison;
+    }
     Test test = test(comparison);
     return test == null ? comparison : write(tighten(test));
   }
