@@ -12,6 +12,8 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import grainline.core.Diagnostic;
+import grainline.graph.Node;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.StandardCopyOption;
@@ -41,7 +43,7 @@ class ArchitectureTest {
       compiler  | compiler sources core io sql jinja graph warehouse
       documents | documents core io graph warehouse
       code      | code core io sql graph
-      diff      | diff compiler sources core io sql graph
+      diff      | diff compiler sources core sql graph
       workspace | workspace diff documents code compiler sources core io sql graph warehouse
       tools     | tools workspace diff documents code compiler sources core io sql graph warehouse
       agent     | agent tools workspace documents compiler sources core io sql graph warehouse
@@ -74,6 +76,71 @@ class ArchitectureTest {
             DescribedPredicate.alwaysTrue(),
             JavaClass.Predicates.resideInAnyPackage(
                 "grainline.tools.frame", "grainline.tools.answer"))
+        .check(CODE);
+  }
+
+  @Test
+  void diffDoesNotParseBindOrRead() {
+    noClasses()
+        .that()
+        .resideInAPackage("grainline.diff..")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            "java\\.(io|nio|net|sql)\\..*|grainline\\.sql\\.(bind\\..*|parse\\.(?!ScriptStatement).*)")
+        .orShould()
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "parses SQL",
+                call ->
+                    call.getTargetOwner().getSimpleName().equals("SqlAnalyzer")
+                        && call.getTarget().getRawParameterTypes().size() > 1))
+        .check(CODE);
+  }
+
+  @Test
+  void theComparisonReadsNoDisplayAttribute() {
+    noClasses()
+        .that()
+        .resideInAPackage("grainline.diff..")
+        .should()
+        .callMethod(Node.class, "attribute", String.class)
+        .orShould()
+        .callMethod(Node.class, "attributes")
+        .check(CODE);
+  }
+
+  /** A message may be passed on within another, but no line below the tools looks inside one. */
+  @Test
+  void nothingBelowTheToolsTakesAMessageApart() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(
+            "grainline.tools..",
+            "grainline.agent..",
+            "grainline.app..",
+            "grainline.api..",
+            "grainline.core..")
+        .should()
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "searches a diagnostic's message",
+                call ->
+                    call.getTarget()
+                            .getName()
+                            .matches(
+                                "startsWith|endsWith|contains|indexOf|substring|split|matches|matcher|replace(All|First)")
+                        && call.getTargetOwner()
+                            .getName()
+                            .matches("java\\.lang\\.String|java\\.util\\.regex\\.Pattern")
+                        && call.getOrigin().getMethodCallsFromSelf().stream()
+                            .anyMatch(
+                                other ->
+                                    other.getLineNumber() == call.getLineNumber()
+                                        && other.getName().equals("message")
+                                        && other
+                                            .getTargetOwner()
+                                            .isEquivalentTo(Diagnostic.class))))
         .check(CODE);
   }
 

@@ -13,6 +13,7 @@ import grainline.graph.Star;
 import grainline.graph.query.NearMisses;
 import grainline.io.snapshot.Snapshot;
 import grainline.io.yaml.Yaml;
+import grainline.sources.BuildConfig;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;
@@ -86,7 +87,7 @@ final class Linking implements LinkContext, Surroundings {
     if (identity == null) {
       TableIdentity all = new TableIdentity(inputs.overrides);
       definitions().stream()
-          .filter(definition -> !definition.node().attribute("materialized").equals("ephemeral"))
+          .filter(definition -> definition.build().storage() != BuildConfig.Storage.EPHEMERAL)
           .forEach(definition -> all.add(Relation.of(definition), definition.dialect()));
       identity = all;
     }

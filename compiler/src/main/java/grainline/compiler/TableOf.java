@@ -106,7 +106,7 @@ final class TableOf {
    */
   static Table rebuilt(
       Definition definition, Rendering rendering, Table first, @Nullable Table later) {
-    if (!definition.node().attribute("materialized").startsWith("incremental")) {
+    if (!definition.build().materialized().startsWith("incremental")) {
       return built(definition, rendering, first);
     }
     return built(

@@ -1,6 +1,8 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.compiler.view.OtherPlans;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Address;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
@@ -9,17 +11,15 @@ import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.sources.bi.Draft;
-import grainline.sql.SqlAnalyzer;
+import grainline.sources.bi.BiDefinition;
+import grainline.sources.bi.BiDefinition.Aspect;
 import grainline.sql.diff.Difference;
 import grainline.sql.diff.Fingerprint;
 import grainline.sql.diff.Inputs;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
-import grainline.sql.text.SqlException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,6 @@ public final class BiChanges {
       Set.of(NodeType.FIELD, NodeType.JOB, NodeType.ML_MODEL, NodeType.FEATURE_TABLE);
   private static final Set<EdgeKind> CHOOSING =
       Set.of(EdgeKind.FILTER, EdgeKind.JOIN, EdgeKind.GROUP);
-  public static final String KEY = "primary key ";
 
   private final RevisionView base;
   private final RevisionView head;
@@ -122,10 +121,10 @@ public final class BiChanges {
       change.own =
           new Difference(
               OF_ROWS.contains(now.type()),
-              Set.of(Draft.DEFINITION),
+              Set.of("definition"),
               Set.of(),
               Map.of(),
-              Digest.of(old.attribute(Draft.DEFINITION), now.attribute(Draft.DEFINITION)));
+              Digest.of(old.definition(), now.definition()));
     }
     boolean rows = change.own.rows();
     boolean values = !change.own.isEmpty();
@@ -158,9 +157,9 @@ public final class BiChanges {
   }
 
   private boolean isEdited(Node old, Node now, List<Change> parents) {
-    String was = old.attribute(Draft.DEFINITION);
-    String is = now.attribute(Draft.DEFINITION);
-    if (was.equals(is)
+    BiDefinition was = base.biDefinition(old.id());
+    BiDefinition is = head.biDefinition(now.id());
+    if (old.definition().equals(now.definition())
         || head.problems("").stream()
             .anyMatch(
                 problem ->
@@ -171,26 +170,17 @@ public final class BiChanges {
     }
     if (now.type() == NodeType.DATASET && base.parents(now.id()).equals(head.parents(now.id()))) {
       // It follows its table to another name, or gains a key where it had none.
-      return !was.replaceAll("table [^;]*", "")
-          .equals(
-              is.replaceAll("table [^;]*", "")
-                  .replaceAll(was.contains(KEY) ? "$^" : "; " + KEY + ".*", ""));
+      return was.differs(is, Aspect.ROWS)
+          || (!was.texts(Aspect.KEY).isEmpty() && was.differs(is, Aspect.KEY));
     }
     return !now.isField()
-        || !isEquivalent(old.attribute(Draft.SQL), now.attribute(Draft.SQL), parents)
-        || !settings(was).equals(settings(is));
+        || !isEquivalent(was.sql(), is.sql(), parents)
+        || was.differs(is, Aspect.SETTING);
   }
 
   /** With a file unread, a definition may differ only because what it extends is missing. */
   private boolean isFileEdited(Node node) {
     return !base.text(node.location().file()).equals(head.text(node.location().file()));
-  }
-
-  /** What a definition says that its SQL does not show. */
-  private static List<String> settings(String definition) {
-    return Arrays.stream(definition.split("; ", -1))
-        .filter(part -> part.matches("(convert_tz|datatype|direction|style|approximate\\w*): .*"))
-        .toList();
   }
 
   private boolean isEquivalent(String was, String is, List<Change> parents) {
@@ -221,21 +211,19 @@ public final class BiChanges {
             return null;
           }
         };
-    try {
-      return Difference.between(
-              plan(was, dialect),
-              Inputs.BY_NAME,
-              plan(is, dialect),
-              following,
-              List.of(Fingerprint.Reliance.NONE))
-          .isEmpty();
-    } catch (SqlException e) {
-      return false;
-    }
-  }
-
-  private static BoundQuery plan(String sql, Dialect dialect) {
-    return SqlAnalyzer.bind(
-        "select " + sql + " as value from t", dialect, name -> Table.unknown(name.toString()));
+    return OtherPlans.ofExpression(was, dialect)
+        .flatMap(
+            before ->
+                OtherPlans.ofExpression(is, dialect)
+                    .map(
+                        after ->
+                            Difference.between(
+                                before,
+                                Inputs.BY_NAME,
+                                after,
+                                following,
+                                List.of(Fingerprint.Reliance.NONE))))
+        .filter(Difference::isEmpty)
+        .isPresent();
   }
 }

@@ -2,6 +2,7 @@ package grainline.diff;
 
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Location;
@@ -11,7 +12,6 @@ import grainline.sources.Branching.Variant;
 import grainline.sources.BuildConfig;
 import grainline.sources.Rendering;
 import grainline.sql.diff.Difference;
-import grainline.sql.parse.ScriptReader;
 import grainline.sql.parse.ScriptStatement.Action;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -206,7 +206,7 @@ final class BranchChanges {
 
   private List<String> tokens(Variant variant) {
     return variant.rendering().queries().stream()
-        .flatMap(query -> ScriptReader.tokens(query.sql(), now.definition().dialect()).stream())
+        .flatMap(query -> query.tokens(now.definition().dialect()).stream())
         .toList();
   }
 

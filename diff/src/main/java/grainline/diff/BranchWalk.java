@@ -1,5 +1,6 @@
 package grainline.diff;
 
+import grainline.compiler.view.RevisionView;
 import grainline.sources.Branching;
 import grainline.sources.Branching.Alternative;
 import grainline.sources.Branching.Variant;

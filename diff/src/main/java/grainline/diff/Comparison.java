@@ -2,6 +2,8 @@ package grainline.diff;
 
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
+import grainline.compiler.view.ChangedFiles;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Address;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
@@ -274,16 +276,14 @@ public final class Comparison {
   private void reader(Change change, List<Change> parents) {
     Node old = base.node(change.id);
     Node now = head.node(change.id);
-    if (old != null
-        && now != null
-        && !old.attribute("definition").equals(now.attribute("definition"))) {
+    if (old != null && now != null && !old.definition().equals(now.definition())) {
       change.own =
           new Difference(
               false,
               Set.of("definition"),
               Set.of(),
               Map.of(),
-              Digest.of(old.attribute("definition"), now.attribute("definition")));
+              Digest.of(old.definition(), now.definition()));
       change.total = change.own;
     }
     for (Change parent : parents) {
@@ -307,7 +307,7 @@ public final class Comparison {
   private static boolean sameSettings(Compiled old, Compiled now) {
     return old.definitionHash().equals(now.definitionHash())
         || (old.definition().columns().equals(now.definition().columns())
-            && old.definition().node().attributes().equals(now.definition().node().attributes()));
+            && old.definition().build().equals(now.definition().build()));
   }
 
   private static boolean sameSql(Compiled old, Compiled now) {

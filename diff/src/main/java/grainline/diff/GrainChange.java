@@ -2,8 +2,8 @@ package grainline.diff;
 
 import grainline.compiler.Compiled;
 import grainline.core.Direction;
-import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.sources.BuildConfig;
 import grainline.sources.Definition;
 import grainline.sql.diff.ColumnChange;
 import grainline.sql.diff.PlanDiff;
@@ -14,9 +14,7 @@ import grainline.sql.text.TimeUnit;
 import grainline.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Whether an edit changes what one row stands for. */
@@ -33,11 +31,13 @@ public final class GrainChange {
 
   /** The columns by which an incremental run replaces rows, so that no second run repeats them. */
   private static List<String> mergedOn(Compiled model) {
-    Node node = model.definition().node();
-    return node.type() == NodeType.MODEL
-            && Set.of("", "merge", "delete+insert").contains(node.attribute("incremental_strategy"))
-        ? List.of(node.attribute("unique_key").toLowerCase(Locale.ROOT).split(", ", -1))
-        : List.of();
+    BuildConfig build = model.definition().build();
+    return build.storage() != BuildConfig.Storage.REPLACED_BY_KEY
+        ? List.of()
+        : build.columns().stream()
+            .filter(named -> named.setting().equals("unique_key"))
+            .map(BuildConfig.NamedColumn::column)
+            .toList();
   }
 
   public static boolean hasKey(Table table, List<String> columns) {

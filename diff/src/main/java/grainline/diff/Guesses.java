@@ -1,6 +1,7 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.compiler.view.RevisionView;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;

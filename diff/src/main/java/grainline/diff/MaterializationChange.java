@@ -3,7 +3,7 @@ package grainline.diff;
 import grainline.core.Code;
 import grainline.core.Digest;
 import grainline.core.Location;
-import grainline.graph.Node;
+import grainline.sources.Definition;
 import grainline.sql.diff.Difference;
 import java.util.List;
 import java.util.Locale;
@@ -73,11 +73,11 @@ public record MaterializationChange(
   }
 
   /** Tells two changes apart in a fingerprint. */
-  public String hash(Node now) {
+  public String hash(Definition now) {
     if (!identity.isEmpty()) {
       return Digest.of(identity);
     }
-    String hooks = now.attribute("hooks").replaceAll("\\s+", "");
+    String hooks = now.writingHooks().replaceAll("\\s+", "");
     List<String> parts =
         hooks.contains("'")
             ? List.of(hooks)

@@ -3,10 +3,10 @@ package grainline.diff;
 import grainline.compiler.SemanticLinking;
 import grainline.compiler.semantic.Ingredients;
 import grainline.compiler.semantic.Layer;
-import grainline.compiler.semantic.Refused;
 import grainline.compiler.semantic.Wiring;
 import grainline.compiler.semantic.Wording;
-import grainline.compiler.semantic.sql.MetricSql;
+import grainline.compiler.view.OtherPlans;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Address;
 import grainline.core.Digest;
 import grainline.graph.Edge;
@@ -15,16 +15,10 @@ import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sources.semantic.Metric;
 import grainline.sources.semantic.SemanticModel;
-import grainline.sql.SqlAnalyzer;
 import grainline.sql.diff.Difference;
 import grainline.sql.diff.Fingerprint;
 import grainline.sql.plan.BoundQuery;
-import grainline.sql.schema.Catalog;
-import grainline.sql.schema.Table;
-import grainline.sql.text.SqlException;
-import grainline.sql.text.TableName;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -117,21 +111,24 @@ public final class MetricChanges {
     if (was.equals(is) || isEquivalent(old, now)) {
       return Difference.NONE;
     }
-    boolean rows =
-        Stream.concat(was.stream(), is.stream())
-            .anyMatch(
-                line ->
-                    was.contains(line) != is.contains(line) && line.contains(Ingredients.FILTERS));
+    boolean rows = !filters(before, old).equals(filters(after, now));
     return new Difference(
         rows, Set.of("definition"), Set.of(), Map.of(), Digest.of(was.toString(), is.toString()));
+  }
+
+  private static Set<String> filters(Layer layer, Metric metric) {
+    return words(
+        Ingredients.own(layer, metric).lines().stream()
+            .filter(line -> !line.condition().isEmpty())
+            .toList());
   }
 
   /** Whether both compile to queries that are proved to be the same, in total and over time. */
   private boolean isEquivalent(Metric old, Metric now) {
     boolean compared = false;
     for (List<String> by : CUTS) {
-      BoundQuery was = plan(base, before, old, by);
-      BoundQuery is = plan(head, after, now, by);
+      BoundQuery was = OtherPlans.ofMetric(base, before, old, by);
+      BoundQuery is = OtherPlans.ofMetric(head, after, now, by);
       if (was != null
           && is != null
           && Difference.between(
@@ -147,30 +144,6 @@ public final class MetricChanges {
       }
     }
     return compared;
-  }
-
-  private static @Nullable BoundQuery plan(
-      RevisionView side, Layer layer, Metric metric, List<String> by) {
-    Map<TableName, String> tables = new HashMap<>();
-    Ingredients.all(layer, metric).uses().stream()
-        .map(use -> side.relation(use.table()))
-        .filter(Objects::nonNull)
-        .forEach(relation -> tables.put(relation.definition().relation(), relation.id()));
-    Catalog catalog =
-        name ->
-            tables.entrySet().stream()
-                .filter(entry -> entry.getKey().matches(name))
-                .findFirst()
-                .map(entry -> side.table(entry.getValue()))
-                .orElseGet(() -> Table.unknown(name.toString()));
-    try {
-      return SqlAnalyzer.bind(
-          MetricSql.compile(layer, List.of(metric), by, List.of(), false).sql(),
-          metric.dialect(),
-          catalog);
-    } catch (Refused | SqlException e) {
-      return null;
-    }
   }
 
   /** The dimensions and entities that are gone or mean something else. New ones harm nobody. */
@@ -200,19 +173,12 @@ public final class MetricChanges {
     for (Node field : Wiring.fields(model)) {
       fields.put(
           Address.of(field.id()).column(),
-          field.attribute("type")
+          field.kind()
               + " "
-              + Stream.of(Wording.normal(field.attribute(Wiring.DEFINITION)).split(" ", -1))
+              + Stream.of(Wording.normal(field.definition()).split(" ", -1))
                   .map(word -> oldNames.getOrDefault(word, word))
                   .collect(Collectors.joining(" ")));
     }
     return fields;
-  }
-
-  /** The conditions of a metric's own filters, over columns, for pins to be held against. */
-  public static List<String> conditions(RevisionView side, String id) {
-    Layer layer = SemanticLinking.layer(side.revision());
-    Metric metric = layer.metric(id);
-    return metric == null ? List.of() : Ingredients.all(layer, metric).conditions();
   }
 }

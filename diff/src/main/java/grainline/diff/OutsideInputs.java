@@ -1,21 +1,16 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.compiler.view.ChangedFiles;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
-import grainline.core.Digest;
 import grainline.core.Location;
 import grainline.core.Phrases;
 import grainline.graph.NodeType;
-import grainline.io.snapshot.GitBlobs;
-import grainline.io.yaml.Yaml;
-import grainline.io.yaml.YamlException;
 import grainline.sources.BuildConfig;
 import grainline.sources.Definition;
 import grainline.sources.ProjectConfig;
-import grainline.sources.PythonSource;
-import grainline.sources.dbt.project.Layout;
 import grainline.sources.dbt.project.Paths;
-import grainline.sql.parse.ScriptReader;
 import grainline.sql.text.Dialect;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +20,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -70,7 +64,7 @@ public final class OutsideInputs {
                         Code.POPULATION_CHANGE,
                         "reads the file " + file + ", which has changed",
                         "make sure that its readers expect the new rows")
-                    .identified(GitBlobs.id(file, head.files()))
+                    .identified(head.contents().hash(file))
                     .from(new Location(file, 1), file),
                 table -> readsFile(table, file)));
       }
@@ -147,8 +141,8 @@ public final class OutsideInputs {
    * Both revisions are rendered with the one version of a package that is installed or built in.
    */
   private void packages(String file) {
-    Map<String, String> now = versions(head.text(file));
-    Map<String, String> old = versions(base.text(file));
+    Map<String, String> now = head.contents().packageVersions(file);
+    Map<String, String> old = base.contents().packageVersions(file);
     Set<String> names = TemplateChanges.differing(old, now);
     names.retainAll(old.keySet());
     for (String name : names) {
@@ -167,7 +161,7 @@ public final class OutsideInputs {
                       now.getOrDefault(name, ""))
                   .from(new Location(file, 1), "package " + name),
               table ->
-                  spellings.contains(table.definition().node().attribute("package"))
+                  spellings.contains(table.definition().node().installedPackage())
                       || (table.definition().body() != null
                           && Paths.isUnder(
                               table.definition().node().location().file(), Paths.folder(file))
@@ -177,34 +171,6 @@ public final class OutsideInputs {
                                       + table.definition().build().hookTemplates())
                               .find())));
     }
-  }
-
-  /** A hash of each package's entry, by the last part of its address. The rest may hold a token. */
-  private static Map<String, String> versions(String text) {
-    Map<String, String> versions = new TreeMap<>();
-    try {
-      for (Yaml entry : Yaml.parse(text).get("packages").items()) {
-        String address =
-            entry
-                .get("package")
-                .or(entry.get("git"))
-                .or(entry.get("private"))
-                .or(entry.get("tarball"))
-                .text();
-        if (!address.isEmpty()) {
-          versions.put(
-              Layout.packageName(address),
-              Digest.of(
-                  address,
-                  entry.get("version").texts().toString(),
-                  entry.get("revision").text(),
-                  entry.get("subdirectory").text()));
-        }
-      }
-    } catch (YamlException reportedElsewhere) {
-      versions.clear();
-    }
-    return versions;
   }
 
   private void missingPackages(ProjectConfig project, List<String> keys, ChangedFiles files) {
@@ -254,15 +220,14 @@ public final class OutsideInputs {
                 modules.addAll(importers(file));
               }
               return ChangedFiles.names(imports(own), modules)
-                  && !PythonSource.digest(base.text(file))
-                      .equals(PythonSource.digest(head.text(file)));
+                  && !base.contents().pythonDigest(file).equals(head.contents().pythonDigest(file));
             }));
   }
 
   /** The names of a module and of those that import it, at any depth. */
   private Set<String> importers(String file) {
     Map<String, String> imports = new HashMap<>();
-    head.files().files().stream()
+    head.contents().paths().stream()
         .filter(path -> path.endsWith(".py"))
         .forEach(path -> imports.merge(moduleName(path), imports(path), String::concat));
     Set<String> found = new HashSet<>(List.of(moduleName(file)));
@@ -309,7 +274,7 @@ public final class OutsideInputs {
           .forEach(
               query ->
                   texts.addAll(
-                      ScriptReader.tokens(query.query().sql(), Dialect.DUCKDB).stream()
+                      query.query().tokens(Dialect.DUCKDB).stream()
                           .filter(token -> token.startsWith("'") || token.startsWith("\""))
                           .toList()));
       definition.build().scripts().forEach(script -> texts.add(script.statement().text()));

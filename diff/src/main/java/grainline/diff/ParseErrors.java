@@ -1,6 +1,7 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Location;

@@ -1,6 +1,7 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.compiler.view.RevisionView;
 import grainline.sql.diff.Difference;
 import grainline.sql.diff.Fingerprint.Reliance;
 import grainline.sql.diff.Inputs;

@@ -2,6 +2,7 @@ package grainline.diff;
 
 import grainline.compiler.AnalyzedQuery;
 import grainline.compiler.Compiled;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.sql.Analysis;

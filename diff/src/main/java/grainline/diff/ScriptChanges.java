@@ -1,6 +1,7 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.sources.ProjectConfig;
 import grainline.sources.Script;

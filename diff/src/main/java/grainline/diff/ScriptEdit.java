@@ -37,8 +37,8 @@ record ScriptEdit(
         !shared
             ? ""
             : ScriptChanges.isOfRun(script) || at == null ? script.phase().label() : at.file();
-    String hooks = now.definition().node().attribute("hooks");
-    String oldHooks = old.definition().node().attribute("hooks");
+    String hooks = now.definition().writingHooks();
+    String oldHooks = old.definition().writingHooks();
     if (script.statement().writes() && !hooks.equals(oldHooks)) {
       MaterializationChange own =
           MaterializationChange.of(Code.POPULATION_CHANGE, ownHook(oldHooks, hooks), READ_IT)

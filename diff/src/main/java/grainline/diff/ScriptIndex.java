@@ -1,6 +1,7 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.compiler.view.RevisionView;
 import grainline.sources.Script;
 import grainline.sql.parse.ScriptStatement;
 import grainline.sql.text.TableName;

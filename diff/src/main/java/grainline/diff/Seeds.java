@@ -1,6 +1,8 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.compiler.view.ChangedFiles;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Digest;
 import grainline.core.Phrases;
@@ -8,8 +10,6 @@ import grainline.sources.dbt.project.SeedFile;
 import grainline.sql.diff.Difference;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
-import grainline.sql.text.Dialect;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,7 +19,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -126,26 +125,22 @@ public final class Seeds {
 
   /** The type that column_types gives each column, or "". */
   private static Map<String, String> types(Compiled seed) {
-    String given = seed.definition().node().attribute("column_types");
+    List<String> given = SeedFile.typedColumns(seed.definition());
     Map<String, String> types = new LinkedHashMap<>();
     for (Table.Column column : seed.table().columns()) {
       types.put(
           column.name(),
-          List.of(given.split(", ", -1)).contains(column.name().toLowerCase(Locale.ROOT))
+          given.contains(column.name().toLowerCase(Locale.ROOT))
               ? column.type().name().toLowerCase(Locale.ROOT)
               : "");
     }
     return types;
   }
 
-  private static String text(RevisionView side, Compiled seed) {
-    return side.text(seed.definition().node().location().file());
-  }
-
   /** The chosen fields of each row, sorted. A row that does not fit the header is kept whole. */
   private static List<String> rows(RevisionView side, Compiled seed, List<String> chosen) {
     List<String> header = List.copyOf(types(seed).keySet());
-    return cells(side, seed).stream()
+    return side.contents().cells(seed).stream()
         .map(
             fields ->
                 String.join(
@@ -154,27 +149,6 @@ public final class Seeds {
                         ? chosen.stream().map(name -> fields.get(header.indexOf(name))).toList()
                         : fields))
         .sorted()
-        .toList();
-  }
-
-  /**
-   * The fields of each row after the header, as dbt loads them. It loads a blank line as a row of
-   * nulls, unless DuckDB reads the file and that has several columns.
-   */
-  public static List<List<String>> cells(RevisionView side, Compiled seed) {
-    List<List<String>> records =
-        SeedFile.cells(text(side, seed), seed.definition().node().attribute("delimiter"));
-    int width = records.isEmpty() ? 0 : records.getFirst().size();
-    boolean skipsBlank = seed.definition().dialect() == Dialect.DUCKDB && width > 1;
-    return records.stream()
-        .skip(records.size() == 1 && width < seed.table().columns().size() ? 0 : 1)
-        .filter(fields -> !skipsBlank || !fields.equals(List.of("")))
-        .map(
-            fields ->
-                Stream.concat(
-                        fields.stream(),
-                        Collections.nCopies(Math.max(0, width - fields.size()), "").stream())
-                    .toList())
         .toList();
   }
 }

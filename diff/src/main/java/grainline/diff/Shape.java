@@ -12,7 +12,6 @@ import grainline.sources.BuildConfig;
 import grainline.sources.Definition;
 import grainline.sources.Script;
 import grainline.sql.lineage.Lineage;
-import grainline.sql.parse.ScriptReader;
 import grainline.sql.parse.ScriptStatement;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TableName;
@@ -142,7 +141,7 @@ public final class Shape {
                     && (build.storage() != BuildConfig.Storage.CUSTOM
                         || model.definition().node().type() == NodeType.TEST)
                     && query.sql().contains(";")
-                    && ScriptReader.tokens(query.sql(), dialect).contains(";"))
+                    && query.tokens(dialect).contains(";"))
         .limit(1)
         .map(
             query ->
@@ -172,7 +171,7 @@ public final class Shape {
                   model.definition().columns().stream()
                       .map(Definition.Column::name)
                       .collect(Collectors.toCollection(LinkedHashSet::new));
-              boolean contract = !model.definition().node().attribute("contract").isEmpty();
+              boolean contract = model.definition().build().governance().contracted();
               boolean open = analysis.result().open();
               for (Lineage.Output output : analysis.lineage().outputs()) {
                 Location at = query.query().locate(output.span().start());

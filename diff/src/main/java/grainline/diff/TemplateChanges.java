@@ -1,6 +1,8 @@
 package grainline.diff;
 
 import grainline.compiler.Compiled;
+import grainline.compiler.view.ChangedFiles;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Location;
 import grainline.graph.Walk;
 import grainline.sources.BuildConfig;
@@ -137,7 +139,7 @@ public final class TemplateChanges {
   private static Map<String, MacroBlock> blocks(RevisionView side, Collection<String> files) {
     Map<String, MacroBlock> blocks = new LinkedHashMap<>();
     for (String file : files) {
-      for (MacroBlock block : MacroBlock.in(file, side.text(file))) {
+      for (MacroBlock block : side.contents().macroBlocks(file)) {
         String key = block.kind() + " " + block.name();
         // One materialization may be written for several adapters, and two projects may share a
         // name.

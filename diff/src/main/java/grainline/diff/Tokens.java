@@ -2,6 +2,7 @@ package grainline.diff;
 
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
+import grainline.compiler.view.RevisionView;
 import grainline.graph.NodeType;
 import grainline.sql.Analysis;
 import grainline.sql.diff.Difference;

@@ -3,12 +3,13 @@ package grainline.diff;
 import grainline.compiler.AnalyzedQuery;
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
+import grainline.compiler.view.ChangedFiles;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Phrases;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.sql.parse.ScriptReader;
 import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -71,7 +72,7 @@ public record Unrendered(RevisionView base, RevisionView head, ChangedFiles file
 
   private static List<List<String>> tokens(Compiled relation) {
     return relation.queries().stream()
-        .map(query -> ScriptReader.tokens(query.query().sql(), relation.definition().dialect()))
+        .map(query -> query.query().tokens(relation.definition().dialect()))
         .toList();
   }
 

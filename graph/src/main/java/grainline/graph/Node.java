@@ -10,7 +10,8 @@ import java.util.stream.Stream;
  *
  * @param id the stable full id, from {@link NodeType#id}
  * @param name the name that a person uses
- * @param attributes labelled values that are shown and searched but never reasoned about
+ * @param attributes labelled values that are shown and searched. The few that are reasoned about
+ *     have methods of their own.
  */
 public record Node(
     String id,
@@ -45,6 +46,29 @@ public record Node(
     return "";
   }
 
+  /**
+   * What its own tool calls it, such as {@code dashboard}, {@code measure} or {@code unique}, or
+   * else its type's label.
+   */
+  public String kind() {
+    return attribute("type").isEmpty() ? type.label() : attribute("type");
+  }
+
+  /** How a metric, a field or the like is defined, or "". Two that read alike mean the same. */
+  public String definition() {
+    return attribute("definition");
+  }
+
+  /** The other names that it goes by. */
+  public List<String> aliases() {
+    return attribute(ALSO).isEmpty() ? List.of() : List.of(attribute(ALSO).split(", ", -1));
+  }
+
+  /** The installed package that it comes from, or "". */
+  public String installedPackage() {
+    return attribute("package");
+  }
+
   /** Whether it is a BI tool's field or measure. */
   public boolean isField() {
     return !attribute(FIELD_OF).isEmpty();
@@ -63,7 +87,7 @@ public record Node(
 
   /** Whether it comes from an installed package rather than from the workspace's own files. */
   public boolean isInstalled() {
-    return !attribute("package").isEmpty();
+    return !installedPackage().isEmpty();
   }
 
   /** Whether it is a table that SQL reads and that nothing in the workspace defines. */

@@ -33,6 +33,9 @@ public record Definition(
     List<Definition.Dependency> dependencies,
     @Nullable Body body,
     BuildConfig build) {
+  /** The attribute that shows {@link #writingHooks}. */
+  public static final String HOOKS = "hooks";
+
   /** A definition that dbt does not configure. */
   public Definition(
       Node node,
@@ -75,6 +78,11 @@ public record Definition(
 
   public String id() {
     return node.id();
+  }
+
+  /** Its hooks that write to it, as they are written, or "". */
+  public String writingHooks() {
+    return node.attribute(HOOKS);
   }
 
   public Definition withBody(Body other) {

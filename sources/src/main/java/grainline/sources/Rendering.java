@@ -5,7 +5,9 @@ import grainline.core.Location;
 import grainline.core.SourceMap;
 import grainline.core.Span;
 import grainline.graph.Edge;
+import grainline.sql.parse.ScriptReader;
 import grainline.sql.schema.Table;
+import grainline.sql.text.Dialect;
 import java.util.List;
 
 /**
@@ -45,6 +47,11 @@ public record Rendering(
     /** Text whose lines are those of a file, from this one on. */
     public static Query fromLine(String sql, String file, int line) {
       return new Query(sql, file, SourceMap.fromLine(sql, line));
+    }
+
+    /** Its words and symbols, without layout and comments. */
+    public List<String> tokens(Dialect dialect) {
+      return ScriptReader.tokens(sql, dialect);
     }
 
     public Location locate(int offset) {

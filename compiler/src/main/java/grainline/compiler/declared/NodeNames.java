@@ -40,7 +40,7 @@ final class NodeNames {
       rest = rest.substring(rest.indexOf('.') + 1);
       names.add(rest);
     }
-    names.addAll(List.of(node.attribute(Node.ALSO).split(", ", -1)));
+    names.addAll(node.aliases());
     names.remove("");
     names.forEach(
         name ->

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 /** All that a metric is made of, down to the columns of tables, as far as it can be resolved. */
 public final class Ingredients {
   /** The words of a line that holds a filter. */
-  public static final String FILTERS = " counts only rows where ";
+  private static final String FILTERS = " counts only rows where ";
 
   static final String CIRCULAR = " is computed from itself";
   private static final int DEEPEST = 40;
@@ -35,7 +35,7 @@ public final class Ingredients {
   public record Use(String table, String column, EdgeKind kind, Location location) {}
 
   /** One line of the definition, over the columns of tables. */
-  public record Line(String text, Location location) {}
+  public record Line(String text, Location location, String condition) {}
 
   /** An aggregate that the metric is computed from, which may be the metric itself. */
   public record Leaf(Metric metric, Calculation.Simple simple) {}
@@ -93,11 +93,7 @@ public final class Ingredients {
 
   /** Its filters, over columns. */
   public List<String> conditions() {
-    return lines.stream()
-        .map(Line::text)
-        .filter(text -> text.contains(FILTERS))
-        .map(text -> text.substring(text.indexOf(FILTERS) + FILTERS.length()))
-        .toList();
+    return lines.stream().map(Line::condition).filter(condition -> !condition.isEmpty()).toList();
   }
 
   public List<Leaf> leaves() {
@@ -188,7 +184,12 @@ public final class Ingredients {
   }
 
   private void line(String text, Location at) {
-    lines.add(new Line(Wording.tidy(text), at));
+    lines.add(new Line(Wording.tidy(text), at, ""));
+  }
+
+  private void filter(Metric metric, String condition, Location at) {
+    lines.add(
+        new Line(Wording.tidy(metric.name() + FILTERS + condition), at, Wording.tidy(condition)));
   }
 
   private void calculation(Metric metric, List<Formula> filters, boolean told) {
@@ -310,10 +311,7 @@ public final class Ingredients {
       attempt(
           filter.location(),
           List.of(simple.model()),
-          () ->
-              line(
-                  metric.name() + FILTERS + use(resolver, filter, EdgeKind.FILTER),
-                  filter.location()));
+          () -> filter(metric, use(resolver, filter, EdgeKind.FILTER), filter.location()));
     }
   }
 

@@ -302,7 +302,7 @@ public final class Attribution {
     for (Node node :
         reached.stream().sorted(Comparator.comparing(each -> Prominence.of(each))).toList()) {
       node.owners().forEach(owner -> owners.add(Phrases.owner(owner)));
-      String type = node.attribute("type").isEmpty() ? node.type().label() : node.attribute("type");
+
       (Prominence.of(node).compareTo(Prominence.TABLE) >= 0
                   || node.type() == NodeType.SEMANTIC_MODEL
               ? models
@@ -312,7 +312,7 @@ public final class Attribution {
                   + (node.type().isRelation()
                       ? ""
                       : " ("
-                          + type
+                          + node.kind()
                           + (node.owners().isEmpty()
                               ? ""
                               : ", owner " + node.owners().getFirst().name())
@@ -330,7 +330,7 @@ public final class Attribution {
               + (now == null
                   ? ""
                   : (hasOwnFingerprint(edit) ? plain(edit).stream() : edit.buildings().stream())
-                      .map(building -> building.hash(now.definition().node()))
+                      .map(building -> building.hash(now.definition()))
                       .collect(Collectors.joining()))
               + (edit.doubt().isEmpty() || now == null
                   ? ""

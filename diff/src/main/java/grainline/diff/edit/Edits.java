@@ -104,11 +104,11 @@ final class Edits {
               new Diagnostic.Place(
                   was.location().file(),
                   was.location().line(),
-                  "was: " + Phrases.brief(was.attribute("definition"), 300)),
+                  "was: " + Phrases.brief(was.definition(), 300)),
               new Diagnostic.Place(
                   node.location().file(),
                   node.location().line(),
-                  "now: " + Phrases.brief(node.attribute("definition"), 300)));
+                  "now: " + Phrases.brief(node.definition(), 300)));
       return new Edit(
           Code.DEFINITION_CHANGE,
           node.type().label() + " " + node.name() + " is defined differently",

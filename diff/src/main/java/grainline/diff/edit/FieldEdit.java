@@ -1,15 +1,15 @@
 package grainline.diff.edit;
 
+import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Phrases;
 import grainline.diff.BiChanges;
 import grainline.diff.Change;
-import grainline.diff.RevisionView;
 import grainline.graph.Node;
-import grainline.sources.bi.Draft;
-import java.util.Arrays;
+import grainline.sources.bi.BiDefinition;
+import grainline.sources.bi.BiDefinition.Aspect;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,22 +20,15 @@ record FieldEdit(RevisionView base, RevisionView head) {
     if (old == null || !BiChanges.isOwn(node)) {
       return Optional.empty();
     }
-    String shown =
-        !old.attribute(Draft.SQL).isEmpty()
-                && !node.attribute(Draft.SQL).isEmpty()
-                && !old.attribute(Draft.SQL).equals(node.attribute(Draft.SQL))
-            ? Draft.SQL
-            : Draft.DEFINITION;
-    String was = old.attribute(Draft.DEFINITION);
-    String is = node.attribute(Draft.DEFINITION);
-    boolean filters = !part(was, "filters").equals(part(is, "filters"));
+    BiDefinition was = base.biDefinition(old.id());
+    BiDefinition is = head.biDefinition(node.id());
+    boolean bySql = !was.sql().isEmpty() && !is.sql().isEmpty() && !was.sql().equals(is.sql());
     Code kind =
         node.isField()
-            ? (filters ? Code.POPULATION_CHANGE : Code.DEFINITION_CHANGE)
-            : !part(was, BiChanges.KEY).equals(part(is, BiChanges.KEY))
-                    || !part(was, "by ").equals(part(is, "by "))
+            ? (was.differs(is, Aspect.FILTERS) ? Code.POPULATION_CHANGE : Code.DEFINITION_CHANGE)
+            : was.differs(is, Aspect.KEY) || was.differs(is, Aspect.GROUPING)
                 ? Code.GRAIN_CHANGE
-                : part(was, "\\w+_to_many").size() > part(is, "\\w+_to_many").size()
+                : was.texts(Aspect.TO_MANY).size() > is.texts(Aspect.TO_MANY).size()
                     ? Code.FAN_OUT
                     : Code.POPULATION_CHANGE;
     String what =
@@ -49,28 +42,18 @@ record FieldEdit(RevisionView base, RevisionView head) {
     return Optional.of(
         new Edit(
             kind,
-            noun(node) + " " + node.name() + " " + what,
+            node.kind() + " " + node.name() + " " + what,
             node.name() + " " + what,
             firstDifference(old, node),
-            List.of(place(old, "was: ", shown), place(node, "now: ", shown)),
+            List.of(
+                place(old, "was: ", bySql ? was.sql() : old.definition()),
+                place(node, "now: ", bySql ? is.sql() : node.definition())),
             "figures from before and after cannot be compared; tell those who use it"));
   }
 
-  private static List<String> part(String definition, String start) {
-    return Arrays.stream(definition.split("; ", -1))
-        .filter(part -> part.matches(start + ".*"))
-        .toList();
-  }
-
-  private static String noun(Node node) {
-    return node.attribute("type").isEmpty() ? node.type().label() : node.attribute("type");
-  }
-
-  private static Diagnostic.Place place(Node node, String prefix, String attribute) {
+  private static Diagnostic.Place place(Node node, String prefix, String text) {
     return new Diagnostic.Place(
-        node.location().file(),
-        node.location().line(),
-        prefix + Phrases.brief(node.attribute(attribute), 300));
+        node.location().file(), node.location().line(), prefix + Phrases.brief(text, 300));
   }
 
   /** The first line of a block that differs, or else the block's start. */

@@ -1,5 +1,6 @@
 package grainline.diff.edit;
 
+import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Direction;
 import grainline.core.Location;
@@ -8,7 +9,6 @@ import grainline.core.Span;
 import grainline.core.Strength;
 import grainline.diff.Change;
 import grainline.diff.Comparison;
-import grainline.diff.RevisionView;
 import grainline.diff.Tokens;
 import grainline.sql.diff.Fingerprint;
 import grainline.sql.diff.RowChange;

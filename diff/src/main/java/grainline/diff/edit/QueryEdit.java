@@ -1,6 +1,7 @@
 package grainline.diff.edit;
 
 import grainline.compiler.Compiled;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Direction;
@@ -9,7 +10,6 @@ import grainline.core.Phrases;
 import grainline.core.Span;
 import grainline.diff.Change;
 import grainline.diff.Comparison;
-import grainline.diff.RevisionView;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sources.BuildConfig;

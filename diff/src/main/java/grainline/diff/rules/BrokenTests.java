@@ -2,6 +2,7 @@ package grainline.diff.rules;
 
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Address;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
@@ -10,7 +11,6 @@ import grainline.core.Severity;
 import grainline.core.Strength;
 import grainline.diff.Change;
 import grainline.diff.Comparison;
-import grainline.diff.RevisionView;
 import grainline.diff.Shape;
 import grainline.diff.Unrendered;
 import grainline.graph.Edge;
@@ -91,7 +91,7 @@ final class BrokenTests {
         || test == null
         || test.isInstalled()
         || change.broken()
-        || test.attribute("type").contains("not_contain")) {
+        || test.kind().contains("not_contain")) {
       return;
     }
     boolean gone = change.total().removed().contains(from.column());
@@ -117,7 +117,7 @@ final class BrokenTests {
               edge.evidence().location(),
               "move or remove it along with the column"));
     }
-    if (change.absent().contains(from.column()) && !test.attribute("type").equals("unit test")) {
+    if (change.absent().contains(from.column()) && !test.kind().equals("unit test")) {
       found.add(
           new Broken(
               Severity.WARNING,
@@ -159,20 +159,18 @@ final class BrokenTests {
   }
 
   private static String label(Node test) {
-    return "the "
-        + (test.attribute("type").equals("unit test") ? "unit test " : "test ")
-        + test.name();
+    return "the " + (test.kind().equals("unit test") ? "unit test " : "test ") + test.name();
   }
 
   private void undefined(Set<String> kinds) {
     for (Edge edge : kinds.isEmpty() ? List.<Edge>of() : head.revision().edges()) {
       Node test = edge.kind() == EdgeKind.TESTS ? head.node(edge.to()) : null;
-      if (test != null && kinds.contains(test.attribute("type"))) {
+      if (test != null && kinds.contains(test.kind())) {
         found.add(
             new Broken(
                 Severity.ERROR,
                 Address.of(edge.from()).node(),
-                label(test) + " is a " + test.attribute("type") + ", which is no longer defined",
+                label(test) + " is a " + test.kind() + ", which is no longer defined",
                 test.location(),
                 "keep the generic test, or remove its uses"));
       }

@@ -1,12 +1,12 @@
 package grainline.diff.rules;
 
 import grainline.compiler.Compiled;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Severity;
 import grainline.diff.Change;
 import grainline.diff.GrainChange;
-import grainline.diff.RevisionView;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.sources.Definition;

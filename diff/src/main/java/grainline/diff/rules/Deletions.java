@@ -1,5 +1,6 @@
 package grainline.diff.rules;
 
+import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
@@ -7,9 +8,9 @@ import grainline.core.Phrases;
 import grainline.core.Severity;
 import grainline.diff.BiChanges;
 import grainline.diff.Comparison;
-import grainline.diff.RevisionView;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.sources.BuildConfig;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,9 +43,9 @@ final class Deletions {
         base.revision().relations().values().stream()
             .filter(model -> comparison.head.relation(model.id()) == null)
             .filter(model -> !base.text(model.definition().node().location().file()).isBlank())
+            .filter(model -> model.definition().build().storage() != BuildConfig.Storage.EPHEMERAL)
             .map(model -> model.definition().node())
             .filter(node -> node.type() == NodeType.MODEL && !node.isInstalled())
-            .filter(node -> !node.attribute("materialized").equals("ephemeral"))
             .toList();
     if (gone.isEmpty()) {
       return;

@@ -1,5 +1,6 @@
 package grainline.diff.rules;
 
+import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
@@ -8,7 +9,6 @@ import grainline.core.Severity;
 import grainline.diff.Change;
 import grainline.diff.Comparison;
 import grainline.diff.MaterializationChange;
-import grainline.diff.RevisionView;
 import grainline.diff.edit.Attribution;
 import java.util.ArrayList;
 import java.util.HashSet;

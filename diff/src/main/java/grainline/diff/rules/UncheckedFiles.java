@@ -1,10 +1,9 @@
 package grainline.diff.rules;
 
 import grainline.compiler.config.Configuration;
+import grainline.compiler.view.RevisionView;
 import grainline.diff.Comparison;
-import grainline.diff.RevisionView;
 import grainline.diff.Unchecked;
-import grainline.io.snapshot.Snapshot;
 import grainline.sources.ProjectConfig;
 import grainline.sources.dbt.project.Paths;
 import java.util.ArrayList;
@@ -17,7 +16,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Accounts for every changed file: each was compared, cannot matter, or is listed as unchecked. */
 public final class UncheckedFiles {
@@ -49,10 +47,10 @@ public final class UncheckedFiles {
                 file -> disabled.put(file, "it is disabled for the target " + project.target()));
       }
     }
-    Snapshot visible = Configuration.read(comparison.head.files()).visible(comparison.head.files());
+    Predicate<String> excluded = comparison.head.contents().excluded();
     Set<Unchecked> found = new LinkedHashSet<>();
     for (String file : comparison.files.paths()) {
-      boolean exists = comparison.head.files().exists(file);
+
       boolean properties =
           file.matches(".*\\.ya?ml")
               && folders.stream().anyMatch(folder -> Paths.isUnder(file, folder));
@@ -61,7 +59,7 @@ public final class UncheckedFiles {
           || comparison.inputs.isUsed(file)) {
         continue;
       }
-      if (exists && !visible.exists(file)) {
+      if (excluded.test(file)) {
         found.add(new Unchecked(file, Configuration.FILE + " excludes it"));
       } else if (disabled.containsKey(file)) {
         found.add(new Unchecked(file, Objects.requireNonNull(disabled.get(file))));
@@ -70,7 +68,7 @@ public final class UncheckedFiles {
       }
     }
     if (comparison.files.contains(Configuration.FILE)
-        && !Objects.equals(roots(comparison.base), roots(comparison.head))) {
+        && !comparison.base.contents().hasRootsOf(comparison.head.contents())) {
       found.add(
           new Unchecked(Configuration.FILE, "only the roots that it lists now were compared"));
     }
@@ -79,9 +77,5 @@ public final class UncheckedFiles {
     found.addAll(comparison.scripts.unchecked());
     found.addAll(comparison.inputs.unchecked());
     return List.copyOf(found);
-  }
-
-  private static @Nullable Object roots(RevisionView side) {
-    return Configuration.read(side.files()).section("roots").plain();
   }
 }

@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * A LookML field or explore is removed, and the dashboards made in Looker's UI are not all known.
@@ -46,7 +45,7 @@ final class UnseenDashboardUse {
   private static Map<String, List<String>> removed(Comparison comparison) {
     Set<String> aliases =
         comparison.head.revision().nodes().stream()
-            .flatMap(node -> Stream.of(node.attribute(Node.ALSO).split(", ", -1)))
+            .flatMap(node -> node.aliases().stream())
             .collect(Collectors.toSet());
     Map<String, List<String>> removed = new TreeMap<>();
     for (Node node : comparison.base.revision().nodes()) {

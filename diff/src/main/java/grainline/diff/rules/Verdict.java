@@ -1,10 +1,10 @@
 package grainline.diff.rules;
 
+import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Severity;
 import grainline.diff.Comparison;
-import grainline.diff.RevisionView;
 import grainline.diff.edit.Attribution;
 import grainline.graph.Node;
 import grainline.graph.NodeType;

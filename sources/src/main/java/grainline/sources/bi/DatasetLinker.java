@@ -173,22 +173,28 @@ final class DatasetLinker {
     dataset
         .choosing()
         .forEach(column -> column(linked, column, linked.id(), EdgeKind.FILTER, dataset.at()));
-    linking.add(
-        new Draft(linked.id(), NodeType.DATASET, dataset.name(), dataset.at())
-            .described(dataset.description())
-            .with("type", tool + " dataset")
-            .with(
-                Draft.DEFINITION,
-                linked.tables().values().stream()
-                        .flatMap(table -> linking.definition(table.id()).stream())
-                        .map(table -> "table " + table.relation())
-                        .collect(Collectors.joining("; "))
-                    + dataset.choosing().stream()
-                        .map(column -> "; rows chosen by " + column.name())
+    new Draft(linked.id(), NodeType.DATASET, dataset.name(), dataset.at())
+        .described(dataset.description())
+        .with("type", tool + " dataset")
+        .defined(
+            BiDefinition.of(
+                    linked.tables().values().stream()
+                            .flatMap(table -> linking.definition(table.id()).stream())
+                            .map(table -> "table " + table.relation())
+                            .collect(Collectors.joining("; "))
+                        + dataset.choosing().stream()
+                            .map(column -> "; rows chosen by " + column.name())
+                            .sorted()
+                            .distinct()
+                            .collect(Collectors.joining()))
+                .with(
+                    BiDefinition.Aspect.ROWS,
+                    dataset.choosing().stream()
+                        .map(Workbook.Column::name)
                         .sorted()
                         .distinct()
-                        .collect(Collectors.joining()))
-            .node());
+                        .toList()))
+        .addTo(linking);
   }
 
   private void add(Linked linked, Field field) {
@@ -203,16 +209,17 @@ final class DatasetLinker {
             .described(field.description())
             .with(Node.FIELD_OF, linked.dataset().name())
             .with("type", field.measure() ? "measure" : "field")
-            .with(
-                Draft.DEFINITION,
-                field.formula().isEmpty()
-                    ? field.columns().stream()
-                        .map(Workbook.Column::name)
-                        .collect(Collectors.joining(", "))
-                    : field.formula().strip().replaceAll("\\s+", " "))
-            .with(Draft.SQL, sql)
-            .node();
-    if (linking.add(node) && field.measure()) {
+            .defined(
+                BiDefinition.of(
+                        field.formula().isEmpty()
+                            ? field.columns().stream()
+                                .map(Workbook.Column::name)
+                                .collect(Collectors.joining(", "))
+                            : field.formula().strip().replaceAll("\\s+", " "))
+                    .withSql(sql))
+            .addTo(linking)
+            .orElse(null);
+    if (node != null && field.measure()) {
       String table =
           linked.tables().size() == 1
                   && linked.dataset().choosing().isEmpty()
@@ -359,10 +366,11 @@ final class DatasetLinker {
     if (!left.id().equals(right.id())) {
       String name = join.left().field() + " to " + right.dataset().name();
       id = Draft.id(NodeType.JOIN, left.path(), name);
-      linking.add(
-          new Draft(id, NodeType.JOIN, left.dataset().name() + "." + name, join.at())
-              .with(Draft.DEFINITION, join.relationship() + "; on " + join.right().field())
-              .node());
+      new Draft(id, NodeType.JOIN, left.dataset().name() + "." + name, join.at())
+          .defined(
+              BiDefinition.of(join.relationship() + "; on " + join.right().field())
+                  .related(join.relationship()))
+          .addTo(linking);
       refer(join.left(), id, EdgeKind.JOIN, join.at());
       refer(join.right(), id, EdgeKind.JOIN, join.at());
     }

@@ -4,16 +4,15 @@ import grainline.core.Location;
 import grainline.core.Owner;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.sources.LinkContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** A node that is being put together. */
 public final class Draft {
-  /** The attribute that {@code check} compares: all that decides the node's own meaning. */
+  /** The attribute that shows a {@link BiDefinition}'s text. */
   public static final String DEFINITION = "definition";
-
-  /** The attribute with a field's SQL over the columns of its table, other fields filled in. */
-  public static final String SQL = "sql";
 
   private final String id;
   private final NodeType type;
@@ -22,6 +21,7 @@ public final class Draft {
   private final List<Owner> owners = new ArrayList<>();
   private final List<Node.Attribute> attributes = new ArrayList<>();
   private String description = "";
+  private BiDefinition definition = BiDefinition.NONE;
 
   public Draft(String id, NodeType type, String name, Location at) {
     this.id = id;
@@ -41,6 +41,21 @@ public final class Draft {
       attributes.add(new Node.Attribute(attribute, value));
     }
     return this;
+  }
+
+  public Draft defined(BiDefinition meaning) {
+    definition = meaning;
+    return with(DEFINITION, meaning.text()).with("sql", meaning.sql());
+  }
+
+  /** Adds the node, with its definition, and gives it unless its id is taken. */
+  public Optional<Node> addTo(LinkContext linking) {
+    Node node = node();
+    if (!linking.add(node)) {
+      return Optional.empty();
+    }
+    linking.attach(id, BiDefinition.NAME, definition);
+    return Optional.of(node);
   }
 
   public Draft described(String text) {

@@ -78,9 +78,10 @@ public record FieldSql(List<String> columns, List<FieldSql.Other> others, String
     }
     Map<String, TableName> names = new HashMap<>();
     try {
+      String statement = "select " + sql + "\nfrom " + TABLE;
       BoundQuery query =
           SqlAnalyzer.bind(
-              "select " + sql + "\nfrom " + TABLE,
+              statement,
               dialect,
               name -> {
                 names.put(name.toString(), name);
@@ -104,7 +105,8 @@ public record FieldSql(List<String> columns, List<FieldSql.Other> others, String
       String fault =
           query.gaps().stream()
               // Another field may be a measure, which needs no aggregate around it.
-              .filter(gap -> !gap.message().startsWith(FIELD + " is neither"))
+              .filter(
+                  gap -> gap.code() != Code.INVALID_SQL || !gap.span().of(statement).equals(FIELD))
               .findFirst()
               .map(
                   gap ->

@@ -63,12 +63,11 @@ public final class WorkbookLinker {
     }
     String id = Draft.id(NodeType.CHART, unique(chart.path(), chart.key(), paths));
     charts.put(chart.key(), id);
-    linking.add(
-        new Draft(id, NodeType.CHART, chart.name(), chart.at())
-            .described(chart.description())
-            .with("tool", tool)
-            .with(Draft.DEFINITION, chart.settings())
-            .node());
+    new Draft(id, NodeType.CHART, chart.name(), chart.at())
+        .described(chart.description())
+        .with("tool", tool)
+        .defined(BiDefinition.of(chart.settings()))
+        .addTo(linking);
     for (Workbook.Use use : chart.uses()) {
       DatasetLinker.Linked dataset = datasets.dataset(use.ref()).orElse(null);
       if (dataset == null) {

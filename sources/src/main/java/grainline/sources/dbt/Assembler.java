@@ -269,7 +269,7 @@ final class Assembler {
     }
     Node node = describer.node(resource);
     if (!rendered.writing().isEmpty()) {
-      node = node.with(new Node.Attribute("hooks", String.join(", ", rendered.writing())));
+      node = node.with(new Node.Attribute(Definition.HOOKS, String.join(", ", rendered.writing())));
     }
     if (resource.isPython()) {
       inputs.report(

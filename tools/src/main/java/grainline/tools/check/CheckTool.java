@@ -2,6 +2,7 @@ package grainline.tools.check;
 
 import grainline.code.Languages;
 import grainline.compiler.Workers;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Phrases;
@@ -9,7 +10,6 @@ import grainline.core.Severity;
 import grainline.core.UsageException;
 import grainline.diff.Comparison;
 import grainline.diff.Prominence;
-import grainline.diff.RevisionView;
 import grainline.diff.Unchecked;
 import grainline.diff.edit.ChangedModel;
 import grainline.diff.rules.Findings;

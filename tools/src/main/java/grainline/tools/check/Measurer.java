@@ -1,8 +1,8 @@
 package grainline.tools.check;
 
+import grainline.compiler.view.RevisionView;
 import grainline.diff.Change;
 import grainline.diff.Comparison;
-import grainline.diff.RevisionView;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sql.schema.Table;

@@ -3,7 +3,7 @@ package grainline.tools.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.compiler.Progress;
-import grainline.diff.RevisionView;
+import grainline.compiler.view.RevisionView;
 import grainline.tools.Commits;
 import grainline.tools.cause.RootCauseTool;
 import grainline.tools.frame.Requests;

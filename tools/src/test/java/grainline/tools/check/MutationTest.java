@@ -3,8 +3,8 @@ package grainline.tools.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.compiler.Progress;
+import grainline.compiler.view.RevisionView;
 import grainline.diff.Comparison;
-import grainline.diff.RevisionView;
 import grainline.diff.rules.Findings;
 import grainline.graph.Node;
 import grainline.workspace.Context;

@@ -1,6 +1,6 @@
 package grainline.tools.check;
 
-import grainline.diff.RevisionView;
+import grainline.compiler.view.RevisionView;
 import grainline.sql.schema.Table;
 import java.sql.ResultSet;
 import java.sql.SQLException;

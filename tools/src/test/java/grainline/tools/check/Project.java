@@ -2,7 +2,7 @@ package grainline.tools.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.diff.RevisionView;
+import grainline.compiler.view.RevisionView;
 import grainline.io.snapshot.MemorySnapshot;
 import grainline.io.snapshot.Snapshot;
 import grainline.workspace.Context;

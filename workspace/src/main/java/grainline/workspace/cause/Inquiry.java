@@ -1,9 +1,9 @@
 package grainline.workspace.cause;
 
 import grainline.compiler.Understanding;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Owner;
 import grainline.core.Phrases;
-import grainline.diff.RevisionView;
 import grainline.graph.Node;
 import grainline.io.snapshot.GitLog;
 import grainline.io.snapshot.Snapshot;

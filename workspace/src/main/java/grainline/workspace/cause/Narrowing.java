@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -26,7 +27,6 @@ import java.util.stream.Collectors;
 public final class Narrowing {
   private static final Pattern PROSE = Pattern.compile(".*\\.(md|pdf|html?|docx|txt)");
   private static final Pattern LOOKML = Pattern.compile(".*\\.(lkml|lookml)");
-  private static final Pattern QUOTED = Pattern.compile("['\"]([^'\"]+)['\"]");
 
   private final Set<String> otherProjects = new HashSet<>();
   private final Set<String> modelFolders = new HashSet<>();
@@ -117,7 +117,7 @@ public final class Narrowing {
     int before = readOnce.size();
     for (Diagnostic problem : revision.problems()) {
       if (problem.code() == Code.MISSING_REF && revision.relations().containsKey(problem.node())) {
-        QUOTED.matcher(problem.message()).results().forEach(name -> readOnce.add(name.group(1)));
+        Optional.ofNullable(problem.marked()).ifPresent(readOnce::add);
       }
     }
     return readOnce.size() > before;

@@ -1,8 +1,8 @@
 package grainline.workspace.cause;
 
+import grainline.compiler.view.RevisionView;
 import grainline.core.Diagnostic;
 import grainline.core.Owner;
-import grainline.diff.RevisionView;
 import grainline.io.snapshot.GitLog;
 import grainline.warehouse.history.Run;
 import grainline.workspace.change.Effects;

@@ -1,8 +1,8 @@
 package grainline.workspace.change;
 
 import grainline.compiler.Compiled;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Strength;
-import grainline.diff.RevisionView;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;

@@ -1,10 +1,10 @@
 package grainline.workspace.change;
 
 import grainline.compiler.Workers;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.diff.Comparison;
-import grainline.diff.RevisionView;
 import grainline.diff.rules.Findings;
 import grainline.io.snapshot.GitLog;
 import grainline.io.snapshot.Past;

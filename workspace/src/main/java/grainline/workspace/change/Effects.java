@@ -2,6 +2,7 @@ package grainline.workspace.change;
 
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
@@ -10,7 +11,6 @@ import grainline.core.Severity;
 import grainline.diff.Change;
 import grainline.diff.Comparison;
 import grainline.diff.GrainChange;
-import grainline.diff.RevisionView;
 import grainline.diff.rules.Findings;
 import grainline.graph.Node;
 import grainline.sql.diff.Fingerprint;
@@ -212,7 +212,7 @@ public record Effects(List<Effects.Effect> edits) {
     Compiled relation = side.relation(id);
     if (relation == null) {
       return new Version(
-          Objects.requireNonNull(side.node(id)).attribute("definition"), "", List.of(), List.of());
+          Objects.requireNonNull(side.node(id)).definition(), "", List.of(), List.of());
     }
     List<String> columns = relation.table().columns().stream().map(Table.Column::name).toList();
     if (plans.isEmpty() || relation.understanding() != Understanding.ANALYZED) {

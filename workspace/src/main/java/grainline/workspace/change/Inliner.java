@@ -2,9 +2,8 @@ package grainline.workspace.change;
 
 import grainline.compiler.AnalyzedQuery;
 import grainline.compiler.Compiled;
+import grainline.compiler.view.RevisionView;
 import grainline.core.Span;
-import grainline.diff.RevisionView;
-import grainline.diff.Seeds;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sql.parse.SqlParser;
@@ -183,7 +182,7 @@ public final class Inliner {
   /** The file's rows written out, each column in the type that the warehouse has for it. */
   private String seed(Compiled seed, Optional<StoredTable> stored) {
     Node node = seed.definition().node();
-    List<List<String>> rows = Seeds.cells(side, seed);
+    List<List<String>> rows = side.contents().cells(seed);
     List<String> header = seed.table().columns().stream().map(Table.Column::name).toList();
     if (rows.isEmpty()
         || rows.size() > MAX_SEED_ROWS

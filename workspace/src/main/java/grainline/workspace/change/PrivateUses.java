@@ -1,7 +1,7 @@
 package grainline.workspace.change;
 
 import grainline.compiler.Compiled;
-import grainline.diff.RevisionView;
+import grainline.compiler.view.RevisionView;
 import grainline.sources.dbt.PrivateValues;
 import grainline.sql.parse.ScriptReader;
 import grainline.sql.text.Dialect;

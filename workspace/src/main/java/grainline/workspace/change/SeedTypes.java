@@ -2,7 +2,6 @@ package grainline.workspace.change;
 
 import grainline.compiler.Compiled;
 import grainline.diff.Comparison;
-import grainline.diff.Seeds;
 import grainline.sql.schema.Table;
 import grainline.warehouse.catalog.StoredTable;
 import grainline.warehouse.profile.ColumnKind;
@@ -26,8 +25,8 @@ final class SeedTypes {
     if (stored.isEmpty() || !columns.equals(old.table().columns())) {
       return false;
     }
-    List<List<String>> before = Seeds.cells(comparison.base(), old);
-    List<List<String>> after = Seeds.cells(comparison.head(), now);
+    List<List<String>> before = comparison.base().contents().cells(old);
+    List<List<String>> after = comparison.head().contents().cells(now);
     for (int i = 0; i < columns.size(); i++) {
       Set<ColumnKind> kinds = kinds(after, i);
       Optional<ColumnKind> held =

@@ -127,7 +127,7 @@ final class Meanings implements Inputs {
         index.graph().edgesInto(node.id()).stream()
             .filter(edge -> edge.kind().carriesMeaning())
             .toList();
-    String definition = node.attribute("definition");
+    String definition = node.definition();
     parts.add(part(node.id(), definition.isEmpty() && inputs.isEmpty() ? text(node) : definition));
     for (Edge edge : inputs) {
       boolean namesColumns =

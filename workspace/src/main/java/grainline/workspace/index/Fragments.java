@@ -262,9 +262,7 @@ final class Fragments {
       aliases.add(node.type().id(node.name()));
       addEndings(node.id().substring(node.id().indexOf(':') + 1), aliases);
     }
-    if (!node.attribute(Node.ALSO).isEmpty()) {
-      aliases.addAll(List.of(node.attribute(Node.ALSO).split(", ", -1)));
-    }
+    aliases.addAll(node.aliases());
     String label = node.attribute("label");
     if (!label.isEmpty()) {
       aliases.add(label);

@@ -7,6 +7,7 @@ import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
 import grainline.sources.LinkContext;
+import grainline.sources.bi.BiDefinition;
 import grainline.sources.bi.Draft;
 import grainline.sources.bi.FieldSql;
 import grainline.sources.bi.JoinCheck;
@@ -50,18 +51,17 @@ final class ExploreLinker {
 
   void link(Explore explore) {
     Entry entry = explore.entry();
-    linking.add(
-        new Draft(explore.id(), NodeType.EXPLORE, entry.value(), entry.at())
-            .described(entry.text("description"))
-            .with("label", entry.text("label"))
-            .with(
-                Draft.DEFINITION,
+    new Draft(explore.id(), NodeType.EXPLORE, entry.value(), entry.at())
+        .described(entry.text("description"))
+        .with("label", entry.text("label"))
+        .defined(
+            BiDefinition.of(
                 ("view "
                         + explore.viewName(explore.base())
                         + "; "
                         + Written.of(entry.without("from").without("view_name"), model.files))
-                    .replaceFirst("; $", ""))
-            .node());
+                    .replaceFirst("; $", "")))
+        .addTo(linking);
     over(explore, explore.base(), explore.id(), entry.at());
     conditions(explore, entry, explore.id(), EdgeKind.FILTER);
     needs(explore.id()).addAll(entry.items("always_join"));
@@ -91,16 +91,16 @@ final class ExploreLinker {
     String relationship =
         join.text("relationship").isEmpty() ? "many_to_one" : join.text("relationship");
     String type = join.text("type").isEmpty() ? "left_outer" : join.text("type");
-    linking.add(
-        new Draft(id, NodeType.JOIN, explore.entry().value() + "." + join.value(), join.at())
-            .with(
-                Draft.DEFINITION,
-                type
-                    + "; "
-                    + relationship
-                    + "; "
-                    + Written.of(join.without("type").without("relationship"), model.files))
-            .node());
+    new Draft(id, NodeType.JOIN, explore.entry().value() + "." + join.value(), join.at())
+        .defined(
+            BiDefinition.of(
+                    type
+                        + "; "
+                        + relationship
+                        + "; "
+                        + Written.of(join.without("type").without("relationship"), model.files))
+                .related(relationship))
+        .addTo(linking);
     over(explore, join.value(), id, join.at());
     linking.link(explore.id(), id, EdgeKind.OVER, join.at(), Strength.PROVED);
     conditions(explore, join, id, EdgeKind.JOIN);

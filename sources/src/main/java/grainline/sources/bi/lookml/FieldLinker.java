@@ -10,6 +10,7 @@ import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sources.LinkContext;
+import grainline.sources.bi.BiDefinition;
 import grainline.sources.bi.Draft;
 import grainline.sources.bi.FieldSql;
 import grainline.sources.bi.JoinCheck;
@@ -124,10 +125,27 @@ final class FieldLinker {
                 Stream.concat(field.members(false).keySet().stream(), entry.items("alias").stream())
                     .map(name -> view.name() + "." + name)
                     .collect(Collectors.joining(", ")))
-            .with(Draft.DEFINITION, String.join(" | ", definitions))
-            .with(Draft.SQL, known ? sql : "")
-            .node();
-    if (linking.add(node) && field.isMeasure()) {
+            .defined(
+                BiDefinition.of(String.join(" | ", definitions))
+                    .with(
+                        BiDefinition.Aspect.FILTERS,
+                        same.stream()
+                            .flatMap(
+                                other -> Written.parts(other.entry(), Written.FILTERS, model.files))
+                            .distinct()
+                            .toList())
+                    .with(
+                        BiDefinition.Aspect.SETTING,
+                        same.stream()
+                            .flatMap(
+                                other ->
+                                    Written.parts(other.entry(), Written.SETTINGS, model.files))
+                            .distinct()
+                            .toList())
+                    .withSql(known ? sql : ""))
+            .addTo(linking)
+            .orElse(null);
+    if (node != null && field.isMeasure()) {
       boolean plain = known && !sql.contains(EffectiveSql.OWN);
       MeasureMetrics.attach(
           linking,

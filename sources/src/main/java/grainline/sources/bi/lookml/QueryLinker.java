@@ -8,6 +8,7 @@ import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
 import grainline.graph.Walk;
 import grainline.sources.LinkContext;
+import grainline.sources.bi.BiDefinition;
 import grainline.sources.bi.Draft;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -146,13 +147,16 @@ final class QueryLinker {
                         + dimensions(query, file)
                         + (query.filters().isEmpty() ? "" : "; filters " + query.filters()))
             .collect(Collectors.joining(" | "));
-    linking.add(
-        new Draft(id, NodeType.CHART, tile.title(), at)
-            .owned(tile.owner(), "", "Looker")
-            .with("type", type)
-            .with(Draft.DEFINITION, definition)
-            .with(LinkContext.AS_OF, asOf)
-            .node());
+    new Draft(id, NodeType.CHART, tile.title(), at)
+        .owned(tile.owner(), "", "Looker")
+        .with("type", type)
+        .defined(
+            BiDefinition.of(definition)
+                .with(
+                    BiDefinition.Aspect.GROUPING,
+                    tile.queries().stream().map(query -> dimensions(query, file)).toList()))
+        .with(LinkContext.AS_OF, asOf)
+        .addTo(linking);
     tile.queries().forEach(query -> link(query, id, file));
     if (tile.opaque()) {
       linking.add(

@@ -8,6 +8,7 @@ import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
 import grainline.sources.Definition;
 import grainline.sources.LinkContext;
+import grainline.sources.bi.BiDefinition;
 import grainline.sources.bi.DerivedTables;
 import grainline.sources.bi.Draft;
 import grainline.sources.bi.FieldSql;
@@ -31,6 +32,7 @@ final class ViewLinker {
   private final LinkContext linking;
   private final Set<View> started = new HashSet<>();
   private final Map<String, Set<String>> definitions = new HashMap<>();
+  private final Map<String, Set<String>> rowChoices = new HashMap<>();
 
   ViewLinker(Model model) {
     this.model = model;
@@ -41,16 +43,19 @@ final class ViewLinker {
   void link(List<View> forms) {
     forms.forEach(this::findTables);
     View view = forms.getFirst();
-    linking.add(
-        new Draft(view.id(), NodeType.DATASET, view.name(), view.entry.at())
-            .described(view.entry.text("description"))
-            .with("type", "LookML view")
-            .with("extends", String.join(", ", view.entry.items("extends")))
-            .with(
-                Draft.DEFINITION,
-                String.join("; ", definitions.getOrDefault(view.id(), Set.of()))
-                    + view.primaryKey().map(key -> "; primary key " + key.name()).orElse(""))
-            .node());
+    new Draft(view.id(), NodeType.DATASET, view.name(), view.entry.at())
+        .described(view.entry.text("description"))
+        .with("type", "LookML view")
+        .with("extends", String.join(", ", view.entry.items("extends")))
+        .defined(
+            BiDefinition.of(
+                    String.join("; ", definitions.getOrDefault(view.id(), Set.of()))
+                        + view.primaryKey().map(key -> "; primary key " + key.name()).orElse(""))
+                .with(BiDefinition.Aspect.ROWS, rowChoices.getOrDefault(view.id(), Set.of()))
+                .with(
+                    BiDefinition.Aspect.KEY,
+                    view.primaryKey().map(key -> key.name()).stream().toList()))
+        .addTo(linking);
   }
 
   private void findTables(View view) {
@@ -73,7 +78,7 @@ final class ViewLinker {
     Location at = derived != null ? derived.at() : named != null ? named.at() : view.entry.at();
     for (LinkContext.Match table : view.tables) {
       linking.link(table.id(), view.id(), EdgeKind.OVER, at, table.strength());
-      define(
+      show(
           view,
           "table "
               + linking
@@ -84,6 +89,11 @@ final class ViewLinker {
   }
 
   private void define(View view, String part) {
+    rowChoices.computeIfAbsent(view.id(), id -> new LinkedHashSet<>()).add(part);
+    show(view, part);
+  }
+
+  private void show(View view, String part) {
     definitions.computeIfAbsent(view.id(), id -> new LinkedHashSet<>()).add(part);
   }
 

@@ -46,7 +46,22 @@ final class Written {
           "outer_only",
           "expression_custom_filter");
 
+  static final Set<String> FILTERS = Set.of("filters");
+
+  /** The parameters of a field that its SQL does not show. */
+  static final Set<String> SETTINGS =
+      Set.of(
+          "convert_tz", "datatype", "direction", "style", "approximate", "approximate_threshold");
+
   private Written() {}
+
+  /** Some of a block's parameters. */
+  static Stream<String> parts(Entry block, Set<String> keys, LookmlFiles files) {
+    return block.children().stream()
+        .filter(child -> keys.contains(child.key()))
+        .map(child -> child.key() + ": " + value(child, files))
+        .sorted();
+  }
 
   /** In an order of its own, so that moving a line changes nothing. */
   static String of(Entry block, LookmlFiles files) {

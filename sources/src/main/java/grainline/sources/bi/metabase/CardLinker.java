@@ -8,6 +8,7 @@ import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
 import grainline.io.yaml.Yaml;
 import grainline.sources.LinkContext;
+import grainline.sources.bi.BiDefinition;
 import grainline.sources.bi.DerivedTables;
 import grainline.sources.bi.Draft;
 import grainline.sources.bi.FieldSql;
@@ -82,18 +83,17 @@ final class CardLinker {
               .findFirst()
               .orElse(card.query().get("native"));
       Yaml sql = first.get("native").or(first.get("query"));
-      linking.add(
-          new Draft(id, type(card), card.name(), card.at())
-              .described(card.description())
-              .owned(card.creator().name(), card.creator().contact(), card.creator().source())
-              .with("tool", "Metabase")
-              .with("type", card.type())
-              .with(
-                  Draft.DEFINITION,
+      new Draft(id, type(card), card.name(), card.at())
+          .described(card.description())
+          .owned(card.creator().name(), card.creator().contact(), card.creator().source())
+          .with("tool", "Metabase")
+          .with("type", card.type())
+          .defined(
+              BiDefinition.of(
                   sql.isScalar()
                       ? ""
-                      : written(card.query().get("query").or(card.query().get("stages"))))
-              .node());
+                      : written(card.query().get("query").or(card.query().get("stages")))))
+          .addTo(linking);
       if (sql.isScalar()) {
         compile(card, id, sql, first.get("template-tags"));
       }

@@ -155,17 +155,19 @@ public final class Registry {
     Location location = new Location(file, reference.line());
     if (disabled.contains(key(reference.source(), reference.scope(), reference.name()))) {
       return Diagnostic.problem(
-          node,
-          Code.MISSING_REF,
-          location,
-          reference.call() + " names something that is disabled",
-          "enable it, or set the var or target that does");
+              node,
+              Code.MISSING_REF,
+              location,
+              reference.call() + " names something that is disabled",
+              "enable it, or set the var or target that does")
+          .marking(reference.name(), "");
     }
     return Diagnostic.problem(
-        node,
-        Code.MISSING_REF,
-        location,
-        reference.call() + " names nothing in the project",
-        project.layout().missing().isEmpty() ? "check the name" : MAYBE_IN_PACKAGE);
+            node,
+            Code.MISSING_REF,
+            location,
+            reference.call() + " names nothing in the project",
+            project.layout().missing().isEmpty() ? "check the name" : MAYBE_IN_PACKAGE)
+        .marking(reference.name(), "");
   }
 }

@@ -7,6 +7,7 @@ import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.io.text.TextDecoder;
+import grainline.sources.Definition;
 import grainline.warehouse.sheet.Hints;
 import grainline.warehouse.sheet.Row;
 import grainline.warehouse.sheet.Sheet;
@@ -171,5 +172,15 @@ public final class SeedFile {
       }
       return rows;
     }
+  }
+
+  /** The cells of a seed, with its own delimiter. */
+  public static List<List<String>> cells(String text, Definition seed) {
+    return cells(text, seed.node().attribute("delimiter"));
+  }
+
+  /** The columns to which {@code column_types} gives a type, in lower case. */
+  public static List<String> typedColumns(Definition seed) {
+    return List.of(seed.node().attribute("column_types").split(", ", -1));
   }
 }

@@ -1,4 +1,4 @@
-package grainline.diff;
+package grainline.compiler.view;
 
 import grainline.compiler.AnalyzedQuery;
 import grainline.compiler.Compiled;
@@ -19,13 +19,13 @@ import grainline.sources.BuildConfig;
 import grainline.sources.Cache;
 import grainline.sources.Definition;
 import grainline.sources.ProjectConfig;
+import grainline.sources.bi.BiDefinition;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Catalog;
 import grainline.sql.schema.Table;
 import grainline.sql.text.SqlException;
 import grainline.sql.text.TableName;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -88,13 +88,21 @@ public final class RevisionView {
     return edgesInto.getOrDefault(id, List.of());
   }
 
-  /** A file's text, or "" if it is not there. One that cannot be read is among the problems. */
+  public Contents contents() {
+    return new Contents(files);
+  }
+
+  /** A file's text, or "" if it is not there. */
   public String text(String file) {
-    try {
-      return files.exists(file) ? files.text(file) : "";
-    } catch (UncheckedIOException e) {
-      return "";
-    }
+    return contents().text(file);
+  }
+
+  /** What a BI tool's node means. */
+  public BiDefinition biDefinition(String id) {
+    return revision.links().attachments().getOrDefault(id, Map.of()).get(BiDefinition.NAME)
+            instanceof BiDefinition known
+        ? known
+        : BiDefinition.NONE;
   }
 
   /** Whether a finding may show a line of a file. A profile's may hold a password. */
@@ -116,13 +124,13 @@ public final class RevisionView {
   }
 
   /** Whether a table was rendered for its project's production target. */
-  boolean isProduction(Compiled table) {
+  public boolean isProduction(Compiled table) {
     ProjectConfig project = project(table.definition().project());
     return project == null || project.production();
   }
 
   /** The ids of the tables that a project builds. */
-  List<String> built(String project) {
+  public List<String> built(String project) {
     return revision.relations().values().stream()
         .filter(
             table ->
@@ -133,7 +141,7 @@ public final class RevisionView {
   }
 
   /** The ids of all tables that a name in SQL could mean. */
-  List<String> named(TableName name) {
+  public List<String> named(TableName name) {
     return namesakes(name.table()).stream()
         .filter(table -> table.name().matches(name))
         .map(Relation::id)
@@ -152,7 +160,7 @@ public final class RevisionView {
   }
 
   /** A model as it is along other branches, over this revision's tables. */
-  Compiled compile(Compiled model, Branching.Variant variant) {
+  public Compiled compile(Compiled model, Branching.Variant variant) {
     Surroundings tables =
         new Surroundings() {
           @Override

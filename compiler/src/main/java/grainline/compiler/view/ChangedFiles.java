@@ -1,4 +1,4 @@
-package grainline.diff;
+package grainline.compiler.view;
 
 import grainline.core.Location;
 import grainline.io.snapshot.GitBlobs;
@@ -27,7 +27,7 @@ public final class ChangedFiles {
   private final RevisionView head;
   private final Set<String> paths = new TreeSet<>();
 
-  ChangedFiles(RevisionView base, RevisionView head) {
+  public ChangedFiles(RevisionView base, RevisionView head) {
     this.base = base;
     this.head = head;
     if (SAME.size() > MAX_REMEMBERED) {
@@ -61,7 +61,7 @@ public final class ChangedFiles {
   }
 
   /** Where a word was edited: its new line in the first of the files that has or had one. */
-  @Nullable Location locate(List<String> files, String word) {
+  public @Nullable Location locate(List<String> files, String word) {
     Pattern pattern = Pattern.compile(Pattern.quote(word).replace("_", "\\E[-_]\\Q"));
     for (String file : files.stream().filter(paths::contains).toList()) {
       Set<String> old = base.text(file).lines().collect(Collectors.toSet());
@@ -84,11 +84,11 @@ public final class ChangedFiles {
   }
 
   /** Whether a text has one of these words, which are in lower case, in any case. */
-  static boolean names(String text, Set<String> words) {
+  public static boolean names(String text, Set<String> words) {
     return !words.isEmpty() && words(text).anyMatch(words::contains);
   }
 
-  static Stream<String> words(String text) {
+  public static Stream<String> words(String text) {
     return Stream.of(text.toLowerCase(Locale.ROOT).split("[^\\p{L}\\p{N}_]+", -1));
   }
 }
