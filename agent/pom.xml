@@ -47,7 +47,7 @@
               </compileSourceRoots>
               <testIncludes>
                 <include>grainline/agent/**</include>
-                <include>grainline.io.http.StandIn.java</include>
+                <include>grainline/io/http/StandIn.java</include>
               </testIncludes>
             </configuration>
           </execution>

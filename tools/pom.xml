@@ -18,7 +18,7 @@
 
   <build>
     <plugins>
-      <!-- Shares the loopback server of io's tests. A test jar would be missing from the launcher's build. -->
+      <!-- Shares helpers of other modules' tests. A test jar would be missing from the launcher's build. -->
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
@@ -28,10 +28,12 @@
               <compileSourceRoots>
                 <root>${project.basedir}/src/test/java</root>
                 <root>${project.basedir}/../io/src/test/java</root>
+                <root>${project.basedir}/../diff/src/test/java</root>
               </compileSourceRoots>
               <testIncludes>
                 <include>grainline/tools/**</include>
-                <include>grainline.io.http.StandIn.java</include>
+                <include>grainline/io/http/StandIn.java</include>
+                <include>grainline/diff/Project.java</include>
               </testIncludes>
             </configuration>
           </execution>

@@ -247,7 +247,7 @@ final class Alignment {
     Set<Step> continued = Collections.newSetFromMap(new IdentityHashMap<>());
     unmatched.stream()
         .sorted(
-            Comparator.comparing(
+            Comparator.comparingInt(
                 arm ->
                     arm.index() > 0 && arm.plan().kind() == Query.Combine.Kind.EXCEPT
                         ? 2

@@ -53,7 +53,8 @@ final class Hasher {
   Hasher(Symbols symbols, Block block, Map<Scalar, String> outer, @Nullable List<Scalar> distinct) {
     this.symbols = symbols;
     rewritten = new BlockRewriter(symbols, block, distinct);
-    exact = new IdentityHashMap<>(outer);
+    exact = new IdentityHashMap<>();
+    outer.forEach(exact::put);
     rewritten.block.factors.forEach(factor -> factors.put(factor.id(), factor));
     rewritten.block.factors.forEach(this::label);
     List<Scalar> others = new ArrayList<>();

@@ -357,7 +357,7 @@ final class PlanDiffer {
     Step.Pick was = before.pick();
     Step.Pick is = after.pick();
     boolean sameChoice =
-        was == null || is == null ? (was == null) == (is == null) : choosesAlike(was, is, after);
+        (was == null || is == null) ? (was == null && is == null) : choosesAlike(was, is, after);
     boolean exact =
         Stream.of(before, after)
             .allMatch(

@@ -338,9 +338,12 @@ public final class Tracer {
 
   /** In a select list, the argument is the call of UNNEST itself. */
   private static boolean holdsArray(Scalar argument) {
-    return argument instanceof Apply call && (call.is("unnest") || call.is("explode"))
-        ? call.arguments().size() == 1 && call.argument(0).type() instanceof DataType.Array
-        : argument.type() instanceof DataType.Array && !(argument instanceof Apply);
+    if (argument instanceof Apply call) {
+      return (call.is("unnest") || call.is("explode"))
+          && call.arguments().size() == 1
+          && call.argument(0).type() instanceof DataType.Array;
+    }
+    return argument.type() instanceof DataType.Array;
   }
 
   private Trace rows(Plan plan) {

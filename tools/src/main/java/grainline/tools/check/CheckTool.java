@@ -2,6 +2,7 @@ package grainline.tools.check;
 
 import grainline.code.Languages;
 import grainline.compiler.Workers;
+import grainline.compiler.view.Exclusions;
 import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
@@ -28,7 +29,6 @@ import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
 import grainline.workspace.Context;
 import grainline.workspace.change.Accepted;
-import grainline.workspace.change.Exclusions;
 import grainline.workspace.findings.Earlier;
 import grainline.workspace.findings.FindingStore;
 import grainline.workspace.symbols.SignatureChanges;

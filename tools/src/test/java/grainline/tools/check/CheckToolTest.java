@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import grainline.compiler.Progress;
 import grainline.core.Diagnostic;
 import grainline.core.UsageException;
+import grainline.diff.Project;
 import grainline.io.json.Json;
 import grainline.io.json.JsonTree;
 import grainline.tools.Commits;

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.compiler.Progress;
 import grainline.compiler.view.RevisionView;
+import grainline.diff.Mutations;
+import grainline.diff.Project;
 import grainline.tools.Commits;
 import grainline.tools.cause.RootCauseTool;
 import grainline.tools.frame.Requests;
@@ -51,7 +53,7 @@ class InjectedFaultTest {
     try (Context context = new Context(folder, name -> null, Progress.SILENT);
         Connection connection = DriverManager.getConnection("jdbc:duckdb:");
         Statement database = connection.createStatement()) {
-      RevisionView base = project().compile(context);
+      RevisionView base = project().compile();
       Mutations.fill(database, new Random(1));
       Map<String, String> good = Mutations.build(database, project(), base);
       for (int seed = 0; ranks.size() < FAULTS; seed++) {

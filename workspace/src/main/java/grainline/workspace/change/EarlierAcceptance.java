@@ -1,6 +1,7 @@
 package grainline.workspace.change;
 
 import grainline.compiler.Workers;
+import grainline.compiler.view.Exclusions;
 import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Diagnostic;

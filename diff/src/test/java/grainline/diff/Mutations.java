@@ -1,4 +1,4 @@
-package grainline.tools.check;
+package grainline.diff;
 
 import grainline.compiler.view.RevisionView;
 import grainline.sql.schema.Table;
@@ -13,8 +13,8 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Seeded edits to a {@link Project}, and what its models then hold on DuckDB. */
-final class Mutations {
-  static final List<String> CHANGES =
+public final class Mutations {
+  public static final List<String> CHANGES =
       List.of(
           " <> | = ",
           " > 0| > 1",
@@ -41,7 +41,7 @@ final class Mutations {
           "as paid, count|as amount, count",
           "p.order_id = o.order_id|p.order_id <= o.order_id");
 
-  static final List<String> REWRITES =
+  public static final List<String> REWRITES =
       List.of(
           "select |SELECT\n  ",
           "status <> 'b' and total > 0|0 < total and not status = 'b'",
@@ -70,7 +70,7 @@ final class Mutations {
   private Mutations() {}
 
   /** Applies one edit of the list to one model that it fits. */
-  static void mutate(Project project, List<String> edits, Random random) {
+  public static void mutate(Project project, List<String> edits, Random random) {
     while (true) {
       String[] edit = edits.get(random.nextInt(edits.size())).split("\\|", -1);
       List<String> fitting =
@@ -87,7 +87,7 @@ final class Mutations {
     }
   }
 
-  static void fill(Statement database, Random random) throws SQLException {
+  public static void fill(Statement database, Random random) throws SQLException {
     database.execute(Project.DDL.replace("create table", "create or replace table"));
     Supplier<String> letter = () -> "'" + (char) ('a' + random.nextInt(3)) + "'";
     for (int i = 0; i < 14; i++) {
@@ -109,7 +109,7 @@ final class Mutations {
   }
 
   /** Each model's rows in the columns that the unedited project has, or that it does not build. */
-  static Map<String, String> build(Statement database, Project project, RevisionView base)
+  public static Map<String, String> build(Statement database, Project project, RevisionView base)
       throws SQLException {
     Map<String, String> results = new HashMap<>();
     for (Map.Entry<String, String> model : project.models.entrySet()) {

@@ -1,18 +1,25 @@
-package grainline.tools.check;
+package grainline.diff;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import grainline.compiler.Compiler;
+import grainline.compiler.Progress;
+import grainline.compiler.Revision;
+import grainline.compiler.Sources;
+import grainline.compiler.config.CodeOwners;
+import grainline.compiler.config.Remembered;
 import grainline.compiler.view.RevisionView;
 import grainline.io.snapshot.MemorySnapshot;
 import grainline.io.snapshot.Snapshot;
-import grainline.workspace.Context;
+import grainline.sources.Cache;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** A small dbt project whose models can be edited and run. */
-final class Project {
-  static final String DDL =
+public final class Project {
+  public static final String DDL =
       """
       create table customers (customer_id int, region text, tier int);
       create table orders (order_id int, customer_id int, status text, total int, day date);
@@ -35,11 +42,11 @@ final class Project {
       """;
 
   /** Parents first. */
-  final Map<String, String> models = new LinkedHashMap<>();
+  public final Map<String, String> models = new LinkedHashMap<>();
 
-  final Map<String, String> others = new HashMap<>();
+  public final Map<String, String> others = new HashMap<>();
 
-  Project() {
+  public Project() {
     others.put("dbt_project.yml", "name: shop\nprofile: shop\n");
     others.put("profiles.yml", "shop:\n  target: dev\n  outputs:\n    dev: {type: duckdb}\n");
     others.put("models/sources.yml", SOURCES);
@@ -80,21 +87,29 @@ final class Project {
         "select c.region, c.tier from {{ ref('stg_customers') }} c join {{ ref('ids') }} i on i.customer_id = c.customer_id");
   }
 
-  Project edit(String model, String old, String now) {
+  public Project edit(String model, String old, String now) {
     assertThat(models.get(model)).contains(old);
     models.put(model, models.get(model).replace(old, now));
     return this;
   }
 
-  Map<String, String> files() {
+  public Map<String, String> files() {
     Map<String, String> files = new HashMap<>(others);
     models.forEach((name, sql) -> files.put("models/" + name + ".sql", sql + "\n"));
     return files;
   }
 
-  RevisionView compile(Context context) {
+  public RevisionView compile() {
     Snapshot files = new MemorySnapshot(files());
-    return new RevisionView(
-        context.indexed().withCompiler(compiler -> compiler.compile(files)), files);
+    return new RevisionView(compile(files), files);
+  }
+
+  static Revision compile(Snapshot files) {
+    return new Compiler(
+            Sources.all(),
+            new Compiler.Surround(Remembered.NOTHING, name -> null, Instant.now(), CodeOwners.NONE),
+            Cache.NONE,
+            Progress.SILENT)
+        .compile(files);
   }
 }

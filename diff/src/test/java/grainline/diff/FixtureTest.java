@@ -1,14 +1,12 @@
-package grainline.tools.check;
+package grainline.diff;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.code.Languages;
-import grainline.compiler.Progress;
 import grainline.compiler.Workers;
+import grainline.compiler.view.Exclusions;
 import grainline.compiler.view.RevisionView;
 import grainline.core.Diagnostic;
 import grainline.core.Severity;
-import grainline.diff.Comparison;
 import grainline.diff.rules.Findings;
 import grainline.diff.rules.UncheckedFiles;
 import grainline.diff.rules.Verdict;
@@ -16,8 +14,6 @@ import grainline.graph.Node;
 import grainline.io.json.Json;
 import grainline.io.snapshot.MemorySnapshot;
 import grainline.io.snapshot.Snapshot;
-import grainline.workspace.Context;
-import grainline.workspace.change.Exclusions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -45,8 +40,6 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class FixtureTest {
   private static final Path FOLDER = Path.of("src", "test", "resources", "check");
-
-  @TempDir Path root;
 
   @ParameterizedTest
   @ValueSource(
@@ -94,22 +87,15 @@ class FixtureTest {
         default -> assertThat(step).startsWith("# ");
       }
     }
-    try (Context context = new Context(root, name -> null, Progress.SILENT)) {
-      Snapshot base = new MemorySnapshot(before);
-      Snapshot head = new MemorySnapshot(after);
-      Exclusions compiled = Exclusions.agreed(base, head);
-      return context
-          .indexed()
-          .compare(
-              compiled.base(),
-              compiled.head(),
-              (old, now) ->
-                  Workers.call(
-                      () ->
-                          lines(
-                              new Comparison(
-                                  new RevisionView(old, base), new RevisionView(now, head)))));
-    }
+    Snapshot base = new MemorySnapshot(before);
+    Snapshot head = new MemorySnapshot(after);
+    Exclusions compiled = Exclusions.agreed(base, head);
+    return Workers.call(
+        () ->
+            lines(
+                new Comparison(
+                    new RevisionView(Project.compile(compiled.base()), base),
+                    new RevisionView(Project.compile(compiled.head()), head))));
   }
 
   private static String lines(Comparison comparison) {
@@ -140,7 +126,7 @@ class FixtureTest {
             change ->
                 lines.add(
                     "refresh " + comparison.head.name(change.id()) + ": " + change.refresh()));
-    UncheckedFiles.of(comparison, file -> Languages.of(file) != null)
+    UncheckedFiles.of(comparison, file -> file.endsWith(".py"))
         .forEach(each -> lines.add("unchecked " + each.file() + ": " + each.reason()));
     lines.add("affected: " + comparison.affected().stream().map(Node::name).sorted().toList());
     return lines.stream().map(line -> "| " + line + "\n").collect(Collectors.joining());

@@ -1,4 +1,4 @@
-package grainline.workspace.change;
+package grainline.compiler.view;
 
 import grainline.compiler.config.Configuration;
 import grainline.io.json.Json;

@@ -1,14 +1,10 @@
-package grainline.tools.check;
+package grainline.diff;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.compiler.Progress;
 import grainline.compiler.view.RevisionView;
-import grainline.diff.Comparison;
 import grainline.diff.rules.Findings;
 import grainline.graph.Node;
-import grainline.workspace.Context;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -18,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Makes seeded edits, runs both revisions on DuckDB, and compares what changed with what was said.
@@ -26,17 +21,14 @@ import org.junit.jupiter.api.io.TempDir;
 class MutationTest {
   private static final int ROUNDS = Integer.getInteger("grainline.mutations", 120);
 
-  @TempDir Path folder;
-
   @Test
   void nothingThatChangesIsMissedAndRewritesAreSilent() throws SQLException {
     int silent = 0;
     int really = 0;
     int rewrites = 0;
-    try (Context context = new Context(folder, name -> null, Progress.SILENT);
-        Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
         Statement database = connection.createStatement()) {
-      RevisionView base = new Project().compile(context);
+      RevisionView base = new Project().compile();
       Map<String, String> before = Map.of();
       for (int round = 0; round < ROUNDS; round++) {
         Random random = new Random(round * 7919L + 1);
@@ -51,7 +43,7 @@ class MutationTest {
         for (int more = random.nextInt(3); more > 0; more--) {
           Mutations.mutate(project, Mutations.REWRITES, random);
         }
-        Comparison comparison = new Comparison(base, project.compile(context));
+        Comparison comparison = new Comparison(base, project.compile());
         Map<String, String> after = Mutations.build(database, project, base);
         Map<String, String> old = before;
         List<String> changed =

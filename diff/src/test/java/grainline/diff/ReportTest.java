@@ -1,29 +1,22 @@
-package grainline.tools.check;
+package grainline.diff;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.compiler.Progress;
+import grainline.compiler.Workers;
 import grainline.core.Diagnostic;
 import grainline.core.Severity;
-import grainline.diff.Comparison;
 import grainline.diff.rules.Findings;
-import grainline.workspace.Context;
-import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A report names the right edit, says what it did, and claims no more than it reaches. */
 class ReportTest {
-  @TempDir Path root;
 
   private List<Diagnostic> findings(Project before, Project after) {
-    try (Context context = new Context(root, name -> null, Progress.SILENT)) {
-      return Findings.of(new Comparison(before.compile(context), after.compile(context)));
-    }
+    return Workers.call(() -> Findings.of(new Comparison(before.compile(), after.compile())));
   }
 
   private static Project with(String... namesAndSql) {
