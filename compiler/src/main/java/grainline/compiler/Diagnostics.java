@@ -1,5 +1,9 @@
 package grainline.compiler;
 
+import java.util.regex.Pattern;
+import java.util.Optional;
+import grainline.core.Code;
+import grainline.core.Severity;
 import grainline.core.Diagnostic;
 import grainline.core.Intent;
 import grainline.core.Location;
@@ -11,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Places what the analysis of a statement found in the file as it is written. */
 public final class Diagnostics {
+  private static final Pattern BRANCH = Pattern.compile("\\{%[-+]?\\s*(end)?if\\b");
+
   private Diagnostics() {}
 
   /** A statement's finding, placed by its rendering. {@code lines} are those of its file. */
@@ -27,7 +33,7 @@ public final class Diagnostics {
     return new Diagnostic(
         finding.kind(),
         finding.code(),
-        finding.severity(),
+        isSwitch(finding, query, lines.subList(0, Math.min(at.line(), lines.size()))) ? Severity.NOTE : finding.severity(),
         finding.message(),
         at.file(),
         at.line(),
@@ -53,6 +59,23 @@ public final class Diagnostics {
         finding.help(),
         finding.direction(),
         null);
+  }
+
+  /**
+   * Whether a result is empty by the template's choice: a tag prints the condition, or it stands in
+   * a branch that is open at the end of {@code lines}.
+   */
+  private static boolean isSwitch(Diagnostic finding, Rendering.Query query, List<String> lines) {
+    if (finding.code() != Code.EMPTY_RESULT) {
+      return false;
+    }
+    String text = String.join("\n", lines);
+    Optional<Span> written = query.map().verbatim(finding.span());
+    if (written.isEmpty() && !query.map().pieces().isEmpty()) {
+      return true;
+    }
+    int end = Math.min(text.length(), written.map(Span::start).orElse(text.length()));
+    return BRANCH.matcher(text.substring(0, end)).results().mapToInt(tag -> tag.group(1) == null ? 1 : -1).sum() > 0;
   }
 
   /** The part of a line that gave a span: its own text, or the tag that printed it. */

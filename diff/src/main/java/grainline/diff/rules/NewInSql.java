@@ -62,7 +62,7 @@ final class NewInSql {
               || (finding.code() != Code.REPEATED_MEASURE
                   && finding.kind() == Code.FAN_OUT
                   && report.repeats(change.id()));
-      if (told || Silencing.silences(lines, placed)) {
+      if (told || placed.severity() == Severity.NOTE || Silencing.silences(lines, placed)) {
         continue;
       }
       String subject =

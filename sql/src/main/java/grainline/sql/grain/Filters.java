@@ -1,5 +1,7 @@
 package grainline.sql.grain;
 
+import java.util.stream.Stream;
+import java.util.List;
 import grainline.core.Span;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
@@ -70,13 +72,14 @@ final class Filters {
                 && conditions.rejectsNull(marker)
                 && !facts.notNull.containsKey(marker)) {
               Plan.Join join = marker.match.join();
-              undone.putIfAbsent(
+              undone.merge(
                   marker,
                   new Observation.Undone(
                       join.label(),
                       ref.column().name(),
                       join.span(),
-                      ref.span().equals(Span.NONE) ? filter.span() : ref.span()));
+                      ref.span().equals(Span.NONE) ? filter.span() : ref.span(), List.of(term)),
+ (first, next) -> new Observation.Undone(first.table(), first.column(), first.join(), first.span(), Stream.concat(first.tests().stream(), next.tests().stream()).toList()));
               if (test.is("not") && test.argument(0).is("is null")) {
                 meant.add(marker);
               }

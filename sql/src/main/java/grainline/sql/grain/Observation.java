@@ -2,6 +2,7 @@ package grainline.sql.grain;
 
 import grainline.core.Span;
 import grainline.core.Strength;
+import grainline.sql.plan.Scalar;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import grainline.sql.text.TimeUnit;
@@ -35,8 +36,12 @@ public sealed interface Observation {
   /** The query is too intricate to derive all of its grain within the bound on work. */
   record Abandoned() implements Observation {}
 
-  /** A WHERE that drops every row for which an outer join found no match. */
-  record Undone(String table, String column, Span join, Span span) implements Observation {}
+  /** A WHERE that drops every row for which an outer join found no match, by these tests. */
+  record Undone(String table, String column, Span join, Span span, List<Scalar> tests)
+      implements Observation {}
+
+  /** A ranking whose partition is a key of its rows. */
+  record OneRowEach(Strength strength, String reason, Span span) implements Observation {}
 
   /** A comparison with a value that the column does not hold. */
   record Absent(

@@ -33,6 +33,12 @@ final class Windows {
             ? ""
             : " for each "
                 + partition.stream().map(key -> key.name).collect(Collectors.joining(", "));
+    if (deriver.has(call, Trait.RANKS)
+        && facts.proof(partition, facts.row, facts.notNull) instanceof Basis key
+        && !key.mayFail()) {
+      deriver.observe(
+          new Observation.OneRowEach(key.strength(), String.join("; ", key.reasons()), call.span()));
+    }
     switch (call.name()) {
       case "row_number" -> facts.determine(place, facts.row, Basis.making("row_number()" + over));
       case "rank", "dense_rank" -> {

@@ -1,9 +1,13 @@
 package grainline.sql.rules;
 
+import java.util.Set;
+import grainline.sql.plan.Scalar;
+import java.util.HashSet;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Severity;
 import grainline.sql.grain.Observation;
+import grainline.sql.plan.Scalars;
 import grainline.sql.text.Spelling;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -18,8 +22,23 @@ final class AbsentValue {
 
   private AbsentValue() {}
 
-  static Diagnostic of(Observation.Absent absent) {
-    List<String> near = Spelling.near(absent.value(), absent.held());
+  /** One finding for each column and value, however often they are compared. */
+  static void check(Inspection in, List<Diagnostic> found) {
+    Set<List<String>> reported = new HashSet<>();
+    for (Observation observation : in.grain.observations()) {
+      if (observation instanceof Observation.Absent absent
+          && reported.add(List.of(absent.column(), absent.value()))) {
+        found.add(of(in, absent));
+      }
+    }
+  }
+
+  private static Diagnostic of(Inspection in, Observation.Absent absent) {
+    // A value that the same expression also names is not the one that was meant.
+    List<String> near =
+        Spelling.near(absent.value(), absent.held()).stream()
+            .filter(other -> in.sites.stream().noneMatch(site -> names(site, absent.value()) && names(site, other)))
+            .toList();
     String held =
         quoted(absent.held().stream().limit(SHOWN).toList(), ", ")
             + (absent.held().size() > SHOWN
@@ -51,6 +70,10 @@ final class AbsentValue {
         "selects no row that was written with dbt_valid_to_current set",
         List.of(),
         "compare it with " + test.current());
+  }
+
+  private static boolean names(Inspection.Site site, String value) {
+    return Scalars.any(site.value(), Scalar.Constant.of(value)::equals);
   }
 
   private static String quoted(List<String> values, String separator) {

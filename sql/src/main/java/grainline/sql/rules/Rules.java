@@ -34,7 +34,8 @@ public final class Rules {
       switch (observation) {
         case Observation.Repeated repeated -> repeats.add(repeated);
         case Observation.Undone undone -> found.add(LeftJoinUndone.of(undone));
-        case Observation.Absent absent -> found.add(AbsentValue.of(absent));
+        case Observation.OneRowEach ranking -> {}
+        case Observation.Absent absent -> {}
         case Observation.NeverNull test -> found.add(AbsentValue.of(test));
         case Observation.Bucketed bucketed -> found.add(PartialPeriod.of(bucketed));
         case Observation.Abandoned abandoned ->
@@ -51,6 +52,7 @@ public final class Rules {
       }
     }
     found.addAll(repeated(repeats, definitions));
+    found.addAll(Inspection.findings(query, definitions, grain));
     query.gaps().forEach(gap -> found.add(UnknownColumn.of(gap)));
     return found.stream()
         .filter(Objects::nonNull)

@@ -69,12 +69,12 @@ class RulesTest {
           none ~ select sum(t) from (select status, line_no, sum(qty * total) t from orders join order_items using (order_id) group by 1, 2)
           none ~ select sum(cost) from orders left join shipments using (order_id)
           none ~ select line_no, sum(total) from orders join order_items using (order_id) group by 1
-          warning left_join_undone ~ select 1 from orders left join payments using (order_id) where method = 'card'
+          note left_join_undone ~ select 1 from orders left join payments using (order_id) where method = 'card'
           none ~ select 1 from orders left join payments using (order_id) where method = 'card' or method is null
           none ~ select 1 from orders left join payments using (order_id) where amount is not null and amount > 1
           none ~ select 1 from orders left join calendar on true where day > ordered_at
           none ~ select 1 from payments left join (select order_id, max(amount) most from payments group by 1) m using (order_id) where amount = most
-          warning left_join_undone ~ select 1 from payments left join (select order_id, max(amount) most from payments where amount > 1 group by 1) m using (order_id) where amount = most
+          note left_join_undone ~ select 1 from payments left join (select order_id, max(amount) most from payments where amount > 1 group by 1) m using (order_id) where amount = most
           warning absent_value ~ select 1 from (select case when total > 0 then 'paid' else 'canceled' end s from orders) where s = 'cancelled'
           error unknown_column ~ select totl from orders
           error invalid_sql ~ select status, total + 1, count(*) from orders group by status

@@ -82,6 +82,8 @@ public final class Statements {
   public static List<Diagnostic> findings(
       Analysis analysis, Rendering.Query query, List<String> lines, @Nullable String name) {
     return analysis.findings().stream()
+        // A statement that builds no table may well ask for a sample.
+        .filter(finding -> name != null || finding.code() != Code.SAMPLED_RESULT)
         .map(finding -> Diagnostics.of(finding, query, lines, name))
         .filter(finding -> !Silencing.silences(lines, finding))
         .toList();

@@ -1,0 +1,103 @@
+package grainline.sql.rules;
+
+import grainline.sql.function.Functions;
+import grainline.sql.plan.Window;
+import grainline.sql.plan.Scalar;
+import java.util.List;
+import grainline.core.Diagnostic;
+import grainline.sql.plan.Definitions;
+import java.util.Set;
+import grainline.core.Severity;
+import grainline.core.Code;
+import grainline.sql.plan.Plan;
+import grainline.sql.step.Step;
+import java.util.Objects;
+import grainline.sql.plan.Column;
+import grainline.sql.plan.Scalars;
+import grainline.sql.syntax.Frame;
+
+/**
+ * A dedupe's order is the same for all rows of a group, so the engine keeps any of them, and may
+ * keep another in the next run.
+ *
+ * <pre>qualify row_number() over (partition by shop_id order by shop_id) = 1</pre>
+ *
+ * Order by what makes one row the right one, such as the time of its last update.
+ */
+final class ArbitraryRow {
+  private ArbitraryRow() {}
+
+  static void check(Inspection in, List<Diagnostic> found) {
+    for (Step.Grouping group : in.picks()) {
+      Step.Pick pick = Objects.requireNonNull(group.pick());
+      List<Scalar> keys = group.keys().stream().map(in.definitions::resolve).toList();
+      if (in.hasOneRowEach(pick.window())
+          || !pick.order().stream().allMatch(value -> isFixed(in, value, group.keys()))
+          || keys.stream().anyMatch(ArbitraryRow::isContentHash)) {
+        continue;
+      }
+      Set<Column> fixed =
+          in.definitions.sources(Scalars.columns(Scalars.and(group.keys())));
+      List<Column> loose =
+          in.readers.usedAfter(rows(in, group, pick)).stream()
+              .filter(column -> !isFixed(in, new Scalar.Ref(column), group.keys()) && !fixed.contains(column))
+              .filter(column -> !in.definitions.resolve(new Scalar.Ref(column)).equals(pick.window()))
+              .toList();
+      if (!loose.isEmpty()) {
+        found.add(of(in, group, pick));
+      }
+    }
+  }
+
+  /** The operator that numbers the rows. */
+  private static Plan rows(Inspection in, Step.Grouping group, Step.Pick pick) {
+    return in.sites.stream()
+        .filter(site -> site.value().equals(pick.window()))
+        .map(Inspection.Site::plan)
+        .findFirst()
+        .orElse(group.plan());
+  }
+
+  /** Whether all rows that agree on the keys agree on a value. */
+  private static boolean isFixed(Inspection in, Scalar value, List<Scalar> keys) {
+    if (keys.contains(value)) {
+      return true;
+    }
+    return switch (value) {
+      case Scalar.Constant constant -> true;
+      case Scalar.Ref ref ->
+          in.definitions.of(ref.column()) instanceof Definitions.Definition definition
+              && definition.plan() instanceof Plan.Project
+              && isFixed(in, definition.values().getFirst(), keys);
+      case Scalar.Apply call ->
+          !in.simplifier.isVolatile(call)
+              && call.arguments().stream().allMatch(each -> isFixed(in, each, keys));
+      case Scalar.Subquery query ->
+          query.outer().isEmpty() && query.subject().isEmpty();
+      case Scalar.Aggregate call ->
+ call.window() instanceof Window window
+   && window.partition().stream().allMatch(each -> isFixed(in, each, keys))
+   && (call.name().endsWith("_value") || (call.frame() instanceof Frame<Scalar> frame ? frame.isWhole() : window.order().isEmpty() && Functions.isAggregate(call.name())));
+    };
+  }
+
+  /** Rows with one hash of their content are copies, of which any will do. */
+  private static boolean isContentHash(Scalar key) {
+    return key instanceof Scalar.Ref ref && ref.column().name().matches("_*(content|row|record)_?hash|hash_?diff");
+  }
+
+  private static Diagnostic of(Inspection in, Step.Grouping group, Step.Pick pick) {
+    String each = group.keys().isEmpty() ? "" : " of each " + in.printer.list(group.keys());
+    return Diagnostic.finding(
+        Code.ARBITRARY_ROW,
+        Code.ARBITRARY_ROW,
+        Severity.WARNING,
+        group.form() == Step.Grouping.Form.FIRST_RANK
+            ? "the dedupe keeps every row" + each + ", because they all tie"
+            : "the dedupe keeps an arbitrary row" + each,
+        group.span(),
+        pick.order().isEmpty() ? "nothing orders the rows" : "the order is the same for all of these rows",
+        List.of(),
+        "order by what makes one row the right one, such as the time of its last update");
+  }
+}

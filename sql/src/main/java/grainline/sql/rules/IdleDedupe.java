@@ -1,0 +1,40 @@
+package grainline.sql.rules;
+
+import grainline.core.Code;
+import grainline.sql.step.Step;
+import grainline.core.Severity;
+import grainline.sql.grain.Observation;
+import java.util.List;
+import grainline.core.Diagnostic;
+import grainline.core.Direction;
+
+/**
+ * A dedupe's partition is already a key of its rows, so each row is the first of its own.
+ *
+ * <pre>from sales qualify row_number() over (partition by sale_id order by sold_at desc) = 1</pre>
+ *
+ * Partition by what should be unique afterwards, or remove the dedupe.
+ */
+final class IdleDedupe {
+  private IdleDedupe() {}
+
+  static void check(Inspection in, List<Diagnostic> found) {
+    for (Step.Grouping group : in.picks()) {
+      Observation.OneRowEach known = in.oneRowEach(group.span());
+      if (known != null && !group.keys().isEmpty()) {
+        found.add(
+            Diagnostic.finding(
+                    Code.IDLE_DEDUPE,
+                    Code.IDLE_DEDUPE,
+                    Severity.WARNING,
+                    "the dedupe removes nothing, because there is already one row per "
+                        + in.printer.list(group.keys()),
+                    group.span(),
+                    "1 on every row (" + known.strength().label() + ": " + known.reason() + ")",
+                    List.of(),
+                    "partition by what should be unique afterwards, or remove the dedupe")
+                .moving(Direction.MORE));
+      }
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package grainline.sql.rules;
+
+import java.util.regex.Pattern;
+import java.util.List;
+import grainline.sql.plan.Definitions;
+import grainline.core.Diagnostic;
+import java.util.Set;
+import grainline.sql.syntax.SubqueryForm;
+import grainline.sql.schema.Constraint;
+import grainline.core.Severity;
+import grainline.core.Code;
+import grainline.sql.step.StepText;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Scalar;
+import java.util.HashSet;
+import grainline.core.Direction;
+import grainline.sql.plan.Column;
+
+/**
+ * NOT IN reads a subquery that can give NULL. One NULL there, and no row passes.
+ *
+ * <pre>where server_id not in (select server_id from exclusions)</pre>
+ *
+ * Write NOT EXISTS, leave NULLs out of the subquery, or test the column with {@code not_null}.
+ */
+final class NotInNullable {
+  private NotInNullable() {}
+
+  static void check(Inspection in, List<Diagnostic> found) {
+    Set<String> reported = new HashSet<>();
+    in.eachCall(
+        (site, call) -> {
+          if (call.is("not")
+              && call.argument(0) instanceof Scalar.Subquery list
+              && list.form() == SubqueryForm.IN
+              && list.columns().size() == 1
+              && in.constraints(list.plan(), list.columns()).stream()
+                  .noneMatch(Constraint.NotNull.class::isInstance)) {
+            Diagnostic finding = of(in, site, list);
+            if (reported.add(finding.message())) {
+              found.add(finding);
+            }
+          }
+        });
+  }
+
+  private static Diagnostic of(Inspection in, Inspection.Site site, Scalar.Subquery list) {
+    Column column = list.columns().getFirst();
+    Padding padding = Padding.of(in, list.plan(), column);
+    String name = (padding == null ? StepText.subject(list.plan()) : padding.join().label()) + "." + column.name();
+    return Diagnostic.finding(
+            Code.NOT_IN_NULLABLE,
+            Code.NOT_IN_NULLABLE,
+            padding == null && isIdentifier(in, column) ? Severity.NOTE : Severity.WARNING,
+            "NOT IN passes no row once " + name + " holds a NULL",
+            site.place(list),
+            padding == null
+                ? "nothing says that " + name + " is never NULL"
+                : name + " is NULL where there is no match",
+            padding == null ? List.of() : List.of(padding.place()),
+            "write NOT EXISTS, or add `where " + column.name() + " is not null` to the subquery")
+        .moving(Direction.FEWER);
+  }
+
+  /** Whether it is a table's own key, which is seldom NULL though no test says so. */
+  private static boolean isIdentifier(Inspection in, Column column) {
+    if (!(in.definitions.resolve(new Scalar.Ref(column)) instanceof Scalar.Ref ref
+        && in.definitions.of(ref.column()) instanceof Definitions.Definition definition
+        && definition.plan() instanceof Plan.Scan scan)) {
+      return false;
+    }
+    String name = ref.column().name();
+    // As `id` in any table, or `license_id` in `dim_licenses`.
+    String thing = name.replaceFirst("_?(id|key)$", "");
+    return (!thing.equals(name) && (thing.isEmpty() || scan.label().matches("((stg|dim|fct|base)_|.*__)?" + Pattern.quote(thing) + "(s|es)?")))
+        || scan.table().constraints().stream()
+            .anyMatch(
+                known -> known instanceof Constraint.Unique key && key.columns().contains(name) && key.columns().size() == 1);
+  }
+}

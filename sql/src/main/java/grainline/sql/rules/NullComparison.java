@@ -1,0 +1,77 @@
+package grainline.sql.rules;
+
+import grainline.core.Code;
+import grainline.sql.plan.Plan;
+import grainline.core.Strength;
+import grainline.sql.plan.Scalar;
+import java.util.List;
+import grainline.core.Diagnostic;
+import grainline.core.Span;
+import grainline.core.Intent;
+import grainline.core.Severity;
+import grainline.core.Direction;
+import grainline.sql.plan.Scalars;
+
+/**
+ * A value is compared with a literal NULL, which gives NULL whatever the value is.
+ *
+ * <pre>where parent_id = null</pre>
+ *
+ * Write {@code is null} or {@code is not null}.
+ */
+final class NullComparison {
+  private NullComparison() {}
+
+  static void check(Inspection in, List<Diagnostic> found) {
+    in.eachCall(
+        (site, call) -> {
+          if (call.is("not")
+              && call.argument(0) instanceof Scalar.Apply list
+              && list.is("in")
+              && hasNull(site, list)) {
+            found.add(of(in, site, list, "NOT IN a list that holds NULL is never true", true));
+          } else if ((call.is("=") || call.is("<>"))
+              && hasNull(site, call)
+              && !Predicates.testsForNull(site.value(), Scalars.columns(call))) {
+            found.add(of(in, site, call, "a comparison with NULL is never true", true));
+          } else if (call.is("in")
+              && hasNull(site, call)
+              && !Predicates.testsForNull(site.value(), Scalars.columns(call))
+              && !Scalars.any(site.value(), Scalar.Apply.of("not", call)::equals)) {
+            found.add(of(in, site, call, "the NULL in the list matches no row", false));
+          }
+        });
+  }
+
+  /** Whether NULL is one operand, and a column that the clause itself names is in another. */
+  private static boolean hasNull(Inspection.Site site, Scalar.Apply call) {
+    return call.arguments().contains(Scalar.NULL)
+        && !Scalars.columns(call).isEmpty()
+        && !site.span().equals(Span.NONE);
+  }
+
+  private static Diagnostic of(
+      Inspection in, Inspection.Site site, Scalar.Apply call, String label, boolean never) {
+    Scalar value = call.argument(call.argument(0).equals(Scalar.NULL) ? 1 : 0);
+    String name = in.brief(value);
+    return Diagnostic.finding(
+            Code.NULL_COMPARISON,
+            Code.NULL_COMPARISON,
+            never ? Severity.ERROR : Severity.WARNING,
+            name + " is compared with NULL",
+            site.place(call),
+            label,
+            List.of(),
+            "test it with IS NULL or IS NOT NULL")
+        .against(
+            List.of(
+                Intent.inQuery(
+                    site.place(call),
+                    Strength.PROVED,
+                    "the test names NULL, so it is meant to tell whether " + name + " is missing")))
+        .moving(
+            site.plan() instanceof Plan.Filter || site.plan() instanceof Plan.Join
+                ? Direction.FEWER
+                : null);
+  }
+}
