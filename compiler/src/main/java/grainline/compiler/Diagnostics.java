@@ -1,16 +1,16 @@
 package grainline.compiler;
 
-import java.util.regex.Pattern;
-import java.util.Optional;
 import grainline.core.Code;
-import grainline.core.Severity;
 import grainline.core.Diagnostic;
 import grainline.core.Intent;
 import grainline.core.Location;
+import grainline.core.Severity;
 import grainline.core.Span;
 import grainline.sources.Rendering;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Places what the analysis of a statement found in the file as it is written. */
@@ -33,7 +33,9 @@ public final class Diagnostics {
     return new Diagnostic(
         finding.kind(),
         finding.code(),
-        isSwitch(finding, query, lines.subList(0, Math.min(at.line(), lines.size()))) ? Severity.NOTE : finding.severity(),
+        isSwitch(finding, query, lines.subList(0, Math.min(at.line(), lines.size())))
+            ? Severity.NOTE
+            : finding.severity(),
         finding.message(),
         at.file(),
         at.line(),
@@ -75,7 +77,12 @@ public final class Diagnostics {
       return true;
     }
     int end = Math.min(text.length(), written.map(Span::start).orElse(text.length()));
-    return BRANCH.matcher(text.substring(0, end)).results().mapToInt(tag -> tag.group(1) == null ? 1 : -1).sum() > 0;
+    return BRANCH
+            .matcher(text.substring(0, end))
+            .results()
+            .mapToInt(tag -> tag.group(1) == null ? 1 : -1)
+            .sum()
+        > 0;
   }
 
   /** The part of a line that gave a span: its own text, or the tag that printed it. */

@@ -55,7 +55,7 @@ public record Review(
       // With no lines to read, no comment that a model writes can silence a finding.
       List<Diagnostic> findings =
           analysis.findings().stream()
-.filter(finding -> finding.code() != Code.SAMPLED_RESULT)
+              .filter(finding -> finding.code() != Code.SAMPLED_RESULT)
               .map(
                   finding ->
                       Diagnostics.of(

@@ -59,6 +59,12 @@ final class NewInSql {
       // An error about the edit already says that a join repeats rows.
       boolean told =
           report.has(finding.code(), placed.location())
+              || (finding.code() == Code.NOT_IN_NULLABLE
+                  && report.has(Code.NULL_GUARD_REMOVED, placed.location()))
+              || (finding.direction() == Direction.MORE
+                  && finding.severity() == Severity.WARNING
+                  && finding.kind() != Code.FAN_OUT
+                  && report.repeats(change.id()))
               || (finding.code() != Code.REPEATED_MEASURE
                   && finding.kind() == Code.FAN_OUT
                   && report.repeats(change.id()));

@@ -1,7 +1,5 @@
 package grainline.sql.grain;
 
-import java.util.stream.Stream;
-import java.util.List;
 import grainline.core.Span;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
@@ -9,8 +7,10 @@ import grainline.sql.plan.Scalars;
 import grainline.sql.syntax.From;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** WHERE, HAVING and QUALIFY. */
 final class Filters {
@@ -78,8 +78,15 @@ final class Filters {
                       join.label(),
                       ref.column().name(),
                       join.span(),
-                      ref.span().equals(Span.NONE) ? filter.span() : ref.span(), List.of(term)),
- (first, next) -> new Observation.Undone(first.table(), first.column(), first.join(), first.span(), Stream.concat(first.tests().stream(), next.tests().stream()).toList()));
+                      ref.span().equals(Span.NONE) ? filter.span() : ref.span(),
+                      List.of(term)),
+                  (first, next) ->
+                      new Observation.Undone(
+                          first.table(),
+                          first.column(),
+                          first.join(),
+                          first.span(),
+                          Stream.concat(first.tests().stream(), next.tests().stream()).toList()));
               if (test.is("not") && test.argument(0).is("is null")) {
                 meant.add(marker);
               }

@@ -37,7 +37,8 @@ final class Windows {
         && facts.proof(partition, facts.row, facts.notNull) instanceof Basis key
         && !key.mayFail()) {
       deriver.observe(
-          new Observation.OneRowEach(key.strength(), String.join("; ", key.reasons()), call.span()));
+          new Observation.OneRowEach(
+              key.strength(), String.join("; ", key.reasons()), call.span()));
     }
     switch (call.name()) {
       case "row_number" -> facts.determine(place, facts.row, Basis.making("row_number()" + over));

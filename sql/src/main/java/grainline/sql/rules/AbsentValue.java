@@ -1,15 +1,15 @@
 package grainline.sql.rules;
 
-import java.util.Set;
-import grainline.sql.plan.Scalar;
-import java.util.HashSet;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Severity;
 import grainline.sql.grain.Observation;
+import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.text.Spelling;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -37,7 +37,10 @@ final class AbsentValue {
     // A value that the same expression also names is not the one that was meant.
     List<String> near =
         Spelling.near(absent.value(), absent.held()).stream()
-            .filter(other -> in.sites.stream().noneMatch(site -> names(site, absent.value()) && names(site, other)))
+            .filter(
+                other ->
+                    in.sites.stream()
+                        .noneMatch(site -> names(site, absent.value()) && names(site, other)))
             .toList();
     String held =
         quoted(absent.held().stream().limit(SHOWN).toList(), ", ")

@@ -1,29 +1,30 @@
 package grainline.sql.rules;
 
-import grainline.sql.syntax.From;
-import grainline.sql.plan.Scalar;
-import java.util.List;
-import grainline.core.Diagnostic;
-import grainline.sql.step.Steps;
-import grainline.sql.plan.Plans;
-import grainline.core.Span;
-import grainline.core.Intent;
-import java.util.Collections;
-import grainline.core.Severity;
 import grainline.core.Code;
-import java.util.Set;
-import grainline.sql.step.Step;
-import java.util.Optional;
-import grainline.core.Strength;
+import grainline.core.Diagnostic;
 import grainline.core.Direction;
+import grainline.core.Intent;
+import grainline.core.Severity;
+import grainline.core.Span;
+import grainline.core.Strength;
 import grainline.sql.plan.Column;
+import grainline.sql.plan.Plans;
+import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
+import grainline.sql.step.Step;
+import grainline.sql.step.Steps;
+import grainline.sql.syntax.From;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * WHERE keeps only the rows that a left join did not match, and the query still selects or tests a
  * column of the joined table, which is NULL in all of them.
  *
- * <pre>select p.is_active from programs g left join products p on g.id = p.id where p.id is null</pre>
+ * <pre>select p.is_active from programs g left join products p on g.id = p.id where p.id is null
+ * </pre>
  *
  * Remove the IS NULL if matches are wanted, or move the other test into ON.
  */
@@ -59,7 +60,10 @@ final class AlwaysNull {
                         Code.NEVER_TRUE,
                         Code.NEVER_TRUE,
                         Severity.ERROR,
-                        "no row can pass: " + in.brief(term) + " needs a match in " + padding.join().label(),
+                        "no row can pass: "
+                            + in.brief(term)
+                            + " needs a match in "
+                            + padding.join().label(),
                         Steps.place(term, filter.plan().span()),
                         "never true for a row without a match",
                         List.of(),
@@ -67,7 +71,9 @@ final class AlwaysNull {
                     .against(
                         List.of(
                             Intent.inQuery(
-                                filter.span(), Strength.PROVED, "IS NULL asks for the rows without a match")))
+                                filter.span(),
+                                Strength.PROVED,
+                                "IS NULL asks for the rows without a match")))
                     .moving(Direction.FEWER));
   }
 

@@ -1,20 +1,20 @@
 package grainline.sql.rules;
 
-import grainline.sql.function.Functions;
-import grainline.sql.plan.Window;
-import grainline.sql.plan.Scalar;
-import java.util.List;
-import grainline.core.Diagnostic;
-import grainline.sql.plan.Definitions;
-import java.util.Set;
-import grainline.core.Severity;
 import grainline.core.Code;
-import grainline.sql.plan.Plan;
-import grainline.sql.step.Step;
-import java.util.Objects;
+import grainline.core.Diagnostic;
+import grainline.core.Severity;
+import grainline.sql.function.Functions;
 import grainline.sql.plan.Column;
+import grainline.sql.plan.Definitions;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
+import grainline.sql.plan.Window;
+import grainline.sql.step.Step;
 import grainline.sql.syntax.Frame;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 
 /**
  * A dedupe's order is the same for all rows of a group, so the engine keeps any of them, and may
@@ -36,12 +36,14 @@ final class ArbitraryRow {
           || keys.stream().anyMatch(ArbitraryRow::isContentHash)) {
         continue;
       }
-      Set<Column> fixed =
-          in.definitions.sources(Scalars.columns(Scalars.and(group.keys())));
+      Set<Column> fixed = in.definitions.sources(Scalars.columns(Scalars.and(group.keys())));
       List<Column> loose =
           in.readers.usedAfter(rows(in, group, pick)).stream()
-              .filter(column -> !isFixed(in, new Scalar.Ref(column), group.keys()) && !fixed.contains(column))
-              .filter(column -> !in.definitions.resolve(new Scalar.Ref(column)).equals(pick.window()))
+              .filter(
+                  column ->
+                      !isFixed(in, new Scalar.Ref(column), group.keys()) && !fixed.contains(column))
+              .filter(
+                  column -> !in.definitions.resolve(new Scalar.Ref(column)).equals(pick.window()))
               .toList();
       if (!loose.isEmpty()) {
         found.add(of(in, group, pick));
@@ -72,18 +74,21 @@ final class ArbitraryRow {
       case Scalar.Apply call ->
           !in.simplifier.isVolatile(call)
               && call.arguments().stream().allMatch(each -> isFixed(in, each, keys));
-      case Scalar.Subquery query ->
-          query.outer().isEmpty() && query.subject().isEmpty();
+      case Scalar.Subquery query -> query.outer().isEmpty() && query.subject().isEmpty();
       case Scalar.Aggregate call ->
- call.window() instanceof Window window
-   && window.partition().stream().allMatch(each -> isFixed(in, each, keys))
-   && (call.name().endsWith("_value") || (call.frame() instanceof Frame<Scalar> frame ? frame.isWhole() : window.order().isEmpty() && Functions.isAggregate(call.name())));
+          call.window() instanceof Window window
+              && window.partition().stream().allMatch(each -> isFixed(in, each, keys))
+              && (call.name().endsWith("_value")
+                  || (call.frame() instanceof Frame<Scalar> frame
+                      ? frame.isWhole()
+                      : window.order().isEmpty() && Functions.isAggregate(call.name())));
     };
   }
 
   /** Rows with one hash of their content are copies, of which any will do. */
   private static boolean isContentHash(Scalar key) {
-    return key instanceof Scalar.Ref ref && ref.column().name().matches("_*(content|row|record)_?hash|hash_?diff");
+    return key instanceof Scalar.Ref ref
+        && ref.column().name().matches("_*(content|row|record)_?hash|hash_?diff");
   }
 
   private static Diagnostic of(Inspection in, Step.Grouping group, Step.Pick pick) {
@@ -96,7 +101,9 @@ final class ArbitraryRow {
             ? "the dedupe keeps every row" + each + ", because they all tie"
             : "the dedupe keeps an arbitrary row" + each,
         group.span(),
-        pick.order().isEmpty() ? "nothing orders the rows" : "the order is the same for all of these rows",
+        pick.order().isEmpty()
+            ? "nothing orders the rows"
+            : "the order is the same for all of these rows",
         List.of(),
         "order by what makes one row the right one, such as the time of its last update");
   }

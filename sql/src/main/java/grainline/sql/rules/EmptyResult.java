@@ -1,19 +1,19 @@
 package grainline.sql.rules;
 
-import grainline.sql.syntax.From;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
-import grainline.sql.plan.Plans;
+import grainline.core.Direction;
 import grainline.core.Intent;
 import grainline.core.Severity;
-import grainline.core.Code;
-import grainline.sql.step.StepText;
-import grainline.sql.plan.Plan;
-import grainline.sql.plan.BoundQuery;
-import grainline.sql.step.Step;
 import grainline.core.Strength;
-import java.util.List;
-import grainline.core.Direction;
+import grainline.sql.plan.BoundQuery;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalars;
+import grainline.sql.step.Step;
+import grainline.sql.step.StepText;
+import grainline.sql.syntax.From;
+import java.util.List;
 
 /**
  * A constant condition leaves the whole result without rows, though it selects a table's columns.
@@ -76,7 +76,8 @@ final class EmptyResult {
     return switch (plan) {
       case Plan.Join join ->
           (input == join.left() && join.kind() == From.Join.Kind.LEFT)
-              || (join.kind() == From.Join.Kind.INNER && (input == join.left() || input == join.right()));
+              || (join.kind() == From.Join.Kind.INNER
+                  && (input == join.left() || input == join.right()));
       case Plan.Aggregate group ->
           input == group.input() && !group.keys().isEmpty() && group.sets().isEmpty();
       case Plan.SetOperation set -> false;

@@ -1,12 +1,12 @@
 package grainline.sql.rules;
 
 import grainline.core.Code;
-import grainline.sql.step.Step;
-import grainline.core.Severity;
-import grainline.sql.grain.Observation;
-import java.util.List;
 import grainline.core.Diagnostic;
 import grainline.core.Direction;
+import grainline.core.Severity;
+import grainline.sql.grain.Observation;
+import grainline.sql.step.Step;
+import java.util.List;
 
 /**
  * A dedupe's partition is already a key of its rows, so each row is the first of its own.

@@ -1,28 +1,27 @@
 package grainline.sql.rules;
 
-import java.util.Set;
-import grainline.sql.grain.Grain;
-import grainline.sql.schema.Constraint;
-import grainline.sql.plan.BoundQuery;
-import grainline.sql.step.Step;
-import java.util.ArrayList;
-import grainline.sql.simplify.Simplifier;
-import grainline.sql.plan.Plan;
-import grainline.sql.grain.Deriver;
-import grainline.sql.grain.Observation;
-import grainline.sql.schema.Risk;
-import java.util.function.BiConsumer;
 import grainline.core.Diagnostic;
-import grainline.sql.plan.Scalar;
-import org.jspecify.annotations.Nullable;
-import grainline.sql.step.Steps;
 import grainline.core.Span;
-import java.util.List;
-import grainline.sql.plan.Definitions;
+import grainline.sql.grain.Deriver;
+import grainline.sql.grain.Grain;
+import grainline.sql.grain.Observation;
+import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
+import grainline.sql.plan.Definitions;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
-import grainline.sql.schema.Table;
+import grainline.sql.schema.Constraint;
+import grainline.sql.schema.Risk;
+import grainline.sql.simplify.Simplifier;
 import grainline.sql.step.Printer;
+import grainline.sql.step.Step;
+import grainline.sql.step.Steps;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** One query, with what the rules about its conditions, windows, limits and time look up in it. */
 final class Inspection {
@@ -149,7 +148,8 @@ final class Inspection {
   /** Whether the WHERE of a left join's own SELECT drops the rows without a match. */
   boolean isUndone(Plan.Join join) {
     return grain.observations().stream()
-        .anyMatch(each -> each instanceof Observation.Undone undone && undone.join().equals(join.span()));
+        .anyMatch(
+            each -> each instanceof Observation.Undone undone && undone.join().equals(join.span()));
   }
 
   /**

@@ -1,27 +1,27 @@
 package grainline.sql.rules;
 
-import java.util.stream.Collectors;
-import grainline.sql.syntax.SubqueryForm;
-import java.util.LinkedHashSet;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.HashSet;
-import java.util.List;
-import grainline.core.Diagnostic;
-import grainline.sql.plan.Scalar;
-import grainline.sql.step.Steps;
-import grainline.core.Span;
-import grainline.core.Severity;
-import java.util.ArrayList;
 import grainline.core.Code;
-import java.util.Set;
-import grainline.sql.plan.Plan;
-import grainline.sql.step.Step;
-import java.util.Optional;
+import grainline.core.Diagnostic;
 import grainline.core.Direction;
+import grainline.core.Severity;
+import grainline.core.Span;
 import grainline.sql.plan.Column;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
+import grainline.sql.step.Step;
+import grainline.sql.step.Steps;
+import grainline.sql.syntax.SubqueryForm;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An outer join or {@code lag()} makes a value NULL, and a test or a sum that was not written for
@@ -42,7 +42,10 @@ final class LostToNull {
     }
     Set<Span> joins = new HashSet<>();
     for (Step step : in.steps) {
-      if (step instanceof Step.Value value && in.readers.isUsed(value.column()) && isSum(value.value()) && !isGuarded(in, value.column())) {
+      if (step instanceof Step.Value value
+          && in.readers.isUsed(value.column())
+          && isSum(value.value())
+          && !isGuarded(in, value.column())) {
         sum(in, value.plan(), value.value(), value.span(), joins).ifPresent(found::add);
       }
     }
@@ -73,7 +76,9 @@ final class LostToNull {
       if (padding != null && !in.isUndone(padding.join())) {
         return Optional.of(
             finding(
-                    "the filter also drops every row where an outer join left " + column.name() + " NULL",
+                    "the filter also drops every row where an outer join left "
+                        + column.name()
+                        + " NULL",
                     filter.span(),
                     "NULL neither equals a value nor differs from it",
                     padding.place(),
@@ -84,7 +89,9 @@ final class LostToNull {
     return Optional.empty();
   }
 
-  /** A column that is a sum or a difference, of which one term is missing where there is no match. */
+  /**
+   * A column that is a sum or a difference, of which one term is missing where there is no match.
+   */
   private static Optional<Diagnostic> sum(
       Inspection in, Plan plan, Scalar value, Span span, Set<Span> reported) {
     List<Scalar> terms = terms(value);
@@ -92,7 +99,10 @@ final class LostToNull {
     boolean addsColumns =
         !Scalars.any(value, part -> Predicates.is(part, "-"))
             && terms.stream()
-                .allMatch(term -> term instanceof Scalar.Ref && (term.type().isNumber() || !term.type().isKnown()));
+                .allMatch(
+                    term ->
+                        term instanceof Scalar.Ref
+                            && (term.type().isNumber() || !term.type().isKnown()));
     Map<Scalar, Padding> missing = new LinkedHashMap<>();
     for (Scalar term : terms) {
       if (term instanceof Scalar.Ref ref
@@ -135,7 +145,8 @@ final class LostToNull {
   }
 
   private static List<Scalar> terms(Scalar value) {
-    return isSum(value) ? Scalars.children(value).stream().flatMap(each -> terms(each).stream()).toList()
+    return isSum(value)
+        ? Scalars.children(value).stream().flatMap(each -> terms(each).stream()).toList()
         : List.of(value);
   }
 
@@ -154,14 +165,17 @@ final class LostToNull {
   }
 
   /** A test of whether a value differs from the one on the row before. */
-  private static Optional<Diagnostic> change(Inspection in, Inspection.Site site, Scalar.Apply test) {
+  private static Optional<Diagnostic> change(
+      Inspection in, Inspection.Site site, Scalar.Apply test) {
     for (Scalar side : test.arguments()) {
       if (!(side instanceof Scalar.Ref ref
               && in.definitions.resolve(ref) instanceof Scalar.Aggregate lag
               && lag.name().equals("lag")
-              && !lag.arguments().isEmpty() && lag.arguments().size() < 3
+              && !lag.arguments().isEmpty()
+              && lag.arguments().size() < 3
               && lag.arguments().getFirst() instanceof Scalar.Ref lagged)
-          || Scalars.any(site.value(), part -> Predicates.is(part, "is null") && resolvesTo(in, part, lag))) {
+          || Scalars.any(
+              site.value(), part -> Predicates.is(part, "is null") && resolvesTo(in, part, lag))) {
         continue;
       }
       Padding padding = lag.ignoresNulls() ? null : padding(in, lag, lagged.column());
@@ -169,27 +183,34 @@ final class LostToNull {
       if (padding != null) {
         return Optional.of(
             finding(
-                "a change of " + name + " is missed after a row where an outer join left it NULL",
-                site.place(test),
-                "NULL, and not true, after such a row",
-                padding.place(),
-                "write IS DISTINCT FROM").moving(Direction.FEWER));
+                    "a change of "
+                        + name
+                        + " is missed after a row where an outer join left it NULL",
+                    site.place(test),
+                    "NULL, and not true, after such a row",
+                    padding.place(),
+                    "write IS DISTINCT FROM")
+                .moving(Direction.FEWER));
       }
       if (site.plan() instanceof Plan.Filter && Scalars.terms("and", site.value()).contains(test)) {
         return Optional.of(
             finding(
-                "the filter drops the first " + name + " of each partition, which has no row before it",
-                site.place(test),
-                "NULL, and not true, on the first row",
-                new Diagnostic.Place(lag.span(), "lag() gives NULL on the first row"),
-                "write IS DISTINCT FROM to keep it").moving(Direction.FEWER));
+                    "the filter drops the first "
+                        + name
+                        + " of each partition, which has no row before it",
+                    site.place(test),
+                    "NULL, and not true, on the first row",
+                    new Diagnostic.Place(lag.span(), "lag() gives NULL on the first row"),
+                    "write IS DISTINCT FROM to keep it")
+                .moving(Direction.FEWER));
       }
     }
     return Optional.empty();
   }
 
   private static boolean resolvesTo(Inspection in, Scalar call, Scalar value) {
-    return !Scalars.children(call).isEmpty() && in.definitions.resolve(Scalars.children(call).getFirst()).equals(value);
+    return !Scalars.children(call).isEmpty()
+        && in.definitions.resolve(Scalars.children(call).getFirst()).equals(value);
   }
 
   private static @Nullable Padding padding(Inspection in, Scalar.Aggregate lag, Column lagged) {
@@ -203,6 +224,13 @@ final class LostToNull {
   private static Diagnostic finding(
       String message, Span span, String label, Diagnostic.Place cause, String help) {
     return Diagnostic.finding(
-        Code.LOST_TO_NULL, Code.LOST_TO_NULL, Severity.WARNING, message, span, label, List.of(cause), help);
+        Code.LOST_TO_NULL,
+        Code.LOST_TO_NULL,
+        Severity.WARNING,
+        message,
+        span,
+        label,
+        List.of(cause),
+        help);
   }
 }

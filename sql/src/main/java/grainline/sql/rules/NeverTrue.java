@@ -1,22 +1,22 @@
 package grainline.sql.rules;
 
-import grainline.sql.syntax.From;
-import grainline.sql.step.Steps;
-import grainline.sql.plan.Plans;
-import grainline.core.Span;
-import grainline.core.Intent;
-import grainline.core.Severity;
-import java.util.ArrayList;
 import grainline.core.Code;
-import java.util.Set;
-import grainline.sql.plan.Plan;
-import grainline.core.Strength;
-import grainline.sql.plan.Scalar;
-import java.util.List;
 import grainline.core.Diagnostic;
 import grainline.core.Direction;
+import grainline.core.Intent;
+import grainline.core.Severity;
+import grainline.core.Span;
+import grainline.core.Strength;
 import grainline.sql.plan.Column;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
+import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
+import grainline.sql.step.Steps;
+import grainline.sql.syntax.From;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 
 /**
  * The conditions of a filter or a join contradict each other, or those that its rows have already
@@ -107,7 +107,9 @@ final class NeverTrue {
       }
       case Plan.Reference use when use.columns().contains(column) ->
           tests.addAll(
-              renamed(passed(in, use.target(), use.sources().get(use.columns().indexOf(column))), column));
+              renamed(
+                  passed(in, use.target(), use.sources().get(use.columns().indexOf(column))),
+                  column));
       case Plan.Join join when join.kind() == From.Join.Kind.INNER -> {
         join.inputs().forEach(input -> tests.addAll(passed(in, input, column)));
         tests.addAll(about(in, join.condition(), join.span(), column));
@@ -150,7 +152,10 @@ final class NeverTrue {
     Test last = tests.getLast();
     Test first = tests.getFirst();
     Test missing =
-        tests.stream().filter(test -> Predicates.is(test.condition(), "is null")).findFirst().orElse(null);
+        tests.stream()
+            .filter(test -> Predicates.is(test.condition(), "is null"))
+            .findFirst()
+            .orElse(null);
     boolean antiJoin =
         missing != null
             && site.span().contains(missing.span())

@@ -1,20 +1,20 @@
 package grainline.sql.rules;
 
-import java.util.regex.Pattern;
-import java.util.List;
-import grainline.sql.plan.Definitions;
-import grainline.core.Diagnostic;
-import java.util.Set;
-import grainline.sql.syntax.SubqueryForm;
-import grainline.sql.schema.Constraint;
-import grainline.core.Severity;
 import grainline.core.Code;
-import grainline.sql.step.StepText;
+import grainline.core.Diagnostic;
+import grainline.core.Direction;
+import grainline.core.Severity;
+import grainline.sql.plan.Column;
+import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
+import grainline.sql.schema.Constraint;
+import grainline.sql.step.StepText;
+import grainline.sql.syntax.SubqueryForm;
 import java.util.HashSet;
-import grainline.core.Direction;
-import grainline.sql.plan.Column;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * NOT IN reads a subquery that can give NULL. One NULL there, and no row passes.
@@ -47,7 +47,10 @@ final class NotInNullable {
   private static Diagnostic of(Inspection in, Inspection.Site site, Scalar.Subquery list) {
     Column column = list.columns().getFirst();
     Padding padding = Padding.of(in, list.plan(), column);
-    String name = (padding == null ? StepText.subject(list.plan()) : padding.join().label()) + "." + column.name();
+    String name =
+        (padding == null ? StepText.subject(list.plan()) : padding.join().label())
+            + "."
+            + column.name();
     return Diagnostic.finding(
             Code.NOT_IN_NULLABLE,
             Code.NOT_IN_NULLABLE,
@@ -72,9 +75,15 @@ final class NotInNullable {
     String name = ref.column().name();
     // As `id` in any table, or `license_id` in `dim_licenses`.
     String thing = name.replaceFirst("_?(id|key)$", "");
-    return (!thing.equals(name) && (thing.isEmpty() || scan.label().matches("((stg|dim|fct|base)_|.*__)?" + Pattern.quote(thing) + "(s|es)?")))
+    return (!thing.equals(name)
+            && (thing.isEmpty()
+                || scan.label()
+                    .matches("((stg|dim|fct|base)_|.*__)?" + Pattern.quote(thing) + "(s|es)?")))
         || scan.table().constraints().stream()
             .anyMatch(
-                known -> known instanceof Constraint.Unique key && key.columns().contains(name) && key.columns().size() == 1);
+                known ->
+                    known instanceof Constraint.Unique key
+                        && key.columns().contains(name)
+                        && key.columns().size() == 1);
   }
 }

@@ -1,16 +1,16 @@
 package grainline.sql.rules;
 
 import grainline.core.Code;
-import grainline.sql.plan.Plan;
-import grainline.core.Strength;
-import grainline.sql.plan.Scalar;
-import java.util.List;
 import grainline.core.Diagnostic;
-import grainline.core.Span;
+import grainline.core.Direction;
 import grainline.core.Intent;
 import grainline.core.Severity;
-import grainline.core.Direction;
+import grainline.core.Span;
+import grainline.core.Strength;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
+import java.util.List;
 
 /**
  * A value is compared with a literal NULL, which gives NULL whatever the value is.

@@ -1,21 +1,21 @@
 package grainline.sql.rules;
 
-import grainline.sql.syntax.From;
-import grainline.sql.plan.Plans;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
+import grainline.core.Direction;
 import grainline.core.Intent;
 import grainline.core.Severity;
-import grainline.core.Code;
-import java.util.Set;
-import grainline.sql.plan.Plan;
-import grainline.sql.step.Step;
-import java.util.Optional;
 import grainline.core.Strength;
-import java.util.List;
-import grainline.core.Diagnostic;
-import grainline.sql.plan.Scalar;
-import grainline.core.Direction;
 import grainline.sql.plan.Column;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
+import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
+import grainline.sql.step.Step;
+import grainline.sql.syntax.From;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * An OR lets rows match without the join's key. AND binds first, so a branch that was meant as a
@@ -59,7 +59,11 @@ final class OrInJoin {
   }
 
   private static Optional<Diagnostic> branches(
-      Inspection in, Plan.Join join, Inspection.Site site, List<Scalar> branches, Set<Column> right) {
+      Inspection in,
+      Plan.Join join,
+      Inspection.Site site,
+      List<Scalar> branches,
+      Set<Column> right) {
     List<Scalar> keys =
         branches.stream().flatMap(branch -> equalities(branch, right).stream()).toList();
     if (keys.isEmpty()) {
@@ -70,19 +74,29 @@ final class OrInJoin {
       // A branch that tests the key itself is a wildcard, as in `or rates.region = 'all'`.
       if (!Predicates.reads(branch, keyColumns)
           && !Scalars.columns(branch).isEmpty()
-          && Scalars.terms("and", branch).stream().noneMatch(term -> Predicates.ties(term, right))) {
-        boolean slip = branches.stream().anyMatch(other -> Predicates.is(other, "and") && !equalities(other, right).isEmpty());
+          && Scalars.terms("and", branch).stream()
+              .noneMatch(term -> Predicates.ties(term, right))) {
+        boolean slip =
+            branches.stream()
+                .anyMatch(
+                    other -> Predicates.is(other, "and") && !equalities(other, right).isEmpty());
         return Optional.of(escape(in, join, site, branch, keys.getFirst(), slip));
       }
     }
     boolean eachHasKey = branches.stream().noneMatch(branch -> equalities(branch, right).isEmpty());
     boolean shareKey =
         keys.stream()
-            .anyMatch(key -> branches.stream().allMatch(branch -> Scalars.any(branch, key::equals)));
+            .anyMatch(
+                key -> branches.stream().allMatch(branch -> Scalars.any(branch, key::equals)));
     boolean exclusive = in.simplifier.isNeverTrue(Scalars.and(branches));
     // Rows that match one column of the joined table in either of two ways are meant to be several.
     boolean severalKeys = keyColumns.stream().filter(right::contains).count() > 1;
-    return eachHasKey && severalKeys && !shareKey && !exclusive && !in.isGroupedLater(join) && !isAntiJoin(in, right)
+    return eachHasKey
+            && severalKeys
+            && !shareKey
+            && !exclusive
+            && !in.isGroupedLater(join)
+            && !isAntiJoin(in, right)
             && join.kind() == From.Join.Kind.LEFT
         ? Optional.of(alternatives(join, site, branches.get(1)))
         : Optional.empty();
@@ -104,7 +118,12 @@ final class OrInJoin {
   }
 
   private static Diagnostic escape(
-      Inspection in, Plan.Join join, Inspection.Site site, Scalar branch, Scalar key, boolean slip) {
+      Inspection in,
+      Plan.Join join,
+      Inspection.Site site,
+      Scalar branch,
+      Scalar key,
+      boolean slip) {
     return Diagnostic.finding(
             Code.OR_IN_JOIN,
             Code.OR_IN_JOIN,
@@ -128,7 +147,9 @@ final class OrInJoin {
             Code.OR_IN_JOIN,
             Code.OR_IN_JOIN,
             Severity.WARNING,
-            "each branch of the OR can match another row of " + join.label() + ", and nothing picks one",
+            "each branch of the OR can match another row of "
+                + join.label()
+                + ", and nothing picks one",
             site.place(branch),
             "a row is repeated when the branches disagree",
             List.of(),

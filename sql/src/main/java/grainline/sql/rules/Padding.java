@@ -1,16 +1,16 @@
 package grainline.sql.rules;
 
-import grainline.sql.syntax.From;
-import grainline.sql.plan.Plan;
-import grainline.sql.plan.Scalar;
-import org.jspecify.annotations.Nullable;
-import java.util.HashSet;
 import grainline.core.Diagnostic;
-import java.util.Set;
-import grainline.sql.plan.Plans;
-import java.util.Collections;
 import grainline.sql.plan.Column;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
+import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
+import grainline.sql.syntax.From;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The outer join that fills a column with NULL where a row has no match.

@@ -1,10 +1,10 @@
 package grainline.sql.rules;
 
-import java.util.Collections;
-import grainline.sql.plan.Scalar;
-import java.util.Set;
 import grainline.sql.plan.Column;
+import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
+import java.util.Collections;
+import java.util.Set;
 
 /** The forms of conditions, as they are written. */
 final class Predicates {
@@ -41,8 +41,7 @@ final class Predicates {
 
   /** Whether an expression asks anywhere if a value with one of these columns is NULL. */
   static boolean testsForNull(Scalar expression, Set<Column> columns) {
-    return Scalars.any(
-        expression, part -> is(part, "is null") && reads(part, columns));
+    return Scalars.any(expression, part -> is(part, "is null") && reads(part, columns));
   }
 
   static boolean reads(Scalar expression, Set<Column> columns) {

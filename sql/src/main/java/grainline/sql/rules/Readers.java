@@ -1,26 +1,26 @@
 package grainline.sql.rules;
 
-import grainline.sql.syntax.Query;
-import java.util.ArrayList;
-import java.util.Set;
-import grainline.sql.plan.Plan;
 import grainline.sql.plan.BoundQuery;
-import java.util.HashMap;
-import java.util.Comparator;
-import grainline.sql.plan.SortKey;
-import java.util.Map;
-import java.util.HashSet;
-import java.util.ArrayDeque;
-import java.util.List;
-import grainline.sql.plan.Definitions;
-import java.util.Deque;
-import java.util.IdentityHashMap;
-import grainline.sql.plan.Scalar;
-import grainline.sql.plan.Plans;
-import java.util.stream.Stream;
-import java.util.Collections;
 import grainline.sql.plan.Column;
+import grainline.sql.plan.Definitions;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
+import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
+import grainline.sql.plan.SortKey;
+import grainline.sql.syntax.Query;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Which columns of a query decide its rows or reach its result, and which operators read them. */
 final class Readers {

@@ -1,19 +1,19 @@
 package grainline.sql.rules;
 
+import grainline.core.Code;
 import grainline.core.Diagnostic;
+import grainline.core.Direction;
+import grainline.core.Intent;
+import grainline.core.Severity;
+import grainline.core.Strength;
+import grainline.sql.plan.Column;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalar;
+import grainline.sql.plan.Scalars;
 import grainline.sql.type.DataType;
 import java.util.List;
-import grainline.core.Severity;
-import grainline.core.Code;
 import java.util.Set;
-import grainline.sql.plan.Plans;
-import grainline.core.Intent;
-import grainline.core.Strength;
-import grainline.sql.plan.Plan;
-import grainline.core.Direction;
-import grainline.sql.plan.Column;
-import grainline.sql.plan.Scalars;
 
 /**
  * A value is compared with itself, or a range starts and ends at one column. One side was meant to

@@ -1,18 +1,18 @@
 package grainline.sql.rules;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
+import grainline.core.Direction;
+import grainline.core.Severity;
+import grainline.sql.plan.Column;
+import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
+import grainline.sql.plan.Scalars;
+import grainline.sql.schema.Constraint;
+import grainline.sql.step.StepText;
 import java.util.HashSet;
 import java.util.List;
-import grainline.core.Diagnostic;
 import java.util.Set;
-import grainline.sql.schema.Constraint;
-import grainline.core.Severity;
-import grainline.core.Code;
-import grainline.sql.step.StepText;
-import grainline.sql.plan.Plan;
-import grainline.core.Direction;
-import grainline.sql.plan.Column;
-import grainline.sql.plan.Scalars;
 
 /**
  * LIMIT has no ORDER BY, so the engine keeps any rows, and may keep others in the next run.
@@ -42,7 +42,9 @@ final class UnorderedLimit {
           Diagnostic.finding(
                   Code.UNORDERED_LIMIT,
                   code,
-                  Severity.WARNING,
+                  count.value().equals("1") && isLookUp(limit.input())
+                      ? Severity.NOTE
+                      : Severity.WARNING,
                   "LIMIT " + count.value() + " keeps arbitrary rows of " + StepText.subject(limit),
                   limit.span(),
                   "there is no ORDER BY",
@@ -59,6 +61,17 @@ final class UnorderedLimit {
       case Plan.Project project -> isSorted(project.input());
       case Plan.Filter filter -> isSorted(filter.input());
       case Plan.Reference use -> isSorted(use.target());
+      default -> false;
+    };
+  }
+
+  /** Whether rows are picked by a constant, which the author may know to be unique. */
+  private static boolean isLookUp(Plan plan) {
+    return switch (plan) {
+      case Plan.Project project -> isLookUp(project.input());
+      case Plan.Filter filter ->
+          Scalars.terms("and", filter.condition()).stream()
+              .anyMatch(term -> Predicates.is(term, "=") && !Predicates.equatesColumns(term));
       default -> false;
     };
   }
@@ -81,6 +94,8 @@ final class UnorderedLimit {
     return count.value().equals("1")
         && (constant.size() == used.size()
             || used.stream()
-                .allMatch(column -> in.definitions.resolve(new Scalar.Ref(column)) instanceof Scalar.Constant));
+                .allMatch(
+                    column ->
+                        in.definitions.resolve(new Scalar.Ref(column)) instanceof Scalar.Constant));
   }
 }

@@ -1,15 +1,15 @@
 package grainline.sql.rules;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
+import grainline.core.Severity;
+import grainline.sql.plan.Scalar;
+import grainline.sql.plan.Scalars;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import grainline.core.Diagnostic;
-import grainline.sql.plan.Scalar;
-import java.util.List;
-import grainline.core.Severity;
-import grainline.core.Code;
 import java.util.Optional;
-import grainline.sql.plan.Scalars;
 
 /**
  * An earlier arm of a CASE takes every row that a later one asks for, and gives another result.
@@ -19,7 +19,9 @@ import grainline.sql.plan.Scalars;
  * Put the narrower arm first, or correct its condition.
  */
 final class UnreachableArm {
-  /** In a longer CASE only arms with the same condition are found, since each pair costs a proof. */
+  /**
+   * In a longer CASE only arms with the same condition are found, since each pair costs a proof.
+   */
   private static final int MAX_PROVED = 24;
 
   private UnreachableArm() {}
@@ -33,7 +35,8 @@ final class UnreachableArm {
         });
   }
 
-  private static Optional<Diagnostic> first(Inspection in, Inspection.Site site, List<Scalar> parts) {
+  private static Optional<Diagnostic> first(
+      Inspection in, Inspection.Site site, List<Scalar> parts) {
     boolean proves = parts.size() / 2 <= MAX_PROVED;
     Map<Scalar, Integer> seen = new HashMap<>();
     for (int later = 0; later + 1 < parts.size(); later += 2) {

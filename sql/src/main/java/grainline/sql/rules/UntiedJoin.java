@@ -1,21 +1,21 @@
 package grainline.sql.rules;
 
-import grainline.sql.syntax.From;
-import grainline.sql.plan.Plans;
-import grainline.core.Intent;
-import grainline.core.Strength;
-import grainline.sql.plan.Plan;
-import grainline.core.Diagnostic;
-import grainline.sql.plan.Scalar;
-import grainline.sql.step.Steps;
-import grainline.core.Span;
-import java.util.List;
-import grainline.core.Severity;
 import grainline.core.Code;
-import java.util.Set;
+import grainline.core.Diagnostic;
 import grainline.core.Direction;
+import grainline.core.Intent;
+import grainline.core.Severity;
+import grainline.core.Span;
+import grainline.core.Strength;
 import grainline.sql.plan.Column;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
+import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
+import grainline.sql.step.Steps;
+import grainline.sql.syntax.From;
+import java.util.List;
+import java.util.Set;
 
 /**
  * An ON clause equates columns of one side only, so each row is paired with every row of the other.

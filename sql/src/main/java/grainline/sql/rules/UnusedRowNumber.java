@@ -1,21 +1,22 @@
 package grainline.sql.rules;
 
-import grainline.sql.step.Step;
-import grainline.sql.plan.Plan;
-import grainline.sql.plan.Window;
-import grainline.core.Diagnostic;
-import grainline.sql.plan.Scalar;
-import java.util.List;
-import grainline.core.Severity;
 import grainline.core.Code;
-import java.util.Set;
+import grainline.core.Diagnostic;
 import grainline.core.Direction;
+import grainline.core.Severity;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Scalar;
+import grainline.sql.plan.Window;
+import grainline.sql.step.Step;
+import java.util.List;
+import java.util.Set;
 
 /**
  * Rows are numbered within groups, as for a dedupe, and nothing reads the number. All of each
  * group's rows go on.
  *
- * <pre>with latest as (select *, row_number() over (partition by shop_id order by sold_at desc) n …)
+ * <pre>
+ * with latest as (select *, row_number() over (partition by shop_id order by sold_at desc) n …)
  * select … from shops left join latest using (shop_id)</pre>
  *
  * Filter on the number, or remove it.
@@ -40,8 +41,13 @@ final class UnusedRowNumber {
                       Code.UNUSED_ROW_NUMBER,
                       Code.UNUSED_ROW_NUMBER,
                       harmless ? Severity.NOTE : Severity.WARNING,
-                      call.name() + "() is computed and never used"
-                          + (harmless ? "" : ", so every row of each " + in.printer.list(window.partition()) + " is kept"),
+                      call.name()
+                          + "() is computed and never used"
+                          + (harmless
+                              ? ""
+                              : ", so every row of each "
+                                  + in.printer.list(window.partition())
+                                  + " is kept"),
                       call.span(),
                       "nothing filters on it or selects it",
                       List.of(),

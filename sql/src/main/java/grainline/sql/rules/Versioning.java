@@ -1,15 +1,15 @@
 package grainline.sql.rules;
 
-import java.util.HashSet;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import grainline.sql.schema.Constraint;
-import java.util.LinkedHashSet;
-import java.util.Set;
 import grainline.sql.plan.Plan;
-import java.util.List;
-import java.util.regex.Pattern;
+import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a table keeps several versions or daily copies of a row, by its constraints and its names.
@@ -20,7 +20,8 @@ import grainline.sql.schema.Table;
  */
 record Versioning(Table table, List<String> times, Set<String> entity, boolean certain) {
   private static final Predicate<String> START =
-      named("_*(dbt_|row_)?(valid_from|effective_(from|start|date))(_at|_date|_ts)?|_fivetran_start");
+      named(
+          "_*(dbt_|row_)?(valid_from|effective_(from|start|date))(_at|_date|_ts)?|_fivetran_start");
   private static final Predicate<String> END =
       named("_*(dbt_|row_)?(valid|effective)_(to|until|end)(_at|_date|_ts)?|_fivetran_end");
   private static final Predicate<String> CURRENT =
@@ -59,7 +60,10 @@ record Versioning(Table table, List<String> times, Set<String> entity, boolean c
     boolean copied = names.stream().anyMatch(COPY);
     boolean history = HISTORY.test(scan.label());
     boolean starts = names.stream().anyMatch(START);
-    if (!(stated || copied || (flagged && (starts || history)) || (starts && names.stream().anyMatch(END)))) {
+    if (!(stated
+        || copied
+        || (flagged && (starts || history))
+        || (starts && names.stream().anyMatch(END)))) {
       return null;
     }
     names.stream().filter(START.or(END).or(CURRENT).or(COPY)).forEach(times::add);
@@ -88,7 +92,6 @@ record Versioning(Table table, List<String> times, Set<String> entity, boolean c
             .anyMatch(
                 known ->
                     known instanceof Constraint.Unique key
-                        && !key.mayFail()
                         && key.columns().equals(List.of(column)));
   }
 }

@@ -1,23 +1,19 @@
 package grainline.sql.rules;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
+import grainline.core.Direction;
+import grainline.core.Severity;
+import grainline.core.Span;
+import grainline.sql.function.Functions;
+import grainline.sql.function.SqlFunction;
+import grainline.sql.plan.Column;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Scalar;
+import grainline.sql.plan.Scalars;
 import grainline.sql.step.Step;
 import grainline.sql.syntax.From;
-import grainline.sql.plan.Plan;
-import grainline.sql.function.Functions;
-import grainline.core.Diagnostic;
-import java.util.regex.Pattern;
-import grainline.sql.plan.Scalar;
-import java.util.LinkedHashSet;
 import java.util.List;
-import grainline.core.Code;
-import java.util.Set;
-import grainline.core.Span;
-import grainline.sql.schema.Constraint;
-import grainline.sql.function.SqlFunction;
-import grainline.core.Severity;
-import grainline.core.Direction;
-import grainline.sql.plan.Column;
-import grainline.sql.plan.Scalars;
 
 /**
  * A table that keeps each version or each day's copy of a row is joined or added up, and nothing
@@ -69,7 +65,10 @@ final class VersionsMixed {
       }
       switch (parent) {
         case Plan.Join join -> {
-          if (join.kind() != From.Join.Kind.SEMI && join.kind() != From.Join.Kind.ANTI && join.lateral().isEmpty() && repeatsOtherSide(in, join, join.right() == rows)) {
+          if (join.kind() != From.Join.Kind.SEMI
+              && join.kind() != From.Join.Kind.ANTI
+              && join.lateral().isEmpty()
+              && repeatsOtherSide(in, join, join.right() == rows)) {
             found.add(of(scan, versions, join.span(), "joined", "each row matches every version"));
           }
         }
@@ -106,12 +105,16 @@ final class VersionsMixed {
                             .is(SqlFunction.Trait.COUNTS_DUPLICATES));
   }
 
-  private static Diagnostic of(Plan.Scan scan, Versioning versions, Span span, String use, String label) {
+  private static Diagnostic of(
+      Plan.Scan scan, Versioning versions, Span span, String use, String label) {
     return Diagnostic.finding(
             Code.VERSIONS_MIXED,
             Code.VERSIONS_MIXED,
             versions.certain() ? Severity.WARNING : Severity.NOTE,
-            scan.label() + " keeps several versions of a row, and is " + use + " with no filter on time",
+            scan.label()
+                + " keeps several versions of a row, and is "
+                + use
+                + " with no filter on time",
             span,
             label,
             List.of(

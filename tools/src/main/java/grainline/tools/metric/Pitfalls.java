@@ -135,7 +135,8 @@ record Pitfalls(Index index, Layer layer) {
               .filter(
                   finding ->
                       finding.severity() != Severity.NOTE
-                          && finding.code() != Code.LEFT_JOIN_UNDONE && finding.code() != Code.SAMPLED_RESULT)
+                          && finding.code() != Code.LEFT_JOIN_UNDONE
+                          && finding.code() != Code.SAMPLED_RESULT)
               .filter(finding -> !query.spreads() || finding.kind() != Code.FAN_OUT)
               .map(finding -> "Check this: " + finding.message() + ".");
       Stream<String> trusted =
