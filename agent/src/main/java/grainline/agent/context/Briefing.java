@@ -3,10 +3,10 @@ package grainline.agent.context;
 import grainline.agent.model.Replies;
 import grainline.agent.model.Tokens;
 import grainline.core.Phrases;
+import grainline.sql.write.Quoting;
 import grainline.workspace.Context;
 import grainline.workspace.index.Index;
 import grainline.workspace.joins.DirectJoin;
-import grainline.workspace.lookup.Identifiers;
 import grainline.workspace.lookup.UpstreamClosure;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -180,11 +180,11 @@ public record Briefing(String text, List<String> tables) {
                 i ->
                     left
                         + "."
-                        + Identifiers.write(join.leftColumns().get(i), schemaIndex.dialect())
+                        + Quoting.column(join.leftColumns().get(i), schemaIndex.dialect())
                         + " = "
                         + right
                         + "."
-                        + Identifiers.write(join.rightColumns().get(i), schemaIndex.dialect()))
+                        + Quoting.column(join.rightColumns().get(i), schemaIndex.dialect()))
             .collect(Collectors.joining(" and "));
     return on
         + " -- "

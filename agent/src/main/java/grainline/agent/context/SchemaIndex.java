@@ -11,6 +11,7 @@ import grainline.sources.dbt.project.Target;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
+import grainline.sql.write.Quoting;
 import grainline.warehouse.profile.ColumnKind;
 import grainline.warehouse.profile.ColumnProfile;
 import grainline.warehouse.profile.TableProfile;
@@ -22,7 +23,6 @@ import grainline.workspace.generated.Generated;
 import grainline.workspace.index.Index;
 import grainline.workspace.index.Outline;
 import grainline.workspace.joins.DirectJoin;
-import grainline.workspace.lookup.Identifiers;
 import grainline.workspace.warehouse.Queryable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -214,7 +214,7 @@ public final class SchemaIndex {
             ? stored.sqlName()
             : outline.relation().name().parts().stream()
                 .filter(part -> !part.equals(Target.UNNAMED_DATABASE))
-                .map(part -> Identifiers.writeFolded(part, dialect))
+                .map(part -> Quoting.folded(part, dialect))
                 .collect(Collectors.joining("."));
     return new Sheet(
         node,

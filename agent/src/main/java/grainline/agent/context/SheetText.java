@@ -3,9 +3,9 @@ package grainline.agent.context;
 import grainline.core.Phrases;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
+import grainline.sql.write.Quoting;
 import grainline.warehouse.profile.ColumnProfile;
 import grainline.warehouse.profile.TableProfile;
-import grainline.workspace.lookup.Identifiers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -82,7 +82,7 @@ record SheetText(Set<Rung> rungs, boolean dataValues, Set<String> asked, SchemaI
   }
 
   private String declaration(Sheet.Column column) {
-    return (Identifiers.write(column.name(), schemaIndex.dialect())
+    return (Quoting.column(column.name(), schemaIndex.dialect())
             + " "
             + (rungs.contains(Rung.DDL)
                 ? Phrases.brief(column.type().toLowerCase(Locale.ROOT), 120)
@@ -181,7 +181,7 @@ record SheetText(Set<Rung> rungs, boolean dataValues, Set<String> asked, SchemaI
       List<String> values =
           column.values().stream()
               .sorted(Comparator.comparing(value -> !isAsked(value)))
-              .map(value -> "'" + Phrases.brief(value, 60).replace("'", "''") + "'")
+              .map(value -> Quoting.string(Phrases.brief(value, 60), schemaIndex.dialect()))
               .toList();
       facts.add(
           (profile == null || whole ? "Values: " : "Values in a sample: ")

@@ -1,17 +1,13 @@
 package grainline.compiler.semantic;
 
 import grainline.sources.semantic.Calculation;
-import grainline.sql.function.Functions;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TimeUnit;
+import grainline.sql.write.Quoting;
 import java.util.Locale;
-import java.util.Set;
 
 /** The few things that compiled metrics write differently in each dialect. */
 public record Idioms(Dialect dialect) {
-  private static final Set<String> RESERVED =
-      Functions.words(
-          "all and any array as by case cast check column current default desc distinct else end from full group having in inner interval into is join left like limit not null offset on or order outer partition range references right row rows select set table then to union unique user using values when where window with");
 
   /** The start of the period that a time lies in. Weeks start on Monday. */
   public String cut(TimeUnit unit, String time) {
@@ -135,13 +131,8 @@ public record Idioms(Dialect dialect) {
   /** A name as an alias, quoted if it has to be. */
   public String name(String written) {
     String name = written.replace('.', '_');
-    if (name.matches("[A-Za-z_]\\w*") && !RESERVED.contains(name.toLowerCase(Locale.ROOT))) {
-      return name;
-    }
-    String folded =
-        dialect == Dialect.SNOWFLAKE && name.matches("\\w+") ? name.toUpperCase(Locale.ROOT) : name;
-    return dialect.has(Dialect.Behaviour.DOUBLE_QUOTED_STRINGS)
-        ? "`" + folded.replaceAll("[`\\\\]", "_") + "`"
-        : '"' + folded.replace("\"", "\"\"") + '"';
+    return Quoting.isPlain(name.toLowerCase(Locale.ROOT))
+        ? name
+        : name.matches("\\w+") ? Quoting.folded(name, dialect) : Quoting.identifier(name, dialect);
   }
 }

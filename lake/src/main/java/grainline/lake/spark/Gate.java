@@ -1,5 +1,7 @@
 package grainline.lake.spark;
 
+import grainline.sql.text.Dialect;
+import grainline.sql.write.Quoting;
 import grainline.warehouse.pipeline.Check;
 import grainline.warehouse.pipeline.Loaded;
 import java.time.Instant;
@@ -14,8 +16,8 @@ import org.apache.spark.sql.SparkSession;
 final class Gate {
   static final Check.Syntax SYNTAX =
       new Check.Syntax(
-          name -> "`" + name.replace("`", "``") + "`",
-          text -> "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'",
+          name -> Quoting.identifier(name, Dialect.SPARK),
+          text -> Quoting.string(text, Dialect.SPARK),
           true);
 
   private Gate() {}

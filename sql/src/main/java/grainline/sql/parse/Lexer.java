@@ -74,7 +74,7 @@ final class Lexer {
     } else if (c == '\'' || (c == '"' && dialect.has(Behaviour.DOUBLE_QUOTED_STRINGS))) {
       quoted(Kind.STRING, start, dialect.has(Behaviour.BACKSLASH_ESCAPES), false);
     } else if (c == '"' || c == '`') {
-      quoted(Kind.QUOTED, start, false, false);
+      quoted(Kind.QUOTED, start, dialect == Dialect.BIGQUERY, false);
     } else if (c == '$') {
       dollar();
     } else if (c == '@' && (startsWord(after) || (after == '@' && startsWord(charAt(at + 2))))) {

@@ -1,6 +1,7 @@
 package grainline.warehouse.connect;
 
 import grainline.sql.text.Dialect;
+import grainline.sql.write.Quoting;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -68,21 +69,13 @@ public enum Engine {
 
   /** Any name as one identifier. */
   public String quote(String name) {
-    return switch (this) {
-      case BIGQUERY -> "`" + name.replace("\\", "\\\\").replace("`", "\\`") + "`";
-      // SQLite reads a double-quoted name that it does not know as a string.
-      case DATABRICKS, SQLITE -> "`" + name.replace("`", "``") + "`";
-      case DUCKDB, POSTGRES, TRINO, SNOWFLAKE, REDSHIFT -> "\"" + name.replace("\"", "\"\"") + "\"";
-    };
+    // SQLite reads a double-quoted name that it does not know as a string, so it gets backticks.
+    return Quoting.identifier(name, this == SQLITE ? Dialect.SPARK : dialect);
   }
 
   /** Any text as one string. */
   public String literal(String text) {
-    return "'"
-        + (dialect.has(Dialect.Behaviour.BACKSLASH_ESCAPES)
-            ? text.replace("\\", "\\\\").replace("'", "\\'")
-            : text.replace("'", "''"))
-        + "'";
+    return Quoting.string(text, dialect);
   }
 
   /** The aggregate that estimates a distinct count, if there is one. */

@@ -1,6 +1,9 @@
 package grainline.warehouse.delta;
 
+import static grainline.sql.text.Dialect.DUCKDB;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import grainline.sql.write.Quoting;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -53,10 +56,12 @@ public record DeltaScan(String sql, List<Path> files) {
       if (Files.size(list) > 0) {
         duckDb.execute(
             "copy (from read_csv(%s, header = false, columns = {place: 'BIGINT', position: 'BIGINT'})) to %s (format parquet)"
-                .formatted(literal(list.toString()), literal(deleted.toString())));
+                .formatted(
+                    Quoting.string(list.toString(), DUCKDB),
+                    Quoting.string(deleted.toString(), DUCKDB)));
         sql +=
             " anti join read_parquet(%s) as gone on gone.place = part.place and gone.position = data.file_row_number"
-                .formatted(literal(deleted.toString()));
+                .formatted(Quoting.string(deleted.toString(), DUCKDB));
         files.add(deleted);
       }
       return new DeltaScan(sql, files);
@@ -70,7 +75,7 @@ public record DeltaScan(String sql, List<Path> files) {
     DeltaSchema schema = new DeltaSchema(state.schema(), !state.mapping().equals("none"));
     String paths =
         state.files().stream()
-            .map(file -> literal(file.path().toString()))
+            .map(file -> Quoting.string(file.path().toString(), DUCKDB))
             .collect(Collectors.joining(", ", "[", "]"));
     String scan =
         "read_parquet("
@@ -93,7 +98,7 @@ public record DeltaScan(String sql, List<Path> files) {
       String physical = schema.physical(field);
       String value =
           stored.contains(physical.toLowerCase(Locale.ROOT))
-              ? "data." + DeltaSchema.quote(physical)
+              ? "data." + Quoting.identifier(physical, DUCKDB)
               : "null";
       if (!stored.isEmpty() && state.partitionColumns().stream().anyMatch(name::equalsIgnoreCase)) {
         value =
@@ -105,7 +110,7 @@ public record DeltaScan(String sql, List<Path> files) {
       items.add(
           schema.renamed("cast(" + value + " as " + schema.type(field) + ")", field.path("type"), 0)
               + " as "
-              + DeltaSchema.quote(name));
+              + Quoting.identifier(name, DUCKDB));
     }
     return state.files().isEmpty()
         ? "select " + items + " where false"
@@ -125,13 +130,13 @@ public record DeltaScan(String sql, List<Path> files) {
     for (int i = 0; i < files.size(); i++) {
       StringJoiner row =
           new StringJoiner(", ", "(", ")")
-              .add(literal(files.get(i).path().toString()))
+              .add(Quoting.string(files.get(i).path().toString(), DUCKDB))
               .add(String.valueOf(i));
       Map<String, @Nullable String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
       values.putAll(files.get(i).partition());
       for (String column : partitions) {
         String value = values.get(column);
-        row.add(value == null || value.isEmpty() ? "null::varchar" : literal(value));
+        row.add(value == null || value.isEmpty() ? "null::varchar" : Quoting.string(value, DUCKDB));
       }
       rows.add(row.toString());
     }
@@ -171,9 +176,5 @@ public record DeltaScan(String sql, List<Path> files) {
         }
       }
     }
-  }
-
-  private static String literal(String text) {
-    return "'" + text.replace("'", "''") + "'";
   }
 }

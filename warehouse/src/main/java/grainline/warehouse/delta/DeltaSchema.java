@@ -1,7 +1,10 @@
 package grainline.warehouse.delta;
 
+import static grainline.sql.text.Dialect.DUCKDB;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import grainline.io.json.Json;
+import grainline.sql.write.Quoting;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -87,7 +90,7 @@ final class DeltaSchema {
       case "struct" -> {
         StringJoiner fields = new StringJoiner(", ", "STRUCT(", ")");
         for (JsonNode field : type.path("fields")) {
-          fields.add(quote(physical(field)) + " " + type(field));
+          fields.add(Quoting.identifier(physical(field), DUCKDB) + " " + type(field));
         }
         yield fields.toString();
       }
@@ -128,17 +131,15 @@ final class DeltaSchema {
         StringJoiner fields = new StringJoiner(", ");
         for (JsonNode field : type.path("fields")) {
           fields.add(
-              quote(field.path("name").asText())
+              Quoting.identifier(field.path("name").asText(), DUCKDB)
                   + " := "
                   + renamed(
-                      "(" + value + ")." + quote(physical(field)), field.path("type"), depth));
+                      "(" + value + ")." + Quoting.identifier(physical(field), DUCKDB),
+                      field.path("type"),
+                      depth));
         }
         yield "case when " + value + " is not null then struct_pack(" + fields + ") end";
       }
     };
-  }
-
-  static String quote(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
   }
 }

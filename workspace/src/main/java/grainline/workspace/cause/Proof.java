@@ -2,9 +2,9 @@ package grainline.workspace.cause;
 
 import grainline.core.Phrases;
 import grainline.sql.text.Dialect;
+import grainline.sql.write.Quoting;
 import grainline.workspace.change.Effects;
 import grainline.workspace.index.Outline;
-import grainline.workspace.lookup.Identifiers;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
@@ -22,13 +22,13 @@ import java.util.stream.IntStream;
 record Proof(String sql, List<String> names, String condition, Predicate<List<Double>> confirms) {
   private static String table(Outline outline) {
     return outline.relation().name().parts().stream()
-        .map(part -> Identifiers.writeFolded(part, outline.dialect()))
+        .map(part -> Quoting.folded(part, outline.dialect()))
         .collect(Collectors.joining("."));
   }
 
   private static String list(List<String> columns, Outline outline) {
     return columns.stream()
-        .map(column -> Identifiers.write(column, outline.dialect()))
+        .map(column -> Quoting.column(column, outline.dialect()))
         .collect(Collectors.joining(", "));
   }
 
@@ -36,7 +36,7 @@ record Proof(String sql, List<String> names, String condition, Predicate<List<Do
   static Proof repeats(Outline outline, List<String> key) {
     String filled =
         key.stream()
-            .map(column -> Identifiers.write(column, outline.dialect()) + " is not null")
+            .map(column -> Quoting.column(column, outline.dialect()) + " is not null")
             .collect(Collectors.joining(" and "));
     return new Proof(
         "select coalesce(sum(n), 0) as all_rows, coalesce(sum(n - 1), 0) as repeated_rows from (select count(*) as n from "

@@ -27,11 +27,11 @@ import grainline.sources.Source;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import grainline.sql.text.TimeUnit;
+import grainline.sql.write.Quoting;
 import grainline.workspace.Context;
 import grainline.workspace.index.Index;
 import grainline.workspace.index.Outline;
 import grainline.workspace.index.Workspace;
-import grainline.workspace.lookup.Identifiers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -116,7 +116,7 @@ public final class WhatIf {
   }
 
   private String quote(String name) {
-    return Identifiers.write(name, outline.dialect());
+    return Quoting.column(name, outline.dialect());
   }
 
   /**

@@ -2,7 +2,7 @@ package grainline.workspace.joins;
 
 import grainline.graph.store.Words;
 import grainline.sql.text.Dialect;
-import grainline.workspace.lookup.Identifiers;
+import grainline.sql.write.Quoting;
 import grainline.workspace.warehouse.Probe;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +28,7 @@ final class PathSql {
           Words.of(name).stream().map(word -> word.substring(0, 1)).collect(Collectors.joining());
       // Longer initials could spell a keyword of some dialect.
       String alias = initials.substring(Math.max(0, initials.length() - 2));
-      aliases.add(Identifiers.isPlain(alias) && !aliases.contains(alias) ? alias : "t" + i);
+      aliases.add(Quoting.isPlain(alias) && !aliases.contains(alias) ? alias : "t" + i);
     }
   }
 
@@ -94,12 +94,12 @@ final class PathSql {
             .orElseGet(
                 () ->
                     tables.outline(id).relation().name().parts().stream()
-                        .map(part -> Identifiers.writeFolded(part, dialect))
+                        .map(part -> Quoting.folded(part, dialect))
                         .collect(Collectors.joining(".")));
     return name + " as " + aliases.get(position);
   }
 
   private String column(int position, String name) {
-    return aliases.get(position) + "." + Identifiers.write(name, dialect);
+    return aliases.get(position) + "." + Quoting.column(name, dialect);
   }
 }

@@ -1,8 +1,10 @@
 package grainline.workspace.warehouse;
 
 import grainline.graph.Node;
+import grainline.sql.text.Dialect;
 import grainline.sql.text.Placeholder;
 import grainline.sql.text.TableName;
+import grainline.sql.write.Quoting;
 import grainline.workspace.index.Index;
 import grainline.workspace.index.Outline;
 import java.nio.file.Files;
@@ -130,6 +132,8 @@ public final class LocalBuild {
   }
 
   private String csv(String file) {
-    return "select * from read_csv('" + project.resolve(file).toString().replace("'", "''") + "')";
+    return "select * from read_csv("
+        + Quoting.string(project.resolve(file).toString(), Dialect.DUCKDB)
+        + ")";
   }
 }

@@ -2,6 +2,7 @@ package grainline.workspace.warehouse;
 
 import grainline.graph.Node;
 import grainline.sources.warehouse.Observations;
+import grainline.sql.write.Quoting;
 import grainline.warehouse.catalog.Inventory;
 import grainline.warehouse.catalog.StoredTable;
 import grainline.warehouse.connect.Engine;
@@ -97,13 +98,10 @@ public final class Probe implements AutoCloseable {
                                           && parts.get(parts.size() - 2).equals(inventory.schema())
                                       ? 1
                                       : 2);
-                      String plain =
-                          inventory.engine() == Engine.SNOWFLAKE
-                              ? "[A-Z_][A-Z\\d_]*"
-                              : "(?!(order|group|user|table|select|from|to|case|end)$)[a-z_][a-z\\d_]*";
+
                       return parts.stream()
                           .skip(skipped)
-                          .map(part -> part.matches(plain) ? part : inventory.engine().quote(part))
+                          .map(part -> Quoting.stored(part, inventory.engine().dialect()))
                           .collect(Collectors.joining("."));
                     }));
   }

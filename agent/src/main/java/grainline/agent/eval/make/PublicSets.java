@@ -5,6 +5,8 @@ import grainline.agent.eval.site.Folders;
 import grainline.agent.eval.suite.Golden;
 import grainline.io.json.Json;
 import grainline.io.json.JsonTree;
+import grainline.sql.text.Dialect;
+import grainline.sql.write.Quoting;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -113,9 +115,8 @@ public final class PublicSets {
             statement.execute(
                 "comment on column \""
                     + place.replace(".", "\".\"")
-                    + "\" is '"
-                    + text.replace("'", "''")
-                    + "'");
+                    + "\" is "
+                    + Quoting.string(text, Dialect.DUCKDB));
           }
         }
       }

@@ -1,6 +1,8 @@
 package grainline.agent.eval.site;
 
 import grainline.agent.eval.score.Grid;
+import grainline.sql.text.Dialect;
+import grainline.sql.write.Quoting;
 import grainline.workspace.warehouse.LocalBuild;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,12 +38,14 @@ public final class Sandbox implements AutoCloseable {
     this.site = site;
     connection = DriverManager.getConnection("jdbc:duckdb:");
     statement = connection.createStatement();
-    String name = quoted(warehouse.getFileName().toString().replaceFirst("\\.[^.]*$", ""), '"');
+    String name =
+        Quoting.identifier(
+            warehouse.getFileName().toString().replaceFirst("\\.[^.]*$", ""), Dialect.DUCKDB);
     statement.execute("attach ':memory:' as " + name + "; use " + name);
     if (Files.exists(warehouse)) {
       statement.execute(
           "attach "
-              + quoted(warehouse.toString(), '\'')
+              + Quoting.string(warehouse.toString(), Dialect.DUCKDB)
               + " as original (read_only); copy from database original to "
               + name
               + "; detach original");
@@ -53,7 +57,7 @@ public final class Sandbox implements AutoCloseable {
                 .getFirst()
                 .getFirst()
             + "";
-    statement.execute("set search_path = " + quoted(schemas, '\''));
+    statement.execute("set search_path = " + Quoting.string(schemas, Dialect.DUCKDB));
     confine(statement, site.folder());
     statement.setQueryTimeout(SECONDS);
   }
@@ -62,12 +66,8 @@ public final class Sandbox implements AutoCloseable {
   static void confine(Statement statement, Path folder) throws SQLException {
     statement.execute(
         "set threads = 1; set allowed_directories = ["
-            + quoted(folder + "/", '\'')
+            + Quoting.string(folder + "/", Dialect.DUCKDB)
             + "]; set enable_external_access = false; set lock_configuration = true");
-  }
-
-  private static String quoted(String text, char mark) {
-    return mark + text.replace(String.valueOf(mark), String.valueOf(mark).repeat(2)) + mark;
   }
 
   /** Builds the site's models as its files now are. */
@@ -134,7 +134,7 @@ public final class Sandbox implements AutoCloseable {
               .map(
                   name ->
                       "coalesce(round(try_cast(%1$s::varchar as double), 4)::varchar, %1$s::varchar)"
-                          .formatted(quoted(name, '"')))
+                          .formatted(Quoting.identifier(name, Dialect.DUCKDB)))
               .collect(Collectors.joining(", "));
       prints.put(
           model.getKey(),

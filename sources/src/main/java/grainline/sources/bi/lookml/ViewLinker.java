@@ -13,9 +13,9 @@ import grainline.sources.bi.DerivedTables;
 import grainline.sources.bi.Draft;
 import grainline.sources.bi.FieldSql;
 import grainline.sources.identity.TableSpelling;
-import grainline.sql.text.Dialect;
 import grainline.sql.text.Placeholder;
 import grainline.sql.text.TableName;
+import grainline.sql.write.Quoting;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -243,7 +243,8 @@ final class ViewLinker {
   }
 
   private String quoted(TableName name) {
-    String quote = linking.dialect().has(Dialect.Behaviour.DOUBLE_QUOTED_STRINGS) ? "`" : "\"";
-    return name.parts().stream().map(part -> quote + part + quote).collect(Collectors.joining("."));
+    return name.parts().stream()
+        .map(part -> Quoting.identifier(part, linking.dialect()))
+        .collect(Collectors.joining("."));
   }
 }
