@@ -19,6 +19,7 @@ import java.util.stream.Collectors;
  */
 final class AbsentValue {
   private static final int SHOWN = 8;
+  private static final int MAX_SLIPS = 2;
 
   private AbsentValue() {}
 
@@ -49,7 +50,16 @@ final class AbsentValue {
                 : "");
     String source = absent.reason().isEmpty() ? "by its SQL" : absent.reason();
     // A value that is merely not there yet is often tested for on purpose.
-    Severity severity = near.isEmpty() ? Severity.NOTE : Severity.WARNING;
+    // So are many of them in a list that is shared with other tables.
+    long others =
+        in.grain.observations().stream()
+            .filter(Observation.Absent.class::isInstance)
+            .map(Observation.Absent.class::cast)
+            .filter(other -> other.column().equals(absent.column()))
+            .map(Observation.Absent::value)
+            .distinct()
+            .count();
+    Severity severity = near.isEmpty() || others > MAX_SLIPS ? Severity.NOTE : Severity.WARNING;
     return Diagnostic.finding(
         Code.ABSENT_VALUE,
         Code.ABSENT_VALUE,

@@ -5,8 +5,10 @@ import grainline.core.Diagnostic;
 import grainline.core.Direction;
 import grainline.core.Severity;
 import grainline.sql.grain.Observation;
+import grainline.sql.plan.Scalar;
 import grainline.sql.step.Step;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * A dedupe's partition is already a key of its rows, so each row is the first of its own.
@@ -18,6 +20,12 @@ import java.util.List;
 final class IdleDedupe {
   private IdleDedupe() {}
 
+  /** A dedupe that prefers no row to another only guards against copies. */
+  private static boolean isGuard(Step.Grouping group) {
+    return Objects.requireNonNull(group.pick()).order().stream()
+        .allMatch(value -> value instanceof Scalar.Constant || group.keys().contains(value));
+  }
+
   static void check(Inspection in, List<Diagnostic> found) {
     for (Step.Grouping group : in.picks()) {
       Observation.OneRowEach known = in.oneRowEach(group.span());
@@ -26,7 +34,7 @@ final class IdleDedupe {
             Diagnostic.finding(
                     Code.IDLE_DEDUPE,
                     Code.IDLE_DEDUPE,
-                    Severity.WARNING,
+                    isGuard(group) ? Severity.NOTE : Severity.WARNING,
                     "the dedupe removes nothing, because there is already one row per "
                         + in.printer.list(group.keys()),
                     group.span(),

@@ -15,6 +15,8 @@ import grainline.sql.plan.Scalars;
 import grainline.sql.step.Steps;
 import grainline.sql.syntax.From;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -46,12 +48,9 @@ final class NeverTrue {
       for (Column column : Scalars.columns(site.value())) {
         site.plan().inputs().forEach(input -> earlier.addAll(passed(in, input, column)));
       }
-      if (contradict(in, earlier)) {
-        continue;
-      }
       List<Test> all = new ArrayList<>(earlier);
       all.addAll(own);
-      if (contradict(in, all)) {
+      if (mayContradict(all) && contradict(in, all) && !contradict(in, earlier)) {
         List<Test> least = least(in, all);
         // NullComparison and SelfComparison say more about a single comparison.
         if (least.size() > 1 || isEmptyRange(least.getFirst().condition())) {
@@ -59,6 +58,19 @@ final class NeverTrue {
         }
       }
     }
+  }
+
+  /** Tests of different columns cannot contradict each other, which spares most proofs. */
+  private static boolean mayContradict(List<Test> tests) {
+    Set<Column> seen = new HashSet<>();
+    for (Test test : tests) {
+      Set<Column> columns = Scalars.columns(test.condition());
+      if (isEmptyRange(test.condition()) || !Collections.disjoint(seen, columns)) {
+        return true;
+      }
+      seen.addAll(columns);
+    }
+    return false;
   }
 
   private static boolean isEmptyRange(Scalar test) {

@@ -8,6 +8,7 @@ import grainline.sql.plan.Column;
 import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
+import grainline.sql.plan.Scalars;
 import grainline.sql.schema.Constraint;
 import grainline.sql.step.StepText;
 import grainline.sql.syntax.SubqueryForm;
@@ -34,6 +35,7 @@ final class NotInNullable {
               && call.argument(0) instanceof Scalar.Subquery list
               && list.form() == SubqueryForm.IN
               && list.columns().size() == 1
+              && !isListed(in, new Scalar.Ref(list.columns().getFirst()))
               && in.constraints(list.plan(), list.columns()).stream()
                   .noneMatch(Constraint.NotNull.class::isInstance)) {
             Diagnostic finding = of(in, site, list);
@@ -42,6 +44,24 @@ final class NotInNullable {
             }
           }
         });
+  }
+
+  /** Whether all of its values are written out in the query, and none is NULL. */
+  private static boolean isListed(Inspection in, Scalar.Ref value) {
+    return in.definitions.sources(List.of(value.column())).stream()
+        .map(in.definitions::of)
+        .allMatch(
+            definition ->
+                definition != null
+                    && !definition.values().isEmpty()
+                    && definition.values().stream()
+                        .noneMatch(
+                            each ->
+                                Scalars.any(
+                                    each,
+                                    part ->
+                                        part.equals(Scalar.NULL)
+                                            || part instanceof Scalar.Subquery)));
   }
 
   private static Diagnostic of(Inspection in, Inspection.Site site, Scalar.Subquery list) {
@@ -65,7 +85,9 @@ final class NotInNullable {
         .moving(Direction.FEWER);
   }
 
-  /** Whether it is a table's own key, which is seldom NULL though no test says so. */
+  /**
+   * Whether it is a hash or a part of its table's key, which is seldom NULL though no test says so.
+   */
   private static boolean isIdentifier(Inspection in, Column column) {
     if (!(in.definitions.resolve(new Scalar.Ref(column)) instanceof Scalar.Ref ref
         && in.definitions.of(ref.column()) instanceof Definitions.Definition definition
@@ -75,15 +97,13 @@ final class NotInNullable {
     String name = ref.column().name();
     // As `id` in any table, or `license_id` in `dim_licenses`.
     String thing = name.replaceFirst("_?(id|key)$", "");
-    return (!thing.equals(name)
+    return name.matches("(.*_)?(hash|pk|sk|uid|uuid)")
+        || (!thing.equals(name)
             && (thing.isEmpty()
                 || scan.label()
                     .matches("((stg|dim|fct|base)_|.*__)?" + Pattern.quote(thing) + "(s|es)?")))
         || scan.table().constraints().stream()
             .anyMatch(
-                known ->
-                    known instanceof Constraint.Unique key
-                        && key.columns().contains(name)
-                        && key.columns().size() == 1);
+                known -> known instanceof Constraint.Unique key && key.columns().contains(name));
   }
 }

@@ -32,11 +32,13 @@ final class NullComparison {
             found.add(of(in, site, list, "NOT IN a list that holds NULL is never true", true));
           } else if ((call.is("=") || call.is("<>"))
               && hasNull(site, call)
-              && !Predicates.testsForNull(site.value(), Scalars.columns(call))) {
+              && !isExpected(site, call)) {
             found.add(of(in, site, call, "a comparison with NULL is never true", true));
           } else if (call.is("in")
               && hasNull(site, call)
-              && !Predicates.testsForNull(site.value(), Scalars.columns(call))
+              // A template writes IN (NULL) for an empty list.
+              && call.arguments().size() > 2
+              && !isExpected(site, call)
               && !Scalars.any(site.value(), Scalar.Apply.of("not", call)::equals)) {
             found.add(of(in, site, call, "the NULL in the list matches no row", false));
           }
@@ -48,6 +50,14 @@ final class NullComparison {
     return call.arguments().contains(Scalar.NULL)
         && !Scalars.columns(call).isEmpty()
         && !site.span().equals(Span.NONE);
+  }
+
+  /** Whether the expression provides for NULL, as that of a macro with an optional value does. */
+  private static boolean isExpected(Inspection.Site site, Scalar.Apply test) {
+    return Predicates.testsForNull(site.value(), Scalars.columns(test))
+        || Scalars.any(
+            site.value(),
+            part -> Predicates.is(part, "coalesce") && Scalars.children(part).contains(test));
   }
 
   private static Diagnostic of(

@@ -69,6 +69,7 @@ final class UnorderedLimit {
   private static boolean isLookUp(Plan plan) {
     return switch (plan) {
       case Plan.Project project -> isLookUp(project.input());
+      case Plan.Reference use -> isLookUp(use.target());
       case Plan.Filter filter ->
           Scalars.terms("and", filter.condition()).stream()
               .anyMatch(term -> Predicates.is(term, "=") && !Predicates.equatesColumns(term));

@@ -59,7 +59,9 @@ final class UnreachableArm {
   }
 
   private static boolean covers(Inspection in, Scalar earlier, Scalar later) {
-    return Predicates.reads(earlier, Scalars.columns(later))
+    // One equality covers another only by being the same, and that is looked up.
+    return !(Predicates.is(earlier, "=") && Predicates.is(later, "="))
+        && Predicates.reads(earlier, Scalars.columns(later))
         && (coversPattern(earlier, later) || in.simplifier.implies(later, earlier));
   }
 
