@@ -28,7 +28,10 @@ public final class Diagnostics {
     List<Diagnostic.Place> because = new ArrayList<>();
     for (Diagnostic.Place note : finding.because()) {
       Location place = query.locate(note.span().start());
-      because.add(new Diagnostic.Place(place.file(), place.line(), note.text()));
+      because.add(
+          note.file().isEmpty()
+              ? new Diagnostic.Place(place.file(), place.line(), note.text())
+              : note);
     }
     return new Diagnostic(
         finding.kind(),

@@ -148,7 +148,9 @@ final class IncrementalKeys {
     List<Constraint> theirs = later == null ? List.of() : later.constraints();
     List<Constraint> shared = new ArrayList<>();
     for (Constraint constraint : first.constraints()) {
-      if (constraint instanceof Constraint.Repeats || constraint instanceof Constraint.Probable) {
+      if (constraint instanceof Constraint.Repeats
+          || constraint instanceof Constraint.NotAdditive
+          || constraint instanceof Constraint.Probable) {
         shared.add(constraint);
       } else {
         theirs.stream()

@@ -10,13 +10,17 @@ import grainline.sql.lineage.Tracer;
 import grainline.sql.parse.SqlParser;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Definitions;
+import grainline.sql.plan.Plan;
 import grainline.sql.rules.Rules;
 import grainline.sql.schema.Catalog;
+import grainline.sql.step.Steps;
 import grainline.sql.syntax.Query;
 import grainline.sql.syntax.Statement;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
+import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Analyzes statements. Deep SQL needs a deep stack: past it, the answer is an error. */
 public final class SqlAnalyzer {
@@ -55,8 +59,19 @@ public final class SqlAnalyzer {
               lineage,
               query.gaps(),
               grain.joins(),
-              Rules.check(query, definitions, grain));
+              Rules.check(query, definitions, grain),
+              grain.repetitions(),
+              passedOn(query, definitions));
         });
+  }
+
+  private static List<String> passedOn(BoundQuery query, Definitions definitions) {
+    return Steps.ungrouped(query, definitions).stream()
+        .flatMap(
+            plan -> plan instanceof Plan.Scan scan ? Stream.of(scan.table().id()) : Stream.empty())
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   private static <T> T guarded(Supplier<T> work) {

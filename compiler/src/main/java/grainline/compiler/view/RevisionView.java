@@ -6,6 +6,8 @@ import grainline.compiler.DefinitionCompiler;
 import grainline.compiler.Relation;
 import grainline.compiler.Revision;
 import grainline.compiler.Surroundings;
+import grainline.compiler.intent.Judge;
+import grainline.compiler.intent.Models;
 import grainline.core.Address;
 import grainline.core.Diagnostic;
 import grainline.graph.Edge;
@@ -41,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class RevisionView {
 
   private final Revision revision;
+  private @Nullable Judge judge;
   private final Map<String, Compiled> relations;
   private final Snapshot files;
   private final Map<String, List<Diagnostic>> problems = new HashMap<>();
@@ -61,6 +64,14 @@ public final class RevisionView {
         .edges()
         .forEach(edge -> edgesInto.computeIfAbsent(edge.to(), id -> new ArrayList<>()).add(edge));
     revision.nodes().forEach(node -> nodes.put(node.id(), node));
+  }
+
+  /** Judges this revision's models by what the rest of it says was meant. */
+  public Judge judge() {
+    if (judge == null) {
+      judge = new Judge(Models.of(revision));
+    }
+    return judge;
   }
 
   public Revision revision() {

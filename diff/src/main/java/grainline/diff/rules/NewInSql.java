@@ -2,6 +2,7 @@ package grainline.diff.rules;
 
 import grainline.compiler.Compiled;
 import grainline.compiler.Diagnostics;
+import grainline.compiler.intent.Models;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Direction;
@@ -40,6 +41,7 @@ final class NewInSql {
           change,
           node,
           old,
+          Models.Model.of(now),
           report.keys().analysis(change, now, number),
           now.queries().get(number).query(),
           report);
@@ -50,11 +52,12 @@ final class NewInSql {
       Change change,
       Node node,
       @Nullable Compiled old,
+      Models.Model now,
       Analysis analysis,
       Rendering.Query query,
       Report report) {
     List<String> lines = report.head().text(query.file()).lines().toList();
-    for (Diagnostic finding : fresh(old, analysis)) {
+    for (Diagnostic finding : fresh(old, now, analysis, report)) {
       Diagnostic placed = Diagnostics.of(finding, query, lines, node.name());
       // An error about the edit already says that a join repeats rows.
       boolean told =
@@ -123,13 +126,18 @@ final class NewInSql {
    * Each old finding excuses one new one: the same one if it is still there, or else another of its
    * kind, which may be it reworded.
    */
-  private static List<Diagnostic> fresh(@Nullable Compiled old, Analysis analysis) {
+  private static List<Diagnostic> fresh(
+      @Nullable Compiled old, Models.Model now, Analysis analysis, Report report) {
+    List<Diagnostic> fresh = loud(report.head().judge().findings(now, analysis).stream());
+    if (old == null || fresh.isEmpty()) {
+      return fresh;
+    }
+    Models.Model before = Models.Model.of(old);
     List<Diagnostic> known =
         loud(
-            Stream.ofNullable(old)
-                .flatMap(model -> model.queries().stream())
-                .flatMap(query -> query.analysis().stream()));
-    List<Diagnostic> fresh = loud(Stream.of(analysis));
+            before.queries().stream()
+                .flatMap(
+                    query -> report.base().judge().findings(before, query.analysis()).stream()));
     for (BiPredicate<Diagnostic, Diagnostic> same :
         List.<BiPredicate<Diagnostic, Diagnostic>>of(
             Diagnostic::saysSameAs, (was, is) -> was.kind() == is.kind())) {
@@ -144,9 +152,8 @@ final class NewInSql {
     return fresh;
   }
 
-  private static List<Diagnostic> loud(Stream<Analysis> analyses) {
-    return analyses
-        .flatMap(analysis -> analysis.findings().stream())
+  private static List<Diagnostic> loud(Stream<Diagnostic> findings) {
+    return findings
         .filter(
             finding ->
                 finding.severity() != Severity.NOTE

@@ -43,6 +43,11 @@ public record SqlFunction(
     IGNORES_DUPLICATES,
     /** An aggregate that is known to change when a row is repeated. */
     COUNTS_DUPLICATES,
+    /**
+     * An aggregate that picks a row, or builds a set or a sketch, and so is used over repeated
+     * rows.
+     */
+    TOLERATES_DUPLICATES,
     /** An aggregate that gives a central value, and so keeps one that every row has. */
     AVERAGES,
     /** An aggregate that gives one of its argument's values. */

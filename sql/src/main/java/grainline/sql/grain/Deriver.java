@@ -7,7 +7,9 @@ import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalar;
+import grainline.sql.plan.Scalars;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import grainline.sql.schema.Table;
@@ -42,6 +44,8 @@ public final class Deriver {
   final Simplifier simplifier;
   final Expressions expressions = new Expressions(this);
   final SetCalls setCalls = new SetCalls(this);
+  final Multipliers multipliers = new Multipliers(this);
+  final Set<Repetitions.Inherited> inherited = new LinkedHashSet<>();
   private final List<Variable> variables = new ArrayList<>();
   private final Map<Column, Variable> bound = new HashMap<>();
   private final IdentityHashMap<Plan, Table> summaries = new IdentityHashMap<>();
@@ -51,6 +55,9 @@ public final class Deriver {
   private final Effort effort = new Effort();
   private final boolean vast;
   private int operators;
+
+  /** Counts the reads of columns, to tell which come after a join. */
+  private int clock;
 
   /** Set only when they are asked for, since finding them costs more closures. */
   @Nullable Shortcuts shortcuts;
@@ -88,7 +95,11 @@ public final class Deriver {
     return new Grain(
         new Table("", columns, !query.rests().isEmpty(), constraints),
         List.copyOf(deriver.joins.values()),
-        List.copyOf(deriver.observations));
+        List.copyOf(deriver.observations),
+        new Repetitions(
+            deriver.multipliers.found(),
+            deriver.multipliers.joined(),
+            List.copyOf(deriver.inherited)));
   }
 
   /** The parts of a query that its keys make needless. */
@@ -116,9 +127,31 @@ public final class Deriver {
         unread
             ? Basis.unchecked("the parts that could not be rendered change no key")
             : Basis.PROVED;
-    return new Summary(
-            this, facts, List.copyOf(outputs.keySet()), List.copyOf(outputs.values()), floor)
-        .constraints(Risk.LIKELY);
+    List<Constraint> constraints =
+        new Summary(
+                this, facts, List.copyOf(outputs.keySet()), List.copyOf(outputs.values()), floor)
+            .constraints(Risk.LIKELY);
+    if (!unread || !hasUnreadFilter(query)) {
+      multipliers.finish(
+          facts, outputs, query.rests().stream().map(rest -> of(rest.column(), facts)).toList());
+    }
+    return constraints;
+  }
+
+  /** A condition that did not render may be the one that removes a join's copies. */
+  private static boolean hasUnreadFilter(BoundQuery query) {
+    return Plans.reachable(query.plan()).stream()
+        .anyMatch(
+            plan ->
+                (plan instanceof Plan.Filter || plan instanceof Plan.Join)
+                    && Scalars.of(plan).stream()
+                        .anyMatch(
+                            scalar ->
+                                Scalars.any(
+                                    scalar,
+                                    part ->
+                                        part instanceof Scalar.Apply apply
+                                            && apply.is(Scalar.Apply.OPAQUE))));
   }
 
   Facts derive(Plan plan) {
@@ -161,6 +194,7 @@ public final class Deriver {
   Variable of(Column column, Facts facts) {
     Variable known = parameters.contains(column) ? null : bound.get(column);
     if (known != null) {
+      known.readAt = ++clock;
       return known;
     }
     Facts.Shape shape = new Facts.Shape("<outer>", String.valueOf(column.id()), List.of());
@@ -204,6 +238,10 @@ public final class Deriver {
 
   boolean has(Scalar.Aggregate call, Trait trait) {
     return Functions.of(call.name(), dialect).is(trait);
+  }
+
+  int clock() {
+    return clock;
   }
 
   int nextId() {

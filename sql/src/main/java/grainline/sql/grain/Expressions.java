@@ -1,11 +1,13 @@
 package grainline.sql.grain;
 
+import grainline.core.Span;
 import grainline.sql.function.Functions;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalars;
+import grainline.sql.schema.Risk;
 import grainline.sql.simplify.Assumptions;
 import grainline.sql.syntax.Expr.Literal;
 import grainline.sql.syntax.SubqueryForm;
@@ -258,6 +260,32 @@ final class Expressions {
     variable.arguments = arguments;
     facts.determine(
         arguments.isEmpty() || isRepeatable(subquery.plan(), 0) ? arguments : facts.row, variable);
+    if (subquery.form() == SubqueryForm.SCALAR
+        && arguments.size() == 1
+        && arguments.getFirst().references != null) {
+      lookedUp(variable, facts);
+    }
     return variable;
+  }
+
+  /** A value that is looked up by a foreign key belongs to the parent, as it would after a join. */
+  private void lookedUp(Variable value, Facts facts) {
+    Variable parent = deriver.rowId("the subquery", facts);
+    facts.determine(facts.row, parent);
+    facts.determine(List.of(parent), value.arguments, Basis.PROVED);
+    value.origins = List.of(Variable.set(parent));
+    facts.repetitions.add(
+        new Facts.Repetition(
+            parent.id,
+            parent.id + 1,
+            facts.row,
+            new Observation.Cause(
+                Risk.LIKELY,
+                Ground.STRUCTURE,
+                "row with the same " + value.argument(0).name,
+                "",
+                false,
+                "",
+                Span.NONE)));
   }
 }

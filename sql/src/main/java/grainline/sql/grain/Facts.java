@@ -44,8 +44,15 @@ final class Facts {
 
   /**
    * Values from the variables numbered {@code first} to {@code end} recur for each {@code other}.
+   *
+   * @param unmatched a join with no equality repeats them
    */
-  record Repetition(int first, int end, List<Variable> other, Observation.Cause cause) {}
+  record Repetition(
+      int first, int end, List<Variable> other, Observation.Cause cause, boolean unmatched) {
+    Repetition(int first, int end, List<Variable> other, Observation.Cause cause) {
+      this(first, end, other, cause, false);
+    }
+  }
 
   /** Rows that agree on all of these are one row. */
   List<Variable> row;
@@ -57,6 +64,7 @@ final class Facts {
   final List<Truncation> truncations = new ArrayList<>();
   final List<Validity> validities = new ArrayList<>();
   final List<Repetition> repetitions = new ArrayList<>();
+  final List<Multipliers.Open> multipliers = new ArrayList<>();
 
   /**
    * What would hold if tables with no known key had the keys that they seem to. These prove
@@ -96,6 +104,7 @@ final class Facts {
     truncations.addAll(other.truncations);
     validities.addAll(other.validities);
     repetitions.addAll(other.repetitions);
+    multipliers.addAll(other.multipliers);
     heuristics.addAll(other.heuristics);
     whole.addAll(other.whole);
     filtered.addAll(other.filtered);

@@ -29,6 +29,12 @@ final class Filters {
     new Consequences(deriver, condition).applyTo(facts);
     Scalars.columns(filter.condition())
         .forEach(column -> facts.filtered.add(deriver.of(column, facts)));
+    for (Scalar term : Scalars.terms("and", filter.condition())) {
+      if (!(term instanceof Scalar.Apply test
+          && Set.of("<", "<=", ">", ">=", "between").contains(test.name()))) {
+        Scalars.columns(term).forEach(column -> deriver.of(column, facts).picked = true);
+      }
+    }
     facts.someRowsMayGo();
     return facts;
   }

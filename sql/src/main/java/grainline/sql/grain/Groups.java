@@ -4,12 +4,15 @@ import grainline.core.Strength;
 import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
+import grainline.sql.schema.Constraint;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * GROUP BY and DISTINCT. Each group stands for one of its rows, so the input's facts still hold.
@@ -36,12 +39,16 @@ final class Groups {
       if (deriver.shortcuts != null && group.sets().isEmpty()) {
         deriver.shortcuts.add(call, arguments.getLast(), keys, input);
       }
-      Measures.check(
-          deriver,
-          call,
-          arguments.getLast(),
-          group.sets().isEmpty() ? keys : alwaysGrouped(),
-          input);
+      new AggregateCheck(deriver, call, group.sets().isEmpty() ? keys : alwaysGrouped(), input)
+          .check(arguments.getLast());
+    }
+    if (group.aggregates().stream()
+        .anyMatch(
+            each ->
+                each.value() instanceof Scalar.Aggregate call
+                    && call.name().equals("count")
+                    && call.arguments().isEmpty())) {
+      deriver.multipliers.count(input, keys);
     }
     partialPeriods();
     if (!group.sets().isEmpty()) {
@@ -59,6 +66,16 @@ final class Groups {
     }
     Totals totals = new Totals(deriver, group, keys, arguments, input);
     Closure fixed = input.closure(keys);
+    List<Additivity.@Nullable Mark> marks = new ArrayList<>();
+    for (int i = 0; i < arguments.size(); i++) {
+      marks.add(
+          Additivity.of(
+              deriver,
+              (Scalar.Aggregate) group.aggregates().get(i).value(),
+              arguments.get(i),
+              keys,
+              input));
+    }
     String clause = group.form().name().replace('_', ' ');
     String listed =
         group.keys().stream()
@@ -82,6 +99,9 @@ final class Groups {
         continue;
       }
       Variable variable = aggregate(assignment, input);
+      variable.notAdditive = marks.get(i);
+      variable.grouping = picks ? List.of() : keys;
+      variable.countsPeriods = variable.counts && first != null && first.isPeriod();
       if (first != null && picks) {
         picked(variable, first, fixed);
       }
@@ -132,6 +152,7 @@ final class Groups {
   /** Leaves one row for each value of the keys. */
   static void collapse(Deriver deriver, Facts facts, List<Variable> keys, String reason) {
     Variable id = deriver.rowId("", facts);
+    id.tables = Variable.tables(facts.row);
     facts.determine(keys, List.of(id), Basis.making(reason));
     facts.determine(List.of(id), facts.row, Basis.PROVED);
     facts.determine(facts.row, id);
@@ -142,6 +163,7 @@ final class Groups {
     Variable variable = deriver.define(List.of(assignment.column()), facts).getFirst();
     variable.counts = ((Scalar.Aggregate) assignment.value()).name().equals("count");
     if (variable.counts) {
+      variable.tables = Variable.tables(input.row);
       facts.markNotNull(variable, Basis.PROVED);
     }
     return variable;
@@ -165,8 +187,21 @@ final class Groups {
         new ArrayList<>(
             deriver.define(group.keys().stream().map(Scalar.Ref::column).toList(), facts));
     Set<Variable> told = new HashSet<>(alwaysGrouped());
+    List<Variable> levels =
+        new ArrayList<>(
+            IntStream.range(0, keys.size())
+                .filter(i -> !told.contains(keys.get(i)))
+                .mapToObj(key::get)
+                .toList());
+    Additivity.Mark mixed =
+        new Additivity.Mark(Constraint.NotAdditive.Kind.SUBTOTAL, levels, true, group.span());
     for (int i = 0; i < arguments.size(); i++) {
       Variable variable = aggregate(group.aggregates().get(i), facts);
+      if (((Scalar.Aggregate) group.aggregates().get(i).value()).name().startsWith("grouping")) {
+        levels.add(variable);
+      } else if (group.sets().size() > 1) {
+        variable.notAdditive = mixed;
+      }
       if (((Scalar.Aggregate) group.aggregates().get(i).value()).name().startsWith("grouping")
           && !input.notNull.keySet().containsAll(arguments.get(i))) {
         key.add(variable);

@@ -1,7 +1,9 @@
 package grainline.sql.grain;
 
 import grainline.core.Strength;
+import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.schema.Constraint;
@@ -14,7 +16,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Says of each side of a join whether its rows may be repeated or dropped. */
 final class JoinClassifier {
@@ -25,11 +29,20 @@ final class JoinClassifier {
   private final JoinSide left;
   private final JoinSide right;
   private final Facts matched;
+  private final ToIntFunction<Column> idOf;
   private final List<List<Variable>> pairs;
   private final List<Facts.Repetition> repetitions = new ArrayList<>();
 
+  private @Nullable Mismatch mismatch;
+
   JoinClassifier(
-      Plan.Join join, JoinSide left, JoinSide right, Facts matched, List<List<Variable>> pairs) {
+      Plan.Join join,
+      JoinSide left,
+      JoinSide right,
+      Facts matched,
+      List<List<Variable>> pairs,
+      ToIntFunction<Column> idOf) {
+    this.idOf = idOf;
     this.join = join;
     this.left = left;
     this.right = right;
@@ -81,6 +94,13 @@ final class JoinClassifier {
     return repetitions;
   }
 
+  /**
+   * Why a row of the left may meet several of the right, or null if a key says that it does not.
+   */
+  @Nullable Mismatch mismatch() {
+    return mismatch;
+  }
+
   private JoinFact.Shape shape() {
     if (join.kind() == Kind.ASOF_INNER || join.kind() == Kind.ASOF_LEFT) {
       return JoinFact.Shape.AS_OF;
@@ -119,40 +139,55 @@ final class JoinClassifier {
               other.facts().row,
               new Observation.Cause(
                   Risk.UNKNOWN,
+                  Ground.INCIDENTAL,
                   "matching row of " + other.label(),
                   why,
                   false,
-                  test(equated),
+                  test(equated, index == 0),
                   join.span())));
       return new JoinFact.Side(Risk.UNKNOWN, dropped, once.strength(), why);
     }
     if (once != null) {
       return new JoinFact.Side(Risk.NEVER, dropped, once.strength(), once.reason());
     }
-    Observation.Cause cause =
-        cause(
+    Mismatch found =
+        mismatch(
             side,
             other,
             pairs.stream().map(pair -> pair.get(1 - index)).distinct().toList(),
             index == 0);
-    repetitions.add(new Facts.Repetition(side.first(), side.end(), other.facts().row, cause));
+    mismatch = index == 0 ? found : mismatch;
+    Observation.Cause cause = found.cause();
+    repetitions.add(
+        new Facts.Repetition(
+            side.first(),
+            side.end(),
+            other.facts().row,
+            cause,
+            join.lateral().isEmpty()
+                && !Scalars.any(
+                    join.condition(),
+                    part -> part instanceof Scalar.Apply apply && apply.is("="))));
     return new JoinFact.Side(cause.risk(), dropped, Strength.PROVED, cause.detail());
   }
 
   /** Why one row may meet several of {@code other}, which is matched on these of its columns. */
-  private Observation.Cause cause(
+  private Mismatch mismatch(
       JoinSide side, JoinSide other, List<Variable> equated, boolean isRight) {
     Facts facts = other.facts();
     String label = other.label();
     Plan input = join.right() instanceof Plan.Project compute ? compute.input() : join.right();
     if (isRight && input instanceof Plan.Unnest expand) {
-      return new Observation.Cause(
-          Risk.BY_DESIGN,
-          "element that " + expand.function() + " gives",
-          "",
-          false,
-          "",
-          join.span());
+      return new Mismatch(
+          new Observation.Cause(
+              Risk.BY_DESIGN,
+              Ground.STRUCTURE,
+              "element that " + expand.function() + " gives",
+              "",
+              false,
+              "",
+              join.span()),
+          List.of());
     }
     List<Variable> columns = new ArrayList<>(equated);
     facts.variables.stream()
@@ -172,15 +207,18 @@ final class JoinClassifier {
               .orElse(key);
     }
     String matchedOn = equated.isEmpty() ? "" : ", and the join matches on " + names(equated);
-    String test = test(equated);
+    String test = test(equated, isRight);
     if (key == null) {
-      return new Observation.Cause(
-          Risk.UNKNOWN,
-          "matching row of " + label,
-          "no key of " + label + " is known" + matchedOn,
-          false,
-          test,
-          join.span());
+      return new Mismatch(
+          new Observation.Cause(
+              Risk.UNKNOWN,
+              Ground.INCIDENTAL,
+              "matching row of " + label,
+              "no key of " + label + " is known" + matchedOn,
+              false,
+              test,
+              join.span()),
+          List.of());
     }
     List<Variable> rest = finder.one(equated, key);
     boolean partOfKey = rest != null && rest.size() < key.size();
@@ -197,13 +235,27 @@ final class JoinClassifier {
         && (key.size() > WIDE || matched.probablyDetermines(side.facts().row, facts.row))) {
       risk = Risk.UNKNOWN;
     }
-    return new Observation.Cause(
-        risk,
-        "matching row of " + label,
-        label + " has one row per " + names(key) + matchedOn,
-        false,
-        risk == Risk.BY_DESIGN ? "" : test,
-        join.span());
+    List<Variable> missing =
+        rest == null
+            ? List.of()
+            : rest.stream()
+                .filter(
+                    each ->
+                        partOfKey
+                            || shape() == JoinFact.Shape.CROSS
+                            || ColumnWords.isOwnPeriod(each.name))
+                .toList();
+    Ground ground = foreign || calendar ? Ground.STRUCTURE : Mismatch.ground(key, equated, missing);
+    return new Mismatch(
+        new Observation.Cause(
+            risk,
+            ground,
+            "matching row of " + label,
+            label + " has one row per " + names(key) + matchedOn,
+            false,
+            risk == Risk.BY_DESIGN && ground == Ground.STRUCTURE && missing.isEmpty() ? "" : test,
+            join.span()),
+        missing);
   }
 
   private static String names(List<Variable> variables) {
@@ -217,23 +269,38 @@ final class JoinClassifier {
         : first;
   }
 
-  private static String test(List<Variable> equated) {
-    Plan.Scan scan = equated.isEmpty() ? null : equated.getFirst().scan;
-    if (scan == null
-        || !equated.stream()
-            .allMatch(
-                variable -> variable.scan != null && variable.scan.span().equals(scan.span()))) {
+  /** The query whose rows, if any, show that a side has several rows for the matched columns. */
+  private String test(List<Variable> equated, boolean isRight) {
+    if (equated.isEmpty()) {
       return "";
     }
-    String columns =
-        equated.stream().map(variable -> quote(variable.name)).collect(Collectors.joining(", "));
-    return "select "
-        + columns
-        + ", count(*) from "
-        + quote(scan.label())
-        + " group by "
-        + columns
-        + " having count(*) > 1";
+    Plan.Scan scan = equated.getFirst().scan;
+    String from = isRight && join.right() instanceof Plan.Reference cte ? cte.name() : "";
+    List<String> names = new ArrayList<>();
+    if (!from.isEmpty()) {
+      Set<Column> own = Plans.columns(join.right());
+      Scalars.columns(join.condition()).stream()
+          .filter(
+              column ->
+                  own.contains(column)
+                      && equated.stream().anyMatch(each -> each.id == idOf.applyAsInt(column)))
+          .forEach(column -> names.add(column.name()));
+    } else if (scan != null
+        && equated.stream()
+            .allMatch(each -> each.scan != null && each.scan.span().equals(scan.span()))) {
+      from = scan.label();
+      equated.forEach(each -> names.add(each.name));
+    }
+    String columns = names.stream().map(JoinClassifier::quote).collect(Collectors.joining(", "));
+    return names.size() < equated.size()
+        ? ""
+        : "select "
+            + columns
+            + ", count(*) from "
+            + quote(from)
+            + " group by "
+            + columns
+            + " having count(*) > 1";
   }
 
   private static String quote(String name) {

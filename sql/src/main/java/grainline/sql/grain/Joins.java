@@ -46,6 +46,7 @@ final class Joins {
                   known.to(),
                   known.guard(),
                   known.basis()));
+      rightFacts.determine(rightFacts.row, leftFacts.row, Basis.PROVED);
       rightFacts.expressions.clear();
       rightFacts.validities.clear();
       rightFacts.whole.clear();
@@ -56,6 +57,7 @@ final class Joins {
     Kind kind = join.kind();
     boolean asOf = kind == Kind.ASOF_INNER || kind == Kind.ASOF_LEFT;
     Scalar on = Scalars.and(List.of(join.condition(), join.match()));
+    int clock = deriver.clock();
     List<Variable> leftInputs = new ArrayList<>();
     List<Variable> rightInputs = new ArrayList<>();
     split(
@@ -75,10 +77,18 @@ final class Joins {
           left.facts().row, right.facts().row, Basis.proved("the join takes one row at most"));
     }
     List<List<Variable>> pairs = conditions.equalities(Variable.set(left.facts().variables));
-    JoinClassifier classifier = new JoinClassifier(join, left, right, matched, pairs);
+    JoinClassifier classifier =
+        new JoinClassifier(join, left, right, matched, pairs, deriver::idOf);
     JoinFact fact = classifier.classify();
     idle = classifier.everyLeftRowSeemsToMatch();
     deriver.record(join, fact);
+    Multipliers.Open copies =
+        deriver.multipliers.see(
+            join, left.facts(), right.facts(), pairs, classifier.mismatch(), clock);
+    Scalars.columns(on).stream()
+        .mapToInt(deriver::idOf)
+        .filter(id -> id >= 0)
+        .forEach(id -> deriver.variable(id).joined = true);
     if (deriver.shortcuts != null && kind == Kind.SEMI) {
       deriver.shortcuts.add(join, left.facts().row, right.facts().row, matched);
     }
@@ -101,6 +111,9 @@ final class Joins {
         };
     if (kind != Kind.SEMI && kind != Kind.ANTI) {
       facts.repetitions.addAll(classifier.repetitions());
+      if (copies != null) {
+        facts.multipliers.add(copies);
+      }
       if (fact.left().repeated() == Risk.UNKNOWN
           && fact.right().repeated() != Risk.NEVER
           && !pairs.isEmpty()) {
@@ -186,6 +199,8 @@ final class Joins {
   private static void replace(Facts facts, Facts matched) {
     facts.repetitions.clear();
     facts.repetitions.addAll(matched.repetitions);
+    facts.multipliers.clear();
+    facts.multipliers.addAll(matched.multipliers);
     facts.validities.clear();
     facts.validities.addAll(matched.validities);
     facts.filtered.addAll(matched.filtered);

@@ -1,19 +1,17 @@
 package grainline.sql.grain;
 
-import grainline.core.Span;
 import grainline.core.Strength;
-import grainline.sql.function.SqlFunction.Trait;
-import grainline.sql.plan.Scalar;
-import grainline.sql.schema.Risk;
 import grainline.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whether an aggregate meets a value more than once. It does not if the row ids that the value
@@ -27,8 +25,22 @@ final class Measures {
    *
    * @param origins the row ids that it comes from
    * @param conditions what is true on the rows where it counts
+   * @param divisor the count by which it is shared out, or null
    */
-  record Term(BitSet origins, List<Variable> conditions, Variable value) {}
+  record Term(
+      BitSet origins, List<Variable> conditions, Variable value, @Nullable Variable divisor) {
+    Term(BitSet origins, List<Variable> conditions, Variable value) {
+      this(origins, conditions, value, null);
+    }
+
+    boolean isPlain() {
+      return conditions.isEmpty() && divisor == null;
+    }
+
+    Term where(List<Variable> more) {
+      return new Term(origins, Facts.concat(conditions, more), value, divisor);
+    }
+  }
 
   private Measures() {}
 
@@ -47,14 +59,31 @@ final class Measures {
         terms.add(new Term(origins, List.of(), variable));
       }
     } else if (variable.is("+")
-        || (variable.is("-") && !isDuration(variable))
+        || (variable.is("-") && !isDuration(variable) && !isChange(variable, known))
         || variable.is("coalesce")) {
       for (Variable argument : variable.arguments) {
         terms.addAll(terms(argument, known));
       }
     } else if (variable.is("case")) {
       branches(variable, terms, known);
-    } else if (!dividesByCount(variable)) {
+    } else if (countDividedBy(variable) instanceof Variable count) {
+      for (Term term : terms(variable.argument(0), known)) {
+        // A total over a count of the same group is an average, and shares nothing out.
+        terms.add(
+            !count.grouping.isEmpty() && List.of(term.origins()).equals(count.origins)
+                ? term
+                : new Term(term.origins(), term.conditions(), term.value(), count));
+      }
+    } else if (variable.is("*")
+        && variable.arguments.stream().filter(Measures::isTally).count() == 1
+        && variable.arguments.stream().allMatch(each -> each.constant == null)) {
+      int flag = isTally(variable.argument(0)) ? 0 : 1;
+      for (Term selecting : terms(variable.argument(flag), known)) {
+        for (Term term : terms(variable.argument(1 - flag), known)) {
+          terms.add(term.where(selecting.conditions()));
+        }
+      }
+    } else {
       for (Variable argument : variable.arguments) {
         terms = product(terms, terms(argument, known));
       }
@@ -69,6 +98,29 @@ final class Measures {
     return difference.arguments.stream()
         .map(argument -> argument.type.family())
         .anyMatch(family -> family == DataType.Family.DATE || family == DataType.Family.TIMESTAMP);
+  }
+
+  /** The change of one column between two rows belongs to the pair, and does add up over time. */
+  private static boolean isChange(Variable difference, Map<Variable, List<Term>> known) {
+    if (difference.arguments.size() != 2) {
+      return false;
+    }
+    for (Term first : terms(difference.argument(0), known)) {
+      for (Term second : terms(difference.argument(1), known)) {
+        Variable a = first.value();
+        Variable b = second.value();
+        boolean oneColumn =
+            a.scan != null
+                && b.scan != null
+                && !a.equals(b)
+                && a.name.equals(b.name)
+                && a.scan.table().id().equals(b.scan.table().id());
+        if (oneColumn || a.equals(b.shifted) || b.equals(a.shifted)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** Leaves out each term that is safe whenever another is: one with more row ids or conditions. */
@@ -105,22 +157,25 @@ final class Measures {
   private static boolean covers(Term weaker, Term term) {
     BitSet extra = (BitSet) weaker.origins().clone();
     extra.andNot(term.origins());
-    return extra.isEmpty() && term.conditions().containsAll(weaker.conditions());
+    return extra.isEmpty()
+        && (weaker.divisor() == null || weaker.divisor().equals(term.divisor()))
+        && term.conditions().containsAll(weaker.conditions());
+  }
+
+  static boolean isDivision(Variable variable) {
+    return (variable.is("/") || variable.is("div0") || variable.is("safe_divide"))
+        && variable.arguments.size() == 2;
   }
 
   /** Dividing by a count is how an amount is shared out over the rows that repeat it. */
-  private static boolean dividesByCount(Variable variable) {
-    Variable divisor =
-        (variable.is("/") || variable.is("div0") || variable.is("safe_divide"))
-                && variable.arguments.size() == 2
-            ? variable.argument(1)
-            : null;
+  private static @Nullable Variable countDividedBy(Variable variable) {
+    Variable divisor = isDivision(variable) ? variable.argument(1) : null;
     while (divisor != null
         && (divisor.is("nullif") || divisor.is("cast") || divisor.is("coalesce"))
         && !divisor.arguments.isEmpty()) {
       divisor = divisor.argument(0);
     }
-    return divisor != null && divisor.counts;
+    return divisor != null && divisor.counts ? divisor : null;
   }
 
   private static void branches(Variable choice, List<Term> terms, Map<Variable, List<Term>> known) {
@@ -137,19 +192,13 @@ final class Measures {
       }
       for (Term term : own) {
         if (!term.origins().isEmpty()) {
-          terms.add(
-              new Term(
-                  term.origins(),
-                  condition == null
-                      ? term.conditions()
-                      : Facts.concat(term.conditions(), List.of(condition)),
-                  term.value()));
+          terms.add(condition == null ? term : term.where(List.of(condition)));
         }
       }
     }
   }
 
-  private static Term counted(Variable variable, Map<Variable, List<Term>> known) {
+  static Term counted(Variable variable, Map<Variable, List<Term>> known) {
     BitSet origins = new BitSet();
     Variable value = variable;
     for (Term term : terms(variable, known)) {
@@ -159,7 +208,7 @@ final class Measures {
     return new Term(origins, List.of(), value);
   }
 
-  private static List<Term> product(List<Term> first, List<Term> second) {
+  static List<Term> product(List<Term> first, List<Term> second) {
     if (first.isEmpty() || second.isEmpty()) {
       return new ArrayList<>(first.isEmpty() ? second : first);
     }
@@ -170,60 +219,19 @@ final class Measures {
         origins.or(b.origins());
         product.merge(
             origins,
-            new Term(origins, Facts.concat(a.conditions(), b.conditions()), a.value()),
+            new Term(
+                origins,
+                Facts.concat(a.conditions(), b.conditions()),
+                a.value(),
+                a.divisor() != null ? a.divisor() : b.divisor()),
             (x, y) -> new Term(origins, List.of(), x.value()));
       }
     }
     return fewest(List.copyOf(product.values()));
   }
 
-  static void check(
-      Deriver deriver,
-      Scalar.Aggregate call,
-      List<Variable> arguments,
-      List<Variable> keys,
-      Facts facts) {
-    Variable filter = deriver.expressions.of(call.filter(), facts);
-    if (!deriver.has(call, Trait.COUNTS_DUPLICATES)
-        || call.distinct()
-        || arguments.isEmpty()
-        || facts.repetitions.isEmpty()) {
-      return;
-    }
-    Variable argument =
-        call.name().startsWith("percentile") ? arguments.getLast() : arguments.getFirst();
-    if (deriver.has(call, Trait.AVERAGES) && facts.closure(keys).contains(argument)) {
-      // The average of one value is that value, however often it is met.
-      return;
-    }
-    boolean tests = call.name().startsWith("count") && !call.name().equals("count");
-    for (Term term : tests ? List.of(counted(argument, new HashMap<>())) : terms(argument)) {
-      List<Variable> conditions =
-          Facts.concat(term.conditions(), tests ? List.of(filter, argument) : List.of(filter));
-      List<Observation.Cause> causes =
-          causes(deriver, new Term(term.origins(), conditions, term.value()), keys, facts);
-      // Counting a column of a table counts that table's rows, wherever the column came from.
-      if (!causes.isEmpty()
-          && !(causes.getFirst().inherited()
-              && (call.name().startsWith("count") || isTally(argument)))) {
-        Span joined = causes.getFirst().span();
-        boolean crossed =
-            facts.repetitions.stream()
-                .anyMatch(
-                    repetition ->
-                        !repetition.cause().inherited()
-                            && repetition.cause().risk() == Risk.BY_DESIGN
-                            && !repetition.cause().span().equals(joined)
-                            && term.origins().equals(Variable.set(repetition.other())));
-        deriver.observe(
-            new Observation.Repeated(
-                call.name(), term.value().label(), causes, crossed, call.span()));
-      }
-    }
-  }
-
   /** {@code case when … then 1 else 0 end}, whose sum is a count. */
-  private static boolean isTally(Variable variable) {
+  static boolean isTally(Variable variable) {
     return variable.is("case")
         && Nulls.results(variable).stream()
             .allMatch(
@@ -239,6 +247,29 @@ final class Measures {
 
   /** What repeats a term among the rows where its conditions hold. */
   static List<Observation.Cause> causes(
+      Deriver deriver, Term term, List<Variable> keys, Facts facts) {
+    Variable count = term.divisor();
+    List<Observation.Cause> causes = undivided(deriver, term, keys, facts);
+    // Only the very rows that are counted may repeat a share.
+    return count == null
+        ? causes
+        : causes.stream()
+            .filter(
+                cause ->
+                    !cause.inherited()
+                        && !count.tables.isEmpty()
+                        && facts.repetitions.stream()
+                            .anyMatch(
+                                repetition ->
+                                    repetition.cause().span().equals(cause.span())
+                                        && holds(repetition, term.origins())
+                                        && !Variable.tables(repetition.other()).isEmpty()
+                                        && Collections.disjoint(
+                                            count.tables, Variable.tables(repetition.other()))))
+            .toList();
+  }
+
+  private static List<Observation.Cause> undivided(
       Deriver deriver, Term term, List<Variable> keys, Facts facts) {
     List<Observation.Cause> causes = causes(deriver, term.origins(), keys, facts);
     if (causes.isEmpty()

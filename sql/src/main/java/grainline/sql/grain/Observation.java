@@ -16,8 +16,25 @@ public sealed interface Observation {
    * @param value the repeated column, with its table where that is known
    * @param causes what repeats it, worst first
    * @param crossed the value's own table is on the many side of another join
+   * @param counts the function is known to change when a row is repeated
    */
-  record Repeated(String function, String value, List<Cause> causes, boolean crossed, Span span)
+  record Repeated(
+      String function, String value, List<Cause> causes, boolean crossed, boolean counts, Span span)
+      implements Observation {}
+
+  /**
+   * A sum of values that do not add up over rows that differ in {@code across}.
+   *
+   * @param evident more than the kind of value shows that the sum is wrong
+   * @param source where the value is made or read
+   */
+  record NotAdditive(
+      Constraint.NotAdditive.Kind kind,
+      String value,
+      List<String> across,
+      boolean evident,
+      Span source,
+      Span span)
       implements Observation {}
 
   /**
@@ -27,9 +44,32 @@ public sealed interface Observation {
    * @param inherited it is repeated before any join of this query
    * @param test a query whose rows, if any, show that it is repeated, or ""
    */
-  record Cause(Risk risk, String each, String detail, boolean inherited, String test, Span span) {
+  record Cause(
+      Risk risk,
+      Ground ground,
+      String each,
+      String detail,
+      boolean inherited,
+      String test,
+      Span span) {
     Cause undecided() {
-      return new Cause(Risk.UNKNOWN, each, detail, inherited, test, span);
+      return new Cause(Risk.UNKNOWN, ground, each, detail, inherited, test, span);
+    }
+
+    /**
+     * The risk that later queries are told of. A doubt is told where it arises, and fades after
+     * that.
+     */
+    Risk lastingRisk() {
+      return switch (ground) {
+        case STRUCTURE, STATED_KEY -> risk;
+        case MADE_KEY -> risk == Risk.BY_DESIGN ? Risk.LIKELY : risk;
+        case INCIDENTAL -> Risk.UNKNOWN;
+      };
+    }
+
+    Strength lastingStrength() {
+      return ground == Ground.STRUCTURE ? Strength.PROVED : Strength.ASSUMED;
     }
   }
 

@@ -9,6 +9,7 @@ import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -33,7 +34,9 @@ final class Scans {
       names.add(variable.name);
     }
     facts.whole.addAll(variables);
+    facts.row.getFirst().tables = Set.of(scan.table().id());
     stated(deriver, facts, names, variables, scan.table(), scan.label(), scan.span());
+    Additivity.balances(scan, variables);
     // A name says less about the key than a join that is known to repeat the rows.
     if (scan.table().constraints().stream()
         .noneMatch(
@@ -135,10 +138,29 @@ final class Scans {
                     windows.openEnd(),
                     facts.row.getFirst(),
                     basis));
-        case Constraint.Repeats repeats ->
+        case Constraint.Repeats repeats -> {
+          if (!isRuledOut(repeats, table)) {
             repeats(deriver, facts, repeats, byName, repeated, label, span);
+          }
+        }
+        case Constraint.NotAdditive value ->
+            own.getFirst().notAdditive =
+                new Additivity.Mark(value.kind(), own.subList(1, own.size()), true, span);
       }
     }
+  }
+
+  /** A test of a key on which the copies would agree shows that there are none. */
+  private static boolean isRuledOut(Constraint.Repeats repeats, Table table) {
+    return table.constraints().stream()
+        .anyMatch(
+            each ->
+                each instanceof Constraint.Unique key
+                    && key.strength() != Strength.PROVED
+                    && key.strength().atLeast(Strength.OBSERVED)
+                    && !key.columns().isEmpty()
+                    && repeats.agreeOn(key.columns())
+                    && Collections.disjoint(key.columns(), repeats.across()));
   }
 
   private static List<String> columns(Constraint constraint) {
@@ -153,6 +175,8 @@ final class Scans {
       case Constraint.Covers covers -> List.of(covers.column());
       case Constraint.References references -> references.columns();
       case Constraint.Repeats repeats -> repeats.columns();
+      case Constraint.NotAdditive value ->
+          Stream.concat(Stream.of(value.column()), value.across().stream()).toList();
       case Constraint.DisjointWindows windows ->
           Stream.concat(Stream.of(windows.from(), windows.to()), windows.partition().stream())
               .toList();
@@ -190,7 +214,10 @@ final class Scans {
       facts.determine(Facts.concat(List.of(origin), across), facts.row, Basis.PROVED);
     }
     for (Variable variable :
-        Objects.requireNonNullElse(find(repeats.columns(), byName), List.<Variable>of())) {
+        Stream.concat(repeats.columns().stream(), repeats.companions().stream())
+            .map(byName::get)
+            .filter(Objects::nonNull)
+            .toList()) {
       List<BitSet> origins =
           new ArrayList<>(
               repeated.add(variable) ? List.of() : Objects.requireNonNull(variable.origins));
@@ -215,7 +242,14 @@ final class Scans {
             origin.id,
             origin.id + 1,
             facts.row,
-            new Observation.Cause(repeats.risk(), each, detail, true, "", span)));
+            new Observation.Cause(
+                repeats.risk(),
+                repeats.strength() == Strength.ASSUMED ? Ground.STATED_KEY : Ground.STRUCTURE,
+                each,
+                detail,
+                true,
+                "",
+                span)));
   }
 
   private static String withUnit(Variable variable) {

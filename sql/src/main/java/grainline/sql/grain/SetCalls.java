@@ -76,6 +76,7 @@ final class SetCalls {
             List.of(id),
             new Observation.Cause(
                 Risk.UNKNOWN,
+                Ground.STRUCTURE,
                 "row that " + name + " gives",
                 name + " is not known, and may return a set",
                 false,

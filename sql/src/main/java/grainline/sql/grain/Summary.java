@@ -51,6 +51,7 @@ record Summary(
       }
     }
     constraints.addAll(repeats(least));
+    constraints.addAll(Additivity.constraints(facts, names, outputs));
     if (!floor.mayFail()) {
       constraints.addAll(new OutputDependencies(facts, names, outputs).find());
     }
@@ -186,8 +187,7 @@ record Summary(
       if (mayBeMeasure(outputs.get(i))) {
         for (Measures.Term term : Measures.terms(outputs.get(i), known)) {
           // A value that its conditions put on one row only is not known to repeat.
-          if (term.conditions().isEmpty()
-              || !Measures.causes(deriver, term, List.of(), facts).isEmpty()) {
+          if (term.isPlain() || !Measures.causes(deriver, term, List.of(), facts).isEmpty()) {
             byOrigin
                 .computeIfAbsent(term.origins(), key -> new LinkedHashSet<>())
                 .add(names.get(i));
@@ -200,9 +200,13 @@ record Summary(
     byOrigin.forEach(
         (origins, columns) -> {
           List<Observation.Cause> causes = Measures.causes(deriver, origins, List.of(), facts);
-          if (!causes.isEmpty() && !least.worseThan(causes.getFirst().risk())) {
+          if (!causes.isEmpty() && !least.worseThan(causes.getFirst().lastingRisk())) {
             Constraint.Repeats found =
-                repeats(deriver.members(origins), List.copyOf(columns), causes.getFirst());
+                repeats(
+                    deriver.members(origins),
+                    List.copyOf(columns),
+                    companions(origins),
+                    causes.getFirst());
             all.merge(
                 List.of(found.grain(), found.across(), List.of(found.risk().name())),
                 found,
@@ -210,6 +214,20 @@ record Summary(
           }
         });
     return List.copyOf(all.values());
+  }
+
+  private List<String> companions(BitSet origins) {
+    return IntStream.range(0, outputs.size())
+        .filter(
+            i ->
+                !mayBeMeasure(outputs.get(i))
+                    && List.of(origins).equals(uncast(outputs.get(i)).origins))
+        .mapToObj(names::get)
+        .toList();
+  }
+
+  private static Variable uncast(Variable value) {
+    return value.is("cast") ? uncast(value.argument(0)) : value;
   }
 
   private static boolean mayBeMeasure(Variable variable) {
@@ -223,11 +241,17 @@ record Summary(
     List<String> columns =
         Stream.concat(first.columns().stream(), second.columns().stream()).distinct().toList();
     return new Constraint.Repeats(
-        columns, first.grain(), first.across(), first.risk(), first.strength(), first.reason());
+        columns,
+        first.grain(),
+        first.across(),
+        first.risk(),
+        first.strength(),
+        first.reason(),
+        first.companions().stream().filter(second.companions()::contains).toList());
   }
 
   private Constraint.Repeats repeats(
-      List<Variable> ids, List<String> columns, Observation.Cause cause) {
+      List<Variable> ids, List<String> columns, List<String> companions, Observation.Cause cause) {
     Map<Variable, Basis> notNull = facts.assumingNotNull(ids);
     Closure own = new Closure(facts, ids, notNull, Strength.ASSUMED);
     List<Variable> fixed = outputs.stream().filter(own::contains).toList();
@@ -253,8 +277,10 @@ record Summary(
         columns,
         grain == null ? List.of() : names(grain),
         across == null || across.size() > MAX_ACROSS ? List.of() : names(across),
-        cause.risk(),
-        Strength.PROVED,
-        cause.each());
+        // A product of several tables' values is a new value, which the join may be there to make.
+        ids.size() > 1 && cause.lastingRisk() == Risk.BY_DESIGN ? Risk.LIKELY : cause.lastingRisk(),
+        cause.lastingStrength(),
+        cause.each(),
+        companions);
   }
 }

@@ -13,7 +13,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -26,7 +26,9 @@ final class Totals {
   private final List<Variable> keys;
 
   /** The sums whose values recur, by the keys that they recur across. */
-  private final Map<List<Variable>, List<Column>> recurring = new LinkedHashMap<>();
+  private final Map<Recurrence, List<Column>> recurring = new LinkedHashMap<>();
+
+  private record Recurrence(List<Variable> across, Risk risk, Strength strength) {}
 
   /** Looks at the rows before they are grouped. */
   Totals(
@@ -39,10 +41,10 @@ final class Totals {
     this.group = group;
     this.keys = keys;
     if (input.repetitions.stream()
-        .noneMatch(repetition -> repetition.cause().risk() == Risk.BY_DESIGN)) {
+        .noneMatch(repetition -> repetition.cause().lastingRisk().worseThan(Risk.UNKNOWN))) {
       return;
     }
-    Map<BitSet, List<Variable>> known = new HashMap<>();
+    Map<BitSet, Optional<Recurrence>> known = new HashMap<>();
     for (int i = 0; i < arguments.size(); i++) {
       Plan.Assignment assignment = group.aggregates().get(i);
       Scalar.Aggregate call = (Scalar.Aggregate) assignment.value();
@@ -51,9 +53,9 @@ final class Totals {
           && call.filter().equals(Scalar.TRUE)
           && arguments.get(i).size() == 1) {
         Measures.terms(arguments.get(i).getFirst()).stream()
-            .filter(term -> term.conditions().isEmpty())
+            .filter(Measures.Term::isPlain)
             .map(term -> known.computeIfAbsent(term.origins(), origins -> across(origins, input)))
-            .filter(across -> !across.isEmpty())
+            .flatMap(Optional::stream)
             .findFirst()
             .ifPresent(
                 across ->
@@ -65,14 +67,19 @@ final class Totals {
   }
 
   /** The keys without which the value would be met several times in a group. */
-  private List<Variable> across(BitSet origins, Facts input) {
+  private Optional<Recurrence> across(BitSet origins, Facts input) {
     List<Observation.Cause> causes = Measures.causes(deriver, origins, List.of(), input);
-    if (causes.isEmpty() || causes.getFirst().risk() != Risk.BY_DESIGN) {
-      return List.of();
+    if (causes.isEmpty() || !causes.getFirst().lastingRisk().worseThan(Risk.UNKNOWN)) {
+      return Optional.empty();
     }
     List<Variable> ids = deriver.members(origins);
-    return Objects.requireNonNullElse(
-        new KeyFinder(input, input.assumingNotNull(ids), input.row).one(ids, keys), List.of());
+    return Optional.ofNullable(
+            new KeyFinder(input, input.assumingNotNull(ids), input.row).one(ids, keys))
+        .filter(across -> !across.isEmpty())
+        .map(
+            across ->
+                new Recurrence(
+                    across, causes.getFirst().lastingRisk(), causes.getFirst().lastingStrength()));
   }
 
   /** Marks those sums as repeated among the groups. */
@@ -88,14 +95,15 @@ final class Totals {
                     })
                 .toList();
     recurring.forEach(
-        (across, sums) -> {
+        (recurrence, sums) -> {
+          List<Variable> across = recurrence.across();
           Constraint.Repeats repeats =
               new Constraint.Repeats(
                   named.apply(sums.stream().map(column -> deriver.of(column, grouped)).toList()),
                   named.apply(keys.stream().filter(key -> !across.contains(key)).toList()),
                   named.apply(across),
-                  Risk.BY_DESIGN,
-                  Strength.PROVED,
+                  recurrence.risk(),
+                  recurrence.strength(),
                   "group");
           Scans.repeats(
               deriver, grouped, repeats, byName, new HashSet<>(), "the grouping", group.span());

@@ -107,6 +107,9 @@ final class Unions {
       Partitions.derive(deriver, combine, outputs, facts);
     }
     repeats(facts, outputs);
+    for (int arm = 0; arm < arms.size() && combine.all(); arm++) {
+      deriver.multipliers.unite(arms.get(arm), values.get(arm), facts, outputs);
+    }
     return facts;
   }
 

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +72,31 @@ final class Variable {
 
   boolean ranks;
 
+  /** It counts distinct dates. */
+  boolean countsPeriods;
+
+  /**
+   * For a row id, the ids of the tables that its rows are made of; for a count, of those it counts.
+   */
+  Set<String> tables = Set.of();
+
+  /** The keys of the grouping that it is an aggregate of. */
+  List<Variable> grouping = List.of();
+
+  /** The value that it takes from an earlier or a later row. */
+  @Nullable Variable shifted;
+
+  Additivity.@Nullable Mark notAdditive;
+
+  /** The deriver's clock when the query last read it. */
+  int readAt;
+
+  /** A join's condition reads it. */
+  boolean joined;
+
+  /** A filter tests it by more than a range. */
+  boolean picked;
+
   Variable(int id, String name) {
     this.id = id;
     this.name = name;
@@ -78,6 +104,14 @@ final class Variable {
 
   boolean is(String wanted) {
     return operator.equals(wanted);
+  }
+
+  boolean isPeriod() {
+    return period != null || type.family() == DataType.Family.DATE || ColumnWords.isPeriod(name);
+  }
+
+  static Set<String> tables(List<Variable> rowIds) {
+    return rowIds.stream().flatMap(id -> id.tables.stream()).collect(Collectors.toSet());
   }
 
   boolean has(Trait trait) {

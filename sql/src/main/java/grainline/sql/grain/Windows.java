@@ -9,6 +9,7 @@ import grainline.sql.syntax.Frame;
 import grainline.sql.text.Dialect;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Window functions. */
@@ -21,10 +22,15 @@ final class Windows {
     List<Variable> partition =
         deriver.expressions.of(Objects.requireNonNullElse(call.partition(), List.of()), facts);
     List<Variable> order = deriver.expressions.of(call.ordering(), facts);
-    Measures.check(deriver, call, arguments, partition, facts);
+    new AggregateCheck(deriver, call, partition, facts).check(arguments);
     Variable variable = deriver.variable(call.name(), facts);
     variable.type = call.type();
     variable.counts = call.name().equals("count");
+    variable.tables = variable.counts ? Variable.tables(facts.row) : Set.of();
+    variable.shifted =
+        Set.of("lag", "lead").contains(call.name()) && !arguments.isEmpty()
+            ? arguments.getFirst()
+            : null;
     variable.origins = List.of(Variable.set(facts.row));
     facts.determine(facts.row, variable);
     List<Variable> place = Facts.concat(partition, List.of(variable));
@@ -100,6 +106,7 @@ final class Windows {
             facts.row,
             new Observation.Cause(
                 Risk.BY_DESIGN,
+                Ground.STRUCTURE,
                 "row of its partition",
                 "it is already a total over a window",
                 true,

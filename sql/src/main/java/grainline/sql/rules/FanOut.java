@@ -2,8 +2,12 @@ package grainline.sql.rules;
 
 import grainline.core.Code;
 import grainline.core.Diagnostic;
+import grainline.core.Intent;
 import grainline.core.Severity;
+import grainline.core.Strength;
+import grainline.sql.grain.Ground;
 import grainline.sql.grain.Observation;
+import grainline.sql.schema.Risk;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -34,22 +38,16 @@ final class FanOut {
 
   static Diagnostic finding(Code code, Observation.Repeated repeated, String help) {
     Observation.Cause cause = repeated.causes().getFirst();
-    Severity severity =
-        switch (cause.risk()) {
-          // An average over a table's own rows is usually meant to weigh each row alike.
-          case BY_DESIGN ->
-              cause.inherited() && !repeated.function().contains("sum")
-                  ? Severity.NOTE
-                  : Severity.ERROR;
-          case LIKELY -> cause.inherited() ? Severity.NOTE : Severity.WARNING;
-          case UNKNOWN, NEVER -> Severity.NOTE;
-        };
+    Severity severity = severity(repeated);
+    boolean builtIn =
+        cause.risk() == Risk.BY_DESIGN
+            && (!cause.inherited() || repeated.function().contains("sum"));
     String verb =
         repeated.function().startsWith("count")
             ? "count"
             : repeated.function().contains("sum") ? "add" : "weigh";
     String effect =
-        (severity == Severity.ERROR ? verb + "s " : "may " + verb + " ")
+        (builtIn ? verb + "s " : "may " + verb + " ")
             + repeated.value()
             + " once for each "
             + cause.each();
@@ -63,15 +61,48 @@ final class FanOut {
       }
     }
     return Diagnostic.finding(
-        Code.FAN_OUT,
-        code,
-        severity,
-        repeated.function() + "() " + effect,
-        repeated.span(),
-        severity == Severity.ERROR
-            ? "meets one value several times"
-            : "may meet one value several times",
-        because,
-        help);
+            Code.FAN_OUT,
+            code,
+            severity,
+            repeated.function() + "() " + effect,
+            repeated.span(),
+            severity == Severity.ERROR
+                ? "takes the same value from several rows"
+                : "may take the same value from several rows",
+            because,
+            help)
+        .against(severity == Severity.ERROR ? List.of(evidence(cause)) : List.of());
+  }
+
+  private static Severity severity(Observation.Repeated repeated) {
+    Observation.Cause cause = repeated.causes().getFirst();
+    boolean adds =
+        repeated.counts()
+            && (repeated.function().contains("sum") || repeated.function().startsWith("count"));
+    boolean builtIn = cause.risk() == Risk.BY_DESIGN;
+    if (!cause.risk().worseThan(Risk.UNKNOWN) || cause.ground() == Ground.INCIDENTAL) {
+      return Severity.NOTE;
+    }
+    if (cause.inherited()) {
+      // An average over a table's own rows is usually meant to weigh each row alike.
+      return !adds || !builtIn
+          ? Severity.NOTE
+          : cause.ground() == Ground.STRUCTURE ? Severity.ERROR : Severity.WARNING;
+    }
+    boolean evident = builtIn && cause.ground() != Ground.MADE_KEY;
+    if (adds) {
+      return evident ? Severity.ERROR : Severity.WARNING;
+    }
+    // An average is right if every value is repeated equally often.
+    return evident && cause.ground() == Ground.STRUCTURE ? Severity.WARNING : Severity.NOTE;
+  }
+
+  private static Intent evidence(Observation.Cause cause) {
+    return Intent.inQuery(
+        cause.span(),
+        cause.ground() == Ground.STRUCTURE ? Strength.PROVED : Strength.DECLARED,
+        cause.ground() == Ground.STRUCTURE
+            ? "there is meant to be a row for each " + cause.each()
+            : "a stated key allows several rows for the columns that are joined on");
   }
 }

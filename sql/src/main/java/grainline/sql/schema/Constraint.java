@@ -104,6 +104,7 @@ public sealed interface Constraint {
    * @param grain the columns that say which value a row carries, or none if they are not there
    * @param across the columns that tell apart the rows of one value, or none if they are not there
    * @param reason what repeats them, to follow "once for each"
+   * @param companions text and time columns that are repeated with them
    */
   record Repeats(
       List<String> columns,
@@ -111,8 +112,56 @@ public sealed interface Constraint {
       List<String> across,
       Risk risk,
       Strength strength,
-      String reason)
-      implements Constraint {}
+      String reason,
+      List<String> companions)
+      implements Constraint {
+    public Repeats(
+        List<String> columns,
+        List<String> grain,
+        List<String> across,
+        Risk risk,
+        Strength strength,
+        String reason) {
+      this(columns, grain, across, risk, strength, reason, List.of());
+    }
+
+    /**
+     * Whether the rows that share a value agree on these columns, which as a key would rule it out.
+     */
+    public boolean agreeOn(List<String> key) {
+      return key.stream()
+          .allMatch(
+              each -> columns.contains(each) || grain.contains(each) || companions.contains(each));
+    }
+  }
+
+  /** The column's values do not add up over rows that differ in {@code across}. */
+  record NotAdditive(String column, NotAdditive.Kind kind, List<String> across)
+      implements Constraint {
+    /** What the column holds. */
+    public enum Kind {
+      SUBTOTAL("totals beside their parts"),
+      DISTINCT_COUNT("distinct counts"),
+      AVERAGE("averages"),
+      RATIO("ratios"),
+      BALANCE("balances");
+      private final String plural;
+
+      Kind(String plural) {
+        this.plural = plural;
+      }
+    }
+
+    @Override
+    public Strength strength() {
+      return kind == Kind.BALANCE ? Strength.ASSUMED : Strength.PROVED;
+    }
+
+    @Override
+    public String reason() {
+      return "it holds " + kind.plural;
+    }
+  }
 
   /**
    * Among rows that agree on {@code partition}, the half-open windows do not overlap.

@@ -63,7 +63,7 @@ class RulesTest {
           none ~ select sum(case when line_no = 1 then total end) from orders join order_items using (order_id)
           none ~ select count_if(total > 1) > 0 from orders join payments using (order_id)
           note fan_out ~ select sum(total) from orders join (select distinct id, name from people) on id = customer_id
-          error fan_out ~ select sum(total), avg(total) from orders join (select distinct order_id, kind from people) using (order_id)
+          warning fan_out ~ select sum(total), avg(total) from orders join (select distinct order_id, kind from people) using (order_id)
           error repeated_measure ~ select sum(t) from (select status, day, sum(total) t from orders, calendar group by 1, 2)
           none ~ select day, sum(t) from (select status, day, sum(total) t from orders, calendar group by 1, 2) group by 1
           none ~ select sum(t) from (select status, line_no, sum(qty * total) t from orders join order_items using (order_id) group by 1, 2)
@@ -85,7 +85,7 @@ class RulesTest {
           none ~ select o.order_id, count(*) from orders o join payments p on p.order_id = o.order_id group by order_id order by order_id
           none ~ select lower(status) status, own_aggregate(total), date_trunc('MONTH', ordered_at) from orders group by status, date_trunc('month', ordered_at)
           none ~ select order_id, avg(total) from orders join payments using (order_id) group by 1
-          error fan_out ~ select status, avg(total) from orders join payments using (order_id) group by 1
+          warning fan_out ~ select status, avg(total) from orders join payments using (order_id) group by 1
           none ~ select avg(ordered_at - signed_up) from customers join orders using (customer_id)
           """)
   void findsWhatIsWrong(String expected, String sql) {

@@ -26,6 +26,7 @@ final class Claims {
       case Constraint.Period period -> List.of(period.column());
       case Constraint.Covers covers -> List.of(covers.column());
       case Constraint.Repeats repeats -> repeats.columns();
+      case Constraint.NotAdditive value -> List.of(value.column());
       case Constraint.DisjointWindows windows -> List.of(windows.from(), windows.to());
     };
   }
@@ -53,6 +54,8 @@ final class Claims {
                   : "defined per " + Phrases.and(repeats.grain()) + ", and ")
               + "repeated for each "
               + repeats.reason();
+      case Constraint.NotAdditive value ->
+          "not additive over " + Phrases.some(value.across(), VALUES);
       case Constraint.DisjointWindows windows ->
           "no overlap for one " + String.join(", ", windows.partition());
     };

@@ -4,6 +4,8 @@ import grainline.compiler.AnalyzedQuery;
 import grainline.compiler.Compiled;
 import grainline.compiler.Understanding;
 import grainline.compiler.Workers;
+import grainline.compiler.intent.Judge;
+import grainline.compiler.intent.Models;
 import grainline.compiler.semantic.sql.ViewQueries;
 import grainline.core.Address;
 import grainline.core.Code;
@@ -26,6 +28,8 @@ import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
 import grainline.sql.text.TableName;
 import grainline.workspace.index.Index;
+import grainline.workspace.index.IndexedModels;
+import grainline.workspace.index.Outline;
 import grainline.workspace.index.StoredQuery;
 import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Lookup;
@@ -37,9 +41,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -52,15 +58,21 @@ final class Review {
   final List<DiagnosticView> unknown = new ArrayList<>();
   final List<SqlTool.Join> joins = new ArrayList<>();
   final Set<String> files = new HashSet<>();
+
+  /** The ids of the models with findings. A package that two projects use gives a file two. */
+  final Map<String, Set<String>> nodesByFile = new HashMap<>();
+
   final Set<Address> used = new LinkedHashSet<>();
   Reading reading = Reading.NONE;
   int checked;
   private final Path workspace;
   private final @Nullable Index index;
+  private final Judge judge;
 
   Review(Path workspace, @Nullable Index index) {
     this.workspace = workspace;
     this.index = index;
+    judge = new Judge(index == null ? Models.NONE : new IndexedModels(index));
   }
 
   static String read(Path file) {
@@ -83,17 +95,26 @@ final class Review {
     List<DiagnosticView> doubts = DiagnosticView.about(node.id(), stored.graph());
     used.addAll(whole ? List.of(UpstreamClosure.whole(node)) : List.of());
     checked += queries.isEmpty() && doubts.isEmpty() ? 0 : 1;
+    Models.Model model =
+        new Models.Model(
+            node.id(),
+            node.name(),
+            stored.outline(node.id()).map(Outline::constraints).orElse(List.of()),
+            List.of());
     for (StoredQuery query : queries.reversed()) {
       Analysis analysis = query.analysis();
       files.add(query.query().file());
-      if (analysis != null && (whole || !analysis.findings().isEmpty())) {
+      List<Diagnostic> found = analysis == null ? List.of() : judge.findings(model, analysis);
+      if (analysis != null && (whole || !found.isEmpty())) {
         Path file = workspace.resolve(query.query().file());
         add(
             analysis,
+            found,
             query.query(),
             Files.isRegularFile(file) && !stored.isWithheld(node) ? read(file) : "",
             node.name(),
             whole);
+        nodesByFile.computeIfAbsent(query.query().file(), key -> new HashSet<>()).add(node.id());
       }
     }
     reading = whole && !queries.isEmpty() ? reading.builtAs(stored.table(node.id())) : reading;
@@ -120,7 +141,17 @@ final class Review {
     for (AnalyzedQuery analyzed : draft.queries().reversed()) {
       Rendering.Query query =
           new Rendering.Query(analyzed.query().sql(), file, analyzed.query().map());
-      analyzed.analysis().ifPresent(analysis -> add(analysis, query, text, null, true));
+      analyzed
+          .analysis()
+          .ifPresent(
+              analysis ->
+                  add(
+                      analysis,
+                      judge.findings(Models.Model.of(draft), analysis),
+                      query,
+                      text,
+                      null,
+                      true));
     }
     reading = reading.builtAs(draft.table());
     for (Diagnostic problem : problems) {
@@ -172,7 +203,7 @@ final class Review {
     }
     for (Analysis analysis : analyses) {
       checked++;
-      add(analysis, query, sql, null, true);
+      add(analysis, judge.findings(Models.Model.UNNAMED, analysis), query, sql, null, true);
       unknown.addAll(Statements.doubts(analysis, query));
       analysis.lineage().reads().forEach(read -> strange(read, query, catalog));
     }
@@ -209,10 +240,17 @@ final class Review {
   }
 
   private void add(
-      Analysis analysis, Rendering.Query query, String text, @Nullable String name, boolean whole) {
-    for (Diagnostic finding : Statements.findings(analysis, query, text.lines().toList(), name)) {
+      Analysis analysis,
+      List<Diagnostic> found,
+      Rendering.Query query,
+      String text,
+      @Nullable String name,
+      boolean whole) {
+    for (Diagnostic finding : Statements.findings(found, query, text.lines().toList(), name)) {
       // An incremental model's two bodies share most of their lines.
-      if (!findings.contains(finding)) {
+      if (findings.stream()
+          .noneMatch(
+              known -> known.saysSameAs(finding) && known.location().equals(finding.location()))) {
         findings.add(finding);
       }
     }

@@ -1,6 +1,8 @@
 package grainline.tools.sql;
 
 import grainline.compiler.Workers;
+import grainline.compiler.intent.Judge;
+import grainline.compiler.intent.Models;
 import grainline.core.Diagnostic;
 import grainline.core.UsageException;
 import grainline.io.json.Json;
@@ -100,7 +102,12 @@ public final class SqlLines {
       List<Diagnostic> findings = new ArrayList<>();
       List<DiagnosticView> unknown = new ArrayList<>();
       for (Analysis analysis : analyses) {
-        findings.addAll(Statements.findings(analysis, query, sql.lines().toList(), null));
+        findings.addAll(
+            Statements.findings(
+                new Judge(Models.NONE).findings(Models.Model.UNNAMED, analysis),
+                query,
+                sql.lines().toList(),
+                null));
         unknown.addAll(Statements.doubts(analysis, query));
       }
       return analyses.isEmpty() && SqlParser.script(sql, dialect).isEmpty()

@@ -140,7 +140,7 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
     Subject subject = new Subject(request, context);
     if (request.ddl() != null) {
       Review review = subject.alone(request.ddl());
-      return result(request, review, review.findings, 0, 0, List.of(), null);
+      return result(request, review, byLine(review.findings), 0, 0, List.of(), null);
     }
     return context.ask(
         index -> {
@@ -148,7 +148,7 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
           return result(
               request,
               review,
-              review.findings,
+              byLine(review.findings),
               0,
               0,
               Caveat.on(context, index, review.used),
@@ -181,28 +181,30 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
     return result(
         request,
         review,
-        fresh,
+        new Ranking(index.graph(), review.nodesByFile).rank(fresh),
         wanted.size() - fresh.size(),
         review.findings.size() - wanted.size(),
         List.of(),
         Stamp.of(index));
   }
 
+  private static List<Diagnostic> byLine(List<Diagnostic> findings) {
+    return findings.stream()
+        .sorted(
+            Comparator.comparing(Diagnostic::severity)
+                .thenComparing(Diagnostic::file)
+                .thenComparingInt(Diagnostic::line))
+        .toList();
+  }
+
   private static Result result(
       Request request,
       Review review,
-      List<Diagnostic> findings,
+      List<Diagnostic> sorted,
       int accepted,
       int notes,
       List<Caveat> caveats,
       @Nullable Stamp stamp) {
-    List<Diagnostic> sorted =
-        findings.stream()
-            .sorted(
-                Comparator.comparing(Diagnostic::severity)
-                    .thenComparing(Diagnostic::file)
-                    .thenComparingInt(Diagnostic::line))
-            .toList();
     Reading reading = review.reading;
     return new Result(
         review.checked,

@@ -78,10 +78,10 @@ public final class Statements {
     return catalog;
   }
 
-  /** The findings of an analysis that no comment silences. {@code lines} are its file's. */
+  /** The findings that no comment silences. {@code lines} are its file's. */
   public static List<Diagnostic> findings(
-      Analysis analysis, Rendering.Query query, List<String> lines, @Nullable String name) {
-    return analysis.findings().stream()
+      List<Diagnostic> found, Rendering.Query query, List<String> lines, @Nullable String name) {
+    return found.stream()
         // A statement that builds no table may well ask for a sample.
         .filter(finding -> name != null || finding.code() != Code.SAMPLED_RESULT)
         .map(finding -> Diagnostics.of(finding, query, lines, name))
@@ -94,7 +94,7 @@ public final class Statements {
    */
   public static List<Diagnostic> findings(Index index, String sql, Dialect dialect) {
     return findings(
-        SqlAnalyzer.analyze(sql, dialect, index.catalog()),
+        SqlAnalyzer.analyze(sql, dialect, index.catalog()).findings(),
         text(sql, TYPED),
         sql.lines().toList(),
         null);

@@ -1,0 +1,123 @@
+package grainline.sql.grain;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** What the name of a column suggests. This ranks findings, and proves nothing. */
+public final class ColumnWords {
+  private static final Set<String> DESCRIPTIVE =
+      Set.of(
+          "name",
+          "title",
+          "label",
+          "description",
+          "email",
+          "username",
+          "symbol",
+          "domain",
+          "url",
+          "slug");
+  private static final Set<String> IDENTIFYING =
+      Set.of("id", "key", "pk", "fk", "sk", "uuid", "sfid");
+  private static final Set<String> PERIODS =
+      Set.of("date", "day", "dt", "ds", "week", "month", "quarter", "year", "period");
+  private static final Set<String> MOMENTS = Set.of("at", "ts", "time", "timestamp");
+  private static final Set<String> VERSIONS =
+      Set.of("version", "valid", "current", "effective", "latest");
+  private static final Set<String> BALANCES = Set.of("balance", "mrr", "arr", "headcount");
+  private static final Set<String> FLOWS =
+      Set.of(
+          "new",
+          "net",
+          "delta",
+          "change",
+          "diff",
+          "churn",
+          "churned",
+          "lost",
+          "added",
+          "expansion",
+          "contraction",
+          "reactivation",
+          "renewal",
+          "renewed",
+          "upgrade",
+          "downgrade");
+  private static final Set<String> PEOPLE =
+      Set.of(
+          "user",
+          "customer",
+          "member",
+          "visitor",
+          "account",
+          "person",
+          "client",
+          "patient",
+          "student");
+
+  private ColumnWords() {}
+
+  private static List<String> words(String name) {
+    return List.of(name.toLowerCase(Locale.ROOT).split("_", -1));
+  }
+
+  /** Such as {@code course_title}: text that describes a thing, and that two things may share. */
+  public static boolean isDescriptive(String name) {
+    return DESCRIPTIVE.contains(words(name).getLast());
+  }
+
+  public static boolean isIdentifier(String name) {
+    return IDENTIFYING.contains(words(name).getLast());
+  }
+
+  /**
+   * Whether one is a thing's id and the other its name, as {@code user_id} and {@code user_email}
+   * are.
+   */
+  static boolean nameOneThing(String id, String name) {
+    List<String> words = words(id);
+    return words.size() > 1
+        && isIdentifier(id)
+        && isDescriptive(name)
+        && name.contains(words.get(words.size() - 2));
+  }
+
+  /** Such as {@code service_date} or {@code date_day}. */
+  public static boolean isPeriod(String name) {
+    return PERIODS.contains(words(name).getLast());
+  }
+
+  /** Such as {@code date} or {@code date_day}: the period that a row is about, and no attribute. */
+  public static boolean isOwnPeriod(String name) {
+    return PERIODS.containsAll(words(name));
+  }
+
+  /** A period or a moment. */
+  public static boolean isTime(String name) {
+    return isPeriod(name) || MOMENTS.contains(words(name).getLast());
+  }
+
+  /** Such as {@code feed_version}, {@code valid_from} or {@code is_current}. */
+  public static boolean isVersion(String name) {
+    return !Collections.disjoint(VERSIONS, words(name));
+  }
+
+  /** An amount that holds at one time, such as {@code closing_balance} but not {@code new_mrr}. */
+  static boolean isBalance(String name) {
+    return BALANCES.contains(words(name).getLast()) && Collections.disjoint(FLOWS, words(name));
+  }
+
+  /** Such as {@code user_id}: someone who comes back on other days. */
+  static boolean isPerson(String name) {
+    List<String> words = words(name);
+    return words.size() > 1 && isIdentifier(name) && PEOPLE.contains(words.get(words.size() - 2));
+  }
+
+  /** Such as {@code daily_sales}: an amount for each period, which adds up over other things. */
+  static boolean isPerPeriod(String name) {
+    return isPeriod(name)
+        || !Collections.disjoint(Set.of("daily", "weekly", "monthly", "days"), words(name));
+  }
+}

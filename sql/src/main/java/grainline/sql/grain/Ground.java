@@ -1,0 +1,13 @@
+package grainline.sql.grain;
+
+/** How much shows that a join's other side really has several rows for one, strongest first. */
+public enum Ground {
+  /** A foreign key, an array, a calendar, or a grain that has a date in it. */
+  STRUCTURE,
+  /** A key that a test or a constraint states. */
+  STATED_KEY,
+  /** A key that a grouping or a dedupe made. The data may have a narrower one. */
+  MADE_KEY,
+  /** A made key whose other columns look like attributes of those that are matched. */
+  INCIDENTAL
+}
