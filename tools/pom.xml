@@ -34,6 +34,7 @@
                 <include>grainline/tools/**</include>
                 <include>grainline/io/http/StandIn.java</include>
                 <include>grainline/diff/Project.java</include>
+                <include>grainline/diff/Mutations.java</include>
               </testIncludes>
             </configuration>
           </execution>
