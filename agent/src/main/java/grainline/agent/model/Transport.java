@@ -57,7 +57,7 @@ final class Transport implements HttpClient, HttpClientBuilder {
                   settings.retries() + 1,
                   PAUSE,
                   LONGEST_WAIT,
-                  last -> failure(last) instanceof Failure failed && failed.passing()),
+                  last -> Optional.ofNullable(failure(last)).filter(Failure::passing).isPresent()),
               () -> progress.report("Waiting to try the model again", 0, 0));
     } catch (IOException e) {
       throw new ModelException(
