@@ -7,14 +7,17 @@ import grainline.diff.GrainChange;
 import grainline.sql.diff.PlanDiff;
 import grainline.sql.diff.RowChange;
 import grainline.sql.grain.JoinFact;
+import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Plans;
+import grainline.sql.plan.Scalars;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import grainline.sql.step.Step;
 import grainline.sql.step.StepText;
 import grainline.sql.step.Steps;
 import grainline.sql.syntax.From.Join.Kind;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -38,7 +41,7 @@ final class DedupeLost {
       if (was == null || is == null) {
         continue;
       }
-      if (was.isLookUp() && !is.isLookUp()) {
+      if (!is.isLookUp() && (was.isLookUp() || losesDedupeBuiltFor(query, join.before()))) {
         check(query, join, is.left(), Plan.Join::right);
       }
       // The rows of a left join's right side are meant to be repeated wherever they match.
@@ -48,6 +51,30 @@ final class DedupeLost {
         check(query, join, is.right(), Plan.Join::left);
       }
     }
+  }
+
+  /**
+   * Whether the edit touches a dedupe whose keys are all in a join's condition, though under a
+   * function that hides that from a proof.
+   */
+  private static boolean losesDedupeBuiltFor(EditedQuery query, Step.Join join) {
+    Set<Column> matched =
+        query.old.sources(List.copyOf(Scalars.columns(Scalars.and(join.conditions()))));
+    Set<Plan> under = Plans.reachable(join.plan().right());
+    return query.diff.rows(RowChange.GroupingChanged.class).stream()
+        .filter(group -> Widening.isSure(query, group))
+        .map(RowChange.GroupingChanged::before)
+        .anyMatch(
+            dedupe ->
+                dedupe != null
+                    && under.contains(dedupe.plan())
+                    && !dedupe.keys().isEmpty()
+                    && dedupe.keys().stream()
+                        .allMatch(
+                            key ->
+                                !Collections.disjoint(
+                                    query.old.sources(List.copyOf(Scalars.columns(key))),
+                                    matched)));
   }
 
   /**
@@ -66,7 +93,11 @@ final class DedupeLost {
       Step.Grouping before = group.before();
       boolean undone =
           group.after() == null
-              ? before != null && before.pick() != null && keys.isEmpty()
+              ? before != null
+                  && before.pick() != null
+                  && keys.isEmpty()
+                  && query.diff.rows(RowChange.GroupingChanged.class).stream()
+                      .allMatch(other -> other.before() != null)
               : !Widening.formerAggregates(query, group).isEmpty() && group.lost().isEmpty();
       if (before != null
           && undone
@@ -77,7 +108,10 @@ final class DedupeLost {
         query.repeats(
             group,
             Code.DEDUPE_LOST,
-            query.edit.phrases().of(group) + ", so it can have several rows where it had one",
+            query.edit.phrases().of(group)
+                + (group.after() == null
+                    ? ", so the duplicates come through"
+                    : ", so it can have several rows where it had one"),
             "keep one row for each as before; if the finer grain is meant, accept the change and update what counts or sums its rows",
             query.meant(
                 before.span(),

@@ -24,7 +24,8 @@ final class QueryBinder {
 
   Relation bind(Query query, Scope scope) {
     return switch (query) {
-      case Query.Select select -> new SelectBinder(binder, select, scope).bind(null);
+      case Query.Select select ->
+          new SelectBinder(binder, PickedRows.asQualify(select), scope).bind(null);
       case Query.Combine combine -> new CombineBinder(binder).bind(combine, scope);
       case Query.Values values -> values(values, scope);
       case Query.Ordered ordered -> ordered(ordered, scope);
@@ -100,7 +101,7 @@ final class QueryBinder {
 
   private Relation ordered(Query.Ordered ordered, Scope scope) {
     if (ordered.query() instanceof Query.Select select) {
-      return new SelectBinder(binder, select, scope).bind(ordered);
+      return new SelectBinder(binder, PickedRows.asQualify(select), scope).bind(ordered);
     }
     Relation input = bind(ordered.query(), scope);
     List<Field> named = input.named();
