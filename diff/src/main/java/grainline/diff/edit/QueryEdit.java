@@ -116,7 +116,7 @@ public final class QueryEdit {
         .findFirst()
         .flatMap(
             step ->
-                SettlingQuery.of(step, definitions, this::relation)
+                SettlingQuery.of(step, plan.dialect(), this::relation)
                     .map(
                         sql ->
                             "; it repeats none if this gives no rows"
@@ -127,11 +127,11 @@ public final class QueryEdit {
         .orElse("");
   }
 
-  private String relation(Plan.Scan scan) {
+  private List<String> relation(Plan.Scan scan) {
     Compiled table = comparison.head.relation(scan.table().id());
     return table == null || table.definition().build().storage() == BuildConfig.Storage.EPHEMERAL
-        ? scan.label()
-        : table.definition().relation().toString();
+        ? List.of(scan.label())
+        : table.definition().relation().parts();
   }
 
   public RowPhrases phrases() {

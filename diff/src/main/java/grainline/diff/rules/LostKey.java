@@ -1,5 +1,9 @@
 package grainline.diff.rules;
 
+import static grainline.sql.write.SqlBuilder.columns;
+import static grainline.sql.write.SqlBuilder.duplicates;
+import static grainline.sql.write.SqlBuilder.table;
+
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Direction;
@@ -15,8 +19,11 @@ import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalars;
 import grainline.sql.schema.Risk;
 import grainline.sql.step.Steps;
+import grainline.sql.text.Dialect;
+import grainline.sql.write.Unparser;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -88,7 +95,8 @@ final class LostKey {
       Report report) {
     KeyDoubts.Doubted first = keys.getFirst();
     String model = report.head().name(first.model().id());
-    String columns = String.join(", ", first.key().columns());
+    Dialect dialect =
+        Objects.requireNonNull(report.head().relation(first.model().id())).definition().dialect();
     return Diagnostic.at(
             at,
             Code.FAN_OUT,
@@ -100,13 +108,12 @@ final class LostKey {
                 + Phrases.and(first.key().columns())
                 + ", against the "
                 + first.key().reason(),
-            "reduce the rows to that key again, or change the key and the joins that rely on it; the key holds if this gives no rows once it is built: select "
-                + columns
-                + ", count(*) from "
-                + model
-                + " group by "
-                + columns
-                + " having count(*) > 1")
+            "reduce the rows to that key again, or change the key and the joins that rely on it; the key holds if this gives no rows once it is built: "
+                + Unparser.of(dialect)
+                    .query(
+                        duplicates(
+                            table(List.of(model.split("\\.", -1))),
+                            columns(first.key().columns()))))
         .moving(Direction.MORE);
   }
 

@@ -1,5 +1,7 @@
 package grainline.lake.spark;
 
+import grainline.sql.text.Dialect;
+import grainline.sql.write.Quoting;
 import grainline.warehouse.pipeline.Feed;
 import grainline.warehouse.sheet.Spelling;
 import java.io.IOException;
@@ -166,7 +168,7 @@ final class Bronze {
             .add("_surplus", DataTypes.StringType);
     String replaced =
         changed.stream()
-            .map(file -> Gate.SYNTAX.text().apply(file.name()))
+            .map(file -> Quoting.string(file.name(), Dialect.SPARK))
             .collect(Collectors.joining(", ", "_file in (", ")"));
     note = new Note(reading, loadedAt.toString(), note.files());
     table.write(
@@ -184,7 +186,7 @@ final class Bronze {
             .map(
                 name ->
                     (stored.contains(name) ? "" : "cast(null as string) as ")
-                        + Gate.SYNTAX.column().apply(name))
+                        + Gate.SPARK.identifier(name))
             .toArray(String[]::new));
   }
 

@@ -1,7 +1,9 @@
 package grainline.lake.spark;
 
+import grainline.sql.syntax.From;
 import grainline.sql.text.Dialect;
-import grainline.sql.write.Quoting;
+import grainline.sql.write.SqlBuilder;
+import grainline.sql.write.Unparser;
 import grainline.warehouse.pipeline.Check;
 import grainline.warehouse.pipeline.Loaded;
 import java.time.Instant;
@@ -14,11 +16,7 @@ import org.apache.spark.sql.SparkSession;
 
 /** Runs a table's checks on the rows that its view shows. */
 final class Gate {
-  static final Check.Syntax SYNTAX =
-      new Check.Syntax(
-          name -> Quoting.identifier(name, Dialect.SPARK),
-          text -> Quoting.string(text, Dialect.SPARK),
-          true);
+  static final Unparser SPARK = Unparser.of(Dialect.SPARK);
 
   private Gate() {}
 
@@ -42,11 +40,15 @@ final class Gate {
 
   private static Check.Result run(SparkSession spark, Check check, String table, Instant now) {
     try {
-      if (!check.to().isEmpty() && !spark.catalog().tableExists(view(check.to()))) {
+      if (!check.to().isEmpty()
+          && !spark.catalog().tableExists("silver." + SPARK.identifier(check.to()))) {
         return check.unrun(check.to() + " has never been published");
       }
       Row row =
-          spark.sql(check.sql(view(table), view(check.to()), SYNTAX)).collectAsList().getFirst();
+          spark
+              .sql(SPARK.query(check.query(view(table), view(check.to()))))
+              .collectAsList()
+              .getFirst();
       return check.judge(
           List.of(Objects.toString(row.get(0), ""), Objects.toString(row.get(1), "")), now);
     } catch (Exception e) { // Spark throws checked exceptions that it does not declare.
@@ -54,7 +56,7 @@ final class Gate {
     }
   }
 
-  private static String view(String table) {
-    return "silver." + SYNTAX.column().apply(table);
+  private static From view(String table) {
+    return SqlBuilder.storedTable(List.of("silver", table));
   }
 }

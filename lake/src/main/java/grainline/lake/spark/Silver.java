@@ -112,9 +112,9 @@ final class Silver {
     String columns =
         feed.typed().stream()
             .map(Feed.Column::name)
-            .map(Gate.SYNTAX.column())
+            .map(Gate.SPARK::identifier)
             .collect(Collectors.joining(", "));
-    List<String> key = feed.deduplicate().stream().map(Gate.SYNTAX.column()).toList();
+    List<String> key = feed.deduplicate().stream().map(Gate.SPARK::identifier).toList();
     // Rows without a key are not repeats of each other.
     String own =
         key.isEmpty()

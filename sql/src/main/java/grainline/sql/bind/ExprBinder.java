@@ -17,6 +17,7 @@ import grainline.sql.syntax.Frame;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
 import grainline.sql.syntax.SubqueryForm;
+import grainline.sql.syntax.Verbatim;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Placeholder;
 import grainline.sql.type.DataTypes;
@@ -94,6 +95,7 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
       case Expr.Star star -> struct(List.of(new Expr.Item(star, null, star.span())));
       case Expr.Struct struct -> struct(struct.fields());
       case Expr.Subquery subquery -> subquery(subquery);
+      case Verbatim text -> throw text.unparsed();
       case Expr.Lambda lambda -> {
         List<String> names =
             lambda.parameters().stream().map(name -> name.in(binder.dialect)).toList();

@@ -13,6 +13,7 @@ import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From;
 import grainline.sql.syntax.From.Join.Kind;
 import grainline.sql.syntax.Name;
+import grainline.sql.syntax.Verbatim;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Placeholder;
 import grainline.sql.text.TableName;
@@ -92,6 +93,7 @@ final class FromBinder {
                 Plan.Filter.Clause.SAMPLE,
                 sampled.span()));
       }
+      case Verbatim text -> throw text.unparsed();
       case From.Opaque opaque ->
           binder.opaque(
               binder.gap(

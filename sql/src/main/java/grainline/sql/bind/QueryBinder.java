@@ -9,6 +9,7 @@ import grainline.sql.plan.Types;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
+import grainline.sql.syntax.Verbatim;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ final class QueryBinder {
       case Query.Values values -> values(values, scope);
       case Query.Ordered ordered -> ordered(ordered, scope);
       case Query.With with -> bind(with.body(), with(with, scope));
+      case Verbatim text -> throw text.unparsed();
       case Query.Write write ->
           binder.opaque(
               binder.gap(

@@ -1,11 +1,16 @@
 package grainline.sql.step;
 
 import grainline.sql.plan.Column;
-import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
+import grainline.sql.text.Dialect;
+import grainline.sql.text.SqlException;
+import grainline.sql.write.ScalarSyntax;
+import grainline.sql.write.SelectBuilder;
+import grainline.sql.write.SqlBuilder;
+import grainline.sql.write.Unparser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,10 +25,9 @@ public final class SettlingQuery {
    * Nothing, unless the right side is a table or a CTE and the join equates some of its columns.
    */
   public static Optional<String> of(
-      Step.Join join, Definitions definitions, Function<Plan.Scan, String> relation) {
+      Step.Join join, Dialect dialect, Function<Plan.Scan, List<String>> relation) {
     Set<Column> right = Plans.columns(join.plan().right());
-    Printer printer = new Printer(definitions);
-    List<String> keys = new ArrayList<>();
+    List<Scalar> keys = new ArrayList<>();
     List<Scalar> filters = new ArrayList<>();
     for (Scalar term : join.conditions()) {
       if (right.containsAll(Scalars.columns(term))) {
@@ -33,27 +37,27 @@ public final class SettlingQuery {
             .filter(
                 side ->
                     right.containsAll(Scalars.columns(side)) && !Scalars.columns(side).isEmpty())
-            .map(printer::print)
             .forEach(keys::add);
       }
     }
-    String from =
+    List<String> from =
         switch (join.plan().right()) {
           case Plan.Scan scan -> relation.apply(scan);
-          case Plan.Reference cte -> cte.name();
-          default -> "";
+          case Plan.Reference cte -> List.of(cte.name());
+          default -> List.of();
         };
-    String columns = String.join(", ", keys);
-    return from.isEmpty() || keys.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            "select "
-                + columns
-                + ", count(*) from "
-                + from
-                + (filters.isEmpty() ? "" : " where " + printer.print(Scalars.and(filters)))
-                + " group by "
-                + columns
-                + " having count(*) > 1");
+    if (from.isEmpty() || keys.isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      SelectBuilder select =
+          SqlBuilder.duplicates(
+              SqlBuilder.table(from), keys.stream().map(ScalarSyntax::of).toList());
+      filters.forEach(filter -> select.where(ScalarSyntax.of(filter)));
+      return Optional.of(Unparser.of(dialect).query(select));
+    } catch (SqlException e) {
+      // Without that key or filter, the query would settle another join.
+      return Optional.empty();
+    }
   }
 }

@@ -5,7 +5,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An expression. */
-public sealed interface Expr {
+public sealed interface Expr
+    permits Expr.Ref,
+        Expr.Literal,
+        Expr.Star,
+        Expr.Operator,
+        Expr.Call,
+        Expr.Case,
+        Expr.Cast,
+        Expr.Field,
+        Expr.Struct,
+        Expr.Named,
+        Expr.Lambda,
+        Expr.Subquery,
+        Verbatim {
   Span span();
 
   /** A dotted name: a column, perhaps with a table before it and fields after it. */

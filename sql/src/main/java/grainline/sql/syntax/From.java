@@ -5,7 +5,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An item of a FROM clause. */
-public sealed interface From {
+public sealed interface From
+    permits From.Named,
+        From.Path,
+        From.Derived,
+        From.Function,
+        From.Aliased,
+        From.Join,
+        From.Pivot,
+        From.Unpivot,
+        From.Sampled,
+        From.Opaque,
+        Verbatim {
   Span span();
 
   /** A table, view or CTE by name. */

@@ -5,7 +5,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Something that gives rows. */
-public sealed interface Query {
+public sealed interface Query
+    permits Query.Select,
+        Query.Combine,
+        Query.Values,
+        Query.With,
+        Query.Ordered,
+        Query.Write,
+        Verbatim {
   Span span();
 
   /**

@@ -16,6 +16,7 @@ import grainline.sql.schema.Risk;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TableName;
+import grainline.sql.write.RoundTrip;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -188,6 +189,10 @@ class ExecutionTest {
       return;
     }
     count("queries run");
+    String written = RoundTrip.check(whole, Dialect.DUCKDB, catalog);
+    if (!rows(connection, written).equals(rows)) {
+      faults.add("other rows from " + written + " than from " + whole);
+    }
     Analysis analysis = SqlAnalyzer.analyze(sql, Dialect.DUCKDB, catalog);
     if (!analysis.gaps().isEmpty()) {
       faults.add("gap " + analysis.gaps() + " in " + whole);

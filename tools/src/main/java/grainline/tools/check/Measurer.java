@@ -1,11 +1,21 @@
 package grainline.tools.check;
 
+import static grainline.sql.write.SqlBuilder.COUNT_ALL;
+import static grainline.sql.write.SqlBuilder.STAR;
+import static grainline.sql.write.SqlBuilder.call;
+import static grainline.sql.write.SqlBuilder.infix;
+import static grainline.sql.write.SqlBuilder.number;
+import static grainline.sql.write.SqlBuilder.select;
+import static grainline.sql.write.SqlBuilder.storedColumn;
+
 import grainline.compiler.view.RevisionView;
 import grainline.diff.Change;
 import grainline.diff.Comparison;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sql.schema.Table;
+import grainline.sql.syntax.From;
+import grainline.sql.write.SelectBuilder;
 import grainline.workspace.Context;
 import grainline.workspace.change.Amounts;
 import grainline.workspace.change.Inliner;
@@ -121,17 +131,19 @@ final class Measurer {
 
   private Map<String, Optional<BigDecimal>> figures(RevisionView side, Node node) {
     Inliner inliner = new Inliner(side, changed, trial, uses);
-    String from = " from " + inliner.name(node.id());
+    From table = inliner.table(node.id());
     List<String> summed =
-        inliner.run("select *" + from + " where 1 = 0", trial::numericColumns).stream()
+        inliner
+            .run(
+                select(STAR).from(table).where(infix(number(1), "=", number(0))),
+                trial::numericColumns)
+            .stream()
             .filter(
                 column -> oldAmounts.has(node.id(), column) && newAmounts.has(node.id(), column))
             .limit(MAX_SUMS)
             .toList();
-    String select =
-        summed.stream()
-            .map(column -> ", sum(" + trial.engine().quote(column) + ")")
-            .collect(Collectors.joining("", "select count(*)", from));
+    SelectBuilder select = select(COUNT_ALL).from(table);
+    summed.forEach(column -> select.item(call("sum", storedColumn(column))));
     List<Optional<BigDecimal>> row = inliner.run(select, trial::numbers);
     Map<String, Optional<BigDecimal>> figures = new LinkedHashMap<>();
     for (int i = 0; i < row.size(); i++) {

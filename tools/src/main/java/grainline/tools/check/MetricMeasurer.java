@@ -1,5 +1,12 @@
 package grainline.tools.check;
 
+import static grainline.sql.write.SqlBuilder.call;
+import static grainline.sql.write.SqlBuilder.column;
+import static grainline.sql.write.SqlBuilder.infix;
+import static grainline.sql.write.SqlBuilder.number;
+import static grainline.sql.write.SqlBuilder.select;
+import static grainline.sql.write.SqlBuilder.string;
+
 import grainline.compiler.semantic.Idioms;
 import grainline.compiler.semantic.Layer;
 import grainline.compiler.semantic.Refused;
@@ -12,6 +19,11 @@ import grainline.sources.semantic.Formula;
 import grainline.sources.semantic.Metric;
 import grainline.sources.semantic.SemanticModel;
 import grainline.sql.schema.Constraint;
+import grainline.sql.syntax.Expr;
+import grainline.sql.syntax.From;
+import grainline.sql.syntax.Verbatim;
+import grainline.sql.write.SelectBuilder;
+import grainline.sql.write.SqlBuilder;
 import grainline.workspace.change.Inliner;
 import grainline.workspace.change.PrivateUses;
 import grainline.workspace.warehouse.Trial;
@@ -21,7 +33,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BinaryOperator;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -53,7 +66,7 @@ record MetricMeasurer(Comparison comparison, Set<String> changed, Trial trial, P
       if ((plain || figures.isEmpty())
           && hasTotal(old, comparison.metrics.before, 0)
           && hasTotal(now, comparison.metrics.after, 0)) {
-        figures.add(figure("over all time", old, now, List.of(), ""));
+        figures.add(figure("over all time", old, now, List.of(), SqlBuilder::select));
       }
     } catch (Refused | Trial.Failure failure) {
       reasons.add(String.valueOf(failure.getMessage()));
@@ -114,7 +127,12 @@ record MetricMeasurer(Comparison comparison, Set<String> changed, Trial trial, P
 
   /** The last month with a value is seldom over, so this takes the one before it. */
   private Measurement.Figure inMonth(Metric old, Metric now) {
-    String month = "extract(year from " + MONTH + ") * 100 + extract(month from " + MONTH + ")";
+    Expr time = column(MONTH);
+    Expr month =
+        infix(
+            infix(call("extract", string("year"), time), "*", number(100)),
+            "+",
+            call("extract", string("month"), time));
     List<Optional<BigDecimal>> found =
         run(
             comparison.base(),
@@ -122,15 +140,16 @@ record MetricMeasurer(Comparison comparison, Set<String> changed, Trial trial, P
             old,
             List.of(MONTH),
             (table, value) ->
-                "select min(recent) from (select "
-                    + month
-                    + " as recent from "
-                    + table
-                    + " where "
-                    + value
-                    + " <> 0 and "
-                    + MONTH
-                    + " <= current_date order by 1 desc limit 2) as months");
+                select(call("min", column("recent")))
+                    .from(
+                        select()
+                            .item(month, "recent")
+                            .from(table)
+                            .where(infix(value, "<>", number(0)))
+                            .where(infix(time, "<=", call("current_date")))
+                            .orderByDescending(number(1))
+                            .limit(2)
+                            .as("months")));
     int chosen =
         found.stream()
             .flatMap(Optional::stream)
@@ -142,12 +161,13 @@ record MetricMeasurer(Comparison comparison, Set<String> changed, Trial trial, P
         old,
         now,
         List.of(MONTH),
-        " where " + month + " = " + chosen);
+        value -> select(value).where(infix(month, "=", number(chosen))));
   }
 
   private Measurement.Figure figure(
-      String of, Metric old, Metric now, List<String> by, String where) {
-    BinaryOperator<String> select = (table, value) -> "select " + value + " from " + table + where;
+      String of, Metric old, Metric now, List<String> by, Function<Expr, SelectBuilder> reading) {
+    BiFunction<From, Expr, SelectBuilder> select =
+        (table, value) -> reading.apply(value).from(table);
     return new Measurement.Figure(
         of,
         run(comparison.base(), comparison.metrics.before, old, by, select).stream()
@@ -163,12 +183,13 @@ record MetricMeasurer(Comparison comparison, Set<String> changed, Trial trial, P
       Layer layer,
       Metric metric,
       List<String> by,
-      BinaryOperator<String> select) {
+      BiFunction<From, Expr, SelectBuilder> select) {
     MetricSql.Query query = MetricSql.compile(layer, List.of(metric), by, List.of(), false);
     Inliner inliner = new Inliner(side, changed, trial, uses);
-    String table = inliner.query(query.sql());
+    From table = inliner.query(query.sql());
     return inliner.run(
-        select.apply(table, new Idioms(metric.dialect()).name(query.columns().getLast())),
+        select.apply(
+            table, new Verbatim(new Idioms(metric.dialect()).name(query.columns().getLast()))),
         trial::numbers);
   }
 }

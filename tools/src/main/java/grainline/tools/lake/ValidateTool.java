@@ -154,10 +154,7 @@ public final class ValidateTool implements Tool<ValidateTool.Request, ValidateTo
             check.where(),
             check.warning(),
             check.line());
-    return spelled.sql(
-        own.relation().sql(engine),
-        target.relation().sql(engine),
-        new Check.Syntax(engine::quote, engine::literal, engine != Engine.SQLITE));
+    return engine.unparser().query(spelled.query(own.relation().from(), target.relation().from()));
   }
 
   private static List<String> spell(StoredTable table, List<String> columns) {

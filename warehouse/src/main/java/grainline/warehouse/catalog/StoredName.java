@@ -1,5 +1,7 @@
 package grainline.warehouse.catalog;
 
+import grainline.sql.syntax.From;
+import grainline.sql.write.SqlBuilder;
 import grainline.warehouse.connect.Engine;
 import java.util.List;
 import java.util.Optional;
@@ -11,6 +13,11 @@ public record StoredName(String database, String schema, String name) {
   /** The name to put in a query. */
   public String sql(Engine engine) {
     return parts().stream().map(engine::quote).collect(Collectors.joining("."));
+  }
+
+  /** The table, to build a query on. */
+  public From from() {
+    return SqlBuilder.storedTable(parts());
   }
 
   public List<String> parts() {

@@ -1,7 +1,13 @@
 package grainline.warehouse.connect;
 
+import static grainline.sql.write.SqlBuilder.STAR;
+import static grainline.sql.write.SqlBuilder.select;
+
+import grainline.core.Span;
+import grainline.sql.syntax.From;
 import grainline.sql.text.Dialect;
 import grainline.sql.write.Quoting;
+import grainline.sql.write.Unparser;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -67,10 +73,13 @@ public enum Engine {
     return this == TRINO || this == SNOWFLAKE || this == BIGQUERY || this == DATABRICKS;
   }
 
+  public Unparser unparser() {
+    return this == SQLITE ? Unparser.SQLITE : Unparser.of(dialect);
+  }
+
   /** Any name as one identifier. */
   public String quote(String name) {
-    // SQLite reads a double-quoted name that it does not know as a string, so it gets backticks.
-    return Quoting.identifier(name, this == SQLITE ? Dialect.SPARK : dialect);
+    return unparser().identifier(name);
   }
 
   /** Any text as one string. */
@@ -78,25 +87,17 @@ public enum Engine {
     return Quoting.string(text, dialect);
   }
 
-  /** The aggregate that estimates a distinct count, if there is one. */
-  public Optional<String> estimateDistinct(String column) {
-    return switch (this) {
-      case DUCKDB, SNOWFLAKE, BIGQUERY, DATABRICKS ->
-          Optional.of("approx_count_distinct(" + column + ")");
-      case TRINO -> Optional.of("approx_distinct(" + column + ")");
-      case REDSHIFT -> Optional.of("approximate count(distinct " + column + ")");
-      case POSTGRES, SQLITE -> Optional.empty();
-    };
-  }
-
   /** A FROM item with about {@code rows} of a table's {@code total} rows. */
-  public String sample(String table, long rows, long total) {
+  public From sample(From table, long rows, long total) {
     String percent = String.format(Locale.ROOT, "%.6f", Math.max(0.000001, 100.0 * rows / total));
     return switch (this) {
-      case POSTGRES, TRINO, SNOWFLAKE -> table + " tablesample system (" + percent + ")";
-      case DUCKDB, BIGQUERY -> table + " tablesample system (" + percent + " percent)";
-      case DATABRICKS -> table + " tablesample (" + percent + " percent)";
-      case SQLITE, REDSHIFT -> "(select * from " + table + " limit " + rows + ") as sampled";
+      case POSTGRES, TRINO, SNOWFLAKE ->
+          new From.Sampled(table, "tablesample system (" + percent + ")", Span.NONE);
+      case DUCKDB, BIGQUERY ->
+          new From.Sampled(table, "tablesample system (" + percent + " percent)", Span.NONE);
+      case DATABRICKS ->
+          new From.Sampled(table, "tablesample (" + percent + " percent)", Span.NONE);
+      case SQLITE, REDSHIFT -> select(STAR).from(table).limit(rows).as("sampled");
     };
   }
 }

@@ -1,5 +1,28 @@
 package grainline.warehouse.pipeline;
 
+import static grainline.sql.write.SqlBuilder.COUNT_ALL;
+import static grainline.sql.write.SqlBuilder.STAR;
+import static grainline.sql.write.SqlBuilder.call;
+import static grainline.sql.write.SqlBuilder.cast;
+import static grainline.sql.write.SqlBuilder.column;
+import static grainline.sql.write.SqlBuilder.countIf;
+import static grainline.sql.write.SqlBuilder.equal;
+import static grainline.sql.write.SqlBuilder.filled;
+import static grainline.sql.write.SqlBuilder.in;
+import static grainline.sql.write.SqlBuilder.infix;
+import static grainline.sql.write.SqlBuilder.isNull;
+import static grainline.sql.write.SqlBuilder.not;
+import static grainline.sql.write.SqlBuilder.number;
+import static grainline.sql.write.SqlBuilder.operator;
+import static grainline.sql.write.SqlBuilder.rowsPerKey;
+import static grainline.sql.write.SqlBuilder.select;
+import static grainline.sql.write.SqlBuilder.string;
+
+import grainline.sql.syntax.Expr;
+import grainline.sql.syntax.From;
+import grainline.sql.syntax.Verbatim;
+import grainline.sql.write.SelectBuilder;
+import grainline.sql.write.SqlBuilder;
 import grainline.warehouse.sheet.Dates;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -8,11 +31,8 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.IntFunction;
-import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -57,10 +77,6 @@ public record Check(
     }
   }
 
-  /** How an engine writes a column's name, a text and a point in time. */
-  public record Syntax(
-      UnaryOperator<String> column, UnaryOperator<String> text, boolean typedDates) {}
-
   /** What came of a check. A check that could not be run has not passed. */
   public record Result(
       String check, boolean warning, boolean passed, long failingRows, String message) {
@@ -104,68 +120,65 @@ public record Check(
   }
 
   /** A query for one row: the number that fail, or the newest time, and the number checked. */
-  public String sql(String table, String target, Syntax syntax) {
-    // A line break ends any comment that the user's text ends with.
-    String rows =
-        where.isEmpty() ? table : "(select * from " + table + " where (" + where + "\n)) checked";
-    List<String> names = columns.stream().map(syntax.column()).toList();
-    String column = String.join(", ", names);
-    String present =
-        names.stream().map(name -> name + " is not null").collect(Collectors.joining(" and "));
+  public SelectBuilder query(From table, From target) {
+    From rows =
+        where.isEmpty() ? table : select(STAR).from(table).where(new Verbatim(where)).as("checked");
+    List<Expr> key = columns.stream().map(SqlBuilder::storedColumn).toList();
     return switch (kind) {
-      case NOT_NULL -> failing(column + " is null", rows);
+      case NOT_NULL -> failing(isNull(key.getFirst()), rows);
       case UNIQUE ->
-          "select sum(n - 1), sum(n) from (select count(*) as n from %s where %s group by %s) counted"
-              .formatted(rows, present, column);
+          select(call("sum", infix(column("n"), "-", number(1))), call("sum", column("n")))
+              .from(rowsPerKey(rows, key));
       case RANGE ->
           failing(
-              IntStream.of(0, 1)
-                  .filter(end -> !values.get(end).isEmpty())
-                  .mapToObj(
-                      end -> column + (end == 0 ? " < " : " > ") + bound(values.get(end), syntax))
-                  .collect(Collectors.joining(" or ")),
+              operator(
+                  "or",
+                  IntStream.of(0, 1)
+                      .filter(end -> !values.get(end).isEmpty())
+                      .mapToObj(
+                          end ->
+                              infix(key.getFirst(), end == 0 ? "<" : ">", bound(values.get(end))))
+                      .toList()),
               rows);
       case ACCEPTED_VALUES ->
           failing(
-              column
-                  + " not in ("
-                  + values.stream()
-                      .map(quoted ? syntax.text() : UnaryOperator.identity())
-                      .collect(Collectors.joining(", "))
-                  + ")",
+              not(
+                  in(
+                      key.getFirst(),
+                      values.stream()
+                          .map(value -> quoted ? string(value) : new Verbatim(value))
+                          .toList())),
               rows);
       case RELATIONSHIP ->
-          "select count(*) - count(parent.k0), count(*) from (select %s from %s where %s) child left join (select distinct %s from %s) parent on %s"
-              .formatted(
-                  each(i -> names.get(i) + " as k" + i, ", "),
-                  rows,
-                  present,
-                  each(i -> syntax.column().apply(toColumns.get(i)) + " as k" + i, ", "),
-                  target,
-                  each(i -> "child.k" + i + " = parent.k" + i, " and "));
-      case EXPRESSION -> failing("not (" + values.getFirst() + "\n)", rows);
-      case MIN_ROWS -> "select 0, count(*) from " + rows;
-      case FRESHNESS -> "select max(" + column + "), count(*) from " + rows;
+          select(infix(COUNT_ALL, "-", call("count", column("parent", "k0"))), COUNT_ALL)
+              .from(select().keyItems(key).from(rows).where(filled(key)).as("child"))
+              .join(
+                  From.Join.Kind.LEFT,
+                  select()
+                      .distinct()
+                      .keyItems(toColumns.stream().map(SqlBuilder::storedColumn).toList())
+                      .from(target)
+                      .as("parent"),
+                  equal(
+                      SelectBuilder.keys("child", key.size()),
+                      SelectBuilder.keys("parent", key.size())));
+      case EXPRESSION -> failing(not(new Verbatim(values.getFirst())), rows);
+      case MIN_ROWS -> select(number(0), COUNT_ALL).from(rows);
+      case FRESHNESS -> select(call("max", key.getFirst()), COUNT_ALL).from(rows);
     };
   }
 
-  private String each(IntFunction<String> part, String separator) {
-    return IntStream.range(0, columns.size()).mapToObj(part).collect(Collectors.joining(separator));
+  private static SelectBuilder failing(Expr condition, From rows) {
+    return select(countIf(condition), COUNT_ALL).from(rows);
   }
 
-  private static String failing(String condition, String rows) {
-    return "select count(case when " + condition + " then 1 end), count(*) from " + rows;
+  private static Expr bound(String end) {
+    return end.matches("\\d{4}-\\d.*")
+        ? cast(string(end), end.contains(":") ? "timestamp" : "date")
+        : new Verbatim(end);
   }
 
-  private static String bound(String end, Syntax syntax) {
-    if (!end.matches("\\d{4}-\\d.*")) {
-      return end;
-    }
-    return (syntax.typedDates() ? end.contains(":") ? "timestamp " : "date " : "")
-        + syntax.text().apply(end);
-  }
-
-  /** Judges the row that {@link #sql} gave, as text with "" for null. */
+  /** Judges the row that {@link #query} gave, as text with "" for null. */
   public Result judge(List<String> row, Instant now) {
     long checked = count(row.get(1));
     if (kind == Kind.FRESHNESS) {

@@ -1,13 +1,24 @@
 package grainline.warehouse.profile;
 
+import static grainline.sql.write.SqlBuilder.COUNT_ALL;
+import static grainline.sql.write.SqlBuilder.as;
+import static grainline.sql.write.SqlBuilder.call;
+import static grainline.sql.write.SqlBuilder.column;
+import static grainline.sql.write.SqlBuilder.countIf;
+import static grainline.sql.write.SqlBuilder.equal;
+import static grainline.sql.write.SqlBuilder.filled;
+import static grainline.sql.write.SqlBuilder.select;
+import static grainline.sql.write.SqlBuilder.storedColumn;
+import static grainline.sql.write.SqlBuilder.total;
+
+import grainline.sql.syntax.Expr;
+import grainline.sql.syntax.From;
+import grainline.sql.write.SelectBuilder;
 import grainline.warehouse.catalog.StoredTable;
-import grainline.warehouse.connect.Engine;
 import grainline.warehouse.connect.Session;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A chain of equality joins. Columns are spelled as the warehouse spells them. */
@@ -43,41 +54,16 @@ public record JoinPath(StoredTable from, List<JoinPath.Step> steps) {
    * built, however far they would fan out.
    */
   public JoinMeasure measure(Session session, Duration timeout, Instant now) {
-    Engine engine = session.engine();
-    String counts = "";
-    for (int i = steps.size() - 1; i >= 0; i--) {
-      Step step = steps.get(i);
-      List<String> keys = qualified(step.tableColumns(), engine);
-      boolean last = i == steps.size() - 1;
-      counts =
-          "select "
-              + IntStream.range(0, keys.size())
-                  .mapToObj(k -> keys.get(k) + " as k" + k)
-                  .collect(Collectors.joining(", "))
-              + (last ? ", count(*)" : ", sum(w.n)")
-              + " as n from "
-              + step.table().relation().sql(engine)
-              + " as t"
-              + (last
-                  ? ""
-                  : " join (" + counts + ") as w on " + condition(steps.get(i + 1), engine))
-              + " group by "
-              + String.join(", ", keys);
-    }
-    String keyed =
-        String.join(" is not null and ", qualified(steps.getFirst().columns(), engine))
-            + " is not null";
-    String sql =
-        "select count(*), count(case when "
-            + keyed
-            + " then 1 end), count(w.n), coalesce(sum(w.n), 0) from "
-            + from.relation().sql(engine)
-            + " as t left join ("
-            + counts
-            + ") as w on "
-            + condition(steps.getFirst(), engine);
+    Expr matches = column("w", "n");
+    SelectBuilder select =
+        select(
+                COUNT_ALL,
+                countIf(filled(qualified(steps.getFirst().columns()))),
+                call("count", matches),
+                total(matches))
+            .from(as(from.relation().from(), "t"));
     return session.query(
-        sql,
+        session.engine().unparser().query(joinCounts(select, From.Join.Kind.LEFT, 0)),
         timeout,
         0,
         result -> {
@@ -91,14 +77,25 @@ public record JoinPath(StoredTable from, List<JoinPath.Step> steps) {
         });
   }
 
-  private static String condition(Step step, Engine engine) {
-    List<String> columns = qualified(step.columns(), engine);
-    return IntStream.range(0, columns.size())
-        .mapToObj(k -> columns.get(k) + " = w.k" + k)
-        .collect(Collectors.joining(" and "));
+  /** Joins {@code w}, which has for each key of a step the rows from there on, counted as n. */
+  private SelectBuilder joinCounts(SelectBuilder select, From.Join.Kind kind, int position) {
+    Step step = steps.get(position);
+    List<Expr> keys = qualified(step.tableColumns());
+    SelectBuilder counts =
+        select().keyItems(keys).from(as(step.table().relation().from(), "t")).groupBy(keys);
+    if (position == steps.size() - 1) {
+      counts.item(COUNT_ALL, "n");
+    } else {
+      joinCounts(
+          counts.item(call("sum", column("w", "n")), "n"), From.Join.Kind.INNER, position + 1);
+    }
+    return select.join(
+        kind,
+        counts.as("w"),
+        equal(qualified(step.columns()), SelectBuilder.keys("w", keys.size())));
   }
 
-  private static List<String> qualified(List<String> columns, Engine engine) {
-    return columns.stream().map(column -> "t." + engine.quote(column)).toList();
+  private static List<Expr> qualified(List<String> columns) {
+    return columns.stream().map(column -> storedColumn("t", column)).toList();
   }
 }

@@ -1,5 +1,26 @@
 package grainline.warehouse.profile;
 
+import static grainline.sql.write.SqlBuilder.COUNT_ALL;
+import static grainline.sql.write.SqlBuilder.NULL;
+import static grainline.sql.write.SqlBuilder.call;
+import static grainline.sql.write.SqlBuilder.column;
+import static grainline.sql.write.SqlBuilder.countDistinct;
+import static grainline.sql.write.SqlBuilder.countIf;
+import static grainline.sql.write.SqlBuilder.isNull;
+import static grainline.sql.write.SqlBuilder.not;
+import static grainline.sql.write.SqlBuilder.number;
+import static grainline.sql.write.SqlBuilder.operator;
+import static grainline.sql.write.SqlBuilder.rowsPerKey;
+import static grainline.sql.write.SqlBuilder.select;
+import static grainline.sql.write.SqlBuilder.storedColumn;
+import static grainline.sql.write.SqlBuilder.total;
+import static grainline.sql.write.SqlBuilder.unionAll;
+
+import grainline.sql.syntax.Expr;
+import grainline.sql.syntax.From;
+import grainline.sql.write.DialectFunctions;
+import grainline.sql.write.SelectBuilder;
+import grainline.sql.write.SqlBuilder;
 import grainline.warehouse.catalog.StoredName;
 import grainline.warehouse.catalog.StoredTable;
 import grainline.warehouse.connect.Engine;
@@ -17,10 +38,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +82,7 @@ public final class Profiler {
   private final Engine engine;
   private final Task task;
   private final Duration timeout;
-  private final String source;
+  private final From source;
   private final Map<String, ColumnProfile> columns = new LinkedHashMap<>();
   private final List<TableProfile.KeyCheck> keys = new ArrayList<>();
 
@@ -77,7 +97,7 @@ public final class Profiler {
     this.task = task;
     this.timeout = timeout;
     engine = session.engine();
-    String table = task.table().relation().sql(engine);
+    From table = task.table().relation().from();
     source = task.samples() ? engine.sample(table, task.maxRows(), task.table().rows()) : table;
   }
 
@@ -122,7 +142,8 @@ public final class Profiler {
    */
   public static boolean hasSameRows(
       Session session, StoredTable table, TableProfile profile, Duration timeout) {
-    String sql = "select " + checksum(table) + " from " + table.relation().sql(session.engine());
+    String sql =
+        session.engine().unparser().query(select(checksum(table)).from(table.relation().from()));
     return !profile.checksum().isEmpty()
         && profile.columns().stream()
             .map(c -> c.name() + c.kind())
@@ -135,10 +156,22 @@ public final class Profiler {
             result -> result.next() && profile.checksum().equals(result.getString(1)));
   }
 
-  private static String checksum(StoredTable table) {
-    return table.columns().stream()
-        .map(column -> Engine.DUCKDB.quote(column.name()))
-        .collect(Collectors.joining(", ", "sum(hash(", "))"));
+  private static Expr checksum(StoredTable table) {
+    return call(
+        "sum",
+        call(
+            "hash",
+            table.columns().stream()
+                .map(column -> storedColumn(column.name()))
+                .toArray(Expr[]::new)));
+  }
+
+  private String sql(SelectBuilder select) {
+    return engine.unparser().query(select.from(source));
+  }
+
+  private Optional<Expr> estimate(Expr column) {
+    return new DialectFunctions(engine.dialect()).estimateDistinct(column);
   }
 
   /** Whether a column's name suggests that it identifies something. */
@@ -165,30 +198,26 @@ public final class Profiler {
   private void scan(List<StoredTable.Column> batch) {
     boolean sums =
         engine == Engine.DUCKDB && !session.isFolder() && !task.samples() && checksum.isEmpty();
-    StringJoiner select = new StringJoiner(", ", "select ", " from " + source);
-    select.add("count(*)").add(sums ? checksum(task.table()) : "null");
+    SelectBuilder select = select(COUNT_ALL, sums ? checksum(task.table()) : NULL);
     for (StoredTable.Column column : batch) {
-      String name = engine.quote(column.name());
+      Expr name = storedColumn(column.name());
       ColumnKind kind = ColumnKind.of(column.type());
       boolean personal = isPersonal(column);
       boolean ranged =
           !personal
               && (kind == ColumnKind.NUMBER || kind == ColumnKind.FLOAT || kind == ColumnKind.DATE);
-      select.add(
-          kind == ColumnKind.OTHER
-              ? "count(case when " + name + " is not null then 1 end)"
-              : "count(" + name + ")");
-      select.add(
+      select.item(kind == ColumnKind.OTHER ? countIf(not(isNull(name))) : call("count", name));
+      select.item(
           kind == ColumnKind.OTHER || statistics.containsKey(column.name())
-              ? "-1"
-              : engine.estimateDistinct(name).orElse("count(distinct " + name + ")"));
-      select.add(ranged ? "min(" + name + ")" : "null");
+              ? number(-1)
+              : estimate(name).orElse(countDistinct(name)));
+      select.item(ranged ? call("min", name) : NULL);
       // One text is fetched to see whether it looks personal. It is not kept.
-      select.add(ranged || (!personal && kind == ColumnKind.TEXT) ? "max(" + name + ")" : "null");
-      select.add(personal ? "null" : QuotedPersonal.candidate(engine, name, kind));
+      select.item(ranged || (!personal && kind == ColumnKind.TEXT) ? call("max", name) : NULL);
+      select.item(personal ? NULL : QuotedPersonal.candidate(engine, name, kind));
     }
     session.query(
-        select.toString(),
+        sql(select),
         timeout,
         0,
         result -> {
@@ -215,8 +244,7 @@ public final class Profiler {
                 : Math.round(planned < 0 ? -planned * rows : planned));
     String min = kind.plain(text(result, at + 2));
     String max = kind.plain(text(result, at + 3));
-    boolean estimated =
-        distinct > 0 && (planned != null || engine.estimateDistinct("").isPresent());
+    boolean estimated = distinct > 0 && (planned != null || estimate(NULL).isPresent());
     ColumnProfile profile =
         new ColumnProfile(
             column.name(),
@@ -250,9 +278,9 @@ public final class Profiler {
   /** Engines estimate differently, and a small table's profile should not depend on which it is. */
   private void replaceEstimates(List<ColumnProfile> batch) {
     String sql =
-        batch.stream()
-            .map(column -> "count(distinct " + engine.quote(column.name()) + ")")
-            .collect(Collectors.joining(", ", "select ", " from " + source));
+        sql(
+            select(
+                batch.stream().map(column -> countDistinct(storedColumn(column.name()))).toList()));
     List<String> counts = session.query(sql, timeout, 0, Session::texts).getFirst();
     for (int i = 0; i < batch.size(); i++) {
       columns.put(batch.get(i).name(), batch.get(i).counted(Long.parseLong(counts.get(i)), null));
@@ -278,28 +306,27 @@ public final class Profiler {
 
   /** Each row of the result has a value in at most one column, and then its count. */
   private void list(List<ColumnProfile> batch) {
-    List<String> names = batch.stream().map(column -> engine.quote(column.name())).toList();
+    List<Expr> names = batch.stream().map(column -> storedColumn(column.name())).toList();
+    List<Expr> sets = names.stream().map(name -> operator("row", List.of(name))).toList();
     // DuckDB reads one column for each branch, and that is faster there than grouping sets.
     String sql =
         engine.isLocal()
-            ? names.stream()
-                .map(
-                    name ->
+            ? engine
+                .unparser()
+                .query(
+                    unionAll(
                         names.stream()
-                            .map(other -> other.equals(name) ? name : "null")
-                            .collect(
-                                Collectors.joining(
-                                    ", ",
-                                    "select ",
-                                    ", count(*) from " + source + " group by " + name)))
-                .collect(Collectors.joining(" union all "))
-            : "select "
-                + String.join(", ", names)
-                + ", count(*) from "
-                + source
-                + " group by grouping sets (("
-                + String.join("), (", names)
-                + "))";
+                            .map(
+                                name ->
+                                    select(
+                                            names.stream()
+                                                .map(other -> other.equals(name) ? name : NULL)
+                                                .toList())
+                                        .item(COUNT_ALL)
+                                        .from(source)
+                                        .groupBy(List.of(name)))
+                            .toList()))
+            : sql(select(names).item(COUNT_ALL).groupBy(List.of(operator("grouping sets", sets))));
     int most = batch.size() * MAX_VALUES * 10;
     Map<ColumnProfile, List<ColumnProfile.Value>> found = new HashMap<>();
     boolean whole =
@@ -400,13 +427,12 @@ public final class Profiler {
       return;
     }
     // Both counts come from one scan, so a write between scans cannot fake a key.
-    String sql =
-        candidates.stream()
-            .map(column -> engine.quote(column.name()))
-            .map(name -> "count(" + name + "), count(distinct " + name + ")")
-            .collect(Collectors.joining(", ", "select ", " from " + source));
+    SelectBuilder counts = select();
+    candidates.stream()
+        .map(column -> storedColumn(column.name()))
+        .forEach(name -> counts.item(call("count", name)).item(countDistinct(name)));
     session.query(
-        sql,
+        sql(counts),
         timeout,
         0,
         result -> {
@@ -451,15 +477,8 @@ public final class Profiler {
             .anyMatch(column -> column == null || column.kind() == ColumnKind.OTHER)) {
       return;
     }
-    List<String> names = key.stream().map(engine::quote).toList();
-    String sql =
-        "select coalesce(sum(n), 0), count(*) from (select count(*) as n from "
-            + source
-            + " where "
-            + String.join(" is not null and ", names)
-            + " is not null group by "
-            + String.join(", ", names)
-            + ") as grouped";
+    From counted = rowsPerKey(source, key.stream().map(SqlBuilder::storedColumn).toList());
+    String sql = engine.unparser().query(select(total(column("n")), COUNT_ALL).from(counted));
     keys.add(
         session.query(
             sql,

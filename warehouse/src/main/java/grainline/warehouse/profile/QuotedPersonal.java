@@ -1,12 +1,22 @@
 package grainline.warehouse.profile;
 
+import static grainline.sql.write.SqlBuilder.NULL;
+import static grainline.sql.write.SqlBuilder.call;
+import static grainline.sql.write.SqlBuilder.cast;
+import static grainline.sql.write.SqlBuilder.infix;
+import static grainline.sql.write.SqlBuilder.select;
+import static grainline.sql.write.SqlBuilder.storedColumn;
+import static grainline.sql.write.SqlBuilder.string;
+import static grainline.sql.write.SqlBuilder.when;
+
+import grainline.sql.syntax.Expr;
+import grainline.sql.syntax.From;
 import grainline.warehouse.connect.Engine;
 import grainline.warehouse.connect.Session;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Looks for personal data inside a column's values. None of what it reads is kept. */
 final class QuotedPersonal {
@@ -15,14 +25,14 @@ final class QuotedPersonal {
   private QuotedPersonal() {}
 
   /** An aggregate that gives one value that may have an email in it, however rare those are. */
-  static String candidate(Engine engine, String column, ColumnKind kind) {
+  static Expr candidate(Engine engine, Expr column, ColumnKind kind) {
     // Only in these two can every type be cast to text. An enum needs the cast.
     boolean casts = engine == Engine.DUCKDB || engine == Engine.POSTGRES;
     if (kind != ColumnKind.TEXT && !(casts && kind == ColumnKind.OTHER)) {
-      return "null";
+      return NULL;
     }
-    String text = casts ? "cast(" + column + " as varchar)" : column;
-    return "max(case when " + text + " like '%@%.%' then " + text + " end)";
+    Expr text = casts ? cast(column, "varchar") : column;
+    return call("max", when(infix(text, "like", string("%@%.%")), text));
   }
 
   /** Whether the column could have some that the profile has not seen yet. */
@@ -36,11 +46,15 @@ final class QuotedPersonal {
 
   /** The columns that have some in the first rows of a table. */
   static Set<ColumnProfile> inFirstRows(
-      Session session, String table, List<ColumnProfile> columns, Duration timeout) {
+      Session session, From table, List<ColumnProfile> columns, Duration timeout) {
     String sql =
-        columns.stream()
-            .map(column -> session.engine().quote(column.name()))
-            .collect(Collectors.joining(", ", "select ", " from " + table + " limit " + ROWS));
+        session
+            .engine()
+            .unparser()
+            .query(
+                select(columns.stream().map(column -> storedColumn(column.name())).toList())
+                    .from(table)
+                    .limit(ROWS));
     return session.query(
         sql,
         timeout,

@@ -8,6 +8,7 @@ import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
 import grainline.sql.syntax.Statement;
 import grainline.sql.syntax.Trees;
+import grainline.sql.syntax.Verbatim;
 import grainline.sql.text.Dialect;
 import grainline.warehouse.catalog.StoredTable;
 import grainline.warehouse.connect.Engine;
@@ -122,6 +123,7 @@ public final class Guard {
                 case Query.Ordered ordered -> ordered.locks() ? "It locks rows." : "";
                 case Query.Combine combine -> "";
                 case Query.Values values -> "";
+                case Verbatim text -> throw text.unparsed();
                 case Query.With with -> "";
               };
           case From from ->
@@ -130,6 +132,7 @@ public final class Guard {
                     "It reads "
                         + path.path()
                         + ", which is a file and not a table of the warehouse.";
+                case Verbatim text -> throw text.unparsed();
                 case From.Opaque opaque ->
                     opaque.construct() + " is not understood, so it cannot be known to only read.";
                 case From.Sampled sampled ->

@@ -19,6 +19,7 @@ import grainline.sql.diff.RowChange;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
+import grainline.sql.write.SqlBuilder;
 import grainline.workspace.warehouse.Trial;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -238,6 +239,7 @@ public record Effects(List<Effects.Effect> edits) {
    */
   public static List<Optional<BigDecimal>> numbers(String sql, RevisionView side, Trial trial) {
     Inliner inliner = new Inliner(side, Set.of(), trial);
-    return trial.numbers(inliner.statement("select * from " + inliner.query(sql)));
+    return trial.numbers(
+        inliner.statement(SqlBuilder.select(SqlBuilder.STAR).from(inliner.query(sql))));
   }
 }

@@ -1,5 +1,11 @@
 package grainline.workspace.change;
 
+import static grainline.sql.write.SqlBuilder.NULL;
+import static grainline.sql.write.SqlBuilder.cast;
+import static grainline.sql.write.SqlBuilder.select;
+import static grainline.sql.write.SqlBuilder.string;
+import static grainline.sql.write.SqlBuilder.unionAll;
+
 import grainline.compiler.AnalyzedQuery;
 import grainline.compiler.Compiled;
 import grainline.compiler.view.RevisionView;
@@ -8,12 +14,16 @@ import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sql.parse.SqlParser;
 import grainline.sql.schema.Table;
+import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
 import grainline.sql.syntax.Statement;
 import grainline.sql.syntax.Trees;
+import grainline.sql.syntax.Verbatim;
 import grainline.sql.text.TableName;
+import grainline.sql.write.SelectBuilder;
+import grainline.sql.write.SqlBuilder;
 import grainline.warehouse.catalog.StoredTable;
 import grainline.warehouse.history.RunMessage;
 import grainline.warehouse.query.Guard;
@@ -22,12 +32,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.Function;
 
 /**
@@ -41,7 +51,7 @@ public final class Inliner {
   private final Set<String> changed;
   private final Trial trial;
   private final Map<String, String> names = new HashMap<>();
-  private final List<String> tables = new ArrayList<>();
+  private final Map<String, Query> tables = new LinkedHashMap<>();
   private final PrivateUses uses;
   private boolean holdsValues;
 
@@ -59,12 +69,13 @@ public final class Inliner {
   }
 
   /** The statement, with the CTEs of all that was named so far. */
-  String statement(String select) {
-    return (tables.isEmpty() ? "" : "with " + String.join(",\n", tables) + "\n") + select;
+  String statement(SelectBuilder select) {
+    tables.forEach(select::with);
+    return trial.engine().unparser().query(select);
   }
 
   /** Runs the {@link #statement}. A failure does not quote the private values in it. */
-  public <T> T run(String select, Function<String, T> query) {
+  public <T> T run(SelectBuilder select, Function<String, T> query) {
     try {
       return query.apply(statement(select));
     } catch (Trial.Failure failure) {
@@ -75,7 +86,11 @@ public final class Inliner {
   }
 
   /** What to write in FROM for a relation. Throws {@link Trial.Failure} if it cannot be had. */
-  public String name(String written) {
+  public From table(String id) {
+    return new Verbatim(name(id));
+  }
+
+  private String name(String written) {
     String id = side.revision().mirrors().getOrDefault(written, written);
     Compiled relation = Objects.requireNonNull(side.relation(id));
     Node node = relation.definition().node();
@@ -100,22 +115,22 @@ public final class Inliner {
                       ? " is changed, and cannot be computed by one query."
                       : " is not in the warehouse."));
     }
-    String sql = node.type() == NodeType.SEED ? seed(relation, stored) : model(relation);
-    return define(id, sql);
+    return define(
+        id, node.type() == NodeType.SEED ? seed(relation, stored) : new Verbatim(model(relation)));
   }
 
   /** What to write in FROM for a query over this revision's relations, such as a metric's. */
-  public String query(String sql) {
+  public From query(String sql) {
     Map<String, TableName> all = new HashMap<>();
     side.revision()
         .relations()
         .forEach((id, relation) -> all.put(id, relation.definition().relation()));
-    return define("", rewrite(sql, all));
+    return SqlBuilder.table(define("", new Verbatim(rewrite(sql, all))));
   }
 
-  private String define(String id, String sql) {
+  private String define(String id, Query query) {
     String name = "grainline_" + tables.size();
-    tables.add(name + " as (\n" + sql + "\n)");
+    tables.put(name, query);
     names.put(id, name);
     return name;
   }
@@ -180,7 +195,7 @@ public final class Inliner {
   }
 
   /** The file's rows written out, each column in the type that the warehouse has for it. */
-  private String seed(Compiled seed, Optional<StoredTable> stored) {
+  private Query seed(Compiled seed, Optional<StoredTable> stored) {
     Node node = seed.definition().node();
     List<List<String>> rows = side.contents().cells(seed);
     List<String> header = seed.table().columns().stream().map(Table.Column::name).toList();
@@ -194,30 +209,24 @@ public final class Inliner {
               + MAX_SEED_ROWS
               + " rows.");
     }
-    StringJoiner union = new StringJoiner("\nunion all ");
+    List<SelectBuilder> arms = new ArrayList<>();
     for (List<String> row : rows) {
-      StringJoiner select = new StringJoiner(", ", "select ", "");
+      SelectBuilder select = select();
       for (int i = 0; i < header.size(); i++) {
         String name = header.get(i);
-        Optional<StoredTable.Column> column = stored.flatMap(table -> table.column(name));
-        String value = row.get(i).isEmpty() ? "null" : trial.engine().literal(row.get(i));
-        select.add(
-            column
-                .map(
-                    known ->
-                        "cast("
-                            + value
-                            + " as "
-                            + known.type()
-                            + ") as "
-                            + trial.engine().quote(known.name()))
-                .orElse(
-                    (row.get(i).matches("-?(0|[1-9]\\d*)(\\.\\d+)?") ? row.get(i) : value)
-                        + " as "
-                        + (name.matches("\\w+") ? name : trial.engine().quote(name))));
+        String cell = row.get(i);
+        Expr value = cell.isEmpty() ? NULL : string(cell);
+        stored
+            .flatMap(table -> table.column(name))
+            .ifPresentOrElse(
+                known -> select.storedItem(cast(value, known.type()), known.name()),
+                () ->
+                    select.item(
+                        cell.matches("-?(0|[1-9]\\d*)(\\.\\d+)?") ? new Verbatim(cell) : value,
+                        name));
       }
-      union.add(select.toString());
+      arms.add(select);
     }
-    return union.toString();
+    return unionAll(arms);
   }
 }

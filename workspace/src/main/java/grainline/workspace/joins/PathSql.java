@@ -1,13 +1,24 @@
 package grainline.workspace.joins;
 
+import static grainline.sql.write.SqlBuilder.STAR;
+import static grainline.sql.write.SqlBuilder.as;
+import static grainline.sql.write.SqlBuilder.column;
+import static grainline.sql.write.SqlBuilder.equal;
+import static grainline.sql.write.SqlBuilder.select;
+
 import grainline.graph.store.Words;
+import grainline.sql.syntax.Expr;
+import grainline.sql.syntax.From;
+import grainline.sql.syntax.Verbatim;
 import grainline.sql.text.Dialect;
 import grainline.sql.write.Quoting;
+import grainline.sql.write.SelectBuilder;
+import grainline.sql.write.SqlBuilder;
+import grainline.sql.write.Unparser;
 import grainline.workspace.warehouse.Probe;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Writes the SQL of a path, and a form of it that keeps each row of the first table once. */
 final class PathSql {
@@ -33,73 +44,55 @@ final class PathSql {
   }
 
   String plain() {
-    return "select *\nfrom " + source(0) + joins(0, steps.size(), "join", "");
+    return Unparser.of(dialect)
+        .lines(joins(select(STAR), 0, steps.size(), From.Join.Kind.INNER).build());
   }
 
   /** Left joins as far as {@code fanning}; from there on, one row for each key. */
   String safe(int fanning) {
-    if (fanning < 0) {
-      return "select *\nfrom " + source(0) + joins(0, steps.size(), "left join", "");
+    SelectBuilder select =
+        joins(select(STAR), 0, fanning < 0 ? steps.size() : fanning, From.Join.Kind.LEFT);
+    if (fanning >= 0) {
+      List<Expr> keys = columns(fanning + 1, steps.get(fanning).far().columns());
+      SelectBuilder counts =
+          select(keys)
+              .item(new Verbatim("count(*) as matches -- aggregate what you need here"))
+              .groupBy(keys);
+      joins(counts, fanning + 1, steps.size(), From.Join.Kind.INNER);
+      select.join(From.Join.Kind.LEFT, counts.as(aliases.get(fanning + 1)), condition(fanning));
     }
-    Link.Step step = steps.get(fanning);
-    String keys =
-        step.far().columns().stream()
-            .map(name -> column(fanning + 1, name))
-            .collect(Collectors.joining(", "));
-    return "select *\nfrom "
-        + source(0)
-        + joins(0, fanning, "left join", "")
-        + "\nleft join (\n  select "
-        + keys
-        + ", count(*) as matches -- aggregate what you need here\n  from "
-        + source(fanning + 1)
-        + joins(fanning + 1, steps.size(), "join", "  ")
-        + "\n  group by "
-        + keys
-        + "\n) as "
-        + aliases.get(fanning + 1)
-        + " on "
-        + condition(fanning);
+    return Unparser.of(dialect).lines(select.build());
   }
 
-  private String joins(int start, int end, String kind, String indent) {
-    StringBuilder sql = new StringBuilder();
+  private SelectBuilder joins(SelectBuilder select, int start, int end, From.Join.Kind kind) {
+    select.from(source(start));
     for (int i = start; i < end; i++) {
-      sql.append('\n').append(indent).append(kind).append(' ').append(source(i + 1));
-      sql.append(" on ").append(condition(i));
+      select.join(kind, source(i + 1), condition(i));
     }
-    return sql.toString();
+    return select;
   }
 
-  private String condition(int position) {
+  private Expr condition(int position) {
     Link.Step step = steps.get(position);
-    return IntStream.range(0, step.near().columns().size())
-        .mapToObj(
-            i ->
-                column(position + 1, step.far().columns().get(i))
-                    + " = "
-                    + column(position, step.near().columns().get(i)))
-        .collect(Collectors.joining(" and "));
+    return equal(
+        columns(position + 1, step.far().columns()), columns(position, step.near().columns()));
   }
 
   private String table(int position) {
     return position == 0 ? steps.getFirst().near().table() : steps.get(position - 1).far().table();
   }
 
-  private String source(int position) {
+  private From source(int position) {
     String id = table(position);
-    String name =
+    return as(
         probe
             .sqlName(tables.node(id))
-            .orElseGet(
-                () ->
-                    tables.outline(id).relation().name().parts().stream()
-                        .map(part -> Quoting.folded(part, dialect))
-                        .collect(Collectors.joining(".")));
-    return name + " as " + aliases.get(position);
+            .<From>map(Verbatim::new)
+            .orElseGet(() -> SqlBuilder.table(tables.outline(id).relation().name().parts())),
+        aliases.get(position));
   }
 
-  private String column(int position, String name) {
-    return aliases.get(position) + "." + Quoting.column(name, dialect);
+  private List<Expr> columns(int position, List<String> names) {
+    return names.stream().map(name -> column(aliases.get(position), name)).toList();
   }
 }

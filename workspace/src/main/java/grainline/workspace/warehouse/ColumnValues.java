@@ -1,12 +1,22 @@
 package grainline.workspace.warehouse;
 
+import static grainline.sql.write.SqlBuilder.COUNT_ALL;
+import static grainline.sql.write.SqlBuilder.cast;
+import static grainline.sql.write.SqlBuilder.countDistinct;
+import static grainline.sql.write.SqlBuilder.in;
+import static grainline.sql.write.SqlBuilder.number;
+import static grainline.sql.write.SqlBuilder.select;
+import static grainline.sql.write.SqlBuilder.storedColumn;
+
 import grainline.core.Address;
 import grainline.core.Phrases;
 import grainline.core.UsageException;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.sql.syntax.Expr;
+import grainline.sql.write.SelectBuilder;
+import grainline.sql.write.SqlBuilder;
 import grainline.warehouse.catalog.StoredTable;
-import grainline.warehouse.connect.Engine;
 import grainline.warehouse.connect.Session;
 import grainline.warehouse.history.History;
 import grainline.warehouse.profile.ColumnKind;
@@ -23,7 +33,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Counts the rows behind the values of a column, under the rules that hold for {@code query}. */
 public final class ColumnValues {
@@ -107,9 +116,7 @@ public final class ColumnValues {
     Stored stored = stored(column);
     boolean hidden = personal.of(stored.table()).contains(stored.column().name());
     refuseAgent(column, hidden);
-    String sql =
-        "select %s, count(*) from %s group by 1"
-            .formatted(text(stored), stored.table().relation().sql(engine()));
+    String sql = sql(stored, select(text(stored), COUNT_ALL).groupBy(List.of(number(1))));
     List<List<String>> found = access.session().query(sql, TIME, MAX_VALUES + 1, Session::texts);
     if (found.size() > MAX_VALUES) {
       throw new UsageException(
@@ -145,39 +152,39 @@ public final class ColumnValues {
       throw new UsageException(other.name() + " and " + column.name() + " are not in one table.");
     }
     Stored stored = stored(column);
-    String counted = engine().quote(stored(other).column().name());
+    Expr counted = countDistinct(storedColumn(stored(other).column().name()));
     List<Long> counts = new ArrayList<>();
     for (Set<String> values : sets) {
-      String sql =
-          "select count(distinct %s) from %s where %s in (%s)"
-              .formatted(
-                  counted,
-                  stored.table().relation().sql(engine()),
-                  text(stored),
-                  values.stream()
-                      .sorted()
-                      .map(engine()::literal)
-                      .collect(Collectors.joining(", ")));
+      SelectBuilder select =
+          select(counted)
+              .where(in(text(stored), values.stream().sorted().map(SqlBuilder::string).toList()));
       counts.add(
           values.isEmpty()
               ? 0
               : Long.parseLong(
-                  access.session().query(sql, TIME, 1, Session::texts).getFirst().getFirst()));
+                  access
+                      .session()
+                      .query(sql(stored, select), TIME, 1, Session::texts)
+                      .getFirst()
+                      .getFirst()));
     }
     return counts;
   }
 
-  private Engine engine() {
-    return access.current().inventory().engine();
+  private String sql(Stored stored, SelectBuilder select) {
+    return access
+        .current()
+        .inventory()
+        .engine()
+        .unparser()
+        .query(select.from(stored.table().relation().from()));
   }
 
-  private String text(Stored stored) {
-    String name = engine().quote(stored.column().name());
-    String type =
-        engine() == Engine.BIGQUERY || engine() == Engine.DATABRICKS ? "string" : "varchar";
+  private static Expr text(Stored stored) {
+    Expr column = storedColumn(stored.column().name());
     return ColumnKind.of(stored.column().type()) == ColumnKind.TEXT
-        ? name
-        : "cast(" + name + " as " + type + ")";
+        ? column
+        : cast(column, "varchar");
   }
 
   private Stored stored(Node column) {

@@ -3,6 +3,7 @@ package grainline.sources.bi.lookml;
 import grainline.sources.bi.FieldSql;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Placeholder;
+import grainline.sql.write.Quoting;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -63,11 +64,11 @@ final class EffectiveSql {
                       " when "
                           + expand(when, "sql", view)
                           + " then "
-                          + FilterExpression.quote(when.text("label")))
+                          + Quoting.string(when.text("label"), model.linking.dialect()))
               .collect(Collectors.joining("", "case", ""))
           + (cases.text("else").isEmpty()
               ? ""
-              : " else " + FilterExpression.quote(cases.text("else")))
+              : " else " + Quoting.string(cases.text("else"), model.linking.dialect()))
           + " end";
     }
     if (entry.key().equals("parameter")
@@ -123,7 +124,9 @@ final class EffectiveSql {
     for (Entry filter : entry.filters()) {
       String type =
           model.fields(filter.key(), view).stream().map(View.Field::type).findFirst().orElse("");
-      conditions.add(FilterExpression.sql(reference(filter.key(), view), type, filter.value()));
+      conditions.add(
+          FilterExpression.sql(
+              reference(filter.key(), view), type, filter.value(), model.linking.dialect()));
     }
     if (!conditions.isEmpty()) {
       value = "case when " + String.join(" and ", conditions) + " then " + value + " end";

@@ -1,5 +1,7 @@
 package grainline.sources.bi.lookml;
 
+import grainline.sql.text.Dialect;
+import grainline.sql.write.Quoting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -14,9 +16,10 @@ final class FilterExpression {
   private FilterExpression() {}
 
   /** What has no plain SQL, such as a relative date, becomes a call of a made-up function. */
-  static String sql(String value, String type, String expression) {
+  static String sql(String value, String type, String expression, Dialect dialect) {
     String filter = expression.strip();
-    String opaque = EffectiveSql.OWN + "filter(" + value + ", " + quote(filter) + ")";
+    String opaque =
+        EffectiveSql.OWN + "filter(" + value + ", " + Quoting.string(filter, dialect) + ")";
     if (type.equals("yesno")) {
       return filter.equalsIgnoreCase("yes")
           ? value
@@ -46,7 +49,7 @@ final class FilterExpression {
     List<String> wanted = new ArrayList<>();
     List<String> all = new ArrayList<>();
     for (String item : filter.split("\\s*,\\s*", -1)) {
-      String text = quote(item.startsWith("-") ? item.substring(1) : item);
+      String text = Quoting.string(item.startsWith("-") ? item.substring(1) : item, dialect);
       if (item.startsWith("-")) {
         all.add(
             "("
@@ -65,9 +68,5 @@ final class FilterExpression {
           wanted.size() == 1 ? wanted.getFirst() : "(" + String.join(" or ", wanted) + ")");
     }
     return String.join(" and ", all);
-  }
-
-  static String quote(String text) {
-    return "'" + text.replace("'", "''") + "'";
   }
 }
