@@ -1,12 +1,12 @@
 package grainline.sql.parse;
 
 import grainline.sql.parse.Token.Kind;
-import grainline.sql.syntax.Direction;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.Expr.Literal;
 import grainline.sql.syntax.Expr.Order;
 import grainline.sql.syntax.Frame;
 import grainline.sql.syntax.Name;
+import grainline.sql.syntax.SortOrder;
 import grainline.sql.syntax.SubqueryForm;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.Dialect.Behaviour;
@@ -43,6 +43,12 @@ final class CallParser {
           "true",
           "false",
           "unknown");
+
+  private static final Set<String> AFTER_NULL_TREATMENT = Set.of("over", "filter", "within");
+
+  /** The aggregates that may have IGNORE NULLS after them with no window. */
+  private static final Pattern TREATS_NULLS =
+      Pattern.compile("(first|last)(_value)?|any_value|array_agg|collect_(list|set)");
 
   private static final Set<String> FRAME_UNITS = Set.of("rows", "range", "groups");
 
@@ -103,7 +109,7 @@ final class CallParser {
       }
     }
     in.next();
-    closing(parts);
+    closing(name, parts);
     Expr.Window window = null;
     if (in.is("over")
         && (in.key(1).equals("(")
@@ -174,7 +180,7 @@ final class CallParser {
       parts.filter = grammar.expression();
     } else if (in.take("having", "max") || in.take("having", "min")) {
       parts.options.add(in.textFrom(start).toLowerCase(Locale.ROOT));
-      parts.order.add(new Order(grammar.expression(), Direction.ASCENDING));
+      parts.order.add(new Order(grammar.expression(), SortOrder.ASCENDING));
     } else if (in.take("limit")) {
       parts.options.add("limit");
       parts.arguments.add(grammar.expression());
@@ -211,7 +217,7 @@ final class CallParser {
     return respects;
   }
 
-  private void closing(Parts parts) {
+  private void closing(String name, Parts parts) {
     while (true) {
       if (in.take("within", "group", "(")) {
         in.expect("order");
@@ -226,10 +232,19 @@ final class CallParser {
           && (in.key(1).equals("first") || in.key(1).equals("last"))
           && Set.of("over", "ignore", "respect").contains(in.key(2))) {
         parts.options.add(in.next().key() + " " + in.next().key());
-      } else if (!nullTreatment(parts)) {
+      } else if (!ownsNullTreatment(name) || !nullTreatment(parts)) {
         return;
       }
     }
+  }
+
+  /**
+   * Whether an IGNORE NULLS after the parentheses would be this call's. In {@code array_agg(f(x)
+   * ignore nulls)} it is the outer call's.
+   */
+  private boolean ownsNullTreatment(String name) {
+    return in.key(1).equals("nulls")
+        && (AFTER_NULL_TREATMENT.contains(in.key(2)) || TREATS_NULLS.matcher(name).matches());
   }
 
   private Expr argument() {
@@ -315,11 +330,11 @@ final class CallParser {
           boolean descending = in.take("desc");
           in.take("asc");
           String using = in.take("using") ? in.next().text() : "";
-          Direction.Nulls nulls =
+          SortOrder.Nulls nulls =
               in.take("nulls", "first")
-                  ? Direction.Nulls.FIRST
-                  : in.take("nulls", "last") ? Direction.Nulls.LAST : Direction.Nulls.DEFAULT;
-          return new Order(value, new Direction(descending, nulls, using));
+                  ? SortOrder.Nulls.FIRST
+                  : in.take("nulls", "last") ? SortOrder.Nulls.LAST : SortOrder.Nulls.DEFAULT;
+          return new Order(value, new SortOrder(descending, nulls, using));
         });
   }
 

@@ -1,11 +1,11 @@
 package grainline.sql.plan;
 
-import grainline.sql.syntax.Direction;
+import grainline.sql.syntax.SortOrder;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** A value that rows are sorted by. */
-public record SortKey(Scalar value, Direction direction) {
+public record SortKey(Scalar value, SortOrder direction) {
   public static List<Scalar> values(List<SortKey> keys) {
     return keys.isEmpty() ? List.of() : keys.stream().map(SortKey::value).toList();
   }

@@ -125,7 +125,7 @@ public sealed interface Expr
   record Item(Expr value, @Nullable Name alias, Span span) {}
 
   /** A sort key. */
-  record Order(Expr value, Direction direction) {}
+  record Order(Expr value, SortOrder direction) {}
 
   /** An OVER clause. */
   record Window(

@@ -9,8 +9,8 @@ import static grainline.sql.write.SqlBuilder.operator;
 import static grainline.sql.write.SqlBuilder.string;
 
 import grainline.core.Span;
-import grainline.sql.syntax.Direction;
 import grainline.sql.syntax.Expr;
+import grainline.sql.syntax.SortOrder;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TimeUnit;
 import java.math.BigDecimal;
@@ -85,7 +85,7 @@ public record DialectFunctions(Dialect dialect) {
                 function,
                 List.of(decimal(fraction)),
                 false,
-                List.of(new Expr.Order(value, Direction.ASCENDING)),
+                List.of(new Expr.Order(value, SortOrder.ASCENDING)),
                 null,
                 "",
                 null,

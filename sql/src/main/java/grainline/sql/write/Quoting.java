@@ -1,11 +1,9 @@
 package grainline.sql.write;
 
 import grainline.sql.text.Dialect;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Writes names and text into SQL so that they stay names and text, whatever they hold. */
 public final class Quoting {
@@ -65,11 +63,6 @@ public final class Quoting {
     return isPlain(name)
         ? name
         : identifier(dialect == Dialect.SNOWFLAKE ? name.toUpperCase(Locale.ROOT) : name, dialect);
-  }
-
-  /** A dotted name, each part of which is {@link #folded}. */
-  public static String table(List<String> parts, Dialect dialect) {
-    return parts.stream().map(part -> folded(part, dialect)).collect(Collectors.joining("."));
   }
 
   /** A name as the warehouse's catalog spells it, in quotes only if it needs them. */

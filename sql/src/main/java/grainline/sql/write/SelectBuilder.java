@@ -1,11 +1,11 @@
 package grainline.sql.write;
 
 import grainline.core.Span;
-import grainline.sql.syntax.Direction;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
+import grainline.sql.syntax.SortOrder;
 import grainline.sql.syntax.SubqueryForm;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,7 +99,7 @@ public final class SelectBuilder {
   }
 
   public SelectBuilder orderByDescending(Expr key) {
-    order.add(new Expr.Order(key, new Direction(true, Direction.Nulls.DEFAULT, "")));
+    order.add(new Expr.Order(key, new SortOrder(true, SortOrder.Nulls.DEFAULT, "")));
     return this;
   }
 
@@ -126,9 +126,9 @@ public final class SelectBuilder {
     return new Expr.Subquery(SubqueryForm.SCALAR, build(), Span.NONE);
   }
 
-  /** The names that its items were given. */
+  /** The names of its items, each of which has to have been given one. */
   public List<String> aliases() {
-    return items.stream().map(Expr.Item::alias).filter(Objects::nonNull).map(Name::text).toList();
+    return items.stream().map(item -> Objects.requireNonNull(item.alias()).text()).toList();
   }
 
   public Query build() {

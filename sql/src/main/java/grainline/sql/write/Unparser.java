@@ -9,6 +9,9 @@ import grainline.sql.text.Dialect;
 /**
  * Writes a syntax tree as SQL for one dialect. It changes the syntax to the dialect's, and leaves
  * the names of functions as they are. For what it cannot write it throws {@link SqlException}.
+ *
+ * <p>It cannot restore what the parser drops, such as comments, hints, ONLY, the case of a
+ * function's name, or whether DuckDB's braces were a map.
  */
 public final class Unparser {
   public static final Unparser SQLITE = new Unparser(new Target(Dialect.ANSI, true));

@@ -33,9 +33,7 @@ class QuotingTest {
     assertEquals("total", Quoting.column("total", Dialect.SNOWFLAKE));
     assertEquals("\"ORDER\"", Quoting.column("order", Dialect.SNOWFLAKE));
     assertEquals("\"Total\"", Quoting.column("Total", Dialect.POSTGRES));
-    assertEquals(
-        "`my-project`.shop.`order`",
-        Quoting.table(List.of("my-project", "shop", "order"), Dialect.BIGQUERY));
+    assertEquals("`my-project`", Quoting.folded("my-project", Dialect.BIGQUERY));
     assertEquals("ORDERS", Quoting.stored("ORDERS", Dialect.SNOWFLAKE));
     assertEquals("\"ORDER\"", Quoting.stored("ORDER", Dialect.SNOWFLAKE));
     assertEquals("\"orders\"", Quoting.stored("orders", Dialect.SNOWFLAKE));

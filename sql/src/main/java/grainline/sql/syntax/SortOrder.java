@@ -7,8 +7,8 @@ import grainline.sql.text.Dialect;
  *
  * @param using the operator of PostgreSQL's {@code USING >}, or ""
  */
-public record Direction(boolean descending, Direction.Nulls nulls, String using) {
-  public static final Direction ASCENDING = new Direction(false, Nulls.DEFAULT, "");
+public record SortOrder(boolean descending, SortOrder.Nulls nulls, String using) {
+  public static final SortOrder ASCENDING = new SortOrder(false, Nulls.DEFAULT, "");
 
   /** Where NULLs go. */
   public enum Nulls {
@@ -17,7 +17,7 @@ public record Direction(boolean descending, Direction.Nulls nulls, String using)
     LAST
   }
 
-  /** Where a dialect puts NULLs under this direction. It is DEFAULT only if that is not known. */
+  /** Where a dialect puts NULLs under this order. It is DEFAULT only if that is not known. */
   public Nulls nullsIn(Dialect dialect) {
     if (nulls != Nulls.DEFAULT || !using.isEmpty()) {
       return nulls;
@@ -31,8 +31,8 @@ public record Direction(boolean descending, Direction.Nulls nulls, String using)
   }
 
   /** The same without a NULLS FIRST or LAST that only repeats the dialect's default. */
-  public Direction withoutDefaults(Dialect dialect) {
-    Direction plain = new Direction(descending, Nulls.DEFAULT, using);
+  public SortOrder withoutDefaults(Dialect dialect) {
+    SortOrder plain = new SortOrder(descending, Nulls.DEFAULT, using);
     return plain.nullsIn(dialect) == nulls ? plain : this;
   }
 
