@@ -281,6 +281,10 @@ final class ExprWriter {
 
   /** A cast, with {@code format} after its type. */
   String cast(Expr.Cast cast, String format) {
+    // The parser keeps an enum's values without their quotes.
+    if (cast.type().matches("(?s).*\\benum\\([^'].*")) {
+      throw target.refusal("an ENUM with its values", cast.span());
+    }
     if (cast.safe()) {
       target.require(Feature.SAFE_CAST, cast.span());
     } else if (format.isEmpty()
