@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param entity the columns that are known to stay the same from version to version
  * @param certain more than a pair of names says so. A coupon, too, is valid from and to a date.
  */
-record Versioning(Table table, List<String> times, Set<String> entity, boolean certain) {
+public record Versioning(Table table, List<String> times, Set<String> entity, boolean certain) {
   private static final Predicate<String> START =
       named(
           "_*(dbt_|row_)?(valid_from|effective_(from|start|date))(_at|_date|_ts)?|_fivetran_start");
@@ -39,7 +39,7 @@ record Versioning(Table table, List<String> times, Set<String> entity, boolean c
   }
 
   /** Null if the table is not known to keep versions, or holds only the current ones. */
-  static @Nullable Versioning of(Plan.Scan scan) {
+  public static @Nullable Versioning of(Plan.Scan scan) {
     Table table = scan.table();
     List<String> names = table.columns().stream().map(Table.Column::name).toList();
     Set<String> times = new LinkedHashSet<>();
@@ -85,7 +85,7 @@ record Versioning(Table table, List<String> times, Set<String> entity, boolean c
   }
 
   /** Whether a value of this column picks out a version, as a surrogate key or a period does. */
-  boolean namesOne(String column) {
+  public boolean namesOne(String column) {
     return PERIOD.test(column)
         || (SURROGATE.test(column) && !entity.contains(column))
         || table.constraints().stream()
