@@ -43,13 +43,7 @@ public final class Judge {
       if (findings.stream().anyMatch(finding -> tells(finding, join.span()))) {
         continue;
       }
-      if (found.isSettled()) {
-        findings.removeIf(
-            finding ->
-                finding.kind() == Code.FAN_OUT
-                    && finding.severity() == Severity.NOTE
-                    && isCausedBy(finding, join.span()));
-      }
+      
       Stream.of(
               MissingJoinColumn.check(found),
               PartialKeyJoin.check(found),

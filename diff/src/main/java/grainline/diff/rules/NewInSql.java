@@ -1,5 +1,7 @@
 package grainline.diff.rules;
 
+import grainline.core.Intent;
+import grainline.core.Strength;
 import grainline.compiler.Compiled;
 import grainline.compiler.Diagnostics;
 import grainline.compiler.intent.Models;
@@ -94,13 +96,12 @@ final class NewInSql {
           sum.isPresent()
               ? String.format(Locale.ROOT, "%s will be about %.1f× too large", subject, factor)
               : subject + ": " + finding.message();
-      Diagnostic made =
-          Diagnostic.at(
+      // The sum was right until an edit upstream changed what one row is.
+boolean regressed = old != null && finding.code() == Code.REPEATED_MEASURE && factor > 1;
+Diagnostic made = Diagnostic.at(
                   placed.location(),
                   finding.kind() == Code.FAN_OUT ? Code.FAN_OUT : Code.POPULATION_CHANGE,
-                  finding.code(),
-                  finding.severity(),
-                  message,
+                  finding.code(), regressed ? Severity.ERROR : finding.severity(), message,
                   finding.help())
               .marking(
                   placed.marked(),
@@ -112,7 +113,7 @@ final class NewInSql {
                                   + each.causes().getFirst().each())
                       .orElse(finding.label()))
               .explained(placed.because())
-              .against(placed.intent())
+              .against(regressed && placed.intent().isEmpty() ? List.of(Intent.at(placed.location(), Intent.Source.PREVIOUS_REVISION, Strength.PROVED, "before the change, this sum took each value once")) : placed.intent())
               .moving(finding.kind() == Code.FAN_OUT ? Direction.MORE : finding.direction());
       if (old == null) {
         report.addOwn(change, made);

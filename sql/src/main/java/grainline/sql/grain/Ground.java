@@ -2,7 +2,7 @@ package grainline.sql.grain;
 
 /** How much shows that a join's other side really has several rows for one, strongest first. */
 public enum Ground {
-  /** A foreign key, an array, a calendar, or a grain that has a date in it. */
+  /** An enforced foreign key, an array, a calendar, or a grain that has a date in it. */
   STRUCTURE,
   /** A key that a test or a constraint states. */
   STATED_KEY,

@@ -167,7 +167,7 @@ final class JoinClassifier {
             join.lateral().isEmpty()
                 && !Scalars.any(
                     join.condition(),
-                    part -> part instanceof Scalar.Apply apply && apply.is("="))));
+                    part -> part instanceof Scalar.Apply apply && apply.is("=")), index == 1 && mismatch == null));
     return new JoinFact.Side(cause.risk(), dropped, Strength.PROVED, cause.detail());
   }
 
@@ -245,7 +245,9 @@ final class JoinClassifier {
                             || shape() == JoinFact.Shape.CROSS
                             || ColumnWords.isOwnPeriod(each.name))
                 .toList();
-    Ground ground = foreign || calendar ? Ground.STRUCTURE : Mismatch.ground(key, equated, missing);
+    // A relationships test is written for any id, also where there is one row for each parent.
+boolean child = equated.stream().anyMatch(each -> each.references != null && each.references.strength() == Strength.ENFORCED);
+Ground ground = child || calendar ? Ground.STRUCTURE : Mismatch.ground(key, equated, missing);
     return new Mismatch(
         new Observation.Cause(
             risk,

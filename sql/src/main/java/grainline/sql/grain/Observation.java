@@ -52,7 +52,9 @@ public sealed interface Observation {
       boolean inherited,
       String test,
       Span span) {
-    Cause undecided() {
+    Cause on(Ground other) { return new Cause(risk, other, each, detail, inherited, test, span); }
+
+Cause undecided() {
       return new Cause(Risk.UNKNOWN, ground, each, detail, inherited, test, span);
     }
 

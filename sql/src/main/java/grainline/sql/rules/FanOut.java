@@ -45,7 +45,7 @@ final class FanOut {
     String verb =
         repeated.function().startsWith("count")
             ? "count"
-            : repeated.function().contains("sum") ? "add" : "weigh";
+            : repeated.function().contains("sum") ? "add" : repeated.counts() ? "weigh" : "take";
     String effect =
         (builtIn ? verb + "s " : "may " + verb + " ")
             + repeated.value()
@@ -76,11 +76,9 @@ final class FanOut {
 
   private static Severity severity(Observation.Repeated repeated) {
     Observation.Cause cause = repeated.causes().getFirst();
-    boolean adds =
-        repeated.counts()
-            && (repeated.function().contains("sum") || repeated.function().startsWith("count"));
+    boolean adds = repeated.function().contains("sum") || repeated.function().startsWith("count");
     boolean builtIn = cause.risk() == Risk.BY_DESIGN;
-    if (!cause.risk().worseThan(Risk.UNKNOWN) || cause.ground() == Ground.INCIDENTAL) {
+    if (!repeated.counts() || !cause.risk().worseThan(Risk.UNKNOWN) || cause.ground() == Ground.INCIDENTAL) {
       return Severity.NOTE;
     }
     if (cause.inherited()) {

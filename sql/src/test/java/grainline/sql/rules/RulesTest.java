@@ -86,6 +86,30 @@ class RulesTest {
           none ~ select lower(status) status, own_aggregate(total), date_trunc('MONTH', ordered_at) from orders group by status, date_trunc('month', ordered_at)
           none ~ select order_id, avg(total) from orders join payments using (order_id) group by 1
           warning fan_out ~ select status, avg(total) from orders join payments using (order_id) group by 1
+          warning fan_out ~ select sum(total * rate) from orders join fx on day = ordered_at::date
+          none ~ select currency, sum(total * rate) from orders join fx on day = ordered_at::date group by 1
+          error fan_out ~ select sum(total * case when qty > 0 then 1 else 0 end) from orders join order_items using (order_id)
+          none ~ select sum(total * case when line_no = 1 then 1 else 0 end) from orders join order_items using (order_id)
+          error fan_out ~ select count(*) filter (where status = 'a') from orders join payments using (order_id)
+          note fan_out ~ select string_agg(status, ',') from orders join payments using (order_id)
+          none ~ select max_by(status, total) from orders join payments using (order_id)
+          none ~ select sum(total / n) from orders join (select order_id, count(*) n from payments group by 1) using (order_id) join payments using (order_id)
+          error fan_out ~ select sum(total / n) from orders join (select order_id, count(*) n from order_items group by 1) using (order_id) join payments using (order_id)
+          warning fan_out ~ select sum(t) from (select (select total from orders o where o.order_id = p.order_id) t from payments p)
+          note fan_out ~ select sum(case when region = 'EU' then 1 else 0 end) from orders join customers using (customer_id)
+          note fan_out ~ select sum(cost) from payments join shipments using (order_id)
+          error fan_out ~ select sum(total) from payments join orders using (order_id)
+          note fan_out ~ select sum(total) from orders join (select customer_id, name, count(*) from people group by 1, 2) using (customer_id)
+          error repeated_measure ~ select sum(t) from (select status, sum(total) t from orders group by rollup(status))
+          none ~ select sum(t) from (select status, sum(total) t from orders group by rollup(status)) where status is not null
+          none ~ select sum(t) from (select grouping(status) g, sum(total) t from orders group by rollup(status)) where g = 0
+          warning repeated_measure ~ select sum(n) from (select status, count(distinct customer_id) n from orders group by 1)
+          none ~ select sum(n) from (select status, count(distinct order_id) n from orders group by 1)
+          none ~ select sum(n) / 7 from (select status, count(distinct customer_id) n from orders group by 1)
+          note repeated_measure ~ select sum(n) from (select kind, count(distinct ref) n from people group by 1)
+          warning repeated_measure ~ select sum(a) from (select status, avg(total) a from orders group by 1)
+          warning repeated_measure ~ select sum(r) from (select method, sum(amount) / nullif(count(*), 0) r from payments group by 1)
+          none ~ select sum(share) from (select method, sum(amount) / sum(sum(amount)) over () share from payments group by 1)
           none ~ select avg(ordered_at - signed_up) from customers join orders using (customer_id)
           """)
   void findsWhatIsWrong(String expected, String sql) {
@@ -119,7 +143,7 @@ class RulesTest {
     assertThat(
             rules(
                 SqlAnalyzer.analyze("select sum(total) from fct_orders", Dialect.DUCKDB, catalog)))
-        .isEqualTo("error repeated_measure");
+        .isEqualTo("warning repeated_measure");
   }
 
   @Test
