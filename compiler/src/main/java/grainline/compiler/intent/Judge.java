@@ -43,7 +43,7 @@ public final class Judge {
       if (findings.stream().anyMatch(finding -> tells(finding, join.span()))) {
         continue;
       }
-      
+
       Stream.of(
               MissingJoinColumn.check(found),
               PartialKeyJoin.check(found),

@@ -1,14 +1,14 @@
 package grainline.diff.rules;
 
-import grainline.core.Intent;
-import grainline.core.Strength;
 import grainline.compiler.Compiled;
 import grainline.compiler.Diagnostics;
 import grainline.compiler.intent.Models;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Direction;
+import grainline.core.Intent;
 import grainline.core.Severity;
+import grainline.core.Strength;
 import grainline.diff.Change;
 import grainline.diff.GrainChange;
 import grainline.graph.Node;
@@ -21,8 +21,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A rule of {@code sql} finds something in a model that it did not find in the base. */
@@ -59,7 +59,15 @@ final class NewInSql {
       Rendering.Query query,
       Report report) {
     List<String> lines = report.head().text(query.file()).lines().toList();
-    for (Diagnostic finding : fresh(old, now, analysis, report)) {
+    // A sum that was safe before a grain changed upstream is more than a doubt.
+    boolean regrained = old != null && !report.keys().changers(change).isEmpty();
+
+    for (Diagnostic finding : fresh(old, now, analysis, regrained, report)) {
+      if (!isLoud(finding)
+          && analysis.repetitions().inherited().stream()
+              .noneMatch(sum -> sum.span().equals(finding.span()))) {
+        continue;
+      }
       Diagnostic placed = Diagnostics.of(finding, query, lines, node.name());
       // An error about the edit already says that a join repeats rows.
       boolean told =
@@ -73,7 +81,9 @@ final class NewInSql {
               || (finding.code() != Code.REPEATED_MEASURE
                   && finding.kind() == Code.FAN_OUT
                   && report.repeats(change.id()));
-      if (told || placed.severity() == Severity.NOTE || Silencing.silences(lines, placed)) {
+      if (told
+          || (isLoud(finding) && placed.severity() == Severity.NOTE)
+          || Silencing.silences(lines, placed)) {
         continue;
       }
       String subject =
@@ -97,11 +107,16 @@ final class NewInSql {
               ? String.format(Locale.ROOT, "%s will be about %.1f× too large", subject, factor)
               : subject + ": " + finding.message();
       // The sum was right until an edit upstream changed what one row is.
-boolean regressed = old != null && finding.code() == Code.REPEATED_MEASURE && factor > 1;
-Diagnostic made = Diagnostic.at(
+      boolean regressed = old != null && finding.code() == Code.REPEATED_MEASURE && factor > 1;
+      Diagnostic made =
+          Diagnostic.at(
                   placed.location(),
                   finding.kind() == Code.FAN_OUT ? Code.FAN_OUT : Code.POPULATION_CHANGE,
-                  finding.code(), regressed ? Severity.ERROR : finding.severity(), message,
+                  finding.code(),
+                  regressed
+                      ? Severity.ERROR
+                      : isLoud(finding) ? finding.severity() : Severity.WARNING,
+                  message,
                   finding.help())
               .marking(
                   placed.marked(),
@@ -113,7 +128,15 @@ Diagnostic made = Diagnostic.at(
                                   + each.causes().getFirst().each())
                       .orElse(finding.label()))
               .explained(placed.because())
-              .against(regressed && placed.intent().isEmpty() ? List.of(Intent.at(placed.location(), Intent.Source.PREVIOUS_REVISION, Strength.PROVED, "before the change, this sum took each value once")) : placed.intent())
+              .against(
+                  regressed && placed.intent().isEmpty()
+                      ? List.of(
+                          Intent.at(
+                              placed.location(),
+                              Intent.Source.PREVIOUS_REVISION,
+                              Strength.PROVED,
+                              "before the change, this sum took each value once"))
+                      : placed.intent())
               .moving(finding.kind() == Code.FAN_OUT ? Direction.MORE : finding.direction());
       if (old == null) {
         report.addOwn(change, made);
@@ -128,17 +151,40 @@ Diagnostic made = Diagnostic.at(
    * kind, which may be it reworded.
    */
   private static List<Diagnostic> fresh(
-      @Nullable Compiled old, Models.Model now, Analysis analysis, Report report) {
-    List<Diagnostic> fresh = loud(report.head().judge().findings(now, analysis).stream());
+      @Nullable Compiled old,
+      Models.Model now,
+      Analysis analysis,
+      boolean regrained,
+      Report report) {
+    Predicate<Diagnostic> wanted =
+        finding -> isLoud(finding) || (regrained && finding.code() == Code.REPEATED_MEASURE);
+    List<Diagnostic> fresh =
+        new ArrayList<>(
+            report
+                .head()
+                .judge()
+                .findings(
+                    now,
+                    analysis)); // No test has run on the change yet, so none rules out a sum that
+                                // the change newly distorts.
+    fresh.addAll(
+        analysis.findings().stream()
+            .filter(
+                finding ->
+                    regrained
+                        && finding.code() == Code.REPEATED_MEASURE
+                        && fresh.stream().noneMatch(finding::saysSameAs))
+            .toList());
+    fresh.removeIf(wanted.negate());
     if (old == null || fresh.isEmpty()) {
       return fresh;
     }
     Models.Model before = Models.Model.of(old);
     List<Diagnostic> known =
-        loud(
-            before.queries().stream()
-                .flatMap(
-                    query -> report.base().judge().findings(before, query.analysis()).stream()));
+        before.queries().stream()
+            .flatMap(query -> report.base().judge().findings(before, query.analysis()).stream())
+            .filter(wanted)
+            .collect(Collectors.toCollection(ArrayList::new));
     for (BiPredicate<Diagnostic, Diagnostic> same :
         List.<BiPredicate<Diagnostic, Diagnostic>>of(
             Diagnostic::saysSameAs, (was, is) -> was.kind() == is.kind())) {
@@ -153,14 +199,10 @@ Diagnostic made = Diagnostic.at(
     return fresh;
   }
 
-  private static List<Diagnostic> loud(Stream<Diagnostic> findings) {
-    return findings
-        .filter(
-            finding ->
-                finding.severity() != Severity.NOTE
-                    && finding.kind() != Code.BROKEN_REFERENCE
-                    && finding.kind() != Code.PARTIAL_PERIOD)
-        .collect(Collectors.toCollection(ArrayList::new));
+  private static boolean isLoud(Diagnostic finding) {
+    return finding.severity() != Severity.NOTE
+        && finding.kind() != Code.BROKEN_REFERENCE
+        && finding.kind() != Code.PARTIAL_PERIOD;
   }
 
   private static Optional<Observation.Repeated> repeatedSum(Change change, Diagnostic finding) {

@@ -1,13 +1,13 @@
 package grainline.sql.grain;
 
-import grainline.sql.schema.Constraint;
-import grainline.core.Strength;
 import grainline.core.Span;
+import grainline.core.Strength;
 import grainline.sql.function.Functions;
 import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.grain.Measures.Term;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
+import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import java.util.HashMap;
 import java.util.List;
@@ -58,9 +58,13 @@ record AggregateCheck(Deriver deriver, Scalar.Aggregate call, List<Variable> key
     if (causes.isEmpty() || (causes.getFirst().inherited() && ofRows)) {
       return;
     }
-    if (isMeantForEachRow(term, causes.getFirst(), ofRows)) { causes = causes.stream().map(cause -> cause.on(Ground.INCIDENTAL)).toList(); }
-if (isExpandedUpstream(term, causes.getFirst())) { causes = causes.stream().map(cause -> cause.on(Ground.STATED_KEY)).toList(); }
-Span joined = causes.getFirst().span();
+    if (isMeantForEachRow(term, causes.getFirst(), ofRows)) {
+      causes = causes.stream().map(cause -> cause.on(Ground.INCIDENTAL)).toList();
+    }
+    if (isExpandedUpstream(term, causes.getFirst())) {
+      causes = causes.stream().map(cause -> cause.on(Ground.STATED_KEY)).toList();
+    }
+    Span joined = causes.getFirst().span();
     boolean crossed =
         facts.repetitions.stream()
             .anyMatch(
@@ -70,7 +74,10 @@ Span joined = causes.getFirst().span();
                         && !repetition.cause().span().equals(joined)
                         && term.origins().equals(Variable.set(repetition.other())));
     Plan.Scan scan = term.value().scan;
-    if (causes.getFirst().inherited() && scan != null) {
+    if (causes.getFirst().inherited()
+        && causes.getFirst().ground() != Ground.INCIDENTAL
+        && scan != null
+        && call.name().contains("sum")) {
       deriver.inherited.add(
           new Repetitions.Inherited(scan.table().id(), term.value().name, call.span()));
     }
@@ -84,22 +91,40 @@ Span joined = causes.getFirst().span();
             call.span()));
   }
 
-  /** Orders are counted by their customer's country, and items are added up at their product's price. */
-private boolean isMeantForEachRow(Term term, Observation.Cause cause, boolean ofRows) {
- boolean lookedUp = facts.repetitions.stream().anyMatch(each -> each.lookedUp() && each.cause().equals(cause));
- return ofRows ? lookedUp && !(call.name().equals("count") && term.conditions().stream().allMatch(each -> each.constant != null))
-  : (lookedUp || cause.inherited()) && ColumnWords.isPerUse(term.value().name); }
+  /**
+   * Orders are counted by their customer's country, and items are added up at their product's
+   * price.
+   */
+  private boolean isMeantForEachRow(Term term, Observation.Cause cause, boolean ofRows) {
+    boolean lookedUp =
+        facts.repetitions.stream().anyMatch(each -> each.lookedUp() && each.cause().equals(cause));
+    return ofRows
+        ? lookedUp
+            && !(call.name().equals("count")
+                && term.conditions().stream().allMatch(each -> each.constant != null))
+        : (lookedUp || cause.inherited()) && ColumnWords.isPerUse(term.value().name);
+  }
 
-/**
- * A model may repeat a value on purpose, as a timetable gives a trip's stops on each day that it
- * runs. Only the name of a balance, or a declaration, says that it must not be added up.
- */
-private static boolean isExpandedUpstream(Term term, Observation.Cause cause) {
- Variable value = term.value();
- return cause.inherited() && cause.ground() == Ground.STRUCTURE && !ColumnWords.isBalance(value.name) && value.scan != null && cause.span().equals(value.scan.span())
-  && value.scan.table().constraints().stream().noneMatch(each -> each instanceof Constraint.Repeats repeats && repeats.strength() == Strength.DECLARED && repeats.columns().contains(value.name)); }
+  /**
+   * A model may repeat a value on purpose, as a timetable gives a trip's stops on each day that it
+   * runs. Only the name of a balance, or a declaration, says that it must not be added up.
+   */
+  private static boolean isExpandedUpstream(Term term, Observation.Cause cause) {
+    Variable value = term.value();
+    return cause.inherited()
+        && cause.ground() == Ground.STRUCTURE
+        && !ColumnWords.isBalance(value.name)
+        && value.scan != null
+        && cause.span().equals(value.scan.span())
+        && value.scan.table().constraints().stream()
+            .noneMatch(
+                each ->
+                    each instanceof Constraint.Repeats repeats
+                        && repeats.strength() == Strength.DECLARED
+                        && repeats.columns().contains(value.name));
+  }
 
-/** A product is safe only if one factor is met once, which no side of a many-to-many join is. */
+  /** A product is safe only if one factor is met once, which no side of a many-to-many join is. */
   private void manyToMany(Variable product, Variable filter) {
     List<Term> factors =
         !product.is("*") || !call.name().contains("sum")

@@ -57,9 +57,10 @@ public final class ColumnWords {
           "patient",
           "student");
 
-  private static final Set<String> UNITS = Set.of("price", "rate", "cost", "weight", "duration", "length", "points");
+  private static final Set<String> UNITS =
+      Set.of("price", "rate", "cost", "weight", "duration", "length", "points");
 
-private ColumnWords() {}
+  private ColumnWords() {}
 
   private static List<String> words(String name) {
     return List.of(name.toLowerCase(Locale.ROOT).split("_", -1));
@@ -112,9 +113,11 @@ private ColumnWords() {}
   }
 
   /** Such as {@code list_price}: an amount for each use of a thing, which adds up over the uses. */
-static boolean isPerUse(String name) { return UNITS.contains(words(name).getLast()) && !words(name).contains("total"); }
+  static boolean isPerUse(String name) {
+    return UNITS.contains(words(name).getLast()) && !words(name).contains("total");
+  }
 
-/** Such as {@code user_id}: someone who comes back on other days. */
+  /** Such as {@code user_id}: someone who comes back on other days. */
   static boolean isPerson(String name) {
     List<String> words = words(name);
     return words.size() > 1 && isIdentifier(name) && PEOPLE.contains(words.get(words.size() - 2));

@@ -46,9 +46,19 @@ final class Facts {
    * Values from the variables numbered {@code first} to {@code end} recur for each {@code other}.
    *
    * @param unmatched a join with no equality repeats them
- * @param lookedUp they are repeated by a join that finds one of them for each row on its left
- */ record Repetition(int first, int end, List<Variable> other, Observation.Cause cause, boolean unmatched, boolean lookedUp) {
- Repetition(int first, int end, List<Variable> other, Observation.Cause cause) { this(first, end, other, cause, false, false); } }
+   * @param lookedUp they are repeated by a join that finds one of them for each row on its left
+   */
+  record Repetition(
+      int first,
+      int end,
+      List<Variable> other,
+      Observation.Cause cause,
+      boolean unmatched,
+      boolean lookedUp) {
+    Repetition(int first, int end, List<Variable> other, Observation.Cause cause) {
+      this(first, end, other, cause, false, false);
+    }
+  }
 
   /** Rows that agree on all of these are one row. */
   List<Variable> row;

@@ -166,8 +166,8 @@ final class JoinClassifier {
             cause,
             join.lateral().isEmpty()
                 && !Scalars.any(
-                    join.condition(),
-                    part -> part instanceof Scalar.Apply apply && apply.is("=")), index == 1 && mismatch == null));
+                    join.condition(), part -> part instanceof Scalar.Apply apply && apply.is("=")),
+            index == 1 && mismatch == null));
     return new JoinFact.Side(cause.risk(), dropped, Strength.PROVED, cause.detail());
   }
 
@@ -246,8 +246,11 @@ final class JoinClassifier {
                             || ColumnWords.isOwnPeriod(each.name))
                 .toList();
     // A relationships test is written for any id, also where there is one row for each parent.
-boolean child = equated.stream().anyMatch(each -> each.references != null && each.references.strength() == Strength.ENFORCED);
-Ground ground = child || calendar ? Ground.STRUCTURE : Mismatch.ground(key, equated, missing);
+    boolean child =
+        equated.stream()
+            .anyMatch(
+                each -> each.references != null && each.references.strength() == Strength.ENFORCED);
+    Ground ground = child || calendar ? Ground.STRUCTURE : Mismatch.ground(key, equated, missing);
     return new Mismatch(
         new Observation.Cause(
             risk,

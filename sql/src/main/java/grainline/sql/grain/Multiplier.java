@@ -54,8 +54,8 @@ public record Multiplier(
    *
    * @param namesake the left side has a column of that name, which the matched ones do not
    *     determine
-   * @param stated a test or a constraint names it in a key, and each matched column too. A column outside
- *     the key might determine it.
+   * @param stated a test or a constraint names it in a key, and each matched column too. A column
+   *     outside the key might determine it.
    * @param period it is a date or a longer period
    * @param read the query uses it in the join's condition or later
    */

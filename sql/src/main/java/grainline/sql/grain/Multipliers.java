@@ -306,7 +306,10 @@ final class Multipliers {
                     new Multiplier.Missing(
                         each.name,
                         seen.namesakes().contains(each),
-                        Mismatch.isInStatedKey(each, true) && seen.matched().stream().allMatch(key -> Mismatch.isInStatedKey(key, true)), each.isPeriod(),
+                        Mismatch.isInStatedKey(each, true)
+                            && seen.matched().stream()
+                                .allMatch(key -> Mismatch.isInStatedKey(key, true)),
+                        each.isPeriod(),
                         isRead(each, seen)
                             || seen.matched().stream()
                                 .anyMatch(key -> Additivity.reads(key, List.of(each)))))

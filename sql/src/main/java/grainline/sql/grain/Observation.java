@@ -52,9 +52,11 @@ public sealed interface Observation {
       boolean inherited,
       String test,
       Span span) {
-    Cause on(Ground other) { return new Cause(risk, other, each, detail, inherited, test, span); }
+    Cause on(Ground other) {
+      return new Cause(risk, other, each, detail, inherited, test, span);
+    }
 
-Cause undecided() {
+    Cause undecided() {
       return new Cause(Risk.UNKNOWN, ground, each, detail, inherited, test, span);
     }
 

@@ -18,6 +18,6 @@ public record Repetitions(
   public record Joined(
       String table, List<String> matched, List<String> bounded, boolean reduced, Span span) {}
 
-  /** An aggregate over a column that its table already repeats. */
+  /** A sum of a column that its table already repeats. */
   public record Inherited(String table, String column, Span span) {}
 }

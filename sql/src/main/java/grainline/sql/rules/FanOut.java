@@ -78,7 +78,9 @@ final class FanOut {
     Observation.Cause cause = repeated.causes().getFirst();
     boolean adds = repeated.function().contains("sum") || repeated.function().startsWith("count");
     boolean builtIn = cause.risk() == Risk.BY_DESIGN;
-    if (!repeated.counts() || !cause.risk().worseThan(Risk.UNKNOWN) || cause.ground() == Ground.INCIDENTAL) {
+    if (!repeated.counts()
+        || !cause.risk().worseThan(Risk.UNKNOWN)
+        || cause.ground() == Ground.INCIDENTAL) {
       return Severity.NOTE;
     }
     if (cause.inherited()) {
