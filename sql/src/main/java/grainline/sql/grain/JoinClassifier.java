@@ -9,6 +9,9 @@ import grainline.sql.plan.Scalars;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import grainline.sql.syntax.From.Join.Kind;
+import grainline.sql.text.Dialect;
+import grainline.sql.write.SqlBuilder;
+import grainline.sql.write.Unparser;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -30,6 +33,7 @@ final class JoinClassifier {
   private final JoinSide right;
   private final Facts matched;
   private final ToIntFunction<Column> idOf;
+  private final Dialect dialect;
   private final List<List<Variable>> pairs;
   private final List<Facts.Repetition> repetitions = new ArrayList<>();
 
@@ -41,7 +45,9 @@ final class JoinClassifier {
       JoinSide right,
       Facts matched,
       List<List<Variable>> pairs,
-      ToIntFunction<Column> idOf) {
+      ToIntFunction<Column> idOf,
+      Dialect dialect) {
+    this.dialect = dialect;
     this.idOf = idOf;
     this.join = join;
     this.left = left;
@@ -296,22 +302,10 @@ final class JoinClassifier {
       from = scan.label();
       equated.forEach(each -> names.add(each.name));
     }
-    String columns = names.stream().map(JoinClassifier::quote).collect(Collectors.joining(", "));
     return names.size() < equated.size()
         ? ""
-        : "select "
-            + columns
-            + ", count(*) from "
-            + quote(from)
-            + " group by "
-            + columns
-            + " having count(*) > 1";
-  }
-
-  private static String quote(String name) {
-    return name.chars().allMatch(c -> c == '_' || Character.isLowerCase(c) || Character.isDigit(c))
-        ? name
-        : '"' + name.replace("\"", "\"\"") + '"';
+        : Unparser.of(dialect)
+            .query(SqlBuilder.duplicates(SqlBuilder.table(from), SqlBuilder.columns(names)));
   }
 
   private boolean mayBeDropped(JoinSide side, JoinSide other, int index) {

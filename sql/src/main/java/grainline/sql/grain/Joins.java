@@ -78,7 +78,7 @@ final class Joins {
     }
     List<List<Variable>> pairs = conditions.equalities(Variable.set(left.facts().variables));
     JoinClassifier classifier =
-        new JoinClassifier(join, left, right, matched, pairs, deriver::idOf);
+        new JoinClassifier(join, left, right, matched, pairs, deriver::idOf, deriver.dialect);
     JoinFact fact = classifier.classify();
     idle = classifier.everyLeftRowSeemsToMatch();
     deriver.record(join, fact);
