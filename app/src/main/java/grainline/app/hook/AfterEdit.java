@@ -39,8 +39,11 @@ final class AfterEdit {
     }
     String report;
     try {
+      // It blocks nothing, so it also tells of the changes that would pass.
       Outcome outcome =
-          request.check(context, Map.of("base", HookTool.lastCommits(context), "limit", 10));
+          request.check(
+              context,
+              Map.of("base", HookTool.lastCommits(context), "limit", 10, "fail_on", "warning"));
       report =
           outcome.isNegative()
               ? "Grainline checked the edits since the last commit. Fix what is not intended, and tell the user what is.\n\n"

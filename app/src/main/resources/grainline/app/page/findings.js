@@ -78,6 +78,8 @@ export function diagnostic(finding, reached = (text) => text) {
     quoted(finding),
     facts([
       ["Because", evidence(finding.because)],
+      ["Intent", evidence(finding.intent)],
+      ["Rows", finding.direction !== "either" && finding.direction],
       ["Reaches", several(finding.reaches.map(reached))],
       ["Help", finding.help && message(finding.help)],
       ["Accepted", finding.change?.accepted],

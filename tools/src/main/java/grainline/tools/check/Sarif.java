@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Findings as SARIF 2.1.0, for code scanning. */
 final class Sarif {
@@ -48,7 +49,12 @@ final class Sarif {
         "locations", List.of(Map.of("physicalLocation", place(finding.file(), finding.line()))));
     result.put(
         "relatedLocations",
-        finding.because().stream()
+        Stream.concat(
+                finding.because().stream(),
+                finding.intent().stream()
+                    .map(
+                        intent ->
+                            new Diagnostic.Place(intent.file(), intent.line(), intent.text())))
             .distinct()
             .map(
                 place ->
