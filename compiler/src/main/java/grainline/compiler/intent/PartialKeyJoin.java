@@ -33,7 +33,11 @@ final class PartialKeyJoin {
     Multiplier join = found.join();
     List<Multiplier.Missing> unread =
         join.missing().stream()
-            .filter(each -> !each.read() && !ColumnWords.isDescriptive(each.name()))
+            .filter(
+                each ->
+                    !each.read()
+                        && !ColumnWords.isDescriptive(each.name())
+                        && !ColumnWords.isBookkeeping(each.name()))
             .toList();
     if (join.form() != Multiplier.Form.EQUALITY
         || join.cause().ground() == Ground.INCIDENTAL
@@ -68,6 +72,10 @@ final class PartialKeyJoin {
             ? !join.distinct() && (builtHere || !join.table().isEmpty())
             : found.isUnguarded()
                 || (builtHere && (split || unread.stream().allMatch(Multiplier.Missing::namesake)));
+    // A surrogate key mostly follows from the natural columns that are matched.
+    loud &=
+        !unread.stream().allMatch(each -> ColumnWords.isSurrogate(each.name()))
+            || join.matched().stream().anyMatch(ColumnWords::isSurrogate);
     return loud || (builtHere && !found.isSettled())
         ? Optional.of(finding(found, unread, loud ? Severity.WARNING : Severity.NOTE))
         : Optional.empty();
@@ -85,12 +93,15 @@ final class PartialKeyJoin {
           && join.leftColumns().stream().anyMatch(ColumnWords::isPeriod)
           && (ColumnWords.isOwnPeriod(column.name()) || (narrow && column.namesake()));
     }
-    return column.namesake() && narrow && (column.stated() || column.name().endsWith("version"));
+    return column.namesake()
+        && narrow
+        && ((column.stated() && !join.counted()) || column.name().endsWith("version"));
   }
 
   /** The model's own key needs the column too, so rows are meant to differ in it alone. */
   private static boolean isInOwnKey(Multiplier.Missing column, JoinCase found) {
     return column.namesake()
+        && !(found.isSettled() && ColumnWords.isIdentifier(column.name()))
         && found.join().cause().risk() == Risk.BY_DESIGN
         && found.keys().stream()
             .anyMatch(key -> key.own() && key.columns().contains(column.name()));

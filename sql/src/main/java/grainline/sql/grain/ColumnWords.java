@@ -71,6 +71,16 @@ public final class ColumnWords {
     return DESCRIPTIVE.contains(words(name).getLast());
   }
 
+  /** Such as {@code _loaded_at}: a loader's own column, which follows from the row. */
+  public static boolean isBookkeeping(String name) {
+    return name.startsWith("_");
+  }
+
+  /** Such as {@code customer_key}. */
+  public static boolean isSurrogate(String name) {
+    return Set.of("key", "sk", "pk", "fk").contains(words(name).getLast());
+  }
+
   public static boolean isIdentifier(String name) {
     return IDENTIFYING.contains(words(name).getLast());
   }

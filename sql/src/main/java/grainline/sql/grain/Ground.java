@@ -6,7 +6,7 @@ public enum Ground {
   STRUCTURE,
   /** A key that a test or a constraint states. */
   STATED_KEY,
-  /** A key that a grouping or a dedupe made. The data may have a narrower one. */
+  /** A key that the SQL made, or that is matched beside other columns. A narrower one may hold. */
   MADE_KEY,
   /** A made key whose other columns look like attributes of those that are matched. */
   INCIDENTAL

@@ -249,7 +249,7 @@ final class JoinClassifier {
                     each ->
                         partOfKey
                             || shape() == JoinFact.Shape.CROSS
-                            || ColumnWords.isOwnPeriod(each.name))
+                            || (!equated.isEmpty() && ColumnWords.isOwnPeriod(each.name)))
                 .toList();
     // A relationships test is written for any id, also where there is one row for each parent.
     boolean child =

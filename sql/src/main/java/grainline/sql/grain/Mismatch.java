@@ -3,6 +3,7 @@ package grainline.sql.grain;
 import grainline.core.Strength;
 import grainline.sql.schema.Constraint;
 import grainline.sql.type.DataType;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -25,6 +26,10 @@ record Mismatch(Observation.Cause cause, List<Variable> missing) {
       return Ground.INCIDENTAL;
     }
     if (key.stream().allMatch(each -> isInStatedKey(each, false))) {
+      // A matched column outside the key may well determine the rest of it.
+      if (!Collections.disjoint(key, matched) && !key.containsAll(matched)) {
+        return Ground.MADE_KEY;
+      }
       return !dated && missing.stream().anyMatch(Variable::isPeriod)
           ? Ground.STRUCTURE
           : Ground.STATED_KEY;
