@@ -39,7 +39,12 @@ final class PartialKeyJoin {
                         && !ColumnWords.isDescriptive(each.name())
                         && !ColumnWords.isBookkeeping(each.name()))
             .toList();
-    if (join.form() != Multiplier.Form.EQUALITY
+    // A surrogate key mostly follows from the natural columns that are matched.
+    boolean surrogate =
+        unread.stream().allMatch(each -> ColumnWords.isSurrogate(each.name()))
+            && join.matched().stream().noneMatch(ColumnWords::isSurrogate);
+    if (surrogate
+        || join.form() != Multiplier.Form.EQUALITY
         || join.cause().ground() == Ground.INCIDENTAL
         || unread.isEmpty()) {
       return Optional.empty();
@@ -72,10 +77,6 @@ final class PartialKeyJoin {
             ? !join.distinct() && (builtHere || !join.table().isEmpty())
             : found.isUnguarded()
                 || (builtHere && (split || unread.stream().allMatch(Multiplier.Missing::namesake)));
-    // A surrogate key mostly follows from the natural columns that are matched.
-    loud &=
-        !unread.stream().allMatch(each -> ColumnWords.isSurrogate(each.name()))
-            || join.matched().stream().anyMatch(ColumnWords::isSurrogate);
     return loud || (builtHere && !found.isSettled())
         ? Optional.of(finding(found, unread, loud ? Severity.WARNING : Severity.NOTE))
         : Optional.empty();
