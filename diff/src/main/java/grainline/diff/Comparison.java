@@ -348,6 +348,12 @@ public final class Comparison {
       } else {
         change.own = edited ? queries.difference(false) : Difference.NONE;
         change.total = moved ? queries.difference(true) : change.own;
+        if (change.doubt.isEmpty()
+            && !change.own.rows()
+            && !sameSql(old, now)
+            && queries.feedsOpaquePart()) {
+          change.doubt = "it alters what a part that is not understood may read";
+        }
         followRemovals(change, parents);
         change.total = new Removals(head, parents).passedOn(change.id, change.total);
         new FieldChanges(this, change).narrow(parents);

@@ -4,6 +4,7 @@ import grainline.compiler.Compiled;
 import grainline.compiler.view.RevisionView;
 import grainline.sql.diff.Difference;
 import grainline.sql.diff.Fingerprint.Reliance;
+import grainline.sql.diff.HiddenReads;
 import grainline.sql.diff.Inputs;
 import grainline.sql.diff.PlanDiff;
 import grainline.sql.plan.BoundQuery;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Compares the queries of two versions of one table. */
@@ -82,6 +84,18 @@ final class QueryComparison {
             Tokens.ofBase(comparison, Set.of()),
             after.get(query),
             Tokens.ofHead(comparison, false, Set.of()));
+  }
+
+  /** Whether the edit alters something that a part which is not understood may read. */
+  boolean feedsOpaquePart() {
+    return IntStream.range(0, Math.min(before.size(), after.size()))
+        .anyMatch(
+            query ->
+                HiddenReads.mayDiffer(
+                    before.get(query),
+                    Tokens.ofBase(comparison, Set.of()),
+                    after.get(query),
+                    Tokens.ofHead(comparison, false, Set.of())));
   }
 
   private boolean mayShareLogic(Change parent) {

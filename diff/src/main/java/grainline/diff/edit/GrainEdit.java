@@ -32,8 +32,9 @@ final class GrainEdit {
    * A change of grain in words.
    *
    * @param sure whether both grains are known
+   * @param doubted the old key, if it may still hold
    */
-  private record Shift(String text, boolean sure) {}
+  private record Shift(String text, boolean sure, List<String> doubted) {}
 
   static Optional<Edit> of(QueryEdit edit) {
     double factor = GrainChange.factor(edit.change());
@@ -64,7 +65,8 @@ final class GrainEdit {
                         + size
                         + (drops ? ". A new filter or inner join may also drop rows" : ""),
                     shift.text(),
-                    "keep this model at its grain and add a new one, or update every reader that counts or sums its rows"));
+                    "keep this model at its grain and add a new one, or update every reader that counts or sums its rows"
+                        + edit.settling(shift.doubted())));
   }
 
   private static Optional<Shift> shift(QueryEdit edit) {
@@ -99,7 +101,13 @@ final class GrainEdit {
                 && GrainChange.keys(now).stream()
                     .noneMatch(key -> GrainChange.hasKey(old, key.columns())));
     String before = grain(old, was.get());
-    return Optional.of(new Shift(before + " → " + is.orElse("possibly several"), is.isPresent()))
+    return Optional.of(
+            new Shift(
+                before + " → " + is.orElse("possibly several"),
+                is.isPresent(),
+                is.isEmpty() && columns.containsAll(was.get().columns())
+                    ? was.get().columns()
+                    : List.of()))
         .filter(shift -> shifts && !is.equals(Optional.of(before)));
   }
 
@@ -112,7 +120,7 @@ final class GrainEdit {
     if (repeating(edit.joins()) > repeating(change.grainBefore().joins())
         && edit.editedJoins().stream()
             .anyMatch(join -> join.left().repeated().worseThan(Risk.UNKNOWN))) {
-      return Optional.of(new Shift("a join now repeats its rows", true));
+      return Optional.of(new Shift("a join now repeats its rows", true, List.of()));
     }
     return edit.diff().rows(RowChange.GroupingChanged.class).stream()
         .filter(
@@ -121,7 +129,7 @@ final class GrainEdit {
                     && (isOwn(each.before(), change.before())
                         || isOwn(each.after(), change.after())))
         .findFirst()
-        .map(each -> new Shift("it " + edit.phrases().of(each), false));
+        .map(each -> new Shift("it " + edit.phrases().of(each), false, List.of()));
   }
 
   private static long repeating(List<JoinFact> joins) {

@@ -12,7 +12,6 @@ import grainline.diff.Change;
 import grainline.diff.Comparison;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.sources.BuildConfig;
 import grainline.sources.Rendering;
 import grainline.sql.diff.ColumnChange;
 import grainline.sql.diff.PlanDiff;
@@ -26,7 +25,9 @@ import grainline.sql.step.SettlingQuery;
 import grainline.sql.step.Step;
 import grainline.sql.step.StepText;
 import grainline.sql.step.Steps;
+import grainline.sql.syntax.From;
 import grainline.sql.text.Placeholder;
+import grainline.sql.write.SqlBuilder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -127,11 +128,14 @@ public final class QueryEdit {
         .orElse("");
   }
 
-  private List<String> relation(Plan.Scan scan) {
+  private From relation(Plan.Scan scan) {
     Compiled table = comparison.head.relation(scan.table().id());
-    return table == null || table.definition().build().storage() == BuildConfig.Storage.EPHEMERAL
-        ? List.of(scan.label())
-        : table.definition().relation().parts();
+    return table == null ? SqlBuilder.table(scan.label()) : KeyQuery.table(table);
+  }
+
+  /** The query that says whether the edited model keeps a key, as a sentence to append. */
+  String settling(List<String> key) {
+    return KeyQuery.settling(Objects.requireNonNull(comparison.head.relation(change.id())), key);
   }
 
   public RowPhrases phrases() {

@@ -107,7 +107,7 @@ public record RowPhrases(Printer old, Printer now) {
       return "turns its "
           + StepText.kind(join.before())
           + " join to "
-          + table
+          + join.before().plan().label()
           + " into "
           + kind(join.after())
           + (join.matches() == Direction.NONE ? "" : " on other conditions");
@@ -133,7 +133,10 @@ public record RowPhrases(Printer old, Printer now) {
           : "no longer " + does(old, Objects.requireNonNull(was));
     }
     if (change.lost().isEmpty() && change.gained().isEmpty()) {
-      return was.pick() != null && is.pick() != null
+      return was.pick() != null
+              && is.pick() != null
+              && (was.form() == Step.Grouping.Form.FIRST_RANK)
+                  == (is.form() == Step.Grouping.Form.FIRST_RANK)
           ? "may keep another row"
               + (is.keys().isEmpty() ? "" : " of each " + names(now, is.keys()))
           : "now " + does(now, is);

@@ -38,10 +38,16 @@ final class DedupeLost {
     for (PlanDiff.KeptJoin join : query.diff.joins()) {
       JoinFact was = query.was(join.before()).orElse(null);
       JoinFact is = query.is(join.after()).orElse(null);
-      if (was == null || is == null) {
+      if (was == null
+          || is == null
+          || query.isRegrouped(join.before(), join.after())
+          || query.choosesVersion(join.after())) {
         continue;
       }
-      if (!is.isLookUp() && (was.isLookUp() || losesDedupeBuiltFor(query, join.before()))) {
+      if (!is.isLookUp()
+          && (was.isLookUp()
+              || losesDedupeBuiltFor(query, join.before())
+              || losesVersionFilter(query, join.before()))) {
         check(query, join, is.left(), Plan.Join::right);
       }
       // The rows of a left join's right side are meant to be repeated wherever they match.
@@ -78,10 +84,35 @@ final class DedupeLost {
   }
 
   /**
+   * Whether the edit removes the choice of the current version from a join's right side, and brings
+   * no dedupe there.
+   */
+  private static boolean losesVersionFilter(EditedQuery query, Step.Join join) {
+    Set<Plan> under = Plans.reachable(join.plan().right());
+    return query.diff.rows().stream()
+            .anyMatch(
+                row ->
+                    row instanceof RowChange.FilterRemoved filter
+                        ? under.contains(filter.before().plan())
+                            && EditedQuery.testsVersion(filter.before().condition())
+                        : row instanceof RowChange.JoinChanged changed
+                            && Plans.isSame(changed.before().plan(), join.plan())
+                            && changed.gained().isEmpty()
+                            && changed.lost().stream().anyMatch(EditedQuery::testsVersion))
+        && query.diff.rows(RowChange.GroupingChanged.class).stream()
+            .allMatch(group -> group.before() != null);
+  }
+
+  /**
    * A choice of one row, or of one value, that gave the model itself its grain. Nobody writes one
    * where there are no duplicates.
    */
   static void checkResult(EditedQuery query) {
+    if (query.diff.joins().stream().anyMatch(join -> query.choosesVersion(join.after()))
+        || query.diff.rows(RowChange.FilterAdded.class).stream()
+            .anyMatch(filter -> EditedQuery.testsVersion(filter.after().condition()))) {
+      return;
+    }
     Change change = query.edit.change();
     Set<Plan> reached = Steps.ungrouped(query.before, query.old);
     List<Constraint.Unique> keys = GrainChange.keys(change.analyses().getFirst().result());

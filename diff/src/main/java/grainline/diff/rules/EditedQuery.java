@@ -16,10 +16,13 @@ import grainline.sql.diff.Wording;
 import grainline.sql.grain.Deriver;
 import grainline.sql.grain.JoinFact;
 import grainline.sql.plan.BoundQuery;
+import grainline.sql.plan.Column;
 import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalar;
+import grainline.sql.plan.Scalars;
+import grainline.sql.rules.Versioning;
 import grainline.sql.step.Step;
 import grainline.sql.step.Steps;
 import java.util.ArrayList;
@@ -106,6 +109,45 @@ final class EditedQuery {
     return table.isEdit()
         && (table.direction() != Direction.MORE
             || !table.diff(0).columns(ColumnChange.Recomputed.class).isEmpty());
+  }
+
+  /**
+   * Whether the edit brings a grouping or a dedupe after a join, which is then meant to undo what
+   * the join repeats.
+   */
+  boolean isRegrouped(Step.Join was, Step.Join is) {
+    return groupingsAbove(is, after, now) > groupingsAbove(was, before, old);
+  }
+
+  private static long groupingsAbove(Step.Join join, BoundQuery query, Definitions definitions) {
+    return Steps.of(query, definitions).stream()
+        .filter(
+            step ->
+                step instanceof Step.Grouping
+                    && !Plans.isSame(step.plan(), join.plan())
+                    && Plans.reachable(step.plan()).contains(join.plan()))
+        .count();
+  }
+
+  /** Whether the edit brings another way to choose one version of the rows on a join's right. */
+  boolean choosesVersion(Step.Join join) {
+    Set<Plan> under = Plans.reachable(join.plan().right());
+    return diff.rows().stream()
+        .flatMap(
+            row ->
+                row instanceof RowChange.JoinChanged changed
+                    ? (Plans.isSame(changed.after().plan(), join.plan())
+                        ? changed.gained().stream()
+                        : Stream.<Scalar>empty())
+                    : row.added().stream()
+                        .filter(step -> step instanceof Step.Filter && under.contains(step.plan()))
+                        .flatMap(step -> step.scalars().stream()))
+        .anyMatch(EditedQuery::testsVersion);
+  }
+
+  /** Whether a condition reads a column such as {@code is_current} or {@code valid_to}. */
+  static boolean testsVersion(Scalar condition) {
+    return Scalars.columns(condition).stream().map(Column::name).anyMatch(Versioning::marksVersion);
   }
 
   /** The expressions that the edit rewrites, wherever they stand. */

@@ -1,6 +1,7 @@
 package grainline.diff.rules;
 
 import grainline.core.Code;
+import grainline.core.Direction;
 import grainline.core.Phrases;
 import grainline.sql.diff.RowChange;
 import grainline.sql.grain.JoinFact;
@@ -38,7 +39,13 @@ final class JoinLoosened {
       boolean alike =
           join.kind() == join.before().plan().kind()
               && Set.of(Kind.INNER, Kind.LEFT, Kind.RIGHT, Kind.FULL).contains(join.kind());
-      if (lost.isEmpty() || !alike || fact == null || fact.isLookUp()) {
+      if (lost.isEmpty()
+          || !alike
+          || fact == null
+          || fact.isLookUp()
+          || query.isRegrouped(join.before(), join.after())
+          || (lost.stream().allMatch(EditedQuery::testsVersion)
+              && query.choosesVersion(join.after()))) {
         continue;
       }
       int gained = ties(join.after(), join.gained()).size();
@@ -46,15 +53,16 @@ final class JoinLoosened {
       boolean otherTable =
           Collections.disjoint(tables(join.before()), tables(join.after()))
               || query.readsEdited(join.after().plan().right());
-      if (partOfKey ? gained < lost.size() : gained == 0 && !otherTable) {
+      if (gained < lost.size()
+          && (partOfKey || (!otherTable && (gained == 0 || join.matches() == Direction.MORE)))) {
         String table = join.after().plan().label();
         String conditions = Phrases.brief(query.edit.oldPrinter().print(Scalars.and(lost)), 140);
         query.repeats(
             join,
             Code.JOIN_LOOSENED,
-            "no longer joins "
-                + table
-                + " on "
+            (gained == 0
+                    ? "no longer joins " + table + " on "
+                    : "joins " + table + " on less than ")
                 + conditions
                 + ", so each row "
                 + (partOfKey ? "meets several: " + fact.left().why() : "may meet several"),

@@ -34,13 +34,19 @@ final class JoinTurnedInner {
 
   static void check(EditedQuery query) {
     for (RowChange.JoinChanged join : query.diff.rows(RowChange.JoinChanged.class)) {
+      boolean swapped =
+          query.diff.joins().stream()
+              .noneMatch(kept -> Plans.isSame(kept.after().plan(), join.after().plan()));
       if (join.before().plan().kind() == Kind.LEFT
           && join.kind() == Kind.INNER
-          && query.is(join.after()).filter(fact -> fact.left().mayBeDropped()).isPresent()
+          && query
+              .is(join.after())
+              .filter(fact -> (swapped ? fact.right() : fact.left()).mayBeDropped())
+              .isPresent()
           && (!isOptional(query.now, join.after()) || isOptional(query.old, join.before()))
-          && addsColumns(query, join.after())
+          && addsColumns(query, swapped ? join.after().plan().left() : join.after().plan().right())
           && !wasUndone(query, join.before())) {
-        String table = join.after().plan().label();
+        String table = join.before().plan().label();
         query.regression(
             join,
             Diagnostic.at(
@@ -75,9 +81,9 @@ final class JoinTurnedInner {
                     && Plans.reachable(outer.right()).contains(join.plan()));
   }
 
-  private static boolean addsColumns(EditedQuery query, Step.Join join) {
+  private static boolean addsColumns(EditedQuery query, Plan lookUp) {
     return !Collections.disjoint(
-            Plans.columns(join.plan().right()),
+            Plans.columns(lookUp),
             query.now.sources(
                 query.after.outputs().stream().map(BoundQuery.Output::column).toList()))
         || !query.after.rests().isEmpty();

@@ -1,8 +1,6 @@
 package grainline.diff.rules;
 
 import static grainline.sql.write.SqlBuilder.columns;
-import static grainline.sql.write.SqlBuilder.duplicates;
-import static grainline.sql.write.SqlBuilder.table;
 
 import grainline.core.Code;
 import grainline.core.Diagnostic;
@@ -11,7 +9,9 @@ import grainline.core.Location;
 import grainline.core.Phrases;
 import grainline.core.Severity;
 import grainline.diff.Change;
+import grainline.diff.edit.KeyQuery;
 import grainline.sql.diff.RowChange;
+import grainline.sql.grain.JoinFact;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
@@ -19,8 +19,6 @@ import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalars;
 import grainline.sql.schema.Risk;
 import grainline.sql.step.Steps;
-import grainline.sql.text.Dialect;
-import grainline.sql.write.Unparser;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -95,8 +93,7 @@ final class LostKey {
       Report report) {
     KeyDoubts.Doubted first = keys.getFirst();
     String model = report.head().name(first.model().id());
-    Dialect dialect =
-        Objects.requireNonNull(report.head().relation(first.model().id())).definition().dialect();
+
     return Diagnostic.at(
             at,
             Code.FAN_OUT,
@@ -108,12 +105,10 @@ final class LostKey {
                 + Phrases.and(first.key().columns())
                 + ", against the "
                 + first.key().reason(),
-            "reduce the rows to that key again, or change the key and the joins that rely on it; the key holds if this gives no rows once it is built: "
-                + Unparser.of(dialect)
-                    .query(
-                        duplicates(
-                            table(List.of(model.split("\\.", -1))),
-                            columns(first.key().columns()))))
+            "reduce the rows to that key again, or change the key and the joins that rely on it"
+                + KeyQuery.settling(
+                    Objects.requireNonNull(report.head().relation(first.model().id())),
+                    first.key().columns()))
         .moving(Direction.MORE);
   }
 
@@ -127,7 +122,10 @@ final class LostKey {
       case RowChange.JoinAdded join ->
           query
                   .is(join.after())
-                  .filter(fact -> fact.left().repeated() == Risk.BY_DESIGN)
+                  .filter(
+                      fact ->
+                          fact.left().repeated() == Risk.BY_DESIGN
+                              || (key.wasProved() && isParentToChild(fact)))
                   .isPresent()
               && !(own && isIn(query, key, Plans.columns(join.after().plan().right())));
       case RowChange.GroupingChanged group ->
@@ -141,6 +139,11 @@ final class LostKey {
                                   !isIn(query, key, Scalars.columns(query.now.resolve(value))))));
       default -> false;
     };
+  }
+
+  /** The join matches the whole key of its left side, and not the key of its right side. */
+  private static boolean isParentToChild(JoinFact join) {
+    return join.left().repeated() == Risk.LIKELY && join.right().repeated() == Risk.NEVER;
   }
 
   /**

@@ -21,7 +21,7 @@ final class MetricChange {
             .map(report.comparison()::change)
             .anyMatch(
                 root ->
-                    !root.own().isEmpty()
+                    (root.own().rows() || (root.doubt().isEmpty() && !root.own().isEmpty()))
                         || root.buildings().stream()
                             .anyMatch(building -> building.code() != Code.CANNOT_TELL));
     if (judged

@@ -158,7 +158,10 @@ final class NullGuardRemoved {
                 value ->
                     terms.stream()
                         .anyMatch(
-                            other -> !other.equals(term) && Scalars.any(other, value::equals)))
+                            other ->
+                                !other.equals(term)
+                                    && !lists(other)
+                                    && Scalars.any(other, value::equals)))
             .ifPresent(
                 value -> {
                   guarded.add(value);
@@ -188,6 +191,16 @@ final class NullGuardRemoved {
                       return choice.argument(0);
                     })
                 .orElse(part));
+  }
+
+  /**
+   * Beside a list of wanted values, a test for NULL is one more value, which an author may well
+   * drop.
+   */
+  private static boolean lists(Scalar condition) {
+    return condition instanceof Scalar.Apply test
+        && (test.is("=") || test.is("in"))
+        && test.arguments().stream().skip(1).allMatch(Scalar.Constant.class::isInstance);
   }
 
   private static Optional<Scalar.Apply> withDefault(Scalar scalar) {

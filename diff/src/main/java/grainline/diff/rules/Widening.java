@@ -25,9 +25,13 @@ final class Widening {
     if (before == null || after == null) {
       return before != null && !before.keys().isEmpty();
     }
-    return !change.gained().isEmpty()
-        && ((before.pick() != null && after.pick() != null)
-            || !formerAggregates(query, change).isEmpty());
+    boolean letsTiesIn =
+        before.form() == Step.Grouping.Form.FIRST_ROW
+            && after.form() == Step.Grouping.Form.FIRST_RANK;
+    return letsTiesIn
+        || (!change.gained().isEmpty()
+            && ((before.pick() != null && after.pick() != null)
+                || !formerAggregates(query, change).isEmpty()));
   }
 
   /** The new keys of a grouping that the old one aggregated, and so knew to vary within a group. */

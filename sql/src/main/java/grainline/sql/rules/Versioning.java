@@ -38,6 +38,11 @@ public record Versioning(Table table, List<String> times, Set<String> entity, bo
     return Pattern.compile(pattern, Pattern.CASE_INSENSITIVE).asMatchPredicate();
   }
 
+  /** Whether a column's name says that it tells the current version of a row from the others. */
+  public static boolean marksVersion(String column) {
+    return START.or(END).or(CURRENT).test(column);
+  }
+
   /** Null if the table is not known to keep versions, or holds only the current ones. */
   public static @Nullable Versioning of(Plan.Scan scan) {
     Table table = scan.table();

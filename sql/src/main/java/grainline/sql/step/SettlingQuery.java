@@ -5,6 +5,7 @@ import grainline.sql.plan.Plan;
 import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
+import grainline.sql.syntax.From;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
 import grainline.sql.write.ScalarSyntax;
@@ -25,7 +26,7 @@ public final class SettlingQuery {
    * Nothing, unless the right side is a table or a CTE and the join equates some of its columns.
    */
   public static Optional<String> of(
-      Step.Join join, Dialect dialect, Function<Plan.Scan, List<String>> relation) {
+      Step.Join join, Dialect dialect, Function<Plan.Scan, From> relation) {
     Set<Column> right = Plans.columns(join.plan().right());
     List<Scalar> keys = new ArrayList<>();
     List<Scalar> filters = new ArrayList<>();
@@ -38,21 +39,22 @@ public final class SettlingQuery {
                 side ->
                     right.containsAll(Scalars.columns(side)) && !Scalars.columns(side).isEmpty())
             .forEach(keys::add);
+      } else { // Rows that share the equated columns may still be told apart by a range.
+        return Optional.empty();
       }
     }
-    List<String> from =
+    From from =
         switch (join.plan().right()) {
           case Plan.Scan scan -> relation.apply(scan);
-          case Plan.Reference cte -> List.of(cte.name());
-          default -> List.of();
+          case Plan.Reference cte -> SqlBuilder.table(cte.name());
+          default -> null;
         };
-    if (from.isEmpty() || keys.isEmpty()) {
+    if (from == null || keys.isEmpty()) {
       return Optional.empty();
     }
     try {
       SelectBuilder select =
-          SqlBuilder.duplicates(
-              SqlBuilder.table(from), keys.stream().map(ScalarSyntax::of).toList());
+          SqlBuilder.duplicates(from, keys.stream().map(ScalarSyntax::of).toList());
       filters.forEach(filter -> select.where(ScalarSyntax.of(filter)));
       return Optional.of(Unparser.of(dialect).query(select));
     } catch (SqlException e) {

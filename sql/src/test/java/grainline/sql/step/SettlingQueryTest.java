@@ -7,6 +7,7 @@ import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Definitions;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
+import grainline.sql.write.SqlBuilder;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,7 +36,9 @@ class SettlingQueryTest {
             .map(Step.Join.class::cast)
             .findFirst()
             .orElseThrow();
-    assertThat(SettlingQuery.of(join, dialect, scan -> List.of("shop", "order")).orElse("none"))
+    assertThat(
+            SettlingQuery.of(join, dialect, scan -> SqlBuilder.table(List.of("shop", "order")))
+                .orElse("none"))
         .isEqualTo(expected);
   }
 }

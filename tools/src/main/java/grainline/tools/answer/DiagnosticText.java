@@ -25,7 +25,9 @@ public final class DiagnosticText {
             style,
             Json.label(found.severity())
                 + "["
-                + (found.change() != null && found.kind() == Code.FAN_OUT
+                + (found.change() != null
+                        && (found.code() == Code.REPEATED_MEASURE
+                            || found.code() == Code.CHASM_TRAP)
                     ? found.kind()
                     : found.code())
                 + "]")

@@ -23,7 +23,14 @@ final class CheckText {
     for (ReportParts.Group group : ReportParts.groups(result)) {
       Diagnostic.Change change = group.change();
       out.add(Text.Style.STRONG, group.heading()).line().line();
-      findings(group.findings(), out);
+      findings(
+          group.findings().stream()
+              .filter(finding -> !ReportParts.isShown(finding, result))
+              .toList(),
+          out);
+      group.findings().stream()
+          .filter(finding -> ReportParts.isShown(finding, result))
+          .forEach(finding -> out.add(Text.Style.DIM, "  as above ").line(finding.message()));
       List<String> owners = group.owners();
       if (!owners.isEmpty()) {
         out.add(Text.Style.DIM, "  sign-off ").line(Phrases.some(owners, 6));

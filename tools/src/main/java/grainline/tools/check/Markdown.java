@@ -9,10 +9,13 @@ import grainline.io.text.MarkdownText;
 import grainline.tools.answer.DiagnosticText;
 import grainline.tools.frame.Text;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The answer as a pull-request comment. Users' names and SQL are escaped, so they stay text. */
 final class Markdown {
+  private static final Pattern BACKTICKS = Pattern.compile("`+");
+
   private Markdown() {}
 
   static void print(CheckTool.Result result, Text out) {
@@ -37,7 +40,13 @@ final class Markdown {
     for (ReportParts.Group group : ReportParts.groups(result)) {
       Diagnostic.Change change = group.change();
       out.line("### " + escape(group.heading())).line();
-      group.findings().forEach(finding -> finding(finding, out));
+      for (Diagnostic finding : group.findings()) {
+        if (ReportParts.isShown(finding, result)) {
+          out.line("- As above: " + escape(finding.message()));
+        } else {
+          finding(finding, out);
+        }
+      }
       List<String> owners = group.owners();
       if (!owners.isEmpty()) {
         out.line().line("Sign-off: " + escape(Phrases.some(owners, 10)));
@@ -119,8 +128,31 @@ final class Markdown {
       out.line("  - Reaches " + escape(Phrases.some(finding.reaches(), 10)));
     }
     if (!finding.help().isEmpty()) {
-      out.line("  - Help: " + escape(finding.help()));
+      out.line("  - Help: " + help(finding.help()));
     }
+  }
+
+  /**
+   * A query at its end becomes code, to be copied. The fence is longer than any run of backticks in
+   * it.
+   */
+  private static String help(String text) {
+    int start = text.indexOf(": select ");
+    if (start < 0) {
+      return escape(text);
+    }
+    String query = text.substring(start + 2).replaceAll("\\p{Cntrl}", " ");
+    String fence =
+        "`"
+            .repeat(
+                1
+                    + BACKTICKS
+                        .matcher(query)
+                        .results()
+                        .mapToInt(run -> run.group().length())
+                        .max()
+                        .orElse(0));
+    return escape(text.substring(0, start)) + ": " + fence + " " + query + " " + fence;
   }
 
   private static void graph(CheckTool.Result result, Text out) {

@@ -65,6 +65,20 @@ final class ReportParts {
     return List.copyOf(groups.values());
   }
 
+  /** Whether a finding only describes an edit that an error has shown already. */
+  static boolean isShown(Diagnostic finding, CheckTool.Result result) {
+    return finding.severity() != Severity.ERROR
+        && finding.code() == finding.kind()
+        && result.findings().stream()
+            .anyMatch(
+                error ->
+                    error.severity() == Severity.ERROR
+                        && error.node().equals(finding.node())
+                        && !error.because().isEmpty()
+                        && error.because().containsAll(finding.because().stream().limit(2).toList())
+                        && !finding.because().isEmpty());
+  }
+
   /** A model's row of the table. */
   static List<String> cells(ChangedModel model) {
     String rows =
@@ -142,7 +156,12 @@ final class ReportParts {
       int others = result.total() - result.errors();
       String counts =
           result.errors() == 0
-              ? "no errors, " + Phrases.count(others, "finding") + " to review"
+              ? "no errors, "
+                  + Phrases.count(others, "finding")
+                  + " to review"
+                  + (result.failed()
+                      ? ", and " + Phrases.count(result.failing().size(), "change") + " to accept"
+                      : "")
               : Phrases.count(result.errors(), "error")
                   + (others == 0 ? "" : " and " + Phrases.count(others, "other finding"));
       return (result.failed() ? "Failed" : "Passed") + base + ": " + counts + "." + code;

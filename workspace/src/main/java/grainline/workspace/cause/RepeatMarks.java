@@ -110,7 +110,17 @@ record RepeatMarks(Index index, ProjectJoins joins) {
             + key.map(columns -> ". It is meant to have one row per " + Phrases.and(columns))
                 .orElse(""),
         model.sql().locate(join.span().start()),
-        key.map(columns -> Proof.repeats(model.outline(), columns)).orElse(null));
+        key.map(columns -> Proof.repeats(model.outline(), columns))
+            .or(
+                () ->
+                    index
+                        .outline(join.table())
+                        .filter(
+                            table ->
+                                join.form() == Multiplier.Form.EQUALITY
+                                    && !join.matched().isEmpty())
+                        .map(table -> Proof.repeats(table, join.matched())))
+            .orElse(null));
   }
 
   /** A join on one match or another can find a row for each. */
