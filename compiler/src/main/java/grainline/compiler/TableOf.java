@@ -41,6 +41,15 @@ final class TableOf {
     }
     Map<String, Table.Column> documented = new LinkedHashMap<>();
     listed.columns().forEach(column -> documented.put(column.name(), column));
+    // Without a contract, nothing holds a model to the types in its YAML, and they go stale.
+    if (!definition.build().governance().contracted()) {
+      definition.columns().stream()
+          .filter(column -> column.location().file().matches(".*\\.ya?ml"))
+          .forEach(
+              column ->
+                  documented.put(
+                      column.name(), new Table.Column(column.name(), DataTypes.UNKNOWN)));
+    }
     List<Table.Column> columns = new ArrayList<>();
     for (List<Table.Column> group : List.of(result.columns(), rendering.addedColumns())) {
       for (Table.Column column : group) {

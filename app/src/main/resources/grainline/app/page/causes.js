@@ -58,14 +58,16 @@ function likelihood({ confidence }) {
 function happenings(candidates, past) {
   const blamed = new Map(candidates.toReversed().map((each) => [each.commit, likelihood(each)]));
   return [
-    ...candidates.map((each, i) => ({
-      lane: 0,
-      time: past.commits.find((commit) => commit.hash === each.commit)?.time ?? each.time,
-      text: each.summary,
-      mood: likelihood(each),
-      commit: each.commit,
-      rank: i + 1,
-    })).filter((_, i) => candidates[i]?.kind !== "standing"),
+    ...candidates
+      .map((each, i) => ({
+        lane: 0,
+        time: past.commits.find((commit) => commit.hash === each.commit)?.time ?? each.time,
+        text: each.summary,
+        mood: likelihood(each),
+        commit: each.commit,
+        rank: i + 1,
+      }))
+      .filter((_, i) => candidates[i]?.kind !== "standing"),
     ...past.commits
       .filter((commit, i) => i < MOST_PER_LANE || blamed.has(commit.hash))
       .map((commit) => ({

@@ -200,6 +200,8 @@ class CrashTest {
     for (String name : List.of("graph.db", "history.db", "generated.db")) {
       state.put(name, dump(copy.resolve(name)));
     }
+    // A graph of another format is never read, and is deleted before the new one is written.
+    state.compute("graph.db", (name, held) -> held.startsWith("0\n") ? "0" : held);
     Sample.delete(copy);
     Path finding = sample.root().resolve("grainline-findings/cents.md");
     state.put("finding", Files.readString(finding).replaceFirst("time: .*", ""));

@@ -2,7 +2,7 @@ package grainline.lake.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.io.plugin.Companion;
+import grainline.io.plugin.Plugins;
 import grainline.tools.frame.Outcome;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -84,7 +84,7 @@ class ClusterTest {
     // The workers are a plain Spark, so Delta must reach them with the job.
     Files.createDirectory(cluster.resolve("jars"));
     Files.createFile(cluster.resolve("RELEASE"));
-    for (Path jar : Companion.jars(Workbench.HOME.resolve("drivers/spark"))) {
+    for (Path jar : Plugins.jars(Workbench.HOME.resolve("drivers/spark"))) {
       if (!jar.getFileName().toString().startsWith("delta-")) {
         Files.createSymbolicLink(cluster.resolve("jars").resolve(jar.getFileName()), jar);
       }

@@ -126,7 +126,9 @@ final class PivotBinder {
     } else if (bigquery
         && measure == null
         && !label.isEmpty()
-        && Character.isDigit(label.charAt(0))) {
+        && Character.isDigit(binder.text(value.value().span()).charAt(0))
+        && value.alias() == null) {
+      // A number gets an underscore. A string names its column as it stands.
       label = "_" + label;
     }
     boolean spark = binder.dialect == Dialect.SPARK || binder.dialect == Dialect.DATABRICKS;

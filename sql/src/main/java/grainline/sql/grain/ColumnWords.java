@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What the name of a column suggests. This ranks findings, and proves nothing. */
 public final class ColumnWords {
@@ -115,6 +116,24 @@ public final class ColumnWords {
   /** Such as {@code feed_version}, {@code valid_from} or {@code is_current}. */
   public static boolean isVersion(String name) {
     return !Collections.disjoint(VERSIONS, words(name));
+  }
+
+  /** Such as {@code rn_year} or {@code row_num}: it is filtered on to keep one row of several. */
+  static boolean isRowNumber(String name) {
+    return !Collections.disjoint(Set.of("rn", "rnk", "rownum", "rank"), words(name))
+        || name.toLowerCase(Locale.ROOT).contains("row_num");
+  }
+
+  /** Such as {@code is_primary}: it may hold for just one row of several. */
+  static boolean isChoice(String name) {
+    return words(name).getFirst().equals("is")
+        && Collections.disjoint(Set.of("deleted", "test"), words(name));
+  }
+
+  /** Whether both name the same length of time, as {@code yearid} and {@code school_year} do. */
+  static boolean nameOnePeriod(String one, String other) {
+    return Stream.of("year", "quarter", "month", "week")
+        .anyMatch(unit -> one.contains(unit) && other.contains(unit));
   }
 
   /** An amount that holds at one time, such as {@code closing_balance} but not {@code new_mrr}. */

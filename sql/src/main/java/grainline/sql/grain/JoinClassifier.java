@@ -187,7 +187,8 @@ final class JoinClassifier {
       return new Mismatch(
           new Observation.Cause(
               Risk.BY_DESIGN,
-              Ground.STRUCTURE,
+              // Rows are copied for a list of constants on purpose, to be labelled or filtered.
+              join.lateral().isEmpty() ? Ground.MADE_KEY : Ground.STRUCTURE,
               "element that " + expand.function() + " gives",
               "",
               false,
@@ -241,8 +242,11 @@ final class JoinClassifier {
         && (key.size() > WIDE || matched.probablyDetermines(side.facts().row, facts.row))) {
       risk = Risk.UNKNOWN;
     }
+    List<String> filters = unexplainedFilters(facts, equated);
+    boolean picked = filters.stream().anyMatch(ColumnWords::isRowNumber);
+    risk = picked ? Risk.UNKNOWN : risk;
     List<Variable> missing =
-        rest == null
+        rest == null || picked
             ? List.of()
             : rest.stream()
                 .filter(
@@ -257,6 +261,9 @@ final class JoinClassifier {
             .anyMatch(
                 each -> each.references != null && each.references.strength() == Strength.ENFORCED);
     Ground ground = child || calendar ? Ground.STRUCTURE : Mismatch.ground(key, equated, missing);
+    if (ground != Ground.INCIDENTAL && filters.stream().anyMatch(ColumnWords::isChoice)) {
+      ground = Ground.MADE_KEY;
+    }
     return new Mismatch(
         new Observation.Cause(
             risk,
@@ -267,6 +274,25 @@ final class JoinClassifier {
             risk == Risk.BY_DESIGN && ground == Ground.STRUCTURE && missing.isEmpty() ? "" : test,
             join.span()),
         missing);
+  }
+
+  /** The columns by which a side is filtered, where no key of their table says what that leaves. */
+  private List<String> unexplainedFilters(Facts facts, List<Variable> equated) {
+    List<Integer> tested =
+        Scalars.columns(join.condition()).stream().map(idOf::applyAsInt).toList();
+    return facts.variables.stream()
+        .filter(each -> facts.filtered.contains(each) || tested.contains(each.id))
+        .filter(
+            each ->
+                each.scan != null
+                    && !equated.contains(each)
+                    && each.scan.table().constraints().stream()
+                        .noneMatch(
+                            known ->
+                                known instanceof Constraint.Unique key
+                                    && key.columns().contains(each.name)))
+        .map(each -> each.name)
+        .toList();
   }
 
   private static String names(List<Variable> variables) {

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +67,8 @@ final class Measures {
       }
     } else if (variable.is("case")) {
       branches(variable, terms, known);
-    } else if (countDividedBy(variable) instanceof Variable count) {
+    } else if (countDividedBy(variable) != null) {
+      Variable count = Objects.requireNonNull(countDividedBy(variable));
       for (Term term : terms(variable.argument(0), known)) {
         // A total over a count of the same group is an average, and shares nothing out.
         terms.add(

@@ -262,7 +262,13 @@ final class Multipliers {
   /** At least two joins on these columns also match on it, and none that could leaves it out. */
   private List<String> skipped(Seen seen) {
     List<String> matched = names(seen.matched());
+    List<String> tested =
+        Scalars.columns(seen.plan().condition()).stream().map(Column::name).toList();
     List<String> skipped = new ArrayList<>();
+    if (tested.stream()
+        .anyMatch(name -> ColumnWords.isRowNumber(name) || ColumnWords.isVersion(name))) {
+      return skipped;
+    }
     seen.shared()
         .forEach(
             (name, column) -> {
@@ -277,6 +283,8 @@ final class Multipliers {
                       .toList();
               if (!isRead(column, seen)
                   && !Mismatch.isAlias(column, seen.matched())
+                  && tested.stream()
+                      .noneMatch(each -> each.equals(name) || ColumnWords.nameOnePeriod(each, name))
                   && able.size() > 1
                   && able.stream().allMatch(each -> each.matched().contains(name))) {
                 skipped.add(name);

@@ -29,6 +29,7 @@ public record Versioning(Table table, List<String> times, Set<String> entity, bo
   private static final Predicate<String> COPY = named("_*(snapshot|as_of)_(date|day|dt|at)");
   private static final Predicate<String> PERIOD =
       named("(.*_)?(version|date|dt|day|week|month|quarter|year)");
+  private static final Predicate<String> BOUND = named("(.*_)?(start|begin|end|from|until)(_.*)?");
   private static final Predicate<String> SURROGATE = named("(.*_)?(key|sk|scd_id|version_id)");
   private static final Predicate<String> HISTORY =
       named("(.*_)?(dim|hist|history|snapshots?|scd2?|versions?)(_.*)?");
@@ -89,9 +90,10 @@ public record Versioning(Table table, List<String> times, Set<String> entity, bo
                         && fixed.dependents().contains(column)));
   }
 
-  /** Whether a value of this column picks out a version, as a surrogate key or a period does. */
+  /** Whether a value of this column picks out a version, as a surrogate key or a time does. */
   public boolean namesOne(String column) {
     return PERIOD.test(column)
+        || BOUND.test(column)
         || (SURROGATE.test(column) && !entity.contains(column))
         || table.constraints().stream()
             .anyMatch(

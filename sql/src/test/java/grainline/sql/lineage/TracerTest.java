@@ -71,6 +71,7 @@ class TracerTest {
           SNOWFLAKE ~ select f.value:id::int i from o, lateral flatten(input => o.doc) f ~ i=o.doc / o.doc
           SNOWFLAKE ~ select k, v from a unpivot (v for n in (x, y)) ~ k=a.k, v=a.x a.y / a.x a.y
           SNOWFLAKE ~ select * from a pivot (sum(x) for y in (1, 2)) p (k, one, two) ~ k=a.k, one=a.x, two=a.x / a.k a.y
+          BIGQUERY ~ select `1` s, _2 n from a pivot (sum(x) for y in ('1', 2)) ~ s=a.x, n=a.x / a.k a.y
           SNOWFLAKE ~ with c as (select * from o) select p from c where q ~ p=o.p / o.q
           SNOWFLAKE ~ select * exclude (p), 1 as n from o ~ n=, o.*[p] /
           SNOWFLAKE ~ select p, u.q from o join u on o.k = u.k ~ p=o.p? u.p?, q=u.q / o.k u.k

@@ -21,6 +21,7 @@ class StandingBugsTest {
       Fixtures.SHOP
           + """
           create table dim_shops (shop_key int, shop_id int, rent int, valid_from date, valid_to date, is_current boolean);
+          create table staff_history (staff_id int, pay int, hired_start_at date, hired_end_at date, is_current_record boolean);
           create table coupons (code text, cut int, valid_from date, valid_to date);
           create table stock (product_id int, snapshot_date date, units int);
           create table readings (sensor int, level double);
