@@ -132,7 +132,8 @@ final class Consequences {
     if (Assumptions.determines(literal.type(), variable.type) && !variable.is("collate")) {
       constant.add(variable);
     }
-    if (literals.get(literal) instanceof Variable written) {
+    Variable written = literals.get(literal);
+    if (written != null) {
       equate(variable, written);
     }
     if (literal.equals(Scalar.TRUE)) {

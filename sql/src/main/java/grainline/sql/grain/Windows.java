@@ -3,7 +3,6 @@ package grainline.sql.grain;
 import grainline.sql.function.Functions;
 import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.plan.Scalar;
-import grainline.sql.plan.Window;
 import grainline.sql.schema.Risk;
 import grainline.sql.syntax.Frame;
 import grainline.sql.text.Dialect;
@@ -39,9 +38,9 @@ final class Windows {
             ? ""
             : " for each "
                 + partition.stream().map(key -> key.name).collect(Collectors.joining(", "));
-    if (deriver.has(call, Trait.RANKS)
-        && facts.proof(partition, facts.row, facts.notNull) instanceof Basis key
-        && !key.mayFail()) {
+    Basis key =
+        deriver.has(call, Trait.RANKS) ? facts.proof(partition, facts.row, facts.notNull) : null;
+    if (key != null && !key.mayFail()) {
       deriver.observe(
           new Observation.OneRowEach(
               key.strength(), String.join("; ", key.reasons()), call.span()));
@@ -75,7 +74,7 @@ final class Windows {
     if (frame != null) {
       return frame.isWhole();
     }
-    if (call.window() instanceof Window window && window.order().isEmpty()) {
+    if (call.window() != null && call.window().order().isEmpty()) {
       return true;
     }
     boolean first = call.name().equals("first_value") && !call.ignoresNulls();

@@ -36,15 +36,17 @@ final class AlwaysNull {
       if (step instanceof Step.Filter filter
           && filter.condition() instanceof Scalar.Apply test
           && test.is("is null")
-          && test.argument(0) instanceof Scalar.Ref key
-          && Padding.of(in, filter.plan().input(), key.column()) instanceof Padding padding
-          && padding.join().kind() == From.Join.Kind.LEFT
-          && in.notNullWhere(padding.join().condition()).contains(key.column())) {
-        Set<Column> right = Plans.columns(padding.join().right());
-        right.remove(key.column());
-        tested(in, filter, padding, right)
-            .or(() -> selected(in, filter, padding, right))
-            .ifPresent(found::add);
+          && test.argument(0) instanceof Scalar.Ref key) {
+        Padding padding = Padding.of(in, filter.plan().input(), key.column());
+        if (padding != null
+            && padding.join().kind() == From.Join.Kind.LEFT
+            && in.notNullWhere(padding.join().condition()).contains(key.column())) {
+          Set<Column> right = Plans.columns(padding.join().right());
+          right.remove(key.column());
+          tested(in, filter, padding, right)
+              .or(() -> selected(in, filter, padding, right))
+              .ifPresent(found::add);
+        }
       }
     }
   }

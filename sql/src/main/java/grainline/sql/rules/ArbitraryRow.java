@@ -9,9 +9,7 @@ import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
-import grainline.sql.plan.Window;
 import grainline.sql.step.Step;
-import grainline.sql.syntax.Frame;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -67,21 +65,23 @@ final class ArbitraryRow {
     }
     return switch (value) {
       case Scalar.Constant constant -> true;
-      case Scalar.Ref ref ->
-          in.definitions.of(ref.column()) instanceof Definitions.Definition definition
-              && definition.plan() instanceof Plan.Project
-              && isFixed(in, definition.values().getFirst(), keys);
+      case Scalar.Ref ref -> {
+        Definitions.Definition definition = in.definitions.of(ref.column());
+        yield definition != null
+            && definition.plan() instanceof Plan.Project
+            && isFixed(in, definition.values().getFirst(), keys);
+      }
       case Scalar.Apply call ->
           !in.simplifier.isVolatile(call)
               && call.arguments().stream().allMatch(each -> isFixed(in, each, keys));
       case Scalar.Subquery query -> query.outer().isEmpty() && query.subject().isEmpty();
       case Scalar.Aggregate call ->
-          call.window() instanceof Window window
-              && window.partition().stream().allMatch(each -> isFixed(in, each, keys))
+          call.window() != null
+              && call.window().partition().stream().allMatch(each -> isFixed(in, each, keys))
               && (call.name().endsWith("_value")
-                  || (call.frame() instanceof Frame<Scalar> frame
-                      ? frame.isWhole()
-                      : window.order().isEmpty() && Functions.isAggregate(call.name())));
+                  || (call.frame() != null
+                      ? call.frame().isWhole()
+                      : call.window().order().isEmpty() && Functions.isAggregate(call.name())));
     };
   }
 

@@ -105,9 +105,11 @@ final class LostToNull {
                             && (term.type().isNumber() || !term.type().isKnown()));
     Map<Scalar, Padding> missing = new LinkedHashMap<>();
     for (Scalar term : terms) {
-      if (term instanceof Scalar.Ref ref
-          && (addsColumns || isTotal(in, ref))
-          && Padding.of(in, plan, ref.column()) instanceof Padding padding
+      Padding padding =
+          term instanceof Scalar.Ref ref && (addsColumns || isTotal(in, ref))
+              ? Padding.of(in, plan, ref.column())
+              : null;
+      if (padding != null
           && terms.stream().anyMatch(other -> outlives(in, plan, other, padding))
           && reported.add(padding.join().span())) {
         missing.put(term, padding);

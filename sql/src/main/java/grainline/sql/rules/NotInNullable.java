@@ -89,9 +89,11 @@ final class NotInNullable {
    * Whether it is a hash or a part of its table's key, which is seldom NULL though no test says so.
    */
   private static boolean isIdentifier(Inspection in, Column column) {
-    if (!(in.definitions.resolve(new Scalar.Ref(column)) instanceof Scalar.Ref ref
-        && in.definitions.of(ref.column()) instanceof Definitions.Definition definition
-        && definition.plan() instanceof Plan.Scan scan)) {
+    if (!(in.definitions.resolve(new Scalar.Ref(column)) instanceof Scalar.Ref ref)) {
+      return false;
+    }
+    Definitions.Definition definition = in.definitions.of(ref.column());
+    if (definition == null || !(definition.plan() instanceof Plan.Scan scan)) {
       return false;
     }
     String name = ref.column().name();

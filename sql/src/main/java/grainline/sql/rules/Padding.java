@@ -30,10 +30,10 @@ record Padding(Plan.Join join, Column column) {
   /** {@code present} gathers the columns that the conditions on the way keep from being NULL. */
   private static @Nullable Padding find(
       Inspection in, Plan plan, Column column, Set<Column> present) {
-    switch (plan) {
+    return switch (plan) {
       case Plan.Filter filter -> {
         present.addAll(in.notNullWhere(filter.condition()));
-        return find(in, filter.input(), column, present);
+        yield find(in, filter.input(), column, present);
       }
       case Plan.Project project -> {
         Column source = column;
@@ -45,7 +45,7 @@ record Padding(Plan.Join join, Column column) {
             present.addAll(Scalars.columns(each.value()));
           }
         }
-        return find(in, project.input(), source, present);
+        yield find(in, project.input(), source, present);
       }
       case Plan.Reference use -> {
         for (int i = 0; i < use.columns().size(); i++) {
@@ -54,7 +54,7 @@ record Padding(Plan.Join join, Column column) {
           }
         }
         int index = use.columns().indexOf(column);
-        return index < 0 ? null : find(in, use.target(), use.sources().get(index), present);
+        yield index < 0 ? null : find(in, use.target(), use.sources().get(index), present);
       }
       case Plan.Join join -> {
         boolean right = Plans.columns(join.right()).contains(column);
@@ -64,15 +64,13 @@ record Padding(Plan.Join join, Column column) {
         } else if (pads(join, right)) {
           Set<Column> padded = Plans.columns(side);
           if (padded.contains(column) && Collections.disjoint(padded, present)) {
-            return new Padding(join, column);
+            yield new Padding(join, column);
           }
         }
-        return find(in, side, column, present);
+        yield find(in, side, column, present);
       }
-      default -> {
-        return null;
-      }
-    }
+      default -> null;
+    };
   }
 
   private static boolean pads(Plan.Join join, boolean right) {

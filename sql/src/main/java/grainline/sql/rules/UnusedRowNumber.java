@@ -31,8 +31,9 @@ final class UnusedRowNumber {
       for (Plan.Assignment each : project.assignments()) {
         if (each.value() instanceof Scalar.Aggregate call
             && RANKINGS.contains(call.name())
-            && call.window() instanceof Window window
+            && call.window() != null
             && !in.readers.isUsed(each.column())) {
+          Window window = call.window();
           // Where something else leaves one row of each group, the number is only left over.
           boolean harmless =
               window.partition().isEmpty() || in.hasOneRowEach(call) || isDeduped(in, project);
