@@ -7,7 +7,7 @@ import time
 import pytest
 from conftest import CHECKOUT, grainline
 
-SAMPLES = CHECKOUT / "tools" / "src" / "test" / "resources" / "code"
+SAMPLES = CHECKOUT / "code" / "src" / "test" / "resources" / "samples"
 CASES = {
     "rust": ("goods/src/stock.rs", "target/doc/goods.json"),
     "python": ("goods/stock.py", "python.scip"),

@@ -40,6 +40,7 @@ final class SparkSubmit {
       List.of(
           "grainline.core.Span",
           "grainline.io.text.TextDecoder",
+          "grainline.sql.write.Unparser",
           "de.siegmar.fastcsv.reader.CsvReader",
           "org.dhatim.fastexcel.reader.ReadableWorkbook",
           "com.fasterxml.aalto.stax.InputFactoryImpl",
