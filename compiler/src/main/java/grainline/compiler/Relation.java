@@ -65,7 +65,9 @@ public record Relation(String id, NodeType type, String project, TableName name)
   private int fit(TableName asked, @Nullable Relation reader, Set<String> declared) {
     boolean exact = name.equals(asked);
     boolean self = reader != null && id.equals(reader.id);
-    if (self && !exact) {
+    // `{{ this }}` names a database even where the model's own name lacks one, since none is set.
+    boolean asThis = type == NodeType.MODEL && asked.parts().size() > name.parts().size();
+    if (self && !exact && !asThis) {
       // `from orders` in the model called orders means some other table.
       return -1;
     }

@@ -47,7 +47,9 @@ final class FinerThanKey {
         if (made.derivation().made()
             && made.columns().containsAll(key.columns())
             && extra.size() == 1
-            && ColumnWords.isPeriod(extra.getFirst())) {
+            && ColumnWords.isPeriod(extra.getFirst())
+            && key.columns().stream()
+                .noneMatch(each -> ColumnWords.isPeriodOf(extra.getFirst(), each))) {
           return analysis.lineage().outputs().stream()
               .filter(output -> output.name().equals(extra.getFirst()))
               .findFirst()

@@ -10,6 +10,7 @@ import grainline.core.Severity;
 import grainline.core.Span;
 import grainline.sql.Analysis;
 import grainline.sql.grain.Multiplier;
+import grainline.sql.lineage.Lineage;
 import grainline.sql.schema.Risk;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -32,7 +33,13 @@ public final class Judge {
   /** The findings of one query of a model, not yet placed in its file. */
   public List<Diagnostic> findings(Model model, Analysis analysis) {
     List<Diagnostic> findings = new ArrayList<>();
-    analysis.findings().forEach(finding -> traced(finding, analysis).ifPresent(findings::add));
+    for (Diagnostic finding : analysis.findings()) {
+      if (skipsLoadedRows(finding, model, analysis)) {
+        findings.add(finding.as(Severity.NOTE, finding.change()));
+      } else {
+        traced(finding, analysis).ifPresent(findings::add);
+      }
+    }
     Set<List<Object>> told = new HashSet<>();
     for (Multiplier join : analysis.repetitions().multipliers()) {
       JoinCase found =
@@ -65,6 +72,19 @@ public final class Judge {
     }
     FinerThanKey.check(Intents.ownKeys(model), analysis).ifPresent(findings::add);
     return findings;
+  }
+
+  /** A NOT IN over the model's own table lets no NULL in, so later runs meet none there. */
+  private static boolean skipsLoadedRows(Diagnostic finding, Model model, Analysis analysis) {
+    return finding.code() == Code.NOT_IN_NULLABLE
+        && !finding.because().isEmpty()
+        && finding.because().stream()
+            .allMatch(
+                place ->
+                    analysis
+                        .lineage()
+                        .reads()
+                        .contains(new Lineage.Read(model.id(), place.span())));
   }
 
   /** Whether a finding already says that this join repeats rows. */

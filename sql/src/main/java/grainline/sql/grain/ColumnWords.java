@@ -113,6 +113,15 @@ public final class ColumnWords {
     return isPeriod(name) || MOMENTS.contains(words(name).getLast());
   }
 
+  /** Whether one is the other's period, as {@code sample_date} is of {@code sample_timestamp}. */
+  public static boolean isPeriodOf(String period, String moment) {
+    List<String> own = words(period);
+    List<String> other = words(moment);
+    return isPeriod(period)
+        && Set.of("at", "ts", "timestamp", "datetime").contains(other.getLast())
+        && own.subList(0, own.size() - 1).equals(other.subList(0, other.size() - 1));
+  }
+
   /** Such as {@code feed_version}, {@code valid_from} or {@code is_current}. */
   public static boolean isVersion(String name) {
     return !Collections.disjoint(VERSIONS, words(name));

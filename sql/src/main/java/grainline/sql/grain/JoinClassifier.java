@@ -244,7 +244,9 @@ final class JoinClassifier {
     }
     List<String> filters = unexplainedFilters(facts, equated);
     boolean picked = filters.stream().anyMatch(ColumnWords::isRowNumber);
-    risk = picked ? Risk.UNKNOWN : risk;
+    if (picked || (!foreign && rest != null && isNaturalKey(equated, key, rest))) {
+      risk = Risk.UNKNOWN;
+    }
     List<Variable> missing =
         rest == null || picked
             ? List.of()
@@ -274,6 +276,14 @@ final class JoinClassifier {
             risk == Risk.BY_DESIGN && ground == Ground.STRUCTURE && missing.isEmpty() ? "" : test,
             join.span()),
         missing);
+  }
+
+  /** Several columns stand in for one id, as a station and a lane do for a detector's. */
+  private static boolean isNaturalKey(
+      List<Variable> equated, List<Variable> key, List<Variable> rest) {
+    return rest.size() == 1
+        && ColumnWords.isIdentifier(rest.getFirst().name)
+        && equated.stream().filter(each -> !key.contains(each)).count() > 1;
   }
 
   /** The columns by which a side is filtered, where no key of their table says what that leaves. */

@@ -12,6 +12,16 @@ import java.util.List;
  * @param missing the rest of that side's key, if the join matches on a part of it, or else its date
  */
 record Mismatch(Observation.Cause cause, List<Variable> missing) {
+  /** Whether all that is missing of the key is the date of a timestamp that is matched. */
+  boolean lacksOnlyPeriodsOf(List<Variable> matched) {
+    return !missing.isEmpty()
+        && missing.stream()
+            .allMatch(
+                period ->
+                    matched.stream()
+                        .anyMatch(each -> ColumnWords.isPeriodOf(period.name, each.name)));
+  }
+
   /** How far a key shows that there are several rows for the matched columns. */
   static Ground ground(List<Variable> key, List<Variable> matched, List<Variable> missing) {
     boolean dated = matched.stream().anyMatch(Mismatch::isTime);
@@ -57,9 +67,16 @@ record Mismatch(Observation.Cause cause, List<Variable> missing) {
         || ColumnWords.isTime(column.name);
   }
 
-  /** Another identifier of the same thing, as {@code user_id} is beside {@code user_email}. */
+  /**
+   * Whether its name says that a matched column gives it, as {@code user_email} gives {@code
+   * user_id}.
+   */
   static boolean isAlias(Variable column, List<Variable> matched) {
-    return matched.stream().anyMatch(each -> ColumnWords.nameOneThing(column.name, each.name));
+    return matched.stream()
+        .anyMatch(
+            each ->
+                ColumnWords.nameOneThing(column.name, each.name)
+                    || ColumnWords.isPeriodOf(column.name, each.name));
   }
 
   /** With {@code soft}, a test that only warns will do. */

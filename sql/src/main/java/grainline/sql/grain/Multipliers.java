@@ -107,6 +107,7 @@ final class Multipliers {
     Map<String, Variable> ofRight = visible(join.right());
     siblings.put(join.span(), new Sibling(ofRight.keySet(), names(matched)));
     if (mismatch == null
+        || mismatch.lacksOnlyPeriodsOf(matched)
         || !Set.of(Kind.INNER, Kind.LEFT).contains(join.kind())
         || followed++ >= MAX_FOLLOWED) {
       return null;

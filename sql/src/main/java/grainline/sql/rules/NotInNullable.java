@@ -12,6 +12,7 @@ import grainline.sql.plan.Scalars;
 import grainline.sql.schema.Constraint;
 import grainline.sql.step.StepText;
 import grainline.sql.syntax.SubqueryForm;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -67,6 +68,7 @@ final class NotInNullable {
   private static Diagnostic of(Inspection in, Inspection.Site site, Scalar.Subquery list) {
     Column column = list.columns().getFirst();
     Padding padding = Padding.of(in, list.plan(), column);
+    boolean dropsRows = site.plan() instanceof Plan.Filter || site.plan() instanceof Plan.Join;
     String name =
         (padding == null ? StepText.subject(list.plan()) : padding.join().label())
             + "."
@@ -74,15 +76,29 @@ final class NotInNullable {
     return Diagnostic.finding(
             Code.NOT_IN_NULLABLE,
             Code.NOT_IN_NULLABLE,
-            padding == null && isIdentifier(in, column) ? Severity.NOTE : Severity.WARNING,
+            padding == null && (isIdentifier(in, column) || !dropsRows)
+                ? Severity.NOTE
+                : Severity.WARNING,
             "NOT IN passes no row once " + name + " holds a NULL",
             site.place(list),
             padding == null
                 ? "nothing says that " + name + " is never NULL"
                 : name + " is NULL where there is no match",
-            padding == null ? List.of() : List.of(padding.place()),
+            padding == null ? origins(in, column) : List.of(padding.place()),
             "write NOT EXISTS, or add `where " + column.name() + " is not null` to the subquery")
         .moving(Direction.FEWER);
+  }
+
+  private static List<Diagnostic.Place> origins(Inspection in, Column column) {
+    List<Diagnostic.Place> places = new ArrayList<>();
+    for (Column source : in.definitions.sources(List.of(column))) {
+      Definitions.Definition definition = in.definitions.of(source);
+      if (definition != null && definition.plan() instanceof Plan.Scan scan) {
+        places.add(
+            new Diagnostic.Place(scan.span(), source.name() + " comes from " + scan.label()));
+      }
+    }
+    return places;
   }
 
   /**
