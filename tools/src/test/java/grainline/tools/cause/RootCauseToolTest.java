@@ -326,6 +326,18 @@ class RootCauseToolTest {
   }
 
   @Test
+  void aSuspectInTheIncrementalRunAloneIsFound() throws Exception {
+    String sales =
+        "{{ config(materialized='incremental') }} "
+            + SALES
+            + " {% if is_incremental() %} where o.note = null {% endif %}";
+    Commits.add(root, Map.of("models/sales.sql", sales), start);
+    assertThat(ask("symptom", "low", "since", "1d").candidates().getFirst().summary())
+        .startsWith("sales has a finding")
+        .containsIgnoringCase("null");
+  }
+
+  @Test
   void itSaysWhenThereIsNoHistory() {
     assertThat(ask().notes()).anyMatch(note -> note.startsWith("There is no history to go on."));
   }

@@ -27,6 +27,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,7 +54,7 @@ final class StandingSuspects {
   private final UpstreamClosure closure;
   private final IndexedModels stated;
   private final Judge judge;
-  private final Map<String, Optional<BoundModel>> models = new HashMap<>();
+  private final Map<String, List<BoundModel>> models = new HashMap<>();
   private final Map<String, Boolean> surfaces = new HashMap<>();
   private final ProjectJoins joins;
 
@@ -76,7 +77,7 @@ final class StandingSuspects {
               closure.members().stream()
                   .flatMap(member -> model(member.node().id()).stream())
                   .toList();
-          List<List<Mark>> marks = upstream.stream().map(this::marks).toList();
+          List<List<Mark>> marks = upstream.stream().map(this::marksOfRuns).toList();
           Map<Object, Long> spread =
               marks.stream()
                   .flatMap(each -> each.stream().map(Mark::sort).distinct())
@@ -89,26 +90,41 @@ final class StandingSuspects {
   }
 
   private Optional<BoundModel> model(String id) {
+    return runs(id).stream().findFirst();
+  }
+
+  /** A model's first build and, if it is incremental, its later runs. */
+  private List<BoundModel> runs(String id) {
     return models.computeIfAbsent(
         id,
         key -> {
           Member member = closure.member(id);
           Outline outline = index.outline(id).orElse(null);
-          StoredQuery stored = index.queries(id).stream().findFirst().orElse(null);
-          Analysis analysis = stored == null ? null : stored.analysis();
-          if (member == null
-              || outline == null
-              || stored == null
-              || analysis == null
-              || member.node().isInstalled()) {
-            return Optional.empty();
+          List<BoundModel> runs = new ArrayList<>();
+          if (member == null || outline == null || member.node().isInstalled()) {
+            return runs;
           }
-          BoundQuery query =
-              SqlAnalyzer.bind(stored.query().sql(), outline.dialect(), index.catalog(outline));
-          return Optional.of(
-              new BoundModel(
-                  member, outline, stored.query(), analysis, query, new Definitions(query)));
+          for (StoredQuery stored : index.queries(id)) {
+            Analysis analysis = stored.analysis();
+            if (analysis != null) {
+              BoundQuery query =
+                  SqlAnalyzer.bind(stored.query().sql(), outline.dialect(), index.catalog(outline));
+              runs.add(
+                  new BoundModel(
+                      member, outline, stored.query(), analysis, query, new Definitions(query)));
+            }
+          }
+          return runs;
         });
+  }
+
+  /** The runs share most of their lines, so each suspect is kept once. */
+  private List<Mark> marksOfRuns(BoundModel model) {
+    Map<List<Object>, Mark> marks = new LinkedHashMap<>();
+    runs(model.member().node().id()).stream()
+        .flatMap(run -> marks(run).stream())
+        .forEach(mark -> marks.putIfAbsent(List.of(mark.at(), mark.text()), mark));
+    return new ArrayList<>(marks.values());
   }
 
   private List<Mark> marks(BoundModel model) {
