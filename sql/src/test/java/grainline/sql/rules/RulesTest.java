@@ -53,7 +53,8 @@ class RulesTest {
           error fan_out ~ select sum(total) from orders join order_items using (order_id)
           error fan_out ~ select sum(total - amount) from orders join payments using (order_id)
           error fan_out ~ select sum(case when status = 'a' then 1 else 0 end) from orders join payments using (order_id)
-          error fan_out ~ select sum(total) over (partition by customer_id) from orders, unnest([1, 2])
+          error fan_out ~ select sum(total) over (partition by customer_id) from orders, unnest(string_split(status, ','))
+          warning fan_out ~ select sum(total) over (partition by customer_id) from orders, unnest([1, 2])
           warning fan_out ~ select sum(total) from orders join products on name = status
           note fan_out ~ select sum(total) from orders join events using (customer_id)
           error chasm_trap ~ select sum(amount) from orders join payments using (order_id) join order_items using (order_id)
