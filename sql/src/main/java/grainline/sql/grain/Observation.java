@@ -61,14 +61,13 @@ public sealed interface Observation {
     }
 
     /**
-     * The risk that later queries are told of. A doubt is told where it arises, and fades after
-     * that.
+     * The risk that later queries are told of. Without a stated key or a structure behind it, it is
+     * a likelihood at most.
      */
     Risk lastingRisk() {
       return switch (ground) {
         case STRUCTURE, STATED_KEY -> risk;
-        case MADE_KEY -> risk == Risk.BY_DESIGN ? Risk.LIKELY : risk;
-        case INCIDENTAL -> Risk.UNKNOWN;
+        case MADE_KEY, INCIDENTAL -> risk == Risk.BY_DESIGN ? Risk.LIKELY : risk;
       };
     }
 
