@@ -165,8 +165,8 @@ final class NewInSql {
                 .judge()
                 .findings(
                     now,
-                    analysis)); // No test has run on the change yet, so none rules out a sum that
-                                // the change newly distorts.
+                    analysis));
+    // No test has run on the change yet, so none rules out a sum that the change newly distorts.
     fresh.addAll(
         analysis.findings().stream()
             .filter(
