@@ -158,14 +158,7 @@ final class NewInSql {
       Report report) {
     Predicate<Diagnostic> wanted =
         finding -> isLoud(finding) || (regrained && finding.code() == Code.REPEATED_MEASURE);
-    List<Diagnostic> fresh =
-        new ArrayList<>(
-            report
-                .head()
-                .judge()
-                .findings(
-                    now,
-                    analysis));
+    List<Diagnostic> fresh = new ArrayList<>(report.head().judge().findings(now, analysis));
     // No test has run on the change yet, so none rules out a sum that the change newly distorts.
     fresh.addAll(
         analysis.findings().stream()
