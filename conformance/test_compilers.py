@@ -45,5 +45,5 @@ def test_a_compiler_proves_the_same_edges_until_its_file_is_stale(language, tmp_
     later = time.time() + 5
     os.utime(workspace / source, (later, later))
     problems = grainline(workspace, "index")["code"]["problems"]
-    assert [each["location"]["file"] for each in problems] == [evidence]
+    assert [each["file"] for each in problems] == [evidence]
     assert dependents(workspace, "stock.Item").keys() == before.keys()
