@@ -74,7 +74,7 @@ final class PartialKeyJoin {
     boolean builtHere = !join.madeAt().equals(Span.NONE);
     boolean loud =
         found.isSettled()
-            ? !join.distinct() && builtHere
+            ? !join.distinct() && (builtHere || !join.table().isEmpty())
             : found.isUnguarded()
                 || (builtHere && (split || unread.stream().allMatch(Multiplier.Missing::namesake)));
     return loud || (builtHere && !found.isSettled())
