@@ -3,7 +3,6 @@ package grainline.sql.diff;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalars;
-import grainline.sql.simplify.Assumptions;
 import grainline.sql.simplify.Rule;
 import grainline.sql.simplify.Simplifier;
 import java.util.ArrayList;
@@ -117,18 +116,23 @@ final class BlockRewriter {
       Factor factor = block.factors.get(i);
       if (factor.source() instanceof Grouped grouping
           && grouping.hasKeys()
-          && read.stream()
-              .flatMap(value -> symbols.columns(value).stream())
-              .map(symbols::leaf)
-              .allMatch(
-                  leaf ->
-                      !leaf.factor().equals(factor.id()) || grouping.isExactKey(leaf.inner()))) {
+          && read.stream().allMatch(value -> readsOnlyKeys(value, factor, grouping))) {
         simplifier.fired(Rule.DISTINCT_OF_DISTINCT);
-        open(i, grouping.block, grouping::isExactKey);
+        open(i, grouping.block, grouping::isKey);
         return true;
       }
     }
     return false;
+  }
+
+  private boolean readsOnlyKeys(Scalar value, Factor factor, Grouped grouping) {
+    return symbols.columns(value).stream()
+        .map(symbols::leaf)
+        .allMatch(
+            leaf ->
+                !leaf.factor().equals(factor.id())
+                    || (grouping.isKey(leaf.inner())
+                        && grouping.isAlikeInGroup(value, leaf.inner().type())));
   }
 
   /**
@@ -201,7 +205,7 @@ final class BlockRewriter {
       Scalar given = equality.argument(side);
       Scalar key = equality.argument(1 - side);
       if (!symbols.columns(given).stream().allMatch(isParameter)
-          || !Assumptions.compareAlike(given.type(), key.type())
+          || !symbols.compareAlike(given, key)
           || Symbols.is(given, "collate")) {
         return null;
       }

@@ -3,6 +3,7 @@ package grainline.sql.diff;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Constant;
+import grainline.sql.plan.Scalars;
 import grainline.sql.simplify.Assumptions;
 import grainline.sql.simplify.Rule;
 import grainline.sql.syntax.Query;
@@ -37,10 +38,15 @@ final class Combination extends Source {
   @Override
   @Nullable Source filter(Scalar condition) {
     boolean plain = Symbols.isPlainTest(condition);
+    // No conversion makes or takes a NULL.
+    boolean testsNull =
+        Symbols.is(
+            Symbols.is(condition, "not") ? Scalars.children(condition).getFirst() : condition,
+            "is null");
     if (!isUnion()
         || symbols.simplifier.isVolatile(condition)
         || !symbols.columns(condition).stream()
-            .allMatch(column -> isUnconverted(symbols.leaf(column).inner(), plain))) {
+            .allMatch(column -> isUnconverted(symbols.leaf(column).inner(), plain, testsNull))) {
       return null;
     }
     symbols.simplifier.fired(Rule.FILTER_THROUGH_UNION);
@@ -59,7 +65,7 @@ final class Combination extends Source {
    * Whether a test of a column has the same outcome on each arm's own value, before that is given
    * the column's type.
    */
-  private boolean isUnconverted(Scalar position, boolean plainTest) {
+  private boolean isUnconverted(Scalar position, boolean plainTest, boolean testsNull) {
     if (!(position instanceof Constant constant) || constant.number() == null) {
       return false;
     }
@@ -67,8 +73,12 @@ final class Combination extends Source {
         arms.stream().map(arm -> arm.row().get(Symbols.position(position))).toList();
     Assumptions assumptions = symbols.simplifier.assumptions();
     Scalar first = values.getFirst();
-    return (plainTest && assumptions.mayShareType(values))
-        || values.stream().allMatch(value -> symbols.areInterchangeable(first, value));
+    return (plainTest && (assumptions.supposes() || testsNull || assumptions.areOfOneKind(values)))
+        || values.stream()
+            .allMatch(
+                value ->
+                    symbols.haveOneOrigin(first, value)
+                        || symbols.areInterchangeable(first, value));
   }
 
   @Override

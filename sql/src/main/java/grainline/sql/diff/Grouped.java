@@ -13,11 +13,15 @@ import grainline.sql.type.DataType.Family;
 import grainline.sql.type.DataTypes;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A block under a GROUP BY with no subtotals, or under DISTINCT. */
 final class Grouped extends Source {
+  private static final Set<String> COMPARISONS =
+      Set.of("and", "or", "not", "is null", "=", "<>", "<", "<=", "<=>", "in");
+
   private final Symbols symbols;
   private final Simplifier simplifier;
   final Block block;
@@ -61,7 +65,7 @@ final class Grouped extends Source {
             .allMatch(
                 column ->
                     Symbols.contains(allKeys, symbols.leaf(column).inner())
-                        && (mayBeExact(column.type())
+                        && (isAlikeInGroup(value, column.type())
                             || value instanceof Scalar.Ref
                             || Symbols.isPlainTest(value)));
   }
@@ -70,15 +74,24 @@ final class Grouped extends Source {
     return !keys.isEmpty();
   }
 
-  /** Whether a value is a key, and nothing is known to tell the values of one group apart. */
-  boolean isExactKey(Scalar inner) {
-    return Symbols.contains(allKeys, inner) && mayBeExact(inner.type());
+  boolean isKey(Scalar inner) {
+    return Symbols.contains(allKeys, inner);
   }
 
-  private boolean mayBeExact(DataType type) {
+  /**
+   * Whether a value over a key of this type is the same on every row of a group. Equal keys may
+   * differ, as 1.0 and 1.00 do, but no comparison tells them apart.
+   */
+  boolean isAlikeInGroup(Scalar value, DataType key) {
     return simplifier.assumptions().supposes()
-        || !type.isKnown()
-        || simplifier.assumptions().isExact(type);
+        || simplifier.assumptions().isExact(key)
+        || (!key.isKnown() && onlyCompares(value));
+  }
+
+  private static boolean onlyCompares(Scalar value) {
+    return !(value instanceof Scalar.Apply test)
+        || (COMPARISONS.contains(test.name())
+            && test.arguments().stream().allMatch(Grouped::onlyCompares));
   }
 
   @Override

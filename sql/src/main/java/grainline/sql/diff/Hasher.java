@@ -4,7 +4,6 @@ import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.plan.Scalar.Constant;
 import grainline.sql.plan.Scalars;
-import grainline.sql.simplify.Assumptions;
 import grainline.sql.simplify.Rule;
 import grainline.sql.simplify.Simplifier;
 import java.nio.charset.StandardCharsets;
@@ -62,7 +61,7 @@ final class Hasher {
       if (condition instanceof Apply test
           && test.is("=")
           && test.arguments().stream().allMatch(Scalar.Ref.class::isInstance)
-          && Assumptions.compareAlike(test.argument(0).type(), test.argument(1).type())
+          && symbols.compareAlike(test.argument(0), test.argument(1))
           && !hash(test.argument(0), false).equals(hash(test.argument(1), false))) {
         if (symbols.areInterchangeable(test.argument(0), test.argument(1))) {
           unite(identical, test);

@@ -153,7 +153,7 @@ final class Normalizer {
       case Plan.Aggregate group -> group(group);
       case Plan.SetOperation operation -> combine(operation);
       case Plan.Feedback feedback ->
-          numbered(Source.named("feedback", String::valueOf), feedback.columns(), Set.of());
+          numbered(Source.named("feedback", String::valueOf), feedback.columns(), "", Set.of());
       case Plan.Project project -> {
         Block block = normalize(project.input());
         for (Plan.Assignment assignment : project.assignments()) {
@@ -237,7 +237,7 @@ final class Normalizer {
   }
 
   /** A block of one source whose columns are known by their positions. */
-  private Block numbered(Source source, List<Column> columns, Set<String> neverNull) {
+  private Block numbered(Source source, List<Column> columns, String table, Set<String> neverNull) {
     Block block = new Block();
     Factor factor = new Factor(source, Factor.Role.REQUIRED);
     block.factors.add(factor);
@@ -251,7 +251,7 @@ final class Normalizer {
               factor.id(),
               position,
               column.type(),
-              new HashSet<>(List.of(column.name())),
+              table.isEmpty() ? "" : table + "\0" + column.name(),
               neverNull.contains(column.name())));
     }
     return block;
@@ -274,6 +274,7 @@ final class Normalizer {
               Hasher.digest("table", inputs.rows(scan.table()), scan.options()),
               i -> inputs.column(scan.table(), scan.columns().get(i).name())),
           scan.columns(),
+          scan.options().isEmpty() ? scan.table().id() : "",
           neverNull);
     }
     Normalizer inner = new Normalizer(inlined, inputs, reliance, symbols, derived);
@@ -453,7 +454,7 @@ final class Normalizer {
                     id,
                     inner,
                     inner.type(),
-                    new HashSet<>(),
+                    "",
                     simplifier.isNeverNull(inner) || (inhabited && picksValue(inner)));
               }));
     }
@@ -520,7 +521,8 @@ final class Normalizer {
           .forEach(outer::add);
     }
     Block block =
-        numbered(new Combination(symbols, operation, arms, outer), operation.columns(), Set.of());
+        numbered(
+            new Combination(symbols, operation, arms, outer), operation.columns(), "", Set.of());
     boolean union = operation.kind() == Query.Combine.Kind.UNION;
     List<Scalar> keys =
         new ArrayList<>(union && operation.all() ? List.of() : values.leftOut(operation.columns()));

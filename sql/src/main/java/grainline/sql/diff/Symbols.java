@@ -40,9 +40,9 @@ final class Symbols {
    * A column of a factor.
    *
    * @param inner what it is within the factor's source: a value, a position or {@link #ROW}
-   * @param names what the query calls it
+   * @param origin the table and column that it is a copy of, or ""
    */
-  record Leaf(Factor.Id factor, Scalar inner, Set<String> names) {}
+  record Leaf(Factor.Id factor, Scalar inner, String origin) {}
 
   /**
    * A value of a block that is no factor, such as a subquery. The call's first operands are the
@@ -146,12 +146,11 @@ final class Symbols {
   }
 
   /** The column of a factor. It is the same object each time. */
-  Scalar column(
-      Factor.Id factor, Scalar inner, DataType type, Set<String> names, boolean neverNull) {
+  Scalar column(Factor.Id factor, Scalar inner, DataType type, String origin, boolean neverNull) {
     Scalar column = factor.columns.get(inner);
     if (column == null) {
       column = simplifier.simplify(new Scalar.Ref(new Column(leaves.size(), "", type)));
-      leaves.add(new Leaf(factor, inner, names));
+      leaves.add(new Leaf(factor, inner, origin));
       factor.columns.put(inner, column);
       if (neverNull) {
         simplifier.declareNotNull(column);
@@ -167,26 +166,29 @@ final class Symbols {
    */
   Scalar column(Factor factor, Scalar inner, boolean padded) {
     return column(
-        factor.id(),
-        inner,
-        inner.type(),
-        inner instanceof Scalar.Ref ? leaf(inner).names() : new HashSet<>(),
-        !padded && simplifier.isNeverNull(inner));
+        factor.id(), inner, inner.type(), origin(inner), !padded && simplifier.isNeverNull(inner));
   }
 
   Leaf leaf(Scalar column) {
     return leaves.get(((Scalar.Ref) column).column().id());
   }
 
+  String origin(Scalar value) {
+    return value instanceof Scalar.Ref ? leaf(value).origin() : "";
+  }
+
+  /** Whether both are copies of one column, and so of one type even if that is not known. */
+  boolean haveOneOrigin(Scalar first, Scalar second) {
+    return !origin(first).isEmpty() && origin(first).equals(origin(second));
+  }
+
+  boolean compareAlike(Scalar first, Scalar second) {
+    return haveOneOrigin(first, second)
+        || simplifier.assumptions().compareAlike(first.type(), second.type());
+  }
+
   boolean areInterchangeable(Scalar first, Scalar second) {
-    return simplifier
-        .assumptions()
-        .areInterchangeable(
-            first.type(),
-            second.type(),
-            first instanceof Scalar.Ref
-                && second instanceof Scalar.Ref
-                && !Collections.disjoint(leaf(first).names(), leaf(second).names()));
+    return simplifier.assumptions().areInterchangeable(first.type(), second.type());
   }
 
   /** What tells the rows of a block apart. */
@@ -194,7 +196,7 @@ final class Symbols {
     List<Scalar> rows = new ArrayList<>();
     for (Factor factor : block.factors) {
       if (factor.role() != Factor.Role.LOOK_UP) {
-        rows.add(column(factor.id(), ROW, DataTypes.UNKNOWN, new HashSet<>(), false));
+        rows.add(column(factor.id(), ROW, DataTypes.UNKNOWN, "", false));
       }
     }
     return set(rows);
@@ -327,7 +329,7 @@ final class Symbols {
                       twin,
                       leaf.inner(),
                       column.type(),
-                      leaf.names(),
+                      leaf.origin(),
                       simplifier.isNeverNull(column));
             });
     Block copy = new Block();

@@ -102,9 +102,7 @@ final class ValueNormalizer {
 
   private Scalar apply(Apply apply, Block block) {
     List<Scalar> operands = of(apply.arguments(), block);
-    if (apply.is("=") && operands.size() == 2) {
-      noteNamesakes(apply.argument(0), apply.argument(1));
-    }
+
     if (apply.is("struct")) {
       operands.addAll(leftOut(Scalars.columns(apply)));
     }
@@ -118,19 +116,6 @@ final class ValueNormalizer {
         .forEach(outer -> operands.add(symbols.row(outer)));
     return symbols.call(
         "draw " + symbols.draw(apply) + " " + apply.name() + " " + apply.detail(), operands);
-  }
-
-  /** Two columns that are equated under one name are taken to be of one type. */
-  private void noteNamesakes(Scalar left, Scalar right) {
-    if (left instanceof Scalar.Ref first
-        && right instanceof Scalar.Ref second
-        && first.column().name().equals(second.column().name())) {
-      for (Scalar value : of(List.of(first.column(), second.column()))) {
-        if (value instanceof Scalar.Ref) {
-          symbols.leaf(value).names().add(first.column().name());
-        }
-      }
-    }
   }
 
   /**
@@ -213,7 +198,7 @@ final class ValueNormalizer {
         && subquery.columns().stream().noneMatch(Stars::isStar)
         && isExistence(sought, row, rows, isCondition)) {
       simplifier.fired(Rule.IN_TO_EXISTS);
-      noteNamesakes(subquery.subject().getFirst(), new Scalar.Ref(subquery.columns().getFirst()));
+
       Block matches = rows.snapshot();
       for (int i = 0; i < row.size(); i++) {
         matches.conditions.add(simplifier.simplify(Apply.of("=", sought.get(i), row.get(i))));

@@ -102,6 +102,11 @@ final class Aggregates {
     } else {
       return null;
     }
+    // DuckDB adds up no texts.
+    if (!simplifier.comparisons.isComparedAsNumber(term)
+        && simplifier.assumptions.dialect() != Dialect.DUCKDB) {
+      return null;
+    }
     Scalar narrowed =
         of(
             new Scalar.Aggregate(

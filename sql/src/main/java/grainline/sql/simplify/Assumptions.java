@@ -16,7 +16,13 @@ public record Assumptions(Dialect dialect, Trust trust) {
   public enum Trust {
     /** Every value is supposed to have a type that allows the rewrite. This proves nothing. */
     SUPPOSED,
-    /** The types that the binder found decide. */
+    /**
+     * The types that the binder found decide, and values that meet are taken to be of one type
+     * unless they are known to differ. This serves keys and findings, and proves no two queries the
+     * same.
+     */
+    LIKELY,
+    /** The types that the binder found decide, and one that is not known may be any. */
     KNOWN,
     /** Only the types of literals and of conditions are used. */
     NONE
@@ -32,11 +38,39 @@ public record Assumptions(Dialect dialect, Trust trust) {
     return trust == Trust.SUPPOSED;
   }
 
+  /** Whether a rewrite has to hold for every type that an unknown one may be. */
+  public boolean proves() {
+    return trust == Trust.KNOWN || trust == Trust.NONE;
+  }
+
+  boolean usesTypes() {
+    return trust == Trust.LIKELY || trust == Trust.KNOWN;
+  }
+
+  /**
+   * Whether the engine converts a text or a boolean that meets a number. The others refuse the
+   * query.
+   */
+  boolean convertsFreely() {
+    return switch (dialect) {
+      case POSTGRES, BIGQUERY, TRINO, ATHENA -> false;
+      case SNOWFLAKE, REDSHIFT, DUCKDB, DATABRICKS, SPARK, ANSI -> true;
+    };
+  }
+
+  /**
+   * Whether a comparison of two values may be NULL. Outside its ANSI mode, Spark makes a NULL of a
+   * text that it cannot convert.
+   */
+  boolean mayFailToConvert(List<Scalar> operands) {
+    return proves()
+        && (dialect == Dialect.SPARK || dialect == Dialect.DATABRICKS)
+        && !areOfOneKind(operands);
+  }
+
   /** The family of a value's type, as far as it is trusted. */
   public Family family(Scalar value) {
-    return trust == Trust.KNOWN || value instanceof Constant
-        ? value.type().family()
-        : Family.UNKNOWN;
+    return usesTypes() || value instanceof Constant ? value.type().family() : Family.UNKNOWN;
   }
 
   boolean isInteger(Scalar value) {
@@ -77,16 +111,40 @@ public record Assumptions(Dialect dialect, Trust trust) {
   }
 
   /**
-   * Whether no two of the values are known to be of different kinds, as a number and a text are.
+   * Whether values may be given one type in steps as well as at once. A number that becomes a float
+   * and then a text is not the text that it would have been.
    */
   public boolean mayShareType(List<Scalar> values) {
+    Set<Family> families = kinds(values);
+    boolean unknown = families.remove(Family.UNKNOWN);
+    if (unknown && proves()) {
+      boolean texts =
+          values.stream()
+              .anyMatch(value -> value instanceof Constant && family(value) == Family.TEXT);
+      long others = values.stream().filter(value -> !(value instanceof Constant)).count();
+      // One value of any type gives its type to all the literals, in steps or at once.
+      if (others > 1 && (convertsFreely() || texts)) {
+        return false;
+      }
+    }
+    return supposes() || families.size() <= 1;
+  }
+
+  /** Whether all are known to be of one kind, such as exact numbers or texts. */
+  public boolean areOfOneKind(List<Scalar> values) {
+    Set<Family> families = kinds(values);
+    return families.size() <= 1 && !families.contains(Family.UNKNOWN);
+  }
+
+  private static Set<Family> kinds(List<Scalar> values) {
     Set<Family> families = new HashSet<>();
     for (Scalar value : values) {
-      Family family = value.type().family();
-      families.add(family == Family.DECIMAL ? Family.INTEGER : family);
+      if (!value.equals(Scalar.NULL)) {
+        Family family = value.type().family();
+        families.add(family == Family.DECIMAL ? Family.INTEGER : family);
+      }
     }
-    families.remove(Family.UNKNOWN);
-    return supposes() || families.size() <= 1;
+    return families;
   }
 
   /**
@@ -114,12 +172,13 @@ public record Assumptions(Dialect dialect, Trust trust) {
     return type instanceof DataType.Text text && text.padded();
   }
 
-  /** Whether a comparison of the two converts neither, unless their types are not known. */
-  public static boolean compareAlike(DataType first, DataType second) {
+  /** Whether a comparison of the two converts neither. */
+  public boolean compareAlike(DataType first, DataType second) {
+    if (!first.isKnown() || !second.isKnown()) {
+      return !proves();
+    }
     Family family = first.family();
-    return !first.isKnown()
-        || !second.isKnown()
-        || first.sameAs(second)
+    return first.sameAs(second)
         || first.name().equals(second.name())
         || (family == second.family()
             && (family == Family.INTEGER
@@ -146,20 +205,13 @@ public record Assumptions(Dialect dialect, Trust trust) {
         || type.name().equals("uuid");
   }
 
-  /**
-   * Whether either of two equal values may stand for the other.
-   *
-   * @param namesakes they are columns of one name, which are taken to be of one type while nothing
-   *     says what either is
-   */
-  public boolean areInterchangeable(DataType first, DataType second, boolean namesakes) {
-    if (trust != Trust.KNOWN) {
+  /** Whether either of two equal values may stand for the other. */
+  public boolean areInterchangeable(DataType first, DataType second) {
+    if (!usesTypes()) {
       return supposes();
     }
-    if (!first.isKnown() || !second.isKnown()) {
-      return namesakes && !first.isKnown() && !second.isKnown();
-    }
-    return isExact(first)
+    return second.isKnown()
+        && isExact(first)
         && compareAlike(first, second)
         && (first.family() == Family.TEXT
             || first.sameAs(second)

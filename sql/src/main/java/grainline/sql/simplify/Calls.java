@@ -80,7 +80,7 @@ final class Calls {
     // A struct's field is found in any case, and JSON's is not.
     boolean anyCase =
         assumptions.supposes()
-            || (assumptions.trust() == Assumptions.Trust.KNOWN
+            || (assumptions.usesTypes()
                 && call.is("field")
                 && call.argument(0).type() instanceof DataType.Struct);
     Apply plain =
@@ -117,7 +117,7 @@ final class Calls {
     }
   }
 
-  private boolean isNumber(Scalar value) {
+  boolean isNumber(Scalar value) {
     return switch (assumptions.family(value)) {
       case INTEGER, DECIMAL, FLOAT, DATE, TIMESTAMP -> true;
       case TEXT, BOOLEAN, OTHER -> false;

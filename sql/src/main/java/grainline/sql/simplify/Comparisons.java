@@ -11,12 +11,15 @@ import grainline.sql.type.DataTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Comparisons, IN and BETWEEN, over canonical operands. Only {@code <} and {@code <=} order. */
 final class Comparisons {
+  /** An IN that is not known to be its equalities. */
+  private static final String CONVERTING_IN = "<converting in>";
 
   private final Simplifier simplifier;
   private final Pool pool;
@@ -128,16 +131,74 @@ final class Comparisons {
             ? !simplifier.assumptions.isExactNumber(subject)
             : !simplifier.assumptions.mayShareType(List.of(subject, fallback))
                 && !subject.type().isNumber();
-    if (!(otherwise instanceof Constant) || converts) {
+    if (!(otherwise instanceof Constant) || converts || !convertsAlike(subject, fallback, test)) {
       return null;
     }
     simplifier.fired(Rule.COMPARE_BRANCHES);
     return logic.or(with.apply(subject), logic.and(logic.isNull(subject), otherwise));
   }
 
+  /**
+   * Whether a default that takes the subject's type compares with the test's literals as it does by
+   * itself. As integers, '1' and '01' are equal.
+   */
+  private boolean convertsAlike(Scalar subject, Constant fallback, Apply test) {
+    Assumptions assumptions = simplifier.assumptions;
+    Point own = Point.of(fallback);
+    if (!assumptions.proves()
+        || own == null
+        || assumptions.areOfOneKind(List.of(subject, fallback))) {
+      return true;
+    }
+    if (own.isNumber()) {
+      return isComparedAsNumber(subject);
+    }
+    Set<Point> points = new TreeSet<>(List.of(own));
+    test.arguments().stream()
+        .map(Point::of)
+        .filter(point -> point != null && !point.isNumber())
+        .forEach(points::add);
+    return !assumptions.mayFailToConvert(List.of(subject, fallback))
+        && Point.areDistinct(points, false);
+  }
+
+  /**
+   * Whether a value stays as it is when it meets a number. Redshift compares a text with the
+   * number's digits, and DuckDB rounds the text to the number's scale.
+   */
+  boolean isComparedAsNumber(Scalar value) {
+    Assumptions assumptions = simplifier.assumptions;
+    return !assumptions.proves()
+        || !assumptions.convertsFreely()
+        || isRank(value)
+        || simplifier.calls.isNumber(value);
+  }
+
+  /**
+   * Whether IN compares as its equalities do. Some engines first give all its operands one type.
+   */
+  private boolean isEachEquality(List<Scalar> operands) {
+    Assumptions assumptions = simplifier.assumptions;
+    List<Scalar> values = operands.subList(1, operands.size());
+    if (!assumptions.proves()
+        || !assumptions.convertsFreely()
+        || values.size() == 1
+        || assumptions.areOfOneKind(operands)) {
+      return true;
+    }
+    return assumptions.areOfOneKind(values)
+        && (isComparedAsNumber(operands.getFirst())
+            || values.stream().noneMatch(value -> value.type().family() == Family.DECIMAL));
+  }
+
   /** IN as its equalities, of which those with literals come together again as a sorted list. */
   Scalar among(List<Scalar> operands) {
     Scalar subject = operands.getFirst();
+    if (!isEachEquality(operands)) {
+      List<Scalar> sorted = new ArrayList<>(pool.sorted(operands.subList(1, operands.size())));
+      sorted.addFirst(subject);
+      return pool.call(CONVERTING_IN, sorted, DataTypes.BOOLEAN);
+    }
     return logic.chain(
         "or",
         Scalars.map(operands.subList(1, operands.size()), value -> compare("=", subject, value)));

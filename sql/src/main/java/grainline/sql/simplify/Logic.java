@@ -198,6 +198,12 @@ final class Logic {
                   || apply.arguments().stream()
                       .anyMatch(
                           operand -> simplifier.assumptions.family(operand) != Family.UNKNOWN));
+      boolean converts =
+          (compares || apply.is("in"))
+              && simplifier.assumptions.mayFailToConvert(apply.arguments());
+      if (converts) {
+        return pool.test("is null", value);
+      }
       if (compares || apply.is("not") || apply.is("coalesce")) {
         return chain(
             apply.is("coalesce") ? "and" : "or", Scalars.map(apply.arguments(), this::isNull));

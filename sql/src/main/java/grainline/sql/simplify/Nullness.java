@@ -59,6 +59,8 @@ final class Nullness {
           simplifier.has(apply.name(), Trait.NEVER_NULL)
               || ((apply.is("in") || simplifier.has(apply.name(), Trait.TOTAL))
                   && isFlat(apply)
+                  && !((apply.is("in") || Comparisons.isComparison(apply))
+                      && simplifier.assumptions.mayFailToConvert(apply.arguments()))
                   && apply.arguments().stream().allMatch(this::isNeverNull));
     };
   }

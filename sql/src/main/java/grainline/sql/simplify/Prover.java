@@ -197,7 +197,7 @@ final class Prover {
         && !(second instanceof Constant)
         && !Pool.is(first, "collate")
         && !Pool.is(second, "collate")
-        && Assumptions.compareAlike(first.type(), second.type())
+        && simplifier.assumptions.compareAlike(first.type(), second.type())
         && (simplifier.assumptions.supposes() || first.type().isKnown() == second.type().isKnown());
   }
 

@@ -56,7 +56,10 @@ final class Ranges {
       Point point = right != null ? right : Point.of(apply.argument(0));
       Scalar subject = apply.argument(right != null ? 0 : 1);
       boolean orders = apply.is("<") || apply.is("<=");
-      if (point == null || (orders && point.kind() == Point.Kind.TEXT)) {
+      if (point == null
+          || (orders && point.kind() == Point.Kind.TEXT)
+          || (point.kind() == Point.Kind.FRACTION
+              && !simplifier.comparisons.isComparedAsNumber(subject))) {
         return null;
       }
       return test(
@@ -124,7 +127,13 @@ final class Ranges {
       boolean numeric = first.kind() == Point.Kind.WHOLE || first.kind() == Point.Kind.FRACTION;
       // With a NaN, x < 1 or x > 1 is not x <> 1.
       boolean nan = !all && numeric && !assumptions.isTotallyOrdered(List.of(first.subject()));
-      if (nan || !Point.areDistinct(points, exact)) {
+      boolean converts =
+          numeric
+              ? !simplifier.comparisons.isComparedAsNumber(first.subject())
+              : !points.isEmpty()
+                  && assumptions.mayFailToConvert(
+                      List.of(first.subject(), points.iterator().next().literal()));
+      if (nan || converts || !Point.areDistinct(points, exact)) {
         return null;
       }
     }

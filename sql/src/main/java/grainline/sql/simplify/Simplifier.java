@@ -39,9 +39,12 @@ public final class Simplifier {
   private final Aggregates aggregates;
   private final Consumer<Rule> listener;
 
-  /** One that relies on the types that the binder found. */
+  /**
+   * One for keys and findings, which takes values that meet to be of one type unless they are known
+   * to differ.
+   */
   public Simplifier(Dialect dialect) {
-    this(new Assumptions(dialect, Assumptions.Trust.KNOWN), rule -> {});
+    this(new Assumptions(dialect, Assumptions.Trust.LIKELY), rule -> {});
   }
 
   /** The listener is told of each rule that fires. */

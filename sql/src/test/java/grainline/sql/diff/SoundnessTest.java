@@ -31,6 +31,8 @@ class SoundnessTest {
       insert into u values (1, 1, '01', 1), (2, null, '2', 2), (3, 1, '3', 7);
       create table open as select id, k from t;
       create table loose as select id, k, '0' || id code, [id] a, [k] b, '{"Id": 1, "id": 2}'::json j from t;
+      create table mixed as select '01' a, 1 b, '1' c, '1.26' n, 1.4::double f, 'yes' w, true y, null::int z;
+      create table padded as select unnest(['1', '01']) id;
       create macro twice(x) as unnest([x, x]);
       """;
   private static final Catalog CATALOG = Fixtures.catalog(LISTED);
@@ -115,7 +117,23 @@ class SoundnessTest {
           false ~ select t.id::text v from t join loose l on t.id = l.code ~ select l.code::text v from t join loose l on t.id = l.code
           false ~ select t.id::text v from t join (select code id from loose group by 1) l on t.id = l.id ~ select l.id::text v from t join (select code id from loose group by 1) l on t.id = l.id
           false ~ select count(*) v from open o join loose l on o.id = l.code where length(o.id::text) = 1 ~ select count(*) v from open o join loose l on o.id = l.code where length(l.code::text) = 1
-          true ~ select o.id from open o join loose l on o.id = l.id ~ select l.id from loose l join open o using (id)
+          false ~ select o.id::text v from open o join padded p on o.id = p.id ~ select p.id::text v from open o join padded p using (id)
+          true ~ select o.id from open o join loose l on o.id = l.id ~ select o.id from loose l join open o using (id)
+          false ~ select b from mixed where a = b and b = c ~ select b from mixed where a = b and a = c
+          false ~ select b from mixed where a = b and b = c and a <> c ~ select b from mixed where false
+          true ~ select a.k from open a, open b, open c where a.id = b.id and b.id = c.id ~ select a.k from open a, open b, open c where a.id = b.id and a.id = c.id
+          false ~ select b from mixed where n = 1.3 and n = 1.26 ~ select b from mixed where false
+          false ~ select b from mixed where n in (1, 2.5) ~ select b from mixed where n = 1 or n = 2.5
+          false ~ select b from mixed where n in (1.3, 2.25) ~ select b from mixed where n = 1.3 or n = 2.25
+          false ~ select b from mixed where a in (c, z) ~ select b from mixed where a = c or a = z
+          true ~ select b from mixed where n in (2, 1) ~ select b from mixed where n = 1 or n = 2
+          true ~ select b from mixed where n in (2.5, 1) ~ select b from mixed where n in (1, 2.5)
+          true ~ select id from t where d in (1, 2.5) ~ select id from t where d = 1 or d = 2.5
+          false ~ select b from mixed where coalesce(z, '1') = '01' ~ select b from mixed where z = '01'
+          false ~ select id from t where coalesce(k, '1') = '01' ~ select id from t where k = '01'
+          true ~ select b from mixed where coalesce(w, 'none') = 'open' ~ select b from mixed where w = 'open'
+          false ~ select count(*) v from (select f from mixed union all select w from mixed where false) where f = 1 ~ select count(*) v from (select f from mixed where f = 1 union all select w from mixed where false)
+          true ~ select * from (select k from open union all select k from open where id > 1) where k = 1 ~ select k from open where k = 1 union all select k from open where id > 1 and k = 1
           true ~ select t.id v from t join u on t.id = u.k ~ select u.k v from t join u on t.id = u.k
           true ~ select o.k from open o join loose l on o.id = l.code ~ with c as (select code id from loose) select k from c join open on c.id = open.id
           false ~ select a + b v from loose ~ select b + a v from loose
@@ -187,6 +205,20 @@ class SoundnessTest {
           false ~ POSTGRES ~ select "K" v from t ~ select k v from t
           true ~ POSTGRES ~ select "k" as "v" from t ~ select K as V from t
           true ~ BIGQUERY ~ select `K` as V from t ~ select k as v from t
+          false ~ REDSHIFT ~ select id from open where k > 5 and k > 10 ~ select id from open where k > 10
+          false ~ REDSHIFT ~ select id from t where s > 5 and s > 10 ~ select id from t where s > 10
+          true ~ REDSHIFT ~ select id from t where k > 5 and k > 10 ~ select id from t where k > 10
+          true ~ BIGQUERY ~ select id from open where k > 5 and k > 10 ~ select id from open where k > 10
+          false ~ SPARK ~ select id from open where k > 5 or k <= 5 ~ select id from open where k is not null
+          false ~ SPARK ~ select id from open where k = 'a' or k <> 'a' ~ select id from open where k is not null
+          false ~ SPARK ~ select (s = 1) is null v from t ~ select s is null v from t
+          true ~ SPARK ~ select (k = 1) is null v from t ~ select k is null v from t
+          false ~ SPARK ~ select coalesce(id, coalesce(k, a)) v from loose ~ select coalesce(id, k, a) v from loose
+          true ~ BIGQUERY ~ select coalesce(id, coalesce(k, a)) v from loose ~ select coalesce(id, k, a) v from loose
+          false ~ POSTGRES ~ select k from open group by k having k::text = '1.0' ~ select k from open where k::text = '1.0' group by k
+          true ~ POSTGRES ~ select k from open group by k having k > '2024-01-01' ~ select k from open where k > '2024-01-01' group by k
+          false ~ SNOWFLAKE ~ select id from open where id in (select id from padded) ~ select o.id from open o join (select distinct id from padded) p on o.id = p.id
+          true ~ SNOWFLAKE ~ select id from t where k in (select k from u) ~ select t.id from t join (select distinct k from u) p on t.k = p.k
           false ~ REDSHIFT ~ select substr(s, -2) v from t ~ select substring(s, -2) v from t
           false ~ REDSHIFT ~ select s::text v from t ~ select s::varchar v from t
           false ~ POSTGRES ~ select substr(s, '2') v from t ~ select substring(s, '2') v from t
