@@ -27,6 +27,7 @@ public final class Codec {
   static final byte BIG_INTEGER = 14;
   static final byte BIG_DECIMAL = 15;
   static final byte INSTANT = 16;
+  static final byte SPAN = 17;
 
   private Codec() {}
 

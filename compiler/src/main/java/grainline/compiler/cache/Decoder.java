@@ -1,5 +1,6 @@
 package grainline.compiler.cache;
 
+import grainline.core.Span;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
@@ -47,6 +48,7 @@ final class Decoder {
       case Codec.MAP -> map();
       case Codec.ENUM -> constant();
       case Codec.RECORD -> record();
+      case Codec.SPAN -> new Span((int) number(), (int) number());
       case Codec.OPTIONAL -> Optional.ofNullable(value());
       case Codec.BIG_INTEGER -> new BigInteger(string());
       case Codec.BIG_DECIMAL -> new BigDecimal(string());

@@ -1,5 +1,6 @@
 package grainline.compiler.cache;
 
+import grainline.core.Span;
 import java.lang.reflect.Field;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -37,6 +38,11 @@ final class Encoder {
     } else if (value instanceof Integer whole) {
       number(Codec.INT);
       number(Integer.toUnsignedLong(whole));
+    } else if (value instanceof Span span) {
+      // The commonest record by far, which is so spared reflection.
+      number(Codec.SPAN);
+      number(Integer.toUnsignedLong(span.start()));
+      number(Integer.toUnsignedLong(span.end()));
     } else if (value instanceof Record record) {
       record(record);
     } else if (value instanceof List<?> list) {
@@ -116,9 +122,10 @@ final class Encoder {
   }
 
   private void string(String text) {
-    Integer known = strings.putIfAbsent(text, strings.size() + 1);
+    Integer known = strings.get(text);
     number(known == null ? 0 : known);
     if (known == null) {
+      strings.put(text, strings.size() + 1);
       raw(text.getBytes(StandardCharsets.UTF_8));
     }
   }
@@ -132,6 +139,10 @@ final class Encoder {
 
   /** Seven bits to a byte, lowest first; the top bit says that more follow. */
   private void number(long value) {
+    if (value >>> 7 == 0 && size < bytes.length) {
+      bytes[size++] = (byte) value;
+      return;
+    }
     reserve(10);
     long rest = value;
     while ((rest & ~0x7FL) != 0) {

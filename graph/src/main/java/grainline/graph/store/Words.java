@@ -36,11 +36,15 @@ public final class Words {
   }
 
   private static boolean isWordPart(char c) {
-    return Character.isLetterOrDigit(c) || Character.getType(c) == Character.NON_SPACING_MARK;
+    return (c >= 'a' && c <= 'z')
+        || (c != '_'
+            && (Character.isLetterOrDigit(c)
+                || Character.getType(c) == Character.NON_SPACING_MARK));
   }
 
   private static boolean startsHump(String text, int at) {
-    if (!Character.isUpperCase(text.charAt(at))) {
+    char letter = text.charAt(at);
+    if ((letter >= 'a' && letter <= 'z') || !Character.isUpperCase(letter)) {
       return false;
     }
     // The last capital of an acronym starts the next word, unless only a plural's s follows.

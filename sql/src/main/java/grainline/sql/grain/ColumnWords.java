@@ -63,13 +63,17 @@ public final class ColumnWords {
 
   private ColumnWords() {}
 
+  private static String last(String name) {
+    return name.substring(name.lastIndexOf('_') + 1).toLowerCase(Locale.ROOT);
+  }
+
   private static List<String> words(String name) {
     return List.of(name.toLowerCase(Locale.ROOT).split("_", -1));
   }
 
   /** Such as {@code course_title}: text that describes a thing, and that two things may share. */
   public static boolean isDescriptive(String name) {
-    return DESCRIPTIVE.contains(words(name).getLast());
+    return DESCRIPTIVE.contains(last(name));
   }
 
   /** Such as {@code _loaded_at}: a loader's own column, which follows from the row. */
@@ -79,11 +83,11 @@ public final class ColumnWords {
 
   /** Such as {@code customer_key}. */
   public static boolean isSurrogate(String name) {
-    return Set.of("key", "sk", "pk", "fk").contains(words(name).getLast());
+    return Set.of("key", "sk", "pk", "fk").contains(last(name));
   }
 
   public static boolean isIdentifier(String name) {
-    return IDENTIFYING.contains(words(name).getLast());
+    return IDENTIFYING.contains(last(name));
   }
 
   /**
@@ -100,7 +104,7 @@ public final class ColumnWords {
 
   /** Such as {@code service_date} or {@code date_day}. */
   public static boolean isPeriod(String name) {
-    return PERIODS.contains(words(name).getLast());
+    return PERIODS.contains(last(name));
   }
 
   /** Such as {@code date} or {@code date_day}: the period that a row is about, and no attribute. */
@@ -110,7 +114,7 @@ public final class ColumnWords {
 
   /** A period or a moment. */
   public static boolean isTime(String name) {
-    return isPeriod(name) || MOMENTS.contains(words(name).getLast());
+    return isPeriod(name) || MOMENTS.contains(last(name));
   }
 
   /** Whether one is the other's period, as {@code sample_date} is of {@code sample_timestamp}. */
@@ -147,12 +151,12 @@ public final class ColumnWords {
 
   /** An amount that holds at one time, such as {@code closing_balance} but not {@code new_mrr}. */
   static boolean isBalance(String name) {
-    return BALANCES.contains(words(name).getLast()) && Collections.disjoint(FLOWS, words(name));
+    return BALANCES.contains(last(name)) && Collections.disjoint(FLOWS, words(name));
   }
 
   /** Such as {@code list_price}: an amount for each use of a thing, which adds up over the uses. */
   static boolean isPerUse(String name) {
-    return UNITS.contains(words(name).getLast()) && !words(name).contains("total");
+    return UNITS.contains(last(name)) && !words(name).contains("total");
   }
 
   /** Such as {@code user_id}: someone who comes back on other days. */

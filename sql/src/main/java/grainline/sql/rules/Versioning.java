@@ -6,6 +6,7 @@ import grainline.sql.schema.Table;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -35,6 +36,9 @@ public record Versioning(Table table, List<String> times, Set<String> entity, bo
       named("(.*_)?(dim|hist|history|snapshots?|scd2?|versions?)(_.*)?");
   private static final Predicate<String> LATEST = named("(.*_)?(latest|current)(_.*)?");
 
+  private static final List<String> MARKS =
+      List.of("valid", "effective", "fivetran", "current", "latest", "snapshot", "as_of");
+
   private static Predicate<String> named(String pattern) {
     return Pattern.compile(pattern, Pattern.CASE_INSENSITIVE).asMatchPredicate();
   }
@@ -44,10 +48,22 @@ public record Versioning(Table table, List<String> times, Set<String> entity, bo
     return START.or(END).or(CURRENT).test(column);
   }
 
+  /** A quick test that every name of a start, an end, a flag or a copy passes. */
+  private static boolean mayMark(String column) {
+    String name = column.toLowerCase(Locale.ROOT);
+    for (String word : MARKS) {
+      if (name.contains(word)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Null if the table is not known to keep versions, or holds only the current ones. */
   public static @Nullable Versioning of(Plan.Scan scan) {
     Table table = scan.table();
-    List<String> names = table.columns().stream().map(Table.Column::name).toList();
+    List<String> names =
+        table.columns().stream().map(Table.Column::name).filter(Versioning::mayMark).toList();
     Set<String> times = new LinkedHashSet<>();
     Set<String> entity = new HashSet<>();
     for (Constraint known : table.constraints()) {

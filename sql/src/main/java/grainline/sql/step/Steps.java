@@ -5,7 +5,6 @@ import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;
-import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.simplify.Simplifier;
@@ -13,13 +12,14 @@ import grainline.sql.step.Step.Grouping;
 import grainline.sql.syntax.From;
 import grainline.sql.syntax.Query;
 import java.math.BigDecimal;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,25 +52,36 @@ public final class Steps {
    */
   public static Set<Plan> ungrouped(BoundQuery query, Definitions definitions) {
     Set<Plan> groupings = Collections.newSetFromMap(new IdentityHashMap<>());
-    of(query, definitions).stream()
+    Steps found = new Steps(query, definitions);
+    for (Plan plan : definitions.plans()) {
+      switch (plan) {
+        case Plan.Filter filter -> found.rest(plan, filter.condition());
+        case Plan.Join join -> found.rest(plan, join.condition());
+        case Plan.Project project -> {}
+        default -> found.add(plan);
+      }
+    }
+    found.steps.stream()
         .filter(step -> step instanceof Grouping group && group.form() != Grouping.Form.FIRST_RANK)
         .forEach(step -> groupings.add(step.plan()));
-    return Plans.reachable(
-        query.plan(),
-        (plan, input) -> {
-          int position =
-              IntStream.range(0, plan.inputs().size())
-                  .filter(i -> Plans.isSame(plan.inputs().get(i), input))
-                  .findFirst()
-                  .orElse(-1);
-          return position < 0
-              || (plan instanceof Plan.Join join
-                  ? position == 1
-                      && (groupings.contains(plan)
-                          || join.kind() == From.Join.Kind.SEMI
-                          || join.kind() == From.Join.Kind.ANTI)
-                  : groupings.contains(plan));
-        });
+    Set<Plan> reached = Collections.newSetFromMap(new IdentityHashMap<>());
+    Deque<Plan> waiting = new ArrayDeque<>(List.of(query.plan()));
+    while (!waiting.isEmpty()) {
+      Plan plan = waiting.pop();
+      if (!reached.add(plan)) {
+        continue;
+      }
+      boolean grouped = groupings.contains(plan);
+      if (plan instanceof Plan.Join join
+          && (grouped
+              || join.kind() == From.Join.Kind.SEMI
+              || join.kind() == From.Join.Kind.ANTI)) {
+        waiting.push(join.left());
+      } else if (!grouped) {
+        plan.inputs().forEach(waiting::push);
+      }
+    }
+    return reached;
   }
 
   private void add(Plan plan) {
@@ -101,6 +112,12 @@ public final class Steps {
 
   /** The conjuncts that test something. Those that keep a first row become steps of their own. */
   private List<Scalar> conjuncts(Plan plan, Scalar condition) {
+    return rest(plan, condition).stream()
+        .filter(term -> !simplifier.simplifyCondition(term).equals(Scalar.TRUE))
+        .toList();
+  }
+
+  private List<Scalar> rest(Plan plan, Scalar condition) {
     List<Scalar> rest = new ArrayList<>();
     for (Scalar term : Scalars.terms("and", condition)) {
       Scalar.Aggregate window = rankedFirst(term);
@@ -114,7 +131,7 @@ public final class Steps {
                 Objects.requireNonNull(window.partition()),
                 new Step.Pick(window, term),
                 window.span()));
-      } else if (!simplifier.simplifyCondition(term).equals(Scalar.TRUE)) {
+      } else {
         rest.add(term);
       }
     }

@@ -28,7 +28,13 @@ public record Reference(boolean source, String scope, String name, String versio
     Matcher call = CALL.matcher(text);
     int line = firstLine;
     int counted = 0;
-    while (call.find()) {
+    int end = 0;
+    // The pattern is slow to try at every character.
+    for (int at = nextName(text, 0); at >= 0; at = nextName(text, at + 1)) {
+      if (at < end || !call.region(at, text.length()).useTransparentBounds(true).lookingAt()) {
+        continue;
+      }
+      end = call.end();
       for (; counted < call.start(); counted++) {
         line += text.charAt(counted) == '\n' ? 1 : 0;
       }
@@ -44,6 +50,17 @@ public record Reference(boolean source, String scope, String name, String versio
       }
     }
     return found;
+  }
+
+  private static int nextName(String text, int from) {
+    for (int at = from; at < text.length(); at++) {
+      char first = text.charAt(at);
+      if ((first == 'r' && text.startsWith("ref", at))
+          || (first == 's' && text.startsWith("source", at))) {
+        return at;
+      }
+    }
+    return -1;
   }
 
   public Reference withoutLine() {
