@@ -62,7 +62,7 @@ public final class DefinitionCompiler {
     List<AnalyzedQuery> queries = new ArrayList<>();
     try {
       rendering = render(body);
-      rendering.problems().stream().filter(p -> !p.node().isEmpty()).forEach(problems::add);
+      rendering.gaps().stream().filter(p -> !p.node().isEmpty()).forEach(problems::add);
       for (Rendering.Query query : rendering.queries()) {
         AnalyzedQuery analyzed = analyze(query, table);
         Table result = analyzed.summary().result();

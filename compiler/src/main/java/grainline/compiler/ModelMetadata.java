@@ -85,7 +85,7 @@ public record ModelMetadata(
     return new ModelMetadata(
         understanding,
         problems,
-        detail.rendering().problems(),
+        detail.rendering().gaps(),
         Stream.concat(detail.rendering().edges().stream(), tested(definition, detail)).toList(),
         detail.rendering().scripts(),
         List.copyOf(reads.values()),

@@ -1,10 +1,12 @@
 package grainline.compiler;
 
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.graph.Edge;
 import grainline.graph.Node;
 import grainline.sources.ProjectConfig;
 import grainline.sources.Settings;
+import grainline.sql.text.Dialect;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -28,4 +30,23 @@ public record Revision(
     List<Edge> edges,
     Map<String, String> mirrors,
     List<Diagnostic> problems,
-    Links links) {}
+    Links links) {
+  /** The guesses that answers rest on. Reading as ANSI counts only where some SQL resists it. */
+  public List<String> guesses() {
+    return problems.stream()
+        .filter(
+            problem ->
+                problem.code() == Code.GUESSED_ADAPTER
+                    || (problem.code() == Code.UNKNOWN_ADAPTER && resistsAnsi()))
+        .map(Diagnostic::message)
+        .distinct()
+        .toList();
+  }
+
+  private boolean resistsAnsi() {
+    return relations.values().stream()
+        .filter(
+            model -> model.definition().counted() && model.definition().dialect() == Dialect.ANSI)
+        .anyMatch(model -> model.understanding() != Understanding.ANALYZED);
+  }
+}

@@ -361,7 +361,7 @@ public final class Comparison {
     }
     if (!change.doubt.isEmpty()
         || (moved
-            && now.understanding() != Understanding.ANALYZED
+            && (now.understanding() != Understanding.ANALYZED || now.rendering().asksWarehouse())
             && !now.queries().isEmpty()
             && change.faults.isEmpty()
             && Unrendered.hasPlaceholder(now))) {

@@ -57,8 +57,13 @@ public record Unrendered(RevisionView base, RevisionView head, ChangedFiles file
     if (same && (!unread || tokens(old).equals(tokens(now)))) {
       return "";
     }
-    String when = now.problems().isEmpty() ? "it is understood now, but was not before: " : "";
-    return Stream.concat(now.problems().stream(), old.problems().stream())
+    String when =
+        now.problems().isEmpty() && now.rendering().problems().isEmpty()
+            ? "it is understood now, but was not before: "
+            : "";
+    return Stream.of(
+            now.problems(), old.problems(), now.rendering().problems(), old.rendering().problems())
+        .flatMap(List::stream)
         .findFirst()
         .map(problem -> when + Phrases.brief(problem.message(), 200))
         .orElse("it has no SQL");

@@ -1,7 +1,9 @@
 package grainline.sources;
 
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Location;
+import grainline.core.Severity;
 import grainline.core.SourceMap;
 import grainline.core.Span;
 import grainline.graph.Edge;
@@ -15,7 +17,7 @@ import java.util.List;
  *
  * @param queries the full build first, then an incremental model's other body; empty on failure
  * @param addedColumns columns that the build adds to the query's own, as a dbt snapshot does
- * @param problems why it failed or is partial; empty if it is whole
+ * @param problems why it failed or is partial, and as notes why the text of a string is unknown
  * @param edges what else the rendering found that it depends on, such as macros
  * @param scripts the statements that the template itself runs, as with {@code run_query}
  * @param unknownInputs a hash of the vars and arguments behind the parts that were not rendered
@@ -34,6 +36,18 @@ public record Rendering(
       List<Diagnostic> problems,
       List<Edge> edges) {
     this(queries, addedColumns, problems, edges, List.of(), "");
+  }
+
+  /** The problems that leave a part of the SQL unknown, beyond the text of a string. */
+  public List<Diagnostic> gaps() {
+    return problems.stream().filter(problem -> problem.reaches(Severity.WARNING)).toList();
+  }
+
+  /** Whether some of the SQL, if only a string, comes from the warehouse and so from its tables. */
+  public boolean asksWarehouse() {
+    return problems.stream()
+        .anyMatch(
+            problem -> problem.code() == Code.NEEDS_QUERY || problem.code() == Code.NEEDS_COLUMNS);
   }
 
   /** The same with other SQL, columns and problems. */

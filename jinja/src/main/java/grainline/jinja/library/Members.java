@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 
 /** Attributes, items, slices and method calls. */
 public final class Members {
@@ -139,8 +140,11 @@ public final class Members {
       return function.call(arguments);
     }
     if (callee instanceof Unknown unknown) {
-      // The call may have had effects, such as adding to a list.
-      unknown.use();
+      // The call may have changed an argument, as by adding to a list.
+      if (Stream.concat(arguments.positional().stream(), arguments.named().values().stream())
+          .anyMatch(value -> !(value instanceof String || value instanceof Number))) {
+        unknown.use();
+      }
       return unknown;
     }
     throw Values.expected("something to call", callee);

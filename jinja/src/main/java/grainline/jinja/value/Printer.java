@@ -21,7 +21,7 @@ public final class Printer {
     if (value instanceof HostObject object) {
       return object.text();
     }
-    return value instanceof Unknown unknown ? unknown.use() : repr(value);
+    return value instanceof Unknown unknown ? unknown.print() : repr(value);
   }
 
   public static String repr(Object value) {

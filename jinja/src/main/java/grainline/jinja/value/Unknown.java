@@ -8,15 +8,27 @@ package grainline.jinja.value;
 public final class Unknown {
   private final String placeholder;
   private final Runnable onUse;
+  private final Runnable onPrint;
 
   public Unknown(String placeholder, Runnable onUse) {
+    this(placeholder, onUse, onUse);
+  }
+
+  /** One that reports being made into text apart from the uses that steer a template. */
+  public Unknown(String placeholder, Runnable onUse, Runnable onPrint) {
     this.placeholder = placeholder;
     this.onUse = onUse;
+    this.onPrint = onPrint;
   }
 
   /** Reports a use, and gives the placeholder. */
   public String use() {
     onUse.run();
+    return placeholder;
+  }
+
+  String print() {
+    onPrint.run();
     return placeholder;
   }
 }

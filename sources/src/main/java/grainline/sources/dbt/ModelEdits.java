@@ -73,6 +73,7 @@ final class ModelEdits implements Rereading {
     }
     List<Diagnostic> problems = inputs.problems();
     if (!problems.equals(first.problems())
+        || !moved.keySet().stream().allMatch(old -> old.project().isGuessedAlike(later))
         || problems.stream().anyMatch(problem -> now.containsKey(problem.location().file()))) {
       return Optional.empty();
     }

@@ -115,11 +115,12 @@ record ExprBinder(Binder binder, Scope scope, List<Query.NamedWindow> windows) {
   }
 
   private Scalar literal(Literal literal) {
-    if (literal.value().contains(Placeholder.UNKNOWN)) {
+    String value = literal.value();
+    if (value.replace(Placeholder.CONSTANT, "").contains(Placeholder.UNKNOWN)) {
       return binder.placeholder(literal.span());
     }
-    String value = literal.value();
-    if (literal.kind() == Literal.Kind.STRING && value.contains(Placeholder.PRIVATE)) {
+    if (value.contains(Placeholder.CONSTANT)
+        || (literal.kind() == Literal.Kind.STRING && value.contains(Placeholder.PRIVATE))) {
       // It is the same in every row, and may equal any other constant.
       return new Constant(Literal.Kind.PARAMETER, "'" + value + "'");
     }

@@ -36,11 +36,25 @@ public final class Places {
     tokens = Lexer.read(sql, dialect);
   }
 
-  public Place of(Span span) {
+  private int tokenAt(Span span) {
     int at = 0;
     while (at < tokens.size() - 1 && tokens.get(at).end() <= span.start()) {
       at++;
     }
+    return at;
+  }
+
+  /**
+   * Whether it lies in a string that opens an IN list or an array. Templates put many values
+   * between one pair of quotes there, with {@code join("', '")}.
+   */
+  public boolean mayBeList(Span span) {
+    int at = tokenAt(span);
+    return key(at - 1).equals("[") || (key(at - 1).equals("(") && key(at - 2).equals("in"));
+  }
+
+  public Place of(Span span) {
+    int at = tokenAt(span);
     Token token = tokens.get(at);
     if (token.kind() == Token.Kind.END || token.start() > span.start()) {
       return Place.COMMENT;

@@ -8,6 +8,9 @@ public final class Placeholder {
    */
   public static final String UNKNOWN = "__unknown__";
 
+  /** How the name starts of unknown text that lies inside a string, and so is only a value. */
+  public static final String CONSTANT = UNKNOWN + "text_";
+
   /** How a symbol starts that stands for a private value, such as an environment variable's. */
   public static final String PRIVATE = "__private_";
 

@@ -57,7 +57,19 @@ public final class Print {
     out.line(Phrases.brief(doubt.message(), 300));
   }
 
+  /** Puts the guesses that an answer rests on before the rest of it. */
+  public static void guesses(List<String> guesses, Text out) {
+    if (!guesses.isEmpty()) {
+      out.lead(
+          Text.Style.WARNING,
+          "guess: ",
+          Phrases.some(guesses, 3) + "; `index --dialect` settles it.");
+    }
+  }
+
+  /** Ends an answer with its revision, and opens it with any guess that the revision rests on. */
   public static void revision(Stamp stamp, Text out) {
+    guesses(stamp.guesses(), out);
     if (stamp.stale()) {
       out.add(Text.Style.WARNING, "Files have changed and are still being indexed.");
       out.line(" This answer is from before the change; ask again shortly.");

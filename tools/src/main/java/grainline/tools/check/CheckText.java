@@ -17,6 +17,7 @@ final class CheckText {
   private CheckText() {}
 
   static void print(CheckTool.Result result, Text out) {
+    Print.guesses(result.guesses(), out);
     out.add(result.failed() ? Text.Style.ERROR : Text.Style.GOOD, ReportParts.verdict(result))
         .line();
     models(result, out);

@@ -137,6 +137,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
       List<Describing> documents,
       int documentsTotal,
       boolean failed,
+      List<String> guesses,
       Format format) {}
 
   @Override
@@ -351,6 +352,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
         Phrases.first(documents, limit),
         documents.size(),
         !failing.isEmpty(),
+        comparison.head.revision().guesses(),
         request.format());
   }
 

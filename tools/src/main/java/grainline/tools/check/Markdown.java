@@ -20,6 +20,7 @@ final class Markdown {
 
   static void print(CheckTool.Result result, Text out) {
     out.line("## Grainline: " + escape(ReportParts.verdict(result))).line();
+    result.guesses().forEach(guess -> out.line("A guess: " + escape(guess) + ".").line());
     if (!result.models().isEmpty()) {
       out.line("| " + String.join(" | ", ReportParts.MODEL_HEADER) + " |").line("|---|---|---|");
       result

@@ -44,6 +44,12 @@ public final class Text {
     return this;
   }
 
+  /** Puts a line before all that is written so far. */
+  public Text lead(Style style, String label, String rest) {
+    text.insert(0, new Text(colour).add(style, label).line(rest));
+    return this;
+  }
+
   public Text line(String piece) {
     return add(piece).line();
   }

@@ -3,6 +3,7 @@ package grainline.tools.status;
 import grainline.compiler.KeyNote;
 import grainline.compiler.config.Roots;
 import grainline.core.Address;
+import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Phrases;
 import grainline.graph.NodeType;
@@ -31,10 +32,6 @@ import grainline.workspace.lookup.Stamp;
 import grainline.workspace.symbols.Codebase;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Comparator;
-import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -53,12 +50,14 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
           "unresolved_reference",
           "contradicted_grain",
           "unknown_selection",
+          "guessed_adapter",
           "unreadable");
 
   private static final int EXPOSURES = 12;
   private static final List<NodeType> ENDS =
       List.of(NodeType.EXPOSURE, NodeType.DASHBOARD, NodeType.ML_MODEL);
   private static final int KEY_NOTES = 5;
+  private static final int CAUSES = 3;
 
   /** Which problems to list. */
   public record Request(
@@ -83,13 +82,17 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
     }
   }
 
+  /** A kind of problem, with how many models it leaves partial or failed, and its usual fix. */
+  public record Cause(Code code, int models, String example, String help) {}
+
   /** A model that much else reads. */
   public record Hub(String id, String name, int readers) {}
 
   /**
    * The overview.
    *
-   * @param problems a share of each kind, those of failed models first
+   * @param causes why models are not understood in full, the cause of most first
+   * @param problems a share of each kind, those of models first. Links in documents come last.
    * @param problemCounts how many problems there are with each code, listed or not
    */
   public record Result(
@@ -102,6 +105,7 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
       List<Place> roots,
       List<Hub> mostRead,
       List<Item> exposures,
+      List<Cause> causes,
       List<DiagnosticView> problems,
       int totalProblems,
       Map<String, Integer> problemCounts,
@@ -155,13 +159,7 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
     }
     List<Diagnostic> problems =
         select(session, symbols == null ? List.of() : symbols.problems(), request.about());
-    Map<String, List<Diagnostic>> byCode = new LinkedHashMap<>();
-    problems.stream()
-        .sorted(Comparator.comparingInt(problem -> problem.node().isEmpty() ? 1 : 0))
-        .sorted(Comparator.comparing(problem -> !isFailure(index, problem)))
-        .forEach(p -> byCode.computeIfAbsent(p.code().label(), code -> new ArrayList<>()).add(p));
-    Map<String, Integer> counts = new LinkedHashMap<>();
-    byCode.forEach((code, group) -> counts.put(code, group.size()));
+    ProblemGroups groups = new ProblemGroups(index, problems);
     return new Result(
         workspace.toString(),
         overview.models(),
@@ -178,11 +176,12 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
             .limit(EXPOSURES)
             .map(Item::of)
             .toList(),
-        share(byCode.values(), request.limit()).stream()
+        groups.causes(),
+        groups.listed(request.limit(), request.about() != null).stream()
             .map(p -> DiagnosticView.of(p, graph))
             .toList(),
         problems.size(),
-        counts,
+        groups.counts(),
         shown(WarehouseStatus.check(context, index, request.connect()), context),
         library == null && symbols == null ? Totals.notes(overview, workspace) : List.of(),
         Earlier.recent(context, index),
@@ -214,28 +213,6 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
         : chosen;
   }
 
-  private static boolean isFailure(Index index, Diagnostic problem) {
-    return index.overview().failed().contains(problem.node());
-  }
-
-  /** Deals the limit out among the groups, so that one common kind does not hide the others. */
-  private static List<Diagnostic> share(Collection<List<Diagnostic>> groups, int limit) {
-    int total = groups.stream().mapToInt(List::size).sum();
-    int left = limit == 0 ? total : Math.min(limit, total);
-    IdentityHashMap<List<Diagnostic>, Integer> taken = new IdentityHashMap<>();
-    for (int round = 1; left > 0; round++) {
-      for (List<Diagnostic> group : groups) {
-        if (left > 0 && group.size() >= round) {
-          taken.put(group, round);
-          left--;
-        }
-      }
-    }
-    return groups.stream()
-        .flatMap(group -> group.stream().limit(taken.getOrDefault(group, 0)))
-        .toList();
-  }
-
   /** Where the warehouse is comes from a profile or an option, so only the owner is told. */
   private static @Nullable WarehouseStatus shown(@Nullable WarehouseStatus known, Context context) {
     return known == null || !context.indexed().isPublished()
@@ -257,6 +234,7 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
     if ((result.library() == null && result.code() == null) || !result.counts().isEmpty()) {
       Totals.print(result.models(), result.statements(), result.counts(), out);
     }
+    printCauses(result, out);
     if (result.code() != null) {
       Print.code(result.code(), out);
     }
@@ -312,6 +290,20 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
     Print.revision(result.revision(), out);
   }
 
+  private static void printCauses(Result result, Text out) {
+    for (Cause cause : Phrases.first(result.causes(), CAUSES)) {
+      out.add("  ")
+          .add(Text.Style.WARNING, cause.code().label())
+          .line(
+              " in "
+                  + Phrases.count(cause.models(), "model")
+                  + (cause.models() > 1 ? ", such as " : ", ")
+                  + cause.example()
+                  + ". "
+                  + cause.help());
+    }
+  }
+
   private static void printKeys(Result result, Text out) {
     Overview.Keys keys = result.keys();
     if (result.models().total() == 0) {
@@ -347,11 +339,14 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
         .problemCounts()
         .forEach(
             (code, count) -> {
-              out.line().add(Text.Style.WARNING, code).line(" (" + Phrases.number(count) + ")");
               List<DiagnosticView> group =
                   result.problems().stream()
                       .filter(doubt -> doubt.code().label().equals(code))
                       .toList();
+              out.line()
+                  .add(Text.Style.WARNING, code)
+                  .add(" (" + Phrases.number(count) + ")")
+                  .line(group.isEmpty() ? ": `status " + code + "` lists them" : "");
               for (int i = 0; i < group.size(); i++) {
                 String help = group.get(i).help();
                 Print.doubt(group.get(i), out);

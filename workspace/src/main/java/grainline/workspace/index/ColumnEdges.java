@@ -1,6 +1,7 @@
 package grainline.workspace.index;
 
 import grainline.compiler.Compiled;
+import grainline.compiler.Understanding;
 import grainline.core.Address;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
@@ -13,10 +14,12 @@ import grainline.graph.EdgeKind;
 import grainline.graph.Star;
 import grainline.sources.Contribution;
 import grainline.sources.Rendering;
+import grainline.sources.Script;
 import grainline.sql.Analysis;
 import grainline.sql.lineage.ColumnUse;
 import grainline.sql.lineage.Lineage;
 import grainline.sql.lineage.UseKind;
+import grainline.sql.text.Placeholder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -53,11 +56,27 @@ final class ColumnEdges {
       }
     }
     // A rendering problem that left no placeholder may have left out anything at all.
-    boolean unmarked = marks < compiled.rendering().problems().stream().filter(this::isOwn).count();
+    boolean unmarked = marks < compiled.rendering().gaps().stream().filter(this::isOwn).count();
     if (!whole || unmarked || compiled.queries().size() < compiled.rendering().queries().size()) {
       unknown(id);
       unknownColumns(List.copyOf(outputs));
+    } else if (compiled.understanding() == Understanding.ANALYZED && hasStringFromInputs()) {
+      unknown(id);
     }
+  }
+
+  /** Whether a string in the SQL may come from the template's own query of another table. */
+  private boolean hasStringFromInputs() {
+    List<Script> asked = compiled.rendering().scripts();
+    return compiled.rendering().asksWarehouse()
+        && (asked.isEmpty()
+            || asked.stream()
+                .flatMap(script -> script.statement().names().stream())
+                .anyMatch(
+                    name ->
+                        !name.matches(compiled.definition().relation())
+                            && (name.parts().size() > 1
+                                || name.table().contains(Placeholder.UNKNOWN))));
   }
 
   List<Edge> edges() {

@@ -44,7 +44,8 @@ public record Overview(
     List<String> failed,
     List<String> blind,
     List<String> mostRead,
-    Overview.Keys keys) {
+    Overview.Keys keys,
+    List<String> guesses) {
   private static final int MAX_READ = 8;
 
   /** How many of the workspace's own enabled SQL models are understood how well. */
@@ -132,7 +133,8 @@ public record Overview(
             .toList(),
         revision.relations().values().stream().filter(Overview::isBlind).map(Compiled::id).toList(),
         mostRead(revision),
-        Keys.of(revision));
+        Keys.of(revision),
+        revision.guesses());
   }
 
   private static boolean isBlind(Compiled relation) {

@@ -4,6 +4,7 @@ import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Phrases;
 import grainline.graph.Node;
+import grainline.graph.NodeType;
 import grainline.graph.store.Graph;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +55,9 @@ public record DiagnosticView(
             Code.NO_COLUMN_LINEAGE,
             node.location().file(),
             node.location().line(),
-            "there is no SQL to show which columns it uses",
+            node.type() == NodeType.MODEL && node.location().file().endsWith(".sql")
+                ? "its template or a hook runs a query whose columns are not traced"
+                : "there is no SQL to show which columns it uses",
             "Read its code.")
         : known.getFirst();
   }

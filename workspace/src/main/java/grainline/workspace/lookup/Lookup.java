@@ -28,6 +28,7 @@ public final class Lookup {
           Code.RUNS_NOT_KEPT,
           Code.MISSING_PACKAGE,
           Code.UNKNOWN_TARGET,
+          Code.GUESSED_ADAPTER,
           Code.UNKNOWN_ADAPTER);
 
   private Lookup() {}

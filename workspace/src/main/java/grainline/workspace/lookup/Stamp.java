@@ -2,6 +2,7 @@ package grainline.workspace.lookup;
 
 import grainline.core.Phrases;
 import grainline.workspace.index.Index;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param stale whether files have changed since, and are still being indexed
  * @param past whether the answer is of the commit {@code head}, with no edits
  * @param documents a hash of the documents, if there are any and the answer draws on them
+ * @param guesses what was guessed in order to read the SQL, such as its dialect
  */
 public record Stamp(
     String id,
@@ -20,7 +22,8 @@ public record Stamp(
     @Nullable String target,
     boolean stale,
     boolean past,
-    @Nullable String documents) {
+    @Nullable String documents,
+    List<String> guesses) {
   private static final int LENGTH = 8;
 
   public static Stamp of(Index index) {
@@ -30,10 +33,11 @@ public record Stamp(
         Phrases.orNull(index.overview().target()),
         index.isStale(),
         index.isPast(),
-        null);
+        null,
+        index.overview().guesses());
   }
 
   public Stamp withDocuments(String hash) {
-    return new Stamp(id, head, target, stale, past, hash.substring(0, LENGTH));
+    return new Stamp(id, head, target, stale, past, hash.substring(0, LENGTH), guesses);
   }
 }

@@ -119,6 +119,9 @@ public final class LocalBuild {
       throw new SQLException(
           "its SQL holds a private value. List the variable under `public` in grainline.yml");
     }
+    if (query.contains(Placeholder.CONSTANT)) {
+      throw new SQLException("a string in its SQL is not known. `grainline render` shows which");
+    }
     if (name.parts().size() == 1) {
       // An ephemeral model, which its readers call by this name.
       statement.execute("create temporary table " + name + " as " + query);

@@ -36,6 +36,7 @@ public final class Project {
   private final Map<String, List<String>> folders = new ConcurrentHashMap<>();
   private final Docs docs;
   private final Registry registry = new Registry(this);
+  private @Nullable AdapterGuess guess;
 
   /**
    * Reads a project's settings.
@@ -88,18 +89,26 @@ public final class Project {
 
   private String adapterWithoutProfile(String builtWith) {
     Dialect chosen = inputs.settings().dialect();
-    String adapter =
-        chosen != null
-            ? chosen.label()
-            : builtWith.isEmpty() ? Target.guessAdapter(inputs, root()) : builtWith;
+    String adapter = chosen != null ? chosen.label() : builtWith;
     if (adapter.isEmpty()) {
+      guess = AdapterGuess.of(inputs, layout);
+      adapter = guess.adapter();
+      String help = "index with --dialect, or add a profiles.yml with the adapter's type";
       inputs.note(
-          Code.UNKNOWN_ADAPTER,
+          adapter.isEmpty() ? Code.UNKNOWN_ADAPTER : Code.GUESSED_ADAPTER,
           new Location(root().file(), 1),
-          "no profiles.yml describes '" + output.profile() + "', so the SQL is read as ANSI",
-          "index with --dialect, or add a profiles.yml with the adapter's type");
+          "no profiles.yml describes '"
+              + output.profile()
+              + "', so the SQL is read as "
+              + (adapter.isEmpty() ? "ANSI" : adapter),
+          adapter.isEmpty() ? help : guess.evidence() + ". To settle it, " + help);
     }
     return adapter.isEmpty() || adapter.equals("ansi") ? "default" : adapter;
+  }
+
+  /** Whether these later files suggest the same adapter, if it had to be guessed. */
+  public boolean isGuessedAlike(Inputs later) {
+    return guess == null || guess.equals(AdapterGuess.of(later, layout));
   }
 
   /**

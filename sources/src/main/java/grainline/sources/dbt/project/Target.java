@@ -11,8 +11,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * What a project is rendered for.
@@ -32,30 +30,6 @@ public record Target(
   public static final String UNNAMED_DATABASE = "target_database";
 
   private static final String UNNAMED_SCHEMA = "target_schema";
-
-  /** Settings that only one adapter has. */
-  private static final Map<String, String> SIGNS =
-      Map.of(
-          "snowflake_warehouse",
-          "snowflake",
-          "transient",
-          "snowflake",
-          "query_tag",
-          "snowflake",
-          "copy_grants",
-          "snowflake",
-          "hours_to_expiration",
-          "bigquery",
-          "require_partition_filter",
-          "bigquery",
-          "sort_type",
-          "redshift",
-          "bind",
-          "redshift",
-          "file_format",
-          "databricks",
-          "on_table_exists",
-          "trino");
 
   /** The fields that are a part of relations' names, or say how to read the SQL. */
   private static final Set<String> NAMING =
@@ -153,39 +127,6 @@ public record Target(
       }
     }
     return fallback;
-  }
-
-  /** The adapter that a project's Python requirements or settings point to, or "". */
-  static String guessAdapter(Inputs inputs, DbtPackage root) {
-    for (String folder : List.of(root.folder(), Paths.folder(root.folder()), "")) {
-      for (String name : List.of("requirements.txt", "pyproject.toml", "Pipfile", "Dockerfile")) {
-        String file = Paths.join(folder, name);
-        Set<String> named =
-            Pattern.compile(
-                    "dbt-(snowflake|bigquery|postgres|redshift|duckdb|databricks|spark|trino|athena)")
-                .matcher(inputs.snapshot().exists(file) ? inputs.text(file) : "")
-                .results()
-                .map(found -> found.group(1))
-                .collect(Collectors.toSet());
-        if (named.size() == 1) {
-          return named.iterator().next();
-        }
-      }
-    }
-    return sign(root.settings().get("models"));
-  }
-
-  private static String sign(Yaml level) {
-    for (Map.Entry<String, Yaml> entry : level.entries().entrySet()) {
-      String adapter =
-          entry.getValue().isMap()
-              ? sign(entry.getValue())
-              : SIGNS.getOrDefault(entry.getKey().replace("+", ""), "");
-      if (!adapter.isEmpty()) {
-        return adapter;
-      }
-    }
-    return "";
   }
 
   /** The adapter names that dispatch tries, in order. */

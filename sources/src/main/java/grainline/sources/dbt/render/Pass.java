@@ -4,12 +4,14 @@ import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
 import grainline.core.Location;
+import grainline.core.Severity;
 import grainline.io.yaml.Yaml;
 import grainline.jinja.library.Modules;
 import grainline.jinja.syntax.Evaluation;
 import grainline.jinja.syntax.Forks;
 import grainline.jinja.syntax.Host;
 import grainline.jinja.syntax.Macro;
+import grainline.jinja.syntax.Rendered;
 import grainline.jinja.syntax.Template;
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.Invocable;
@@ -32,6 +34,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +70,11 @@ final class Pass implements Host {
   private final List<String> unknownInputs = new ArrayList<>();
   private @Nullable Steering steering;
   private boolean askedIfIncremental;
+
+  /** Whether something unknown decided a branch, a loop or a table. */
+  private boolean guessed;
+
+  private int printed;
 
   Pass(Renderer renderer, Resource resource, Mode mode, Lookups lookups) {
     this.renderer = renderer;
@@ -179,9 +187,30 @@ final class Pass implements Host {
   Unknown unknown(Code code, String message, String help) {
     Location location = new Location(resource.location().file(), evaluation.line());
     unknownInputs.add(message);
+    Runnable report =
+        () -> report(Diagnostic.problem(resource.id(), code, location, message, help));
     return new Unknown(
         Placeholder.UNKNOWN,
-        () -> report(Diagnostic.problem(resource.id(), code, location, message, help)));
+        () -> {
+          report.run();
+          guessed = true;
+        },
+        () -> {
+          report.run();
+          printed++;
+        });
+  }
+
+  /** The SQL with its unknowns as constants, if they are no more than text inside its strings. */
+  Optional<Rendered> withConstants(Rendered rendered) {
+    return guessed || problems.isEmpty()
+        ? Optional.empty()
+        : UnknownConstants.named(rendered, printed, resource.id(), project().target().dialect());
+  }
+
+  /** Makes notes of the problems, which leave nothing of the query's shape in doubt. */
+  void excuseProblems() {
+    problems.replaceAll((message, problem) -> problem.as(Severity.NOTE, null));
   }
 
   private void report(Diagnostic problem) {
@@ -314,6 +343,7 @@ final class Pass implements Host {
     if (found != null) {
       return found.referenced();
     }
+    guessed = true;
     report(project().registry().missing(resource.id(), reference, resource.location().file()));
     return unknownRelation();
   }

@@ -33,6 +33,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
@@ -359,7 +360,10 @@ public final class Renderer {
       scripts.addAll(pass.scripts());
       unknownInputs.add(failure == null && pass.problems().isEmpty() ? "" : pass.unknownInputs());
       for (Diagnostic problem : pass.problems()) {
-        problems.putIfAbsent(problem.message(), problem);
+        problems.merge(
+            problem.message(),
+            problem,
+            (first, next) -> first.reaches(next.severity()) ? first : next);
       }
       if (failure != null) {
         problems.put(failure.message(), failure);
@@ -417,7 +421,10 @@ public final class Renderer {
     Resource resource = pass.resource();
     String file = resource.location().file();
     try {
-      Rendered rendered = pass.evaluation().render(template(pass));
+      Rendered written = pass.evaluation().render(template(pass));
+      Optional<Rendered> whole = pass.withConstants(written);
+      whole.ifPresent(named -> pass.excuseProblems());
+      Rendered rendered = whole.orElse(written);
       String sql =
           pass.problems().isEmpty() ? rendered.text() : Placeholders.readable(rendered.text());
       if (queries.isEmpty() || !queries.getFirst().sql().equals(sql)) {
