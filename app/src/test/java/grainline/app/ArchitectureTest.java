@@ -202,6 +202,22 @@ class ArchitectureTest {
   }
 
   @Test
+  void repositoriesAreReadWithJGitUnlessTheProgramIsNeeded() {
+    noClasses()
+        .that()
+        .haveNameNotMatching(
+            ".*\\.(Git|Clones|Follower|BeforeCommit|SetupTool|Changes|HistoryCases)")
+        .should()
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "runs git",
+                call ->
+                    call.getTargetOwner().getName().equals("grainline.io.snapshot.Git")
+                        && !call.getName().equals("top")))
+        .check(CODE);
+  }
+
+  @Test
   void onlyOneClassTellsEncodingsApart() {
     noClasses()
         .that()

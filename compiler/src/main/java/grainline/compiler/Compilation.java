@@ -3,14 +3,13 @@ package grainline.compiler;
 import grainline.compiler.cache.Codec;
 import grainline.compiler.config.TableOverrides;
 import grainline.core.Diagnostic;
+import grainline.graph.Walk;
 import grainline.sources.Cache;
 import grainline.sources.Definition;
 import grainline.sources.identity.TableSpelling;
 import grainline.sql.schema.Table;
 import grainline.sql.text.TableName;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -66,7 +65,7 @@ final class Compilation {
   Map<String, Compiled> runAfter(Compilation earlier) {
     if (namesakes.equals(earlier.namesakes)) {
       Map<String, List<String>> readers = new HashMap<>();
-      Deque<String> changed = new ArrayDeque<>();
+      List<String> changed = new ArrayList<>();
       definitions.forEach(
           (id, definition) -> {
             Set<String> tables = earlier.madeFrom.get(id);
@@ -80,13 +79,8 @@ final class Compilation {
               changed.add(id);
             }
           });
-      while (!changed.isEmpty()) {
-        for (String reader : readers.getOrDefault(changed.pop(), List.of())) {
-          if (compiled.remove(reader) != null) {
-            changed.add(reader);
-          }
-        }
-      }
+      Walk.reach(changed, id -> readers.getOrDefault(id, List.of()).stream())
+          .forEach(compiled::remove);
     }
     return run();
   }

@@ -1,5 +1,6 @@
 package grainline.compiler;
 
+import grainline.graph.Walk;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -7,6 +8,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -65,20 +67,18 @@ final class Cycles {
 
   /** A shortest way from a vertex back to itself, with the vertex at both ends. */
   static List<String> through(String start, Map<String, Set<String>> successors) {
-    Deque<List<String>> ways = new ArrayDeque<>(List.of(List.of(start)));
-    Set<String> seen = new HashSet<>();
-    while (true) {
-      List<String> way = ways.remove();
-      for (String next : successors.getOrDefault(way.getLast(), Set.of())) {
-        if (seen.add(next)) {
-          List<String> longer = new ArrayList<>(way);
-          longer.add(next);
-          if (next.equals(start)) {
-            return longer;
+    Map<String, List<String>> ways = new HashMap<>();
+    Walk.breadthFirst(
+        List.of(List.of(start)),
+        (way, onward) -> {
+          for (String next : successors.getOrDefault(way.getLast(), Set.of())) {
+            List<String> longer = new ArrayList<>(way);
+            longer.add(next);
+            if (ways.putIfAbsent(next, longer) == null) {
+              onward.accept(longer);
+            }
           }
-          ways.add(longer);
-        }
-      }
-    }
+        });
+    return Objects.requireNonNull(ways.get(start));
   }
 }

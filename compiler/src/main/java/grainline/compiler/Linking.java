@@ -61,7 +61,7 @@ final class Linking implements LinkContext, Surroundings {
   private final Set<Edge> added = new HashSet<>();
   private final Map<String, Map<String, String>> columns = new HashMap<>();
   private final Map<String, String> hashes = new HashMap<>();
-  private @Nullable TableIdentity identity;
+  private @Nullable TableResolver identity;
   private @Nullable Dialect dialect;
 
   Linking(Inputs inputs, Linker linker, Snapshot snapshot, Settings settings, Cache cache) {
@@ -83,9 +83,9 @@ final class Linking implements LinkContext, Surroundings {
         List.copyOf(runs.values()));
   }
 
-  private TableIdentity identity() {
+  private TableResolver identity() {
     if (identity == null) {
-      TableIdentity all = new TableIdentity(inputs.overrides);
+      TableResolver all = new TableResolver(inputs.overrides);
       definitions().stream()
           .filter(definition -> definition.build().storage() != BuildConfig.Storage.EPHEMERAL)
           .forEach(definition -> all.add(Relation.of(definition), definition.dialect()));

@@ -33,7 +33,7 @@ public interface Surroundings {
 
   /** The id of the table that a name means to a reader with these declared dependencies. */
   default String resolve(TableName name, @Nullable Relation reader, Set<String> declared) {
-    Optional<Relation> chosen = Relation.choose(name, candidates(name), reader, declared);
+    Optional<Relation> chosen = TableResolver.choose(name, candidates(name), reader, declared);
     return chosen.isPresent() ? chosen.get().id() : Relation.undefinedId(name);
   }
 }

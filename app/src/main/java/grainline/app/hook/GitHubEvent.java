@@ -3,7 +3,7 @@ package grainline.app.hook;
 import com.fasterxml.jackson.databind.JsonNode;
 import grainline.core.UsageException;
 import grainline.io.json.Json;
-import grainline.io.snapshot.Git;
+import grainline.io.snapshot.Repositories;
 import grainline.workspace.Context;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -94,7 +94,8 @@ final class GitHubEvent {
   }
 
   private void requireCheckedOut(String sha, String field) {
-    if (!isHash(sha) || git("merge-base", "--is-ancestor", sha, "HEAD").isEmpty()) {
+    if (!isHash(sha)
+        || !Repositories.mergeBase(context.workspace(), sha).equals(Optional.of(sha))) {
       throw new UsageException(
           "The checkout does not hold the change that this job runs for. Give actions/checkout 'ref: ${{ github.event."
               + field
@@ -116,7 +117,7 @@ final class GitHubEvent {
   }
 
   private String forkPoint(String branch) {
-    return git("merge-base", "HEAD", "refs/remotes/origin/" + branch)
+    return Repositories.mergeBase(context.workspace(), "refs/remotes/origin/" + branch)
         .orElseThrow(
             () ->
                 new UsageException(
@@ -140,11 +141,7 @@ final class GitHubEvent {
   }
 
   private Optional<String> commit(String revision) {
-    return git("rev-parse", "--verify", revision + "^{commit}");
-  }
-
-  private Optional<String> git(String... arguments) {
-    return Git.line(context.workspace(), arguments);
+    return Repositories.commit(context.workspace(), revision);
   }
 
   private String text(String pointer) {

@@ -3,7 +3,7 @@ package grainline.app.hook;
 import grainline.core.Digest;
 import grainline.core.UsageException;
 import grainline.io.http.ServiceException;
-import grainline.io.snapshot.Git;
+import grainline.io.snapshot.Repositories;
 import grainline.tools.check.CheckTool;
 import grainline.tools.frame.Outcome;
 import grainline.workspace.Context;
@@ -89,7 +89,7 @@ final class PullRequest {
 
   /** Each workspace of a repository has a comment of its own. */
   private Comments comments() {
-    String folder = Git.line(context.workspace(), "rev-parse", "--show-prefix").orElse("");
+    String folder = Repositories.prefix(context.workspace());
     return new Comments(
         Objects.requireNonNullElse(
             context.environment().apply("GITHUB_API_URL"), "https://api.github.com"),

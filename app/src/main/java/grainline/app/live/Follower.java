@@ -3,6 +3,7 @@ package grainline.app.live;
 import grainline.core.UsageException;
 import grainline.io.snapshot.Clones;
 import grainline.io.snapshot.Git;
+import grainline.io.snapshot.Repositories;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -23,7 +24,7 @@ public final class Follower implements AutoCloseable {
   public Follower(Path folder, String branch) {
     this.folder = folder;
     this.branch = branch;
-    String current = Git.line(folder, "symbolic-ref", "--quiet", "--short", "HEAD").orElse("");
+    String current = Repositories.branch(folder).orElse("");
     if (!current.equals(branch)) {
       throw new UsageException(
           "--follow needs a clone that has '"
@@ -32,7 +33,7 @@ public final class Follower implements AutoCloseable {
               + folder
               + (current.isEmpty() ? " is on no branch." : " is on '" + current + "'."));
     }
-    remote = Git.line(folder, "config", "branch." + branch + ".remote").orElse("origin");
+    remote = Repositories.remote(folder, branch).orElse("origin");
   }
 
   /** Brings the branch in, or says why it could not. */

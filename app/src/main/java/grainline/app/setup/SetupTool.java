@@ -6,6 +6,7 @@ import grainline.core.UsageException;
 import grainline.io.file.AtomicFiles;
 import grainline.io.json.Json;
 import grainline.io.snapshot.Git;
+import grainline.io.snapshot.Repositories;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
@@ -120,7 +121,7 @@ public final class SetupTool implements Tool<SetupTool.Request, SetupTool.Result
                 () ->
                     new UsageException(
                         workspace + " is not in a git repository. Run git init first."));
-    String folder = Git.line(workspace, "rev-parse", "--show-prefix").orElse("");
+    String folder = Repositories.prefix(workspace);
     Written written = edit(workspace, hook, text -> Hooks.beforeCommit(text, folder));
     if (!workspace.resolve(hook).toFile().setExecutable(true)) {
       throw new UsageException(hook + " could not be made executable. Run chmod +x on it.");

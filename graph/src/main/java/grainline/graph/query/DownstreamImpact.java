@@ -3,16 +3,13 @@ package grainline.graph.query;
 import grainline.core.Address;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
+import grainline.graph.Walk;
 import grainline.graph.store.Graph;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +23,6 @@ public final class DownstreamImpact {
   private final FieldVisits visits = new FieldVisits();
   private final Map<String, Step> reached = new LinkedHashMap<>();
   private final Map<String, Step> mentions = new LinkedHashMap<>();
-
-  private final Deque<Step> certain = new ArrayDeque<>();
-  private final Queue<Step> doubtful = new PriorityQueue<>(Comparator.comparingInt(Step::hops));
 
   /** The arrival at one id by the shortest way. A step is equal only to itself. */
   public static final class Step {
@@ -91,30 +85,33 @@ public final class DownstreamImpact {
   }
 
   private List<Step> walk(String start) {
-    leave(start, null);
-    while (!certain.isEmpty() || !doubtful.isEmpty()) {
-      Step step = certain.isEmpty() ? doubtful.remove() : certain.remove();
-      String id = step.edge.to();
-      if (step.edge.kind() == EdgeKind.MENTIONS) {
-        mentions.putIfAbsent(id, step);
-      } else if (!id.equals(start) && !visits.arrive(id, step.fields).isEmpty()) {
-        reached.putIfAbsent(id, step);
-        leave(id, step);
-      }
-    }
+    Walk.inOrder(
+        leave(start, null),
+        Comparator.<Step, Boolean>comparing(step -> step.doubt != null)
+            .thenComparingInt(Step::hops),
+        (step, onward) -> {
+          String id = step.edge.to();
+          if (step.edge.kind() == EdgeKind.MENTIONS) {
+            mentions.putIfAbsent(id, step);
+          } else if (!id.equals(start) && !visits.arrive(id, step.fields).isEmpty()) {
+            reached.putIfAbsent(id, step);
+            leave(id, step).forEach(onward);
+          }
+        });
     List<Step> steps = new ArrayList<>(reached.values());
     steps.addAll(mentions.values());
     return steps;
   }
 
-  private void leave(String id, @Nullable Step arrival) {
+  private List<Step> leave(String id, @Nullable Step arrival) {
+    List<Step> steps = new ArrayList<>();
     Address address = Address.of(id);
     if (arrival != null
         && arrival.doubt != null
         && address.isColumn()
         && reached.containsKey(address.node())) {
       // The relation's rows have reached every reader already.
-      return;
+      return steps;
     }
     for (Edge edge : flow.downstream(id)) {
       // A late job holds up those after it, but a change to what it reads does not.
@@ -125,17 +122,13 @@ public final class DownstreamImpact {
       }
       // Merely naming a column matters only where dropping or renaming the start would show.
       if (edge.kind() != EdgeKind.MENTIONS || arrival == null || arrival.sameColumn) {
-        queue(new Step(edge, arrival));
+        steps.add(new Step(edge, arrival));
       }
     }
     if (address.isColumn()) {
-      flow.readersWithoutColumns(id).forEach(edge -> queue(new Step(edge, arrival)));
+      flow.readersWithoutColumns(id).forEach(edge -> steps.add(new Step(edge, arrival)));
     }
-  }
-
-  private void queue(Step step) {
-    if (!step.fields.isEmpty()) {
-      (step.doubt == null ? certain : doubtful).add(step);
-    }
+    steps.removeIf(step -> step.fields.isEmpty());
+    return steps;
   }
 }

@@ -6,8 +6,8 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 
 /**
- * Reads HEAD from git's files. Every question asks for it, and in a new JVM this takes 19 ms where
- * running git takes 360 ms (medians of 5, on a busy machine).
+ * Reads HEAD from git's files. Every question asks for it, and in a new JVM this takes 1.4 ms where
+ * opening the repository with JGit takes 80 ms (medians of 5).
  */
 public final class GitHead {
   private static final int SHORT_HASH = 8;

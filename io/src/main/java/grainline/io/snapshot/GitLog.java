@@ -11,7 +11,6 @@ import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
-import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
 import org.eclipse.jgit.treewalk.EmptyTreeIterator;
 import org.eclipse.jgit.treewalk.TreeWalk;
 import org.eclipse.jgit.treewalk.filter.AndTreeFilter;
@@ -44,17 +43,10 @@ public record GitLog(List<GitLog.Commit> commits, String cut) {
 
   /** The commits that touch a file that matters. Throws {@link GitException}. */
   public static GitLog read(Root root, Bounds bounds, Predicate<String> matters) {
-    try (Repository repository = open(root);
+    try (Repository repository = Repositories.open(root.folder());
         RevWalk walk = new RevWalk(repository);
         TreeWalk files = new TreeWalk(walk.getObjectReader())) {
-      String folder =
-          repository
-              .getWorkTree()
-              .toPath()
-              .toRealPath()
-              .relativize(root.folder().toRealPath())
-              .toString()
-              .replace('\\', '/');
+      String folder = Repositories.prefix(repository, root.folder());
       files.setRecursive(true);
       files.setFilter(
           folder.isEmpty()
@@ -83,9 +75,7 @@ public record GitLog(List<GitLog.Commit> commits, String cut) {
             commit.getParentCount() == 0 ? null : walk.parseCommit(commit.getParent(0));
         List<String> changed =
             changed(files, parent, commit).stream()
-                .map(
-                    path ->
-                        root.prefix() + path.substring(folder.isEmpty() ? 0 : folder.length() + 1))
+                .map(path -> root.prefix() + path.substring(folder.length()))
                 .filter(matters)
                 .toList();
         if (!changed.isEmpty()) {
@@ -108,23 +98,8 @@ public record GitLog(List<GitLog.Commit> commits, String cut) {
 
   /** The time of a revision, if the root's repository has it. */
   public static Optional<Instant> timeOf(Root root, String revision) {
-    try (Repository repository = open(root)) {
-      ObjectId id = repository.resolve(revision + "^{commit}");
-      return id == null
-          ? Optional.empty()
-          : Optional.of(repository.parseCommit(id).getCommitterIdent().getWhenAsInstant());
-    } catch (IOException | RevisionSyntaxException e) {
-      return Optional.empty();
-    }
-  }
-
-  private static Repository open(Root root) throws IOException {
-    FileRepositoryBuilder builder =
-        new FileRepositoryBuilder().findGitDir(root.folder().toRealPath().toFile());
-    if (builder.getGitDir() == null) {
-      throw new IOException(root.folder() + " is not in a git repository");
-    }
-    return builder.build();
+    return Repositories.parsed(root.folder(), revision)
+        .map(commit -> commit.getCommitterIdent().getWhenAsInstant());
   }
 
   private static List<String> changed(TreeWalk files, @Nullable RevCommit parent, RevCommit commit)

@@ -18,7 +18,6 @@ import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
-import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
 
 /**
  * A commit's files, read from git's objects with no checkout. What git does not hold, such as
@@ -55,14 +54,9 @@ public final class GitTree extends SortedSnapshot implements AutoCloseable {
    */
   public static GitTree open(Path workspace, String revision, Snapshot workingTree) {
     try {
-      Path folder = workspace.toRealPath();
-      FileRepositoryBuilder builder = new FileRepositoryBuilder().findGitDir(folder.toFile());
-      if (builder.getGitDir() == null) {
-        throw new GitException(workspace + " is not in a git repository. Run git init and commit.");
-      }
-      Repository repository = builder.build();
+      Repository repository = Repositories.open(workspace);
       try {
-        return read(repository, folder, revision, workingTree);
+        return read(repository, workspace, revision, workingTree);
       } catch (IOException | RuntimeException e) {
         repository.close();
         throw e;
@@ -82,8 +76,7 @@ public final class GitTree extends SortedSnapshot implements AutoCloseable {
           "Git has no revision " + revision + ". Check the name; in a shallow clone, fetch it.");
     }
     Path top = repository.getWorkTree().toPath().toRealPath();
-    String relative = top.relativize(folder).toString().replace('\\', '/');
-    String prefix = relative.isEmpty() ? "" : relative + "/";
+    String prefix = Repositories.prefix(repository, folder);
     RevCommit parsed = repository.parseCommit(id);
     GitListing listing = GitListing.of(repository, parsed.getTree(), prefix);
     Map<String, ObjectId> blobs = new HashMap<>(listing.read());
@@ -144,8 +137,7 @@ public final class GitTree extends SortedSnapshot implements AutoCloseable {
 
   /** The checked-out branch's last commit at a time, or its first if it began later. */
   static String lastBefore(Path folder, Instant time) {
-    try (Repository repository =
-            new FileRepositoryBuilder().findGitDir(folder.toRealPath().toFile()).build();
+    try (Repository repository = Repositories.open(folder);
         RevWalk walk = new RevWalk(repository)) {
       ObjectId head = repository.resolve("HEAD^{commit}");
       if (head == null) {

@@ -11,10 +11,6 @@ import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Ref;
 import org.eclipse.jgit.lib.Repository;
-import org.eclipse.jgit.revwalk.RevCommit;
-import org.eclipse.jgit.revwalk.RevWalk;
-import org.eclipse.jgit.revwalk.filter.RevFilter;
-import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
 
 /** The commit at which the checked-out branch left the main one. */
 public record MergeBase(String commit, String branch) {
@@ -24,15 +20,8 @@ public record MergeBase(String commit, String branch) {
    * Throws {@link GitException} if there is no repository, commit, main branch or common history.
    */
   public static MergeBase find(Path workspace) {
-    try {
-      FileRepositoryBuilder builder =
-          new FileRepositoryBuilder().findGitDir(workspace.toRealPath().toFile());
-      if (builder.getGitDir() == null) {
-        throw new GitException(workspace + " is not in a git repository. Run git init and commit.");
-      }
-      try (Repository repository = builder.build()) {
-        return find(repository, workspace);
-      }
+    try (Repository repository = Repositories.open(workspace)) {
+      return find(repository, workspace);
     } catch (IOException e) {
       throw new GitException(
           "Cannot read git's history: " + e.getMessage() + ". Name a commit with --base.");
@@ -56,19 +45,14 @@ public record MergeBase(String commit, String branch) {
                                 ? ". Name it, as in --base prod"
                                 : ", or this clone has only one branch. Fetch it, as in git fetch origin main:refs/remotes/origin/main, or name it with --base")
                             + ", or for another root as ROOT=BRANCH. --base HEAD checks only what is not committed."));
-    try (RevWalk walk = new RevWalk(repository)) {
-      walk.setRevFilter(RevFilter.MERGE_BASE);
-      walk.markStart(walk.parseCommit(head));
-      walk.markStart(walk.parseCommit(repository.resolve(branch + "^{commit}")));
-      RevCommit base = walk.next();
-      if (base == null) {
-        throw new GitException(
-            "HEAD and "
-                + Repository.shortenRefName(branch)
-                + " share no history here. In a shallow clone run git fetch --unshallow, or name a commit with --base.");
-      }
-      return new MergeBase(base.name(), Repository.shortenRefName(branch));
+    String base = Repositories.mergeBase(repository, branch);
+    if (base == null) {
+      throw new GitException(
+          "HEAD and "
+              + Repository.shortenRefName(branch)
+              + " share no history here. In a shallow clone run git fetch --unshallow, or name a commit with --base.");
     }
+    return new MergeBase(base, Repository.shortenRefName(branch));
   }
 
   /** The full name of the main branch's ref. A remote's comes before a local one. */

@@ -18,8 +18,8 @@ import java.util.HexFormat;
 /**
  * Reads text the way that editors and spreadsheets save it: UTF-8, UTF-16 or Windows-1252.
  *
- * <p>No detecting library is used, since those of ICU and Mozilla guess from letter frequencies and
- * misread valid UTF-8: Mozilla's takes an English file with one section sign for Thai.
+ * <p>No library is used, since each that was tried misreads some of these; docs/decisions.md has
+ * the counts.
  */
 public final class TextDecoder {
   private TextDecoder() {}

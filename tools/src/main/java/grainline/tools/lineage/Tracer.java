@@ -6,6 +6,7 @@ import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Walk;
 import grainline.graph.query.FieldVisits;
 import grainline.graph.query.Flow;
 import grainline.graph.query.Names;
@@ -13,9 +14,7 @@ import grainline.graph.store.Graph;
 import grainline.tools.lineage.LineageTool.Direction;
 import grainline.workspace.index.Index;
 import grainline.workspace.lookup.DiagnosticView;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -50,31 +49,30 @@ final class Tracer {
   Trace.Side walk(Direction direction) {
     Map<String, Integer> hops = new LinkedHashMap<>(Map.of(subject.id(), 0));
     FieldVisits expanded = new FieldVisits();
-    Deque<Visit> queue =
-        new ArrayDeque<>(
-            List.of(new Visit(subject.id(), expanded.arrive(subject.id(), FieldVisits.WHOLE))));
+    Visit first = new Visit(subject.id(), expanded.arrive(subject.id(), FieldVisits.WHOLE));
     Set<Edge> edges = new LinkedHashSet<>();
-    while (!queue.isEmpty()) {
-      Visit visit = queue.remove();
-      String id = visit.id();
-      for (Lead lead : direction == Direction.UP ? above(id) : below(id)) {
-        String far = direction == Direction.UP ? lead.edge().from() : lead.edge().to();
-        List<List<String>> fields =
-            FieldVisits.across(lead.edge(), visit.fields(), direction == Direction.UP);
-        if (fields.isEmpty()) {
-          continue;
-        }
-        edges.add(lead.edge());
-        hops.putIfAbsent(far, hops.getOrDefault(id, 0) + 1);
-        if (lead.edge().kind() == EdgeKind.UNKNOWN) {
-          unclear.add(Address.of(lead.edge().to()).node());
-        }
-        List<List<String>> fresh = lead.onward() ? expanded.arrive(far, fields) : List.of();
-        if (!fresh.isEmpty()) {
-          queue.add(new Visit(far, fresh));
-        }
-      }
-    }
+    Walk.breadthFirst(
+        List.of(first),
+        (visit, onward) -> {
+          String id = visit.id();
+          for (Lead lead : direction == Direction.UP ? above(id) : below(id)) {
+            String far = direction == Direction.UP ? lead.edge().from() : lead.edge().to();
+            List<List<String>> fields =
+                FieldVisits.across(lead.edge(), visit.fields(), direction == Direction.UP);
+            if (fields.isEmpty()) {
+              continue;
+            }
+            edges.add(lead.edge());
+            hops.putIfAbsent(far, hops.getOrDefault(id, 0) + 1);
+            if (lead.edge().kind() == EdgeKind.UNKNOWN) {
+              unclear.add(Address.of(lead.edge().to()).node());
+            }
+            List<List<String>> fresh = lead.onward() ? expanded.arrive(far, fields) : List.of();
+            if (!fresh.isEmpty()) {
+              onward.accept(new Visit(far, fresh));
+            }
+          }
+        });
     hops.remove(subject.id());
     Set<String> shown = new HashSet<>(Set.of(subject.id()));
     List<Trace.Stop> stops = new ArrayList<>();

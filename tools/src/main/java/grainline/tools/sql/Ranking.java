@@ -8,14 +8,12 @@ import grainline.core.Severity;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Walk;
 import grainline.graph.store.Graph;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -93,15 +91,9 @@ final class Ranking {
   }
 
   private List<Node> downstream(List<String> start) {
-    Set<String> seen = new HashSet<>();
-    Deque<String> waiting = new ArrayDeque<>(start);
-    while (!waiting.isEmpty()) {
-      String next = waiting.pop();
-      if (seen.add(next)) {
-        waiting.addAll(readers.computeIfAbsent(next, this::readersOf));
-      }
-    }
-    return seen.stream().flatMap(id -> graph.node(id).stream()).toList();
+    return Walk.reach(start, id -> readers.computeIfAbsent(id, this::readersOf).stream()).stream()
+        .flatMap(id -> graph.node(id).stream())
+        .toList();
   }
 
   private List<String> readersOf(String id) {

@@ -8,6 +8,7 @@ import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Walk;
 import grainline.workspace.code.CodeSummary;
 import grainline.workspace.code.CodeSymbol;
 import grainline.workspace.code.Usage;
@@ -15,18 +16,14 @@ import grainline.workspace.index.Index;
 import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Stamp;
 import grainline.workspace.symbols.Codebase;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
@@ -222,21 +219,19 @@ public final class CodeReach {
   /** A call of a trait's or a supertype's method may run any method that implements it. */
   private Stream<Step> dispatched(CodeSymbol method, @Nullable Step before) {
     Set<Long> declared = new LinkedHashSet<>();
-    Deque<CodeSymbol> waiting =
-        new ArrayDeque<>(method.kind() == NodeType.METHOD ? List.of(method) : List.of());
-    while (!waiting.isEmpty()) {
-      CodeSymbol next = waiting.remove();
-      implementing
-          .computeIfAbsent(
-              next.file(),
-              file ->
-                  code.graph().usesIn(file).stream()
-                      .filter(use -> use.kind() == EdgeKind.IMPLEMENTS)
-                      .toList())
-          .stream()
-          .filter(use -> use.source() == next.key() && declared.add(use.target()))
-          .forEach(use -> code.symbol(use.target()).ifPresent(waiting::add));
-    }
+    Walk.breadthFirst(
+        method.kind() == NodeType.METHOD ? List.of(method) : List.<CodeSymbol>of(),
+        (next, onward) ->
+            implementing
+                .computeIfAbsent(
+                    next.file(),
+                    file ->
+                        code.graph().usesIn(file).stream()
+                            .filter(use -> use.kind() == EdgeKind.IMPLEMENTS)
+                            .toList())
+                .stream()
+                .filter(use -> use.source() == next.key() && declared.add(use.target()))
+                .forEach(use -> code.symbol(use.target()).ifPresent(onward)));
     return declared.stream()
         .flatMap(key -> uses(key, before))
         .filter(step -> step.kind() != EdgeKind.IMPLEMENTS)
@@ -255,32 +250,32 @@ public final class CodeReach {
   }
 
   private void spread(List<Step> first) {
-    Queue<Step> waiting =
-        new PriorityQueue<>(
-            Comparator.comparingInt(Step::hops)
-                .thenComparing(step -> step.strength() == Strength.ASSUMED)
-                .thenComparing(step -> step.columns().isEmpty())
-                .thenComparingInt(step -> TELLING.indexOf(step.kind()))
-                .thenComparing(Step::file)
-                .thenComparingInt(Step::line)
-                .thenComparingLong(Step::key));
-    waiting.addAll(first);
-    while (!waiting.isEmpty()) {
-      Step step = waiting.remove();
-      // Whoever imports a module does not use all that the module does.
-      if (!own.contains(step.key()) && reached.putIfAbsent(step.key(), step) == null) {
-        code.symbol(step.key()).filter(symbol -> symbol.kind() != NodeType.MODULE).stream()
-            .flatMap(
-                symbol ->
-                    Stream.concat(
-                        uses(step.key(), step),
-                        step.kind() == EdgeKind.IMPLEMENTS
-                            ? Stream.empty()
-                            : dispatched(symbol, step)))
-            .filter(next -> !reached.containsKey(next.key()))
-            .forEach(waiting::add);
-      }
-    }
+    Comparator<Step> order =
+        Comparator.comparingInt(Step::hops)
+            .thenComparing(step -> step.strength() == Strength.ASSUMED)
+            .thenComparing(step -> step.columns().isEmpty())
+            .thenComparingInt(step -> TELLING.indexOf(step.kind()))
+            .thenComparing(Step::file)
+            .thenComparingInt(Step::line)
+            .thenComparingLong(Step::key);
+    Walk.inOrder(
+        first,
+        order,
+        (step, onward) -> {
+          // Whoever imports a module does not use all that the module does.
+          if (!own.contains(step.key()) && reached.putIfAbsent(step.key(), step) == null) {
+            code.symbol(step.key()).filter(symbol -> symbol.kind() != NodeType.MODULE).stream()
+                .flatMap(
+                    symbol ->
+                        Stream.concat(
+                            uses(step.key(), step),
+                            step.kind() == EdgeKind.IMPLEMENTS
+                                ? Stream.empty()
+                                : dispatched(symbol, step)))
+                .filter(next -> !reached.containsKey(next.key()))
+                .forEach(onward);
+          }
+        });
   }
 
   private List<Impact.Affected> affected(Map<NodeType, Integer> totals) {

@@ -2,6 +2,7 @@ package grainline.workspace.index;
 
 import grainline.compiler.Relation;
 import grainline.compiler.Surroundings;
+import grainline.compiler.TableResolver;
 import grainline.compiler.cache.Codec;
 import grainline.compiler.semantic.Layer;
 import grainline.graph.Node;
@@ -188,7 +189,7 @@ public final class Index implements Surroundings, AutoCloseable {
           namesakes(name.table()).stream()
               .filter(other -> !graph.node(other.id()).orElseThrow().isUndefined())
               .toList();
-      Optional<Relation> chosen = Relation.choose(name, defined, null, Set.of());
+      Optional<Relation> chosen = TableResolver.choose(name, defined, null, Set.of());
       if (chosen.isPresent()) {
         return table(chosen.get().id());
       }

@@ -21,8 +21,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -58,9 +56,9 @@ public final class UpstreamClosure {
   private final Flow flow;
   private final Map<String, Member> members = new LinkedHashMap<>();
   private final Map<String, Set<String>> readers = new HashMap<>();
-  private final Queue<Need> waiting =
-      new PriorityQueue<>(
-          Comparator.comparingInt(need -> need.reader() == null ? 0 : need.reader().hops()));
+
+  /** What the present visit has found to be needed next. */
+  private final List<Need> wanted = new ArrayList<>();
 
   public UpstreamClosure(Index index, Node subject) {
     this(index, List.of(whole(subject)));
@@ -70,16 +68,20 @@ public final class UpstreamClosure {
   public UpstreamClosure(Index index, Collection<Address> starts) {
     this.index = index;
     flow = new Flow(index.graph());
-    starts.stream()
-        .filter(start -> index.graph().node(start.node()).isPresent())
-        .forEach(start -> waiting.add(new Need(start, null)));
     Set<Address> seen = new HashSet<>();
-    while (!waiting.isEmpty()) {
-      Need need = waiting.remove();
-      if (seen.add(need.address())) {
-        visit(need);
-      }
-    }
+    Walk.inOrder(
+        starts.stream()
+            .filter(start -> index.graph().node(start.node()).isPresent())
+            .map(start -> new Need(start, null))
+            .toList(),
+        Comparator.comparingInt(need -> need.reader() == null ? 0 : need.reader().hops()),
+        (need, onward) -> {
+          if (seen.add(need.address())) {
+            visit(need);
+            wanted.forEach(onward);
+            wanted.clear();
+          }
+        });
   }
 
   /** A column, or any other node with all of its columns. */
@@ -167,7 +169,7 @@ public final class UpstreamClosure {
 
   private void want(Address address, Member reader) {
     readers.computeIfAbsent(address.node(), id -> new HashSet<>()).add(reader.node().id());
-    waiting.add(new Need(address, reader));
+    wanted.add(new Need(address, reader));
   }
 
   /** Nearest first. */

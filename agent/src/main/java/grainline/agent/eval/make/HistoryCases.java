@@ -3,6 +3,7 @@ package grainline.agent.eval.make;
 import grainline.agent.eval.retrieval.Sources;
 import grainline.agent.eval.suite.Task;
 import grainline.io.snapshot.Git;
+import grainline.io.snapshot.Repositories;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,7 @@ final class HistoryCases {
 
   static List<Task> draft(Path folder, int count) {
     List<Task> tasks = new ArrayList<>();
-    String prefix = Git.line(folder, "rev-parse", "--show-prefix").orElse("");
+    String prefix = Repositories.prefix(folder);
     String log =
         Git.read(
                 folder,

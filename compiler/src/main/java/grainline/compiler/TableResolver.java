@@ -15,9 +15,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Decides which relation a table's name means, whichever system spelled it. */
-public final class TableIdentity {
+/**
+ * Decides which relation a table's name means: with {@link #choose} in the workspace's own SQL, and
+ * with {@link #find} as another system spells it.
+ */
+public final class TableResolver {
   private final TableOverrides overrides;
   private final Map<String, List<Known>> byTable = new HashMap<>();
   private final Map<String, Known> byId = new HashMap<>();
@@ -42,7 +46,7 @@ public final class TableIdentity {
     }
   }
 
-  public TableIdentity(TableOverrides overrides) {
+  public TableResolver(TableOverrides overrides) {
     this.overrides = overrides;
   }
 
@@ -57,6 +61,67 @@ public final class TableIdentity {
         schemas.add(schema(relation.name()));
       }
     }
+  }
+
+  /**
+   * The relation that a name in SQL means, or nothing if none fits or several tables fit equally
+   * well.
+   *
+   * @param namesakes the relations whose names end as this one does
+   * @param reader the relation whose SQL has the name, or null for a statement on its own
+   * @param declared the ids of the dependencies that the reader declares, which come first
+   */
+  public static Optional<Relation> choose(
+      TableName name, List<Relation> namesakes, @Nullable Relation reader, Set<String> declared) {
+    List<Relation> best = new ArrayList<>(1);
+    int bestFit = 0;
+    for (Relation candidate : namesakes) {
+      int fit = candidate.name().matches(name) ? fit(candidate, name, reader, declared) : -1;
+      if (fit > bestFit) {
+        best.clear();
+        bestFit = fit;
+      }
+      if (fit == bestFit) {
+        best.add(candidate);
+      }
+    }
+    return best.isEmpty() || !(declared.contains(best.getFirst().id()) || areOneTable(best))
+        ? Optional.empty()
+        : Optional.of(best.getFirst());
+  }
+
+  private static int fit(
+      Relation candidate, TableName asked, @Nullable Relation reader, Set<String> declared) {
+    TableName name = candidate.name();
+    NodeType type = candidate.type();
+    boolean exact = name.equals(asked);
+    boolean self = reader != null && candidate.id().equals(reader.id());
+    // `{{ this }}` names a database even where the model's own name lacks one, since none is set.
+    boolean asThis = type == NodeType.MODEL && asked.parts().size() > name.parts().size();
+    if (self && !exact && !asThis) {
+      // `from orders` in the model called orders means some other table.
+      return -1;
+    }
+    // A saved query stands for a table of its file's name only where there is no such table.
+    return (type == NodeType.QUERY ? 0 : 64)
+        + (declared.contains(candidate.id()) ? 32 : 0)
+        + (exact ? 16 : 0)
+        + (self ? 8 : 0)
+        + (type == NodeType.SOURCE ? 0 : 4)
+        + (reader != null && candidate.project().equals(reader.project()) ? 2 : 0)
+        + (reader != null && qualifier(name).equals(qualifier(reader.name())) ? 1 : 0);
+  }
+
+  /** Whether they all name one table, as the sources of two projects may. */
+  private static boolean areOneTable(List<Relation> relations) {
+    TableName first = relations.getFirst().name();
+    return relations.stream()
+        .allMatch(
+            other -> other.name().matches(first) && schema(other.name()).equals(schema(first)));
+  }
+
+  private static List<String> qualifier(TableName name) {
+    return name.parts().subList(0, name.parts().size() - 1);
   }
 
   /** The name that a new node for this table should have. */
@@ -161,16 +226,19 @@ public final class TableIdentity {
 
   /** The best of some candidates, if those that are as good are all the same table. */
   private static Optional<Known> only(List<Known> candidates) {
-    Optional<Known> best =
-        candidates.stream().min(Comparator.comparingInt(Known::rank).thenComparing(Known::id));
-    return best.filter(
-        first ->
-            candidates.stream()
-                .allMatch(
-                    other ->
-                        other.rank() > first.rank()
-                            || (other.name().matches(first.name())
-                                && schema(other.name()).equals(schema(first.name())))));
+    List<Known> sorted =
+        candidates.stream()
+            .sorted(Comparator.comparingInt(Known::rank).thenComparing(Known::id))
+            .toList();
+    return sorted.stream()
+        .findFirst()
+        .filter(
+            first ->
+                areOneTable(
+                    sorted.stream()
+                        .filter(other -> other.rank() == first.rank())
+                        .map(Known::relation)
+                        .toList()));
   }
 
   /** The other sources that declare the same table as this one, as two dbt projects may. */
