@@ -99,14 +99,25 @@ class ArchitectureTest {
   }
 
   @Test
-  void theComparisonReadsNoDisplayAttribute() {
+  void nothingBelowTheToolsReadsADisplayAttribute() {
     noClasses()
         .that()
-        .resideInAPackage("grainline.diff..")
+        .resideOutsideOfPackages(
+            "grainline.tools..", "grainline.agent..", "grainline.app..", "grainline.api..")
+        // These store or export every attribute as it is.
+        .and()
+        .haveNameNotMatching(
+            ".*\\.(Node|Property|GraphWriter|LibraryWriter|Projection|read\\.Draft)")
         .should()
         .callMethod(Node.class, "attribute", String.class)
         .orShould()
-        .callMethod(Node.class, "attributes")
+        .accessTargetWhere(
+            DescribedPredicate.describe(
+                "looks inside an attribute",
+                access ->
+                    access.getTargetOwner().isEquivalentTo(Node.Attribute.class)
+                        && access.getName().matches("name|value")
+                        && !access.getOriginOwner().isEquivalentTo(Node.Attribute.class)))
         .check(CODE);
   }
 

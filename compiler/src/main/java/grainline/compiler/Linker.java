@@ -9,6 +9,7 @@ import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.Definition;
 import grainline.sources.Settings;
 import grainline.sql.text.Dialect;
@@ -118,7 +119,8 @@ final class Linker {
 
   private static Compiled undefined(String id, TableName name, Compiled reader, Location at) {
     Node node =
-        new Node(id, NodeType.TABLE, name.toString(), at, "", List.of(), List.of(Node.UNDEFINED));
+        new Node(
+            id, NodeType.TABLE, name.toString(), at, "", List.of(), Property.UNDEFINED.of(true));
     Dialect dialect = reader.definition().dialect();
     return DefinitionCompiler.listed(
         new Definition(

@@ -9,6 +9,7 @@ import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.graph.Star;
 import grainline.graph.query.NearMisses;
 import grainline.io.snapshot.Snapshot;
@@ -167,7 +168,7 @@ final class Linking implements LinkContext, Surroundings {
               "Say which table it is under `tables` in grainline.yml."));
       return likely;
     }
-    Match match = found.orElseGet(() -> table(name, List.of(), at, List.of(Node.UNDEFINED)));
+    Match match = found.orElseGet(() -> table(name, List.of(), at, Property.UNDEFINED.of(true)));
     if (isUnknown(match.id())) {
       List<String> near = identity().namesakes(name.name());
       add(
@@ -364,7 +365,7 @@ final class Linking implements LinkContext, Surroundings {
 
   private Node dated(Node node) {
     String age = files.age(node.location().file());
-    return age == null ? node : node.with(new Node.Attribute(AS_OF, age));
+    return age == null ? node : node.with(Property.AS_OF, age);
   }
 
   @Override
@@ -435,8 +436,8 @@ final class Linking implements LinkContext, Surroundings {
   }
 
   @Override
-  public void describe(String id, Node.Attribute attribute) {
-    change(id, node -> node.with(attribute));
+  public void describe(String id, List<Node.Attribute> attributes) {
+    change(id, node -> node.with(attributes));
   }
 
   private void change(String id, UnaryOperator<Node> change) {

@@ -1,10 +1,10 @@
 package grainline.compiler;
 
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.BuildConfig;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
-import grainline.sources.sqlfiles.SqlFilesSource;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import grainline.sql.type.DataTypes;
@@ -61,7 +61,7 @@ final class TableOf {
     boolean open =
         result.open()
             || definition.node().type() == NodeType.SNAPSHOT
-            || definition.node().attribute("materialized").equals(SqlFilesSource.ONLY_CHANGED);
+            || definition.node().get(Property.WRITES) == Property.Writes.ONLY_CHANGED;
     if (open) {
       columns.addAll(documented.values());
     }
@@ -75,11 +75,10 @@ final class TableOf {
    */
   private static List<Constraint> lasting(
       Definition definition, Rendering rendering, Table result) {
-    String built = definition.node().attribute("materialized");
-    if (built.equals(SqlFilesSource.CHANGED) || built.equals(SqlFilesSource.ONLY_CHANGED)) {
+    if (definition.node().get(Property.WRITES) != Property.Writes.ONCE) {
       return List.of();
     }
-    if (built.startsWith("incremental")) {
+    if (definition.build().materialized().startsWith("incremental")) {
       return new IncrementalKeys(definition, rendering, result).constraints();
     }
     // A materialization that is not dbt's own may keep the rows of several runs too.

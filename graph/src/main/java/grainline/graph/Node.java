@@ -10,8 +10,8 @@ import java.util.stream.Stream;
  *
  * @param id the stable full id, from {@link NodeType#id}
  * @param name the name that a person uses
- * @param attributes labelled values that are shown and searched. The few that are reasoned about
- *     have methods of their own.
+ * @param attributes labelled values that are shown and searched. Those that are reasoned about are
+ *     read as a {@link Property}.
  */
 public record Node(
     String id,
@@ -21,14 +21,6 @@ public record Node(
     String description,
     List<Owner> owners,
     List<Node.Attribute> attributes) {
-  /** Marks a table that SQL reads and that nothing defines. */
-  public static final Attribute UNDEFINED = new Attribute("defined", "nowhere, only read");
-
-  /** The attribute of a BI tool's field or measure that names its dataset. */
-  public static final String FIELD_OF = "field of";
-
-  /** The attribute that lists, with commas between them, more names that a node goes by. */
-  public static final String ALSO = "also called";
 
   /** The attribute of a stream that is a load's files, with their path. */
   public static final String RAW_FILE = "raw file";
@@ -36,7 +28,11 @@ public record Node(
   /** A labelled value, such as {@code materialized: table}. */
   public record Attribute(String name, String value) {}
 
-  /** The value of the first attribute with this name, or "". */
+  public <T> T get(Property<T> property) {
+    return property.in(attributes);
+  }
+
+  /** For display, the value of the first attribute with this name, or "". */
   public String attribute(String label) {
     for (Attribute attribute : attributes) {
       if (attribute.name().equals(label)) {
@@ -51,33 +47,44 @@ public record Node(
    * else its type's label.
    */
   public String kind() {
-    return attribute("type").isEmpty() ? type.label() : attribute("type");
+    return get(Property.TYPE).isEmpty() ? type.label() : get(Property.TYPE);
   }
 
   /** How a metric, a field or the like is defined, or "". Two that read alike mean the same. */
   public String definition() {
-    return attribute("definition");
+    return get(Property.DEFINITION);
   }
 
   /** The other names that it goes by. */
   public List<String> aliases() {
-    return attribute(ALSO).isEmpty() ? List.of() : List.of(attribute(ALSO).split(", ", -1));
+    return get(Property.ALIASES);
   }
 
   /** The installed package that it comes from, or "". */
   public String installedPackage() {
-    return attribute("package");
+    return get(Property.PACKAGE);
   }
 
   /** Whether it is a BI tool's field or measure. */
   public boolean isField() {
-    return !attribute(FIELD_OF).isEmpty();
+    return !get(Property.FIELD_OF).isEmpty();
+  }
+
+  public <T> Node with(Property<T> property, T value) {
+    return with(property.of(value));
   }
 
   public Node with(Attribute attribute) {
-    List<Attribute> all =
-        Stream.concat(attributes.stream(), Stream.of(attribute)).distinct().toList();
+    return with(List.of(attribute));
+  }
+
+  public Node with(List<Attribute> more) {
+    List<Attribute> all = Stream.concat(attributes.stream(), more.stream()).distinct().toList();
     return new Node(id, type, name, location, description, owners, all);
+  }
+
+  public Node describedAs(String text) {
+    return new Node(id, type, name, location, text, owners, attributes);
   }
 
   public Node with(Owner owner) {
@@ -92,6 +99,6 @@ public record Node(
 
   /** Whether it is a table that SQL reads and that nothing in the workspace defines. */
   public boolean isUndefined() {
-    return attributes.contains(UNDEFINED);
+    return get(Property.UNDEFINED);
   }
 }

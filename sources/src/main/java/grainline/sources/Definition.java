@@ -2,6 +2,7 @@ package grainline.sources;
 
 import grainline.core.Location;
 import grainline.graph.Node;
+import grainline.graph.Property;
 import grainline.sql.schema.Constraint;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TableName;
@@ -33,9 +34,6 @@ public record Definition(
     List<Definition.Dependency> dependencies,
     @Nullable Body body,
     BuildConfig build) {
-  /** The attribute that shows {@link #writingHooks}. */
-  public static final String HOOKS = "hooks";
-
   /** A definition that dbt does not configure. */
   public Definition(
       Node node,
@@ -82,7 +80,7 @@ public record Definition(
 
   /** Its hooks that write to it, as they are written, or "". */
   public String writingHooks() {
-    return node.attribute(HOOKS);
+    return node.get(Property.WRITING_HOOKS);
   }
 
   public Definition withBody(Body other) {

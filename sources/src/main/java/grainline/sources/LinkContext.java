@@ -8,6 +8,7 @@ import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
+import grainline.graph.Property;
 import grainline.graph.Star;
 import grainline.io.yaml.Yaml;
 import grainline.sources.identity.TableSpelling;
@@ -25,9 +26,6 @@ import java.util.function.Supplier;
  * a pipeline or a catalog. For one thread.
  */
 public interface LinkContext {
-
-  /** The attribute that dates facts which may have changed since. */
-  String AS_OF = "as of";
 
   /** What a name was found to mean. It is {@link Strength#ASSUMED} if only part of it fits. */
   record Match(String id, Strength strength) {}
@@ -53,7 +51,7 @@ public interface LinkContext {
 
   /**
    * A file's content, parsed or from the cache. A bad file becomes a problem, and gives what it
-   * last held if that is known; the nodes in it are then marked {@link #AS_OF}.
+   * last held if that is known; the nodes in it are then marked {@link Property#AS_OF}.
    */
   <T extends Record> Optional<T> read(String path, Class<T> type, Parser<T> parser);
 
@@ -130,7 +128,7 @@ public interface LinkContext {
   void own(String id, Owner owner);
 
   /** Gives any node one more attribute. */
-  void describe(String id, Node.Attribute attribute);
+  void describe(String id, List<Node.Attribute> attributes);
 
   /** Stores a record with any node. */
   void attach(String id, String name, Record value);

@@ -2,11 +2,11 @@ package grainline.agent.context;
 
 import grainline.compiler.semantic.Layer;
 import grainline.compiler.semantic.Refused;
-import grainline.compiler.semantic.Wiring;
 import grainline.compiler.semantic.sql.MetricSql;
 import grainline.core.Phrases;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.semantic.Metric;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.lineage.Lineage;
@@ -37,7 +37,7 @@ final class Recipes {
     for (Node node : index.graph().nodes(NodeType.METRIC)) {
       List<String> names = new ArrayList<>(List.of(node.name().replace('.', ' ')));
       if (!node.isField()) {
-        names.add(node.attribute("label"));
+        names.add(node.get(Property.LABEL));
         names.addAll(all(node, Metric.SYNONYM));
       }
       entries.add(
@@ -107,7 +107,7 @@ final class Recipes {
     } catch (Refused | SqlException e) {
       text.append("  It has no SQL for all rows at once.\n");
     }
-    String definition = node.attribute(Wiring.DEFINITION);
+    String definition = node.get(Property.DEFINITION);
     return new Recipe(
         text + (definition.isEmpty() ? "" : "  " + Phrases.brief(definition, 400) + "\n"),
         List.of());

@@ -6,6 +6,7 @@ import grainline.core.Digest;
 import grainline.core.Strength;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.graph.query.Flow;
 import grainline.sources.dbt.project.Target;
 import grainline.sql.schema.Constraint;
@@ -197,7 +198,7 @@ public final class SchemaIndex {
           columns.add(
               new Sheet.Column(
                   name,
-                  type.isEmpty() && known != null ? known.attribute("type") : type,
+                  type.isEmpty() && known != null ? known.get(Property.TYPE) : type,
                   description,
                   Stems.of(name),
                   new TreeSet<>(Stems.of(description)),

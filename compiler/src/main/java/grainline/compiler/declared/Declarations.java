@@ -10,6 +10,7 @@ import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.io.yaml.Yaml;
 import grainline.sources.LinkContext;
 import grainline.sources.bi.Draft;
@@ -102,12 +103,12 @@ final class Declarations {
     Node node =
         new Draft(id(type, entry), type, entry.get("name").text(), DeclaredSource.at(entry))
             .described(entry.get("description").text())
-            .with(Node.ALSO, String.join(", ", entry.get("synonyms").texts()))
+            .with(Property.ALIASES, entry.get("synonyms").texts())
             .node();
     if (linking.add(node)) {
       names.add(node);
     } else if (!node.description().isEmpty()) {
-      linking.describe(node.id(), new Node.Attribute("declared as", node.description()));
+      linking.describe(node.id(), List.of(new Node.Attribute("declared as", node.description())));
     }
     Owners.of(entry, Configuration.FILE).forEach(owner -> linking.own(node.id(), owner));
   }

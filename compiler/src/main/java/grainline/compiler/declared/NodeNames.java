@@ -5,6 +5,7 @@ import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.graph.query.Names;
 import grainline.graph.query.NearMisses;
 import grainline.sources.LinkContext;
@@ -34,7 +35,7 @@ final class NodeNames {
   void add(Node node) {
     Set<String> names =
         new HashSet<>(
-            List.of(node.id(), node.name(), node.type().id(node.name()), node.attribute("label")));
+            List.of(node.id(), node.name(), node.type().id(node.name()), node.get(Property.LABEL)));
     for (String rest = "." + node.id().substring(node.id().indexOf(':') + 1);
         rest.contains("."); ) {
       rest = rest.substring(rest.indexOf('.') + 1);

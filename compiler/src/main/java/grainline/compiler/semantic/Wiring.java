@@ -8,6 +8,7 @@ import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.Contribution;
 import grainline.sources.LinkContext;
 import grainline.sources.semantic.Formula;
@@ -24,9 +25,6 @@ import java.util.stream.Collectors;
 
 /** Adds the edges and problems of semantic models and metrics, once their tables are known. */
 public final class Wiring {
-  /** The attribute that holds what a metric or a field computes, a step to a line. */
-  public static final String DEFINITION = "definition";
-
   private final Layer layer;
   private final LinkContext linking;
   private final Set<String> edges = new HashSet<>();
@@ -76,15 +74,14 @@ public final class Wiring {
   private static Node field(
       SemanticModel model, String name, String kind, Formula value, String description) {
     return new Node(
-        Contribution.columnId(model.id(), name),
-        NodeType.COLUMN,
-        model.node().name() + "." + name,
-        value.location(),
-        description,
-        List.of(),
-        List.of(
-            new Node.Attribute("type", kind),
-            new Node.Attribute(DEFINITION, Wording.tidy(value.text()))));
+            Contribution.columnId(model.id(), name),
+            NodeType.COLUMN,
+            model.node().name() + "." + name,
+            value.location(),
+            description,
+            List.of(),
+            Property.TYPE.of(kind))
+        .with(Property.DEFINITION, Wording.tidy(value.text()));
   }
 
   private void model(SemanticModel model) {
@@ -134,12 +131,12 @@ public final class Wiring {
                           "take it out of its own inputs")));
     }
     linking.describe(
-        metric.id(), new Node.Attribute("calculation", Wording.kind(metric.calculation())));
-    if (metric.node().attribute(DEFINITION).isEmpty()) {
+        metric.id(),
+        List.of(new Node.Attribute("calculation", Wording.kind(metric.calculation()))));
+    if (metric.node().definition().isEmpty()) {
       linking.describe(
           metric.id(),
-          new Node.Attribute(
-              DEFINITION,
+          Property.DEFINITION.of(
               found.lines().stream()
                   .map(Ingredients.Line::text)
                   .collect(Collectors.joining("; "))));

@@ -7,6 +7,7 @@ import grainline.compiler.semantic.Layer;
 import grainline.core.Location;
 import grainline.core.UsageException;
 import grainline.graph.Node;
+import grainline.graph.Property;
 import grainline.graph.Walk;
 import grainline.io.yaml.Yaml;
 import grainline.sources.semantic.Metric;
@@ -71,15 +72,8 @@ public final class Pins {
   }
 
   public List<Pin> of(Node node) {
-    List<String> grain =
-        node.attribute("pinned grain").isEmpty()
-            ? List.of()
-            : List.of(node.attribute("pinned grain").split("\\s*,\\s*", -1));
-    List<String> predicates =
-        node.attributes().stream()
-            .filter(attribute -> attribute.name().equals("pinned predicate"))
-            .map(Node.Attribute::value)
-            .toList();
+    List<String> grain = node.get(Property.PINNED_GRAIN);
+    List<String> predicates = node.get(Property.PINNED_PREDICATES);
     Yaml entry = configured.get(node.id()).or(configured.get(node.name()));
     return List.of(
         new Pin(grain, predicates, node.location()),

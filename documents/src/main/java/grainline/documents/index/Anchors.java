@@ -3,8 +3,8 @@ package grainline.documents.index;
 import grainline.documents.read.Slugs;
 import grainline.documents.store.LibraryWriter;
 import grainline.documents.store.Link;
-import grainline.documents.store.Page;
 import grainline.documents.store.Place;
+import grainline.graph.Property;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -63,7 +63,7 @@ final class Anchors {
       return new LibraryWriter.Target(Link.State.RESOLVED, found.uri());
     }
     boolean whole =
-        NO_SECTION.matcher(fragment).matches() || document.attributes().contains(Page.GENERATED);
+        NO_SECTION.matcher(fragment).matches() || document.get(Property.PARTLY_GENERATED);
     return new LibraryWriter.Target(
         whole ? Link.State.RESOLVED : Link.State.NO_SECTION, document.uri());
   }

@@ -1,7 +1,9 @@
 package grainline.documents.read;
 
 import grainline.documents.store.Page;
+import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,7 +58,17 @@ final class Draft {
   }
 
   /** Keeps the first value that is given for a name. */
+  <T> void set(Property<T> property, T value) {
+    property.of(value).forEach(this::add);
+  }
+
   void attribute(String name, String value) {
+    add(new Node.Attribute(name, value));
+  }
+
+  private void add(Node.Attribute attribute) {
+    String name = attribute.name();
+    String value = attribute.value();
     if (!value.isBlank()) {
       attributes.putIfAbsent(name, squeeze(value));
     }

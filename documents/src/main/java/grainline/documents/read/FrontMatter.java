@@ -1,5 +1,6 @@
 package grainline.documents.read;
 
+import grainline.graph.Property;
 import grainline.io.yaml.Yaml;
 import grainline.io.yaml.YamlException;
 import java.util.Arrays;
@@ -67,10 +68,11 @@ final class FrontMatter {
       case "title" -> draft.title = Draft.squeeze(value);
       case "id", "uid", "slug", "permalink", "alias", "aliases", "redirect_from" ->
           draft.aliases.addAll(values);
-      case "owner", "owners", "maintainer", "maintainers", "dri" -> draft.attribute("owner", value);
-      case "author", "authors" -> draft.attribute("author", value);
+      case "owner", "owners", "maintainer", "maintainers", "dri" ->
+          draft.set(Property.OWNER, value);
+      case "author", "authors" -> draft.set(Property.AUTHOR, value);
       case "updated", "updated_at", "last_updated", "lastmod", "last_modified", "modified" ->
-          draft.attribute("updated", value);
+          draft.set(Property.UPDATED, value);
       default -> draft.attribute(name, value);
     }
   }

@@ -1,6 +1,7 @@
 package grainline.documents.read;
 
 import grainline.documents.store.Page;
+import grainline.graph.Property;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -61,7 +62,7 @@ final class MarkdownExtras {
       Draft.Line line = draft.lines.get(first + i);
       links(text, line);
       if (text.startsWith("::: ") || SNIPPET.matcher(text).find() || text.contains("{% include")) {
-        draft.attribute(Page.GENERATED.name(), Page.GENERATED.value());
+        draft.set(Property.PARTLY_GENERATED, true);
       }
       Draft.Heading heading = line.heading;
       if (inBlock && heading != null) {

@@ -3,6 +3,7 @@ package grainline.documents.read;
 import grainline.core.Code;
 import grainline.documents.store.Page;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -109,7 +110,7 @@ final class PdfReader {
     String printed = headings.takeTitle(draft);
     String stated = stated(document.getDocumentInformation().getTitle());
     draft.title = stated.isEmpty() ? printed : stated;
-    draft.attribute("author", stated(document.getDocumentInformation().getAuthor()));
+    draft.set(Property.AUTHOR, stated(document.getDocumentInformation().getAuthor()));
     draft.attribute("pages", Integer.toString(number));
     List<Map.Entry<Integer, Draft.Heading>> marks = new ArrayList<>();
     bookmarks(document.getDocumentCatalog().getDocumentOutline(), 1, new HashSet<>(), marks);

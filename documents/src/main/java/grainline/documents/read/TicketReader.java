@@ -2,6 +2,7 @@ package grainline.documents.read;
 
 import grainline.documents.store.Page;
 import grainline.documents.store.Prose;
+import grainline.graph.Property;
 import grainline.io.json.JsonTree;
 import grainline.io.text.TextDecoder;
 import grainline.io.yaml.Yaml;
@@ -106,11 +107,11 @@ final class TicketReader {
     draft.aliases.add(text(first(fields, "htmlurl", "weburl", "url")));
     draft.attribute("state", text(first(fields, "state", "status")));
     draft.attribute("labels", text(first(fields, "labels", "tags")));
-    draft.attribute("owner", text(first(fields, "assignees", "assignee")));
-    draft.attribute(
-        "author", text(first(fields, "author", "user", "reporter", "creator", "requester")));
-    draft.attribute("updated", text(first(fields, "updatedat", "updated")));
-    draft.attribute("ticket", key);
+    draft.set(Property.OWNER, text(first(fields, "assignees", "assignee")));
+    draft.set(
+        Property.AUTHOR, text(first(fields, "author", "user", "reporter", "creator", "requester")));
+    draft.set(Property.UPDATED, text(first(fields, "updatedat", "updated")));
+    draft.set(Property.TICKET, key);
     append(text(first(fields, "body", "description")), draft, line);
     Yaml comments = first(fields, "comments", "comment", "notes");
     comments = comments.get("comments").or(comments.get("nodes")).or(comments);

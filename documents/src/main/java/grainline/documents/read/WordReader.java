@@ -1,6 +1,7 @@
 package grainline.documents.read;
 
 import grainline.documents.store.Page;
+import grainline.graph.Property;
 import grainline.io.text.TextDecoder;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -65,8 +66,8 @@ final class WordReader {
     if (draft.title.isEmpty() && draft.lines.stream().noneMatch(line -> line.heading != null)) {
       draft.title = core.getElementsByTag("dc:title").text();
     }
-    draft.attribute("author", core.getElementsByTag("dc:creator").text());
-    draft.attribute("updated", core.getElementsByTag("dcterms:modified").text());
+    draft.set(Property.AUTHOR, core.getElementsByTag("dc:creator").text());
+    draft.set(Property.UPDATED, core.getElementsByTag("dcterms:modified").text());
     return draft;
   }
 

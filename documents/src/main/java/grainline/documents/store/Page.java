@@ -11,9 +11,6 @@ import java.util.List;
  * @param parts the document itself and then its sections, in reading order
  */
 public record Page(List<String> aliases, List<Node.Attribute> attributes, List<Page.Part> parts) {
-  /** The attribute of a document whose sections are made when its site is built. */
-  public static final Node.Attribute GENERATED = new Node.Attribute("sections", "partly generated");
-
   /**
    * A document's opening, a section or a glossary term.
    *

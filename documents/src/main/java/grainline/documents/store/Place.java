@@ -3,6 +3,7 @@ package grainline.documents.store;
 import grainline.core.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import java.util.List;
 
 /**
@@ -33,12 +34,7 @@ public record Place(
     return new Location(file, line + (int) below);
   }
 
-  /** The value of the first attribute with this name, or "". */
-  public String attribute(String label) {
-    return attributes.stream()
-        .filter(attribute -> attribute.name().equals(label))
-        .map(Node.Attribute::value)
-        .findFirst()
-        .orElse("");
+  public <T> T get(Property<T> property) {
+    return property.in(attributes);
   }
 }

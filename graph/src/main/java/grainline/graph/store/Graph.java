@@ -11,6 +11,7 @@ import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.graph.Star;
 import grainline.io.store.ConnectionPool;
 import grainline.io.store.Database;
@@ -180,7 +181,7 @@ public final class Graph implements AutoCloseable {
           }
         },
         Packed.json(byFile.keySet()),
-        Packed.pack(List.of(Node.UNDEFINED.name(), Node.UNDEFINED.value())));
+        Packed.pack(GraphWriter.texts(Property.UNDEFINED.of(true))));
     return keys;
   }
 

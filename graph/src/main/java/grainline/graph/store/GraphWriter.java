@@ -202,15 +202,22 @@ final class GraphWriter {
     return checksum.getValue();
   }
 
+  /** Each attribute's name and then its value, as they are stored. */
+  static List<String> texts(List<Node.Attribute> attributes) {
+    List<String> texts = new ArrayList<>();
+    attributes.forEach(each -> Collections.addAll(texts, each.name(), each.value()));
+    return texts;
+  }
+
   private void addNode(long fragment, Node parent, Node node, String column) {
     List<String> owners = new ArrayList<>();
     for (Owner owner : node.owners()) {
       Collections.addAll(owners, owner.name(), owner.contact(), owner.source());
     }
-    List<String> attributes = new ArrayList<>();
+    List<String> attributes = texts(node.attributes());
     StringBuilder text = new StringBuilder(node.description());
     for (Node.Attribute attribute : node.attributes()) {
-      Collections.addAll(attributes, attribute.name(), attribute.value());
+
       text.append(' ').append(attribute.value());
     }
     node.owners().forEach(owner -> text.append(' ').append(owner.name()));

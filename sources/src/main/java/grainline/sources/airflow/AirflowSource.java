@@ -5,6 +5,7 @@ import grainline.core.Owner;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.io.json.JsonTree;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.FileKind;
@@ -13,7 +14,6 @@ import grainline.sources.Source;
 import grainline.sources.bi.Draft;
 import grainline.sources.dbt.project.Paths;
 import grainline.sources.identity.TableSpelling;
-import grainline.sources.ingestion.IngestionSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +39,7 @@ public final class AirflowSource implements Source {
       Map<String, String> syncs = new HashMap<>();
       linking.nodes().stream()
           .filter(node -> node.type() == NodeType.JOB)
-          .forEach(node -> syncs.put(node.attribute(IngestionSource.CONNECTION), node.id()));
+          .forEach(node -> syncs.put(node.get(Property.CONNECTION), node.id()));
       syncs.remove("");
       for (String path : files) {
         linking

@@ -8,6 +8,7 @@ import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.io.snapshot.Snapshot;
 import grainline.io.yaml.Yaml;
 import grainline.sources.Definition;
@@ -119,7 +120,7 @@ final class DbtTasks {
               node ->
                   selected.contains(node.id())
                       && BUILT.getOrDefault(call.command(), Set.of()).contains(node.type())
-                      && !node.attribute("materialized").equals("ephemeral"))
+                      && !node.get(Property.EPHEMERAL))
           .forEach(
               node ->
                   linking.link(

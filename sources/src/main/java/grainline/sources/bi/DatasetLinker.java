@@ -8,6 +8,7 @@ import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.LinkContext;
 import grainline.sources.bi.Workbook.Dataset;
 import grainline.sources.bi.Workbook.Field;
@@ -207,7 +208,7 @@ final class DatasetLinker {
                 linked.dataset().name() + "." + field.name(),
                 field.at())
             .described(field.description())
-            .with(Node.FIELD_OF, linked.dataset().name())
+            .with(Property.FIELD_OF, linked.dataset().name())
             .with("type", field.measure() ? "measure" : "field")
             .defined(
                 BiDefinition.of(

@@ -4,6 +4,7 @@ import grainline.core.Location;
 import grainline.core.Owner;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.LinkContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,9 +12,6 @@ import java.util.Optional;
 
 /** A node that is being put together. */
 public final class Draft {
-  /** The attribute that shows a {@link BiDefinition}'s text. */
-  public static final String DEFINITION = "definition";
-
   private final String id;
   private final NodeType type;
   private final String name;
@@ -43,9 +41,16 @@ public final class Draft {
     return this;
   }
 
+  public <T> Draft with(Property<T> property, T value) {
+    if (!(value instanceof String text && text.isBlank())) {
+      attributes.addAll(property.of(value));
+    }
+    return this;
+  }
+
   public Draft defined(BiDefinition meaning) {
     definition = meaning;
-    return with(DEFINITION, meaning.text()).with("sql", meaning.sql());
+    return with(Property.DEFINITION, meaning.text()).with("sql", meaning.sql());
   }
 
   /** Adds the node, with its definition, and gives it unless its id is taken. */

@@ -3,6 +3,7 @@ package grainline.sources.bi;
 import grainline.core.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.LinkContext;
 import grainline.sources.semantic.Calculation;
 import grainline.sources.semantic.Formula;
@@ -46,8 +47,7 @@ public final class MeasureMetrics {
             List.of());
     Calculation calculation =
         sql.isEmpty() || table.isEmpty()
-            ? new Calculation.Opaque(
-                measure.attribute(Draft.DEFINITION), reason, List.of(dataset.id()))
+            ? new Calculation.Opaque(measure.definition(), reason, List.of(dataset.id()))
             : new Calculation.Simple(dataset.id(), "", Formula.ofColumns(sql, at));
     Metric metric =
         new Metric(
@@ -70,8 +70,6 @@ public final class MeasureMetrics {
         node.location(),
         node.description(),
         List.of(),
-        node.attributes().stream()
-            .filter(attribute -> attribute.name().equals(Node.FIELD_OF))
-            .toList());
+        Property.FIELD_OF.of(node.get(Property.FIELD_OF)));
   }
 }

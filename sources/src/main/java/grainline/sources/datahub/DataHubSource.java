@@ -15,7 +15,7 @@ public final class DataHubSource implements Source {
   /** The file in the state folder that a pull writes. */
   public static final String PULLED = "datahub.json";
 
-  /** The attribute with a node's URN, and the name under which its {@link Links} are attached. */
+  /** The name under which a node's {@link Links} are attached. */
   public static final String URN = "datahub";
 
   /** The links on one node. */

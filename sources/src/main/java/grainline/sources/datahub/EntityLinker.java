@@ -7,6 +7,7 @@ import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.LinkContext;
 import grainline.sources.bi.Draft;
 import grainline.sources.identity.TableSpelling;
@@ -42,7 +43,7 @@ final class EntityLinker {
                     id -> {
                       boolean feature = Urn.of(urn).type().equals("mlFeature");
                       if (!feature) {
-                        linking.describe(id, new Node.Attribute(DataHubSource.URN, urn));
+                        linking.describe(id, Property.DATAHUB_URNS.of(List.of(urn)));
                         entity
                             .all(Metadata.Aspect::owners)
                             .forEach(owner -> linking.own(id, owner(owner)));
@@ -73,7 +74,7 @@ final class EntityLinker {
                   .map(link -> link.description() + " <" + link.url() + ">")
                   .collect(Collectors.joining(", "));
           if (!shown.isEmpty()) {
-            linking.describe(id, new Node.Attribute("links", shown));
+            linking.describe(id, List.of(new Node.Attribute("links", shown)));
           }
         });
   }
@@ -195,7 +196,7 @@ final class EntityLinker {
         new Draft(id, type, name.isEmpty() ? parts[parts.length - 1] : name, entity.at())
             .described(entity.text(Metadata.Aspect::description))
             .with("tool", parts.length > 1 ? parts[0] : "")
-            .with(LinkContext.AS_OF, entity.text(Metadata.Aspect::asOf))
+            .with(Property.AS_OF, entity.text(Metadata.Aspect::asOf))
             .node());
     return id;
   }

@@ -9,6 +9,7 @@ import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.io.yaml.Yaml;
 import grainline.sources.Contribution;
 import grainline.sources.Definition;
@@ -269,7 +270,7 @@ final class Assembler {
     }
     Node node = describer.node(resource);
     if (!rendered.writing().isEmpty()) {
-      node = node.with(new Node.Attribute(Definition.HOOKS, String.join(", ", rendered.writing())));
+      node = node.with(Property.WRITING_HOOKS, String.join(", ", rendered.writing()));
     }
     if (resource.isPython()) {
       inputs.report(
@@ -330,7 +331,7 @@ final class Assembler {
     String id = ids.next(project, NodeType.TEST, test.owner(), test.name());
     List<Node.Attribute> attributes = new ArrayList<>();
     Describer.add(attributes, "type", test.kind());
-    Describer.add(attributes, "package", test.owner().installed() ? test.owner().name() : "");
+    attributes.addAll(Property.PACKAGE.of(test.owner().installed() ? test.owner().name() : ""));
     Describer.add(attributes, "where", test.config().text("where", ""));
     Describer.add(
         attributes,
@@ -389,7 +390,7 @@ final class Assembler {
     for (String key : List.of("type", "label", "url", "maturity")) {
       Describer.add(attributes, key, describer.text(entry, key));
     }
-    Describer.add(attributes, "tags", String.join(", ", config.texts("tags")));
+    attributes.addAll(Property.TAGS.of(config.texts("tags")));
     Node node = entry(project, describer, NodeType.EXPOSURE, entry, attributes);
     nodes.add(node);
     for (Yaml dependency : entry.yaml().get("depends_on").items()) {

@@ -3,6 +3,7 @@ package grainline.sources.dbt;
 import grainline.core.Location;
 import grainline.core.Owner;
 import grainline.graph.Node;
+import grainline.graph.Property;
 import grainline.io.yaml.Yaml;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Printer;
@@ -23,7 +24,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Makes the nodes and columns of a project: descriptions, owners and attributes. */
@@ -112,32 +112,30 @@ final class Describer {
         .map("meta")
         .forEach(
             (key, value) ->
-                add(
-                    attributes,
-                    "meta." + Printer.text(key),
-                    value == None.NONE ? "" : Printer.text(value)));
+                attributes.addAll(
+                    Property.meta(Printer.text(key))
+                        .of(value == None.NONE ? "" : Printer.text(value))));
   }
 
   Node node(Resource resource) {
     Config config = resource.config();
     Resource.Properties properties = resource.properties();
     List<Node.Attribute> attributes = new ArrayList<>();
-    add(
-        attributes,
-        "materialized",
-        resource.kind() == Resource.Kind.MODEL ? resource.materialized() : "");
-    add(attributes, "package", resource.owner().installed() ? resource.owner().name() : "");
-    add(attributes, "language", resource.isPython() ? "python" : "");
+    attributes.addAll(
+        Property.MATERIALIZED.of(
+            resource.kind() == Resource.Kind.MODEL ? resource.materialized() : ""));
+    attributes.addAll(
+        Property.PACKAGE.of(resource.owner().installed() ? resource.owner().name() : ""));
+    attributes.addAll(Property.PYTHON.of(resource.isPython()));
     add(attributes, "version", resource.version());
     for (String key : SHOWN) {
       add(attributes, key, String.join(", ", config.texts(key)));
     }
-    add(
-        attributes,
-        "column_types",
-        config.map("column_types").keySet().stream()
-            .map(name -> Printer.text(name).toLowerCase(Locale.ROOT))
-            .collect(Collectors.joining(", ")));
+    attributes.addAll(
+        Property.TYPED_COLUMNS.of(
+            config.map("column_types").keySet().stream()
+                .map(name -> Printer.text(name).toLowerCase(Locale.ROOT))
+                .toList()));
     add(
         attributes,
         "contract",
@@ -154,10 +152,8 @@ final class Describer {
         status.isEmpty() ? "" : status + " at " + loaded.artifacts().lastRunTime());
     addMeta(attributes, config);
     Config pinned = config.ownMeta();
-    add(attributes, "pinned grain", String.join(", ", pinned.texts("grain")));
-    for (String predicate : pinned.texts("where")) {
-      add(attributes, "pinned predicate", predicate);
-    }
+    attributes.addAll(Property.PINNED_GRAIN.of(pinned.texts("grain")));
+    attributes.addAll(Property.PINNED_PREDICATES.of(pinned.texts("where")));
     List<Owner> owners = owners(config);
     String name = resource.name() + (resource.isLatest() ? "" : "_v" + resource.version());
     return new Node(
@@ -260,7 +256,7 @@ final class Describer {
       if (column.has("meta") || column.has("tags") || column.has("config")) {
         Config config = new Config();
         project.applyProperties(resource.owner(), column, file, config);
-        add(attributes, "tags", String.join(", ", config.texts("tags")));
+        attributes.addAll(Property.TAGS.of(config.texts("tags")));
         addMeta(attributes, config);
       }
       add(attributes, "policy_tags", String.join(", ", column.get("policy_tags").texts()));

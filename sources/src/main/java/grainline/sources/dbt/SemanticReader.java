@@ -9,6 +9,7 @@ import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.dbt.project.Config;
 import grainline.sources.dbt.project.Ids;
 import grainline.sources.dbt.project.Project;
@@ -129,7 +130,7 @@ final class SemanticReader {
   private Node node(NodeType type, String name, SemanticEntry entry, Config config) {
     List<Node.Attribute> attributes = new ArrayList<>();
     Describer.add(attributes, "label", entry.get("label").text());
-    Describer.add(attributes, "package", entry.owner().installed() ? entry.owner().name() : "");
+    attributes.addAll(Property.PACKAGE.of(entry.owner().installed() ? entry.owner().name() : ""));
     Config meta = new Config();
     meta.apply(config.map("meta"));
     for (Config place : List.of(meta, config.ownMeta())) {

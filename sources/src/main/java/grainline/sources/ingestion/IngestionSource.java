@@ -6,6 +6,7 @@ import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.graph.Star;
 import grainline.io.json.JsonTree;
 import grainline.io.snapshot.Snapshot;
@@ -30,9 +31,6 @@ import java.util.stream.Collectors;
  * Links each business system's tables to the raw tables that Fivetran or Airbyte loads them into.
  */
 public final class IngestionSource implements Source {
-  /** The attribute of a sync's node with the tool's own id of it. */
-  public static final String CONNECTION = "connection";
-
   @Override
   public boolean watches(String path) {
     return FileKind.Form.of(path) == FileKind.Form.JSON;
@@ -85,9 +83,9 @@ public final class IngestionSource implements Source {
     linking.add(
         new Draft(job, NodeType.JOB, tool.toLowerCase(Locale.ROOT) + "." + connection, details.at())
             .with("tool", tool)
-            .with(CONNECTION, details.id())
+            .with(Property.CONNECTION, details.id())
             .with("state", details.paused() ? "paused" : "")
-            .with(LinkContext.AS_OF, sync.asOf())
+            .with(Property.AS_OF, sync.asOf())
             .node());
     for (Run.Status status : List.of(Run.Status.SUCCEEDED, Run.Status.FAILED)) {
       String time = status == Run.Status.FAILED ? sync.failed() : sync.succeeded();
@@ -125,7 +123,7 @@ public final class IngestionSource implements Source {
       Node node =
           new Draft(id, NodeType.STREAM, name + "." + stream.name(), at)
               .with("sync mode", stream.mode())
-              .with(LinkContext.AS_OF, sync.asOf())
+              .with(Property.AS_OF, sync.asOf())
               .node();
       linking.define(
           new Definition(

@@ -8,6 +8,7 @@ import grainline.core.Owner;
 import grainline.core.SourceMap;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
@@ -61,15 +62,14 @@ public final class QueryLogSource implements Source {
     String name = "logged_" + Digest.of(query.sql()).substring(0, NAME_LENGTH);
     Node node =
         new Node(
-            NodeType.QUERY.id(name),
-            NodeType.QUERY,
-            name,
-            new Location(QueryLog.FILE, line),
-            query.sql().substring(0, Math.min(DESCRIPTION_LENGTH, query.sql().length())),
-            query.users().stream().map(user -> new Owner(user, "", "query log")).toList(),
-            List.of(
-                new Node.Attribute("runs", Long.toString(query.runs())),
-                new Node.Attribute("log", query.origin())));
+                NodeType.QUERY.id(name),
+                NodeType.QUERY,
+                name,
+                new Location(QueryLog.FILE, line),
+                query.sql().substring(0, Math.min(DESCRIPTION_LENGTH, query.sql().length())),
+                query.users().stream().map(user -> new Owner(user, "", "query log")).toList(),
+                Property.RUNS.of(query.runs()))
+            .with(new Node.Attribute("log", query.origin()));
     Rendering.Query text = new Rendering.Query(query.sql(), QueryLog.FILE, SourceMap.atLine(line));
     Rendering rendering = new Rendering(List.of(text), List.of(), List.of(), List.of());
     return new Definition(

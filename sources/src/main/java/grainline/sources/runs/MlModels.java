@@ -3,6 +3,7 @@ package grainline.sources.runs;
 import grainline.core.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.LinkContext;
 import grainline.sources.bi.Draft;
 
@@ -20,7 +21,7 @@ public final class MlModels {
     }
     for (Node node : linking.nodes()) {
       if (node.type() == NodeType.EXPOSURE
-          && node.attribute("type").equals("ml")
+          && node.get(Property.TYPE).equals("ml")
           && node.name().equalsIgnoreCase(name.replace('-', '_'))) {
         return node.id();
       }

@@ -6,6 +6,7 @@ import grainline.core.Owner;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.io.json.JsonTree;
 import grainline.io.snapshot.Snapshot;
 import grainline.io.yaml.Yaml;
@@ -89,7 +90,7 @@ public final class MlflowSource implements Source {
                   .owned(runs.getFirst().user(), "", SYSTEM)
                   .with("type", "training")
                   .with("tool", SYSTEM)
-                  .with(LinkContext.AS_OF, asOf)
+                  .with(Property.AS_OF, asOf)
                   .node());
           boolean registered = runs.stream().anyMatch(run -> models.containsKey(run.id()));
           Set<String> linked = new HashSet<>();

@@ -2,6 +2,7 @@ package grainline.sources.selection;
 
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.io.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -184,7 +185,7 @@ public final class Selector {
       case "path", "file" -> node -> path.matcher(node.location().file()).matches();
       case "tag", "tags" ->
           node ->
-              Arrays.stream(node.attribute("tags").split(",\\s*", -1))
+              node.get(Property.TAGS).stream()
                   .anyMatch(tag -> !tag.isEmpty() && name.matcher(tag).matches());
       case "source" ->
           node ->
@@ -195,14 +196,18 @@ public final class Selector {
               name.matcher(node.id().replaceAll("^\\w+:|\\..*", "")).matches()
                   || (value.equals("this") && !node.isInstalled());
       case "resource_type" -> node -> node.type().label().equals(value);
-      case "materialized", "group", "access", "incremental_strategy" ->
-          node -> name.matcher(node.attribute(method)).matches();
+      case "materialized" -> node -> name.matcher(node.get(Property.MATERIALIZED)).matches();
+      case "group" -> node -> name.matcher(node.get(Property.GROUP)).matches();
+      case "access" -> node -> name.matcher(node.get(Property.ACCESS)).matches();
+      case "incremental_strategy" ->
+          node -> name.matcher(node.get(Property.INCREMENTAL_STRATEGY)).matches();
       default -> {
         if (!method.startsWith("meta.")) {
           throw new IllegalArgumentException(
               "The selection method '" + method + "' is not supported. Use a name, path: or tag:.");
         }
-        yield node -> name.matcher(node.attribute(method)).matches();
+        Property<String> entry = Property.meta(method.substring("meta.".length()));
+        yield node -> name.matcher(node.get(entry)).matches();
       }
     };
   }

@@ -10,6 +10,7 @@ import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.Rendering;
 import grainline.sources.semantic.Calculation;
 import grainline.sources.semantic.Formula;
@@ -34,9 +35,6 @@ import org.jspecify.annotations.Nullable;
  * Reads Snowflake's semantic views. Each logical table becomes a semantic model, as does the view.
  */
 public final class SemanticViews {
-  /** The attribute of a view's node that has the name by which SQL reads it. */
-  public static final String RELATION = "semantic view";
-
   private static final Pattern NON_ADDITIVE =
       Pattern.compile(
           "(?is)non\\s+additive\\s+by\\s*\\(\\s*([\\w.]+)(?:\\s+(asc|desc))?(?:\\s+nulls\\s+\\w+)?\\s*\\)");
@@ -111,7 +109,7 @@ public final class SemanticViews {
     if (clauses != null && view.isPresent()) {
       new Reader(node, view.get(), clauses, tables).read(name);
     } else {
-      nodes.add(node.with(new Node.Attribute(RELATION, name.toString())));
+      nodes.add(node.with(Property.SEMANTIC_VIEW, name.parts()));
       tables.values().forEach(id -> edge(id, node.id(), node.location()));
     }
   }
@@ -151,15 +149,9 @@ public final class SemanticViews {
 
     void read(TableName name) {
       nodes.add(
-          new Node(
-                  whole.id(),
-                  whole.type(),
-                  whole.name(),
-                  whole.location(),
-                  whole.description().isEmpty() ? view.comment() : whole.description(),
-                  whole.owners(),
-                  whole.attributes())
-              .with(new Node.Attribute(RELATION, name.toString())));
+          whole
+              .describedAs(whole.description().isEmpty() ? view.comment() : whole.description())
+              .with(Property.SEMANTIC_VIEW, name.parts()));
       view.tables().forEach(this::table);
       view.members().stream()
           .filter(member -> member.clause().equals("metrics"))

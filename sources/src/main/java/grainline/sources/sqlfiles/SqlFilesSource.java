@@ -27,11 +27,6 @@ import java.util.Optional;
 
 /** Reads every {@code .sql} file that no other source has claimed. */
 public final class SqlFilesSource implements Source {
-  /** How a table is materialized if statements change it after it is made. */
-  public static final String CHANGED = "made, then changed by statements";
-
-  /** How a table is materialized if statements write to it and none makes it. */
-  public static final String ONLY_CHANGED = "made elsewhere, changed by statements";
 
   /** The dialect that a file would be read in if nothing named one. */
   public static Dialect dialectOf(String path, String text) {

@@ -3,6 +3,7 @@ package grainline.sources.sqlfiles;
 import grainline.core.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
 import grainline.sources.sqlfiles.Script.Kind;
@@ -81,9 +82,8 @@ final class Target {
     List<Node.Attribute> attributes =
         new ArrayList<>(List.of(new Node.Attribute("dialect", first.script().dialect().label())));
     if (changed) {
-      attributes.add(
-          new Node.Attribute(
-              "materialized", created ? SqlFilesSource.CHANGED : SqlFilesSource.ONLY_CHANGED));
+      attributes.addAll(
+          Property.WRITES.of(created ? Property.Writes.CHANGED : Property.Writes.ONLY_CHANGED));
     }
     Node node =
         new Node(

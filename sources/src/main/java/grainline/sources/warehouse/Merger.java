@@ -6,6 +6,7 @@ import grainline.core.Location;
 import grainline.core.Strength;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.Definition;
 import grainline.sql.schema.Constraint;
@@ -115,14 +116,13 @@ final class Merger {
   private Definition extend(Definition definition, StoredTable table) {
     Node node = definition.node();
     List<Node.Attribute> attributes = new ArrayList<>(node.attributes());
-    attributes.add(new Node.Attribute(Observations.STORED_AS, table.relation().toString()));
+    attributes.addAll(Property.STORED_AS.of(table.relation().toString()));
     History.Kept kept = profiles.get(table.relation().toString());
     String recipe = kept == null ? "" : recipes.of(definition.id());
     boolean outdated = kept != null && !recipe.isEmpty() && !recipe.equals(kept.madeBy());
     if (outdated) {
-      attributes.add(
-          new Node.Attribute(
-              Observations.OUTDATED,
+      attributes.addAll(
+          Property.OUTDATED.of(
               "from other SQL. Build it and run `grainline index` to use its profile, or `grainline profile --force` if its rows stay the same"));
     }
     String description = node.description().isBlank() ? table.comment() : node.description();

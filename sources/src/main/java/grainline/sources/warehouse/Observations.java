@@ -21,12 +21,6 @@ import java.util.List;
 
 /** The catalog and newest profiles of the workspace's warehouse, as they were last read. */
 public final class Observations {
-  /** The attribute of a node that names its physical table, as {@link StoredName#toString} does. */
-  public static final String STORED_AS = "stored as";
-
-  /** The attribute of a node whose SQL, or an ancestor's, has changed since it was profiled. */
-  public static final String OUTDATED = "built";
-
   private static final Location WAREHOUSE = new Location("warehouse", 1);
 
   private final Path folder;

@@ -3,6 +3,7 @@ package grainline.sources.warehouse;
 import grainline.core.Digest;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.Body;
 import grainline.sources.BuildConfig;
@@ -29,8 +30,6 @@ import java.util.stream.Stream;
 public final class Recipes {
   /** Tells these digests from those that were made of the files alone. */
   private static final String RENDERED = "rendered:";
-
-  private static final Set<String> OF_SEEDS = Set.of("column_types", "delimiter");
 
   private final Snapshot snapshot;
   private final Map<String, Definition> definitions = new HashMap<>();
@@ -77,9 +76,14 @@ public final class Recipes {
       return known;
     }
     Digest digest = new Digest().add(text(definition.node().location().file()));
-    definition.node().attributes().stream()
-        .filter(attribute -> OF_SEEDS.contains(attribute.name()))
-        .forEach(attribute -> digest.add(attribute.name()).add(attribute.value()));
+    String delimiter = definition.node().get(Property.DELIMITER);
+    if (!delimiter.isEmpty()) {
+      digest.add("delimiter").add(delimiter);
+    }
+    List<String> typed = definition.node().get(Property.TYPED_COLUMNS);
+    if (!typed.isEmpty()) {
+      digest.add("column_types").add(String.join(", ", typed));
+    }
     BuildConfig build = definition.build();
     digest.add(build.materialized());
     new TreeMap<>(build.settings())

@@ -3,7 +3,7 @@ package grainline.tools.answer;
 import grainline.core.Address;
 import grainline.core.Phrases;
 import grainline.graph.Node;
-import grainline.sources.warehouse.Observations;
+import grainline.graph.Property;
 import grainline.tools.frame.Text;
 import grainline.warehouse.profile.ColumnProfile;
 import grainline.warehouse.profile.TableProfile;
@@ -50,7 +50,7 @@ public record ProfileView(
   public static @Nullable ProfileView of(Context context, Index index, Node node, int limit) {
     Address address = Address.of(node.id());
     Node table = index.names().node(address.node());
-    if (table.attribute(Observations.STORED_AS).isEmpty()) {
+    if (table.get(Property.STORED_AS).isEmpty()) {
       return null;
     }
     try (Probe probe = Probe.open(context)) {

@@ -8,6 +8,7 @@ import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.graph.query.Flow;
 import grainline.graph.store.Graph;
 import grainline.sources.Definition;
@@ -143,7 +144,7 @@ final class Describer {
             .toList();
     return new Description.Column(
         name,
-        Phrases.orNull(column.attribute("type")),
+        Phrases.orNull(column.get(Property.TYPE)),
         Phrases.orNull(column.description()),
         facts,
         column.location().file(),

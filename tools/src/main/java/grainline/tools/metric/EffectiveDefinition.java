@@ -1,12 +1,12 @@
 package grainline.tools.metric;
 
-import grainline.compiler.semantic.Wiring;
 import grainline.core.Address;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Labels;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.graph.Walk;
 import grainline.graph.query.Flow;
 import grainline.sql.SqlAnalyzer;
@@ -72,7 +72,7 @@ final class EffectiveDefinition {
   List<Meaning.Step> steps(Node node) {
     Outline outline = index.outline(node.id()).orElse(null);
     if (outline == null) {
-      String written = node.attribute(Wiring.DEFINITION);
+      String written = node.get(Property.DEFINITION);
       return written.isEmpty()
           ? List.of()
           : List.of(

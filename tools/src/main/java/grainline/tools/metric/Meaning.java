@@ -8,6 +8,7 @@ import grainline.core.Owner;
 import grainline.core.Phrases;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.semantic.Metric;
 import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
@@ -81,7 +82,7 @@ public record Meaning(
         node.name(),
         node.location().file(),
         node.location().line(),
-        Phrases.orNull(node.attribute("label")),
+        Phrases.orNull(node.get(Property.LABEL)),
         node.description(),
         Phrases.orNull(node.attribute("calculation")),
         all(node, Metric.SYNONYM),

@@ -9,6 +9,7 @@ import grainline.core.Phrases;
 import grainline.core.UsageException;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.semantic.Metric;
 import grainline.sql.SqlAnalyzer;
 import grainline.sql.text.Spelling;
@@ -161,7 +162,7 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
                     .replace(':', '.')
                     .endsWith("." + name.toLowerCase(Locale.ROOT)),
             node ->
-                node.attribute("label").equalsIgnoreCase(name)
+                node.get(Property.LABEL).equalsIgnoreCase(name)
                     || Meaning.all(node, Metric.SYNONYM).stream()
                         .anyMatch(name::equalsIgnoreCase))) {
       List<Node> found = all.stream().filter(test).toList();

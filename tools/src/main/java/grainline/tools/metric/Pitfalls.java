@@ -2,7 +2,6 @@ package grainline.tools.metric;
 
 import grainline.compiler.semantic.Ingredients;
 import grainline.compiler.semantic.Layer;
-import grainline.compiler.semantic.Wiring;
 import grainline.compiler.semantic.Wording;
 import grainline.compiler.semantic.sql.MetricSql;
 import grainline.core.Code;
@@ -10,6 +9,7 @@ import grainline.core.Phrases;
 import grainline.core.Severity;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.semantic.Calculation;
 import grainline.sources.semantic.Metric;
 import grainline.sql.Analysis;
@@ -49,13 +49,13 @@ record Pitfalls(Index index, Layer layer) {
           .limit(1)
           .forEach(query -> found.addAll(repeatedRows(table, query)));
     }
-    String own = Wording.normal(node.attribute(Wiring.DEFINITION));
+    String own = Wording.normal(node.get(Property.DEFINITION));
     List<String> rivals =
         index.graph().named(node.name()).stream()
             .filter(
                 other ->
                     other.type() == NodeType.METRIC
-                        && !Wording.normal(other.attribute(Wiring.DEFINITION)).equals(own))
+                        && !Wording.normal(other.get(Property.DEFINITION)).equals(own))
             .map(other -> other.location().toString())
             .toList();
     if (!rivals.isEmpty()) {

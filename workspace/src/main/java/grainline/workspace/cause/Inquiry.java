@@ -5,9 +5,9 @@ import grainline.compiler.view.RevisionView;
 import grainline.core.Owner;
 import grainline.core.Phrases;
 import grainline.graph.Node;
+import grainline.graph.Property;
 import grainline.io.snapshot.GitLog;
 import grainline.io.snapshot.Snapshot;
-import grainline.sources.warehouse.Observations;
 import grainline.warehouse.history.Run;
 import grainline.warehouse.profile.TableProfile;
 import grainline.workspace.Context;
@@ -131,7 +131,7 @@ public final class Inquiry {
       for (UpstreamClosure.Member member : closure.members()) {
         Outline outline = index.outline(member.node().id()).orElse(null);
         List<TableProfile> profiles =
-            member.node().attribute(Observations.STORED_AS).isEmpty()
+            member.node().get(Property.STORED_AS).isEmpty()
                 ? List.of()
                 : probe.profiles(member.node()).stream()
                     .filter(profile -> !profile.sampled())

@@ -5,6 +5,7 @@ import grainline.diff.Change;
 import grainline.diff.Comparison;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.BuildConfig;
 import grainline.sources.Script;
 import grainline.workspace.warehouse.Trial;
@@ -114,10 +115,10 @@ public final class Unmeasurable {
     if (build.storage().isIncremental()) {
       return "is incremental, so its rows depend on earlier runs";
     }
-    if (node.attribute("language").equals("python")) {
+    if (node.get(Property.PYTHON)) {
       return "is a Python model";
     }
-    if (!build.rewrites().isEmpty() || !node.attribute("hooks").isEmpty()) {
+    if (!build.rewrites().isEmpty() || !node.get(Property.WRITING_HOOKS).isEmpty()) {
       return "is written to by a hook, which is not run";
     }
     if (build.scripts().stream().anyMatch(script -> script.phase() == Script.Phase.HEADER)) {

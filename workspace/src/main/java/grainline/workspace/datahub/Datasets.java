@@ -6,8 +6,8 @@ import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.graph.query.Flow;
-import grainline.sources.datahub.DataHubSource;
 import grainline.sources.datahub.Proposals;
 import grainline.sources.datahub.Urn;
 import grainline.workspace.index.Index;
@@ -44,15 +44,13 @@ public final class Datasets {
         .flatMap(
             node -> {
               Optional<String> known =
-                  node.attributes().stream()
-                      .filter(attribute -> attribute.name().equals(DataHubSource.URN))
-                      .map(Node.Attribute::value)
+                  node.get(Property.DATAHUB_URNS).stream()
                       .min(Comparator.comparing(urn -> urn.contains("dataPlatform:dbt,")));
               boolean stored =
                   node.type() != NodeType.QUERY
                       && node.type() != NodeType.DERIVED_TABLE
                       && node.type() != NodeType.STREAM
-                      && !node.attribute("materialized").equals("ephemeral");
+                      && !node.get(Property.EPHEMERAL);
               return known.or(
                   () ->
                       index

@@ -3,6 +3,7 @@ package grainline.workspace.domains;
 import grainline.graph.Labels;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.graph.store.Words;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
@@ -107,7 +108,7 @@ final class Traits {
         traits.put("folder " + Words.fold(folder), 2.0);
       }
     }
-    for (String declared : List.of(node.attribute("meta.domain"), node.attribute("group"))) {
+    for (String declared : List.of(node.get(Property.meta("domain")), node.get(Property.GROUP))) {
       if (!declared.isEmpty()) {
         traits.put("declared " + Words.fold(declared), 8.0);
         break;

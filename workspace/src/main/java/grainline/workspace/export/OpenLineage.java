@@ -7,6 +7,7 @@ import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.graph.query.Flow;
 import grainline.io.json.Json;
 import grainline.sources.dbt.project.Target;
@@ -83,7 +84,7 @@ public final class OpenLineage {
                   "name",
                   Address.of(column.id()).column(),
                   "type",
-                  column.attribute("type"),
+                  column.get(Property.TYPE),
                   "description",
                   column.description()));
       field.values().removeIf(String::isEmpty);

@@ -5,6 +5,7 @@ import grainline.core.Digest;
 import grainline.core.Phrases;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.io.json.Json;
 import grainline.sql.Analysis;
 import grainline.sql.lineage.Lineage;
@@ -71,11 +72,11 @@ public record Blank(String id, String name, Aspect aspect, String facts) {
               + table.name()
               + "\ncolumn: "
               + name
-              + line("type", column.attribute("type"))
+              + line("type", column.get(Property.TYPE))
               + line("description", column.description())
               + line("computed as", expressions.getOrDefault(name, ""));
       for (Aspect aspect : List.of(Aspect.ROLE, Aspect.LABEL)) {
-        if (column.attribute("meta." + Json.label(aspect)).isEmpty()) {
+        if (column.get(Property.meta(Json.label(aspect))).isEmpty()) {
           blanks.add(new Blank(column.id(), column.name(), aspect, facts));
         }
       }

@@ -11,9 +11,9 @@ import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.graph.query.DownstreamImpact;
 import grainline.graph.query.Names;
-import grainline.sources.LinkContext;
 import grainline.sources.bi.lookml.LookmlSource;
 import grainline.workspace.index.Index;
 import grainline.workspace.lookup.DiagnosticView;
@@ -198,7 +198,7 @@ public final class Reach {
         path,
         strength,
         node.owners(),
-        Phrases.orNull(node.attribute(Node.FIELD_OF)));
+        Phrases.orNull(node.get(Property.FIELD_OF)));
   }
 
   /** Those that are not understood themselves come first, then exposures, then the nearest. */
@@ -249,8 +249,8 @@ public final class Reach {
     }
     Map<String, String> ages = new TreeMap<>();
     reached.stream()
-        .filter(node -> !node.attribute(LinkContext.AS_OF).isEmpty())
-        .forEach(node -> ages.put(node.location().file(), node.attribute(LinkContext.AS_OF)));
+        .filter(node -> !node.get(Property.AS_OF).isEmpty())
+        .forEach(node -> ages.put(node.location().file(), node.get(Property.AS_OF)));
     ages.forEach((file, time) -> notes.add("What " + file + " says is as of " + time + "."));
     return notes;
   }

@@ -14,6 +14,7 @@ import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.graph.Star;
 import grainline.graph.store.Fragment;
 import grainline.io.snapshot.Snapshot;
@@ -108,16 +109,7 @@ final class Fragments {
   }
 
   private Node shown(Node node) {
-    return isWithheld(node.location())
-        ? new Node(
-            node.id(),
-            node.type(),
-            node.name(),
-            node.location(),
-            "",
-            node.owners(),
-            node.attributes())
-        : node;
+    return isWithheld(node.location()) ? node.describedAs("") : node;
   }
 
   private Fragment.Deferred ofNode(Node whole) {
@@ -230,7 +222,7 @@ final class Fragments {
       Definition.Column documented = listed.get(column.name());
       List<Node.Attribute> attributes = new ArrayList<>();
       if (column.type().isKnown()) {
-        attributes.add(new Node.Attribute("type", column.type().name()));
+        attributes.addAll(Property.TYPE.of(column.type().name()));
       }
       Location place = lineage.place(column.name());
       if (documented != null) {
@@ -263,7 +255,7 @@ final class Fragments {
       addEndings(node.id().substring(node.id().indexOf(':') + 1), aliases);
     }
     aliases.addAll(node.aliases());
-    String label = node.attribute("label");
+    String label = node.get(Property.LABEL);
     if (!label.isEmpty()) {
       aliases.add(label);
     }

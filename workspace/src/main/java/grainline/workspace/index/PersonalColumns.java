@@ -5,9 +5,9 @@ import grainline.core.Address;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
+import grainline.graph.Property;
 import grainline.graph.query.Flow;
 import grainline.io.snapshot.Snapshot;
-import grainline.sources.warehouse.Observations;
 import grainline.warehouse.catalog.StoredTable;
 import grainline.warehouse.history.History;
 import grainline.warehouse.profile.ColumnProfile;
@@ -93,7 +93,7 @@ public final class PersonalColumns {
     if (placed == null) {
       placed =
           index.relations().stream()
-              .collect(Collectors.groupingBy(node -> node.attribute(Observations.STORED_AS)));
+              .collect(Collectors.groupingBy(node -> node.get(Property.STORED_AS)));
     }
     return placed.getOrDefault(stored, List.of());
   }
@@ -116,7 +116,7 @@ public final class PersonalColumns {
   private boolean isPersonal(Address column) {
     Node table = index.names().node(column.node());
     boolean any = column.column().equals(Address.ANY_COLUMN);
-    StoredTable stored = tables.get(table.attribute(Observations.STORED_AS));
+    StoredTable stored = tables.get(table.get(Property.STORED_AS));
     // What is stored is asked every time, since a profile may have been taken meanwhile.
     if (stored != null
         && stored.columns().stream()
@@ -166,14 +166,13 @@ public final class PersonalColumns {
 
   /** Whether the tags or the meta entries of a table or a column say that it is personal. */
   static boolean isTagged(List<Node.Attribute> attributes) {
-    for (Node.Attribute attribute : attributes) {
-      String name = attribute.name().toLowerCase(Locale.ROOT);
-      boolean isLabel =
-          name.endsWith("tags") || (name.startsWith("meta.") && !name.contains("owner"));
+    for (Property.Mark mark : Property.marks(attributes)) {
+      String name = mark.key();
+      boolean isLabel = name.endsWith("tags") || !name.contains("owner");
       if (isLabel
-          && !attribute.value().matches("(?i)false|no|none|0|")
+          && !mark.value().matches("(?i)false|no|none|0|")
           && (Personal.isTag(name)
-              || Personal.isTag(attribute.value())
+              || Personal.isTag(mark.value())
               || name.endsWith("policy_tags")
               || name.endsWith("masking_policy"))) {
         return true;

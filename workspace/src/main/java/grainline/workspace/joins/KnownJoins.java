@@ -6,6 +6,7 @@ import grainline.core.Phrases;
 import grainline.core.Strength;
 import grainline.core.UsageException;
 import grainline.graph.Node;
+import grainline.graph.Property;
 import grainline.sources.Definition;
 import grainline.sql.schema.Constraint;
 import grainline.workspace.index.Index;
@@ -61,12 +62,12 @@ final class KnownJoins {
       End right = new End(seen.right(), seen.rightColumns());
       if (tables.has(left.table()) && tables.has(right.table()) && !left.equals(right)) {
         Node reader = tables.node(seen.reader());
-        String runs = reader.attribute("runs");
+        long runs = reader.get(Property.RUNS);
         String at = seen.location().toString();
         links.add(
             left,
             right,
-            runs.isEmpty()
+            runs < 0
                 ? new Reason(
                     Origin.MODEL,
                     Strength.DECLARED,
@@ -77,8 +78,7 @@ final class KnownJoins {
                 : new Reason(
                     Origin.QUERY_LOG,
                     Strength.OBSERVED,
-                    "joined in a logged query that ran "
-                        + Phrases.count(Long.parseLong(runs), "time"),
+                    "joined in a logged query that ran " + Phrases.count(runs, "time"),
                     at));
       }
     }

@@ -19,6 +19,7 @@ import grainline.documents.store.Link;
 import grainline.documents.store.Page;
 import grainline.documents.store.Place;
 import grainline.documents.store.Uris;
+import grainline.graph.Property;
 import grainline.io.snapshot.Snapshot;
 import grainline.io.snapshot.Tracked;
 import grainline.io.store.StoreException;
@@ -294,10 +295,10 @@ public final class DocumentSession {
       codeOwners = context.indexed().codeOwners(index.files());
     }
     List<Owner> owners = new ArrayList<>(codeOwners.of(document.file()));
-    if (!document.attribute("owner").isEmpty()) {
-      owners.addFirst(new Owner(document.attribute("owner"), "", "the document"));
-    } else if (owners.isEmpty() && !document.attribute("author").isEmpty()) {
-      owners.add(new Owner(document.attribute("author"), "", "the document's author"));
+    if (!document.get(Property.OWNER).isEmpty()) {
+      owners.addFirst(new Owner(document.get(Property.OWNER), "", "the document"));
+    } else if (owners.isEmpty() && !document.get(Property.AUTHOR).isEmpty()) {
+      owners.add(new Owner(document.get(Property.AUTHOR), "", "the document's author"));
     }
     return owners;
   }
@@ -315,9 +316,9 @@ public final class DocumentSession {
                 disk);
     Map<String, Changes.Change> changes = new HashMap<>();
     for (Place document : documents) {
-      String stated = document.attribute("updated");
+      String stated = document.get(Property.UPDATED);
       Changes.Change change =
-          document.attribute("ticket").isEmpty() ? committed.get(document.file()) : null;
+          document.get(Property.TICKET).isEmpty() ? committed.get(document.file()) : null;
       if (change == null) {
         change =
             stated.isEmpty()

@@ -2,6 +2,7 @@ package grainline.workspace.symbols;
 
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.warehouse.Observations;
 import grainline.warehouse.catalog.StoredTable;
 import grainline.warehouse.connect.WarehouseException;
@@ -76,7 +77,7 @@ final class DataLines {
     List<Node> tables = new ArrayList<>(index.graph().inFile(path));
     tables.removeIf(node -> node.type() != NodeType.SEED);
     index.graph().aliased(stem).stream()
-        .filter(node -> !node.attribute(Observations.STORED_AS).isEmpty())
+        .filter(node -> !node.get(Property.STORED_AS).isEmpty())
         .forEach(tables::add);
     return tables;
   }

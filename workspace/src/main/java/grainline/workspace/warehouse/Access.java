@@ -3,6 +3,7 @@ package grainline.workspace.warehouse;
 import grainline.compiler.config.Configuration;
 import grainline.core.UsageException;
 import grainline.graph.Node;
+import grainline.graph.Property;
 import grainline.io.yaml.Yaml;
 import grainline.sources.dbt.project.Target;
 import grainline.sources.warehouse.Observations;
@@ -182,7 +183,7 @@ public final class Access implements AutoCloseable {
 
   /** The physical table of a node. */
   public Optional<StoredTable> table(Node node) {
-    String name = node.attribute(Observations.STORED_AS);
+    String name = node.get(Property.STORED_AS);
     if (name.isEmpty() || known().isEmpty()) {
       return Optional.empty();
     }

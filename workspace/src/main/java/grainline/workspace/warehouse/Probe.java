@@ -1,7 +1,7 @@
 package grainline.workspace.warehouse;
 
 import grainline.graph.Node;
-import grainline.sources.warehouse.Observations;
+import grainline.graph.Property;
 import grainline.sql.write.Quoting;
 import grainline.warehouse.catalog.Inventory;
 import grainline.warehouse.catalog.StoredTable;
@@ -111,12 +111,12 @@ public final class Probe implements AutoCloseable {
    */
   public Optional<JoinMeasure> measure(Node from, List<Step> steps) {
     for (Node node : Stream.concat(Stream.of(from), steps.stream().map(Step::table)).toList()) {
-      if (!node.attribute(Observations.OUTDATED).isEmpty()) {
+      if (!node.get(Property.OUTDATED).isEmpty()) {
         notes.add(
             "Joins through "
                 + node.name()
                 + " are not measured: it was built "
-                + node.attribute(Observations.OUTDATED)
+                + node.get(Property.OUTDATED)
                 + ".");
         return Optional.empty();
       }

@@ -7,9 +7,9 @@ import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
+import grainline.graph.Property;
 import grainline.sources.Rendering;
 import grainline.sources.semantic.Metric;
-import grainline.sources.snowflake.SemanticViews;
 import grainline.sql.parse.SemanticViewParser;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.SemanticView;
@@ -33,8 +33,7 @@ public final class ViewQueries {
   /** Of the nodes, only those of semantic views are kept. */
   public ViewQueries(Layer layer, Collection<Node> nodes) {
     this.layer = layer;
-    views =
-        nodes.stream().filter(node -> !node.attribute(SemanticViews.RELATION).isEmpty()).toList();
+    views = nodes.stream().filter(node -> !node.get(Property.SEMANTIC_VIEW).isEmpty()).toList();
   }
 
   public static boolean mayQuery(String sql) {
@@ -74,7 +73,7 @@ public final class ViewQueries {
           views.stream()
               .filter(
                   view ->
-                      TableName.of(view.attribute(SemanticViews.RELATION).split("\\.", -1))
+                      new TableName(view.get(Property.SEMANTIC_VIEW))
                           .matches(Name.table(call.view())))
               .toList();
       if (named.size() != 1) {

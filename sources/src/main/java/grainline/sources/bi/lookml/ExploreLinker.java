@@ -6,6 +6,7 @@ import grainline.core.Location;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.LinkContext;
 import grainline.sources.bi.BiDefinition;
 import grainline.sources.bi.Draft;
@@ -53,7 +54,7 @@ final class ExploreLinker {
     Entry entry = explore.entry();
     new Draft(explore.id(), NodeType.EXPLORE, entry.value(), entry.at())
         .described(entry.text("description"))
-        .with("label", entry.text("label"))
+        .with(Property.LABEL, entry.text("label"))
         .defined(
             BiDefinition.of(
                 ("view "

@@ -9,6 +9,7 @@ import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.LinkContext;
 import grainline.sources.bi.BiDefinition;
 import grainline.sources.bi.Draft;
@@ -117,14 +118,14 @@ final class FieldLinker {
                 view.name() + "." + field.name(),
                 entry.at())
             .described(entry.text("description"))
-            .with(Node.FIELD_OF, view.name())
+            .with(Property.FIELD_OF, view.name())
             .with("type", entry.key().replace('_', ' '))
-            .with("label", entry.text("label").contains("{") ? "" : entry.text("label"))
+            .with(Property.LABEL, entry.text("label").contains("{") ? "" : entry.text("label"))
             .with(
-                Node.ALSO,
+                Property.ALIASES,
                 Stream.concat(field.members(false).keySet().stream(), entry.items("alias").stream())
                     .map(name -> view.name() + "." + name)
-                    .collect(Collectors.joining(", ")))
+                    .toList())
             .defined(
                 BiDefinition.of(String.join(" | ", definitions))
                     .with(

@@ -6,6 +6,7 @@ import grainline.core.Location;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.graph.Walk;
 import grainline.sources.LinkContext;
 import grainline.sources.bi.BiDefinition;
@@ -103,8 +104,8 @@ final class QueryLinker {
                     .described(dashboard.description())
                     .owned(dashboard.owner(), "", "Looker")
                     .with("tool", "Looker")
-                    .with("label", dashboard.title())
-                    .with(LinkContext.AS_OF, content.asOf())
+                    .with(Property.LABEL, dashboard.title())
+                    .with(Property.AS_OF, content.asOf())
                     .node());
             Set<String> keys = new HashSet<>();
             for (Content.Tile tile : dashboard.tiles()) {
@@ -155,7 +156,7 @@ final class QueryLinker {
                 .with(
                     BiDefinition.Aspect.GROUPING,
                     tile.queries().stream().map(query -> dimensions(query, file)).toList()))
-        .with(LinkContext.AS_OF, asOf)
+        .with(Property.AS_OF, asOf)
         .addTo(linking);
     tile.queries().forEach(query -> link(query, id, file));
     if (tile.opaque()) {

@@ -6,6 +6,7 @@ import de.siegmar.fastcsv.reader.CsvRecord;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
+import grainline.graph.Property;
 import grainline.io.text.TextDecoder;
 import grainline.sources.Definition;
 import grainline.warehouse.sheet.Hints;
@@ -176,11 +177,11 @@ public final class SeedFile {
 
   /** The cells of a seed, with its own delimiter. */
   public static List<List<String>> cells(String text, Definition seed) {
-    return cells(text, seed.node().attribute("delimiter"));
+    return cells(text, seed.node().get(Property.DELIMITER));
   }
 
   /** The columns to which {@code column_types} gives a type, in lower case. */
   public static List<String> typedColumns(Definition seed) {
-    return List.of(seed.node().attribute("column_types").split(", ", -1));
+    return seed.node().get(Property.TYPED_COLUMNS);
   }
 }
