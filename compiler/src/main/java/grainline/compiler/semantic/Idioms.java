@@ -1,7 +1,9 @@
 package grainline.compiler.semantic;
 
+import grainline.core.Span;
 import grainline.sources.semantic.Calculation;
 import grainline.sql.syntax.Expr;
+import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Verbatim;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TimeUnit;
@@ -76,15 +78,15 @@ public record Idioms(Dialect dialect) {
     return new DialectFunctions(dialect);
   }
 
-  private String sql(Expr expression) {
+  public String sql(Expr expression) {
     return Unparser.of(dialect).expression(expression);
   }
 
   /** A name as an alias, quoted if it has to be. */
-  public String name(String written) {
+  public Name name(String written) {
     String name = written.replace('.', '_');
-    return Quoting.isPlain(name.toLowerCase(Locale.ROOT))
-        ? name
-        : name.matches("\\w+") ? Quoting.folded(name, dialect) : Quoting.identifier(name, dialect);
+    // A word that needs no quotes stands as it is written, and the engine folds its case.
+    boolean bare = Quoting.isPlain(name.toLowerCase(Locale.ROOT));
+    return new Name(name, !name.matches("\\w+"), bare ? new Span(0, name.length()) : Span.NONE);
   }
 }

@@ -1,5 +1,23 @@
 package grainline.lake.spark;
 
+import static grainline.sql.write.SqlBuilder.STAR;
+import static grainline.sql.write.SqlBuilder.column;
+import static grainline.sql.write.SqlBuilder.filled;
+import static grainline.sql.write.SqlBuilder.infix;
+import static grainline.sql.write.SqlBuilder.not;
+import static grainline.sql.write.SqlBuilder.number;
+import static grainline.sql.write.SqlBuilder.over;
+import static grainline.sql.write.SqlBuilder.select;
+import static grainline.sql.write.SqlBuilder.sorted;
+import static grainline.sql.write.SqlBuilder.storedColumn;
+import static grainline.sql.write.SqlBuilder.storedTable;
+
+import grainline.core.Span;
+import grainline.sql.syntax.Expr;
+import grainline.sql.syntax.From;
+import grainline.sql.syntax.Verbatim;
+import grainline.sql.write.SelectBuilder;
+import grainline.sql.write.SqlBuilder;
 import grainline.warehouse.pipeline.Check;
 import grainline.warehouse.pipeline.Feed;
 import grainline.warehouse.pipeline.Loaded;
@@ -9,7 +27,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -85,9 +103,12 @@ final class Silver {
       return;
     }
     note = new Note(recipe, 0, 0, -1);
-    String sql = "select * from (\n" + stage.sql() + "\n)";
+    SelectBuilder sql =
+        select(STAR).from(new From.Derived(new Verbatim(stage.sql()), false, Span.NONE));
     Dataset<Row> rows =
-        feed == null || bronze == null ? spark.sql(sql) : fromFiles(feed, bronze, sql);
+        feed == null || bronze == null
+            ? spark.sql(Gate.SPARK.query(sql))
+            : fromFiles(feed, bronze, sql);
     // What is written must be what was checked, even if the SQL gives other rows each time.
     boolean held = feed != null && stage.sql().isEmpty() && feed.deduplicate().isEmpty();
     rows = held ? rows : rows.persist(StorageLevel.DISK_ONLY());
@@ -101,7 +122,7 @@ final class Silver {
     candidate = rows;
   }
 
-  private Dataset<Row> fromFiles(Feed feed, Bronze raw, String sql) throws IOException {
+  private Dataset<Row> fromFiles(Feed feed, Bronze raw, SelectBuilder sql) throws IOException {
     Dataset<Row> received = raw.rows();
     Dataset<Row> typed = raw.typer().typed(received).persist(StorageLevel.DISK_ONLY());
     long count = received.count();
@@ -109,19 +130,25 @@ final class Silver {
     keepRejects(raw);
     String view = "grainline_typed_" + stage.name();
     typed.createOrReplaceTempView(view);
-    String columns =
-        feed.typed().stream()
-            .map(Feed.Column::name)
-            .map(Gate.SPARK::identifier)
-            .collect(Collectors.joining(", "));
-    List<String> key = feed.deduplicate().stream().map(Gate.SPARK::identifier).toList();
-    // Rows without a key are not repeats of each other.
-    String own =
-        key.isEmpty()
-            ? "select " + columns + " from " + view
-            : "select %s from (select *, row_number() over (partition by %s order by _loaded_at desc, _file desc, _line desc) as grainline_rank from %s) where grainline_rank = 1 or %s is null"
-                .formatted(columns, String.join(", ", key), view, String.join(" is null or ", key));
-    return spark.sql(stage.sql().isEmpty() ? own : "with typed as (" + own + ") " + sql);
+    SelectBuilder own =
+        select(feed.typed().stream().map(column -> storedColumn(column.name())).toList())
+            .from(storedTable(List.of(view)));
+    List<Expr> key = feed.deduplicate().stream().map(SqlBuilder::storedColumn).toList();
+    if (!key.isEmpty()) {
+      List<Expr.Order> latest =
+          Stream.of("_loaded_at", "_file", "_line")
+              .map(name -> sorted(column(name), true))
+              .toList();
+      // Rows without a key are not repeats of each other.
+      own.from(
+              select(STAR)
+                  .item(over("row_number", List.of(), key, latest), "grainline_rank")
+                  .from(storedTable(List.of(view)))
+                  .as("ranked"))
+          .where(infix(infix(column("grainline_rank"), "=", number(1)), "or", not(filled(key))));
+    }
+    return spark.sql(
+        Gate.SPARK.query(stage.sql().isEmpty() ? own : sql.with("typed", own.build())));
   }
 
   /** The rejects table is made when it is first needed, and from then on follows bronze. */

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes queries and their clauses. */
 final class QueryWriter {
+  /** In a query of several lines, a longer select list gets a line for each item. */
+  private static final int LONGEST_LIST = 100;
+
   final ExprWriter values;
   private final Target target;
   private final FromWriter tables;
@@ -76,7 +79,13 @@ final class QueryWriter {
       target.require(Feature.AS_STRUCT, select.span());
       text += "as struct ";
     }
-    text += values.items(select.items());
+    List<String> items = select.items().stream().map(item -> values.items(List.of(item))).toList();
+    String list = String.join(", ", items);
+    String indent = "\n" + "  ".repeat(depth + 1);
+    text =
+        multiline && list.length() > LONGEST_LIST
+            ? text.strip() + indent + String.join("," + indent, items)
+            : text + list;
     From from = select.from();
     text = then(text, from == null ? "" : "from " + tables.write(from));
     text = then(text, clause("where ", select.where()));

@@ -5,7 +5,6 @@ import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
-import grainline.sql.syntax.SortOrder;
 import grainline.sql.syntax.SubqueryForm;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +46,11 @@ public final class SelectBuilder {
     return this;
   }
 
+  public SelectBuilder item(Expr value, Name alias) {
+    items.add(new Expr.Item(value, alias, Span.NONE));
+    return this;
+  }
+
   /** Adds a value under a name exactly as the warehouse spells it. */
   public SelectBuilder storedItem(Expr value, String alias) {
     items.add(new Expr.Item(value, new Name(alias, true, Span.NONE), Span.NONE));
@@ -77,9 +81,7 @@ public final class SelectBuilder {
   }
 
   public SelectBuilder join(From.Join.Kind kind, From table, Expr on) {
-    return from(
-        new From.Join(
-            kind, Objects.requireNonNull(from), table, on, List.of(), false, null, Span.NONE));
+    return from(SqlBuilder.join(Objects.requireNonNull(from), kind, table, on));
   }
 
   /** Adds a condition to those that it has. */
@@ -93,13 +95,28 @@ public final class SelectBuilder {
     return this;
   }
 
-  SelectBuilder having(Expr condition) {
+  /** Groups by so many of its first items, by their positions. With none, it does not group. */
+  public SelectBuilder groupByFirst(int count) {
+    return count == 0 ? this : groupBy(positions(count));
+  }
+
+  /** Sorts by so many of its first items. */
+  public SelectBuilder orderByFirst(int count) {
+    positions(count).forEach(key -> order.add(SqlBuilder.sorted(key, false)));
+    return this;
+  }
+
+  private static List<Expr> positions(int count) {
+    return IntStream.rangeClosed(1, count).mapToObj(SqlBuilder::number).toList();
+  }
+
+  public SelectBuilder having(Expr condition) {
     having = condition;
     return this;
   }
 
   public SelectBuilder orderByDescending(Expr key) {
-    order.add(new Expr.Order(key, new SortOrder(true, SortOrder.Nulls.DEFAULT, "")));
+    order.add(SqlBuilder.sorted(key, true));
     return this;
   }
 
@@ -132,7 +149,7 @@ public final class SelectBuilder {
   }
 
   public Query build() {
-    Expr where = conditions.isEmpty() ? null : SqlBuilder.operator("and", List.copyOf(conditions));
+    Expr where = conditions.isEmpty() ? null : SqlBuilder.and(List.copyOf(conditions));
     Query query =
         new Query.Select(
             distinct,

@@ -5,9 +5,11 @@ import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
+import grainline.sql.syntax.SortOrder;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the nodes of a syntax tree. A name or a text that is given here never becomes SQL. */
 public final class SqlBuilder {
@@ -18,13 +20,17 @@ public final class SqlBuilder {
   private SqlBuilder() {}
 
   /** A name as {@link Dialect#normalize} spells it. */
-  static Name name(String text) {
+  public static Name name(String text) {
     return new Name(text, !text.matches("[a-z_][a-z0-9_]*"), Span.NONE);
   }
 
   /** A column, perhaps after its table's alias, as {@link Dialect#normalize} spells it. */
   public static Expr column(String... parts) {
     return new Expr.Ref(Stream.of(parts).map(SqlBuilder::name).toList(), Span.NONE);
+  }
+
+  public static Expr column(Name... parts) {
+    return new Expr.Ref(List.of(parts), Span.NONE);
   }
 
   public static List<Expr> columns(List<String> names) {
@@ -60,7 +66,12 @@ public final class SqlBuilder {
     return new From.Aliased(from, name(alias), List.of(), Span.NONE);
   }
 
-  static From derived(Query query, String alias) {
+  /** With no condition, an inner join is a cross join. */
+  public static From join(From left, From.Join.Kind kind, From right, @Nullable Expr on) {
+    return new From.Join(kind, left, right, on, List.of(), false, null, Span.NONE);
+  }
+
+  public static From derived(Query query, String alias) {
     return as(new From.Derived(query, false, Span.NONE), alias);
   }
 
@@ -74,6 +85,24 @@ public final class SqlBuilder {
 
   public static Expr call(String function, Expr... arguments) {
     return Expr.Call.plain(function, List.of(arguments), Span.NONE);
+  }
+
+  /** A window function. */
+  public static Expr over(
+      String function, List<Expr> arguments, List<Expr> partition, List<Expr.Order> order) {
+    return new Expr.Call(
+        function,
+        arguments,
+        false,
+        List.of(),
+        null,
+        "",
+        new Expr.Window(null, partition, order, null),
+        Span.NONE);
+  }
+
+  public static Expr.Order sorted(Expr key, boolean descending) {
+    return new Expr.Order(key, new SortOrder(descending, SortOrder.Nulls.DEFAULT, ""));
   }
 
   public static Expr countDistinct(Expr value) {

@@ -21,7 +21,6 @@ import grainline.sources.semantic.SemanticModel;
 import grainline.sql.schema.Constraint;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From;
-import grainline.sql.syntax.Verbatim;
 import grainline.sql.write.SelectBuilder;
 import grainline.sql.write.SqlBuilder;
 import grainline.workspace.change.Inliner;
@@ -189,7 +188,7 @@ record MetricMeasurer(Comparison comparison, Set<String> changed, Trial trial, P
     From table = inliner.query(query.sql());
     return inliner.run(
         select.apply(
-            table, new Verbatim(new Idioms(metric.dialect()).name(query.columns().getLast()))),
+            table, SqlBuilder.column(new Idioms(metric.dialect()).name(query.columns().getLast()))),
         trial::numbers);
   }
 }

@@ -1,5 +1,17 @@
 package grainline.compiler.semantic.sql;
 
+import static grainline.sql.write.SqlBuilder.and;
+import static grainline.sql.write.SqlBuilder.as;
+import static grainline.sql.write.SqlBuilder.call;
+import static grainline.sql.write.SqlBuilder.infix;
+import static grainline.sql.write.SqlBuilder.isNull;
+import static grainline.sql.write.SqlBuilder.join;
+import static grainline.sql.write.SqlBuilder.not;
+import static grainline.sql.write.SqlBuilder.over;
+import static grainline.sql.write.SqlBuilder.select;
+import static grainline.sql.write.SqlBuilder.sorted;
+import static grainline.sql.write.SqlBuilder.table;
+
 import grainline.compiler.semantic.Field;
 import grainline.compiler.semantic.Idioms;
 import grainline.compiler.semantic.Refused;
@@ -7,13 +19,21 @@ import grainline.compiler.semantic.Resolver;
 import grainline.compiler.semantic.Term;
 import grainline.sources.semantic.Calculation;
 import grainline.sources.semantic.Metric;
+import grainline.sql.syntax.Expr;
+import grainline.sql.syntax.From;
+import grainline.sql.syntax.From.Join.Kind;
+import grainline.sql.syntax.Name;
+import grainline.sql.syntax.Verbatim;
 import grainline.sql.text.TimeUnit;
+import grainline.sql.write.SelectBuilder;
+import grainline.sql.write.SqlBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +49,7 @@ final class Aggregation {
   private final Calendar calendar;
   private final List<Term> keys;
   private final List<Term> filters;
-  private final String name;
+  private final Name name;
 
   Aggregation(MetricSql compiler, Metric metric, Calculation.Simple simple, Cut cut) {
     this.compiler = compiler;
@@ -101,11 +121,9 @@ final class Aggregation {
         ? table
         : compiler.script.step(
             metric.name(),
-            Script.select(
-                cut.aliasesAnd("coalesce(" + name + ", " + simple.fill() + ") as " + name),
-                "from " + table,
-                List.of(),
-                0));
+            cut.select(table)
+                .item(
+                    call("coalesce", SqlBuilder.column(name), new Verbatim(simple.fill())), name));
   }
 
   /**
@@ -117,7 +135,7 @@ final class Aggregation {
             IntStream.range(0, keys.size())
                 .filter(
                     i -> keys.get(i).isOneField() && keys.get(i).fields().getFirst().isSame(field))
-                .mapToObj(cut.aliases()::get)
+                .mapToObj(i -> idioms.sql(SqlBuilder.column(cut.aliases().get(i))))
                 .findFirst();
     List<String> conditions =
         cut.filters().stream()
@@ -131,7 +149,8 @@ final class Aggregation {
     return conditions.isEmpty()
         ? table
         : compiler.script.step(
-            metric.name(), Script.select(cut.aliasesAnd(name), "from " + table, conditions, 0));
+            metric.name(),
+            Script.where(cut.select(table).item(SqlBuilder.column(name)), conditions));
   }
 
   private String grouped(
@@ -143,32 +162,47 @@ final class Aggregation {
             Stream.of(conditions, balance, List.of(aggregate)).flatMap(List::stream).toList(),
             total != null || offset != null);
     List<String> where = new ArrayList<>();
-    StringBuilder joins = new StringBuilder();
+    List<UnaryOperator<From>> joins = new ArrayList<>();
     Function<Field, String> unshifted =
         total == null ? rows::column : accumulated(rows, total, joins);
     Function<Field, String> column = offset == null ? unshifted : shifted(unshifted, offset, joins);
     conditions.forEach(condition -> where.add(condition.sql(column)));
-    List<String> items = items(column);
+    SelectBuilder select = items(column);
     if (balance.isEmpty()) {
-      items.add(aggregate.sql(column) + " as " + name);
+      select.item(new Verbatim(aggregate.sql(column)), name).groupByFirst(keys.size());
       return compiler.script.step(
-          metric.name(), Script.select(items, rows.from() + joins, where, keys.size()));
+          metric.name(), Script.where(select, where).from(from(rows, joins)));
     }
-    String outer = carried(aggregate, column, items);
+    String outer = carried(aggregate, column, select);
     // Several days may be moved to the last of a month, and only one of them is the latest.
-    String time = balance.getFirst().sql(unshifted);
-    items.add(time + " as balance_time");
-    items.add(chosenTime(time, balance, column) + " as chosen_time");
-    balance.stream().skip(1).forEach(entity -> where.add(entity.sql(column) + " is not null"));
-    String balances =
-        compiler.script.step("balances", Script.select(items, rows.from() + joins, where, 0));
+    Expr time = new Verbatim(balance.getFirst().sql(unshifted));
+    Script.where(select, where)
+        .item(time, "balance_time")
+        .item(chosenTime(time, balance, column), "chosen_time");
+    balance.stream()
+        .skip(1)
+        .forEach(entity -> select.where(not(isNull(new Verbatim(entity.sql(column))))));
+    String balances = compiler.script.step("balances", select.from(from(rows, joins)));
     return compiler.script.step(
         metric.name(),
-        Script.select(
-            cut.aliasesAnd(outer + " as " + name),
-            "from " + balances,
-            List.of("balance_time = chosen_time"),
-            keys.size()));
+        cut.select(balances)
+            .item(new Verbatim(outer), name)
+            .where(infix(SqlBuilder.column("balance_time"), "=", SqlBuilder.column("chosen_time")))
+            .groupByFirst(keys.size()));
+  }
+
+  private static From from(Rows rows, List<UnaryOperator<From>> joins) {
+    From from = rows.from();
+    for (UnaryOperator<From> join : joins) {
+      from = join.apply(from);
+    }
+    return from;
+  }
+
+  /** A join to each start of a period. */
+  private UnaryOperator<From> toPeriods(TimeUnit unit, String alias, Expr on) {
+    From periods = as(table(calendar.periods(unit)), alias);
+    return from -> join(from, Kind.INNER, periods, on);
   }
 
   private Rows rows(List<Term> terms, boolean joined) {
@@ -180,63 +214,53 @@ final class Aggregation {
         compiler::perEntity);
   }
 
-  private List<String> items(Function<Field, String> column) {
-    List<String> items = new ArrayList<>();
+  private SelectBuilder items(Function<Field, String> column) {
+    SelectBuilder select = select();
     for (int i = 0; i < keys.size(); i++) {
-      items.add(keys.get(i).sql(column) + " as " + cut.aliases().get(i));
+      select.item(new Verbatim(keys.get(i).sql(column)), cut.aliases().get(i));
     }
-    return items;
+    return select;
   }
 
   /** Adds an aggregate's fields to a select list, and gives the aggregate over those columns. */
   private static String carried(
-      Term aggregate, Function<Field, String> column, List<String> items) {
-    int first = items.size();
+      Term aggregate, Function<Field, String> column, SelectBuilder select) {
+    List<String> aliases = new ArrayList<>();
     return aggregate.sql(
         field -> {
-          String alias = "value_" + (items.size() - first + 1);
-          items.add(column.apply(field) + " as " + alias);
-          return alias;
+          aliases.add("value_" + (aliases.size() + 1));
+          select.item(new Verbatim(column.apply(field)), aliases.getLast());
+          return aliases.getLast();
         });
   }
 
   /** Joins each row to the periods that count it, whose time then stands for its own. */
   private Function<Field, String> accumulated(
-      Rows rows, Calculation.Cumulative total, StringBuilder joins) {
+      Rows rows, Calculation.Cumulative total, List<UnaryOperator<From>> joins) {
     compiler.spreads = true;
     Term own = resolver.named(Resolver.METRIC_TIME, Resolver.REQUEST);
-    String time = own.sql(rows::column);
+    Expr time = new Verbatim(own.sql(rows::column));
     String end = "window_end.period_start";
-    joins
-        .append("\ninner join ")
-        .append(calendar.periods(Calendar.grain(own)))
-        .append(" as window_end\n  on ")
-        .append(time)
-        .append(" <= ")
-        .append(end);
+    List<Expr> on = new ArrayList<>(List.of(infix(time, "<=", new Verbatim(end))));
     if (total.window() != null) {
-      joins.append(" and ").append(time).append(" > ").append(idioms.before(end, total.window()));
+      on.add(infix(time, ">", new Verbatim(idioms.before(end, total.window()))));
     } else if (total.toDate() != null) {
-      joins.append(" and ").append(time).append(" >= ").append(idioms.cut(total.toDate(), end));
+      on.add(infix(time, ">=", new Verbatim(idioms.cut(total.toDate(), end))));
     }
+    joins.add(toPeriods(Calendar.grain(own), "window_end", and(on)));
     return withTime(rows::column, end, Calendar.grain(own));
   }
 
   /** Joins each row to the later time that reads it. */
   private Function<Field, String> shifted(
-      Function<Field, String> column, Offset offset, StringBuilder joins) {
+      Function<Field, String> column, Offset offset, List<UnaryOperator<From>> joins) {
     compiler.spreads = true;
     Term own = resolver.named(Resolver.METRIC_TIME, Resolver.REQUEST);
     TimeUnit unit = Calendar.grain(own);
     offset.checkMoves(metric.name(), unit);
     Offset.Move move = offset.move(own.sql(column), unit, "shifted.period_start");
-    String later = move.time();
-    joins
-        .append("\ninner join ")
-        .append(calendar.periods(move.periods()))
-        .append(" as shifted\n  on ")
-        .append(move.condition());
-    return withTime(column, later, unit);
+    joins.add(toPeriods(move.periods(), "shifted", move.condition()));
+    return withTime(column, move.time(), unit);
   }
 
   /** The same columns, with another time of this unit as the metric's. */
@@ -258,12 +282,12 @@ final class Aggregation {
             .toList();
   }
 
-  private String chosenTime(String own, List<Term> balance, Function<Field, String> column) {
+  private Expr chosenTime(Expr own, List<Term> balance, Function<Field, String> column) {
     List<String> time =
         balance.getFirst().fields().stream()
             .map(field -> field.path() + field.value().text())
             .toList();
-    List<String> partition =
+    List<Expr> partition =
         Stream.concat(
                 balance.stream().skip(1),
                 keys.stream()
@@ -273,13 +297,13 @@ final class Aggregation {
                                 .map(field -> field.path() + field.value().text())
                                 .toList()
                                 .equals(time)))
-            .map(term -> term.sql(column))
+            .<Expr>map(term -> new Verbatim(term.sql(column)))
             .toList();
-    return (Objects.requireNonNull(simple.nonAdditive()).last() ? "max(" : "min(")
-        + own
-        + ") over ("
-        + (partition.isEmpty() ? "" : "partition by " + String.join(", ", partition))
-        + ")";
+    return over(
+        Objects.requireNonNull(simple.nonAdditive()).last() ? "max" : "min",
+        List.of(own),
+        partition,
+        List.of());
   }
 
   /** A step with one row for each event, and the aggregate over the {@code values} that it has. */
@@ -298,17 +322,20 @@ final class Aggregation {
     Term aggregate = aggregate();
     Rows rows =
         rows(Stream.of(filters, matched, List.of(aggregate)).flatMap(List::stream).toList(), false);
-    List<String> items = items(rows::column);
-    String outer = carried(aggregate, rows::column, items);
-    for (int i = 0; i < matched.size(); i++) {
-      items.add(matched.get(i).sql(rows::column) + " as match_" + (i + 1));
+    SelectBuilder select = items(rows::column);
+    String outer = carried(aggregate, rows::column, select);
+    List<Verbatim> values =
+        matched.stream().map(term -> new Verbatim(term.sql(rows::column))).toList();
+    for (int i = 0; i < values.size(); i++) {
+      select.item(values.get(i), "match_" + (i + 1));
     }
-    items.add(
-        "row_number() over (order by " + matched.getFirst().sql(rows::column) + ") as event_id");
+    select.item(
+        over("row_number", List.of(), List.of(), List.of(sorted(values.getFirst(), false))),
+        "event_id");
     List<String> where = filters.stream().map(filter -> filter.sql(rows::column)).toList();
     return new Events(
         compiler.script.step(
-            metric.name() + "_events", Script.select(items, rows.from(), where, 0)),
+            metric.name() + "_events", Script.where(select, where).from(rows.from())),
         outer,
         aggregate.fields().size());
   }

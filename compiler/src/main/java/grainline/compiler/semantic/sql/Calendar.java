@@ -1,13 +1,28 @@
 package grainline.compiler.semantic.sql;
 
+import static grainline.sql.write.SqlBuilder.and;
+import static grainline.sql.write.SqlBuilder.as;
+import static grainline.sql.write.SqlBuilder.call;
+import static grainline.sql.write.SqlBuilder.infix;
+import static grainline.sql.write.SqlBuilder.name;
+import static grainline.sql.write.SqlBuilder.number;
+import static grainline.sql.write.SqlBuilder.select;
+import static grainline.sql.write.SqlBuilder.table;
+import static grainline.sql.write.SqlBuilder.when;
+
 import grainline.compiler.semantic.Field;
 import grainline.compiler.semantic.Idioms;
 import grainline.compiler.semantic.Refused;
 import grainline.compiler.semantic.Term;
 import grainline.sources.semantic.Calculation;
 import grainline.sources.semantic.Metric;
+import grainline.sql.syntax.Expr;
+import grainline.sql.syntax.From.Join.Kind;
+import grainline.sql.syntax.Name;
+import grainline.sql.syntax.Verbatim;
 import grainline.sql.text.TimeUnit;
-import java.util.ArrayList;
+import grainline.sql.write.SelectBuilder;
+import grainline.sql.write.SqlBuilder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -56,10 +71,10 @@ record Calendar(Metric metric, Idioms idioms, Script script) {
     Metric.Spine spine = spine(unit);
     return script.step(
         "each_" + unit.label(),
-        "select distinct "
-            + idioms.cut(unit, spine.column())
-            + " as period_start\nfrom "
-            + spine.rows().sql());
+        select()
+            .distinct()
+            .item(new Verbatim(idioms.cut(unit, spine.column())), "period_start")
+            .from(new Verbatim(spine.rows().sql())));
   }
 
   /**
@@ -68,31 +83,39 @@ record Calendar(Metric metric, Idioms idioms, Script script) {
    */
   String countedTimes(Cut cut, List<Term> keys, List<Term> conditions, TimeUnit own, String only) {
     Offset offset = offset(cut, keys);
-    String from = "from " + periods(own) + " as shown";
+    SelectBuilder select = select().from(as(table(periods(own)), "shown"));
     String counted = "shown.period_start";
     if (offset != null) {
       offset.checkMoves(metric.name(), own);
       counted = "earlier.period_start";
-      from +=
-          "\ninner join "
-              + periods(own)
-              + " as earlier\n  on "
-              + offset.links(counted, "shown.period_start");
+      select.join(
+          Kind.INNER,
+          as(table(periods(own)), "earlier"),
+          offset.links(counted, "shown.period_start"));
     }
     Function<Field, String> column =
         field -> idioms.cut(grain(Term.of(field)), "shown.period_start");
-    List<String> items = new ArrayList<>();
-    for (int i = 0; i < keys.size(); i++) {
-      if (isTime(keys.get(i))) {
-        items.add(keys.get(i).sql(column) + " as " + cut.aliases().get(i));
-      }
-    }
-    int groups = only.isEmpty() ? 0 : items.size();
-    items.add((only.isEmpty() ? counted : only + "(" + counted + ")") + " as counted_to");
+    int groups = addTimes(select, cut, keys, column);
+    Expr time = new Verbatim(counted);
+    select
+        .item(only.isEmpty() ? time : call(only, time), "counted_to")
+        .groupByFirst(only.isEmpty() ? 0 : groups);
     return script.step(
         "counted_times",
-        Script.select(
-            items, from, conditions.stream().map(term -> term.sql(column)).toList(), groups));
+        Script.where(select, conditions.stream().map(term -> term.sql(column)).toList()));
+  }
+
+  /** Adds the groups that are times, and says how many there are. */
+  private static int addTimes(
+      SelectBuilder select, Cut cut, List<Term> keys, Function<Field, String> column) {
+    int count = 0;
+    for (int i = 0; i < keys.size(); i++) {
+      if (isTime(keys.get(i))) {
+        select.item(new Verbatim(keys.get(i).sql(column)), cut.aliases().get(i));
+        count++;
+      }
+    }
+    return count;
   }
 
   /** The cut's offset for the finest of its times, or null if it has none. */
@@ -118,8 +141,7 @@ record Calendar(Metric metric, Idioms idioms, Script script) {
    * @param keepEmpty whether a period with no value gets a row
    */
   String join(String table, Cut cut, List<Term> keys, List<Term> conditions, boolean keepEmpty) {
-    List<String> periods = new ArrayList<>();
-    List<String> items = new ArrayList<>();
+
     Metric.Spine spine =
         spine(
             Stream.concat(keys.stream().filter(Calendar::isTime), conditions.stream())
@@ -135,48 +157,37 @@ record Calendar(Metric metric, Idioms idioms, Script script) {
                 .min(Comparator.comparingDouble(TimeUnit::days))
                 .orElse(TimeUnit.DAY));
     Function<Field, String> column = field -> idioms.cut(grain(Term.of(field)), spine.column());
-    for (int i = 0; i < keys.size(); i++) {
-      String alias = cut.aliases().get(i);
-      if (isTime(keys.get(i))) {
-        periods.add(keys.get(i).sql(column) + " as " + alias);
-      }
-      items.add((isTime(keys.get(i)) ? "periods." : "counted.") + alias);
-    }
-    items.add("counted." + idioms.name(metric.name()));
+    SelectBuilder periods = select().from(new Verbatim(spine.rows().sql()));
+    periods.groupByFirst(addTimes(periods, cut, keys, column));
     Offset offset = offset(cut, keys);
     List<String> tests = conditions.stream().map(term -> term.sql(column)).toList();
     // A part of a period must not be compared with the whole of an earlier one.
     boolean wholeOnly = offset != null && conditions.stream().anyMatch(offset::isCutBy);
-    String calendar =
-        script.step(
-            "periods",
-            Script.select(
-                    periods,
-                    "from " + spine.rows().sql(),
-                    wholeOnly ? List.of() : tests,
-                    periods.size())
-                + (wholeOnly
-                    ? "\nhaving min(case when ("
-                        + String.join(") and (", tests)
-                        + ") then 1 else 0 end) = 1"
-                    : ""));
-    String on = cut.aliases().get(finest(keys).orElseThrow());
-    String time = offset == null ? "periods." + on : offset.earlier("periods." + on);
+    if (wholeOnly) {
+      Expr passes = and(tests.stream().<Expr>map(Verbatim::new).toList());
+      periods.having(
+          infix(call("min", call("coalesce", when(passes, number(1)), number(0))), "=", number(1)));
+    } else {
+      Script.where(periods, tests);
+    }
+    SelectBuilder select = select().from(as(table(script.step("periods", periods)), "periods"));
+    for (int i = 0; i < keys.size(); i++) {
+      select.item(
+          SqlBuilder.column(
+              name(isTime(keys.get(i)) ? "periods" : "counted"), cut.aliases().get(i)));
+    }
+    Name on = cut.aliases().get(finest(keys).orElseThrow());
+    Expr period = SqlBuilder.column(name("periods"), on);
     return script.step(
         metric.name(),
-        Script.select(
-            items,
-            "from "
-                + calendar
-                + " as periods\n"
-                + (keepEmpty ? "left" : "inner")
-                + " join "
-                + table
-                + " as counted\n  on counted."
-                + on
-                + " = "
-                + time,
-            List.of(),
-            0));
+        select
+            .item(SqlBuilder.column(name("counted"), idioms.name(metric.name())))
+            .join(
+                keepEmpty ? Kind.LEFT : Kind.INNER,
+                as(table(table), "counted"),
+                infix(
+                    SqlBuilder.column(name("counted"), on),
+                    "=",
+                    offset == null ? period : new Verbatim(offset.earlier(idioms.sql(period))))));
   }
 }

@@ -4,6 +4,9 @@ import grainline.compiler.semantic.Resolver;
 import grainline.compiler.semantic.Term;
 import grainline.sources.semantic.Calculation;
 import grainline.sources.semantic.Formula;
+import grainline.sql.syntax.Name;
+import grainline.sql.write.SelectBuilder;
+import grainline.sql.write.SqlBuilder;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,16 +18,17 @@ import org.jspecify.annotations.Nullable;
  * @param offset the input by which it is read at an earlier time, or null
  */
 record Cut(List<Cut.Group> groups, List<Formula> filters, Calculation.@Nullable Input offset) {
-  /** A dimension as it is written, and its column's name as SQL has it. */
-  record Group(String name, String alias) {}
+  /** A dimension as it is written, and its column's name. */
+  record Group(String name, Name alias) {}
 
-  List<String> aliases() {
+  List<Name> aliases() {
     return groups.stream().map(Group::alias).toList();
   }
 
-  /** The groups' columns, and then these items. */
-  List<String> aliasesAnd(String... items) {
-    return Stream.concat(aliases().stream(), Stream.of(items)).toList();
+  /** A SELECT that starts with the groups' columns of a step. */
+  SelectBuilder select(String step) {
+    return SqlBuilder.select(aliases().stream().map(SqlBuilder::column).toList())
+        .from(SqlBuilder.table(step));
   }
 
   Cut where(List<Formula> more) {

@@ -1,5 +1,17 @@
 package grainline.compiler.semantic.sql;
 
+import static grainline.sql.write.SqlBuilder.and;
+import static grainline.sql.write.SqlBuilder.as;
+import static grainline.sql.write.SqlBuilder.call;
+import static grainline.sql.write.SqlBuilder.column;
+import static grainline.sql.write.SqlBuilder.infix;
+import static grainline.sql.write.SqlBuilder.join;
+import static grainline.sql.write.SqlBuilder.name;
+import static grainline.sql.write.SqlBuilder.number;
+import static grainline.sql.write.SqlBuilder.over;
+import static grainline.sql.write.SqlBuilder.select;
+import static grainline.sql.write.SqlBuilder.sorted;
+
 import grainline.compiler.semantic.Field;
 import grainline.compiler.semantic.Idioms;
 import grainline.compiler.semantic.Ingredients;
@@ -11,8 +23,15 @@ import grainline.compiler.semantic.Term;
 import grainline.sources.semantic.Calculation;
 import grainline.sources.semantic.Formula;
 import grainline.sources.semantic.Metric;
+import grainline.sql.syntax.Expr;
+import grainline.sql.syntax.From;
+import grainline.sql.syntax.From.Join.Kind;
+import grainline.sql.syntax.Name;
+import grainline.sql.syntax.Verbatim;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TimeUnit;
+import grainline.sql.write.SelectBuilder;
+import grainline.sql.write.SqlBuilder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -21,7 +40,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -33,7 +51,7 @@ public final class MetricSql {
   private static final int DEEPEST = 40;
 
   final Layer layer;
-  final Script script = new Script();
+  final Script script;
   final Set<String> notes = new LinkedHashSet<>();
   boolean spreads;
   private final Idioms idioms;
@@ -46,11 +64,12 @@ public final class MetricSql {
   public record Query(String sql, List<String> columns, List<String> notes, boolean spreads) {}
 
   /** A step that has a metric's value in the column {@code column}, to be read as {@code alias}. */
-  private record Part(String table, String column, String alias, String fill) {}
+  private record Part(String table, Name column, Name alias, String fill) {}
 
   private MetricSql(Layer layer, Dialect dialect) {
     this.layer = layer;
     idioms = new Idioms(dialect);
+    script = new Script(dialect);
   }
 
   /** Throws {@link Refused} with the reason if there is no query that is sure to be right. */
@@ -83,9 +102,8 @@ public final class MetricSql {
       }
       parts.add(compiler.part(metric, cut, columns.getLast()));
     }
-    String sql = compiler.script.finish(compiler.combine(parts, cut));
     return new Query(
-        sql + (groups.isEmpty() || !ordered ? "" : "\norder by " + Script.ordinals(groups.size())),
+        compiler.script.finish(compiler.combine(parts, cut), ordered ? groups.size() : 0),
         columns,
         List.copyOf(compiler.notes),
         compiler.spreads);
@@ -199,17 +217,12 @@ public final class MetricSql {
         calculation instanceof Calculation.Derived derived
             ? Resolver.parse(derived.sql().text(), metric.dialect()).text()
             : idioms.divide("numerator", "denominator");
-    return valued(metric, value, combine(parts, cut), cut, 0);
+    return valued(metric, value, combine(parts, cut), cut);
   }
 
-  private String valued(Metric metric, String value, String table, Cut cut, int groups) {
+  private String valued(Metric metric, String value, String table, Cut cut) {
     return script.step(
-        metric.name(),
-        Script.select(
-            cut.aliasesAnd(value + " as " + idioms.name(metric.name())),
-            "from " + table,
-            List.of(),
-            groups));
+        metric.name(), cut.select(table).item(new Verbatim(value), idioms.name(metric.name())));
   }
 
   /**
@@ -221,50 +234,44 @@ public final class MetricSql {
       return first.alias().equals(first.column())
           ? first.table()
           : script.step(
-              "renamed",
-              Script.select(
-                  cut.aliasesAnd(first.column() + " as " + first.alias()),
-                  "from " + first.table(),
-                  List.of(),
-                  0));
+              "renamed", cut.select(first.table()).item(column(first.column()), first.alias()));
     }
-    StringBuilder from = new StringBuilder("from " + first.table() + " as p1");
+    boolean grouped = !cut.groups().isEmpty();
+    From from = as(SqlBuilder.table(first.table()), "p1");
     for (int i = 1; i < parts.size(); i++) {
-      int number = i + 1;
-      from.append(cut.groups().isEmpty() ? "\ncross join " : "\nfull outer join ")
-          .append(parts.get(i).table())
-          .append(" as p")
-          .append(number);
-      from.append(cut.groups().isEmpty() ? "" : "\n  on ")
-          .append(
-              cut.aliases().stream()
-                  .map(alias -> ofAny(alias, number - 1) + " = p" + number + "." + alias)
-                  .collect(Collectors.joining(" and ")));
+      int before = i;
+      List<Expr> equal =
+          cut.aliases().stream()
+              .map(alias -> infix(ofAny(alias, before), "=", ofPart(before + 1, alias)))
+              .toList();
+      from =
+          join(
+              from,
+              grouped ? Kind.FULL : Kind.INNER,
+              as(SqlBuilder.table(parts.get(i).table()), "p" + (i + 1)),
+              grouped ? and(equal) : null);
     }
-    List<String> items =
-        new ArrayList<>(
-            cut.aliases().stream()
-                .map(alias -> ofAny(alias, parts.size()) + " as " + alias)
-                .toList());
+    SelectBuilder select = select().from(from).groupByFirst(cut.groups().size());
+    cut.aliases().forEach(alias -> select.item(ofAny(alias, parts.size()), alias));
     for (int i = 0; i < parts.size(); i++) {
       Part part = parts.get(i);
-      String value = "p" + (i + 1) + "." + part.column();
-      value = cut.groups().isEmpty() ? value : "max(" + value + ")";
-      items.add(
-          (part.fill().isEmpty() ? value : "coalesce(" + value + ", " + part.fill() + ")")
-              + " as "
-              + part.alias());
+      Expr value =
+          grouped ? call("max", ofPart(i + 1, part.column())) : ofPart(i + 1, part.column());
+      select.item(
+          part.fill().isEmpty() ? value : call("coalesce", value, new Verbatim(part.fill())),
+          part.alias());
     }
-    return script.step(
-        "combined", Script.select(items, from.toString(), List.of(), cut.groups().size()));
+    return script.step("combined", select);
   }
 
-  private static String ofAny(String alias, int parts) {
-    String all =
-        IntStream.rangeClosed(1, parts)
-            .mapToObj(i -> "p" + i + "." + alias)
-            .collect(Collectors.joining(", "));
-    return parts == 1 ? all : "coalesce(" + all + ")";
+  private static Expr ofPart(int number, Name alias) {
+    return column(name("p" + number), alias);
+  }
+
+  private static Expr ofAny(Name alias, int parts) {
+    Expr[] all =
+        IntStream.rangeClosed(1, parts).mapToObj(i -> ofPart(i, alias)).toArray(Expr[]::new);
+    return parts == 1 ? all[0] : call("coalesce", all);
   }
 
   /** A metric that is computed from others, read at an earlier time. */
@@ -354,15 +361,15 @@ public final class MetricSql {
     // A longer period gets the value of its first or last time, or the average of all.
     Resolver resolver = new Resolver(layer, simple(input));
     List<Cut.Group> groups = new ArrayList<>();
-    List<String> items = new ArrayList<>();
+    SelectBuilder select = select();
     for (int i = 0; i < keys.size(); i++) {
       boolean time = Calendar.isTime(keys.get(i));
-      items.add((time ? "times." : "counted.") + cut.aliases().get(i));
+      select.item(column(name(time ? "times" : "counted"), cut.aliases().get(i)));
       if (!time) {
         groups.add(cut.groups().get(i));
       }
     }
-    groups.add(new Cut.Group(Resolver.METRIC_TIME, "counted_to"));
+    groups.add(new Cut.Group(Resolver.METRIC_TIME, name("counted_to")));
     List<Formula> filters = cut.offset() == null ? cut.filters() : timeless(cut, resolver);
     String table =
         new Aggregation(this, renamed, simple(input), new Cut(groups, filters, null))
@@ -373,16 +380,18 @@ public final class MetricSql {
         new Calendar(metric, idioms, script)
             .countedTimes(
                 cut, keys, onTime(cut.where(input.filters()), resolver), ownGrain(input), only);
-    String name = idioms.name(metric.name());
-    items.add(average ? "avg(counted." + name + ") as " + name : "counted." + name);
-    String from =
-        "from "
-            + times
-            + " as times\ninner join "
-            + table
-            + " as counted\n  on counted.counted_to = times.counted_to";
+    Name name = idioms.name(metric.name());
+    Expr value = column(name("counted"), name);
     return script.step(
-        metric.name(), Script.select(items, from, List.of(), average ? keys.size() : 0));
+        metric.name(),
+        select
+            .item(average ? call("avg", value) : value, name)
+            .from(as(SqlBuilder.table(times), "times"))
+            .join(
+                Kind.INNER,
+                as(SqlBuilder.table(table), "counted"),
+                infix(column("counted", "counted_to"), "=", column("times", "counted_to")))
+            .groupByFirst(average ? keys.size() : 0));
   }
 
   /** Each conversion counts once, under the groups of the last base event before it. */
@@ -403,43 +412,40 @@ public final class MetricSql {
                 simple(converted),
                 new Cut(List.of(), conversion.converted().filters(), null))
             .events(theirs);
-    StringBuilder on = new StringBuilder("base.match_1 <= converted.match_1");
+    Expr begun = column("base", "match_1");
+    Expr ended = column("converted", "match_1");
+    List<Expr> on = new ArrayList<>(List.of(infix(begun, "<=", ended)));
     if (conversion.window() != null) {
-      on.append(" and base.match_1 > ")
-          .append(idioms.before("converted.match_1", conversion.window()));
+      on.add(
+          infix(begun, ">", new Verbatim(idioms.before(idioms.sql(ended), conversion.window()))));
     }
     for (int i = 2; i <= ours.size(); i++) {
-      on.append(" and base.match_").append(i).append(" = converted.match_").append(i);
+      on.add(infix(column("base", "match_" + i), "=", column("converted", "match_" + i)));
     }
-    List<String> items =
-        new ArrayList<>(cut.aliases().stream().map(alias -> "base." + alias).toList());
-    String ties = items.stream().map(item -> ", " + item).collect(Collectors.joining());
-    IntStream.rangeClosed(1, after.values()).forEach(i -> items.add("converted.value_" + i));
-    items.add(
-        "row_number() over (partition by converted.event_id order by base.match_1 desc"
-            + ties
-            + ") as nearness");
+    List<Expr> groups = cut.aliases().stream().map(alias -> column(name("base"), alias)).toList();
+    List<Expr.Order> nearest = new ArrayList<>(List.of(sorted(begun, true)));
+    groups.forEach(group -> nearest.add(sorted(group, false)));
     String pairs =
         script.step(
             "pairs",
-            Script.select(
-                items,
-                "from "
-                    + before.table()
-                    + " as base\ninner join "
-                    + after.table()
-                    + " as converted\n  on "
-                    + on,
-                List.of(),
-                0));
+            select(groups)
+                .items(
+                    IntStream.rangeClosed(1, after.values())
+                        .mapToObj(i -> column("converted", "value_" + i))
+                        .toList())
+                .item(
+                    over(
+                        "row_number", List.of(), List.of(column("converted", "event_id")), nearest),
+                    "nearness")
+                .from(as(SqlBuilder.table(before.table()), "base"))
+                .join(Kind.INNER, as(SqlBuilder.table(after.table()), "converted"), and(on)));
     String counted =
         script.step(
             "conversions",
-            Script.select(
-                cut.aliasesAnd(after.aggregate() + " as conversions"),
-                "from " + pairs,
-                List.of("nearness = 1"),
-                cut.groups().size()));
+            cut.select(pairs)
+                .item(new Verbatim(after.aggregate()), "conversions")
+                .where(infix(column("nearness"), "=", number(1)))
+                .groupByFirst(cut.groups().size()));
     Resolver resolver = new Resolver(layer, simple(base));
     if (simple(converted).everyPeriod() && Calendar.finest(cut.keys(resolver)).isPresent()) {
       Metric named =
@@ -460,13 +466,13 @@ public final class MetricSql {
         combine(
             List.of(
                 part(base, cut, "base_events"),
-                new Part(counted, "conversions", "conversions", simple(converted).fill())),
+                new Part(
+                    counted, name("conversions"), name("conversions"), simple(converted).fill())),
             cut);
     return valued(
         metric,
         conversion.rate() ? idioms.divide("conversions", "base_events") : "conversions",
         both,
-        cut,
-        0);
+        cut);
   }
 }

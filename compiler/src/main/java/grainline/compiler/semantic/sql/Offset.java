@@ -1,9 +1,13 @@
 package grainline.compiler.semantic.sql;
 
+import static grainline.sql.write.SqlBuilder.infix;
+
 import grainline.compiler.semantic.Idioms;
 import grainline.compiler.semantic.Refused;
 import grainline.compiler.semantic.Term;
 import grainline.sources.semantic.Calculation;
+import grainline.sql.syntax.Expr;
+import grainline.sql.syntax.Verbatim;
 import grainline.sql.text.TimeUnit;
 import java.util.Objects;
 
@@ -73,23 +77,27 @@ record Offset(Calculation.Input input, TimeUnit shown, Idioms idioms) {
    * 28 from four days of March, and January 31 from none. Going forward takes each day to the next
    * month once. A week keeps its seven days, which follow the start of the week a month before.
    */
-  String links(String earlier, String later) {
+  Expr links(String earlier, String later) {
     Calculation.Window window = input.offset();
     if (window != null && isOfMonths(window.unit()) && isOfMonths(shown)) {
-      return later + " = " + idioms.after(earlier, window);
+      return compared(later, "=", idioms.after(earlier, window));
     }
     if (window != null && isOfMonths(window.unit()) && shown == TimeUnit.WEEK) {
       String week = idioms.cut(shown, later);
-      return earlier + " = " + idioms.plusDaysBetween(earlier(week), week, later);
+      return compared(earlier, "=", idioms.plusDaysBetween(earlier(week), week, later));
     }
-    return earlier + " = " + earlier(later);
+    return compared(earlier, "=", earlier(later));
+  }
+
+  private static Expr compared(String left, String operator, String right) {
+    return infix(new Verbatim(left), operator, new Verbatim(right));
   }
 
   /**
    * How a row reaches the periods that read it: their unit, the join's condition, and its time
    * there.
    */
-  record Move(TimeUnit periods, String condition, String time) {}
+  record Move(TimeUnit periods, Expr condition, String time) {}
 
   /**
    * Moves a row's time as {@link #links} does. Only its period has to be in the spine, which may
@@ -102,14 +110,14 @@ record Offset(Calculation.Input input, TimeUnit shown, Idioms idioms) {
     Calculation.Window window = input.offset();
     if (window != null && (isOfMonths(shown) || !isOfMonths(window.unit()))) {
       String later = "(" + idioms.after(time, window) + ")";
-      return new Move(shown, start + " = " + idioms.cut(shown, later), later);
+      return new Move(shown, compared(start, "=", idioms.cut(shown, later)), later);
     }
     if (window != null && shown == TimeUnit.WEEK) {
       String first = earlier(start);
       String end = idioms.after(first, new Calculation.Window(1, shown));
       return new Move(
           shown,
-          time + " >= " + first + " and " + time + " < " + end,
+          infix(compared(time, ">=", first), "and", compared(time, "<", end)),
           "(" + idioms.plusDaysBetween(start, first, time) + ")");
     }
     return new Move(own, links(time, start), start);

@@ -1,5 +1,12 @@
 package grainline.compiler.semantic.sql;
 
+import static grainline.sql.write.SqlBuilder.and;
+import static grainline.sql.write.SqlBuilder.infix;
+import static grainline.sql.write.SqlBuilder.isNull;
+import static grainline.sql.write.SqlBuilder.join;
+import static grainline.sql.write.SqlBuilder.name;
+import static grainline.sql.write.SqlBuilder.select;
+
 import grainline.compiler.semantic.Field;
 import grainline.compiler.semantic.Hop;
 import grainline.compiler.semantic.Idioms;
@@ -7,9 +14,17 @@ import grainline.compiler.semantic.Layer;
 import grainline.compiler.semantic.Refused;
 import grainline.compiler.semantic.Resolver;
 import grainline.compiler.semantic.Term;
+import grainline.core.Span;
 import grainline.sources.semantic.Formula;
 import grainline.sources.semantic.Metric;
 import grainline.sources.semantic.SemanticModel;
+import grainline.sql.syntax.Expr;
+import grainline.sql.syntax.From;
+import grainline.sql.syntax.From.Join.Kind;
+import grainline.sql.syntax.Name;
+import grainline.sql.syntax.Verbatim;
+import grainline.sql.write.SelectBuilder;
+import grainline.sql.write.SqlBuilder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,7 +32,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
-import java.util.stream.Collectors;
 
 /**
  * The FROM clause that gives some fields: one table, and left joins that each find at most one row.
@@ -31,7 +45,7 @@ final class Rows {
   private final boolean alone;
 
   /** One table of the clause, with the expressions that are computed before it is joined. */
-  private record Source(String alias, Map<String, String> computed) {}
+  private record Source(Name alias, Map<String, String> computed) {}
 
   /**
    * Plans the joins.
@@ -74,7 +88,7 @@ final class Rows {
     }
   }
 
-  private String alias(List<Hop> path) {
+  private Name alias(List<Hop> path) {
     return Objects.requireNonNull(sources.get(path)).alias();
   }
 
@@ -90,78 +104,84 @@ final class Rows {
       return text;
     }
     if (text.matches("(?!(?i)current_(date|time|timestamp)$)\\w+|\"[^\"]+\"|`[^`]+`")) {
-      return source.alias() + "." + text;
+      return idioms.sql(SqlBuilder.column(source.alias())) + "." + text;
     }
     if (alone) {
       return "(" + text + ")";
     }
     Map<String, String> computed = source.computed();
     computed.putIfAbsent(text, "computed_" + (computed.size() + 1));
-    return source.alias() + "." + computed.get(text);
+    return idioms.sql(SqlBuilder.column(source.alias(), name(computed.get(text))));
   }
 
   /** To be called once every column has been asked for. */
-  String from() {
-    Map<List<Hop>, String> conditions = new HashMap<>();
+  From from() {
+    Map<List<Hop>, Expr> conditions = new HashMap<>();
     sources.keySet().stream()
         .filter(path -> !path.isEmpty())
         .forEach(path -> conditions.put(path, condition(path)));
-    StringBuilder sql = new StringBuilder("from " + table(List.of()));
+    From from = table(List.of());
     for (List<Hop> path : sources.keySet()) {
       if (!path.isEmpty()) {
-        sql.append("\nleft join ")
-            .append(table(path))
-            .append("\n  on ")
-            .append(conditions.get(path));
+        from = join(from, Kind.LEFT, table(path), conditions.get(path));
       }
     }
-    return sql.toString();
+    return from;
   }
 
-  private String table(List<Hop> path) {
+  private static From named(From table, Source source) {
+    return new From.Aliased(table, source.alias(), List.of(), Span.NONE);
+  }
+
+  private From table(List<Hop> path) {
     Source source = Objects.requireNonNull(sources.get(path));
     Metric metric = path.isEmpty() ? null : layer.metric(path.getLast().to());
     if (metric != null) {
-      return perEntity.apply(metric, path.getLast().entity()) + " as " + source.alias();
+      return named(SqlBuilder.table(perEntity.apply(metric, path.getLast().entity())), source);
     }
     SemanticModel model = layer.end(resolver.home(), path);
     if (model.rows().sql().isEmpty()) {
       throw new Refused(model.name() + " has no table that a query can read");
     }
-    String table = model.rows().sql() + " as " + source.alias();
+    From table = named(new Verbatim(model.rows().sql()), source);
+    SelectBuilder wider = select(SqlBuilder.STAR).from(table);
+    source.computed().forEach((sql, alias) -> wider.item(new Verbatim(sql), alias));
     return source.computed().isEmpty()
         ? table
-        : source.computed().entrySet().stream()
-            .map(entry -> ", " + entry.getKey() + " as " + entry.getValue())
-            .collect(
-                Collectors.joining("", "(select *", " from " + table + ") as " + source.alias()));
+        : named(new From.Derived(wider.build(), false, Span.NONE), source);
   }
 
-  private String condition(List<Hop> path) {
+  private Expr value(List<Hop> path, Formula formula) {
+    return new Verbatim(column(path, formula));
+  }
+
+  private Expr condition(List<Hop> path) {
     Hop hop = path.getLast();
     if (!hop.obstacle().isEmpty()) {
       throw new Refused(hop.obstacle());
     }
-    List<String> parts = new ArrayList<>();
+    List<Expr> parts = new ArrayList<>();
     for (int i = 0; i < hop.left().size(); i++) {
-      String right =
+      Expr right =
           hop.right().isEmpty()
-              ? alias(path) + "." + idioms.name(hop.entity())
-              : column(path, hop.right().get(i));
-      parts.add(column(path.subList(0, path.size() - 1), hop.left().get(i)) + " = " + right);
+              ? SqlBuilder.column(alias(path), idioms.name(hop.entity()))
+              : value(path, hop.right().get(i));
+      parts.add(infix(value(path.subList(0, path.size() - 1), hop.left().get(i)), "=", right));
     }
     for (int i = 0; i < hop.origin().size(); i++) {
       parts.add(
-          column(List.of(), hop.origin().get(i))
-              + " = "
-              + column(path, hop.right().get(hop.left().size() + i)));
+          infix(
+              value(List.of(), hop.origin().get(i)),
+              "=",
+              value(path, hop.right().get(hop.left().size() + i))));
     }
     if (!hop.validity().isEmpty()) {
-      String time = resolver.named(Resolver.METRIC_TIME, Resolver.REQUEST).sql(this::column);
-      String end = column(path, hop.validity().getLast());
-      parts.add(time + " >= " + column(path, hop.validity().getFirst()));
-      parts.add("(" + time + " < " + end + " or " + end + " is null)");
+      Expr time =
+          new Verbatim(resolver.named(Resolver.METRIC_TIME, Resolver.REQUEST).sql(this::column));
+      Expr end = value(path, hop.validity().getLast());
+      parts.add(infix(time, ">=", value(path, hop.validity().getFirst())));
+      parts.add(infix(infix(time, "<", end), "or", isNull(end)));
     }
-    return String.join(" and ", parts);
+    return and(parts);
   }
 }

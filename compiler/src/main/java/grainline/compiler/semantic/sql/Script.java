@@ -1,62 +1,50 @@
 package grainline.compiler.semantic.sql;
 
+import grainline.sql.syntax.Verbatim;
+import grainline.sql.text.Dialect;
+import grainline.sql.write.SelectBuilder;
+import grainline.sql.write.SqlBuilder;
+import grainline.sql.write.Unparser;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.StringJoiner;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** One query in the making: a chain of named steps. */
 final class Script {
-  private final Map<String, String> names = new LinkedHashMap<>();
+  private record Step(String name, SelectBuilder select) {}
+
+  private final Unparser unparser;
+  private final Map<String, Step> bySql = new LinkedHashMap<>();
+
+  Script(Dialect dialect) {
+    unparser = Unparser.of(dialect);
+  }
 
   /** Adds a step, unless the same one is there, and gives its name. */
-  String step(String hint, String sql) {
-    String name = "m" + (names.size() + 1) + "_" + hint.replaceAll("\\W", "_");
-    return names.computeIfAbsent(sql, key -> name);
+  String step(String hint, SelectBuilder select) {
+    String name =
+        "m" + (bySql.size() + 1) + "_" + hint.replaceAll("\\W", "_").toLowerCase(Locale.ROOT);
+    return bySql.computeIfAbsent(unparser.query(select), sql -> new Step(name, select)).name();
   }
 
-  /** A SELECT that is grouped by its first items. */
-  static String select(List<String> items, String from, List<String> conditions, int groups) {
-    return "select\n  "
-        + String.join(",\n  ", items)
-        + "\n"
-        + from
-        + (conditions.isEmpty()
-            ? ""
-            : conditions.stream()
-                .map(condition -> conditions.size() > 1 ? "(" + condition + ")" : condition)
-                .collect(Collectors.joining("\n  and ", "\nwhere ", "")))
-        + (groups == 0 ? "" : "\ngroup by " + ordinals(groups));
+  /** A SELECT of the rows that pass conditions, which are SQL from the metrics' formulas. */
+  static SelectBuilder where(SelectBuilder select, List<String> conditions) {
+    conditions.forEach(condition -> select.where(new Verbatim(condition)));
+    return select;
   }
 
-  static String ordinals(int count) {
-    return IntStream.rangeClosed(1, count)
-        .mapToObj(String::valueOf)
-        .collect(Collectors.joining(", "));
-  }
-
-  /** The whole query, which gives the rows of the step with this name. */
-  String finish(String last) {
-    StringJoiner with = new StringJoiner(",\n", "with ", "\n").setEmptyValue("");
-    String body = "select * from " + last;
-    int left = names.size();
-    for (Map.Entry<String, String> step : names.entrySet()) {
-      left--;
-      if (left == 0 && step.getValue().equals(last)) {
-        body = step.getKey();
-      } else {
-        with.add(step.getValue() + " as (\n" + indented(step.getKey()) + "\n)");
-      }
-    }
-    return with + body;
-  }
-
-  /** A string that spans lines would change if they were indented. */
-  private static String indented(String sql) {
-    boolean safe =
-        sql.lines().allMatch(line -> line.chars().filter(c -> c == '\'').count() % 2 == 0);
-    return safe ? "  " + sql.replace("\n", "\n  ") : sql;
+  /**
+   * The whole query, which gives the rows of the step with this name, sorted by so many columns.
+   */
+  String finish(String last, int sorted) {
+    List<Step> steps = new ArrayList<>(bySql.values());
+    SelectBuilder body =
+        steps.getLast().name().equals(last)
+            ? steps.removeLast().select()
+            : SqlBuilder.select(SqlBuilder.STAR).from(SqlBuilder.table(last));
+    steps.forEach(step -> body.with(step.name(), step.select().build()));
+    return unparser.lines(body.orderByFirst(sorted).build());
   }
 }
