@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Places what the analysis of a statement found in the file as it is written. */
@@ -37,6 +38,7 @@ public final class Diagnostics {
         finding.kind(),
         finding.code(),
         isSwitch(finding, query, lines.subList(0, Math.min(at.line(), lines.size())))
+                || restsOnPrintedValue(finding, query)
             ? Severity.NOTE
             : finding.severity(),
         finding.message(),
@@ -86,6 +88,29 @@ public final class Diagnostics {
             .mapToInt(tag -> tag.group(1) == null ? 1 : -1)
             .sum()
         > 0;
+  }
+
+  /**
+   * Whether conditions conflict only for the value that a tag prints, such as a variable's default.
+   */
+  private static boolean restsOnPrintedValue(Diagnostic finding, Rendering.Query query) {
+    return finding.code() == Code.CONFLICTING_VALUES
+        && !query.map().pieces().isEmpty()
+        && Stream.concat(Stream.of(finding.span()), finding.intent().stream().map(Intent::span))
+            .map(
+                test ->
+                    new Span(
+                        test.start(),
+                        test.start()
+                            + query
+                                .sql()
+                                .substring(test.start())
+                                .lines()
+                                .findFirst()
+                                .orElse("")
+                                .stripTrailing()
+                                .length()))
+            .anyMatch(line -> query.map().verbatim(line).isEmpty());
   }
 
   /** The part of a line that gave a span: its own text, or the tag that printed it. */

@@ -3,6 +3,7 @@ package grainline.compiler.intent;
 import grainline.compiler.intent.Models.Model;
 import grainline.compiler.intent.Models.Query;
 import grainline.core.Location;
+import grainline.core.Span;
 import grainline.sources.Definition;
 import grainline.sql.Analysis;
 import grainline.sql.grain.Multiplier;
@@ -61,6 +62,23 @@ final class Intents {
       }
     }
     return keys;
+  }
+
+  /** The key that a model's description states, as far as it names columns of the model. */
+  static List<String> describedKey(Model model, Analysis analysis) {
+    return DescribedKey.of(
+        model.description(),
+        analysis.lineage().outputs().stream().map(Lineage.Output::name).toList());
+  }
+
+  /** Whether the joined table's description says that it has one row for the matched columns. */
+  boolean isDescribedAsToOne(Multiplier join) {
+    return join.madeAt().equals(Span.NONE)
+        && model(join.table())
+            .filter(table -> !table.queries().isEmpty())
+            .map(table -> describedKey(table, table.queries().getFirst().analysis()))
+            .filter(key -> !key.isEmpty() && join.matched().containsAll(key))
+            .isPresent();
   }
 
   /** The declared keys, here and downstream, that the copies made by a join would break. */

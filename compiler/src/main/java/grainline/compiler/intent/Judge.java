@@ -41,6 +41,11 @@ public final class Judge {
       }
     }
     Set<List<Object>> told = new HashSet<>();
+    List<String> outputs = analysis.lineage().outputs().stream().map(Lineage.Output::name).toList();
+    List<String> described =
+        analysis.repetitions().multipliers().isEmpty()
+            ? List.of()
+            : Intents.describedKey(model, analysis);
     for (Multiplier join : analysis.repetitions().multipliers()) {
       JoinCase found =
           new JoinCase(
@@ -54,9 +59,15 @@ public final class Judge {
       Stream.of(
               MissingJoinColumn.check(found),
               PartialKeyJoin.check(found),
-              JoinBreaksKey.check(found))
+              JoinBreaksKey.check(found),
+              JoinAgainstDescription.check(found, described, outputs))
           .flatMap(Optional::stream)
           .min(Comparator.comparing(Diagnostic::severity))
+          .map(
+              finding ->
+                  intents.isDescribedAsToOne(join) && finding.severity() == Severity.WARNING
+                      ? finding.as(Severity.NOTE, null)
+                      : finding)
           // One table or CTE that is joined several times in one way is one cause.
           .filter(
               finding ->

@@ -92,9 +92,13 @@ final class MissingJoinColumn {
     boolean inKey =
         found.join().cause().risk() == Risk.BY_DESIGN
             && found.join().missing().stream().anyMatch(each -> lacking.contains(each.name()));
+    // One query's joins are to different tables, so they show little about this one's key.
+    boolean weak =
+        usual.source() == Intent.Source.QUERY
+            && found.join().missing().stream().noneMatch(each -> lacking.contains(each.name()));
     return found.finding(
         Code.MISSING_JOIN_COLUMN,
-        inKey && found.isUnguarded() ? Severity.ERROR : Severity.WARNING,
+        inKey && found.isUnguarded() ? Severity.ERROR : weak ? Severity.NOTE : Severity.WARNING,
         "the join to "
             + found.join().label()
             + " has no condition on "

@@ -29,14 +29,20 @@ public interface Models {
    *
    * @param queries those that were analyzed, the full build first
    */
-  record Model(String id, String name, List<Definition.Stated> constraints, List<Query> queries) {
+  record Model(
+      String id,
+      String name,
+      String description,
+      List<Definition.Stated> constraints,
+      List<Query> queries) {
     /** A statement that is no model. */
-    public static final Model UNNAMED = new Model("", "", List.of(), List.of());
+    public static final Model UNNAMED = new Model("", "", "", List.of(), List.of());
 
     public static Model of(Compiled compiled) {
       return new Model(
           compiled.id(),
           compiled.definition().node().name(),
+          compiled.definition().node().description(),
           compiled.definition().constraints(),
           compiled.queries().stream()
               .flatMap(

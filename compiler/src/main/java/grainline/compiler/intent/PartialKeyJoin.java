@@ -74,7 +74,9 @@ final class PartialKeyJoin {
     boolean builtHere = !join.madeAt().equals(Span.NONE);
     boolean loud =
         found.isSettled()
-            ? !join.distinct() && (builtHere || !join.table().isEmpty())
+            ? split
+                && (builtHere || !join.table().isEmpty())
+                && unread.stream().noneMatch(each -> ColumnWords.isIdentifier(each.name()))
             : found.isUnguarded()
                 || (builtHere && (split || unread.stream().allMatch(Multiplier.Missing::namesake)));
     return loud || (builtHere && !found.isSettled())
@@ -102,7 +104,9 @@ final class PartialKeyJoin {
   /** The model's own key needs the column too, so rows are meant to differ in it alone. */
   private static boolean isInOwnKey(Multiplier.Missing column, JoinCase found) {
     return column.namesake()
-        && !(found.isSettled() && ColumnWords.isIdentifier(column.name()))
+        && !(found.isSettled()
+            && (ColumnWords.isIdentifier(column.name())
+                || (found.join().matched().size() > 1 && !ColumnWords.isVersion(column.name()))))
         && found.join().cause().risk() == Risk.BY_DESIGN
         && found.keys().stream()
             .anyMatch(key -> key.own() && key.columns().contains(column.name()));

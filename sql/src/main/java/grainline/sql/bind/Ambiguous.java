@@ -2,6 +2,7 @@ package grainline.sql.bind;
 
 import grainline.core.Code;
 import grainline.sql.syntax.Expr;
+import grainline.sql.text.Dialect;
 import java.util.List;
 
 /** Finds a bare name that two tables have, as after a column is added to one of them. */
@@ -15,7 +16,9 @@ final class Ambiguous {
         scope instanceof Scope.Aliases aliases && aliases.lookup().apply(name) == null
             ? aliases.parent()
             : scope;
-    if (ref.parts().size() > 1 || !(nearest instanceof Scope.Rows rows)) {
+    if (ref.parts().size() > 1
+        || !(nearest instanceof Scope.Rows rows)
+        || isSettledByUsing(binder.dialect, name, rows)) {
       return;
     }
     List<String> meanings =
@@ -33,6 +36,19 @@ final class Ambiguous {
           name + " is ambiguous: write " + String.join(" or ", meanings),
           ref.span());
     }
+  }
+
+  /**
+   * DuckDB takes a column that USING merged before a later table's. Snowflake takes the left
+   * table's column of any name, in accounts that lack its behaviour change 2256.
+   */
+  private static boolean isSettledByUsing(Dialect dialect, String name, Scope.Rows rows) {
+    return rows.fields().stream()
+        .filter(Field::merged)
+        .anyMatch(
+            field ->
+                dialect == Dialect.SNOWFLAKE
+                    || (dialect == Dialect.DUCKDB && field.name().equals(name)));
   }
 
   private static boolean isClosed(List<String> table, Scope.Rows rows) {

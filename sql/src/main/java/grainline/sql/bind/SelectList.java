@@ -135,7 +135,7 @@ final class SelectList {
     } else if (fields.isEmpty()) {
       binder.gap(Code.INVALID_SQL, "a star needs a FROM clause", star.span());
     }
-    List<Field> kept = new ArrayList<>(fields);
+    List<Field> kept = new ArrayList<>(taken.isEmpty() ? fields : asStructs(fields));
     if (binder.dialect == Dialect.TRINO || binder.dialect == Dialect.ATHENA) {
       // A column that USING has merged belongs to neither table there.
       kept.removeIf(Field::merged);
@@ -150,6 +150,18 @@ final class SelectList {
     }
     modify(star, columns);
     selected.addAll(columns);
+  }
+
+  /** A star that names a column to leave out shows that an array of unknown type holds structs. */
+  private static List<Field> asStructs(List<Field> fields) {
+    if (fields.size() != 2
+        || fields.getLast().rest() == null
+        || !fields.getLast().column().equals(fields.getFirst().column())) {
+      return fields;
+    }
+    Field element = fields.getLast();
+    return List.of(
+        Field.rest(element.column(), Field.Rest.INSIDE, element.span()).under(element.qualifier()));
   }
 
   private void exclude(

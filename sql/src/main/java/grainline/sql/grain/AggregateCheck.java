@@ -58,7 +58,10 @@ record AggregateCheck(Deriver deriver, Scalar.Aggregate call, List<Variable> key
     if (causes.isEmpty() || (causes.getFirst().inherited() && ofRows)) {
       return;
     }
-    if (isMeantForEachRow(term, causes.getFirst(), ofRows)) {
+    if (isMeantForEachRow(term, causes.getFirst(), ofRows)
+        || causes.stream().allMatch(this::isPickedByValue)
+        // A count over a join is often meant to count its pairs, unless a stated key is in the way.
+        || (ofRows && causes.getFirst().ground() == Ground.MADE_KEY)) {
       causes = causes.stream().map(cause -> cause.on(Ground.INCIDENTAL)).toList();
     }
     if (isExpandedUpstream(term, causes.getFirst())) {
@@ -89,6 +92,22 @@ record AggregateCheck(Deriver deriver, Scalar.Aggregate call, List<Variable> key
             crossed,
             deriver.has(call, Trait.COUNTS_DUPLICATES),
             call.span()));
+  }
+
+  /** An array's element that must equal a constant is mostly there once. */
+  private boolean isPickedByValue(Observation.Cause cause) {
+    return facts.repetitions.stream()
+        .filter(each -> each.unnests() && each.cause().equals(cause))
+        .anyMatch(
+            each ->
+                facts.filtered.stream()
+                    .anyMatch(
+                        element ->
+                            element.listed
+                                && List.of(Variable.set(each.other())).equals(element.origins)
+                                && facts.variables.stream()
+                                    .filter(facts.closure(List.of())::contains)
+                                    .anyMatch(value -> Additivity.reads(value, List.of(element)))));
   }
 
   /**

@@ -19,7 +19,10 @@ public final class ColumnWords {
           "symbol",
           "domain",
           "url",
-          "slug");
+          "slug",
+          "desc",
+          "display",
+          "text");
   private static final Set<String> IDENTIFYING =
       Set.of("id", "key", "pk", "fk", "sk", "uuid", "sfid");
   private static final Set<String> PERIODS =
@@ -100,6 +103,21 @@ public final class ColumnWords {
         && isIdentifier(id)
         && isDescriptive(name)
         && name.contains(words.get(words.size() - 2));
+  }
+
+  /** Whether a code stands for the other column, as {@code gender_code} does for {@code gender}. */
+  static boolean isCodeOf(String code, String value) {
+    return code.equals(value + "_code") || code.equals(value + "_id");
+  }
+
+  /** Such as {@code valid_from} or {@code start_date}. */
+  static boolean isStart(String name) {
+    return !Collections.disjoint(Set.of("from", "start", "started", "begin"), words(name));
+  }
+
+  /** Such as {@code valid_to} or {@code end_date}. */
+  static boolean isEnd(String name) {
+    return !Collections.disjoint(Set.of("to", "until", "end", "ended"), words(name));
   }
 
   /** Such as {@code service_date} or {@code date_day}. */

@@ -93,13 +93,22 @@ public final class Deriver {
       deriver.observe(new Observation.Abandoned());
     }
     return new Grain(
-        new Table("", columns, !query.rests().isEmpty(), constraints),
+        new Table("", columns, !query.rests().isEmpty() || renamesDuplicates(query), constraints),
         List.copyOf(deriver.joins.values()),
         List.copyOf(deriver.observations),
         new Repetitions(
             deriver.multipliers.found(),
             deriver.multipliers.joined(),
             List.copyOf(deriver.inherited)));
+  }
+
+  /**
+   * DuckDB stores a second column of one name under a name of its own making, such as {@code id_1}.
+   */
+  private static boolean renamesDuplicates(BoundQuery query) {
+    return query.dialect() == Dialect.DUCKDB
+        && query.outputs().stream().map(BoundQuery.Output::name).distinct().count()
+            < query.outputs().size();
   }
 
   /** The parts of a query that its keys make needless. */

@@ -47,6 +47,7 @@ final class Facts {
    *
    * @param unmatched a join with no equality repeats them
    * @param lookedUp they are repeated by a join that finds one of them for each row on its left
+   * @param unnests they are repeated for the elements of an array
    */
   record Repetition(
       int first,
@@ -54,9 +55,10 @@ final class Facts {
       List<Variable> other,
       Observation.Cause cause,
       boolean unmatched,
-      boolean lookedUp) {
+      boolean lookedUp,
+      boolean unnests) {
     Repetition(int first, int end, List<Variable> other, Observation.Cause cause) {
-      this(first, end, other, cause, false, false);
+      this(first, end, other, cause, false, false, false);
     }
   }
 

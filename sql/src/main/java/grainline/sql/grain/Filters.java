@@ -35,6 +35,15 @@ final class Filters {
         Scalars.columns(term).forEach(column -> deriver.of(column, facts).picked = true);
       }
     }
+    Scalars.each(
+        filter.condition(),
+        part -> {
+          if (part instanceof Scalar.Apply test
+              && (test.is("=") || test.is("in"))
+              && Scalars.columns(test).size() == 1) {
+            Scalars.columns(test).forEach(column -> deriver.of(column, facts).listed = true);
+          }
+        });
     facts.someRowsMayGo();
     return facts;
   }

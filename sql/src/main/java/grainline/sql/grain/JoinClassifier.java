@@ -173,7 +173,8 @@ final class JoinClassifier {
             join.lateral().isEmpty()
                 && !Scalars.any(
                     join.condition(), part -> part instanceof Scalar.Apply apply && apply.is("=")),
-            index == 1 && mismatch == null));
+            index == 1 && mismatch == null,
+            index == 0 && rightInput() instanceof Plan.Unnest));
     return new JoinFact.Side(cause.risk(), dropped, Strength.PROVED, cause.detail());
   }
 
@@ -182,8 +183,7 @@ final class JoinClassifier {
       JoinSide side, JoinSide other, List<Variable> equated, boolean isRight) {
     Facts facts = other.facts();
     String label = other.label();
-    Plan input = join.right() instanceof Plan.Project compute ? compute.input() : join.right();
-    if (isRight && input instanceof Plan.Unnest expand) {
+    if (isRight && rightInput() instanceof Plan.Unnest expand) {
       return new Mismatch(
           new Observation.Cause(
               Risk.BY_DESIGN,
@@ -266,6 +266,9 @@ final class JoinClassifier {
     if (ground != Ground.INCIDENTAL && filters.stream().anyMatch(ColumnWords::isChoice)) {
       ground = Ground.MADE_KEY;
     }
+    if (!child && !calendar && !equated.isEmpty() && picksVersion(facts, missing)) {
+      ground = Ground.INCIDENTAL;
+    }
     return new Mismatch(
         new Observation.Cause(
             risk,
@@ -278,6 +281,29 @@ final class JoinClassifier {
         missing);
   }
 
+  /** Whether a side is cut to its current rows, or to those whose two bounds hold some time. */
+  private boolean picksVersion(Facts facts, List<Variable> missing) {
+    List<Variable> tested = tested(facts);
+    return (shape() == JoinFact.Shape.RANGE
+            && missing.stream().filter(tested::contains).count() > 1)
+        || tested.stream()
+            .anyMatch(each -> ColumnWords.isChoice(each.name) && ColumnWords.isVersion(each.name))
+        || (tested.stream().anyMatch(each -> ColumnWords.isStart(each.name))
+            && tested.stream().anyMatch(each -> ColumnWords.isEnd(each.name)));
+  }
+
+  /** The columns of a side that its filters or the join's condition read. */
+  private List<Variable> tested(Facts facts) {
+    List<Integer> ids = Scalars.columns(join.condition()).stream().map(idOf::applyAsInt).toList();
+    return facts.variables.stream()
+        .filter(each -> facts.filtered.contains(each) || ids.contains(each.id))
+        .toList();
+  }
+
+  private Plan rightInput() {
+    return join.right() instanceof Plan.Project compute ? compute.input() : join.right();
+  }
+
   /** Several columns stand in for one id, as a station and a lane do for a detector's. */
   private static boolean isNaturalKey(
       List<Variable> equated, List<Variable> key, List<Variable> rest) {
@@ -288,10 +314,7 @@ final class JoinClassifier {
 
   /** The columns by which a side is filtered, where no key of their table says what that leaves. */
   private List<String> unexplainedFilters(Facts facts, List<Variable> equated) {
-    List<Integer> tested =
-        Scalars.columns(join.condition()).stream().map(idOf::applyAsInt).toList();
-    return facts.variables.stream()
-        .filter(each -> facts.filtered.contains(each) || tested.contains(each.id))
+    return tested(facts).stream()
         .filter(
             each ->
                 each.scan != null

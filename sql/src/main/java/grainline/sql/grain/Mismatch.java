@@ -35,10 +35,16 @@ record Mismatch(Observation.Cause cause, List<Variable> missing) {
                             .anyMatch(value -> Additivity.reads(value, List.of(each))))) {
       return Ground.INCIDENTAL;
     }
+    if (!missing.isEmpty()
+        && missing.stream()
+            .allMatch(each -> ColumnWords.isBookkeeping(each.name) && !isTime(each))) {
+      return Ground.INCIDENTAL;
+    }
     if (key.stream().allMatch(each -> isInStatedKey(each, false))) {
-      // A matched column outside the key may well determine the rest of it.
+      // A matched column outside the key may well determine the rest of it. With as many columns as
+      // the key has, the join is written for another key.
       if (!Collections.disjoint(key, matched) && !key.containsAll(matched)) {
-        return Ground.MADE_KEY;
+        return matched.size() >= key.size() ? Ground.INCIDENTAL : Ground.MADE_KEY;
       }
       return !dated && missing.stream().anyMatch(Variable::isPeriod)
           ? Ground.STRUCTURE
@@ -76,6 +82,7 @@ record Mismatch(Observation.Cause cause, List<Variable> missing) {
         .anyMatch(
             each ->
                 ColumnWords.nameOneThing(column.name, each.name)
+                    || ColumnWords.isCodeOf(each.name, column.name)
                     || ColumnWords.isPeriodOf(column.name, each.name));
   }
 

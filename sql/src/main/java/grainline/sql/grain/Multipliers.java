@@ -295,9 +295,14 @@ final class Multipliers {
   }
 
   private static boolean isRead(Variable column, Seen seen) {
-    return column.readAt > seen.clock()
+    return column.listed
+        || column.readAt > seen.clock()
         || seen.filtered().stream()
-            .anyMatch(each -> each.equals(column) || each.arguments.contains(column));
+            .anyMatch(
+                each ->
+                    each.equals(column)
+                        || each.arguments.contains(column)
+                        || column.arguments.contains(each));
   }
 
   private Multiplier multiplier(Seen seen, boolean counted, List<String> varying) {

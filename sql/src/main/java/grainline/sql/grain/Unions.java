@@ -82,6 +82,7 @@ final class Unions {
       Variable output = outputs.get(i);
       Basis notNull = notNull(i);
       output.values = Expressions.union(column);
+      output.listed = column.stream().allMatch(variable -> variable.listed);
       Constraint.Period period = column.getFirst().period;
       output.period =
           period != null

@@ -97,6 +97,9 @@ final class Variable {
   /** A filter tests it by more than a range. */
   boolean picked;
 
+  /** A filter asks for constant values of it, here or in each arm of the union that gives it. */
+  boolean listed;
+
   Variable(int id, String name) {
     this.id = id;
     this.name = name;

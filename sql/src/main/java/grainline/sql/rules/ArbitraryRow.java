@@ -7,8 +7,10 @@ import grainline.sql.function.Functions;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
+import grainline.sql.schema.Constraint;
 import grainline.sql.step.Step;
 import java.util.List;
 import java.util.Objects;
@@ -23,6 +25,8 @@ import java.util.Set;
  * Order by what makes one row the right one, such as the time of its last update.
  */
 final class ArbitraryRow {
+  private static final int MAX_REFERENCE_COLUMNS = 2;
+
   private ArbitraryRow() {}
 
   static void check(Inspection in, List<Diagnostic> found) {
@@ -47,6 +51,41 @@ final class ArbitraryRow {
         found.add(of(in, group, pick));
       }
     }
+  }
+
+  /**
+   * Whether the rows of a group are different things, and not copies of which any will do. DESC
+   * asks for the latest, and RANK keeps them all. Otherwise the partition must be a reference to
+   * another thing, as a shop is among sales: a table's own id, or three or more columns, name one
+   * row.
+   */
+  private static boolean isMeantToChoose(Inspection in, Step.Grouping group, Step.Pick pick) {
+    if (group.form() == Step.Grouping.Form.FIRST_RANK) {
+      return true;
+    }
+    if (group.keys().stream()
+        .map(key -> TableColumn.of(in, key))
+        .anyMatch(key -> key != null && key.namesItsRows())) {
+      return false;
+    }
+    if (pick.window().sortKeys().stream().anyMatch(key -> key.direction().descending())) {
+      return true;
+    }
+    Plan rows = rows(in, group, pick).inputs().getFirst();
+    return (group.keys().size() <= 1 && !pick.order().isEmpty())
+        || (group.keys().size() <= MAX_REFERENCE_COLUMNS && isTableWithKey(rows));
+  }
+
+  private static boolean isTableWithKey(Plan rows) {
+    List<Plan> below = List.copyOf(Plans.reachable(rows));
+    return below.stream()
+            .noneMatch(plan -> plan instanceof Plan.Join || plan instanceof Plan.SetOperation)
+        && below.stream()
+            .anyMatch(
+                plan ->
+                    plan instanceof Plan.Scan scan
+                        && scan.table().constraints().stream()
+                            .anyMatch(Constraint.Unique.class::isInstance));
   }
 
   /** The operator that numbers the rows. */
@@ -96,7 +135,7 @@ final class ArbitraryRow {
     return Diagnostic.finding(
         Code.ARBITRARY_ROW,
         Code.ARBITRARY_ROW,
-        Severity.WARNING,
+        isMeantToChoose(in, group, pick) ? Severity.WARNING : Severity.NOTE,
         group.form() == Step.Grouping.Form.FIRST_RANK
             ? "the dedupe keeps every row" + each + ", because they all tie"
             : "the dedupe keeps an arbitrary row" + each,

@@ -4,7 +4,10 @@ import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Direction;
 import grainline.core.Severity;
+import grainline.core.Strength;
 import grainline.sql.grain.Observation;
+import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalar;
 import grainline.sql.step.Step;
 import java.util.List;
@@ -20,10 +23,16 @@ import java.util.Objects;
 final class IdleDedupe {
   private IdleDedupe() {}
 
-  /** A dedupe that prefers no row to another only guards against copies. */
-  private static boolean isGuard(Step.Grouping group) {
-    return Objects.requireNonNull(group.pick()).order().stream()
-        .allMatch(value -> value instanceof Scalar.Constant || group.keys().contains(value));
+  /**
+   * A dedupe that repeats an earlier one, follows a join or prefers no row to another only guards
+   * against copies. One that chooses among the rows of a tested key contradicts the test.
+   */
+  private static boolean isGuard(Step.Grouping group, Observation.OneRowEach known) {
+    return known.strength() == Strength.PROVED
+        || Plans.reachable(group.plan()).stream()
+            .anyMatch(plan -> plan instanceof Plan.Join || plan instanceof Plan.SetOperation)
+        || Objects.requireNonNull(group.pick()).order().stream()
+            .allMatch(value -> value instanceof Scalar.Constant || group.keys().contains(value));
   }
 
   static void check(Inspection in, List<Diagnostic> found) {
@@ -34,7 +43,7 @@ final class IdleDedupe {
             Diagnostic.finding(
                     Code.IDLE_DEDUPE,
                     Code.IDLE_DEDUPE,
-                    isGuard(group) ? Severity.NOTE : Severity.WARNING,
+                    isGuard(group, known) ? Severity.NOTE : Severity.WARNING,
                     "the dedupe removes nothing, because there is already one row per "
                         + in.printer.list(group.keys()),
                     group.span(),

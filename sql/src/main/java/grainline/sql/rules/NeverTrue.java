@@ -178,9 +178,13 @@ final class NeverTrue {
     Test other = cause.equals(first) ? last : first;
     // A CTE that serves several readers may well hold nothing for one of them.
     boolean sure = site.span().contains(first.span()) || EmptyResult.empties(in, site.plan());
+    boolean byValues =
+        tests.stream()
+            .noneMatch(
+                test -> Scalars.any(test.condition(), part -> Predicates.is(part, "is null")));
     return Diagnostic.finding(
             Code.NEVER_TRUE,
-            Code.NEVER_TRUE,
+            byValues ? Code.CONFLICTING_VALUES : Code.NEVER_TRUE,
             sure ? Severity.ERROR : Severity.WARNING,
             (site.plan() instanceof Plan.Join join
                     ? "no row of " + join.label() + " can match: "

@@ -7,6 +7,7 @@ import grainline.core.Severity;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.schema.Constraint;
@@ -16,7 +17,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /**
  * NOT IN reads a subquery that can give NULL. One NULL there, and no row passes.
@@ -76,9 +76,9 @@ final class NotInNullable {
     return Diagnostic.finding(
             Code.NOT_IN_NULLABLE,
             Code.NOT_IN_NULLABLE,
-            padding == null && (isIdentifier(in, column) || !dropsRows)
-                ? Severity.NOTE
-                : Severity.WARNING,
+            padding != null || (dropsRows && isLikelyNull(in, list))
+                ? Severity.WARNING
+                : Severity.NOTE,
             "NOT IN passes no row once " + name + " holds a NULL",
             site.place(list),
             padding == null
@@ -102,26 +102,36 @@ final class NotInNullable {
   }
 
   /**
-   * Whether it is a hash or a part of its table's key, which is seldom NULL though no test says so.
+   * Whether something suggests NULLs in the list, beyond the lack of a test: it is a reference in
+   * another role, such as a parent's id, its table tests other columns for NULL and not this one,
+   * or it is taken from another table just as it stands. A table's own id and the parts of its key
+   * are seldom NULL.
    */
-  private static boolean isIdentifier(Inspection in, Column column) {
-    if (!(in.definitions.resolve(new Scalar.Ref(column)) instanceof Scalar.Ref ref)) {
+  private static boolean isLikelyNull(Inspection in, Scalar.Subquery list) {
+    TableColumn listed = TableColumn.of(in, new Scalar.Ref(list.columns().getFirst()));
+    if (listed == null) {
       return false;
     }
-    Definitions.Definition definition = in.definitions.of(ref.column());
-    if (definition == null || !(definition.plan() instanceof Plan.Scan scan)) {
+    List<Constraint> known = listed.scan().table().constraints();
+    if (known.stream()
+        .anyMatch(
+            each ->
+                each instanceof Constraint.Unique key && key.columns().contains(listed.name()))) {
       return false;
     }
-    String name = ref.column().name();
-    // As `id` in any table, or `license_id` in `dim_licenses`.
-    String thing = name.replaceFirst("_?(id|key)$", "");
-    return name.matches("(.*_)?(hash|pk|sk|uid|uuid)")
-        || (!thing.equals(name)
-            && (thing.isEmpty()
-                || scan.label()
-                    .matches("((stg|dim|fct|base)_|.*__)?" + Pattern.quote(thing) + "(s|es)?")))
-        || scan.table().constraints().stream()
-            .anyMatch(
-                known -> known instanceof Constraint.Unique key && key.columns().contains(name));
+    TableColumn tested = TableColumn.of(in, list.subject().getFirst());
+    boolean sameName = tested != null && tested.name().equals(listed.name());
+    if (sameName
+        && tested != null
+        && tested.scan().table().id().equals(listed.scan().table().id())) {
+      return false;
+    }
+    boolean own = listed.isOwnId();
+    if (known.stream().anyMatch(Constraint.NotNull.class::isInstance)) {
+      return !own || sameName;
+    }
+    return !own
+        && (!sameName
+            || Plans.reachable(list.plan()).stream().noneMatch(Plan.Reference.class::isInstance));
   }
 }

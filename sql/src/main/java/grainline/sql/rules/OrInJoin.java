@@ -90,7 +90,10 @@ final class OrInJoin {
                 key -> branches.stream().allMatch(branch -> Scalars.any(branch, key::equals)));
     boolean exclusive = in.simplifier.isNeverTrue(Scalars.and(branches));
     // Rows that match one column of the joined table in either of two ways are meant to be several.
-    boolean severalKeys = keyColumns.stream().filter(right::contains).count() > 1;
+    // One value that is looked for in two columns is mostly in just one of them.
+    boolean severalKeys =
+        keyColumns.stream().filter(right::contains).count() > 1
+            && keyColumns.stream().filter(column -> !right.contains(column)).count() > 1;
     return eachHasKey
             && severalKeys
             && !shareKey

@@ -32,6 +32,7 @@ final class UnorderedLimit {
           || !limit.order().isEmpty()
           || isSorted(limit.input())
           || isOnlyTestedForRows(in, limit)
+          || readsOnlyAnArray(limit)
           || rowsAreAlike(in, limit, count)) {
         continue;
       }
@@ -42,7 +43,9 @@ final class UnorderedLimit {
           Diagnostic.finding(
                   Code.UNORDERED_LIMIT,
                   code,
-                  count.value().equals("1") && isLookUp(limit.input())
+                  (count.value().equals("1")
+                          ? isLookUp(limit.input())
+                          : !outermost && isBatch(limit.input()))
                       ? Severity.NOTE
                       : Severity.WARNING,
                   "LIMIT " + count.value() + " keeps arbitrary rows of " + StepText.subject(limit),
@@ -54,6 +57,15 @@ final class UnorderedLimit {
     }
   }
 
+  /** Engines give an array's elements in their order, so this takes the first of them. */
+  private static boolean readsOnlyAnArray(Plan.Limit limit) {
+    Plan plan = limit.input();
+    while (plan instanceof Plan.Project || plan instanceof Plan.Filter) {
+      plan = plan.inputs().getFirst();
+    }
+    return plan instanceof Plan.Unnest;
+  }
+
   /** Engines keep the order of a sorted subquery that is only cut, though SQL does not say so. */
   private static boolean isSorted(Plan plan) {
     return switch (plan) {
@@ -63,6 +75,13 @@ final class UnorderedLimit {
       case Plan.Reference use -> isSorted(use.target());
       default -> false;
     };
+  }
+
+  /** Whether rows are searched for and then capped, as for a batch of work. Any of them will do. */
+  private static boolean isBatch(Plan plan) {
+    return plan instanceof Plan.Project project
+        ? isBatch(project.input())
+        : plan instanceof Plan.Filter;
   }
 
   /** Whether rows are picked by a constant, which the author may know to be unique. */

@@ -49,8 +49,13 @@ final class Ranking {
         .toList();
   }
 
-  /** Repeated rows have the place of the join that repeats them as their cause. */
+  /** The cause of repeated rows is the join. One slip that a file makes many times is one cause. */
   private static Object cause(Diagnostic finding) {
+    if (finding.kind() == Code.BROKEN_REFERENCE
+        || finding.code() == Code.NULL_COMPARISON
+        || finding.code() == Code.NEVER_TRUE) {
+      return List.of(finding.file(), finding.code());
+    }
     if (finding.kind() != Code.FAN_OUT || finding.because().isEmpty()) {
       return finding;
     }

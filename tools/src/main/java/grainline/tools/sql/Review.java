@@ -99,12 +99,31 @@ final class Review {
         new Models.Model(
             node.id(),
             node.name(),
+            node.description(),
             stored.outline(node.id()).map(Outline::constraints).orElse(List.of()),
             List.of());
+    // Nothing is built from a dbt analysis, so in a whole project only its errors stand out.
+    boolean scratch =
+        !whole
+            && node.type() == NodeType.QUERY
+            && stored
+                .outline(node.id())
+                .filter(outline -> !outline.relation().project().isEmpty())
+                .isPresent();
     for (StoredQuery query : queries.reversed()) {
       Analysis analysis = query.analysis();
       files.add(query.query().file());
       List<Diagnostic> found = analysis == null ? List.of() : judge.findings(model, analysis);
+      if (scratch) {
+        found =
+            found.stream()
+                .map(
+                    each ->
+                        each.severity() == Severity.WARNING
+                            ? each.as(Severity.NOTE, each.change())
+                            : each)
+                .toList();
+      }
       if (analysis != null && (whole || !found.isEmpty())) {
         Path file = workspace.resolve(query.query().file());
         add(

@@ -18,6 +18,7 @@ public record IndexedModels(Index index) implements Models {
                 new Model(
                     id,
                     index.graph().node(id).orElseThrow().name(),
+                    index.graph().node(id).orElseThrow().description(),
                     outline.constraints(),
                     index.queries(id).stream()
                         .flatMap(
