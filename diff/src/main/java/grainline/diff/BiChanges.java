@@ -111,7 +111,7 @@ public final class BiChanges {
   }
 
   /** Fills in the change of a BI or pipeline node. Says whether it is one. */
-  boolean compare(Change change, List<Change> parents) {
+  boolean compare(ChangeDraft change, List<Change> parents) {
     Node old = base.node(change.id);
     Node now = head.node(change.id);
     if (now == null || !isOwn(now)) {

@@ -31,11 +31,11 @@ final class BranchChanges {
       "check again with `grainline index --target NAME` or `--vars`, where this branch is rendered";
 
   private final Comparison comparison;
-  private final Change change;
+  private final ChangeDraft change;
   private final Compiled old;
   private final Compiled now;
 
-  BranchChanges(Comparison comparison, Change change, Compiled old, Compiled now) {
+  BranchChanges(Comparison comparison, ChangeDraft change, Compiled old, Compiled now) {
     this.comparison = comparison;
     this.change = change;
     this.old = old;

@@ -6,96 +6,99 @@ import grainline.sql.Analysis;
 import grainline.sql.diff.ColumnChange;
 import grainline.sql.diff.Difference;
 import grainline.sql.diff.PlanDiff;
-import grainline.sql.grain.Deriver;
 import grainline.sql.grain.Grain;
 import grainline.sql.lineage.Lineage;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Table;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How one node differs between the revisions. {@link Comparison} fills it in once, parents first,
- * and outside this package it can only be read.
- */
+/** How one node differs between the revisions. */
 public final class Change {
   final String id;
 
   /** What its own edit does, given the same inputs. */
-  Difference own = Difference.NONE;
+  final Difference own;
 
   /** What its edit and all edits upstream do together. */
-  Difference total = Difference.NONE;
+  final Difference total;
 
   /** Problems that the change brought and that stop it from building. */
-  List<Diagnostic> faults = List.of();
+  final List<Diagnostic> faults;
 
   /** It, or something that it reads, will not build. */
-  boolean broken;
+  final boolean broken;
 
   /** Why its own edit cannot be judged, or "". */
-  String doubt = "";
+  final String doubt;
 
   /** The changes to it that its query, as rendered, does not show. */
-  final List<MaterializationChange> buildings = new ArrayList<>();
+  final List<MaterializationChange> buildings;
 
   /** What it depends on only through a hook, a function or a branch, and that has changed. */
-  final Set<String> indirect = new TreeSet<>();
+  final Set<String> indirect;
 
   /** For a changed column of which only some fields may differ, the paths of those. */
-  final Map<String, Set<List<String>>> fields = new HashMap<>();
+  final Map<String, Set<List<String>>> fields;
 
   /** The columns that its query gains. */
-  final Set<String> added = new LinkedHashSet<>();
+  final Set<String> added;
 
   /** The columns that its query gives, and that its table will lack until a full refresh. */
-  final Set<String> absent = new LinkedHashSet<>();
+  final Set<String> absent;
 
   /** What is amiss until it is rebuilt in full, or "" if nothing is. */
-  String refresh = "";
+  final String refresh;
 
   /** Whether a full build, of it and of all that it reads, gives what it did. */
-  boolean onlyLaterRuns;
+  final boolean onlyLaterRuns;
 
-  final List<Unchecked> unchecked = new ArrayList<>();
+  final List<Unchecked> unchecked;
 
   /** What one row stands for may have changed here or upstream, so its key tests prove nothing. */
-  boolean grainChanged;
+  final boolean grainChanged;
 
   /** Its readers may be bound differently: its columns or its name differ. */
-  public boolean reshaped;
+  final boolean reshaped;
 
   /** The nodes whose edits reach it. */
-  final Set<String> roots = new TreeSet<>();
+  final Set<String> roots;
 
   /** Its table as the edit leaves it, without constraints that the edit may have broken. */
-  @Nullable Table table;
+  final @Nullable Table table;
 
-  List<BoundQuery> before = List.of();
-  List<BoundQuery> after = List.of();
+  final Queries queries;
 
-  /** The analysis of each query of {@code after}. */
-  List<Analysis> analyses = List.of();
+  Change(ChangeDraft draft) {
+    id = draft.id;
+    own = draft.own;
+    total = draft.total;
+    faults = List.copyOf(draft.faults);
+    broken = draft.broken;
+    doubt = draft.doubt;
+    buildings = List.copyOf(draft.buildings);
+    indirect = Collections.unmodifiableSet(new LinkedHashSet<>(draft.indirect));
+    fields = Map.copyOf(draft.fields);
+    added = Collections.unmodifiableSet(new LinkedHashSet<>(draft.added));
+    absent = Collections.unmodifiableSet(new LinkedHashSet<>(draft.absent));
+    refresh = draft.refresh;
+    onlyLaterRuns = draft.onlyLaterRuns;
+    unchecked = List.copyOf(draft.unchecked);
+    grainChanged = draft.grainChanged;
+    reshaped = draft.reshaped;
+    roots = Collections.unmodifiableSet(new LinkedHashSet<>(draft.roots));
+    table = draft.table;
+    queries = draft.queries;
+  }
 
-  private @Nullable Grain grainBefore;
-
-  /** What its own edit does to each of its queries, once that is asked for. */
-  IntFunction<PlanDiff> differ = query -> PlanDiff.NONE;
-
-  private final Map<Integer, PlanDiff> diffs = new HashMap<>();
-
-  Change(String id) {
-    this.id = id;
+  public boolean reshaped() {
+    return reshaped;
   }
 
   public String id() {
@@ -123,15 +126,15 @@ public final class Change {
   }
 
   public List<MaterializationChange> buildings() {
-    return Collections.unmodifiableList(buildings);
+    return buildings;
   }
 
   public Set<String> indirect() {
-    return Collections.unmodifiableSet(indirect);
+    return indirect;
   }
 
   public Set<String> absent() {
-    return Collections.unmodifiableSet(absent);
+    return absent;
   }
 
   public String refresh() {
@@ -139,7 +142,7 @@ public final class Change {
   }
 
   public List<Unchecked> unchecked() {
-    return Collections.unmodifiableList(unchecked);
+    return unchecked;
   }
 
   public boolean grainChanged() {
@@ -147,32 +150,29 @@ public final class Change {
   }
 
   public Set<String> roots() {
-    return Collections.unmodifiableSet(roots);
+    return roots;
   }
 
   public List<BoundQuery> before() {
-    return before;
+    return queries.before;
   }
 
   public List<BoundQuery> after() {
-    return after;
+    return queries.after;
   }
 
   public List<Analysis> analyses() {
-    return analyses;
+    return queries.analyses;
   }
 
-  /** The grain of the first query of {@code before}. */
+  /** The grain of the first query of {@link #before}. */
   public Grain grainBefore() {
-    if (grainBefore == null) {
-      grainBefore = Deriver.derive(before.getFirst());
-    }
-    return grainBefore;
+    return queries.grainBefore();
   }
 
   /** What its own edit does to one of its queries, step by step. */
   public PlanDiff diff(int query) {
-    return diffs.computeIfAbsent(query, differ::apply);
+    return queries.diff(query);
   }
 
   /**
@@ -180,7 +180,7 @@ public final class Change {
    * runs.
    */
   public int editedQuery() {
-    return IntStream.range(0, Math.min(before.size(), after.size()))
+    return IntStream.range(0, Math.min(queries.before.size(), queries.after.size()))
         .filter(
             query ->
                 !diff(query).rows().isEmpty()
@@ -193,9 +193,11 @@ public final class Change {
   public Direction direction() {
     return !own.rows()
         ? Direction.NONE
-        : goesBeyondSelect() || before.isEmpty() || before.size() != after.size()
+        : goesBeyondSelect()
+                || queries.before.isEmpty()
+                || queries.before.size() != queries.after.size()
             ? Direction.EITHER
-            : IntStream.range(0, before.size())
+            : IntStream.range(0, queries.before.size())
                 .mapToObj(query -> diff(query).direction())
                 .reduce(Direction.NONE, Direction::and);
   }
@@ -217,42 +219,15 @@ public final class Change {
     return !buildings.isEmpty() || !doubt.isEmpty() || !indirect.isEmpty();
   }
 
-  /** Notes why it will not build, unless that is known already. */
-  void fail(List<Diagnostic> causes) {
-    if (!broken && !causes.isEmpty()) {
-      faults = causes;
-      broken = true;
-    }
-  }
-
-  /** Adds to what may differ in all. */
-  void widen(Difference more) {
-    fields.keySet().removeIf(column -> more.rows() || more.changed().contains(column));
-    Set<String> changed = new LinkedHashSet<>(total.changed());
-    changed.addAll(more.changed());
-    total =
-        total.rows() || more.rows()
-            ? new Difference(true, Set.of(), total.removed(), Map.of(), "")
-            : new Difference(false, changed, total.removed(), total.renamed(), total.hash());
-  }
-
-  /** Adds what other nodes' changes do to it in a way that its query does not show. */
-  void inherit(Difference more, List<Change> causes) {
-    if (!causes.isEmpty()
-        && (more.rows()
-            || !total.changed().containsAll(more.changed())
-            || more.changed().stream().anyMatch(fields::containsKey))) {
-      widen(more);
-      causes.forEach(cause -> indirect.add(cause.id));
-    }
-  }
-
   /** Whether it may use what a difference of its parent alters. */
   boolean uses(Change parent, Difference difference) {
-    if (parent.broken || alters(difference, "*") || !faults.isEmpty() || analyses.isEmpty()) {
+    if (parent.broken
+        || alters(difference, "*")
+        || !faults.isEmpty()
+        || queries.analyses.isEmpty()) {
       return true;
     }
-    return analyses.stream()
+    return queries.analyses.stream()
         .map(Analysis::lineage)
         .anyMatch(lineage -> uses(lineage, parent, difference));
   }

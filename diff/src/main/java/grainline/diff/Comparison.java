@@ -11,7 +11,6 @@ import grainline.core.Digest;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sources.BuildConfig;
-import grainline.sql.SqlAnalyzer;
 import grainline.sql.diff.Difference;
 import grainline.sql.diff.Fingerprint.Reliance;
 import grainline.sql.schema.Table;
@@ -51,6 +50,10 @@ public final class Comparison {
   private final ParseErrors oldErrors;
   private final ParseErrors newErrors;
   private final Map<String, Change> changes = new HashMap<>();
+
+  /** The nodes that are being compared. A cycle, or a query of its own table, leads back to one. */
+  private final Map<String, ChangeDraft> unfinished = new HashMap<>();
+
   private final List<Change> ordered = new ArrayList<>();
 
   /** Needs a deep stack. */
@@ -151,12 +154,16 @@ public final class Comparison {
   }
 
   public Change change(String id) {
-    Change change = changes.get(id);
-    if (change != null) {
-      return change;
+    Change known = changes.get(id);
+    if (known != null) {
+      return known;
     }
-    change = new Change(id);
-    changes.put(id, change);
+    ChangeDraft open = unfinished.get(id);
+    if (open != null) {
+      return open.finish();
+    }
+    ChangeDraft change = new ChangeDraft(id);
+    unfinished.put(id, change);
     List<Change> parents = new ArrayList<>();
     for (String parent : head.parents(id)) {
       parents.add(change(parent));
@@ -176,14 +183,17 @@ public final class Comparison {
       reader(change, parents);
     }
     blame(change, parents);
-    ordered.add(change);
-    return change;
+    Change finished = change.finish();
+    unfinished.remove(id);
+    changes.put(id, finished);
+    ordered.add(finished);
+    return finished;
   }
 
-  private void created(Change change, Compiled now, List<Change> parents) {
+  private void created(ChangeDraft change, Compiled now, List<Change> parents) {
     change.reshaped = true;
     change.grainChanged = parents.stream().anyMatch(parent -> parent.grainChanged);
-    analyze(change, now);
+    change.queries = Queries.created(head.bind(now, this::table));
     if (parents.stream().anyMatch(Change::isAffected)) {
       change.total = inherited(change, now, parents);
     }
@@ -195,22 +205,23 @@ public final class Comparison {
   }
 
   /** Finds the edits that reach a node. */
-  private void blame(Change change, List<Change> parents) {
-    if ((change.isEdit() && (base.node(change.id) != null || !change.own.isEmpty()))
+  private void blame(ChangeDraft change, List<Change> parents) {
+    Change found = change.finish();
+    if ((found.isEdit() && (base.node(change.id) != null || !change.own.isEmpty()))
         || (!change.faults.isEmpty()
             && parents.stream().allMatch(parent -> parent.roots.isEmpty()))) {
       change.roots.add(change.id);
     }
     List<Change> causes =
         parents.stream()
-            .filter(parent -> change.isAffected() && parent.isAffected() && matters(parent, change))
+            .filter(parent -> change.isAffected() && parent.isAffected() && matters(parent, found))
             .toList();
     for (Change parent : causes) {
-      if (change.uses(parent, parent.total)) {
+      if (found.uses(parent, parent.total)) {
         boolean ownEdit =
             !parent.doubt.isEmpty()
                 || !parent.buildings.isEmpty()
-                || change.uses(parent, parent.own);
+                || found.uses(parent, parent.own);
         parent.roots.stream()
             .filter(root -> ownEdit || !root.equals(parent.id))
             .forEach(change.roots::add);
@@ -223,16 +234,16 @@ public final class Comparison {
   }
 
   /** What the edits upstream do to a new model, through which they may reach an old one. */
-  private Difference inherited(Change change, Compiled now, List<Change> parents) {
-    if (change.after.size() != 1
+  private Difference inherited(ChangeDraft change, Compiled now, List<Change> parents) {
+    if (change.queries.after.size() != 1
         || now.understanding() != Understanding.ANALYZED
         || parents.stream().anyMatch(parent -> parent.total.rows())) {
       return Change.allRows("");
     }
     return Difference.between(
-        change.after.getFirst(),
+        change.queries.after.getFirst(),
         Tokens.ofHead(this, false, Set.of()),
-        change.after.getFirst(),
+        change.queries.after.getFirst(),
         Tokens.ofHead(this, true, Set.of()),
         List.of(Reliance.NONE));
   }
@@ -244,7 +255,7 @@ public final class Comparison {
     return !onlyRemoves || !reader.isEdit() || !reader.faults.isEmpty();
   }
 
-  private void faults(Change change, List<Change> parents) {
+  private void faults(ChangeDraft change, List<Change> parents) {
     Set<String> known =
         base.problems(change.id).stream()
             .map(Diagnostic::message)
@@ -273,7 +284,7 @@ public final class Comparison {
   }
 
   /** A dashboard, a metric or the like. Where it names columns, only those count. */
-  private void reader(Change change, List<Change> parents) {
+  private void reader(ChangeDraft change, List<Change> parents) {
     Node old = base.node(change.id);
     Node now = head.node(change.id);
     if (old != null && now != null && !old.definition().equals(now.definition())) {
@@ -324,7 +335,7 @@ public final class Comparison {
     return table != null ? table : head.table(id);
   }
 
-  private void compare(Change change, Compiled old, Compiled now, List<Change> parents) {
+  private void compare(ChangeDraft change, Compiled old, Compiled now, List<Change> parents) {
     boolean moved = parents.stream().anyMatch(Change::isAffected);
     if (!moved && now.isSameAs(old) && parents.stream().noneMatch(parent -> parent.reshaped)) {
       return;
@@ -338,10 +349,7 @@ public final class Comparison {
         || !sameSql(old, now)
         || parents.stream().anyMatch(parent -> parent.reshaped)) {
       QueryComparison queries = new QueryComparison(this, old, now);
-      change.before = queries.before;
-      change.after = queries.after;
-      change.differ = queries::steps;
-      change.analyses = change.after.stream().map(SqlAnalyzer::analyze).toList();
+      change.queries = new Queries(queries.before, queries.after, queries::steps);
       boolean edited = !sameSql(old, now) || parents.stream().anyMatch(parent -> parent.reshaped);
       if (!queries.isBound()) {
         change.total = moved ? Change.allRows("") : Difference.NONE;
@@ -370,13 +378,13 @@ public final class Comparison {
   }
 
   /** Everything that decides a table's rows and that its rendered query does not show. */
-  private void beyondQuery(Change change, Compiled old, Compiled now, List<Change> parents) {
+  private void beyondQuery(ChangeDraft change, Compiled old, Compiled now, List<Change> parents) {
     change.buildings.addAll(SettingChanges.between(this, old, now));
     // A template that stops rendering is reported as such, and takes its statements with it.
     if (old.understanding() != Understanding.FAILED
         && now.understanding() != Understanding.FAILED) {
       change.buildings.addAll(
-          scripts.between(old, now, change.goesBeyondSelect() || change.own.rows()));
+          scripts.between(old, now, change.finish().goesBeyondSelect() || change.own.rows()));
     }
     change.buildings.addAll(templates.building(now));
     change.buildings.addAll(inputs.building(now));
@@ -412,7 +420,7 @@ public final class Comparison {
   }
 
   /** Works out what its readers can still rely on. */
-  private void settle(Change change, Compiled now, List<Change> parents) {
+  private void settle(ChangeDraft change, Compiled now, List<Change> parents) {
     change.buildings.forEach(building -> change.widen(building.effect()));
     boolean regrouped =
         change.buildings.stream().anyMatch(building -> building.kind() == Code.GRAIN_CHANGE);
@@ -423,25 +431,26 @@ public final class Comparison {
                     building ->
                         building.code() == Code.CANNOT_TELL
                             || (building.code() == Code.BRANCH_CHANGE && building.effect().rows()));
-    boolean rewritten = change.goesBeyondSelect() && !now.definition().build().rewrites().isEmpty();
+    boolean rewritten =
+        change.finish().goesBeyondSelect() && !now.definition().build().rewrites().isEmpty();
     change.grainChanged =
         change.isAffected()
             && (parents.stream().anyMatch(parent -> parent.grainChanged)
                 || regrouped
                 || unknown
                 || rewritten
-                || (change.own.rows() && GrainChange.mayRepeatRows(change)));
+                || (change.own.rows() && GrainChange.mayRepeatRows(change.finish())));
     if (regrouped || (rewritten && change.isAffected())) {
       change.table = GrainChange.withoutKeys(now.table());
-    } else if (change.isAffected() && !change.analyses.isEmpty()) {
-      change.table = GrainChange.table(change, now);
-    } else if (change.grainChanged && change.goesBeyondSelect()) {
+    } else if (change.isAffected() && !change.queries.analyses.isEmpty()) {
+      change.table = GrainChange.table(change.finish(), now);
+    } else if (change.grainChanged && change.finish().goesBeyondSelect()) {
       change.table = GrainChange.withoutKeys(now.table());
     }
   }
 
   /** A column that a star no longer passes on is the upstream edit's doing, not this model's. */
-  private static void followRemovals(Change change, List<Change> parents) {
+  private static void followRemovals(ChangeDraft change, List<Change> parents) {
     Set<String> removed = new LinkedHashSet<>(change.own.removed());
     parents.forEach(parent -> removed.removeAll(parent.total.removed()));
     change.own =
@@ -455,13 +464,8 @@ public final class Comparison {
                 change.own.hash());
   }
 
-  private void analyze(Change change, Compiled now) {
-    change.after = head.bind(now, this::table);
-    change.analyses = change.after.stream().map(SqlAnalyzer::analyze).toList();
-  }
-
   /** A seed, a source, or a model with no SQL. */
-  private void listed(Change change, Compiled old, Compiled now, List<Change> parents) {
+  private void listed(ChangeDraft change, Compiled old, Compiled now, List<Change> parents) {
     NodeType type = now.definition().node().type();
     Set<String> removed = new LinkedHashSet<>(now.table().open() ? List.of() : columns(old));
     removed.removeAll(columns(now));

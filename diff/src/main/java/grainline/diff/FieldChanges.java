@@ -21,17 +21,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Narrows a model's change from whole columns to single fields of structs and JSON objects. */
-record FieldChanges(Comparison comparison, Change change) {
-  /** Sets {@link Change#fields}, and takes out of the total what no changed field reaches. */
+record FieldChanges(Comparison comparison, ChangeDraft change) {
+  /** Sets {@link ChangeDraft#fields}, and takes out of the total what no changed field reaches. */
   void narrow(List<Change> parents) {
     Difference total = change.total;
     boolean inherits = parents.stream().anyMatch(parent -> !parent.fields.isEmpty());
     if (change.own.rows()
         || change.broken
         || (!total.rows() && total.changed().isEmpty())
-        || change.before.size() != change.after.size()
+        || change.queries.before.size() != change.queries.after.size()
         || !(inherits
-            || change.analyses.stream().anyMatch(FieldChanges::buildsFields)
+            || change.queries.analyses.stream().anyMatch(FieldChanges::buildsFields)
             || !change.own.changed().isEmpty())
         || parents.stream().anyMatch(parent -> parent.total.rows() || parent.reshaped)) {
       return;
@@ -41,11 +41,12 @@ record FieldChanges(Comparison comparison, Change change) {
         || (total.rows()
             && !(inherits
                 && change.own.isEmpty()
-                && change.after.stream().noneMatch(FieldChanges::mayReturnSets)))) {
+                && change.queries.after.stream().noneMatch(FieldChanges::mayReturnSets)))) {
       return;
     }
-    for (int i = 0; i < change.after.size() && !change.own.changed().isEmpty(); i++) {
-      Map<String, Set<List<String>>> edited = edited(change.before.get(i), change.after.get(i));
+    for (int i = 0; i < change.queries.after.size() && !change.own.changed().isEmpty(); i++) {
+      Map<String, Set<List<String>>> edited =
+          edited(change.queries.before.get(i), change.queries.after.get(i));
       change
           .own
           .changed()
@@ -93,14 +94,14 @@ record FieldChanges(Comparison comparison, Change change) {
   }
 
   private boolean isOutput(String column) {
-    return change.after.getFirst().outputs().stream()
+    return change.queries.after.getFirst().outputs().stream()
         .anyMatch(output -> output.name().equals(column));
   }
 
   /** What the changes upstream reach, or null if that may be the rows. */
   private @Nullable Map<String, Set<List<String>>> inherited() {
     Map<String, Set<List<String>>> parts = new HashMap<>();
-    for (Analysis analysis : change.analyses) {
+    for (Analysis analysis : change.queries.analyses) {
       Map<String, Set<List<String>>> reached = ChangedFields.of(analysis.lineage(), this::changed);
       if (reached == null) {
         return null;
@@ -140,7 +141,7 @@ record FieldChanges(Comparison comparison, Change change) {
 
   /** Whether an incremental run reads one of these columns from the model's earlier rows. */
   private boolean readsOwn(Set<String> columns) {
-    return change.analyses.stream()
+    return change.queries.analyses.stream()
         .map(Analysis::lineage)
         .flatMap(FieldChanges::uses)
         .anyMatch(

@@ -48,7 +48,7 @@ public final class GrainChange {
    * Whether the edit does more than filter, so that a key which only a test promised may be gone.
    */
   static boolean mayRepeatRows(Change change) {
-    if (change.before.isEmpty() || change.after.isEmpty()) {
+    if (change.queries.before.isEmpty() || change.queries.after.isEmpty()) {
       return true;
     }
     PlanDiff diff = change.diff(0);
@@ -67,10 +67,10 @@ public final class GrainChange {
     Table declared = now.table();
     List<Constraint> own =
         now.definition().constraints().stream().map(Definition.Stated::constraint).toList();
-    Table derived = change.analyses.getFirst().result();
+    Table derived = change.queries.analyses.getFirst().result();
     boolean once =
         now.definition().node().type() != NodeType.SNAPSHOT
-            && change.analyses.size() == 1
+            && change.queries.analyses.size() == 1
             && now.definition().build().rewrites().isEmpty()
             && !now.definition().build().storage().isIncremental();
     List<Constraint> constraints =
@@ -137,11 +137,11 @@ public final class GrainChange {
    * How many rows there now are for each one before, if a change of time unit says so, or else 0.
    */
   public static double factor(Change change) {
-    if (change.before.isEmpty() || change.analyses.isEmpty()) {
+    if (change.queries.before.isEmpty() || change.queries.analyses.isEmpty()) {
       return 0;
     }
     Table old = change.grainBefore().result();
-    Table now = change.analyses.getFirst().result();
+    Table now = change.queries.analyses.getFirst().result();
     for (Constraint.Unique key : keys(old)) {
       for (String column : key.columns()) {
         TimeUnit was = unit(old, column);

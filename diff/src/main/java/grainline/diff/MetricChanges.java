@@ -52,7 +52,7 @@ public final class MetricChanges {
   }
 
   /** Fills in the change of a metric or a semantic model. Says whether it is either. */
-  boolean compare(Change change, List<Change> parents) {
+  boolean compare(ChangeDraft change, List<Change> parents) {
     Metric old = before.metric(change.id);
     Metric now = after.metric(change.id);
     if (!isOfLayer(head.node(change.id))) {

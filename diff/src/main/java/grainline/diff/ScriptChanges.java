@@ -172,7 +172,7 @@ public final class ScriptChanges {
   }
 
   /** A statement that writes to a table may pick rows by its columns, or fill them by position. */
-  void followOwnColumns(Change change, Compiled table) {
+  void followOwnColumns(ChangeDraft change, Compiled table) {
     List<ScriptStatement> writers =
         after.of(table.id()).stream()
             .map(Script::statement)

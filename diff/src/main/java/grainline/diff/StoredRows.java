@@ -27,11 +27,11 @@ final class StoredRows {
   private static final String REFRESH = "rebuild it in full along with this change";
 
   private final Comparison comparison;
-  private final Change change;
+  private final ChangeDraft change;
   private final Compiled now;
   private final BuildConfig build;
 
-  StoredRows(Comparison comparison, Change change, Compiled now) {
+  StoredRows(Comparison comparison, ChangeDraft change, Compiled now) {
     this.comparison = comparison;
     this.change = change;
     this.now = now;
@@ -91,7 +91,8 @@ final class StoredRows {
 
   /** A column that YAML newly lists for a source, and that a star passes on, was there before. */
   private void findAdded(Compiled old) {
-    if (!change.reshaped || (change.analyses.isEmpty() && build.storage() == Storage.EXTERNAL)) {
+    if (!change.reshaped
+        || (change.queries.analyses.isEmpty() && build.storage() == Storage.EXTERNAL)) {
       return;
     }
     Set<String> known =
@@ -115,11 +116,14 @@ final class StoredRows {
   }
 
   private List<Lineage.Output> outputs() {
-    return change.analyses.isEmpty() ? List.of() : change.analyses.getFirst().lineage().outputs();
+    return change.queries.analyses.isEmpty()
+        ? List.of()
+        : change.queries.analyses.getFirst().lineage().outputs();
   }
 
   private Stream<ColumnUse> mentions() {
-    return change.analyses.stream().flatMap(analysis -> analysis.lineage().mentions().stream());
+    return change.queries.analyses.stream()
+        .flatMap(analysis -> analysis.lineage().mentions().stream());
   }
 
   /** A run finds the rows to read and replace by some columns, so other values keep other rows. */

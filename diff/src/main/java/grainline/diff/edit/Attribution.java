@@ -202,7 +202,7 @@ public final class Attribution {
   /** A star or a macro that lists a parent's columns gives a model new SQL with no edit to it. */
   private void findReshapers(String id, Set<String> seen, Set<String> names) {
     for (String parent : comparison.head.parents(id)) {
-      if (comparison.change(parent).reshaped && seen.add(parent)) {
+      if (comparison.change(parent).reshaped() && seen.add(parent)) {
         if (isWritten(parent)) {
           names.add(name(parent));
         } else {
