@@ -37,6 +37,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RootCauseToolTest {
   private static final String SALES =
@@ -323,6 +325,22 @@ class RootCauseToolTest {
     assertThat(ask("symptom", "low", "since", "1d").candidates().getFirst().summary())
         .isEqualTo(
             "sales loses the rows that have no match in addresses, and yet handles a NULL in city");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      with deduped as (select * from raw.orders) select id from deduped | sales removes no duplicates in deduped, though its name says so
+      select o.id from raw.orders o full join raw.visits v on o.day = v.day | sales joins visits on a date alone, of which each side can have several rows
+      select id from raw.orders where is_current union all select id from raw.orders | sales reads every version in orders here, and only the current ones elsewhere
+      """)
+  void whatTheSqlLacksIsTheSuspectForRepeatedRows(String sql, String summary) throws Exception {
+    Commits.add(root, Map.of("models/sales.sql", sql), start);
+    assertThat(ask("symptom", "high", "since", "1d").candidates())
+        .extracting(Diagnosis.Candidate::summary)
+        .contains(summary);
   }
 
   @Test

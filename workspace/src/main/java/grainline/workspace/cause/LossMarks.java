@@ -11,6 +11,7 @@ import grainline.sql.step.Step;
 import grainline.sql.syntax.From.Join.Kind;
 import grainline.workspace.index.SeenJoin;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -54,23 +55,35 @@ record LossMarks(ProjectJoins joins) {
                     plan instanceof Plan.Join next
                         && next.kind() == Kind.LEFT
                         && Plans.isSame(next.left(), join.plan()));
+    boolean undoes = readsOuterSide(join.plan().left(), Scalars.columns(join.plan().condition()));
     double weight =
         0.12
+            + (undoes ? 0.2 : 0)
+            + (afterOuter && beforeOuter ? 0.1 : 0)
             + (expected.isPresent() ? 0.25 : 0)
             + (afterOuter ? 0.15 : beforeOuter ? 0.05 : 0)
             + 0.15 * outer / (others.size() + 1.0)
             + (fact.isLookUp() ? 0.03 : 0);
     return Optional.of(
         new Mark(
-            List.of(join.plan().kind(), expected.isPresent(), afterOuter),
+            List.of(join.plan().kind(), expected.isPresent(), afterOuter, undoes),
             Sign.FEWER_ROWS,
             weight,
             " loses the rows that have no match in "
                 + fact.label()
+                + (undoes ? ", among them all that an earlier left join kept" : "")
                 + expected.map(column -> ", and yet handles a NULL in " + column).orElse("")
                 + (outer * 2 > others.size() ? ". Elsewhere that table is left-joined" : ""),
             model.sql().locate(join.span().start()),
             null));
+  }
+
+  /** Whether one of these columns is from the right side of a left join in a chain of joins. */
+  private static boolean readsOuterSide(Plan plan, Set<Column> columns) {
+    return plan instanceof Plan.Join join
+        && ((join.kind() == Kind.LEFT
+                && !Collections.disjoint(Plans.columns(join.right()), columns))
+            || readsOuterSide(join.left(), columns));
   }
 
   /**

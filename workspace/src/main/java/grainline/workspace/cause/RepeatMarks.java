@@ -2,7 +2,8 @@ package grainline.workspace.cause;
 
 import grainline.core.Code;
 import grainline.core.Phrases;
-import grainline.diff.GrainChange;
+import grainline.sql.grain.ColumnWords;
+import grainline.sql.grain.JoinFact;
 import grainline.sql.grain.Multiplier;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
@@ -10,9 +11,8 @@ import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.rules.Versioning;
-import grainline.sql.schema.Table;
+import grainline.sql.schema.Risk;
 import grainline.sql.step.Step;
-import grainline.sql.step.Steps;
 import grainline.workspace.index.Index;
 import grainline.workspace.index.SeenJoin;
 import java.util.ArrayList;
@@ -21,24 +21,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The places in a model where rows can first be repeated. */
 record RepeatMarks(Index index, ProjectJoins joins) {
-  private static final Pattern DUPLICATES =
-      Pattern.compile(
-          "(?i)\\w*(de-?dup|duplicat|dupes)\\w*|(keep|take|pick)s? (only )?the (first|last|latest|most recent)");
-  private static final Pattern RANK = Pattern.compile("(.*_)?(rank|rn|row_?num(ber)?)");
-
   List<Mark> in(BoundModel model) {
     List<Mark> marks = new ArrayList<>();
     model.analysis().repetitions().multipliers().forEach(join -> marks.add(repeating(model, join)));
     model.joins().forEach(join -> alternatives(model, join).ifPresent(marks::add));
-    unproved(model).ifPresent(marks::add);
-    unfilteredRank(model).ifPresent(marks::add);
+    model.joins().forEach(join -> byPeriodAlone(model, join).ifPresent(marks::add));
     return marks;
   }
 
@@ -81,7 +72,7 @@ record RepeatMarks(Index index, ProjectJoins joins) {
         versions
             ? 0.5
             : !unmatched.isEmpty()
-                ? 0.25 + 0.5 * usual
+                ? 0.25 + 0.4 * usual
                 : isNarrowerThanUsual(model, join)
                         || (join.missing().size() == 1
                             && join.missing().getFirst().period()
@@ -123,6 +114,35 @@ record RepeatMarks(Index index, ProjectJoins joins) {
             .orElse(null));
   }
 
+  /** A join that matches on nothing but a date pairs all of that day's rows on both sides. */
+  private static Optional<Mark> byPeriodAlone(BoundModel model, Step.Join join) {
+    Set<Column> read = Scalars.columns(Scalars.and(join.conditions()));
+    boolean periods =
+        read.size() > 1
+            && read.stream().allMatch(column -> ColumnWords.isPeriod(column.name()))
+            && join.conditions().stream()
+                .allMatch(term -> term instanceof Scalar.Apply test && test.is("="));
+    return model.analysis().joins().stream()
+        .filter(
+            fact ->
+                periods
+                    && fact.span().equals(join.span())
+                    && fact.left().repeated() != Risk.NEVER
+                    && fact.right().repeated() != Risk.NEVER)
+        .findFirst()
+        .map(
+            fact ->
+                new Mark(
+                    JoinFact.Shape.CROSS,
+                    Sign.REPEATED_ROWS,
+                    0.65,
+                    " joins "
+                        + fact.label()
+                        + " on a date alone, of which each side can have several rows",
+                    model.sql().locate(join.span().start()),
+                    null));
+  }
+
   /** A join on one match or another can find a row for each. */
   private static Optional<Mark> alternatives(BoundModel model, Step.Join join) {
     Set<Column> right = Plans.columns(join.plan().right());
@@ -134,52 +154,23 @@ record RepeatMarks(Index index, ProjectJoins joins) {
         join.conditions().stream()
             .anyMatch(term -> Scalars.terms("or", term).stream().filter(ties).count() > 1);
     // With no other conjunct, nothing narrows the rows that the branches match.
+    boolean alone = join.conditions().size() == 1;
+    // Namesakes on each side of each branch look like the parts of one key, with OR for AND.
+    boolean slip =
+        alone
+            && Scalars.terms("or", join.conditions().getFirst()).stream()
+                .allMatch(
+                    term ->
+                        Scalars.columns(term).stream().map(Column::name).distinct().count() == 1);
     return Optional.of(
             new Mark(
-                List.of(Code.OR_IN_JOIN, join.conditions().size() == 1),
+                List.of(Code.OR_IN_JOIN, alone, slip),
                 Sign.REPEATED_ROWS,
-                join.conditions().size() == 1 ? 0.5 : 0.3,
+                slip ? 0.7 : alone ? 0.5 : 0.3,
                 " joins " + join.plan().label() + " on either of two conditions",
                 model.sql().locate(join.span().start()),
                 null))
         .filter(mark -> either);
-  }
-
-  /**
-   * A table numbers its rows so that a reader can keep the first, and this one, whose key is in
-   * doubt, does not.
-   */
-  private static Optional<Mark> unfilteredRank(BoundModel model) {
-    Set<String> named =
-        model.query().mentions().stream()
-            .map(ref -> ref.column().name())
-            .collect(Collectors.toSet());
-    return model
-        .doubtedKey()
-        .flatMap(
-            key ->
-                model.query().scans().stream()
-                    .flatMap(
-                        scan ->
-                            scan.table().columns().stream()
-                                .map(Table.Column::name)
-                                .filter(
-                                    name -> RANK.matcher(name).matches() && !named.contains(name))
-                                .map(
-                                    name ->
-                                        new Mark(
-                                            RANK,
-                                            Sign.REPEATED_ROWS,
-                                            0.5,
-                                            " is meant to have one row per "
-                                                + Phrases.and(key)
-                                                + ", and does not filter "
-                                                + scan.label()
-                                                + " by its "
-                                                + name,
-                                            model.sql().locate(scan.span().start()),
-                                            Proof.repeats(model.outline(), key))))
-                    .findFirst());
   }
 
   /**
@@ -212,48 +203,5 @@ record RepeatMarks(Index index, ProjectJoins joins) {
     return alike.stream().filter(seen -> seen.rightColumns().size() > join.matched().size()).count()
             * 2
         > alike.size();
-  }
-
-  /**
-   * Where a key first stops holding: it is stated, and does not follow from the SQL. That is usual
-   * for a copy of a source, so it weighs much only where the model itself speaks of duplicates.
-   */
-  private Optional<Mark> unproved(BoundModel model) {
-    Optional<List<String>> key =
-        Grains.intended(model.outline()).stream()
-            .filter(columns -> !GrainChange.hasKey(model.analysis().result(), columns))
-            .findFirst();
-    boolean dedupes =
-        Steps.of(model.query(), model.definitions()).stream()
-            .anyMatch(Step.Grouping.class::isInstance);
-    Matcher words =
-        DUPLICATES.matcher(
-            model.member().node().name()
-                + " "
-                + model.member().node().description()
-                + " "
-                + model.sql().sql());
-    boolean speaks = words.find();
-    if (key.isEmpty()
-        ? !speaks || dedupes || !GrainChange.keys(model.analysis().result()).isEmpty()
-        : !speaks && model.doubtedKey().isEmpty()) {
-      return Optional.empty();
-    }
-    boolean raw =
-        model.query().scans().stream().allMatch(scan -> index.queries(scan.table().id()).isEmpty());
-    return Optional.of(
-        new Mark(
-            List.of(speaks, key.isPresent()),
-            Sign.REPEATED_ROWS,
-            speaks ? (dedupes || key.isEmpty() ? 0.35 : 0.5) : raw ? 0.08 : 0.14,
-            key.map(
-                        columns ->
-                            " is meant to have one row per "
-                                + Phrases.and(columns)
-                                + ", and nothing in its SQL makes sure of that")
-                    .orElse(" removes no duplicates")
-                + (speaks ? ", though it says \"" + words.group() + "\"" : ""),
-            model.member().node().location(),
-            key.map(columns -> Proof.repeats(model.outline(), columns)).orElse(null)));
   }
 }

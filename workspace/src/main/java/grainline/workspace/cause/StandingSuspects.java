@@ -46,7 +46,7 @@ final class StandingSuspects {
   private static final double NOTE = 0.25;
 
   /** A suspect whose rows a dedupe removes on the way down keeps this share of its weight. */
-  private static final double ABSORBED = 0.6;
+  private static final double ABSORBED = 0.8;
 
   private static final int MAX_EVIDENCE = 2;
 
@@ -130,6 +130,7 @@ final class StandingSuspects {
   private List<Mark> marks(BoundModel model) {
     List<Mark> marks = new ArrayList<>(findings(model));
     marks.addAll(new RepeatMarks(index, joins).in(model));
+    marks.addAll(new DedupeMarks(index).in(model));
     marks.addAll(new LossMarks(joins).in(model));
     return marks;
   }
@@ -199,7 +200,9 @@ final class StandingSuspects {
                 ? WARNING / 2
                 : finding.severity() == Severity.ERROR
                     ? ERROR
-                    : finding.severity() == Severity.WARNING ? WARNING : NOTE;
+                    : finding.severity() == Severity.WARNING
+                        ? WARNING
+                        : finding.code() == Code.UNUSED_ROW_NUMBER ? 2 * NOTE : NOTE;
         marks.add(
             new Mark(
                 List.of(finding.code(), finding.severity()),
