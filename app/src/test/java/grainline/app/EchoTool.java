@@ -48,16 +48,6 @@ public final class EchoTool implements Tool<EchoTool.Request, EchoTool.Result>, 
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     return switch (request.query()) {
       case "misuse" -> throw new UsageException("Cause. Fix.");

@@ -131,13 +131,6 @@ public final class Inputs {
       return node;
     }
     List<Owner> owners = Stream.concat(node.owners().stream(), listed.stream()).toList();
-    return new Node(
-        node.id(),
-        node.type(),
-        node.name(),
-        node.location(),
-        node.description(),
-        owners,
-        node.attributes());
+    return node.ownedBy(owners);
   }
 }

@@ -122,10 +122,7 @@ final class Linker {
         new Node(
             id, NodeType.TABLE, name.toString(), at, "", List.of(), Property.UNDEFINED.of(true));
     Dialect dialect = reader.definition().dialect();
-    return DefinitionCompiler.listed(
-        new Definition(
-            node, "", false, name, dialect, List.of(), false, List.of(), List.of(), null),
-        List.of());
+    return DefinitionCompiler.listed(Definition.of(node, name, dialect, null), List.of());
   }
 
   /** One project's source is often another project's model. */

@@ -95,26 +95,9 @@ public final class SemanticLinking {
               List.of(),
               List.of());
       Node node =
-          new Node(
-              id,
-              NodeType.DERIVED_TABLE,
-              model.node().name() + "_source",
-              rows.location(),
-              "",
-              List.of(),
-              List.of());
+          new Node(id, NodeType.DERIVED_TABLE, model.node().name() + "_source", rows.location());
       linking.define(
-          new Definition(
-              node,
-              "",
-              false,
-              TableName.of("__semantic__", id),
-              model.dialect(),
-              List.of(),
-              false,
-              List.of(),
-              List.of(),
-              upstream -> sql));
+          Definition.of(node, TableName.of("__semantic__", id), model.dialect(), upstream -> sql));
     } else {
       id = linking.mention(TableSpelling.of(rows.sql()), rows.location()).id();
     }

@@ -98,25 +98,7 @@ public record Diagnostic(
   /** A part of the workspace that is wrong or not understood. */
   public static Diagnostic problem(
       String node, Code code, Location at, String message, String help) {
-    return new Diagnostic(
-        code,
-        code,
-        Severity.WARNING,
-        message,
-        at.file(),
-        at.line(),
-        Span.NONE,
-        node,
-        null,
-        null,
-        null,
-        "",
-        List.of(),
-        List.of(),
-        List.of(),
-        help,
-        null,
-        null);
+    return at(at, code, code, Severity.WARNING, message, help).about(node);
   }
 
   /** A file or folder that could not be opened. */

@@ -25,6 +25,11 @@ public record Node(
   /** The attribute of a stream that is a load's files, with their path. */
   public static final String RAW_FILE = "raw file";
 
+  /** A node with no description, owners or attributes. */
+  public Node(String id, NodeType type, String name, Location location) {
+    this(id, type, name, location, "", List.of(), List.of());
+  }
+
   /** A labelled value, such as {@code materialized: table}. */
   public record Attribute(String name, String value) {}
 
@@ -83,13 +88,16 @@ public record Node(
     return new Node(id, type, name, location, description, owners, all);
   }
 
+  public Node ownedBy(List<Owner> all) {
+    return new Node(id, type, name, location, description, all, attributes);
+  }
+
   public Node describedAs(String text) {
     return new Node(id, type, name, location, text, owners, attributes);
   }
 
   public Node with(Owner owner) {
-    List<Owner> all = Stream.concat(owners.stream(), Stream.of(owner)).distinct().toList();
-    return new Node(id, type, name, location, description, all, attributes);
+    return ownedBy(Stream.concat(owners.stream(), Stream.of(owner)).distinct().toList());
   }
 
   /** Whether it comes from an installed package rather than from the workspace's own files. */

@@ -39,6 +39,10 @@ public final class Property<T> {
   /** The other names that it goes by. */
   public static final Property<List<String>> ALIASES = list("also called", ", ");
 
+  /** What people call a metric. */
+  public static final Property<List<String>> SYNONYMS =
+      new Property<>("synonym", all -> all.stream().distinct().toList(), all -> all);
+
   /** How a metric, a field or the like is defined. Two that read alike mean the same. */
   public static final Property<String> DEFINITION = text("definition");
 

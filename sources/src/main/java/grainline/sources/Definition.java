@@ -60,6 +60,12 @@ public record Definition(
         BuildConfig.NONE);
   }
 
+  /** One that belongs to no project, and of which only the name and perhaps the SQL are known. */
+  public static Definition of(Node node, TableName relation, Dialect dialect, @Nullable Body body) {
+    return new Definition(
+        node, "", false, relation, dialect, List.of(), false, List.of(), List.of(), body);
+  }
+
   /** A listed column. Its name is normalized; {@code type} and {@code description} may be "". */
   public record Column(
       String name,

@@ -53,16 +53,6 @@ public final class AskTool implements Tool<AskTool.Request, Answer> {
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Answer> resultType() {
-    return Answer.class;
-  }
-
-  @Override
   public Answer run(Request request, Context context) {
     Set<Rung> rungs = Rung.parse(request.layers());
     rungs.removeAll(Rung.parse(request.without()));

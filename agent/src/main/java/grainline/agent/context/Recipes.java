@@ -38,7 +38,7 @@ final class Recipes {
       List<String> names = new ArrayList<>(List.of(node.name().replace('.', ' ')));
       if (!node.isField()) {
         names.add(node.get(Property.LABEL));
-        names.addAll(all(node, Metric.SYNONYM));
+        names.addAll(node.get(Property.SYNONYMS));
       }
       entries.add(
           new Entry(
@@ -82,7 +82,7 @@ final class Recipes {
 
   private Recipe write(Node node, Index index) {
     StringBuilder text = new StringBuilder(node.name());
-    List<String> synonyms = all(node, Metric.SYNONYM);
+    List<String> synonyms = node.get(Property.SYNONYMS);
     text.append(synonyms.isEmpty() ? "" : " (also " + String.join(", ", synonyms) + ")")
         .append(": ")
         .append(Phrases.brief(node.description(), 400))

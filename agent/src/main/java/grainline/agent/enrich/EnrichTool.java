@@ -106,16 +106,6 @@ public final class EnrichTool implements Tool<EnrichTool.Request, EnrichTool.Res
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     if ((request.text() != null) != (request.action() == Action.CORRECT)
         || (request.text() != null && request.name() == null)) {

@@ -92,16 +92,6 @@ public final class EvalTool implements Tool<EvalTool.Request, EvalTool.Result> {
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     return new Evaluation(request, context).run();
   }

@@ -38,16 +38,6 @@ public final class ExamplesTool implements Tool<ExamplesTool.Request, ExamplesTo
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     return context.ask(
         index -> {

@@ -41,16 +41,6 @@ public final class InvestigateTool implements Tool<InvestigateTool.Request, Conc
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Conclusion> resultType() {
-    return Conclusion.class;
-  }
-
-  @Override
   public Conclusion run(Request request, Context context) {
     if (request.question().isBlank()) {
       throw new UsageException(

@@ -63,16 +63,6 @@ public final class HookTool implements Tool<HookTool.Request, HookTool.Result> {
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     return switch (request.host()) {
       case GIT -> BeforeCommit.run(request, context);

@@ -1,6 +1,6 @@
 package grainline.app.page;
 
-import grainline.app.install.Installation;
+import grainline.core.Resources;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +56,6 @@ public final class Page {
   }
 
   private static String read(String name) {
-    return Installation.resource(Page.class, name);
+    return Resources.text(Page.class, name);
   }
 }

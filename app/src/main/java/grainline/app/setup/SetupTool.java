@@ -1,7 +1,7 @@
 package grainline.app.setup;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import grainline.app.install.Installation;
+import grainline.core.Resources;
 import grainline.core.UsageException;
 import grainline.io.file.AtomicFiles;
 import grainline.io.json.Json;
@@ -63,16 +63,6 @@ public final class SetupTool implements Tool<SetupTool.Request, SetupTool.Result
         "Register the MCP server and a skill with a coding agent.",
         "Writes the agent's project settings in the workspace. Other servers, settings and comments in those files stay as they are.",
         "grainline setup claude --hook");
-  }
-
-  @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
   }
 
   @Override
@@ -169,7 +159,7 @@ public final class SetupTool implements Tool<SetupTool.Request, SetupTool.Result
   private static Written addSkill(Client client, Path workspace) throws IOException {
     String name = client.skills + "/" + NAME + "/SKILL.md";
     Path file = workspace.resolve(name);
-    String skill = Installation.resource(SetupTool.class, "SKILL.md");
+    String skill = Resources.text(SetupTool.class, "SKILL.md");
     if (Files.exists(file)) {
       boolean same =
           Arrays.equals(Files.readAllBytes(file), skill.getBytes(StandardCharsets.UTF_8));

@@ -107,16 +107,6 @@ class AgentServerTest {
     }
 
     @Override
-    public Class<Nothing> requestType() {
-      return Nothing.class;
-    }
-
-    @Override
-    public Class<Nothing> resultType() {
-      return Nothing.class;
-    }
-
-    @Override
     public Nothing run(Nothing request, Context context) {
       started.countDown();
       try {

@@ -1,7 +1,6 @@
 package grainline.code.unit;
 
-import java.util.ArrayList;
-import java.util.List;
+import grainline.core.RelativePaths;
 
 /** Paths within a workspace, written with {@code /}. */
 public final class Paths {
@@ -14,14 +13,6 @@ public final class Paths {
 
   /** A relative path from a folder, without its dots. */
   public static String resolve(String folder, String relative) {
-    List<String> parts = new ArrayList<>();
-    for (String part : (folder + relative).split("/", -1)) {
-      if (part.equals("..") && !parts.isEmpty() && !parts.getLast().equals("..")) {
-        parts.removeLast();
-      } else if (!part.equals(".") && !part.isEmpty()) {
-        parts.add(part);
-      }
-    }
-    return String.join("/", parts);
+    return RelativePaths.normalize(folder + relative);
   }
 }

@@ -1,12 +1,11 @@
 package grainline.documents.index;
 
+import grainline.core.RelativePaths;
 import grainline.documents.store.Uris;
 import grainline.io.snapshot.Snapshot;
 import java.io.UncheckedIOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -90,15 +89,7 @@ final class Sites {
 
   /** A path followed from a folder, with no dots but those that lead out of the workspace. */
   static String join(String folder, String path) {
-    Deque<String> parts = new ArrayDeque<>();
-    for (String part : (folder + path).split("/", -1)) {
-      if (part.equals("..") && !parts.isEmpty() && !parts.getLast().equals("..")) {
-        parts.removeLast();
-      } else if (!part.isEmpty() && !part.equals(".")) {
-        parts.add(part);
-      }
-    }
-    return String.join("/", parts);
+    return RelativePaths.normalize(folder + path);
   }
 
   static String text(Snapshot files, String path) {

@@ -120,7 +120,7 @@ public final class Names {
     Address address = Address.of(id);
     Node relation = graph.node(address.node()).orElseThrow();
     String name = relation.name() + "." + address.column();
-    return new Node(id, NodeType.COLUMN, name, relation.location(), "", List.of(), List.of());
+    return new Node(id, NodeType.COLUMN, name, relation.location());
   }
 
   private record Split(String relation, String column) {}

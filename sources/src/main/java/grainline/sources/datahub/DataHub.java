@@ -1,17 +1,13 @@
 package grainline.sources.datahub;
 
+import grainline.core.Resources;
 import grainline.io.http.JsonClient;
 import grainline.io.http.ServiceException;
 import grainline.io.yaml.Yaml;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A DataHub server. Its methods throw {@link ServiceException}. */
@@ -36,7 +32,13 @@ public final class DataHub {
     Yaml reply =
         client.query(
             "/api/graphql",
-            Map.of("query", queries(), "operationName", operation, "variables", variables));
+            Map.of(
+                "query",
+                Resources.text(DataHub.class, "queries.graphql"),
+                "operationName",
+                operation,
+                "variables",
+                variables));
     // Errors come with the status 200, and maybe with part of the data.
     if (!reply.get("errors").items().isEmpty() || !reply.get("data").isMap()) {
       String reason =
@@ -53,15 +55,6 @@ public final class DataHub {
           200);
     }
     return reply.get("data");
-  }
-
-  private static String queries() {
-    try (InputStream in =
-        Objects.requireNonNull(DataHub.class.getResourceAsStream("queries.graphql"))) {
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private static String path(String urn) {

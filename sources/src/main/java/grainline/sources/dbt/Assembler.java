@@ -237,10 +237,7 @@ final class Assembler {
                 loaded.renderer().id(macro),
                 NodeType.MACRO,
                 macro.name(),
-                new Location(macro.macro().file(), macro.macro().block().line()),
-                "",
-                List.of(),
-                List.of()));
+                new Location(macro.macro().file(), macro.macro().block().line())));
       }
     }
   }

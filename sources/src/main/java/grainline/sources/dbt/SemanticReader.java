@@ -134,7 +134,7 @@ final class SemanticReader {
     Config meta = new Config();
     meta.apply(config.map("meta"));
     for (Config place : List.of(meta, config.ownMeta())) {
-      place.texts("synonyms").forEach(text -> Describer.add(attributes, Metric.SYNONYM, text));
+      attributes.addAll(Property.SYNONYMS.of(place.texts("synonyms")));
       place.texts("pitfalls").forEach(text -> Describer.add(attributes, Metric.PITFALL, text));
     }
     config

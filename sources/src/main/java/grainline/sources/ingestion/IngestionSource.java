@@ -232,16 +232,10 @@ public final class IngestionSource implements Source {
     }
     String id = NodeType.TABLE.id(name.name().toString());
     linking.define(
-        new Definition(
+        Definition.of(
             new Draft(id, NodeType.TABLE, name.name().toString(), at).node(),
-            "",
-            false,
             name.name(),
             linking.dialect(),
-            List.of(),
-            false,
-            List.of(),
-            List.of(),
             null));
     return new LinkContext.Match(
         id, stream.schema().isEmpty() ? Strength.ASSUMED : Strength.DECLARED);

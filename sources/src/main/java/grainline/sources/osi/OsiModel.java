@@ -3,6 +3,7 @@ package grainline.sources.osi;
 import grainline.core.Location;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.io.yaml.Yaml;
 import grainline.sources.LinkContext;
 import grainline.sources.semantic.Calculation;
@@ -56,7 +57,7 @@ final class OsiModel {
     context
         .get("synonyms")
         .texts()
-        .forEach(text -> attributes.add(new Node.Attribute(Metric.SYNONYM, text)));
+        .forEach(text -> attributes.addAll(Property.SYNONYMS.of(List.of(text))));
     context
         .get("instructions")
         .or(context)

@@ -72,16 +72,6 @@ public final class QueryLogSource implements Source {
             .with(new Node.Attribute("log", query.origin()));
     Rendering.Query text = new Rendering.Query(query.sql(), QueryLog.FILE, SourceMap.atLine(line));
     Rendering rendering = new Rendering(List.of(text), List.of(), List.of(), List.of());
-    return new Definition(
-        node,
-        "",
-        false,
-        TableName.of(name),
-        query.dialect(),
-        List.of(),
-        false,
-        List.of(),
-        List.of(),
-        upstream -> rendering);
+    return Definition.of(node, TableName.of(name), query.dialect(), upstream -> rendering);
   }
 }

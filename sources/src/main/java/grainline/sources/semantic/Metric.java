@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A number with a name, from any source.
  *
- * @param node of the type {@code METRIC}. Its attributes may hold {@code label}, {@link #SYNONYM}
+ * @param node of the type {@code METRIC}. Its attributes may hold {@code label}, {@code synonym}
  *     and {@link #PITFALL}, the last two any number of times.
  * @param name what other metrics of its layer call it, in lower case
  * @param filters conditions on the rows that it counts
@@ -25,7 +25,6 @@ public record Metric(
     List<Formula> filters,
     @Nullable TimeUnit grain,
     List<Metric.Spine> spines) {
-  public static final String SYNONYM = "synonym";
   public static final String PITFALL = "pitfall";
 
   /** A table with one row for each period. */

@@ -80,10 +80,7 @@ public final class SemanticViews {
                       NodeType.SEMANTIC_MODEL.id(name.toString()),
                       NodeType.SEMANTIC_MODEL,
                       name.table(),
-                      statement.locate(0),
-                      "",
-                      List.of(),
-                      List.of());
+                      statement.locate(0));
               if (nodes.stream().anyMatch(other -> other.id().equals(node.id()))) {
                 problems.add(
                     Diagnostic.problem(
@@ -167,7 +164,7 @@ public final class SemanticViews {
       List<Node.Attribute> attributes = new ArrayList<>();
       remarks
           .synonyms()
-          .forEach(synonym -> attributes.add(new Node.Attribute(Metric.SYNONYM, synonym)));
+          .forEach(synonym -> attributes.addAll(Property.SYNONYMS.of(List.of(synonym))));
       if (type == NodeType.METRIC && !view.instructions().isEmpty()) {
         attributes.add(new Node.Attribute(Metric.PITFALL, view.instructions()));
       }

@@ -89,7 +89,7 @@ final class Merger {
     Location at = Observations.location(table.relation());
     Dialect dialect = inventory.engine().dialect();
     String id = Objects.requireNonNull(ids.get(table.relation()));
-    Node node = new Node(id, type(table), table.relation().name(), at, "", List.of(), List.of());
+    Node node = new Node(id, type(table), table.relation().name(), at);
     String query = table.sql().isBlank() ? "" : Views.query(table, dialect);
     List<Definition.Dependency> reads =
         Views.reads(query, dialect).stream()
@@ -115,7 +115,7 @@ final class Merger {
 
   private Definition extend(Definition definition, StoredTable table) {
     Node node = definition.node();
-    List<Node.Attribute> attributes = new ArrayList<>(node.attributes());
+    List<Node.Attribute> attributes = new ArrayList<>();
     attributes.addAll(Property.STORED_AS.of(table.relation().toString()));
     History.Kept kept = profiles.get(table.relation().toString());
     String recipe = kept == null ? "" : recipes.of(definition.id());
@@ -132,14 +132,7 @@ final class Merger {
             && (definition.body() != null || definition.columnsComplete());
     boolean listed = !built && !table.columns().isEmpty();
     return new Definition(
-            new Node(
-                node.id(),
-                node.type(),
-                node.name(),
-                node.location(),
-                description,
-                node.owners(),
-                attributes),
+            node.describedAs(description).with(attributes),
             definition.project(),
             definition.counted(),
             definition.relation(),

@@ -2,12 +2,12 @@ package grainline.sql.bind;
 
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
+import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.syntax.From;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -26,8 +26,8 @@ final class CommaJoins {
     if (join.kind() == From.Join.Kind.INNER
         && condition.equals(Scalar.TRUE)
         && join.lateral().isEmpty()) {
-      Set<Column> ofLeft = columns(left, new HashSet<>());
-      Set<Column> ofRight = columns(join.right(), new HashSet<>());
+      Set<Column> ofLeft = Plans.columns(left);
+      Set<Column> ofRight = Plans.columns(join.right());
       List<Scalar> taken = new ArrayList<>();
       for (Scalar term : terms) {
         Set<Column> read = Scalars.columns(term);
@@ -50,17 +50,5 @@ final class CommaJoins {
         join.lateral(),
         join.label(),
         join.span());
-  }
-
-  private static Set<Column> columns(Plan plan, Set<Column> all) {
-    Scalars.assignments(plan).forEach(assignment -> all.add(assignment.column()));
-    switch (plan) {
-      case Plan.Scan scan -> all.addAll(scan.columns());
-      case Plan.Values values -> all.addAll(values.columns());
-      case Plan.Reference reference -> all.addAll(reference.columns());
-      case Plan.SetOperation combine -> all.addAll(combine.columns());
-      default -> plan.inputs().forEach(input -> columns(input, all));
-    }
-    return all;
   }
 }

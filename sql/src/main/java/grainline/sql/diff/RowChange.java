@@ -14,17 +14,17 @@ public sealed interface RowChange {
   Direction direction();
 
   /** The steps of the old query that it removes or replaces. */
-  List<? extends Step> gone();
+  default List<? extends Step> gone() {
+    return List.of();
+  }
 
   /** The steps of the new query that it brings. */
-  List<? extends Step> added();
+  default List<? extends Step> added() {
+    return List.of();
+  }
 
   /** A new conjunct of a WHERE, HAVING or QUALIFY. */
   record FilterAdded(Step.Filter after, Direction direction) implements RowChange {
-    @Override
-    public List<Step> gone() {
-      return List.of();
-    }
 
     @Override
     public List<Step> added() {
@@ -37,11 +37,6 @@ public sealed interface RowChange {
     @Override
     public List<Step> gone() {
       return List.of(before);
-    }
-
-    @Override
-    public List<Step> added() {
-      return List.of();
     }
   }
 
@@ -56,10 +51,6 @@ public sealed interface RowChange {
 
   /** A new join. What its right side does is a part of it. */
   record JoinAdded(Step.Join after, Direction direction) implements RowChange {
-    @Override
-    public List<Step> gone() {
-      return List.of();
-    }
 
     @Override
     public List<Step> added() {
@@ -72,11 +63,6 @@ public sealed interface RowChange {
     @Override
     public List<Step> gone() {
       return List.of(before);
-    }
-
-    @Override
-    public List<Step> added() {
-      return List.of();
     }
   }
 
@@ -169,16 +155,6 @@ public sealed interface RowChange {
     @Override
     public Direction direction() {
       return Direction.EITHER;
-    }
-
-    @Override
-    public List<Step> gone() {
-      return List.of();
-    }
-
-    @Override
-    public List<Step> added() {
-      return List.of();
     }
   }
 }

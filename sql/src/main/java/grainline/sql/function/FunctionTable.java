@@ -1,21 +1,17 @@
 package grainline.sql.function;
 
+import grainline.core.Resources;
 import grainline.sql.function.SqlFunction.ResultRule;
 import grainline.sql.function.SqlFunction.Trait;
 import grainline.sql.text.Dialect;
 import grainline.sql.type.DataType;
 import grainline.sql.type.DataTypes;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -34,7 +30,7 @@ final class FunctionTable {
   static Map<String, SqlFunction> read(Dialect dialect) {
     Map<String, Entry> entries = new HashMap<>();
     List<Consumer<Entry>> facts = List.of();
-    for (String line : lines()) {
+    for (String line : Resources.text(FunctionTable.class, "functions.txt").lines().toList()) {
       if (line.startsWith(" ")) {
         for (String name : facts.isEmpty() ? Set.<String>of() : Functions.words(line)) {
           Entry entry = entries.computeIfAbsent(name.replace('~', ' '), key -> new Entry());
@@ -107,14 +103,5 @@ final class FunctionTable {
       entry.rule = rule;
       entry.type = type;
     };
-  }
-
-  private static List<String> lines() {
-    try (InputStream in =
-        Objects.requireNonNull(FunctionTable.class.getResourceAsStream("functions.txt"))) {
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8).lines().toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

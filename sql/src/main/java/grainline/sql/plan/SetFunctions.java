@@ -1,16 +1,12 @@
 package grainline.sql.plan;
 
+import grainline.core.Resources;
 import grainline.sql.function.Functions;
 import grainline.sql.plan.Scalar.Apply;
 import grainline.sql.text.Dialect;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
@@ -78,15 +74,10 @@ public final class SetFunctions {
   }
 
   private static Set<String> load(String engine) {
-    try (InputStream in =
-        Objects.requireNonNull(SetFunctions.class.getResourceAsStream(engine + ".txt"))) {
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8)
-          .lines()
-          .filter(line -> !line.startsWith("#"))
-          .flatMap(line -> Functions.words(line).stream())
-          .collect(Collectors.toSet());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Resources.text(SetFunctions.class, engine + ".txt")
+        .lines()
+        .filter(line -> !line.startsWith("#"))
+        .flatMap(line -> Functions.words(line).stream())
+        .collect(Collectors.toSet());
   }
 }

@@ -70,16 +70,6 @@ public final class RootCauseTool implements Tool<RootCauseTool.Request, Diagnosi
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Diagnosis> resultType() {
-    return Diagnosis.class;
-  }
-
-  @Override
   public Diagnosis run(Request request, Context context) {
     GitLog.Bounds bounds = bounds(request, context);
     return context.ask(

@@ -153,16 +153,6 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     if ((request.accept() == null) != (request.reason() == null || request.reason().isBlank())) {
       throw new UsageException(

@@ -99,16 +99,6 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     ColumnValues.require(context);
     return DocumentSession.ask(

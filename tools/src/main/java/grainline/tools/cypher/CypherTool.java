@@ -69,16 +69,6 @@ public final class CypherTool implements Tool<CypherTool.Request, CypherTool.Res
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     if (request.schema() && request.query() == null) {
       return DocumentSession.ask(

@@ -73,16 +73,6 @@ public final class DataHubTool implements Tool<DataHubTool.Request, DataHubTool.
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     if (!request.env().matches("[A-Z_]+")) {
       throw new UsageException("--env is one of DataHub's environments, such as PROD or DEV.");

@@ -46,16 +46,6 @@ public final class DescribeTool implements Tool<DescribeTool.Request, Descriptio
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Description> resultType() {
-    return Description.class;
-  }
-
-  @Override
   public Description run(Request request, Context context) {
     int limit =
         Objects.requireNonNullElse(request.limit(), request.caller().isAgent() ? AGENT_LIMIT : 0);

@@ -66,16 +66,6 @@ public final class DomainsTool implements Tool<DomainsTool.Request, DomainsTool.
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     double resolution = Resolution.parse(request.resolution());
     return context.ask(

@@ -105,16 +105,6 @@ public final class ExportTool implements Tool<ExportTool.Request, ExportTool.Res
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context given) {
     Context context = given.exporting();
     Path base = Objects.requireNonNullElse(request.caller().folder(), context.workspace());

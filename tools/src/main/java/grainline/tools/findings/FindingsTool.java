@@ -68,16 +68,6 @@ public final class FindingsTool implements Tool<FindingsTool.Request, FindingsTo
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public boolean writes() {
     return true;
   }

@@ -2,6 +2,8 @@ package grainline.tools.frame;
 
 import grainline.core.UsageException;
 import grainline.workspace.Context;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,9 +13,24 @@ import org.jspecify.annotations.Nullable;
 public interface Tool<Q extends Record, R extends Record> {
   Offer offer();
 
-  Class<Q> requestType();
+  default Class<Q> requestType() {
+    return typeArgument(0);
+  }
 
-  Class<R> resultType();
+  default Class<R> resultType() {
+    return typeArgument(1);
+  }
+
+  /** One of the two records that its class names where it implements this interface. */
+  @SuppressWarnings("unchecked")
+  private <T> Class<T> typeArgument(int position) {
+    for (Type implemented : getClass().getGenericInterfaces()) {
+      if (implemented instanceof ParameterizedType tool && tool.getRawType().equals(Tool.class)) {
+        return (Class<T>) tool.getActualTypeArguments()[position];
+      }
+    }
+    throw new IllegalStateException(getClass() + " has to implement Tool itself");
+  }
 
   /** Throws {@link UsageException} for bad usage or input. */
   R run(Q request, Context context);

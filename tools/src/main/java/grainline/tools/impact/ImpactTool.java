@@ -63,16 +63,6 @@ public final class ImpactTool implements Tool<ImpactTool.Request, Impact> {
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Impact> resultType() {
-    return Impact.class;
-  }
-
-  @Override
   public Impact run(Request request, Context context) {
     WhatIf.Kind change = request.change();
     if (request.at() != null && (change != null || request.save())) {

@@ -98,16 +98,6 @@ public final class IndexTool implements Tool<IndexTool.Request, IndexTool.Result
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context given) {
     long start = System.nanoTime();
     check(request);

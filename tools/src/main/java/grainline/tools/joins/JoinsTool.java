@@ -48,16 +48,6 @@ public final class JoinsTool implements Tool<JoinsTool.Request, JoinPaths> {
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<JoinPaths> resultType() {
-    return JoinPaths.class;
-  }
-
-  @Override
   public boolean reachesWarehouse() {
     return true;
   }

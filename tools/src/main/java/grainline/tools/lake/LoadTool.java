@@ -74,16 +74,6 @@ public final class LoadTool implements Tool<LoadTool.Request, LoadTool.Result> {
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     if (!request.memory().matches("(?i)[1-9]\\d*[mg]")
         || !request.conf().stream().allMatch(setting -> setting.contains("="))) {

@@ -50,16 +50,6 @@ public final class ValidateTool implements Tool<ValidateTool.Request, ValidateTo
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     List<Diagnostic> problems = new ArrayList<>();
     Snapshot files = context.indexed().workingTree();

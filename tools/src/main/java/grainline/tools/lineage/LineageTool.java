@@ -65,16 +65,6 @@ public final class LineageTool implements Tool<LineageTool.Request, Trace> {
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Trace> resultType() {
-    return Trace.class;
-  }
-
-  @Override
   public Trace run(Request request, Context context) {
     return context.ask(request.at(), index -> answer(request, index));
   }

@@ -85,7 +85,7 @@ public record Meaning(
         Phrases.orNull(node.get(Property.LABEL)),
         node.description(),
         Phrases.orNull(node.attribute("calculation")),
-        all(node, Metric.SYNONYM),
+        node.get(Property.SYNONYMS),
         node.owners(),
         new Pitfalls(index, layer).of(node, above.nodes()),
         // A cut list keeps the steps that are nearest to the metric.

@@ -86,16 +86,6 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     return context.ask(request.at(), index -> answer(request, context, index));
   }
@@ -163,8 +153,7 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
                     .endsWith("." + name.toLowerCase(Locale.ROOT)),
             node ->
                 node.get(Property.LABEL).equalsIgnoreCase(name)
-                    || Meaning.all(node, Metric.SYNONYM).stream()
-                        .anyMatch(name::equalsIgnoreCase))) {
+                    || node.get(Property.SYNONYMS).stream().anyMatch(name::equalsIgnoreCase))) {
       List<Node> found = all.stream().filter(test).toList();
       if (found.size() == 1) {
         return found.getFirst();

@@ -72,16 +72,6 @@ public final class OutlineTool implements Tool<OutlineTool.Request, OutlineTool.
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     return DocumentSession.ask(
         context,

@@ -65,16 +65,6 @@ public final class PullTool implements Tool<PullTool.Request, PullTool.Result> {
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     Path folder = context.withStore(context.indexed()::createStateFolder);
     if (!folder.startsWith(context.workspace().toAbsolutePath().normalize())) {

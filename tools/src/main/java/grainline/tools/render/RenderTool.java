@@ -48,16 +48,6 @@ public final class RenderTool implements Tool<RenderTool.Request, RenderTool.Res
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     return context.ask(request.at(), index -> answer(request, index));
   }

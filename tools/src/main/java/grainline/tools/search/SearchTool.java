@@ -97,16 +97,6 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     if (request.query().isBlank()) {
       throw new UsageException("Give at least one word to search for, as in `search revenue`.");

@@ -106,16 +106,6 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public String linesHelp() {
     return "Analyze one JSON request for each line of standard input, with no workspace.";
   }

@@ -129,16 +129,6 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     return context.ask(
         request.at(),

@@ -74,16 +74,6 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<ThemesResult> resultType() {
-    return ThemesResult.class;
-  }
-
-  @Override
   public ThemesResult run(Request request, Context context) {
     double resolution = Resolution.parse(request.resolution());
     if (request.distinct() != null && request.by() == null) {

@@ -61,16 +61,6 @@ public final class AddTool implements Tool<AddTool.Request, AddTool.Result> {
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     Extra extra = Extra.named(request.name());
     if (extra.artifact().isEmpty()) {

@@ -80,16 +80,6 @@ public final class ProfileTool implements Tool<ProfileTool.Request, ProfileTool.
   }
 
   @Override
-  public Class<Request> requestType() {
-    return Request.class;
-  }
-
-  @Override
-  public Class<Result> resultType() {
-    return Result.class;
-  }
-
-  @Override
   public Result run(Request request, Context context) {
     return Access.with(
         context, access -> request.history() ? history(request, access) : survey(request, access));

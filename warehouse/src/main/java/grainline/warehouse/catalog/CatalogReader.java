@@ -1,11 +1,9 @@
 package grainline.warehouse.catalog;
 
+import grainline.core.Resources;
 import grainline.warehouse.connect.Engine;
 import grainline.warehouse.connect.Session;
 import grainline.warehouse.connect.WarehouseException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -18,7 +16,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -147,7 +144,7 @@ public final class CatalogReader {
 
   private Collection<Draft> read(Scope scope) {
     Map<List<String>, Draft> drafts = new HashMap<>();
-    Matcher section = SECTION.matcher(script());
+    Matcher section = SECTION.matcher(Resources.text(CatalogReader.class, engine.label() + ".sql"));
     while (section.find()) {
       String kind = section.group(1);
       try {
@@ -270,15 +267,6 @@ public final class CatalogReader {
       throw e;
     }
     notes.add(what + " could not be read: " + e.reason());
-  }
-
-  private String script() {
-    try (InputStream in =
-        Objects.requireNonNull(CatalogReader.class.getResourceAsStream(engine.label() + ".sql"))) {
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private static long number(String text) {

@@ -9,18 +9,12 @@ import static grainline.sql.write.SqlBuilder.countIf;
 import static grainline.sql.write.SqlBuilder.isNull;
 import static grainline.sql.write.SqlBuilder.not;
 import static grainline.sql.write.SqlBuilder.number;
-import static grainline.sql.write.SqlBuilder.operator;
-import static grainline.sql.write.SqlBuilder.rowsPerKey;
 import static grainline.sql.write.SqlBuilder.select;
 import static grainline.sql.write.SqlBuilder.storedColumn;
-import static grainline.sql.write.SqlBuilder.total;
-import static grainline.sql.write.SqlBuilder.unionAll;
 
 import grainline.sql.syntax.Expr;
-import grainline.sql.syntax.From;
 import grainline.sql.write.DialectFunctions;
 import grainline.sql.write.SelectBuilder;
-import grainline.sql.write.SqlBuilder;
 import grainline.warehouse.catalog.StoredName;
 import grainline.warehouse.catalog.StoredTable;
 import grainline.warehouse.connect.Engine;
@@ -31,10 +25,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -52,17 +43,12 @@ public final class Profiler {
   /** A column with more different values than this is not listed. */
   public static final int MAX_VALUES = 25;
 
-  private static final int LONGEST_VALUE = 100;
   private static final int COLUMNS_PER_SCAN = 200;
   private static final int COLUMNS_PER_LISTING = 30;
-  private static final int MAX_PAIRS = 3;
   private static final int CHEAP_TO_COUNT = 100_000;
   private static final Pattern IDENTIFIER =
       Pattern.compile(
           "(.*_)?(id|key|code|uuid|guid|pk|sk|sku|no|nr|num|number|name|slug)|.*[^aeiou_]id|id_.*");
-  private static final Pattern POSITION =
-      Pattern.compile(
-          "(.*_)?(seq\\w*|line|position|index|version|rank|date|day|week|month|year|period)");
 
   /**
    * What to find out about a table.
@@ -78,32 +64,21 @@ public final class Profiler {
     }
   }
 
-  private final Session session;
-  private final Engine engine;
-  private final Task task;
-  private final Duration timeout;
-  private final From source;
-  private final Map<String, ColumnProfile> columns = new LinkedHashMap<>();
-  private final List<TableProfile.KeyCheck> keys = new ArrayList<>();
+  private final Profiling profile;
 
   /** PostgreSQL's estimates of distinct counts; a negative one is a share of the rows. */
   private final Map<String, Double> statistics = new HashMap<>();
 
-  private long rows;
   private String checksum = "";
 
-  private Profiler(Session session, Task task, Duration timeout) {
-    this.session = session;
-    this.task = task;
-    this.timeout = timeout;
-    engine = session.engine();
-    From table = task.table().relation().from();
-    source = task.samples() ? engine.sample(table, task.maxRows(), task.table().rows()) : table;
+  private Profiler(Profiling profile) {
+    this.profile = profile;
   }
 
   /** Throws {@link WarehouseException} if a query fails or takes longer than {@code timeout}. */
   public static TableProfile profile(Session session, Task task, Duration timeout, Instant now) {
-    Profiler profiler = new Profiler(session, task, timeout);
+    Profiling found = new Profiling(session, task, timeout);
+    Profiler profiler = new Profiler(found);
     if (task.table().columns().isEmpty()) {
       throw new WarehouseException(
           WarehouseException.Kind.FAILED, "The catalog lists no columns for it.");
@@ -112,17 +87,17 @@ public final class Profiler {
     batches(task.table().columns(), COLUMNS_PER_SCAN).forEach(profiler::scan);
 
     batches(
-            profiler.columns.values().stream().filter(Profiler::hasFewValues).toList(),
+            found.columns.values().stream().filter(ValueLister::hasFewValues).toList(),
             COLUMNS_PER_LISTING)
-        .forEach(profiler::list);
+        .forEach(new ValueLister(found)::list);
     batches(
-            profiler.columns.values().stream().filter(QuotedPersonal::isOpen).toList(),
+            found.columns.values().stream().filter(QuotedPersonal::isOpen).toList(),
             COLUMNS_PER_SCAN)
         .forEach(profiler::sample);
-    profiler.checkKeys();
-    if (profiler.rows <= CHEAP_TO_COUNT && !profiler.engine.isMetered() && !task.samples()) {
+    new KeyChecker(found).checkKeys();
+    if (found.rows <= CHEAP_TO_COUNT && !found.engine.isMetered() && !task.samples()) {
       batches(
-              profiler.columns.values().stream().filter(ColumnProfile::estimated).toList(),
+              found.columns.values().stream().filter(ColumnProfile::estimated).toList(),
               COLUMNS_PER_LISTING)
           .forEach(profiler::replaceEstimates);
     }
@@ -130,10 +105,10 @@ public final class Profiler {
         now.toString(),
         task.table().version(),
         profiler.checksum,
-        profiler.rows,
+        found.rows,
         task.samples(),
-        List.copyOf(profiler.columns.values()),
-        List.copyOf(profiler.keys));
+        List.copyOf(found.columns.values()),
+        List.copyOf(found.keys));
   }
 
   /**
@@ -166,12 +141,8 @@ public final class Profiler {
                 .toArray(Expr[]::new)));
   }
 
-  private String sql(SelectBuilder select) {
-    return engine.unparser().query(select.from(source));
-  }
-
   private Optional<Expr> estimate(Expr column) {
-    return new DialectFunctions(engine.dialect()).estimateDistinct(column);
+    return new DialectFunctions(profile.engine.dialect()).estimateDistinct(column);
   }
 
   /** Whether a column's name suggests that it identifies something. */
@@ -181,24 +152,28 @@ public final class Profiler {
 
   /** PostgreSQL cannot estimate in a query, and sorts the table once for each exact count. */
   private void readStatistics() {
-    if (engine == Engine.POSTGRES && task.table().rows() > CHEAP_TO_COUNT) {
-      StoredName name = task.table().relation();
+    if (profile.engine == Engine.POSTGRES && profile.task.table().rows() > CHEAP_TO_COUNT) {
+      StoredName name = profile.task.table().relation();
       String sql =
           "select attname, n_distinct from pg_stats where n_distinct != 0 and schemaname = "
-              + engine.literal(name.schema())
+              + profile.engine.literal(name.schema())
               + " and tablename = "
-              + engine.literal(name.name())
+              + profile.engine.literal(name.name())
               + " order by inherited";
-      session
-          .query(sql, timeout, 0, Session::texts)
+      profile
+          .session
+          .query(sql, profile.timeout, 0, Session::texts)
           .forEach(row -> statistics.put(row.get(0), Double.valueOf(row.get(1))));
     }
   }
 
   private void scan(List<StoredTable.Column> batch) {
     boolean sums =
-        engine == Engine.DUCKDB && !session.isFolder() && !task.samples() && checksum.isEmpty();
-    SelectBuilder select = select(COUNT_ALL, sums ? checksum(task.table()) : NULL);
+        profile.engine == Engine.DUCKDB
+            && !profile.session.isFolder()
+            && !profile.task.samples()
+            && checksum.isEmpty();
+    SelectBuilder select = select(COUNT_ALL, sums ? checksum(profile.task.table()) : NULL);
     for (StoredTable.Column column : batch) {
       Expr name = storedColumn(column.name());
       ColumnKind kind = ColumnKind.of(column.type());
@@ -214,20 +189,20 @@ public final class Profiler {
       select.item(ranged ? call("min", name) : NULL);
       // One text is fetched to see whether it looks personal. It is not kept.
       select.item(ranged || (!personal && kind == ColumnKind.TEXT) ? call("max", name) : NULL);
-      select.item(personal ? NULL : QuotedPersonal.candidate(engine, name, kind));
+      select.item(personal ? NULL : QuotedPersonal.candidate(profile.engine, name, kind));
     }
-    session.query(
-        sql(select),
-        timeout,
+    profile.session.query(
+        profile.sql(select),
+        profile.timeout,
         0,
         result -> {
           result.next();
-          rows = result.getLong(1);
+          profile.rows = result.getLong(1);
           checksum = sums ? Objects.requireNonNullElse(result.getString(2), "") : checksum;
           for (int i = 0; i < batch.size(); i++) {
-            columns.put(batch.get(i).name(), read(batch.get(i), result, 3 + 5 * i));
+            profile.columns.put(batch.get(i).name(), read(batch.get(i), result, 3 + 5 * i));
           }
-          return rows;
+          return profile.rows;
         });
   }
 
@@ -241,15 +216,15 @@ public final class Profiler {
             filled,
             planned == null
                 ? result.getLong(at + 1)
-                : Math.round(planned < 0 ? -planned * rows : planned));
+                : Math.round(planned < 0 ? -planned * profile.rows : planned));
     String min = kind.plain(text(result, at + 2));
     String max = kind.plain(text(result, at + 3));
     boolean estimated = distinct > 0 && (planned != null || estimate(NULL).isPresent());
-    ColumnProfile profile =
+    ColumnProfile read =
         new ColumnProfile(
             column.name(),
             kind,
-            rows - filled,
+            profile.rows - filled,
             distinct,
             estimated,
             min,
@@ -257,245 +232,41 @@ public final class Profiler {
             null,
             false);
     if (isPersonal(column) || (max != null && Personal.isValue(max))) {
-      return profile.asPersonal();
+      return read.asPersonal();
     }
     String candidate = result.getString(at + 4);
     return (max != null && Personal.isIn(max)) || (candidate != null && Personal.isIn(candidate))
-        ? profile.quotingPersonal()
-        : profile;
+        ? read.quotingPersonal()
+        : read;
   }
 
   private void sample(List<ColumnProfile> batch) {
-    QuotedPersonal.inFirstRows(session, source, batch, timeout)
-        .forEach(column -> columns.put(column.name(), column.quotingPersonal()));
+    QuotedPersonal.inFirstRows(profile.session, profile.source, batch, profile.timeout)
+        .forEach(column -> profile.columns.put(column.name(), column.quotingPersonal()));
   }
 
   private @Nullable String text(ResultSet result, int at) throws SQLException {
     return Times.text(
-        engine, result, at, String.valueOf(result.getMetaData().getColumnTypeName(at)));
+        profile.engine, result, at, String.valueOf(result.getMetaData().getColumnTypeName(at)));
   }
 
   /** Engines estimate differently, and a small table's profile should not depend on which it is. */
   private void replaceEstimates(List<ColumnProfile> batch) {
     String sql =
-        sql(
+        profile.sql(
             select(
                 batch.stream().map(column -> countDistinct(storedColumn(column.name()))).toList()));
-    List<String> counts = session.query(sql, timeout, 0, Session::texts).getFirst();
+    List<String> counts = profile.session.query(sql, profile.timeout, 0, Session::texts).getFirst();
     for (int i = 0; i < batch.size(); i++) {
-      columns.put(batch.get(i).name(), batch.get(i).counted(Long.parseLong(counts.get(i)), null));
+      profile.columns.put(
+          batch.get(i).name(), batch.get(i).counted(Long.parseLong(counts.get(i)), null));
     }
   }
 
   private boolean isPersonal(StoredTable.Column column) {
-    return task.personal().contains(column.name())
+    return profile.task.personal().contains(column.name())
         || Personal.isName(column.name())
         || Personal.isTag(column.comment());
-  }
-
-  private static boolean hasFewValues(ColumnProfile column) {
-    boolean listable =
-        column.kind() == ColumnKind.TEXT
-            || column.kind() == ColumnKind.NUMBER
-            || column.kind() == ColumnKind.BOOLEAN;
-    return listable
-        && !column.personal()
-        && column.distinct() > 0
-        && column.distinct() <= (column.estimated() ? 2L : 1L) * MAX_VALUES;
-  }
-
-  /** Each row of the result has a value in at most one column, and then its count. */
-  private void list(List<ColumnProfile> batch) {
-    List<Expr> names = batch.stream().map(column -> storedColumn(column.name())).toList();
-    List<Expr> sets = names.stream().map(name -> operator("row", List.of(name))).toList();
-    // DuckDB reads one column for each branch, and that is faster there than grouping sets.
-    String sql =
-        engine.isLocal()
-            ? engine
-                .unparser()
-                .query(
-                    unionAll(
-                        names.stream()
-                            .map(
-                                name ->
-                                    select(
-                                            names.stream()
-                                                .map(other -> other.equals(name) ? name : NULL)
-                                                .toList())
-                                        .item(COUNT_ALL)
-                                        .from(source)
-                                        .groupBy(List.of(name)))
-                            .toList()))
-            : sql(select(names).item(COUNT_ALL).groupBy(List.of(operator("grouping sets", sets))));
-    int most = batch.size() * MAX_VALUES * 10;
-    Map<ColumnProfile, List<ColumnProfile.Value>> found = new HashMap<>();
-    boolean whole =
-        session.query(
-            sql,
-            timeout,
-            most + 1,
-            result -> {
-              int read = 0;
-              while (read++ <= most && result.next()) {
-                for (int i = 0; i < batch.size(); i++) {
-                  String value =
-                      batch.get(i).kind() == ColumnKind.BOOLEAN
-                          ? Objects.toString(result.getObject(i + 1), null)
-                          : result.getString(i + 1);
-                  if (value != null) {
-                    found
-                        .computeIfAbsent(batch.get(i), column -> new ArrayList<>())
-                        .add(new ColumnProfile.Value(value, result.getLong(batch.size() + 1)));
-                  }
-                }
-              }
-              return read <= most + 1;
-            });
-    if (whole) {
-      found.forEach(this::keep);
-    }
-  }
-
-  private void keep(ColumnProfile column, List<ColumnProfile.Value> values) {
-    values.sort(
-        Comparator.comparingLong(ColumnProfile.Value::rows)
-            .reversed()
-            .thenComparing(ColumnProfile.Value::value));
-    boolean few =
-        values.size() <= MAX_VALUES
-            && values.stream().allMatch(value -> value.value().length() <= LONGEST_VALUE);
-    ColumnProfile checked =
-        column.counted(values.size(), List.copyOf(values)).withoutQuotedPersonal();
-    ColumnProfile counted = few ? checked : checked.counted(values.size(), null);
-    columns.put(
-        column.name(),
-        values.stream().anyMatch(value -> Personal.isValue(value.value()))
-            ? counted.asPersonal()
-            : counted);
-    if (looksLikeIdentifier(column.name()) || isClaimed(column.name())) {
-      keys.add(
-          new TableProfile.KeyCheck(
-              List.of(column.name()),
-              values.stream().mapToLong(ColumnProfile.Value::rows).sum(),
-              values.size()));
-    }
-  }
-
-  private void checkKeys() {
-    List<ColumnProfile> candidates =
-        columns.values().stream()
-            .filter(
-                column -> column.kind() != ColumnKind.OTHER && !isChecked(List.of(column.name())))
-            .filter(column -> isClaimed(column.name()) || mayBeKey(column))
-            .toList();
-    if (!candidates.isEmpty()) {
-      countExactly(candidates);
-    }
-    task.keys().stream().filter(key -> key.size() > 1).forEach(this::checkTogether);
-    if (rows > 1
-        && task.keys().stream().noneMatch(key -> key.size() > 1)
-        && keys.stream().noneMatch(key -> key.distinct() == rows)) {
-      for (List<String> pair : likelyPairs()) {
-        checkTogether(pair);
-        if (keys.stream().anyMatch(key -> key.distinct() == rows)) {
-          break;
-        }
-      }
-    }
-  }
-
-  /** Amounts and time stamps are often unique by accident, so only identifiers are tried. */
-  private boolean mayBeKey(ColumnProfile column) {
-    boolean named =
-        column.kind() == ColumnKind.UUID
-            || looksLikeIdentifier(column.name())
-            || column.equals(columns.values().iterator().next());
-    // DuckDB's estimate can be off by a third.
-    return named
-        && column.kind() != ColumnKind.FLOAT
-        && column.distinct() > 0
-        && 2 * column.distinct() >= rows - column.nulls();
-  }
-
-  private void countExactly(List<ColumnProfile> candidates) {
-    if (candidates.stream().noneMatch(ColumnProfile::estimated)) {
-      candidates.forEach(
-          column ->
-              keys.add(
-                  new TableProfile.KeyCheck(
-                      List.of(column.name()), rows - column.nulls(), column.distinct())));
-      return;
-    }
-    // Both counts come from one scan, so a write between scans cannot fake a key.
-    SelectBuilder counts = select();
-    candidates.stream()
-        .map(column -> storedColumn(column.name()))
-        .forEach(name -> counts.item(call("count", name)).item(countDistinct(name)));
-    session.query(
-        sql(counts),
-        timeout,
-        0,
-        result -> {
-          result.next();
-          for (int i = 0; i < candidates.size(); i++) {
-            ColumnProfile column = candidates.get(i);
-            keys.add(
-                new TableProfile.KeyCheck(
-                    List.of(column.name()), result.getLong(2 * i + 1), result.getLong(2 * i + 2)));
-            columns.put(column.name(), column.counted(keys.getLast().distinct(), column.values()));
-          }
-          return keys;
-        });
-  }
-
-  /** The first identifier with each of the next few identifiers, positions or periods. */
-  private List<List<String>> likelyPairs() {
-    List<ColumnProfile> parts =
-        columns.values().stream()
-            .filter(
-                column ->
-                    column.nulls() == 0
-                        && column.distinct() > 1
-                        && column.kind() != ColumnKind.FLOAT)
-            .filter(
-                column ->
-                    looksLikeIdentifier(column.name())
-                        || POSITION.matcher(Personal.words(column.name())).matches())
-            .toList();
-    return parts.stream()
-        .skip(1)
-        .filter(second -> 4.0 * parts.getFirst().distinct() * second.distinct() >= rows)
-        .limit(MAX_PAIRS)
-        .map(second -> List.of(parts.getFirst().name(), second.name()))
-        .toList();
-  }
-
-  private void checkTogether(List<String> key) {
-    if (isChecked(key)
-        || key.stream()
-            .map(columns::get)
-            .anyMatch(column -> column == null || column.kind() == ColumnKind.OTHER)) {
-      return;
-    }
-    From counted = rowsPerKey(source, key.stream().map(SqlBuilder::storedColumn).toList());
-    String sql = engine.unparser().query(select(total(column("n")), COUNT_ALL).from(counted));
-    keys.add(
-        session.query(
-            sql,
-            timeout,
-            0,
-            result -> {
-              result.next();
-              return new TableProfile.KeyCheck(key, result.getLong(1), result.getLong(2));
-            }));
-  }
-
-  private boolean isClaimed(String column) {
-    return task.keys().contains(List.of(column));
-  }
-
-  private boolean isChecked(List<String> key) {
-    return keys.stream().anyMatch(check -> Set.copyOf(check.columns()).equals(Set.copyOf(key)));
   }
 
   private static <T> List<List<T>> batches(List<T> all, int size) {

@@ -1,17 +1,13 @@
 package grainline.warehouse.query;
 
+import grainline.core.Resources;
 import grainline.warehouse.connect.Engine;
 import grainline.warehouse.connect.Session;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -68,12 +64,7 @@ public record AllowedFunctions(Set<String> allowed, Set<String> forbidden) {
   }
 
   static List<String> common() {
-    try (InputStream in =
-        Objects.requireNonNull(AllowedFunctions.class.getResourceAsStream("functions.txt"))) {
-      String text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
-      return Pattern.compile("\\s+").splitAsStream(text.replaceAll("#.*", "").strip()).toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    String text = Resources.text(AllowedFunctions.class, "functions.txt");
+    return Pattern.compile("\\s+").splitAsStream(text.replaceAll("#.*", "").strip()).toList();
   }
 }

@@ -1,15 +1,11 @@
 package grainline.agent.eval.site;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import grainline.core.Resources;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -38,13 +34,7 @@ public final class GeneratedProject {
         "profiles.yml",
         "bazaar:\n  target: prod\n  outputs:\n    prod: {type: duckdb, path: bazaar.duckdb}\n");
     files.put("app/__init__.py", "");
-    String template;
-    try (InputStream in =
-        Objects.requireNonNull(GeneratedProject.class.getResourceAsStream("line.txt"))) {
-      template = new String(in.readAllBytes(), StandardCharsets.UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    String template = Resources.text(GeneratedProject.class, "line.txt");
     for (int i = 0; i < LINES.size(); i++) {
       String line = LINES.get(i);
       String filled =

@@ -1,6 +1,6 @@
 package grainline.sources.dbt.project;
 
-import java.util.ArrayList;
+import grainline.core.RelativePaths;
 import java.util.List;
 import java.util.Locale;
 
@@ -40,15 +40,7 @@ public final class Paths {
    * nothing.
    */
   public static String join(String folder, String relative) {
-    List<String> parts = new ArrayList<>();
-    for (String part : (folder + "/" + relative.replace('\\', '/')).split("/", -1)) {
-      if (part.equals("..") && !parts.isEmpty() && !parts.getLast().equals("..")) {
-        parts.removeLast();
-      } else if (!part.isEmpty() && !part.equals(".")) {
-        parts.add(part);
-      }
-    }
-    return String.join("/", parts);
+    return RelativePaths.normalize(folder + "/" + relative.replace('\\', '/'));
   }
 
   public static boolean isUnder(String path, String folder) {

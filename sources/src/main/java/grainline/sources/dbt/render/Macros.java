@@ -3,6 +3,7 @@ package grainline.sources.dbt.render;
 import grainline.core.Code;
 import grainline.core.Digest;
 import grainline.core.Location;
+import grainline.core.Resources;
 import grainline.io.snapshot.Snapshot;
 import grainline.jinja.syntax.Block;
 import grainline.jinja.syntax.Macro;
@@ -10,16 +11,11 @@ import grainline.sources.dbt.project.DbtPackage;
 import grainline.sources.dbt.project.Inputs;
 import grainline.sources.dbt.project.Paths;
 import grainline.sources.dbt.project.Project;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -140,18 +136,11 @@ public final class Macros {
   }
 
   private static Map<String, Entry> load(String owner) {
-    try (InputStream in =
-        Objects.requireNonNull(Macros.class.getResourceAsStream(owner + ".sql"))) {
-      Map<String, Entry> macros = new HashMap<>();
-      for (Block block :
-          Block.find(
-              new String(in.readAllBytes(), StandardCharsets.UTF_8).replace("\r\n", "\n"),
-              BLOCKS)) {
-        macros.put(block.name(), new Entry(owner, new Macro("", block)));
-      }
-      return macros;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+
+    Map<String, Entry> macros = new HashMap<>();
+    for (Block block : Block.find(Resources.text(Macros.class, owner + ".sql"), BLOCKS)) {
+      macros.put(block.name(), new Entry(owner, new Macro("", block)));
     }
+    return macros;
   }
 }
