@@ -47,6 +47,7 @@ public record Revision(
     return relations.values().stream()
         .filter(
             model -> model.definition().counted() && model.definition().dialect() == Dialect.ANSI)
+        .filter(model -> model.metadata().renderingProblems().isEmpty())
         .anyMatch(model -> model.understanding() != Understanding.ANALYZED);
   }
 }

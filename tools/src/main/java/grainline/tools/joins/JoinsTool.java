@@ -15,6 +15,10 @@ import grainline.workspace.joins.JoinPaths;
 import grainline.workspace.joins.Routes;
 import grainline.workspace.lookup.Lookup;
 import grainline.workspace.warehouse.Probe;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Ranks the ways to join two tables, and says what each does to the rows of the first. */
@@ -61,7 +65,8 @@ public final class JoinsTool implements Tool<JoinsTool.Request, JoinPaths> {
           String to = table(index, request.to());
           Configuration configuration = Configuration.read(context.indexed().workingTree());
           try (Probe probe = Probe.open(context)) {
-            return new JoinFinder(index, probe).answer(from, to, configuration, request.limit());
+            return new JoinFinder(index, index.seenJoins(), probe)
+                .answer(from, to, configuration, request.limit());
           }
         });
   }
@@ -78,6 +83,10 @@ public final class JoinsTool implements Tool<JoinsTool.Request, JoinPaths> {
   @Override
   public void print(JoinPaths result, Text out) {
     String ends = " from " + result.from().name() + " to " + result.to().name();
+    if (!result.paths().isEmpty() && result.paths().getFirst().guessed()) {
+      out.add(Text.Style.WARNING, "guess: ")
+          .line("only names suggest the first path; no model, test or data confirms it.");
+    }
     if (result.paths().isEmpty()) {
       out.line("No path of up to " + Routes.MAX_HOPS + " joins is known" + ends + ".");
       out.line(
@@ -88,15 +97,52 @@ public final class JoinsTool implements Tool<JoinsTool.Request, JoinPaths> {
               + ends
               + (result.total() > 1 ? ", best first." : "."));
     }
+    printKeys(result, out);
     int number = 0;
     for (JoinPaths.Path path : result.paths()) {
       out.line().add(++number + ". ");
       print(path, out);
+      printSql(path, result.prelude(), number == 1, out);
     }
     out.line();
     Print.cut(result.paths().size(), result.total(), out);
     Print.notes(result.notes(), out);
     Print.revision(result.revision(), out);
+  }
+
+  private static void printKeys(JoinPaths result, Text out) {
+    JoinPaths.Usual usual = result.usual();
+    if (usual != null) {
+      out.line(
+          "The usual join is "
+              + condition(usual.fromColumns(), usual.toColumns())
+              + ": "
+              + Phrases.count(usual.uses(), "use")
+              + (usual.ofCopies() ? " on copies of these columns" : "")
+              + (usual.uses() > 1 ? ", as at " : ", at ")
+              + usual.at()
+              + ".");
+    }
+    if (!result.roles().isEmpty()) {
+      out.line(
+          "Other roles: "
+              + result.roles().stream()
+                  .map(
+                      role ->
+                          role.name()
+                              + " ("
+                              + condition(role.fromColumns(), role.toColumns())
+                              + (role.uses() == 0 ? "" : ", " + Phrases.count(role.uses(), "use"))
+                              + ")")
+                  .collect(Collectors.joining(", "))
+              + ".");
+    }
+  }
+
+  private static String condition(List<String> from, List<String> to) {
+    return IntStream.range(0, from.size())
+        .mapToObj(i -> from.get(i) + " = " + to.get(i))
+        .collect(Collectors.joining(" and "));
   }
 
   private static void print(JoinPaths.Path path, Text out) {
@@ -133,11 +179,26 @@ public final class JoinsTool implements Tool<JoinsTool.Request, JoinPaths> {
               "   the same keys also lead through " + Phrases.some(path.alternatives(), 4))
           .line();
     }
-    out.add(path.sql().indent(5));
-    if (path.rewrite() != null) {
+  }
+
+  /** The CTEs of ephemeral models can be long, so only the first query is shown with them. */
+  private static void printSql(JoinPaths.Path path, String prelude, boolean first, Text out) {
+    UnaryOperator<String> brief =
+        sql ->
+            ((prelude.isEmpty() ? "" : "-- after the WITH clause of the first query\n")
+                    + sql.substring(prelude.length()))
+                .indent(5);
+    out.add(first ? path.sql().indent(5) : brief.apply(path.sql()));
+    if (path.aggregated() != null) {
+      out.line("   neither is on its key, as with two facts; aggregate both, then join:");
+      out.add(brief.apply(path.aggregated()));
+    } else if (path.rewrite() != null) {
       out.add("   to keep each row of " + path.tables().getFirst() + " exactly once");
-      boolean simple = path.rewrite().equals(path.sql().replace("\njoin ", "\nleft join "));
-      out.add(simple ? ", make every join a left join\n" : ":\n" + path.rewrite().indent(5));
+      boolean simple =
+          path.rewrite()
+              .substring(prelude.length())
+              .equals(path.sql().substring(prelude.length()).replace("\njoin ", "\nleft join "));
+      out.add(simple ? ", make every join a left join\n" : ":\n" + brief.apply(path.rewrite()));
     }
   }
 }

@@ -30,7 +30,7 @@ public record DirectJoin(
     KnownJoins known = new KnownJoins(index, tables, links);
     known.addReferences();
     known.addConfigured(Configuration.read(index.files()));
-    known.addSeen();
+    known.addSeen(index.seenJoins());
     return links.all().stream().map(link -> of(link, tables)).toList();
   }
 

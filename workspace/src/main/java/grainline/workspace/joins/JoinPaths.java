@@ -1,5 +1,6 @@
 package grainline.workspace.joins;
 
+import grainline.core.JsonField;
 import grainline.core.Strength;
 import grainline.workspace.lookup.Item;
 import grainline.workspace.lookup.Stamp;
@@ -11,9 +12,19 @@ import org.jspecify.annotations.Nullable;
  * The ways to join two tables, best first.
  *
  * @param total how many different routes were found, listed or not
+ * @param roles the other columns that refer to the same key as those of the best direct join
+ * @param prelude the CTEs for ephemeral models that each query starts with, or ""
  */
 public record JoinPaths(
-    Item from, Item to, List<JoinPaths.Path> paths, int total, List<String> notes, Stamp revision) {
+    Item from,
+    Item to,
+    List<JoinPaths.Path> paths,
+    int total,
+    List<JoinPaths.Role> roles,
+    JoinPaths.@Nullable Usual usual,
+    @JsonField(JsonField.NONE) String prelude,
+    List<String> notes,
+    Stamp revision) {
 
   /** What a path does to the rows of its first table. One that does both harms fans out. */
   public enum Verdict {
@@ -32,6 +43,8 @@ public record JoinPaths(
     QUERY_LOG,
     /** The columns are copies of ones that are known to join, or of one and the same. */
     LINEAGE,
+    /** The project joins columns of these names elsewhere. */
+    CONVENTION,
     /** The names match. The strength says whether the data confirms it. */
     DISCOVERY
   }
@@ -43,6 +56,8 @@ public record JoinPaths(
    * @param rowsLost the share of the first table's rows with no match, if that is known
    * @param measured whether those figures come from the data, and not from keys alone
    * @param rewrite SQL that keeps each row of the first table exactly once, for an unsafe path
+   * @param aggregated for two facts, SQL that aggregates both to the join's columns and then joins
+   * @param guessed whether names alone suggest one of its joins
    * @param alternatives other tables through which the same keys lead
    */
   public record Path(
@@ -55,7 +70,25 @@ public record JoinPaths(
       List<Hop> steps,
       String sql,
       @Nullable String rewrite,
+      @Nullable String aggregated,
+      boolean guessed,
       List<String> alternatives) {}
+
+  /** A direct join with a meaning of its own, such as an account's parent or its owner. */
+  public record Role(String name, List<String> fromColumns, List<String> toColumns, int uses) {}
+
+  /**
+   * The direct join that the project writes most often.
+   *
+   * @param ofCopies whether the uses join copies of these columns, since none joins the two tables
+   * @param at the place of one use
+   */
+  public record Usual(
+      List<String> fromColumns,
+      List<String> toColumns,
+      int uses,
+      boolean ofCopies,
+      @Nullable String at) {}
 
   /** One join of a path. {@code cardinality} reads from left to right, as "many to one". */
   public record Hop(

@@ -25,6 +25,7 @@ final class Kinship {
   private final Flow flow;
   private final Tables tables;
   private final Map<String, Set<String>> originals = new HashMap<>();
+  private final Map<String, Set<String>> origins = new HashMap<>();
   private final Map<String, String> roots = new HashMap<>();
 
   Kinship(Graph graph, Tables tables) {
@@ -45,6 +46,42 @@ final class Kinship {
       }
     }
     return found;
+  }
+
+  /**
+   * The same, and also through a cast or a clean-up: an expression over one column whose name says
+   * that it is the same kind of thing.
+   */
+  Set<String> origins(String column) {
+    Set<String> found = origins.get(column);
+    if (found == null) {
+      found = new LinkedHashSet<>(List.of(column));
+      origins.put(column, found);
+      List<Edge> inputs =
+          flow.upstream(column).stream()
+              .filter(edge -> edge.kind() == EdgeKind.COPY || edge.kind() == EdgeKind.TRANSFORM)
+              .toList();
+      boolean single = inputs.stream().map(Edge::from).distinct().count() == 1;
+      for (Edge edge : inputs) {
+        if ((edge.kind() == EdgeKind.COPY && edge.evidence().strength() != Strength.ASSUMED)
+            || (single && areNamedAlike(column, edge.from()))) {
+          found.addAll(List.copyOf(origins(edge.from())));
+        }
+      }
+    }
+    return found;
+  }
+
+  private static boolean areNamedAlike(String one, String other) {
+    KeyName first = KeyName.of(Address.of(one).column(), List.of());
+    KeyName second = KeyName.of(Address.of(other).column(), List.of());
+    return first.column().equals(second.column())
+        || (first.kind() == second.kind() && first.kind() != KeyName.Kind.OTHER);
+  }
+
+  /** The columns that a table's readers name. */
+  List<String> columnsInUse(String table) {
+    return flow.columnsInUse(table);
   }
 
   /** The furthest column upstream from which this one alone is copied or cast. */
@@ -102,9 +139,9 @@ final class Kinship {
       if (!end.table().equals(table) && !links.has(near, end)) {
         String detail =
             "copied from "
-                + label(step.near())
+                + tables.label(step.near())
                 + " = "
-                + label(step.far())
+                + tables.label(step.far())
                 + " ("
                 + first.detail()
                 + ")";
@@ -145,9 +182,5 @@ final class Kinship {
         }
       }
     }
-  }
-
-  private String label(End end) {
-    return tables.name(end.table()) + "." + String.join("+", end.columns());
   }
 }

@@ -56,8 +56,8 @@ final class KnownJoins {
   }
 
   /** Joins in models and in logged queries. */
-  void addSeen() {
-    for (SeenJoin seen : index.seenJoins()) {
+  void addSeen(List<SeenJoin> joins) {
+    for (SeenJoin seen : joins) {
       End left = new End(seen.left(), seen.leftColumns());
       End right = new End(seen.right(), seen.rightColumns());
       if (tables.has(left.table()) && tables.has(right.table()) && !left.equals(right)) {

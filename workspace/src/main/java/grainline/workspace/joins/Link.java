@@ -53,7 +53,7 @@ final class Link {
       case MODEL -> 0.2;
       case QUERY_LOG -> 0.3;
       case LINEAGE -> 0.4;
-      case DISCOVERY -> 0.5;
+      case CONVENTION, DISCOVERY -> 0.5;
     };
   }
 }

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Every known link, by the tables that it joins. The same join, met twice, is one link. */
@@ -33,6 +34,12 @@ final class Links {
 
   boolean has(End from, End to) {
     return byColumns.containsKey(identity(from, to));
+  }
+
+  /** The link between two ends, as walked from the first. */
+  Optional<Link.Step> find(End from, End to) {
+    return Optional.ofNullable(byColumns.get(identity(from, to)))
+        .map(link -> link.from(link.left.table().equals(from.table()) ? link.left : link.right));
   }
 
   List<Link.Step> leaving(String table) {

@@ -63,7 +63,7 @@ final class Measures {
     return link.guess != null && standings.get(link) != Standing.CONFIRMED;
   }
 
-  private boolean isPhysical(End end) {
+  boolean isPhysical(End end) {
     return probe.sqlName(tables.node(end.table())).isPresent();
   }
 

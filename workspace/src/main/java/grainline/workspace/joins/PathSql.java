@@ -25,16 +25,19 @@ final class PathSql {
   private final List<Link.Step> steps;
   private final Tables tables;
   private final Probe probe;
+  private final Ephemerals ephemerals;
   private final Dialect dialect;
   private final List<String> aliases = new ArrayList<>();
 
-  PathSql(List<Link.Step> steps, Tables tables, Probe probe) {
+  PathSql(List<Link.Step> steps, Tables tables, Probe probe, Ephemerals ephemerals) {
+    this.ephemerals = ephemerals;
     this.steps = steps;
     this.tables = tables;
     this.probe = probe;
     this.dialect = tables.outline(table(0)).dialect();
     for (int i = 0; i <= steps.size(); i++) {
-      String name = tables.outline(table(i)).relation().name().table();
+      String name =
+          tables.outline(table(i)).relation().name().table().replace(Tables.EPHEMERAL, "");
       String initials =
           Words.of(name).stream().map(word -> word.substring(0, 1)).collect(Collectors.joining());
       // Longer initials could spell a keyword of some dialect.
@@ -44,8 +47,7 @@ final class PathSql {
   }
 
   String plain() {
-    return Unparser.of(dialect)
-        .lines(joins(select(STAR), 0, steps.size(), From.Join.Kind.INNER).build());
+    return write(joins(select(STAR), 0, steps.size(), From.Join.Kind.INNER));
   }
 
   /** Left joins as far as {@code fanning}; from there on, one row for each key. */
@@ -61,7 +63,44 @@ final class PathSql {
       joins(counts, fanning + 1, steps.size(), From.Join.Kind.INNER);
       select.join(From.Join.Kind.LEFT, counts.as(aliases.get(fanning + 1)), condition(fanning));
     }
-    return Unparser.of(dialect).lines(select.build());
+    return write(select);
+  }
+
+  /**
+   * Both ends aggregated to the columns that they share, and then joined. No row is repeated or
+   * lost.
+   */
+  String aggregated() {
+    int last = steps.size();
+    List<String> names = steps.getFirst().near().columns();
+    List<Expr> left = columns(0, names);
+    List<Expr> right = columns(last, steps.getLast().far().columns());
+    SelectBuilder select = select();
+    for (int i = 0; i < names.size(); i++) {
+      select.item(SqlBuilder.call("coalesce", left.get(i), right.get(i)), names.get(i));
+    }
+    return write(
+        select
+            .item(column(aliases.getFirst(), rowsOf(0)))
+            .item(column(aliases.get(last), rowsOf(last)))
+            .from(counts(0, left))
+            .join(From.Join.Kind.FULL, counts(last, right), equal(right, left)));
+  }
+
+  private From counts(int position, List<Expr> keys) {
+    return select(keys)
+        .item(new Verbatim("count(*) as " + rowsOf(position) + " -- aggregate what you need here"))
+        .from(source(position))
+        .groupBy(keys)
+        .as(aliases.get(position));
+  }
+
+  private String rowsOf(int position) {
+    return aliases.get(position) + "_rows";
+  }
+
+  private String write(SelectBuilder select) {
+    return ephemerals.prelude() + Unparser.of(dialect).lines(select.build());
   }
 
   private SelectBuilder joins(SelectBuilder select, int start, int end, From.Join.Kind kind) {
@@ -84,6 +123,9 @@ final class PathSql {
 
   private From source(int position) {
     String id = table(position);
+    if (tables.isEphemeral(id)) {
+      return as(ephemerals.table(id), aliases.get(position));
+    }
     return as(
         probe
             .sqlName(tables.node(id))

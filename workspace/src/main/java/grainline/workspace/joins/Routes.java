@@ -26,6 +26,9 @@ public final class Routes {
   private static final double CHASM = 1.5;
   private static final double SLACK = 4.5;
 
+  /** Beside a direct join, a detour that costs more than this is not worth naming. */
+  private static final double BESIDE_DIRECT = 4.5;
+
   private final Tables tables;
   private final Links links;
   private final Kinship kinship;
@@ -45,8 +48,8 @@ public final class Routes {
     this.to = to;
   }
 
-  /** The different routes over the usable links, cheapest first. */
-  List<Route> find(Predicate<Link> usable) {
+  /** The different routes over the usable links: the given direct ones, and then the cheapest. */
+  List<Route> find(List<Link.Step> direct, Predicate<Link> usable) {
     Map<String, Integer> distances = distances(usable);
     Map<List<String>, Route> routes = new LinkedHashMap<>();
     Queue<Partial> open =
@@ -54,6 +57,11 @@ public final class Routes {
             Comparator.comparingDouble(Partial::estimate).thenComparingInt(Partial::serial));
     open.add(new Partial(List.of(), 0, 0, 0));
     double ceiling = Double.POSITIVE_INFINITY;
+    for (Link.Step step : direct) {
+      double cost = cost(List.of(), step);
+      record(new Partial(List.of(step), cost, cost, 0), routes);
+      ceiling = Math.min(ceiling, Math.max(cost, BESIDE_DIRECT));
+    }
     int serial = 0;
     for (int round = 0; round < MAX_EXPANSIONS && routes.size() < MAX_ROUTES; round++) {
       Partial path = open.poll();

@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 
 /** What is known of the relations that a path may cross. */
 final class Tables {
+  static final String EPHEMERAL = "__dbt__cte__";
+
   private final Index index;
   private final Map<String, Outline> outlines = new LinkedHashMap<>();
   private final Map<String, List<List<String>>> keys = new HashMap<>();
@@ -55,13 +57,23 @@ final class Tables {
     return node(id).name();
   }
 
+  /** What a table's name says that one of its rows is. */
+  List<String> entity(String id) {
+    return new Entities(List.of())
+        .of(outline(id).relation().name().table().replaceFirst("__c$", ""));
+  }
+
+  String label(End end) {
+    return name(end.table()) + "." + String.join("+", end.columns());
+  }
+
   List<String> columns(String id) {
     return index.table(id).columns().stream().map(Table.Column::name).toList();
   }
 
   /** Whether no path may lead through it, since no query can name it. */
   boolean isEphemeral(String id) {
-    return outline(id).relation().name().table().startsWith("__dbt__cte__");
+    return outline(id).relation().name().table().startsWith(EPHEMERAL);
   }
 
   /** Its keys. One that exempts nulls will do, since a null matches nothing. */
