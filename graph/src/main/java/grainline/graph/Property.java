@@ -66,6 +66,11 @@ public final class Property<T> {
   public static final Property<List<String>> TAGS = list("tags", ",\\s*");
   public static final Property<String> GROUP = text("group");
   public static final Property<String> ACCESS = text("access");
+  public static final Property<String> DEPRECATION_DATE = text("deprecation_date");
+
+  /** A version of a model that is not its latest. */
+  public static final Property<Boolean> SUPERSEDED = flag("latest version", "no");
+
   public static final Property<String> INCREMENTAL_STRATEGY = text("incremental_strategy");
 
   /** Its hooks that write to it, as they are written. */

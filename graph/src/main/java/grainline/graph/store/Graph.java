@@ -20,6 +20,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * One committed state of the store. It does not change while it is open, whatever is written
@@ -290,6 +292,16 @@ public final class Graph implements AutoCloseable {
     return rows(table, phrase(word) + (prefix ? "*" : ""));
   }
 
+  /** The keys, ascending, of the nodes whose names have words in a row with these initials. */
+  public long[] keysWithInitials(String letters) {
+    return rows(
+        "words",
+        letters
+            .chars()
+            .mapToObj(letter -> phrase(Character.toString(letter)) + "*")
+            .collect(Collectors.joining(" + ")));
+  }
+
   /** The columns of the nodes whose names have a word with this one's stem. */
   public ColumnRuns columnsUnder(String word) {
     return new ColumnRuns(rows("parents", phrase(word)));
@@ -358,6 +370,25 @@ public final class Graph implements AutoCloseable {
             + " AND e.source_col = '' AND e.kind = 'READS')"
             + " FROM json_each(?) j JOIN fragments s ON s.id = j.value",
         row -> counts.put(row.getString(1), row.getInt(2)),
+        Packed.json(nodes));
+    return counts;
+  }
+
+  /** For each of these nodes, how many of each type read it as a whole or test it. */
+  public Map<String, Map<NodeType, Integer>> userCounts(Collection<String> nodes) {
+    Map<String, Map<NodeType, Integer>> counts = new HashMap<>();
+    database.each(
+        "WITH s AS (SELECT f.id, f.key FROM json_each(?) j JOIN fragments f ON f.id = j.value),"
+            + " uses AS (SELECT s.id, e.target FROM s JOIN edges e ON e.source = s.key"
+            + " AND e.source_col = '' AND e.kind = 'READS'"
+            + " UNION SELECT s.id, e.target FROM s JOIN edges e ON e.source = s.key AND e.kind = 'TESTS')"
+            + " SELECT u.id, n.type, count(*) FROM uses u"
+            + " CROSS JOIN nodes n ON n.fragment = u.target AND n.col = ''"
+            + " GROUP BY 1, 2",
+        row ->
+            counts
+                .computeIfAbsent(row.getString(1), id -> new EnumMap<>(NodeType.class))
+                .put(NodeType.valueOf(row.getString(2)), row.getInt(3)),
         Packed.json(nodes));
     return counts;
   }

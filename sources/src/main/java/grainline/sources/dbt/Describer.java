@@ -140,7 +140,9 @@ final class Describer {
         attributes,
         "contract",
         Config.flagOf(config.map("contract").get("enforced"), false) ? "enforced" : "");
-    add(attributes, "deprecation_date", properties.yaml().get("deprecation_date").text());
+    attributes.addAll(
+        Property.DEPRECATION_DATE.of(properties.yaml().get("deprecation_date").text()));
+    attributes.addAll(Property.SUPERSEDED.of(!resource.isLatest()));
     add(
         attributes,
         "original_file",

@@ -4,6 +4,7 @@ import grainline.code.Ignored;
 import grainline.code.Languages;
 import grainline.core.Phrases;
 import grainline.graph.NodeType;
+import grainline.graph.store.Stemmer;
 import grainline.graph.store.Words;
 import grainline.io.snapshot.Credentials;
 import grainline.io.snapshot.Snapshot;
@@ -89,10 +90,7 @@ final class CodeHits {
     }
     Deque<SearchTool.Hit> theirs = new ArrayDeque<>(sure ? data.hits() : List.of());
     List<SearchTool.Hit> hits = new ArrayList<>();
-    List<String> asked = Words.of(request.query());
-    while (!theirs.isEmpty()
-        && theirs.getFirst().type().isRelation()
-        && Words.of(theirs.getFirst().name()).equals(asked)) {
+    for (int i = modelsFirst(List.copyOf(theirs), symbols, request); i > 0; i--) {
       hits.add(theirs.removeFirst());
     }
     for (CodeSearch.Found found : Phrases.first(symbols, request.limit())) {
@@ -132,6 +130,30 @@ final class CodeHits {
         true,
         notes,
         data.revision());
+  }
+
+  /**
+   * How many hits on data go before any symbol: all up to the last model or metric, with some room
+   * left. A symbol of the very name that was asked for yields only to those named with the words.
+   */
+  private static int modelsFirst(
+      List<SearchTool.Hit> data, List<CodeSearch.Found> symbols, SearchTool.Request request) {
+    List<String> asked = Words.of(request.query()).stream().map(Stemmer::stem).toList();
+    boolean exact = symbols.stream().anyMatch(CodeSearch.Found::exact);
+    int room =
+        request.limit() == 0
+            ? data.size()
+            : request.limit() - Math.min(symbols.size(), request.limit() / 5);
+    int count = 0;
+    for (int i = 0; i < Math.min(room, data.size()); i++) {
+      SearchTool.Hit hit = data.get(i);
+      if ((hit.type().isRelation() || hit.type() == NodeType.METRIC)
+          && (!exact
+              || Words.of(hit.name()).stream().map(Stemmer::stem).toList().containsAll(asked))) {
+        count = i + 1;
+      }
+    }
+    return count;
   }
 
   private static Predicate<String> served(Context context) {

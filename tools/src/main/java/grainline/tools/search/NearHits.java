@@ -94,6 +94,11 @@ final class NearHits {
             .toList();
     List<String> fused = Embeddings.fuse(near, found.ids());
     return new Search.Result(
-        fused, fused.size(), found.corrections(), found.allWords() || !near.isEmpty(), places);
+        fused,
+        fused.size(),
+        found.corrections(),
+        found.allWords() || !near.isEmpty(),
+        places,
+        found.standings());
   }
 }

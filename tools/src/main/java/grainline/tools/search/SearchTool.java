@@ -26,6 +26,7 @@ import grainline.workspace.lookup.Item;
 import grainline.workspace.lookup.Lookup;
 import grainline.workspace.lookup.Stamp;
 import grainline.workspace.search.Search;
+import grainline.workspace.search.Standing;
 import grainline.workspace.symbols.Codebase;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,6 +61,7 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
    * One match, with the part of its text that is most to the point.
    *
    * @param document the title of the document that holds a section or term
+   * @param standing for a model, how far it is the one to use
    */
   public record Hit(
       String id,
@@ -68,7 +70,23 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
       String file,
       int line,
       @Nullable String document,
-      @Nullable String excerpt) {}
+      @Nullable String excerpt,
+      @Nullable Standing standing) {
+    Hit(
+        String id,
+        String name,
+        NodeType type,
+        String file,
+        int line,
+        @Nullable String document,
+        @Nullable String excerpt) {
+      this(id, name, type, file, line, document, excerpt, null);
+    }
+
+    private Hit with(@Nullable Standing found) {
+      return new Hit(id, name, type, file, line, document, excerpt, found);
+    }
+  }
 
   /**
    * The matches, best first.
@@ -150,7 +168,10 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
     Excerpt.Seeker seeker = new Excerpt.Seeker(request.query());
     List<Hit> hits =
         Phrases.first(found.ids(), request.limit()).stream()
-            .map(id -> hit(id, found.places().get(id), seeker, session))
+            .map(
+                id ->
+                    hit(id, found.places().get(id), seeker, session)
+                        .with(found.standings().get(id)))
             .toList();
     List<String> notes = new ArrayList<>(session.caveats());
     if (!session.library().hasDocuments(Uris.LIBRARY)) {
@@ -272,10 +293,21 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
               ? hit.id()
               : hit.name();
       Print.item(new Item(hit.id(), name, hit.type(), hit.file(), hit.line()), out);
+      print(hit.standing(), out);
       out.add(Text.Style.DIM, hit.excerpt() == null ? "" : "  " + hit.excerpt()).line();
     }
     Print.cut(result.hits().size(), result.total(), out);
     Print.notes(result.notes(), out);
     Print.revision(result.revision(), out);
+  }
+
+  /** The evidence is given only where there is a choice to make by it. */
+  private static void print(@Nullable Standing standing, Text out) {
+    if (standing != null) {
+      String role = standing.role() == Standing.Role.FINAL ? "" : standing.role().label();
+      String evidence = standing.role().isFinal() ? standing.evidence() : "";
+      String text = role + (role.isEmpty() || evidence.isEmpty() ? "" : ": ") + evidence;
+      out.add(text.isEmpty() ? "" : " [" + text + "]");
+    }
   }
 }

@@ -104,6 +104,7 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
       Overview.Keys keys,
       List<Place> roots,
       List<Hub> mostRead,
+      ModelChoice choice,
       List<Item> exposures,
       List<Cause> causes,
       List<DiagnosticView> problems,
@@ -161,6 +162,7 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
         overview.mostRead().stream()
             .map(id -> new Hub(id, index.names().node(id).name(), graph.readerCount(id)))
             .toList(),
+        context.ofFiles(index, "model choice", ModelChoice.class, () -> ModelChoice.of(graph)),
         ENDS.stream()
             .flatMap(type -> graph.nodes(type).stream())
             .limit(EXPOSURES)
@@ -251,6 +253,7 @@ public final class StatusTool implements Tool<StatusTool.Request, StatusTool.Res
       out.add(project.dialect().isEmpty() ? ", " : " (" + project.dialect() + "), ");
       Totals.print(project.models(), "model", out).line();
     }
+    result.choice().print(out);
     if (!result.mostRead().isEmpty()) {
       Print.heading("Most read", out);
       out.line(

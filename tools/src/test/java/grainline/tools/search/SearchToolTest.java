@@ -68,7 +68,8 @@ class SearchToolTest {
   void aCutListGivesItsTotal() {
     int all = shop.run(new SearchTool(), "query", "stg customer", "limit", 0).hits().size();
     assertThat(shop.text(new SearchTool(), "query", "stg customer", "limit", 1))
-        .contains("models/stg_customers.sql:1: model stg_customers  Everyone who has signed up.")
+        .contains(
+            "models/stg_customers.sql:1: model stg_customers [staging]  Everyone who has signed up.")
         .contains("1 of " + all + " shown");
   }
 

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * What a model has that others may share. A trait is written as its kind, a space and its value.
@@ -90,6 +91,55 @@ final class Traits {
           "union",
           "unioned");
 
+  /** Words that say who may read a model or where it is kept, and nothing of its subject. */
+  private static final Set<String> SHELVES =
+      Set.of(
+          "restricted",
+          "sensitive",
+          "confidential",
+          "private",
+          "secure",
+          "safe",
+          "pii",
+          "internal",
+          "external",
+          "common",
+          "shared",
+          "core",
+          "general",
+          "generic",
+          "global",
+          "misc",
+          "miscellaneous",
+          "other",
+          "default",
+          "util",
+          "utility",
+          "helper",
+          "legacy",
+          "deprecated",
+          "archive",
+          "sandbox",
+          "scratch",
+          "adhoc",
+          "wip",
+          "experimental",
+          "prep",
+          "clean",
+          "curated",
+          "transform",
+          "transformed",
+          "presentation",
+          "dimensional",
+          "analytics",
+          "analytic",
+          "analysis",
+          "extract",
+          "export",
+          "integration",
+          "subquery",
+          "layer");
+
   private Traits() {}
 
   /**
@@ -104,8 +154,13 @@ final class Traits {
         file.substring(0, file.lastIndexOf('/') + 1)
             .replaceFirst("^(.*/)?(models|seeds|snapshots)/", "");
     for (String folder : folders.split("/", -1)) {
-      if (!subjects(folder).isEmpty()) {
-        traits.put("folder " + Words.fold(folder), 2.0);
+      // restricted_finance and workspace_finance hold the same subject as finance.
+      String subject =
+          Words.of(folder).stream().filter(word -> !isShelf(word)).collect(Collectors.joining("_"));
+      if (!subjects(subject).isEmpty()) {
+        traits.put(
+            "folder " + (Words.of(subject).equals(Words.of(folder)) ? Words.fold(folder) : subject),
+            2.0);
       }
     }
     for (String declared : List.of(node.get(Property.meta("domain")), node.get(Property.GROUP))) {
@@ -130,6 +185,10 @@ final class Traits {
     return traits;
   }
 
+  private static boolean isShelf(String word) {
+    return SHELVES.contains(singular(word)) || word.equals("workspace");
+  }
+
   /** The columns that are a model's whole key, and say what they identify. */
   static Set<String> keys(Collection<Outline> outlines) {
     Set<String> keys = new HashSet<>();
@@ -148,14 +207,20 @@ final class Traits {
   /** The words of a name that tell its subject, each in the singular. */
   static List<String> subjects(String name) {
     return Words.of(name).stream()
-        .map(
+        .map(Traits::singular)
+        .filter(
             word ->
-                word.length() < 4
-                    ? word
-                    : word.replaceFirst("(?<=..)ies$", "y")
-                        .replaceFirst("(?<![sui]|sale|tic|ie)s$", ""))
-        .filter(word -> word.length() > 1 && !LAYERS.contains(word) && !word.matches("v?\\d+"))
+                word.length() > 1
+                    && !LAYERS.contains(word)
+                    && !SHELVES.contains(word)
+                    && !word.matches("v?\\d+"))
         .distinct()
         .toList();
+  }
+
+  private static String singular(String word) {
+    return word.length() < 4
+        ? word
+        : word.replaceFirst("(?<=..)ies$", "y").replaceFirst("(?<![sui]|sale|tic|ie)s$", "");
   }
 }

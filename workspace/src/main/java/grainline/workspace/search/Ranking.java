@@ -37,6 +37,7 @@ final class Ranking {
   private final List<Weights> terms;
   private final double[] rarities;
   private final List<String> asked;
+  private Map<String, Standing> standings = Map.of();
 
   /** The first matches, or all of them, and how many there are. */
   record Ranked(List<Graph.Match> matches, int total) {}
@@ -57,6 +58,11 @@ final class Ranking {
     this.asked = Words.of(query);
     // Rare words say more.
     rarities = words.stream().mapToDouble(word -> 1 / Math.log(8.0 + word.count())).toArray();
+  }
+
+  /** The standings of the models that were last looked at closely. */
+  Map<String, Standing> standings() {
+    return standings;
   }
 
   /** Every key that is wanted. */
@@ -130,14 +136,23 @@ final class Ranking {
                 : BEST.compare(one, other));
     List<Scored> top = scored.subList(0, Math.min(RERANKED, scored.size()));
     scored.subList(top.size(), scored.size()).sort(BEST);
-    // Among good matches, what much else reads is more likely to be meant.
+    // Among good matches, the model to use, or what much else reads, is more likely to be meant.
     Set<String> nodes = new HashSet<>();
     top.forEach(hit -> nodes.add(Address.of(hit.match().id()).node()));
     Map<String, Integer> readers = graph.readerCounts(nodes);
+    List<String> models =
+        nodes.stream().filter(id -> id.startsWith(NodeType.MODEL.id(""))).toList();
+    graph.remember(models);
+    standings = Standing.of(models.stream().flatMap(id -> graph.node(id).stream()).toList(), graph);
     List<Scored> ranked = new ArrayList<>();
     for (Scored hit : top) {
-      int count = readers.getOrDefault(Address.of(hit.match().id()).node(), 0);
-      ranked.add(new Scored(hit.match(), hit.score() * (1 + 0.04 * Math.log1p(count))));
+      String node = Address.of(hit.match().id()).node();
+      Standing model = standings.get(node);
+      double weight =
+          model != null
+              ? model.weight(asked)
+              : 1 + 0.04 * Math.log1p(readers.getOrDefault(node, 0));
+      ranked.add(new Scored(hit.match(), hit.score() * weight));
     }
     ranked.sort(BEST);
     // A column is copied from model to model; its copies must not fill the whole answer, nor must
@@ -202,7 +217,7 @@ final class Ranking {
     return switch (type) {
       case METRIC, SEMANTIC_MODEL, MODEL, EXPOSURE, SNAPSHOT -> 1;
       case SEED, TABLE, VIEW, QUERY -> 0.85;
-      case SOURCE -> 0.7;
+      case SOURCE -> 0.6;
       case PROJECT, GROUP, MACRO -> 0.65;
       case TERM -> 1;
       case LIBRARY, FOLDER, DOCUMENT, DOMAIN -> 0.8;

@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ranks nodes and documents by some words. A word matches by its stem, by its start, or else by a
- * near miss.
+ * Ranks nodes and documents by some words. A word matches by its stem, by its start, through
+ * initials, or else by a near miss.
  */
 public final class Search {
 
@@ -43,13 +43,15 @@ public final class Search {
    * @param corrections the word searched for in place of each one that matched nothing
    * @param allWords whether the matches have every word, and not just some
    * @param places the place of each match in the library, and the comment by which a node matched
+   * @param standings those of the models among the first matches
    */
   public record Result(
       List<String> ids,
       int total,
       Map<String, String> corrections,
       boolean allWords,
-      Map<String, Place> places) {}
+      Map<String, Place> places,
+      Map<String, Standing> standings) {}
 
   /**
    * One word's weight in each node that has it.
@@ -82,8 +84,17 @@ public final class Search {
   private Result find(String query, BiFunction<Ranking, Weights, Ranking.Ranked> rank) {
     Map<String, String> corrections = new LinkedHashMap<>();
     List<Term> terms = new ArrayList<>();
-    for (Keywords.Need need : Keywords.of(query)) {
-      Term term = term(need);
+    List<Keywords.Need> needs = Keywords.of(query);
+    Initials initials =
+        new Initials(
+            graph,
+            query,
+            needs.stream()
+                .filter(Keywords.Need::loose)
+                .map(need -> need.inNames().getFirst())
+                .toList());
+    for (Keywords.Need need : needs) {
+      Term term = term(need, initials);
       // One fault code is a near miss of the next, and never a slip for it.
       boolean mayBeSlip =
           need.loose() && String.join("", need.inProse()).chars().noneMatch(Character::isDigit);
@@ -94,7 +105,7 @@ public final class Search {
         terms.add(term);
       } else {
         corrections.put(term.word(), String.join(" ", meant));
-        meant.forEach(other -> terms.add(term(Keywords.Need.word(other))));
+        meant.forEach(other -> terms.add(term(Keywords.Need.word(other), initials)));
       }
     }
     Weights some = Weights.NONE;
@@ -121,14 +132,15 @@ public final class Search {
     Ranking.Ranked found = complete.total() == 0 ? rank.apply(ranking, some) : complete;
     Map<String, Place> places = passages.places(found.matches());
     List<String> ids = found.matches().stream().map(Graph.Match::id).toList();
-    return new Result(ids, found.total(), corrections, complete.total() > 0, places);
+    return new Result(
+        ids, found.total(), corrections, complete.total() > 0, places, ranking.standings());
   }
 
   private Weights named(String words) {
     return Weights.of(graph.keysMatching(Graph.Field.NAME, words, false), Ranking.IN_NAME);
   }
 
-  private Term term(Keywords.Need need) {
+  private Term term(Keywords.Need need, Initials initials) {
     Weights own = Weights.NONE;
     for (String words : need.inNames()) {
       own = own.or(Weights.of(graph.keysMatching(Graph.Field.TEXT, words, false), IN_TEXT));
@@ -138,7 +150,8 @@ public final class Search {
         long[] started = graph.keysMatching(Graph.Field.NAME, words, true);
         own = own.or(Weights.of(started, Ranking.STARTS_NAME_WORD));
       }
-      own = own.or(named(words));
+      Weights named = named(words);
+      own = own.or(named).or(need.loose() ? initials.of(words, named.size()) : Weights.NONE);
     }
     for (String words : need.inProse()) {
       Map<Long, Double> shares = passages.matching(Graph.Field.TEXT, words);
