@@ -52,7 +52,7 @@ async def client(
         if time.monotonic() > end:
             break
         tool, arguments = random.choice(questions)
-        call = {"name": tool, "arguments": arguments}
+        call = {"name": tool, "arguments": {**arguments, "json": True}}
         message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
         request = json.dumps(message).encode()
         start = time.perf_counter()

@@ -12,32 +12,39 @@ from measure import GRAINLINE
 
 
 @contextmanager
-def serving(folder: Path) -> Iterator[Callable[[str, dict[str, Any]], Any]]:
-    """Gives a function that calls a tool by its name and returns the structured answer."""
+def session(folder: Path) -> Iterator[Callable[[str, dict[str, Any]], str]]:
+    """Gives a function that sends a request and returns the reply's whole line."""
     pipe = subprocess.PIPE
     command: list[str | Path] = [GRAINLINE, "-C", folder, "mcp"]
     numbers = count(1)
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as server:
 
-        def send(message: dict[str, Any]) -> Any:
-            assert server.stdin
-            assert server.stdout
+        def send(message: dict[str, Any]) -> None:
             print(json.dumps({"jsonrpc": "2.0"} | message), file=server.stdin, flush=True)
-            while "id" in message:
-                reply = json.loads(server.stdout.readline())
-                if reply.get("id") == message["id"]:
-                    return reply["result"]
-            return None
+
+        def request(method: str, params: dict[str, Any]) -> str:
+            assert server.stdout
+            number = next(numbers)
+            send({"id": number, "method": method, "params": params})
+            return next(line for line in server.stdout if json.loads(line).get("id") == number)
+
+        client = {"name": "benchmark", "version": "1"}
+        hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
+        request("initialize", hello)
+        send({"method": "notifications/initialized"})
+        yield request
+
+
+@contextmanager
+def serving(folder: Path) -> Iterator[Callable[[str, dict[str, Any]], Any]]:
+    """Gives a function that calls a tool by its name and returns the structured answer."""
+    with session(folder) as request:
 
         def call(name: str, arguments: dict[str, Any]) -> Any:
-            request = {"name": name, "arguments": arguments}
-            result = send({"id": next(numbers), "method": "tools/call", "params": request})
+            params = {"name": name, "arguments": {**arguments, "json": True}}
+            result = json.loads(request("tools/call", params))["result"]
             if result.get("isError"):
                 raise SystemExit(f"{name} failed: {result['content']}")
             return result["structuredContent"]
 
-        client = {"name": "benchmark", "version": "1"}
-        hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
-        send({"id": 0, "method": "initialize", "params": hello})
-        send({"method": "notifications/initialized"})
         yield call

@@ -17,8 +17,10 @@ def test_a_current_client_connects_and_asks(built):
         async with Client(server) as client:
             tools = [tool.name for tool in (await client.list_tools()).tools]
             impact, query = await asyncio.gather(
-                client.call_tool("impact", {"name": "stg_subscriptions.seats"}),
-                client.call_tool("query", {"sql": "select email from dim_users", "limit": 1}),
+                client.call_tool("impact", {"name": "stg_subscriptions.seats", "json": True}),
+                client.call_tool(
+                    "query", {"sql": "select email from dim_users", "limit": 1, "json": True}
+                ),
             )
             return tools, impact.structured_content, query.structured_content
 

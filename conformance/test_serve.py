@@ -29,7 +29,8 @@ def test_the_python_client_works_over_http_and_is_counted(served):
     async def ask():
         async with Client(served + "mcp") as client:
             tools = [tool.name for tool in (await client.list_tools()).tools]
-            query = await client.call_tool("query", {"sql": "select email from dim_users limit 1"})
+            asked = {"sql": "select email from dim_users limit 1", "json": True}
+            query = await client.call_tool("query", asked)
             return tools, query.structured_content
 
     tools, query = asyncio.run(asyncio.wait_for(ask(), 120))

@@ -14,7 +14,7 @@ await client.connect(
 const { tools } = await client.listTools();
 const impact = await client.callTool({
   name: "impact",
-  arguments: { name: "stg_subscriptions.seats" },
+  arguments: { name: "stg_subscriptions.seats", json: true },
 });
 const wrong = await client.callTool({ name: "describe", arguments: { name: "fct_invoicez" } });
 await client.close();

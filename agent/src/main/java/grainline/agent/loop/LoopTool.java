@@ -4,7 +4,6 @@ import grainline.agent.model.ToolSpec;
 import grainline.tools.frame.Outcome;
 import grainline.tools.frame.Schemas;
 import grainline.tools.frame.Tool;
-import grainline.workspace.Caller;
 import grainline.workspace.Context;
 import java.util.Map;
 import java.util.Objects;
@@ -20,8 +19,7 @@ import java.util.function.Function;
 public record LoopTool(ToolSpec spec, Function<Map<String, Object>, String> action, boolean ends) {
   /** One of Grainline's tools, under the name and the rules that it has over MCP. */
   public static LoopTool of(Tool<?, ?> tool, Context context) {
-    return new LoopTool(
-        spec(tool), values -> Outcome.of(tool, values, Caller.AGENT, context).text(false), false);
+    return new LoopTool(spec(tool), values -> Outcome.forAgent(tool, values, context), false);
   }
 
   public static ToolSpec spec(Tool<?, ?> tool) {

@@ -16,6 +16,7 @@ import io.modelcontextprotocol.spec.McpSchema;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,9 @@ public final class AgentServer {
 
   /** Clients cut a longer answer without saying so, or let it crowd out all else. */
   private static final int LONGEST_ANSWER = 80_000;
+
+  /** Several clients give their model the JSON in place of the text, so it is sent on request. */
+  private static final String JSON = "json";
 
   private final Map<String, Tool<?, ?>> tools = new LinkedHashMap<>();
   private final Context context;
@@ -95,27 +99,37 @@ public final class AgentServer {
   }
 
   static McpSchema.Tool describe(String name, Tool<?, ?> tool) {
-    return McpSchema.Tool.builder(name, Schemas.ofRequest(tool.requestType()))
-        .title(tool.offer().summary())
+    McpSchema.ToolAnnotations.Builder hints =
+        McpSchema.ToolAnnotations.builder()
+            .readOnlyHint(!tool.writes())
+            .openWorldHint(tool.reachesWarehouse());
+    if (tool.writes()) {
+      hints.destructiveHint(false).idempotentHint(true);
+    }
+    // A tool with an output schema must send JSON with every answer, so none is declared.
+    return McpSchema.Tool.builder(
+            name, Schemas.ofRequest(tool.requestType(), Map.of(JSON, "Also give JSON.")))
         .description(tool.offer().description())
-        .outputSchema(Schemas.ofResult(tool.resultType()))
-        .annotations(
-            McpSchema.ToolAnnotations.builder()
-                .readOnlyHint(!tool.writes())
-                .destructiveHint(false)
-                .idempotentHint(true)
-                .openWorldHint(tool.reachesWarehouse())
-                .build())
+        .annotations(hints.build())
         .build();
+  }
+
+  private static boolean wantsJson(@Nullable Object flag) {
+    String text = String.valueOf(Objects.requireNonNullElse(flag, false));
+    if (!text.equals("true") && !text.equals("false")) {
+      throw new UsageException("'json' takes true or false, not '" + text + "'.");
+    }
+    return text.equals("true");
   }
 
   static McpSchema.CallToolResult answer(
       Tool<?, ?> tool, @Nullable Map<String, Object> arguments, Context context, PrintStream log) {
     McpSchema.CallToolResult.Builder reply = McpSchema.CallToolResult.builder();
     try {
+      Map<String, Object> values = new HashMap<>(arguments == null ? Map.of() : arguments);
       Outcome outcome =
-          Outcome.of(tool, arguments == null ? Map.of() : arguments, Caller.AGENT, context);
-      String text = outcome.text(false);
+          wantsJson(values.remove(JSON)) ? Outcome.of(tool, values, Caller.AGENT, context) : null;
+      String text = outcome == null ? Outcome.forAgent(tool, values, context) : outcome.text(false);
       if (text.length() > LONGEST_ANSWER) {
         String start = text.substring(0, text.lastIndexOf('\n', LONGEST_ANSWER / 5) + 1);
         return reply
@@ -127,7 +141,10 @@ public final class AgentServer {
             .isError(true)
             .build();
       }
-      reply.addTextContent(text).structuredContent(Json.fields(outcome.result())).isError(false);
+      reply.addTextContent(text).isError(false);
+      if (outcome != null) {
+        reply.structuredContent(Json.fields(outcome.result()));
+      }
     } catch (UsageException e) {
       reply.addTextContent(String.valueOf(e.getMessage())).isError(true);
     } catch (RuntimeException | StackOverflowError | LinkageError e) {

@@ -354,7 +354,7 @@ class NothingPrivateLeavesTest {
             "method",
             "tools/call",
             "params",
-            Map.of("name", tool.offer().mcpName(), "arguments", arguments)));
+            Map.of("name", tool.offer().mcpName(), "arguments", withJson(arguments))));
   }
 
   @Test
@@ -477,5 +477,11 @@ class NothingPrivateLeavesTest {
           .isEqualTo(answers.getLast())
           .contains("not told private");
     }
+  }
+
+  private static Map<String, Object> withJson(Map<String, ?> arguments) {
+    Map<String, Object> all = new HashMap<>(arguments);
+    all.put("json", true);
+    return all;
   }
 }

@@ -56,7 +56,8 @@ class AgentServerTest {
 
   @Test
   void answersACallThatIsStillRunningWhenInputEnds() {
-    assertThat(call("{\"query\":\"hi\",\"limit\":\"3\"}"))
+    assertThat(call("{\"query\":\"hi\"}")).doesNotContain("structuredContent");
+    assertThat(call("{\"query\":\"hi\",\"limit\":\"3\",\"json\":true}"))
         .contains("\"limit\":3", "\"from_agent\":true", "\"rows_lost\":null", "\"isError\":false");
   }
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import grainline.app.demo.Scene;
 import grainline.app.demo.Stage;
 import grainline.app.install.Example;
+import grainline.tools.Tools;
+import grainline.tools.frame.Schemas;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.McpSyncClient;
 import io.modelcontextprotocol.client.transport.ServerParameters;
@@ -16,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -75,6 +78,15 @@ class OfficialClientTest {
     return client.callTool(McpSchema.CallToolRequest.builder(tool).arguments(arguments).build());
   }
 
+  private static Map<String, Object> resultSchema(String name) {
+    return Schemas.ofResult(
+        Tools.all().stream()
+            .filter(tool -> name.equals(tool.offer().mcpName()))
+            .findFirst()
+            .orElseThrow()
+            .resultType());
+  }
+
   @Test
   void everyToolAnswersWithinItsSchemaAndAnswersFollowEdits() throws IOException {
     try (Example example = new Example();
@@ -83,6 +95,8 @@ class OfficialClientTest {
           .extracting(McpSchema.Tool::name)
           .startsWith("overview")
           .doesNotContain("query");
+      assertThat(new JacksonMcpJsonMapperSupplier().get().writeValueAsString(client.listTools()))
+          .hasSizeLessThan(16_000);
       Stage.set(example.folder());
       Scene.all().getFirst().edit().apply(example.folder());
 
@@ -95,14 +109,22 @@ class OfficialClientTest {
       for (McpSchema.Tool tool : tools) {
         assertThat(tool.annotations().readOnlyHint())
             .isEqualTo(!tool.name().equals("record_finding"));
-        assertThat(tool.annotations().destructiveHint()).isFalse();
+        assertThat(tool.annotations().readOnlyHint() || !tool.annotations().destructiveHint())
+            .isTrue();
         assertThat(CALLS).containsKey(tool.name());
         assertThat(validator.validate(tool.inputSchema(), CALLS.get(tool.name())).errorMessage())
             .isNull();
         McpSchema.CallToolResult result = call(client, tool.name(), CALLS.get(tool.name()));
         assertThat(result.isError()).as("%s: %s", tool.name(), result.content()).isFalse();
+        assertThat(result.structuredContent()).isNull();
+        Map<String, Object> withJson = new HashMap<>(CALLS.get(tool.name()));
+        withJson.put("json", true);
         assertThat(
-                validator.validate(tool.outputSchema(), result.structuredContent()).errorMessage())
+                validator
+                    .validate(
+                        resultSchema(tool.name()),
+                        call(client, tool.name(), withJson).structuredContent())
+                    .errorMessage())
             .as(tool.name())
             .isNull();
       }

@@ -26,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
@@ -90,9 +91,9 @@ public final class DocumentIndexer {
     commentsVersion = Digest.of(sql.toString());
   }
 
-  /** Whether there is any file to read. */
-  public boolean hasFiles() {
-    return !wanted.isEmpty();
+  /** The paths of the files to read. */
+  public Set<String> paths() {
+    return wanted.keySet();
   }
 
   /** Whether a library holds these files, linked to a graph of this {@link Graph#naming}. */

@@ -146,9 +146,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
         "check",
         "check_change",
         "Say which numbers a change will alter or break.",
-        "Call this after you edit a dbt model, macro, seed or YAML file, or before, with paths and contents. It compares meanings, not text:"
-            + " a refactor is silent, and a change of grain, rows or values is followed to each model, metric and dashboard that it"
-            + " reaches, with their owners. For code, it names what depends on a changed or removed signature. Nothing is run.",
+        "Call this after you edit a dbt model, macro, seed, YAML file or code, or before, with paths and contents. It compares meanings: a refactor is silent, and a change of grain, rows or values is followed to each model, metric and dashboard that it reaches. Nothing is run.",
         "grainline check --base origin/main");
   }
 

@@ -293,7 +293,7 @@ public final class CoverageTool implements Tool<CoverageTool.Request, CoverageTo
 
   @Override
   public boolean isOffered(Context context) {
-    return QueryRules.allowsAgents(context) && DocumentSession.hasDocuments(context);
+    return QueryRules.allowsAgents(context) && DocumentSession.hasLibrary(context);
   }
 
   @Override

@@ -175,4 +175,10 @@ public final class CypherTool implements Tool<CypherTool.Request, CypherTool.Res
   public boolean isNegative(Result result) {
     return result.refused() != null;
   }
+
+  /** The other tools answer all that is asked of a dbt project alone. */
+  @Override
+  public boolean isOffered(Context context) {
+    return DocumentSession.hasLibrary(context);
+  }
 }

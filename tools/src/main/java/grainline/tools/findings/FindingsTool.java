@@ -43,9 +43,7 @@ public final class FindingsTool implements Tool<FindingsTool.Request, FindingsTo
       @Parameter(help = "How it was reached and what to do, in Markdown.") @Nullable String body,
       @Parameter(help = "A word for its kind, such as fan_out or caveat.") @Nullable String kind,
       @Parameter(help = "How grave it is.") @Nullable Severity severity,
-      @Parameter(
-              help =
-                  "Other models, columns or dashboards that it rests on. It goes stale when one changes meaning.")
+      @Parameter(help = "Other models, columns or dashboards that it rests on.")
           List<String> evidence,
       @Parameter(help = "The ids of earlier findings that it builds on.") List<String> builtOn,
       @Parameter(help = "Who found it.") @Nullable String author,
@@ -61,9 +59,7 @@ public final class FindingsTool implements Tool<FindingsTool.Request, FindingsTo
         "findings",
         "record_finding",
         "Record what was found out, or list it.",
-        "Call this when you have learned something that the next person or agent should not have to find out again: a cause, a caveat, a wrong"
-            + " join. It is saved as a file to commit, shown by the other tools, and marked stale when its subject changes meaning."
-            + " With only a name, it gives the findings on that in full.",
+        "Call this when you have learned what the next person should not have to find out again: a cause, a caveat, a wrong join. It is saved as a file, shown by the other tools, and marked stale when its subject changes. With only a name, it lists the findings on that.",
         "grainline findings add fct_orders --id refunds --title 'Refunds count as revenue'");
   }
 

@@ -3,15 +3,14 @@ package grainline.tools.frame;
 /** The help of parameters that many tools have. */
 public final class Help {
   /** The help of every {@code limit} parameter. */
-  public static final String LIMIT = "The most entries to list; 0 lists all.";
+  public static final String LIMIT = "Most entries; 0 lists all.";
 
   /** The help of every parameter that names a node. */
   public static final String NAME =
-      "A full id, a file's path or any unambiguous short form, such as orders or orders.total.";
+      "An id, a path or a short name, such as orders or orders.total.";
 
   /** The help of every {@code at} parameter. */
-  public static final String AT =
-      "Answer for this commit instead of the working tree; for one root, name=REF.";
+  public static final String AT = "Answer for this commit; for one root, name=REF.";
 
   private Help() {}
 }

@@ -6,11 +6,14 @@ import grainline.workspace.Caller;
 import grainline.workspace.Context;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 
 /** A tool's answer, in each form that an entry point needs. */
 public final class Outcome {
+  private static final String LIMIT = "limit";
+
   private final Record result;
   private final boolean negative;
   private final Consumer<Text> printer;
@@ -39,6 +42,27 @@ public final class Outcome {
     } catch (InvalidPathException e) {
       throw new UsageException("That is not a path: " + e.getReason() + ".");
     }
+  }
+
+  /** The text that an agent is sent: with no {@code limit}, as many entries as fit the budget. */
+  public static String forAgent(Tool<?, ?> tool, Map<String, ?> values, Context context) {
+    String text = of(tool, values, Caller.AGENT, context).text(false);
+    if (tool.budget() == 0 || values.get(LIMIT) != null) {
+      return text;
+    }
+    int limit =
+        Requests.inputs(tool.requestType(), true).stream()
+            .filter(input -> input.name().equals(LIMIT))
+            .mapToInt(input -> Integer.parseInt(input.parameter().fallback()))
+            .findFirst()
+            .orElseThrow();
+    while (text.length() > tool.budget() && limit > 1) {
+      limit = Math.max(1, (int) (0.95 * limit * tool.budget() / text.length()));
+      Map<String, Object> fewer = new HashMap<>(values);
+      fewer.put(LIMIT, limit);
+      text = of(tool, fewer, Caller.AGENT, context).text(false);
+    }
+    return text;
   }
 
   public Record result() {

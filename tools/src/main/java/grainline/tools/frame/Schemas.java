@@ -25,6 +25,12 @@ public final class Schemas {
 
   /** The schema of the parameters that an agent is offered. */
   public static Map<String, Object> ofRequest(Class<? extends Record> type) {
+    return ofRequest(type, Map.of());
+  }
+
+  /** The same with an entry point's own flags, each with its help. */
+  public static Map<String, Object> ofRequest(
+      Class<? extends Record> type, Map<String, String> flags) {
     Map<String, Object> properties = new LinkedHashMap<>();
     List<String> required = new ArrayList<>();
     for (Requests.Input input : Requests.inputs(type, true)) {
@@ -39,6 +45,8 @@ public final class Schemas {
       }
       properties.put(input.name(), schema);
     }
+    flags.forEach(
+        (name, help) -> properties.put(name, Map.of("type", "boolean", "description", help)));
     Map<String, Object> schema = object(properties, required);
     schema.put("additionalProperties", false);
     return schema;

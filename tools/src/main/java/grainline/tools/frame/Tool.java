@@ -51,6 +51,14 @@ public interface Tool<Q extends Record, R extends Record> {
     return true;
   }
 
+  /**
+   * The most characters that an agent is sent if it gives no {@code limit}, or 0 for any number.
+   * The tool is then run again with lower limits, so it must only read.
+   */
+  default int budget() {
+    return 0;
+  }
+
   /** Whether an agent's call may write a file. */
   default boolean writes() {
     return false;

@@ -41,10 +41,7 @@ public final class ImpactTool implements Tool<ImpactTool.Request, Impact> {
               help =
                   "With change: the new name, the new type, or the new grain's columns and time unit, such as 'customer_id, week'.")
           @Nullable String to,
-      @Parameter(
-              help =
-                  "Only the names, without lines, paths and owners. Use it when you need to know what, and not how.")
-          boolean brief,
+      @Parameter(help = "Only the names, without lines, paths and owners.") boolean brief,
       @Parameter(help = "Keep the answer as a finding.", mcp = false) boolean save,
       @Parameter(help = Help.LIMIT, fallback = "50") int limit,
       @Parameter(help = Help.AT) @Nullable String at) {}
@@ -127,6 +124,11 @@ public final class ImpactTool implements Tool<ImpactTool.Request, Impact> {
                 impact.affected().stream().map(Impact.Affected::id).toList(),
                 List.of(),
                 Caller.PERSON.author(context)));
+  }
+
+  @Override
+  public int budget() {
+    return 7000;
   }
 
   @Override

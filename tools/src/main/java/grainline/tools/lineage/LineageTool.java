@@ -8,6 +8,7 @@ import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
+import grainline.workspace.Caller;
 import grainline.workspace.Context;
 import grainline.workspace.index.Index;
 import grainline.workspace.lookup.DiagnosticView;
@@ -43,14 +44,29 @@ public final class LineageTool implements Tool<LineageTool.Request, Trace> {
               help = "Only where it comes from (up) or where it goes (down); both by default.",
               form = Parameter.Form.FLAGS)
           @Nullable Direction direction,
-      @Parameter(help = "The most hops to follow; 0 follows all.") int depth,
+      @Parameter(
+              help =
+                  "The most hops to follow; 0 follows all. For an agent, a model's default is 3.")
+          @Nullable Integer depth,
       @Parameter(help = "For a column, also follow every filter, join and grouping on the way.")
           boolean indirect,
       @Parameter(help = "How to write the answer. names is the shortest.", fallback = "tree")
           Format format,
       @Parameter(help = "The most nodes to list in each direction; 0 lists all.", fallback = "60")
           int limit,
-      @Parameter(help = Help.AT) @Nullable String at) {}
+      @Parameter(help = Help.AT) @Nullable String at,
+      Caller caller) {
+    private static final int AGENT_DEPTH = 3;
+
+    /**
+     * A column is followed to its sources, which are what is asked for. A model's graph is wide.
+     */
+    int hops(Node subject) {
+      return depth != null
+          ? depth
+          : caller.isAgent() && subject.type().isRelation() ? AGENT_DEPTH : 0;
+    }
+  }
 
   @Override
   public Offer offer() {
@@ -84,12 +100,18 @@ public final class LineageTool implements Tool<LineageTool.Request, Trace> {
         item,
         up,
         down,
+        request.hops(subject),
         Phrases.first(unknown, request.limit()),
         unknown.size(),
         notes,
         request.format(),
         request.format() == Format.MERMAID ? Mermaid.of(item, up, down) : null,
         Stamp.of(index));
+  }
+
+  @Override
+  public int budget() {
+    return 7000;
   }
 
   @Override
@@ -111,10 +133,10 @@ public final class LineageTool implements Tool<LineageTool.Request, Trace> {
     } else {
       Print.item(result.subject(), out).line();
       if (result.upstream() != null) {
-        new Tree(result.subject(), result.upstream(), Direction.UP, out).print();
+        new Tree(result, result.upstream(), Direction.UP, out).print();
       }
       if (result.downstream() != null) {
-        new Tree(result.subject(), result.downstream(), Direction.DOWN, out).print();
+        new Tree(result, result.downstream(), Direction.DOWN, out).print();
       }
       printCaveats(result, out);
     }

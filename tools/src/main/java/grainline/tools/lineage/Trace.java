@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of the graph around one node or column.
  *
+ * @param depth the most hops that are listed, or 0 for any number
  * @param unknown what is not understood on the way
  * @param mermaid the same as a Mermaid flowchart, if that was asked for
  */
@@ -19,6 +20,7 @@ public record Trace(
     Item subject,
     Trace.@Nullable Side upstream,
     Trace.@Nullable Side downstream,
+    int depth,
     List<DiagnosticView> unknown,
     int totalUnknown,
     List<String> notes,

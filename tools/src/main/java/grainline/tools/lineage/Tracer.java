@@ -80,7 +80,7 @@ final class Tracer {
         (id, distance) -> {
           boolean whole = isWhole(id);
           if ((request.limit() == 0 || stops.size() < request.limit())
-              && (request.depth() == 0 || distance <= request.depth())) {
+              && (request.hops(subject) == 0 || distance <= request.hops(subject))) {
             Node node = names.node(id);
             Location at = node.location();
             stops.add(

@@ -1,5 +1,6 @@
 package grainline.tools.lineage;
 
+import grainline.core.Phrases;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.Labels;
@@ -20,6 +21,7 @@ import java.util.Set;
 /** Draws one side of a trace. A node that is met again is named but not opened again. */
 final class Tree {
   private final Item subject;
+  private final int depth;
   private final Trace.Side side;
   private final Direction direction;
   private final Text out;
@@ -27,8 +29,9 @@ final class Tree {
   private final Map<String, Map<String, List<Trace.Link>>> branches = new HashMap<>();
   private final Set<String> opened = new HashSet<>();
 
-  Tree(Item subject, Trace.Side side, Direction direction, Text out) {
-    this.subject = subject;
+  Tree(Trace trace, Trace.Side side, Direction direction, Text out) {
+    subject = trace.subject();
+    depth = trace.depth();
     this.side = side;
     this.direction = direction;
     this.out = out;
@@ -47,27 +50,59 @@ final class Tree {
     Print.heading(title + (side.total() == 0 ? ": nothing" : " (" + side.total() + ")"), out);
     opened.add(subject.id());
     branch(subject.id(), "");
-    Print.cut(side.nodes().size(), side.total(), out);
+    if (depth > 0 && side.nodes().size() < side.total()) {
+      out.add(
+              Text.Style.DIM,
+              "… "
+                  + Phrases.number(side.nodes().size())
+                  + " of "
+                  + Phrases.number(side.total())
+                  + " shown, within "
+                  + Phrases.count(depth, "hop")
+                  + "; --depth 0 --limit 0 lists all")
+          .line();
+    } else {
+      Print.cut(side.nodes().size(), side.total(), out);
+    }
   }
 
+  /**
+   * Tables that are shown already share one line. A column has a line for each place that reads it.
+   */
   private void branch(String near, String indent) {
+    List<String> shown = new ArrayList<>();
     Iterator<Map.Entry<String, List<Trace.Link>>> children =
         branches.getOrDefault(near, Map.of()).entrySet().iterator();
     while (children.hasNext()) {
       Map.Entry<String, List<Trace.Link>> child = children.next();
-      boolean last = !children.hasNext();
       boolean again = !opened.add(child.getKey());
+      if (again && child.getValue().getFirst().kind() == EdgeKind.READS) {
+        shown.add(label(child.getKey()));
+        continue;
+      }
+      boolean last = !children.hasNext() && shown.isEmpty();
       out.add(Text.Style.DIM, indent + (last ? "└─ " : "├─ "));
       line(child.getKey(), child.getValue(), again);
       if (!again) {
         branch(child.getKey(), indent + (last ? "   " : "│  "));
       }
     }
+    if (!shown.isEmpty()) {
+      out.add(Text.Style.DIM, indent + "└─ ")
+          .add(Text.Style.NAME, String.join(", ", shown))
+          .add(Text.Style.DIM, "  (see above)")
+          .line();
+    }
+  }
+
+  private String label(String id) {
+    Trace.Stop stop = stops.get(id);
+    return Labels.label(id, stop == null ? subject.name() : stop.name());
   }
 
   private void line(String id, List<Trace.Link> links, boolean again) {
     Trace.Stop stop = stops.get(id);
-    out.add(Text.Style.NAME, Labels.label(id, stop == null ? subject.name() : stop.name()));
+    out.add(Text.Style.NAME, label(id));
     List<String> remarks = new ArrayList<>();
     Trace.Link first = links.getFirst();
     if (first.kind() != EdgeKind.READS) {

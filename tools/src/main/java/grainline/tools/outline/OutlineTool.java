@@ -65,9 +65,7 @@ public final class OutlineTool implements Tool<OutlineTool.Request, OutlineTool.
         "outline",
         "outline",
         "Show what the library, a folder, a document or a domain holds.",
-        "A table of contents, in reading order: folders, documents and their sections with their links;"
-            + " files and what they define; and with domain:WORD, the models of a business domain. Start"
-            + " shallow, then pass a row's URI back to go deeper, to describe for its text, or to search as under.",
+        "A table of contents: folders, documents and sections; files and what they define; with domain:WORD, a business domain's models. Pass a row's URI back to go deeper, or to describe for its text.",
         "grainline outline doc:/handbook/ --depth 2");
   }
 

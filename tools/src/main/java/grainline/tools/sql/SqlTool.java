@@ -99,9 +99,7 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
         "sql",
         "check_sql",
         "Check SQL for wrong numbers before it runs.",
-        "Call this on any SQL that you write, before you run it or trust its numbers. It finds sums that a join repeats, chasm traps,"
-            + " a left join undone by WHERE, unknown columns, values that a column never holds and partly covered periods."
-            + " It also says what one row of the result is, and where each column comes from. Nothing is run.",
+        "Call this on any SQL that you write, before you trust its numbers. It finds sums that a join repeats, rows lost by surprise, unknown columns and values that never occur, and says what one row of the result is. Nothing is run.",
         "grainline sql models/marts/fct_orders.sql");
   }
 

@@ -45,17 +45,14 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
           @Nullable String theme,
       @Parameter(help = "Count the rows whose value in this TABLE.COLUMN a theme's documents name.")
           @Nullable String by,
-      @Parameter(
-              help =
-                  "With by: also count this column's distinct values in those rows, such as vehicles.")
+      @Parameter(help = "With by: also count this column's distinct values.")
           @Nullable String distinct,
       @Parameter(
               help = "Show what changed since this snapshot: its number, its name or 'previous'.")
           @Nullable String since,
       @Parameter(help = "With since: compare with this snapshot, and not with the present.")
           @Nullable String until,
-      @Parameter(help = "List the snapshots. One is kept whenever the themes have changed.")
-          boolean snapshots,
+      @Parameter(help = "List the snapshots.") boolean snapshots,
       @Parameter(help = "Keep a snapshot under this name.", mcp = false) @Nullable String save,
       @Parameter(help = "The most themes to list, 30 by default; 0 lists all.")
           @Nullable Integer limit,
@@ -67,9 +64,7 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
         "themes",
         "themes",
         "Group documents into themes by their links.",
-        "Use this for questions about the whole library: what it covers, how it hangs together, what changed."
-            + " Each theme comes with its size, cohesion, commonest link labels and central documents; name it"
-            + " yourself from those. Ids such as T1 change with the documents, so keep URIs.",
+        "For questions about the whole library: what it covers and what changed. Each theme has its size, cohesion, link labels and central documents; name it from those. Ids such as T1 change, so keep URIs.",
         "grainline themes --by work_orders.dtc_code --distinct vin");
   }
 
@@ -234,7 +229,7 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
 
   @Override
   public boolean isOffered(Context context) {
-    return DocumentSession.hasDocuments(context);
+    return DocumentSession.hasLibrary(context);
   }
 
   @Override

@@ -34,12 +34,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The library and the graph of one revision, open for one question. */
 public final class DocumentSession {
+  private static final Pattern OF_ANY_PROJECT =
+      Pattern.compile(
+          "(?i)(.*/)?((models|macros|seeds|snapshots|\\.\\w+)/.*|(readme|changelog|contributing|license|agents|claude)[^/]*)");
+
   private final Context context;
   private final Index index;
   private final Library library;
@@ -75,7 +80,7 @@ public final class DocumentSession {
             comments ? "comment indexer" : "document indexer",
             DocumentIndexer.class,
             () -> new DocumentIndexer(files, disk, comments));
-    if (!indexer.hasFiles() || index.isPast()) {
+    if (indexer.paths().isEmpty() || index.isPast()) {
       try (Library none = LibraryStore.empty()) {
         return question.apply(new DocumentSession(context, index, none, files, disk, 0));
       }
@@ -118,7 +123,16 @@ public final class DocumentSession {
 
   /** Whether the workspace has any document. Reads none. */
   public static boolean hasDocuments(Context context) {
-    return new DocumentIndexer(visible(context.workingTree()), disk(context), false).hasFiles();
+    return !paths(context).isEmpty();
+  }
+
+  /** Whether it has documents besides those of any dbt project: READMEs and docs blocks. */
+  public static boolean hasLibrary(Context context) {
+    return !paths(context).stream().allMatch(OF_ANY_PROJECT.asMatchPredicate());
+  }
+
+  private static Set<String> paths(Context context) {
+    return new DocumentIndexer(visible(context.workingTree()), disk(context), false).paths();
   }
 
   /** The files of an index that are not excluded. */

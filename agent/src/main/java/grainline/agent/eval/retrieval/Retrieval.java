@@ -14,7 +14,6 @@ import grainline.tools.frame.Text;
 import grainline.tools.impact.ImpactTool;
 import grainline.tools.lineage.LineageTool;
 import grainline.tools.search.SearchTool;
-import grainline.workspace.Caller;
 import grainline.workspace.Context;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -74,31 +73,15 @@ public final class Retrieval {
     return found;
   }
 
-  /** What an agent is shown, with no list cut short. An error is shown to it too. */
+  /** What an MCP client is sent for one call with default arguments. An error is sent too. */
   private static String graph(Context context, Task.Lookup lookup) {
+    String subject = lookup.subject();
     try {
-      return (switch (lookup.way()) {
-            case DOWN, USERS ->
-                Outcome.of(
-                    new ImpactTool(),
-                    Map.of("name", lookup.subject(), "brief", true, "limit", 0),
-                    Caller.AGENT,
-                    context);
-            case UP ->
-                Outcome.of(
-                    new LineageTool(),
-                    Map.of(
-                        "name", lookup.subject(), "direction", "up", "format", "names", "limit", 0),
-                    Caller.AGENT,
-                    context);
-            case TEXT ->
-                Outcome.of(
-                    new SearchTool(),
-                    Map.of("query", lookup.subject(), "type", "line", "limit", 0),
-                    Caller.AGENT,
-                    context);
-          })
-          .text(false);
+      return switch (lookup.way()) {
+        case DOWN, USERS -> Outcome.forAgent(new ImpactTool(), Map.of("name", subject), context);
+        case UP -> Outcome.forAgent(new LineageTool(), Map.of("name", subject), context);
+        case TEXT -> Outcome.forAgent(new SearchTool(), Map.of("query", subject), context);
+      };
     } catch (UsageException e) {
       return String.valueOf(e.getMessage());
     }
