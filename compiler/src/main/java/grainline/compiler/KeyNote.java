@@ -22,12 +22,14 @@ import java.util.Set;
 public record KeyNote(
     String model, KeyNote.Kind kind, List<String> columns, String message, Location location) {
 
+  /** A key that is wider by more columns is a DISTINCT, which says nothing against a narrow one. */
+  private static final int MAX_WIDER = 4;
+
   /** How the two differ, worst first. */
   public enum Kind {
     /** The SQL is written so that it can give several rows for the declared key. */
     UNSUPPORTED,
-    /** The declared key may hold, but does not follow from the SQL and what it reads. */
-    UNPROVED,
+
     /** The SQL proves a key, and no test would notice if an edit broke it. */
     UNTESTED
   }
@@ -73,7 +75,9 @@ public record KeyNote(
     }
     String claim = String.join(", ", declared) + " is declared unique, but ";
     for (Constraint.Unique key : derived) {
-      if (key.strength() == Strength.PROVED && key.columns().containsAll(declared)) {
+      if (key.strength() == Strength.PROVED
+          && key.columns().containsAll(declared)
+          && key.columns().size() <= declared.size() + MAX_WIDER) {
         String message =
             claim + "the SQL guarantees only the wider key " + String.join(", ", key.columns());
         return Optional.of(new KeyNote(name, Kind.UNSUPPORTED, declared, message, at));
@@ -88,8 +92,7 @@ public record KeyNote(
         return Optional.of(new KeyNote(name, Kind.UNSUPPORTED, declared, message, at));
       }
     }
-    String message = claim + "that does not follow from the SQL and the keys of what it reads";
-    return Optional.of(new KeyNote(name, Kind.UNPROVED, declared, message, at));
+    return Optional.empty();
   }
 
   private static KeyNote untested(Definition definition, List<String> key) {

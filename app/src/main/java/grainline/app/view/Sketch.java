@@ -8,7 +8,7 @@ import grainline.io.json.Json;
 import grainline.sql.Analysis;
 import grainline.sql.grain.JoinFact;
 import grainline.tools.describe.Grain;
-import grainline.tools.describe.GrainOf;
+import grainline.tools.describe.TableMeanings;
 import grainline.workspace.index.Index;
 import grainline.workspace.index.Outline;
 import grainline.workspace.index.StoredQuery;
@@ -32,6 +32,7 @@ final class Sketch {
   private static final int MAX_LISTED = 200;
 
   private final Index index;
+  private final TableMeanings meanings;
   private final Map<String, Item> shown = new LinkedHashMap<>();
   private final Map<String, List<Item>> folds = new LinkedHashMap<>();
   private final Set<String> folded = new HashSet<>();
@@ -51,6 +52,7 @@ final class Sketch {
 
   Sketch(Index index) {
     this.index = index;
+    meanings = new TableMeanings(index);
   }
 
   static Item item(Node node) {
@@ -153,14 +155,12 @@ final class Sketch {
 
   private Drawing.Card card(Item item, List<StoredQuery> queries) {
     Outline outline = index.outline(item.id()).orElse(null);
-    Grain grain = outline == null ? null : GrainOf.keys(index, outline);
+    Grain grain = outline == null ? null : meanings.keys(outline);
     return new Drawing.Card(
         item.name(),
         item.type(),
         grain == null ? null : grain.sentence(),
-        grain == null || grain.keys().isEmpty()
-            ? null
-            : Json.label(grain.keys().getFirst().strength()),
+        grain == null || !grain.isProved() ? null : Json.label(grain.keys().getFirst().strength()),
         outline != null,
         !queries.isEmpty() && outline != null && outline.understanding() != Understanding.ANALYZED,
         facts(queries).stream().anyMatch(Sketch::fansOut),

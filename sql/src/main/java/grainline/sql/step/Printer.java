@@ -26,15 +26,22 @@ public final class Printer {
           "and", "or", "like", "ilike", "rlike", "at time zone", "similar", "div", "mod", "= any");
 
   private final Definitions definitions;
+  private final boolean namesTables;
 
   /** Within one expression, the names that several columns have. Null outside any. */
   private final @Nullable Set<String> shared;
 
   public Printer(Definitions definitions) {
-    this(definitions, null);
+    this(definitions, false, null);
   }
 
-  private Printer(Definitions definitions, @Nullable Set<String> shared) {
+  /** One that names the table of each subquery, and of a column that is tested for NULL. */
+  public static Printer namingTables(Definitions definitions) {
+    return new Printer(definitions, true, null);
+  }
+
+  private Printer(Definitions definitions, boolean namesTables, @Nullable Set<String> shared) {
+    this.namesTables = namesTables;
     this.definitions = definitions;
     this.shared = shared;
   }
@@ -46,8 +53,19 @@ public final class Printer {
           Scalars.columns(scalar).stream()
               .map(Column::name)
               .filter(name -> !names.add(name))
-              .collect(Collectors.toSet());
-      return new Printer(definitions, repeated).print(scalar);
+              .collect(Collectors.toCollection(HashSet::new));
+      if (namesTables) {
+        Scalars.each(
+            scalar,
+            part -> {
+              if (part instanceof Apply test
+                  && test.is("is null")
+                  && test.argument(0) instanceof Scalar.Ref ref) {
+                repeated.add(ref.column().name());
+              }
+            });
+      }
+      return new Printer(definitions, namesTables, repeated).print(scalar);
     }
     String text =
         switch (scalar) {
@@ -63,7 +81,9 @@ public final class Printer {
           case Scalar.Subquery subquery ->
               (list(subquery.subject())
                       + (subquery.form() == SubqueryForm.SCALAR ? "" : " " + subquery.keywords())
-                      + " (select …)")
+                      + (namesTables
+                          ? " (select … from " + StepText.subject(subquery.plan()) + ")"
+                          : " (select …)"))
                   .strip();
         };
     return text.length() > MAX_LENGTH ? text.substring(0, MAX_LENGTH) + "…" : text;
@@ -179,7 +199,7 @@ public final class Printer {
   }
 
   /** An ORDER BY clause, or "". */
-  String order(List<SortKey> keys) {
+  public String order(List<SortKey> keys) {
     StringJoiner order = new StringJoiner(", ", "order by ", "").setEmptyValue("");
     keys.forEach(key -> order.add((print(key.value()) + " " + key.direction().sql()).strip()));
     return order.toString();

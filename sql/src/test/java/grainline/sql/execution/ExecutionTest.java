@@ -9,13 +9,17 @@ import grainline.sql.SqlAnalyzer;
 import grainline.sql.ddl.ScriptCatalog;
 import grainline.sql.diff.Fingerprint;
 import grainline.sql.diff.Inputs;
+import grainline.sql.identity.RowIdentity;
+import grainline.sql.identity.Subject;
 import grainline.sql.lineage.Lineage;
+import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Catalog;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TableName;
+import grainline.sql.text.TimeUnit;
 import grainline.sql.write.RoundTrip;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -26,8 +30,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -103,6 +109,89 @@ class ExecutionTest {
     assertThat(tally.get("edits said to keep the rows")).isGreaterThan(QUERIES / 30);
     assertThat(tally.get("columns outside the lineage changed")).isGreaterThan(QUERIES / 4);
     assertThat(tally.getOrDefault("refused by DuckDB", 0)).isLessThan(QUERIES / 10);
+  }
+
+  /**
+   * Runs random queries over a table that has a surrogate key, as a CTE and as a model upstream.
+   */
+  @Test
+  void surrogateKeysFollowFromTheirInputs() throws SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+        Statement database = connection.createStatement()) {
+      database.execute("set threads = 1");
+      database.execute("create macro pair(x, y) as unnest([x, y])");
+      for (int i = 0; i < QUERIES && faults.size() < 10; i++) {
+        long seed = SEED * 1_000_003 + i;
+        if (i % 25 == 0) {
+          fill(database, new Random(seed));
+        }
+        identity(connection, seed);
+      }
+    }
+    System.out.println(tally);
+    assertThat(faults).isEmpty();
+    assertThat(tally.get("surrogate keys opened")).isGreaterThan(QUERIES / 10);
+    assertThat(tally.get("columns called monthly")).isPositive();
+  }
+
+  private void identity(Connection connection, long seed) throws SQLException {
+    QueryGenerator generator = new QueryGenerator(seed);
+    String keyed =
+        "select a, b, try_cast(concat(coalesce(a, 7), coalesce(b, 7)) as int) c, d, m from t3"
+            + (seed % 5 == 0 ? " where day(d) = 1" : "");
+    Map<String, String> parts = new LinkedHashMap<>(Map.of("keyed", keyed));
+    String sql = generator.query((int) (seed % 2)).replaceAll("\\bt[023]\\b", "keyed");
+    generator.models.forEach(
+        model -> parts.put(model.name(), model.sql().replaceAll("\\bt[023]\\b", "keyed")));
+    parts.put(
+        "result",
+        seed % 3 == 0 ? "select a, b, md5(concat(c, '-', d)) c, d, m from (" + sql + ")" : sql);
+    StringJoiner whole = new StringJoiner(", ", "with ", " select * from result");
+    parts.forEach((name, part) -> whole.add(name + " as (" + part + ")"));
+    List<List<String>> rows;
+    try {
+      rows = rows(connection, whole.toString());
+    } catch (SQLException e) {
+      return;
+    }
+    parts.put("whole", whole.toString());
+    ScriptCatalog catalog = Fixtures.catalog(QueryGenerator.DDL);
+    Map<String, RowIdentity> known = new HashMap<>();
+    parts.forEach(
+        (name, part) -> {
+          BoundQuery query = SqlAnalyzer.bind(part, Dialect.DUCKDB, catalog);
+          Table table = SqlAnalyzer.analyze(query).result().named(name);
+          catalog.put(TableName.of(name), table);
+          known.put(
+              name,
+              RowIdentity.of(
+                  Subject.of(name, table),
+                  query,
+                  read ->
+                      known.getOrDefault(read.id(), RowIdentity.of(Subject.of(read.id(), read)))));
+        });
+    formulas(known.get("result"), rows, whole.toString());
+    formulas(known.get("whole"), rows, whole.toString());
+  }
+
+  private void formulas(RowIdentity identity, List<List<String>> rows, String sql) {
+    for (String column : QueryGenerator.COLUMNS) {
+      Optional<RowIdentity.Inputs> inputs = identity.inputs(column);
+      boolean monthly = identity.period(column) == TimeUnit.MONTH;
+      inputs.ifPresent(each -> count("surrogate keys opened"));
+      tally.merge("columns called monthly", monthly ? 1 : 0, Integer::sum);
+      Map<Object, String> seen = new HashMap<>();
+      for (List<String> row : rows) {
+        String value = row.get(QueryGenerator.COLUMNS.indexOf(column));
+        if (value != null && (monthly || inputs.isPresent())) {
+          Object given = monthly ? value.substring(0, 7) : pick(row, inputs.get().columns());
+          if (!seen.computeIfAbsent(given, key -> value).equals(value)) {
+            faults.add(column + " does not follow from " + given + " in " + sql + " with " + rows);
+            return;
+          }
+        }
+      }
+    }
   }
 
   private static void fill(Statement database, Random random) throws SQLException {

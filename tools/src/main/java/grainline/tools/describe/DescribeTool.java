@@ -13,6 +13,7 @@ import grainline.workspace.generated.Blank;
 import grainline.workspace.generated.Generated;
 import grainline.workspace.library.DocumentSession;
 import grainline.workspace.symbols.Codebase;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +29,8 @@ public final class DescribeTool implements Tool<DescribeTool.Request, Descriptio
   public record Request(
       @Parameter(help = Help.NAME, form = Parameter.Form.ARGUMENT, required = true) String name,
       @Parameter(help = "Add the rendered SQL.") boolean sql,
-      @Parameter(help = "The most columns and neighbours to list; 0 lists all.")
-          @Nullable Integer limit,
+      @Parameter(help = "Only the columns whose names contain one of these.") List<String> columns,
+      @Parameter(help = "The most items of each list; 0 lists all.") @Nullable Integer limit,
       Caller caller,
       @Parameter(help = Help.AT) @Nullable String at) {}
 
@@ -38,10 +39,9 @@ public final class DescribeTool implements Tool<DescribeTool.Request, Descriptio
     return new Offer(
         "describe",
         "describe",
-        "Show a model's grain, columns and joins, a column's origin, a document, or a symbol of code.",
-        "Call this before you query or edit a table. Says what one row stands for and how that is"
-            + " known, and gives the columns, keys, joins, tests, owners and neighbours. For a"
-            + " column, gives the expression that computes it and what reads it. For a document's or section's URI, gives its text and links. For a symbol of code, gives its doc, source, members and implementers.",
+        "Show a model's grain, population and columns, a column's origin, a document, or a symbol of code.",
+        "Call this before you query or edit a table. Says what one row stands for, which rows it holds, and its keys,"
+            + " measures, columns and joins. Also describes a column, a document's URI or a symbol of code.",
         "grainline describe fct_orders");
   }
 
@@ -86,11 +86,11 @@ public final class DescribeTool implements Tool<DescribeTool.Request, Descriptio
     Node node = code.node(name);
     int mentions = Objects.requireNonNullElse(request.limit(), MENTIONS);
     return new Describer(session.index(), node, limit)
-        .describe(request.sql(), context, Connections.ofNode(session, node, mentions));
+        .describe(request, context, Connections.ofNode(session, node, mentions));
   }
 
   @Override
   public void print(Description result, Text out) {
-    new DescriptionText(result, out).print();
+    new DescriptionText(result).print(out);
   }
 }

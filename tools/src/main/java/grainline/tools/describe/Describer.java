@@ -6,6 +6,7 @@ import grainline.core.Phrases;
 import grainline.core.Strength;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
+import grainline.graph.Labels;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.graph.Property;
@@ -16,6 +17,7 @@ import grainline.sql.Analysis;
 import grainline.sql.lineage.Lineage;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
+import grainline.sql.text.TimeUnit;
 import grainline.tools.answer.Caveat;
 import grainline.tools.answer.Connections;
 import grainline.tools.answer.ProfileView;
@@ -29,15 +31,19 @@ import grainline.workspace.index.StoredQuery;
 import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Lookup;
 import grainline.workspace.lookup.Stamp;
+import grainline.workspace.meaning.Clause;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,8 +56,12 @@ final class Describer {
   private final Address address;
   private final @Nullable Outline outline;
   private final int limit;
+  private final TableMeanings meanings;
+  private final Measures measures;
 
   Describer(Index index, Node node, int limit) {
+    meanings = new TableMeanings(index);
+    measures = meanings.measures(index.table(Address.of(node.id()).node()));
     this.index = index;
     this.graph = index.graph();
     this.flow = new Flow(graph);
@@ -61,11 +71,25 @@ final class Describer {
     this.limit = limit;
   }
 
-  Description describe(boolean withSql, Context context, @Nullable Connections documents) {
+  Description describe(
+      DescribeTool.Request request, Context context, @Nullable Connections documents) {
     Table table = index.table(address.node());
     boolean relation = node.type().isRelation();
+    List<String> words =
+        request.columns().stream()
+            .flatMap(each -> Stream.of(each.split(",", -1)))
+            .map(word -> word.strip().toLowerCase(Locale.ROOT))
+            .filter(word -> !word.isEmpty())
+            .toList();
+    Predicate<String> asked =
+        name -> words.isEmpty() || words.stream().anyMatch(name.toLowerCase(Locale.ROOT)::contains);
     List<Node> columns =
-        relation || node.type() == NodeType.SEMANTIC_MODEL ? graph.columns(node.id()) : List.of();
+        relation || node.type() == NodeType.SEMANTIC_MODEL
+            ? graph.columns(node.id()).stream().filter(column -> asked.test(name(column))).toList()
+            : List.of();
+    List<Clause> clauses = relation && outline != null ? meanings.population(node.id()) : List.of();
+    List<Clause> population =
+        clauses.stream().filter(clause -> clause.kind() != Clause.Kind.SOURCE).toList();
     List<StoredQuery> queries = index.queries(address.node());
     Map<String, String> attributes = new LinkedHashMap<>();
     node.attributes().forEach(a -> attributes.merge(a.name(), a.value(), (x, y) -> x + ", " + y));
@@ -79,7 +103,7 @@ final class Describer {
                         .toList())
         .forEach(text -> attributes.put(text.heading(), text.text()));
     Grain grain =
-        outline == null || !relation ? null : new GrainReader(outline, flow).read(queries);
+        outline == null || !relation ? null : meanings.reader(outline, measures).read(queries);
     return new Description(
         node.id(),
         node.name(),
@@ -93,26 +117,96 @@ final class Describer {
         outline == null ? null : outline.understanding(),
         relation && grain != null ? grain.strictKeys() : List.of(),
         grain,
-        Phrases.first(columns, limit).stream().map(this::column).toList(),
+        Clause.nearest(population, limit).stream().map(Describer::condition).toList(),
+        population.size(),
+        sources(clauses),
+        listed(columns, grain),
         columns.size(),
+        words,
         relation && table.open(),
-        relation && table.open() ? columnsInUse(table) : List.of(),
+        relation && table.open() ? columnsInUse(table).stream().filter(asked).toList() : List.of(),
         expression(queries),
         stated(),
         neighbours(flow.upstream(node.id()), Edge::from),
         neighbours(flow.downstream(node.id()), Edge::to),
-        ProfileView.of(context, index, node, limit),
+        words.isEmpty()
+            ? ProfileView.of(context, index, node, limit)
+            : only(asked, ProfileView.of(context, index, node, 0)),
         RunsView.of(context, index, address.node()),
         Caveat.on(context, index, node),
         DiagnosticView.about(address.node(), graph),
-        withSql && !queries.isEmpty() && !index.isWithheld(node)
+        request.sql() && !queries.isEmpty() && !index.isWithheld(node)
             ? queries.getFirst().query().sql()
             : null,
         notes(),
         Earlier.on(context, index, List.of(node.id())),
         documents,
         null,
+        request.limit() == null && !request.sql(),
         Stamp.of(index));
+  }
+
+  private static @Nullable ProfileView only(Predicate<String> asked, @Nullable ProfileView all) {
+    return all == null
+        ? null
+        : new ProfileView(
+            all.takenAt(),
+            all.rows(),
+            all.sampled(),
+            all.unique(),
+            all.columns().stream().filter(column -> asked.test(column.name())).toList());
+  }
+
+  private static Description.Condition condition(Clause clause) {
+    Location at = clause.location();
+    return new Description.Condition(
+        clause.of(), clause.kind(), clause.scopedText(), clause.rank(), at.file(), at.line());
+  }
+
+  /** The sources that the rows start from, and not those that are joined to them. */
+  private List<String> sources(List<Clause> clauses) {
+    List<Clause> sources =
+        clauses.stream().filter(clause -> clause.kind() == Clause.Kind.SOURCE).toList();
+    int nearest =
+        sources.stream().mapToInt(clause -> clause.scope().joins().size()).min().orElse(0);
+    return sources.stream()
+        .filter(clause -> clause.scope().joins().size() == nearest)
+        .filter(
+            clause ->
+                !clause.location().equals(node.location())
+                    || !clause.of().equals(Labels.label(node)))
+        .map(Clause::of)
+        .distinct()
+        .toList();
+  }
+
+  /** The key and the measures, and as many of the other columns as the limit leaves room for. */
+  private List<Description.Column> listed(List<Node> columns, @Nullable Grain grain) {
+    Set<String> keyed = grain == null ? Set.of() : grain.columns();
+    List<Description.Column> all =
+        columns.stream()
+            .map(
+                column ->
+                    column(
+                        column, !keyed.contains(name(column)) && measures.isMeasure(name(column))))
+            .toList();
+    Predicate<Description.Column> needed =
+        column -> column.measure() || keyed.contains(column.name());
+    List<Description.Column> ranked =
+        all.stream()
+            .sorted(
+                Comparator.comparingInt(
+                    column ->
+                        needed.test(column)
+                            ? -1
+                            : Measures.importance(column.name(), column.type() != null)))
+            .toList();
+    Set<Description.Column> kept = Set.copyOf(Phrases.first(ranked, limit));
+    return all.stream().filter(column -> needed.test(column) || kept.contains(column)).toList();
+  }
+
+  private static String name(Node column) {
+    return Address.of(column.id()).column();
   }
 
   private List<Definition.Stated> ownConstraints() {
@@ -130,8 +224,9 @@ final class Describer {
         .filter(constraint -> !(constraint instanceof Constraint.Determines));
   }
 
-  private Description.Column column(Node column) {
-    String name = Address.of(column.id()).column();
+  private Description.Column column(Node column, boolean measure) {
+    String name = name(column);
+    TimeUnit unit = outline == null ? null : meanings.identity(node.id()).period(name);
     List<String> facts =
         constraints()
             .filter(constraint -> Claims.columns(constraint).equals(List.of(name)))
@@ -139,7 +234,11 @@ final class Describer {
                 constraint ->
                     !(constraint instanceof Constraint.Repeats
                         || constraint instanceof Constraint.Covers))
-            .map(constraint -> Claims.predicate(constraint, graph))
+            .map(
+                constraint ->
+                    unit != null && constraint instanceof Constraint.Period
+                        ? "by " + unit.label()
+                        : Claims.predicate(constraint, graph))
             .distinct()
             .toList();
     return new Description.Column(
@@ -147,6 +246,7 @@ final class Describer {
         Phrases.orNull(column.get(Property.TYPE)),
         Phrases.orNull(column.description()),
         facts,
+        measure,
         column.location().file(),
         column.location().line());
   }

@@ -12,6 +12,7 @@ import grainline.tools.answer.ProfileView;
 import grainline.workspace.findings.Earlier;
 import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Stamp;
+import grainline.workspace.meaning.Clause;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param relation the name by which SQL reads it
  * @param keys the minimal sets of columns on which no two rows agree
+ * @param population the conditions that decide which rows it holds, from the sources up
+ * @param populationFrom the sources that its rows start from
+ * @param columnFilter the words of which a listed column's name has one, or none
+ * @param brief whether its text is to be cut down to a size that suits an agent
  * @param moreColumns whether it may have columns that are not known by name
  * @param columnsInUse columns that nothing lists, but that its readers name
  * @param expression the select item that computes a column
@@ -41,8 +46,12 @@ public record Description(
     @Nullable Understanding understanding,
     List<List<String>> keys,
     @Nullable Grain grain,
+    List<Description.Condition> population,
+    int totalPopulation,
+    List<String> populationFrom,
     List<Description.Column> columns,
     int totalColumns,
+    List<String> columnFilter,
     boolean moreColumns,
     List<String> columnsInUse,
     @Nullable String expression,
@@ -58,6 +67,7 @@ public record Description(
     List<Earlier> earlierFindings,
     @Nullable Connections documents,
     @Nullable SymbolView code,
+    boolean brief,
     Stamp revision) {
 
   /** This description without what was read from rows. */
@@ -75,8 +85,12 @@ public record Description(
         understanding,
         keys,
         grain,
+        population,
+        totalPopulation,
+        populationFrom,
         columns,
         totalColumns,
+        columnFilter,
         moreColumns,
         columnsInUse,
         expression,
@@ -92,6 +106,7 @@ public record Description(
         earlierFindings,
         documents,
         code,
+        brief,
         revision);
   }
 
@@ -101,8 +116,18 @@ public record Description(
       @Nullable String type,
       @Nullable String description,
       List<String> facts,
+      boolean measure,
       String file,
       int line) {}
+
+  /**
+   * A filter, join or dedupe that decides rows, or a part that is not understood and may.
+   *
+   * @param of the table that has it
+   * @param remoteness how far it lies from the table's own rows. A cut list keeps the lowest.
+   */
+  public record Condition(
+      String of, Clause.Kind kind, String text, int remoteness, String file, int line) {}
 
   /** What a test, a contract or DDL says of the rows. */
   public record Stated(String claim, Strength strength, String file, int line) {}

@@ -10,7 +10,6 @@ import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
 import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Item;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -18,95 +17,154 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a {@link Description} for people and agents. */
 final class DescriptionText {
+  /** The most characters of a brief text. With its envelope, an MCP reply stays under 5,000. */
+  static final int BUDGET = 4500;
+
   private static final int LABEL_WIDTH = 12;
-  private static final int WIDEST_NAME = 36;
   private static final int NAMES = 25;
+  private static final int FEW_NAMES = 4;
+  private static final int DESCRIPTION = 1500;
+  private static final int PROBLEMS = 5;
+
+  /** The room that is kept for the line that says what was cut. */
+  private static final int CUT_NOTE = 240;
 
   private final Description subject;
-  private final Text out;
   private final int labelWidth;
 
-  DescriptionText(Description subject, Text out) {
+  DescriptionText(Description subject) {
     this.subject = subject;
-    this.out = out;
     this.labelWidth =
         Math.max(
             subject.code() == null ? LABEL_WIDTH : SymbolView.LABEL_WIDTH,
             subject.attributes().keySet().stream().mapToInt(String::length).max().orElse(0));
   }
 
-  void print() {
+  void print(Text out) {
+    Layout layout = layout();
+    int budget = BUDGET - Text.length(this::end);
+    if (!subject.brief() || Text.length(layout::printWhole) <= budget) {
+      layout.printWhole(out);
+    } else {
+      List<String> cut = layout.print(budget - CUT_NOTE, out);
+      out.line()
+          .add(Text.Style.DIM, "Cut to fit: " + String.join(", ", cut) + ". --limit 0 gives all");
+      out.add(
+              Text.Style.DIM,
+              subject.totalColumns() > 0 ? ", and --columns WORD some columns in full." : ".")
+          .line();
+    }
+    end(out);
+  }
+
+  private void end(Text out) {
+    out.line();
+    Print.revision(subject.revision(), out);
+  }
+
+  /** The sections from the top down, each with its claim to room. */
+  private Layout layout() {
+    Layout layout = new Layout();
+    ColumnsText columns = new ColumnsText(subject);
+    Grain grain = subject.grain();
+    boolean narrowed = !subject.columnFilter().isEmpty();
+    layout.add("name", 0, 400, this::name);
+    layout.add("description", 4, 260, this::description);
+    if (grain != null) {
+      layout.add("grain", 1, 750, new GrainText(grain)::keys);
+      layout.add("population", narrowed ? 9 : 3, 1100, new PopulationText(subject)::print);
+      layout.add("measures", 2, 2400, columns::measures);
+      layout.add("columns", 8, BUDGET, columns::columns);
+      layout.add("joins", 9, BUDGET, new GrainText(grain)::joins);
+    }
+    layout.add("details", 6, grain == null ? 1500 : 420, this::details);
+    if (subject.code() != null) {
+      layout.add("code", 8, BUDGET, out -> subject.code().print(subject.line(), out));
+    } else if (subject.type() == NodeType.COLUMN) {
+      layout.add("facts", 7, 800, this::constraints);
+      layout.add("sources", 7, 1000, out -> edges("Comes from", subject.upstream(), out));
+      layout.add("readers", 8, BUDGET, out -> edges("Goes to", subject.downstream(), out));
+    } else if (grain == null) {
+      layout.add("columns", 8, BUDGET, columns::columns);
+    }
+    layout.add("caveats", 5, 450, out -> Caveat.print(subject.caveats(), out));
+    layout.add("findings", 5, 300, out -> Print.earlier(subject.earlierFindings(), out));
+    Optional.ofNullable(subject.documents())
+        .ifPresent(ties -> layout.add("documents", 10, BUDGET, ties::print));
+    Optional.ofNullable(subject.runs())
+        .ifPresent(runs -> layout.add("runs", 10, BUDGET, runs::print));
+    Optional.ofNullable(subject.profile())
+        .ifPresent(
+            profile ->
+                layout.add(
+                    "profile", 7, narrowed ? 1800 : 900, out -> profile.print("Profile", out)));
+    layout.add("problems", 10, BUDGET, this::problems);
+    layout.add("SQL", 10, BUDGET, this::sql);
+    layout.add("notes", 1, 450, this::notes);
+    return layout;
+  }
+
+  private void name(Text out) {
     Print.item(
             new Item(subject.id(), subject.name(), subject.type(), subject.file(), subject.line()),
             out)
         .line();
+  }
+
+  private void description(int room, Text out) {
     if (!subject.description().isBlank()) {
       boolean whole = subject.id().startsWith(Uris.LIBRARY) || subject.code() != null;
-      out.line(whole ? "\n" + subject.description() : Phrases.brief(subject.description(), 1500));
+      out.line(
+          whole
+              ? "\n" + subject.description()
+              : Phrases.brief(subject.description(), Math.clamp(room - 2L, 2, DESCRIPTION)));
     }
-    out.line();
-    field("id", subject.id());
-    field("in SQL", subject.type().isRelation() ? subject.relation() : null);
-    subject.attributes().forEach((name, value) -> field(name, Phrases.brief(value, 200)));
-    field(
-        "owners",
-        Phrases.some(
-            subject.owners().stream()
-                .map(owner -> Phrases.owner(owner) + " (" + owner.source() + ")")
-                .toList(),
-            6));
-    field("computed as", subject.expression());
-    if (subject.code() != null) {
-      subject.code().print(subject.line(), out);
-    } else if (subject.type() == NodeType.COLUMN) {
-      constraints();
-      edges("Comes from", subject.upstream());
-      edges("Goes to", subject.downstream());
-    } else {
-      neighbours();
-      Optional<GrainText> grain =
-          Optional.ofNullable(subject.grain()).map(known -> new GrainText(known, out));
-      grain.ifPresent(GrainText::keys);
-      columns();
-      grain.ifPresent(GrainText::joins);
-    }
-    Caveat.print(subject.caveats(), out);
-    Print.earlier(subject.earlierFindings(), out);
-    if (subject.documents() != null) {
-      subject.documents().print(out);
-    }
-    if (subject.runs() != null) {
-      subject.runs().print(out);
-    }
-    if (subject.profile() != null) {
-      subject.profile().print("Profile", out);
-    }
-    problems();
-    if (subject.sql() != null) {
-      Print.heading("SQL", out);
-      out.line(subject.sql().strip());
-    }
-    out.line();
-    Print.notes(subject.notes(), out);
-    Print.revision(subject.revision(), out);
   }
 
-  private void field(String label, @Nullable String value) {
+  private void details(int room, Text out) {
+    Layout.firstThatFits(
+        room,
+        List.of(
+            text -> details(NAMES, 200, text),
+            text -> details(FEW_NAMES, 60, text),
+            text -> details(2, 40, text)),
+        out);
+  }
+
+  private void details(int names, int length, Text out) {
+    out.line();
+    field("id", subject.id(), out);
+    field("in SQL", subject.type().isRelation() ? subject.relation() : null, out);
+    subject.attributes().forEach((name, value) -> field(name, Phrases.brief(value, length), out));
+    List<String> owners =
+        subject.owners().stream()
+            .map(owner -> Phrases.owner(owner) + " (" + owner.source() + ")")
+            .toList();
+    field("owners", Phrases.some(owners, Math.min(names, 6)), out);
+    field("computed as", subject.expression(), out);
+    if (subject.code() == null && subject.type() != NodeType.COLUMN) {
+      neighbours(names, out);
+    }
+  }
+
+  private void field(String label, @Nullable String value, Text out) {
     if (value != null && !value.isEmpty()) {
-      out.add(Text.Style.DIM, pad(label, labelWidth) + "  ").line(value);
+      out.add(Text.Style.DIM, label + " ".repeat(Math.max(0, labelWidth - label.length()) + 2))
+          .line(value);
     }
   }
 
-  private void neighbours() {
+  private void neighbours(int most, Text out) {
     List<Description.Neighbour> above = subject.upstream().nodes();
     List<String> macros = names(above, neighbour -> neighbour.kind() == EdgeKind.CALLS);
     List<String> read = names(above, neighbour -> neighbour.kind() != EdgeKind.CALLS);
-    field("reads", Phrases.some(read, NAMES, subject.upstream().total() - macros.size()));
-    field("calls", Phrases.some(macros, NAMES));
+    field("reads", Phrases.some(read, most, subject.upstream().total() - macros.size()), out);
+    field("calls", most == NAMES ? Phrases.some(macros, most) : null, out);
     List<String> readers = names(subject.downstream().nodes(), neighbour -> true);
     field(
         subject.type() == NodeType.MACRO ? "called by" : "read by",
-        Phrases.some(readers, NAMES, subject.downstream().total()));
+        Phrases.some(readers, most, subject.downstream().total()),
+        out);
   }
 
   private static List<String> names(
@@ -120,7 +178,7 @@ final class DescriptionText {
         .toList();
   }
 
-  private void edges(String title, Description.Neighbours neighbours) {
+  private static void edges(String title, Description.Neighbours neighbours, Text out) {
     if (neighbours.total() > 0) {
       Print.heading(title, out);
     }
@@ -131,7 +189,7 @@ final class DescriptionText {
     Print.cut(neighbours.nodes().size(), neighbours.total(), out);
   }
 
-  private void constraints() {
+  private void constraints(Text out) {
     if (!subject.constraints().isEmpty()) {
       Print.heading("Known", out);
     }
@@ -141,47 +199,30 @@ final class DescriptionText {
     }
   }
 
-  private void columns() {
-    if (!subject.type().isRelation() && subject.columns().isEmpty()) {
-      return;
-    }
-    String count = Phrases.number(subject.totalColumns());
-    String extent = subject.moreColumns() ? count + " known; there may be more" : count;
-    Print.heading("Columns (" + extent + ")", out);
-    int width = subject.columns().stream().mapToInt(c -> c.name().length()).max().orElse(0);
-    for (Description.Column column : subject.columns()) {
-      List<String> facts = new ArrayList<>(column.facts());
-      if (column.type() != null) {
-        facts.addFirst(Phrases.brief(column.type(), 60));
-      }
-      String about = column.description() == null ? "" : Phrases.brief(column.description(), 140);
-      boolean bare = facts.isEmpty() && about.isEmpty();
-      out.add("  ");
-      out.add(Text.Style.NAME, pad(column.name(), bare ? 0 : Math.min(width, WIDEST_NAME)));
-      out.add(facts.isEmpty() ? "" : "  [" + String.join("; ", facts) + "]");
-      out.add(Text.Style.DIM, about.isEmpty() ? "" : "  " + about).line();
-    }
-    Print.cut(subject.columns().size(), subject.totalColumns(), out);
-    if (!subject.columnsInUse().isEmpty()) {
-      out.line("  Its readers also name: " + Phrases.some(subject.columnsInUse(), 4 * NAMES));
-    }
-  }
-
-  private void problems() {
+  private void problems(Text out) {
     if (!subject.problems().isEmpty()) {
       Print.heading("Not understood", out);
-      for (DiagnosticView doubt : Phrases.first(subject.problems(), 5)) {
+      for (DiagnosticView doubt : Phrases.first(subject.problems(), PROBLEMS)) {
         Print.doubt(doubt, out);
         out.add(Text.Style.DIM, "  fix: ").line(doubt.help());
       }
-      if (subject.problems().size() > 5) {
+      if (subject.problems().size() > PROBLEMS) {
         out.line(
             "… `status " + subject.id() + " --limit 0` lists all " + subject.problems().size());
       }
     }
   }
 
-  private static String pad(String text, int width) {
-    return text + " ".repeat(Math.max(0, width - text.length()));
+  private void sql(Text out) {
+    if (subject.sql() != null) {
+      Print.heading("SQL", out);
+      out.line(subject.sql().strip());
+    }
+  }
+
+  private void notes(Text out) {
+    if (!subject.notes().isEmpty()) {
+      Print.notes(subject.notes(), out.line());
+    }
   }
 }

@@ -1,14 +1,12 @@
 package grainline.tools.describe;
 
-import grainline.core.Address;
 import grainline.core.Location;
 import grainline.core.Phrases;
 import grainline.core.Strength;
-import grainline.graph.Edge;
-import grainline.graph.EdgeKind;
-import grainline.graph.query.Flow;
 import grainline.sql.Analysis;
 import grainline.sql.grain.JoinFact;
+import grainline.sql.identity.RowIdentity;
+import grainline.sql.identity.RowIdentity.Part.Form;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import grainline.workspace.index.Outline;
@@ -21,59 +19,65 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Works out a relation's {@link Grain} from its constraints and its stored analysis. */
 final class GrainReader {
-  /** Columns that nobody adds up, by their names and by their types. */
-  private static final Pattern LABEL_NAME =
-      Pattern.compile(
-          "(is|has)?_.*|(.*_)?(id|sfid|key|code|name|type|status|email|url"
-              + "|date|at|on|from|to|time|timestamp|ts|dt)");
-
-  private static final Pattern LABEL_TYPE =
-      Pattern.compile("(?i)n?(var)?char|text|string|bool|date|time|uuid|json|variant|array|struct");
+  /** A key of more columns than this is a DISTINCT over labels and measures alike. */
+  private static final int WIDEST_KEY = 6;
 
   private final Outline outline;
   private final Table table;
-  private final Flow flow;
+  private final RowIdentity identity;
+  private final Measures measures;
 
-  GrainReader(Outline outline, Flow flow) {
+  GrainReader(Outline outline, RowIdentity identity, Measures measures) {
+    this.measures = measures;
     this.outline = outline;
     this.table = outline.table();
-    this.flow = flow;
+    this.identity = identity;
   }
 
   Grain read(List<StoredQuery> queries) {
-    List<Grain.Key> keys = keys();
+    List<RowIdentity.Part> parts = identity.parts();
+    List<String> columns =
+        parts.stream()
+            .filter(part -> part.form() == Form.COLUMN)
+            .map(RowIdentity.Part::name)
+            .toList();
+    List<Grain.Key> keys = keys(columns);
+    Optional<Grain.Key> basis =
+        identity
+            .basis()
+            .flatMap(
+                known -> keys.stream().filter(key -> known.containsAll(key.columns())).findFirst());
+    boolean presumed = basis.isEmpty();
+    // A table's own rows are no answer to what its rows are.
+    boolean unknown = presumed && !identity.isTelling();
+    String sentence =
+        unknown ? null : GrainWords.sentence(parts, presumed, presumed || basis.get().strict());
     return new Grain(
-        keys.isEmpty() ? null : sentence(keys.getFirst()),
+        sentence,
+        presumed && !unknown ? GrainWords.presumptions(identity.premises()) : List.of(),
         keys,
-        all(Constraint.Probable.class)
-            .map(Constraint.Probable::columns)
-            .filter(columns -> keys.stream().noneMatch(key -> columns.containsAll(key.columns())))
-            .findFirst()
-            .orElse(List.of()),
+        presumed && columns.size() == parts.size() ? columns : List.of(),
         outline.keyNotes(),
         queries.isEmpty() ? List.of() : joins(queries.getFirst()),
         measures(keys));
   }
 
   private List<Grain.Measure> measures(List<Grain.Key> keys) {
-    Set<String> addable = new HashSet<>();
-    for (Table.Column column : table.columns()) {
-      if (!LABEL_NAME.matcher(column.name()).matches()
-          && !LABEL_TYPE.matcher(column.type().name()).lookingAt()) {
-        addable.add(column.name());
-      }
-    }
-    keys.forEach(key -> key.columns().forEach(addable::remove));
+    Set<String> keyed = new HashSet<>();
+    keys.stream()
+        .filter(key -> key.columns().size() <= WIDEST_KEY)
+        .forEach(key -> keyed.addAll(key.columns()));
     return all(Constraint.Repeats.class)
         .map(
             r ->
                 new Grain.Measure(
-                    r.columns().stream().filter(addable::contains).toList(),
+                    r.columns().stream()
+                        .filter(column -> !keyed.contains(column) && measures.isMeasure(column))
+                        .toList(),
                     r.grain(),
                     r.across(),
                     r.risk(),
@@ -86,12 +90,13 @@ final class GrainReader {
     return table.constraints().stream().filter(type::isInstance).map(type::cast);
   }
 
-  /** Minimal keys, the most telling first: a hash of other columns says less than they do. */
-  private List<Grain.Key> keys() {
+  /** Minimal keys, the one that the sentence uses first. */
+  private List<Grain.Key> keys(List<String> told) {
     List<Grain.Key> minimal = new ArrayList<>();
     all(Constraint.Unique.class)
         .filter(key -> Collections.disjoint(key.columns(), outline.missingColumns()))
         .map(this::key)
+        .flatMap(key -> Stream.concat(Stream.of(key), opened(key).stream()))
         .sorted(
             Comparator.comparing((Grain.Key key) -> !key.strict())
                 .thenComparingInt(key -> key.columns().size())
@@ -102,7 +107,10 @@ final class GrainReader {
                 minimal.add(key);
               }
             });
-    minimal.sort(Comparator.comparing(this::isSurrogate));
+    List<String> basis = identity.basis().orElse(List.of());
+    minimal.sort(
+        Comparator.comparing((Grain.Key key) -> !told.containsAll(key.columns()))
+            .thenComparing(key -> !basis.containsAll(key.columns())));
     return minimal;
   }
 
@@ -111,10 +119,7 @@ final class GrainReader {
     Strength strength = key.strength();
     Set<String> reasons = new LinkedHashSet<>(List.of(key.reason()));
     for (String column : key.strict() ? List.<String>of() : key.columns()) {
-      Optional<Constraint.NotNull> filled =
-          all(Constraint.NotNull.class)
-              .filter(notNull -> notNull.column().equals(column))
-              .min(Comparator.comparing(Constraint.NotNull::strength));
+      Optional<Constraint.NotNull> filled = notNull(column);
       if (filled.isEmpty()) {
         return new Grain.Key(key.columns(), false, key.strength(), key.reason());
       }
@@ -125,37 +130,38 @@ final class GrainReader {
     return new Grain.Key(key.columns(), true, strength, String.join("; ", reasons));
   }
 
-  private boolean isSurrogate(Grain.Key key) {
-    if (key.columns().size() != 1) {
-      return false;
+  /**
+   * The key with the inputs of its surrogate keys in their place: rows that differ in a hash differ
+   * in an input.
+   */
+  private Optional<Grain.Key> opened(Grain.Key key) {
+    Set<String> columns = new LinkedHashSet<>();
+    List<String> reasons = new ArrayList<>(List.of(key.why()));
+    Strength strength = key.strength();
+    for (String column : key.columns()) {
+      Optional<Constraint.NotNull> filled = notNull(column);
+      Optional<RowIdentity.Inputs> inputs = identity.inputs(column);
+      if (filled.isPresent() && inputs.isPresent()) {
+        columns.addAll(inputs.get().columns());
+        reasons.addFirst(column + " is computed from " + Phrases.and(inputs.get().columns()));
+        strength =
+            strength.weakest(
+                inputs.get().accumulated() ? Strength.ASSUMED : filled.get().strength());
+      } else {
+        columns.add(column);
+      }
     }
-    String column = new Address(table.id(), key.columns().getFirst()).id();
-    Set<String> seen = new HashSet<>();
-    List<Edge> sources = flow.upstream(column);
-    while (sources.size() == 1 && seen.add(sources.getFirst().from())) {
-      sources = flow.upstream(sources.getFirst().from());
-    }
-    // A row number has only columns that order it, and a hash has several that feed it.
-    return sources.stream().filter(edge -> edge.kind() != EdgeKind.COPY).count() > 1;
+    return reasons.size() == 1
+        ? Optional.empty()
+        : Optional.of(
+            new Grain.Key(
+                List.copyOf(columns), key.strict(), strength, String.join("; ", reasons)));
   }
 
-  private String sentence(Grain.Key key) {
-    if (key.columns().isEmpty()) {
-      return "at most one row";
-    }
-    List<String> times = new ArrayList<>();
-    List<String> parts = new ArrayList<>();
-    for (String column : key.columns()) {
-      all(Constraint.Period.class)
-          .filter(period -> period.column().equals(column))
-          .map(period -> period.unit().label())
-          .findFirst()
-          .ifPresentOrElse(
-              unit -> times.add(unit.equals(column) ? unit : unit + " (" + column + ")"),
-              () -> parts.add(column));
-    }
-    parts.addAll(times);
-    return "one row per " + Phrases.and(parts) + (key.strict() ? "" : ", nulls aside");
+  private Optional<Constraint.NotNull> notNull(String column) {
+    return all(Constraint.NotNull.class)
+        .filter(notNull -> notNull.column().equals(column))
+        .min(Comparator.comparing(Constraint.NotNull::strength));
   }
 
   private static List<Grain.Join> joins(StoredQuery query) {

@@ -6,6 +6,7 @@ import grainline.sql.grain.JoinFact;
 import grainline.sql.schema.Risk;
 import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
+import java.util.List;
 
 /** Writes a {@link Grain} for people and agents. */
 final class GrainText {
@@ -13,45 +14,59 @@ final class GrainText {
   private static final int JOINS = 25;
   private static final int MEASURES = 8;
   private static final int WHY = 240;
+  private static final int SHORT_WHY = 120;
 
   private final Grain grain;
-  private final Text out;
 
-  GrainText(Grain grain, Text out) {
+  GrainText(Grain grain) {
     this.grain = grain;
-    this.out = out;
   }
 
-  void keys() {
+  void keys(int room, Text out) {
+    Layout.firstThatFits(
+        room,
+        List.of(
+            text -> keys(KEYS, MEASURES, WHY, text),
+            text -> keys(2, 2, SHORT_WHY, text),
+            text -> keys(1, 1, 0, text)),
+        out);
+  }
+
+  private void keys(int keys, int measures, int why, Text out) {
     Print.heading("Grain", out);
     if (grain.sentence() == null) {
       out.add("  ").add(Text.Style.WARNING, "unknown");
       out.line(
           ": no key is declared or follows from the SQL. A unique test here or upstream would tell.");
+    } else if (grain.isProved()) {
+      why(
+          grain.keys().getFirst(),
+          why,
+          out.add("  ").add(Text.Style.STRONG, Phrases.brief(grain.sentence(), 400)));
     } else {
-      out.add("  ").add(Text.Style.STRONG, grain.sentence());
-      why(grain.keys().getFirst());
+      out.add("  ").add(Text.Style.STRONG, Phrases.brief(grain.sentence(), 400));
+      String premises = Phrases.brief(String.join("; ", grain.presumes()), why + WHY / 2);
+      out.add(Text.Style.DIM, "  [not proved: holds if " + premises + "]").line();
     }
-    for (Grain.Key key : grain.keys().stream().skip(1).limit(KEYS).toList()) {
+    for (Grain.Key key :
+        grain.keys().stream().skip(grain.isProved() ? 1 : 0).limit(keys).toList()) {
+      out.add(grain.isProved() ? "  also unique: " : "  unique: ");
       out.add(
-          "  also unique: "
-              + String.join(", ", key.columns())
+          Phrases.some(key.columns(), GrainWords.MAX_PARTS)
               + (key.strict() ? "" : ", nulls aside"));
-      why(key);
-    }
-    if (!grain.probableKey().isEmpty()) {
-      out.add("  probably one row per " + Phrases.and(grain.probableKey()));
-      out.add(Text.Style.DIM, "  [not proved: it rests on keys upstream that nothing tests]")
-          .line();
+      why(key, why / 2, out);
     }
     for (KeyNote note : grain.keyNotes()) {
       boolean grave = note.kind() == KeyNote.Kind.UNSUPPORTED;
+      if (!grave && !(grain.isProved() && grain.columns().containsAll(note.columns()))) {
+        continue;
+      }
       out.add("  ")
           .add(grave ? Text.Style.WARNING : Text.Style.DIM, grave ? "warning: " : "note: ");
-      out.add(note.message());
+      out.add(Phrases.brief(note.message(), why + WHY / 2));
       out.line(note.kind() == KeyNote.Kind.UNTESTED ? "" : " (" + note.location() + ")");
     }
-    for (Grain.Measure measure : Phrases.first(grain.measures(), MEASURES)) {
+    for (Grain.Measure measure : Phrases.first(grain.measures(), measures)) {
       out.add("  ")
           .add(
               Text.Style.WARNING,
@@ -64,15 +79,15 @@ final class GrainText {
               ? ""
               : "; add up only within one " + Phrases.and(measure.across()));
     }
-    rest(MEASURES, grain.measures().size());
+    rest(measures, grain.measures().size(), out);
   }
 
-  private void why(Grain.Key key) {
-    String why = key.why().isEmpty() ? "" : ": " + Phrases.brief(key.why(), WHY);
+  private static void why(Grain.Key key, int length, Text out) {
+    String why = key.why().isEmpty() || length == 0 ? "" : ": " + Phrases.brief(key.why(), length);
     out.add(Text.Style.DIM, "  [" + key.strength().label() + why + "]").line();
   }
 
-  void joins() {
+  void joins(Text out) {
     if (grain.joins().isEmpty()) {
       return;
     }
@@ -94,7 +109,7 @@ final class GrainText {
               : "  [" + Phrases.brief(join.left().why(), WHY) + "]");
       out.line();
     }
-    rest(JOINS, grain.joins().size());
+    rest(JOINS, grain.joins().size(), out);
   }
 
   private static String fate(JoinFact.Side side) {
@@ -105,7 +120,7 @@ final class GrainText {
     };
   }
 
-  private void rest(int shown, int total) {
+  private static void rest(int shown, int total, Text out) {
     if (total > shown) {
       out.add(Text.Style.DIM, "  … " + shown + " of " + total + " shown; --json lists all").line();
     }

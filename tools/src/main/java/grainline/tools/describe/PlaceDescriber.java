@@ -81,6 +81,10 @@ final class PlaceDescriber {
         null,
         List.of(),
         0,
+        List.of(),
+        List.of(),
+        0,
+        List.of(),
         false,
         List.of(),
         null,
@@ -96,6 +100,7 @@ final class PlaceDescriber {
         Earlier.on(context, session.index(), List.of(uri)),
         Connections.ofPlace(session, uri, limit),
         null,
+        false,
         session.stamp());
   }
 

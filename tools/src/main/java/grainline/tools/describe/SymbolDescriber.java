@@ -29,6 +29,10 @@ final class SymbolDescriber {
         null,
         List.of(),
         0,
+        List.of(),
+        List.of(),
+        0,
+        List.of(),
         false,
         List.of(),
         null,
@@ -44,6 +48,7 @@ final class SymbolDescriber {
         List.of(),
         null,
         SymbolView.of(symbol, code, limit),
+        false,
         stamp);
   }
 }

@@ -1,5 +1,7 @@
 package grainline.tools.frame;
 
+import java.util.function.Consumer;
+
 /** Builds an answer's text. Control characters in users' text never reach a terminal. */
 public final class Text {
   /** The look of a piece of text, when colour is on. */
@@ -48,6 +50,31 @@ public final class Text {
   public Text lead(Style style, String label, String rest) {
     text.insert(0, new Text(colour).add(style, label).line(rest));
     return this;
+  }
+
+  /**
+   * Adds as many whole lines of what a writer writes as have {@code length} characters at most,
+   * colours aside, and says whether that was all.
+   */
+  public boolean addLines(Consumer<Text> writer, int length) {
+    Text part = new Text(colour);
+    writer.accept(part);
+    int left = length;
+    for (String line : part.toString().lines().toList()) {
+      left -= line.replaceAll("\033\\[[0-9;]*m", "").length() + 1;
+      if (left < 0) {
+        return false;
+      }
+      text.append(line).append('\n');
+    }
+    return true;
+  }
+
+  /** How many characters a writer writes without colour. */
+  public static int length(Consumer<Text> writer) {
+    Text plain = new Text(false);
+    writer.accept(plain);
+    return plain.text.length();
   }
 
   public Text line(String piece) {

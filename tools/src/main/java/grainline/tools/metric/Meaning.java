@@ -6,6 +6,7 @@ import grainline.core.Address;
 import grainline.core.Location;
 import grainline.core.Owner;
 import grainline.core.Phrases;
+import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.graph.Property;
@@ -15,14 +16,20 @@ import grainline.tools.frame.Text;
 import grainline.workspace.index.Index;
 import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Item;
+import grainline.workspace.meaning.Clause;
+import grainline.workspace.meaning.Comparison;
+import grainline.workspace.meaning.ModelPlans;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a metric means.
  *
- * @param calculation simple, ratio, derived, cumulative, conversion, expression or opaque
+ * @param calculation simple, ratio, derived, cumulative, conversion, expression or opaque; or
+ *     column
+ * @param formula a column's value over the columns of the sources, if that is short
  * @param definition its effective definition, from the sources up
  * @param dimensions what it can be grouped by
  * @param unknown what was not understood on the way, so that steps may be missing
@@ -35,6 +42,7 @@ public record Meaning(
     @Nullable String label,
     String description,
     @Nullable String calculation,
+    @Nullable String formula,
     List<String> synonyms,
     List<Owner> owners,
     List<String> pitfalls,
@@ -45,6 +53,7 @@ public record Meaning(
     List<Item> usedBy,
     List<DiagnosticView> unknown) {
   private static final int STEP_LENGTH = 400;
+  private static final String COLUMN = "column";
 
   /** One step of the table or metric {@code of}. */
   public record Step(String of, String kind, String text, String file, int line) {
@@ -61,22 +70,24 @@ public record Meaning(
         .toList();
   }
 
-  static Meaning of(Index index, Layer layer, Node node, int limit) {
-    EffectiveDefinition above = new EffectiveDefinition(index, node);
+  static Meaning of(Index index, Layer layer, ModelPlans plans, Node node, int limit) {
+    EffectiveDefinition above = new EffectiveDefinition(index, layer, plans, node);
     Metric metric = layer.metric(node.id());
+    List<Clause> clauses = above.derivation().clauses();
+    List<Step> own = above.ownSteps();
+    int room = limit == 0 ? clauses.size() : Math.max(0, limit - own.size());
     List<Step> steps = new ArrayList<>();
-    above.nodes().stream()
-        .filter(each -> layer.metric(each.id()) == null)
-        .forEach(each -> steps.addAll(above.steps(each)));
-    List<String> dimensions = new ArrayList<>();
-    if (metric != null) {
-      Ingredients ingredients = Ingredients.all(layer, metric);
-      ingredients
-          .lines()
-          .forEach(
-              line -> steps.add(new Step(node.name(), "metric", line.text(), line.location())));
-      dimensions.addAll(ingredients.dimensions());
+    if (room > 0) {
+      Clause.nearest(clauses, room).forEach(clause -> steps.add(EffectiveDefinition.step(clause)));
     }
+    steps.addAll(Phrases.first(own.reversed(), limit).reversed());
+    List<String> dimensions =
+        metric == null ? List.of() : List.copyOf(Ingredients.all(layer, metric).dimensions());
+    Optional<String> formula =
+        above
+            .column()
+            .map(
+                column -> new Comparison(plans, Differences.dialect(index, above)).formula(column));
     return new Meaning(
         node.id(),
         node.name(),
@@ -84,16 +95,17 @@ public record Meaning(
         node.location().line(),
         Phrases.orNull(node.get(Property.LABEL)),
         node.description(),
-        Phrases.orNull(node.attribute("calculation")),
+        above.column().isPresent() ? COLUMN : Phrases.orNull(node.attribute("calculation")),
+        formula.filter(text -> !text.isEmpty() && text.length() <= STEP_LENGTH).orElse(null),
         node.get(Property.SYNONYMS),
         node.owners(),
         new Pitfalls(index, layer).of(node, above.nodes()),
-        // A cut list keeps the steps that are nearest to the metric.
-        Phrases.first(steps.reversed(), limit).reversed(),
-        steps.size(),
+        steps,
+        clauses.size() + own.size(),
         Phrases.first(dimensions, limit),
         dimensions.size(),
         index.graph().edgesFrom(node.id()).stream()
+            .filter(edge -> edge.kind() != EdgeKind.TESTS)
             .map(edge -> Address.of(edge.to()).node())
             .distinct()
             .map(id -> Item.of(index.names().node(id)))
@@ -106,11 +118,17 @@ public record Meaning(
 
   void print(Text out) {
     Print.place(file, line, out)
-        .add(calculation == null ? "metric " : calculation + " metric ")
+        .add(
+            calculation == null
+                ? "metric "
+                : calculation + (calculation.equals(COLUMN) ? " " : " metric "))
         .add(Text.Style.NAME, name)
         .line(label == null ? "" : " (" + label + ")");
     if (!description.isEmpty()) {
       out.line(description);
+    }
+    if (formula != null) {
+      out.add(Text.Style.DIM, "Formula ").line(formula);
     }
     list("Also called", synonyms, synonyms.size(), out);
     list("Owned by", owners.stream().map(Phrases::owner).toList(), owners.size(), out);

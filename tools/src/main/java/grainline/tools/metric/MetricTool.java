@@ -26,10 +26,12 @@ import grainline.workspace.index.Index;
 import grainline.workspace.lookup.Lookup;
 import grainline.workspace.lookup.Stamp;
 import grainline.workspace.lookup.UpstreamClosure;
+import grainline.workspace.meaning.ModelPlans;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -37,12 +39,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Says what a metric means, or compiles it to SQL. */
 public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Result> {
+  private static final int LISTED = 60;
+  private static final int STEPS = 30;
+  private static final int DIFFERENCES = 12;
+
   /** The metric, and how to cut it if SQL is wanted. */
   public record Request(
       @Parameter(
-              help = "A metric's name, label or synonym. Leave it out to list the metrics.",
+              help = "A metric, or TABLE.COLUMN. Leave it out to list the metrics.",
               form = Parameter.Form.WORDS)
           @Nullable String name,
+      @Parameter(help = "Say why this metric or column differs.") @Nullable String against,
       @Parameter(
               help =
                   "Compile it, grouped by this dimension: customer__region, or region if that is clear.")
@@ -52,20 +59,21 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
       @Parameter(help = "Compile it with this SQL condition on dimensions or metric_time.")
           List<String> where,
       @Parameter(help = "Compile it even with no grouping.") boolean sql,
-      @Parameter(help = Help.LIMIT, fallback = "60") int limit,
+      @Parameter(help = Help.LIMIT) @Nullable Integer limit,
       @Parameter(help = Help.AT) @Nullable String at) {}
 
   /** A metric in a list. */
   public record Entry(String id, String name, String description, String file, int line) {}
 
   /**
-   * One of: the {@code metrics}, one {@code metric}'s meaning, its {@code sql}, or why that is
-   * {@code refused}.
+   * One of: the {@code metrics}, one {@code metric}'s meaning, its {@code differences} from
+   * another, its {@code sql}, or why that is {@code refused}.
    */
   public record Result(
       @Nullable List<Entry> metrics,
       @Nullable Integer total,
       @Nullable Meaning metric,
+      @Nullable List<Meaning.Step> differences,
       @Nullable String sql,
       @Nullable List<String> columns,
       @Nullable String refused,
@@ -78,10 +86,9 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
     return new Offer(
         "metric",
         "metric",
-        "Say what a metric means, or compile it to SQL.",
-        "Use this before you compute a business number. Gives a metric's meaning, synonyms, pitfalls and"
-            + " every filter and expression from the sources up that decides who is counted. With by, grain,"
-            + " where or sql, gives SQL for it in which no join repeats a row. With no name, lists the metrics.",
+        "Say what a metric or a column means, why two differ, or compile a metric to SQL.",
+        "Use this before you compute or compare business numbers. Gives the formula, filters and joins of a metric or"
+            + " any column, from the sources up. With by, grain, where or sql, gives a metric's SQL, in which no join repeats a row.",
         "grainline metric revenue --by customer__region --grain month");
   }
 
@@ -98,8 +105,11 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
             || !request.where().isEmpty();
     String name = request.name();
     if (name == null || name.isBlank()) {
-      if (compiles) {
-        throw new UsageException("Name the metric to compile. `metric` alone lists them.");
+      if (compiles || request.against() != null) {
+        throw new UsageException(
+            "Name the metric to "
+                + (compiles ? "compile" : "compare")
+                + ". `metric` alone lists them.");
       }
       List<Entry> all =
           index.graph().nodes(NodeType.METRIC).stream()
@@ -114,8 +124,9 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
                           node.location().line()))
               .toList();
       return new Result(
-          Phrases.first(all, request.limit()),
+          Phrases.first(all, Objects.requireNonNullElse(request.limit(), LISTED)),
           all.size(),
+          null,
           null,
           null,
           null,
@@ -127,18 +138,65 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
     Node node = find(index, name.strip());
 
     Layer layer = index.layer();
-    return compiles
-        ? compile(request, node, layer, context, index)
-        : new Result(
-            null,
-            null,
-            Meaning.of(index, layer, node, request.limit()),
-            null,
-            null,
-            null,
-            Caveat.on(context, index, node),
-            List.of(),
-            Stamp.of(index));
+    String against = request.against();
+    if (compiles && (against != null || node.type() == NodeType.COLUMN)) {
+      throw new UsageException(
+          against != null
+              ? "--against compares definitions. Leave it out to compile the metric."
+              : node.name()
+                  + " is a column. Only a metric can be compiled; leave out --by, --grain, --where and --sql.");
+    }
+    if (against != null) {
+      return compare(
+          index,
+          layer,
+          node,
+          find(index, against.strip()),
+          Objects.requireNonNullElse(request.limit(), DIFFERENCES));
+    }
+    if (compiles) {
+      return compile(request, node, layer, context, index);
+    }
+    Meaning meaning =
+        Meaning.of(
+            index,
+            layer,
+            new ModelPlans(index),
+            node,
+            Objects.requireNonNullElse(request.limit(), STEPS));
+    return new Result(
+        null,
+        null,
+        meaning,
+        null,
+        null,
+        null,
+        null,
+        Caveat.on(context, index, node),
+        List.of(),
+        Stamp.of(index));
+  }
+
+  private static Result compare(Index index, Layer layer, Node one, Node other, int limit) {
+    Differences found = Differences.of(index, layer, one, other, limit);
+    List<String> notes =
+        found.unknown().isEmpty()
+            ? List.of()
+            : List.of(
+                "They may differ in more: "
+                    + Phrases.some(found.unknown(), 5)
+                    + " could not be read in full.");
+    return new Result(
+        null,
+        found.total(),
+        null,
+        found.steps(),
+        null,
+        null,
+        null,
+        List.of(),
+        notes,
+        Stamp.of(index));
   }
 
   private static Node find(Index index, String name) {
@@ -170,6 +228,13 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
                     .collect(Collectors.joining()));
       }
     }
+    List<Node> columns =
+        index.names().resolve(name).stream()
+            .filter(node -> node.type() == NodeType.COLUMN)
+            .toList();
+    if (!columns.isEmpty() || name.contains(".")) {
+      return column(index, name, columns);
+    }
     List<String> near =
         Spelling.near(Phrases.brief(name, 200), all.stream().map(Node::name).toList());
     throw new UsageException(
@@ -177,11 +242,21 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
             + Phrases.brief(name, 200)
             + "'. "
             + (near.isEmpty()
-                ? "`metric` alone lists them, and `search` finds columns."
+                ? "`metric` alone lists them, and TABLE.COLUMN names any column."
                 : "Did you mean " + String.join(", ", near) + "?")
             + Lookup.blindSpots(index).stream()
                 .map(note -> "\n" + note)
                 .collect(Collectors.joining()));
+  }
+
+  private static Node column(Index index, String name, List<Node> found) {
+    Node node = found.size() == 1 ? found.getFirst() : Lookup.node(index, name);
+    if (node.type() != NodeType.COLUMN || index.outline(Address.of(node.id()).node()).isEmpty()) {
+      throw new UsageException(
+          node.id()
+              + " is neither a metric nor a table's column. Name one as TABLE.COLUMN; `describe` lists a table's columns.");
+    }
+    return node;
   }
 
   private static Result compile(
@@ -220,6 +295,7 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
           null,
           null,
           null,
+          null,
           query.sql(),
           query.columns(),
           null,
@@ -228,6 +304,7 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
           Stamp.of(index));
     } catch (Refused refused) {
       return new Result(
+          null,
           null,
           null,
           null,
@@ -268,11 +345,23 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
       Print.cut(result.metrics().size(), result.total(), out);
       out.add(
           result.total() == 0
-              ? "No metrics were found in dbt's YAML, OSI files, semantic views or BI tools.\n"
+              ? "No metrics were found in dbt's YAML, OSI files, semantic views or BI tools. `metric TABLE.COLUMN` defines any column.\n"
               : "");
     }
     if (result.metric() != null) {
       result.metric().print(out);
+    }
+    if (result.differences() != null && result.total() != null) {
+      result
+          .differences()
+          .forEach(
+              step ->
+                  Print.place(step.file(), step.line(), out).line(Phrases.brief(step.text(), 400)));
+      Print.cut(result.differences().size(), result.total(), out);
+      out.add(
+          result.total() == 0
+              ? "No difference was found in their sources, formulas, filters, joins or groupings.\n"
+              : "");
     }
     if (result.refused() != null) {
       out.add(Text.Style.ERROR, "refused").line(": " + result.refused());
@@ -289,12 +378,19 @@ public final class MetricTool implements Tool<MetricTool.Request, MetricTool.Res
     }
   }
 
-  /** Before the first index nothing says that there are no metrics. */
+  /** Before the first index nothing says that there are no metrics and no tables. */
   @Override
   public boolean isOffered(Context context) {
     return context
         .withStore(context.indexed()::lastOverview)
-        .map(overview -> overview.counts().getOrDefault(NodeType.METRIC, 0) > 0)
+        .map(
+            overview ->
+                overview.counts().entrySet().stream()
+                    .anyMatch(
+                        count ->
+                            count.getValue() > 0
+                                && (count.getKey() == NodeType.METRIC
+                                    || count.getKey().isRelation())))
         .orElse(true);
   }
 

@@ -2,7 +2,6 @@ package grainline.tools.describe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import grainline.compiler.KeyNote;
 import grainline.tools.Shop;
 import grainline.tools.sql.SqlTool;
 import java.nio.file.Path;
@@ -142,10 +141,7 @@ class BuiltKeysTest {
                 "{{ config(materialized='table', post_hook='insert into {{ this }} select 1') }} select distinct id from "
                     + ORDERS);
     assertThat(keys(shop, "m")).isEmpty();
-    shop.write("models/m.yml", "models: [{name: m, columns: [{name: id, tests: [unique]}]}]");
-    assertThat(shop.run(new DescribeTool(), "name", "m").grain().keyNotes())
-        .extracting(KeyNote::kind)
-        .containsExactly(KeyNote.Kind.UNPROVED);
+    assertThat(shop.run(new DescribeTool(), "name", "m").grain().isProved()).isFalse();
   }
 
   @Test

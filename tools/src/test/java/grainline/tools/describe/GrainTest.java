@@ -8,6 +8,8 @@ import grainline.tools.Shop;
 import grainline.tools.status.StatusTool;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,7 +74,41 @@ class GrainTest {
 
   @Test
   void anUnknownGrainIsSaidToBeUnknown() {
-    assertThat(shop.text(new DescribeTool(), "name", "stg_orders")).contains("Grain\n  unknown");
+    shop.model("notes", "select body from {{ absent.table() }}");
+    assertThat(shop.text(new DescribeTool(), "name", "notes")).contains("Grain\n  unknown");
+  }
+
+  @Test
+  void aPresumedGrainIsNoKey() {
+    Description orders = shop.run(new DescribeTool(), "name", "stg_orders");
+    assertThat(orders.grain().sentence()).isEqualTo("probably one row per order_id");
+    assertThat(orders.grain().probableKey()).containsExactly("order_id");
+    assertThat(orders.keys()).isEmpty();
+  }
+
+  @Test
+  void aWideTableIsCutToFitAndKeepsItsMeasures() {
+    String labels =
+        IntStream.range(0, 400)
+            .mapToObj(i -> "'a' as label_%d_name".formatted(i))
+            .collect(Collectors.joining(", "));
+    shop.model(
+        "wide",
+        "select customer_id, %s, sum(cents) as last_of_all from {{ ref('base_orders') }} group by 1"
+            .formatted(labels));
+    assertThat(shop.text(new DescribeTool(), "name", "wide"))
+        .hasSizeLessThanOrEqualTo(DescriptionText.BUDGET)
+        .contains(
+            "one row per customer_id", "Measures (1)\n  last_of_all", "Columns (402)", "--limit 0");
+    assertThat(shop.text(new DescribeTool(), "name", "wide", "limit", 0))
+        .contains("label_399_name");
+    assertThat(shop.run(new DescribeTool(), "name", "wide", "limit", 3).columns())
+        .extracting(Description.Column::name)
+        .containsExactly("customer_id", "label_0_name", "last_of_all");
+    assertThat(
+            shop.run(new DescribeTool(), "name", "wide", "columns", List.of("_399,LAST")).columns())
+        .extracting(Description.Column::name)
+        .containsExactly("label_399_name", "last_of_all");
   }
 
   @Test

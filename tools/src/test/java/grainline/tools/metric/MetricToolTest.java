@@ -166,11 +166,11 @@ class MetricToolTest {
   }
 
   @Test
-  void agentsAreNotOfferedTheToolWhereThereAreNoMetrics() {
+  void agentsAreOfferedTheToolForColumnsWhereThereAreNoMetrics() {
     shop.run(new StatusTool());
     assertThat(new MetricTool().isOffered(shop.context())).isTrue();
     shop.write("models/metrics.yml", "").write("models/semantic.yml", "").run(new StatusTool());
-    assertThat(new MetricTool().isOffered(shop.context())).isFalse();
+    assertThat(new MetricTool().isOffered(shop.context())).isTrue();
   }
 
   @Test

@@ -1,0 +1,88 @@
+package grainline.sql.identity;
+
+import grainline.sql.grain.ColumnWords;
+import grainline.sql.text.TimeUnit;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Cuts a list of grouping columns down to those that say what a row is. */
+final class Narrowing {
+  /** A grouping by more columns than this is taken to carry attributes along. */
+  static final int WIDE = 6;
+
+  private static final int FEW = 4;
+
+  private Narrowing() {}
+
+  /** The values, with the parts of each surrogate key that has no telling name in its place. */
+  static List<Value> opened(List<Value> values) {
+    return values.stream()
+        .flatMap(
+            value ->
+                value.isSurrogate() && (values.size() == 1 || Role.isGeneric(value.name))
+                    ? Surrogates.parts(value, values::contains).stream()
+                    : Stream.of(value))
+        .distinct()
+        .toList();
+  }
+
+  /** The rows that a grouping leaves. */
+  static Rows group(List<Value> keys, Rows input, Dependencies dependencies) {
+    List<Value> all = opened(keys);
+    List<Value> reduced = dependencies.reduce(all, input.key());
+    List<Value> narrow = withoutAttributes(reduced, input.key());
+    dependencies.addKey(narrow, keys);
+    Rows rows = new Rows(narrow);
+    return narrow.size() < all.size() ? rows.presuming(Premise.Kind.ATTRIBUTES, "") : rows;
+  }
+
+  private static List<Value> withoutAttributes(List<Value> keys, List<Value> inputKey) {
+    List<Value> entities = keys.stream().filter(key -> Role.of(key) == Role.ENTITY).toList();
+    List<Value> kept =
+        keys.stream()
+            .filter(
+                key ->
+                    inputKey.contains(key)
+                        || entities.stream()
+                            .noneMatch(entity -> describes(key, entity, keys.size())))
+            .toList();
+    if (kept.size() <= WIDE) {
+      return kept;
+    }
+    boolean timed = kept.stream().anyMatch(key -> inputKey.contains(key) && key.isTime());
+    List<Value> core =
+        kept.stream()
+            .filter(
+                key ->
+                    inputKey.contains(key) || entities.contains(key) || (!timed && isOwnTime(key)))
+            .toList();
+    return core.stream().anyMatch(entities::contains) && core.size() <= WIDE ? core : kept;
+  }
+
+  /** Whether it is the time that a row is about, and not an attribute such as a birth date. */
+  private static boolean isOwnTime(Value value) {
+    return ColumnWords.isOwnPeriod(value.name)
+        || value.name.matches(
+            "(event_|activity_|snapshot_|report(ing)?_)?(timestamp|ts|date|day|week|mo|month)")
+        || (value.unit != null && value.unit != TimeUnit.DAY);
+  }
+
+  /**
+   * Whether a value is named as an attribute of an entity, as {@code shop_name} is of {@code
+   * shop_id}. Among few columns, only a name or a title counts.
+   */
+  private static boolean describes(Value value, Value entity, int columns) {
+    int end = entity.name.indexOf('_', 1);
+    Role role = Role.of(value);
+    String thing = entity.name.replaceFirst("_?(id|key|sfid|pk|fk|sk|uuid)$", "");
+    if (role == Role.ENTITY || thing.isEmpty() || thing.equals(entity.name)) {
+      return false;
+    }
+    boolean sameWord = value.name.startsWith(end < 0 ? thing : entity.name.substring(0, end + 1));
+    return switch (role) {
+      case DESCRIPTION -> sameWord;
+      case CATEGORY -> columns > FEW && sameWord;
+      default -> columns > WIDE && value.name.startsWith(thing + "_") && !isOwnTime(value);
+    };
+  }
+}

@@ -1,0 +1,137 @@
+package grainline.sql.identity;
+
+import grainline.core.Phrases;
+import grainline.sql.identity.Value.Kind;
+import grainline.sql.plan.Column;
+import grainline.sql.plan.Plan;
+import grainline.sql.syntax.Query;
+import grainline.sql.text.Placeholder;
+import grainline.sql.text.TimeUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/** A union's rows are told apart by what identifies those of each arm, and by the arms' tags. */
+final class Unions {
+  private final Walker walker;
+  private final Plan.SetOperation union;
+  private final List<Rows> arms = new ArrayList<>();
+  private final List<List<Value>> values = new ArrayList<>();
+
+  Unions(Walker walker, Plan.SetOperation union) {
+    this.walker = walker;
+    this.union = union;
+    for (Plan.Arm arm : union.arms()) {
+      arms.add(walker.rows(arm.plan()));
+      values.add(walker.expressions.of(arm.values(), arms.getLast()));
+    }
+  }
+
+  Rows rows() {
+    if (union.kind() != Query.Combine.Kind.UNION) {
+      for (int i = 0; i < union.columns().size(); i++) {
+        walker.expressions.bind(union.columns().get(i), values.getFirst().get(i));
+      }
+      return arms.getFirst();
+    }
+    List<Value> outputs =
+        IntStream.range(0, union.columns().size()).mapToObj(this::output).toList();
+    for (int i = 0; i < outputs.size(); i++) {
+      pack(i, outputs);
+    }
+    Set<Integer> positions = new TreeSet<>();
+    Set<String> unknown = new LinkedHashSet<>();
+    Rows rows = new Rows(List.of()).presuming(Premise.Kind.UNION, "");
+    for (int arm = 0; arm < arms.size(); arm++) {
+      List<Value> own = values.get(arm);
+      List<Value> given = positions.stream().map(own::get).toList();
+      Set<Value> known = walker.dependencies.closure(given);
+      for (Value part : walker.visibleKey(arms.get(arm), own).key()) {
+        if (own.contains(part) && !known.contains(part)) {
+          positions.add(own.indexOf(part));
+        } else if (!known.contains(part)) {
+          unknown.add(part.is(Kind.ROW) || part.table.isEmpty() ? part.name : part.table);
+        }
+      }
+      rows = rows.presuming(arms.get(arm).premises());
+    }
+    tag().ifPresent(positions::add);
+    List<Value> key = positions.stream().map(outputs::get).toList();
+    if (!unknown.isEmpty()) {
+      key =
+          List.of(
+              walker.expressions.add(new Value(Kind.ROW, Phrases.some(List.copyOf(unknown), 3))));
+      key.getFirst().named = unknown.stream().noneMatch(name -> name.contains(Placeholder.UNKNOWN));
+    }
+    walker.dependencies.addKey(key, outputs);
+    return unknown.isEmpty() || union.all()
+        ? rows.withKey(key)
+        : Narrowing.group(
+            outputs, new Rows(positions.stream().map(outputs::get).toList()), walker.dependencies);
+  }
+
+  private List<Value> column(int position) {
+    return values.stream().map(arm -> arm.get(position)).toList();
+  }
+
+  private Value output(int position) {
+    Column column = union.columns().get(position);
+    boolean packed = column(position).stream().allMatch(Value::isSurrogate);
+    Value output =
+        walker.expressions.add(new Value(packed ? Kind.PACKED : Kind.COLUMN, column.name()));
+    if (column(position).stream().map(Value::period).distinct().count() == 1) {
+      output.unit = column(position).getFirst().period();
+    }
+    // The arms may start their periods on different days, unless each cuts its values down.
+    if (column(position).stream().anyMatch(value -> !value.is(Kind.TRUNCATED))
+        && output.unit != null) {
+      output.unit = output.unit.days() > 1 ? TimeUnit.DAY : output.unit;
+    }
+    output.named = true;
+    output.hashed = packed;
+    walker.expressions.bind(column, output);
+    return output;
+  }
+
+  /** A surrogate key whose parts are columns of every arm is packed from those of the union. */
+  private void pack(int position, List<Value> outputs) {
+    Set<Integer> parts = new TreeSet<>();
+    Value output = outputs.get(position);
+    for (int arm = 0; arm < arms.size() && output.is(Kind.PACKED); arm++) {
+      List<Value> own = values.get(arm);
+      Surrogates.parts(own.get(position), own::contains)
+          .forEach(part -> parts.add(own.indexOf(part)));
+    }
+    if (!parts.isEmpty()
+        && !parts.contains(-1)
+        && parts.stream()
+            .noneMatch(part -> outputs.get(part).is(Kind.PACKED) && part >= position)) {
+      output.operator = "md5";
+      output.inexact = true;
+      output.arguments = parts.stream().map(outputs::get).toList();
+      walker.dependencies.add(List.of(output), output.arguments);
+      walker.dependencies.add(output.arguments, List.of(output));
+    }
+  }
+
+  /** The column that has a literal in the most arms, if that tells some of them apart. */
+  private Optional<Integer> tag() {
+    return IntStream.range(0, union.columns().size())
+        .boxed()
+        .filter(position -> tags(position) > 1)
+        .max(Comparator.comparingLong(this::tags).thenComparing(Comparator.reverseOrder()));
+  }
+
+  private long tags(int position) {
+    return column(position).stream()
+        .map(value -> value.literal)
+        .filter(literal -> literal != null && !literal.isNull())
+        .distinct()
+        .count();
+  }
+}
