@@ -22,9 +22,6 @@ public record Node(
     List<Owner> owners,
     List<Node.Attribute> attributes) {
 
-  /** The attribute of a stream that is a load's files, with their path. */
-  public static final String RAW_FILE = "raw file";
-
   /** A node with no description, owners or attributes. */
   public Node(String id, NodeType type, String name, Location location) {
     this(id, type, name, location, "", List.of(), List.of());

@@ -107,6 +107,9 @@ public final class Property<T> {
           all -> all.isEmpty() ? -1 : Long.parseLong(first(all)),
           runs -> List.of(runs.toString()));
 
+  /** The path of a stream that is a load's files. */
+  public static final Property<String> RAW_FILE = text("raw file");
+
   /** An ingestion tool's own id of a sync. */
   public static final Property<String> CONNECTION = text("connection");
 

@@ -5,6 +5,7 @@ import grainline.core.SourceMap;
 import grainline.core.Strength;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sources.Definition;
 import grainline.sources.Rendering;
 import grainline.sql.schema.Constraint;
@@ -82,9 +83,7 @@ public final class Layers {
             at,
             "",
             List.of(),
-            List.of(
-                new Node.Attribute(
-                    Node.RAW_FILE, pipeline.from().replaceFirst("/?$", "/") + feed.files())));
+            Property.RAW_FILE.of(pipeline.from().replaceFirst("/?$", "/") + feed.files()));
     List<Definition.Column> columns =
         feed.columns().stream()
             .map(

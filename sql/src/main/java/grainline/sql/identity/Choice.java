@@ -125,14 +125,19 @@ final class Choice {
     }
     List<Value> parts = Surrogates.parts(column, visible::contains);
     boolean nameless = Role.isGeneric(column.name);
-    boolean tells = (parts.size() > 1 || nameless || visible.containsAll(parts)) && parts.stream().noneMatch(this::isShadowed);
+    boolean tells =
+        (parts.size() > 1 || nameless || visible.containsAll(parts))
+            && parts.stream().noneMatch(this::isShadowed);
     return (alone || nameless) && tells && parts.size() <= MAX_PARTS ? parts : List.of(column);
   }
 
   /** Whether a value that is not selected would be mistaken for another one of its name that is. */
   private boolean isShadowed(Value part) {
     Value namesake = outputs.get(part.name);
-    return namesake != null && !visible.contains(part) && !Role.isGeneric(part.name) && !dependencies.determines(List.of(namesake), List.of(part));
+    return namesake != null
+        && !visible.contains(part)
+        && !Role.isGeneric(part.name)
+        && !dependencies.determines(List.of(namesake), List.of(part));
   }
 
   /** What the author's own key says comes before what the joins and groupings suggest. */

@@ -6,6 +6,7 @@ import grainline.core.Phrases;
 import grainline.graph.Labels;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.graph.Property;
 import grainline.sql.Analysis;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
@@ -171,7 +172,7 @@ final class Wording {
     }
     String text =
         "the "
-            + (node.attribute(Node.RAW_FILE).isEmpty() ? node.type().label() : "file")
+            + (node.get(Property.RAW_FILE).isEmpty() ? node.type().label() : "file")
             + " "
             + (node.type() == NodeType.STREAM ? node.name() : outline.relation().name());
     return Optional.of(
