@@ -181,10 +181,13 @@ public final class Property<T> {
 
   /** The attributes that store and show a value. An empty one has none. */
   public List<Node.Attribute> of(T value) {
-    return writer.apply(value).stream()
-        .filter(text -> !text.isEmpty())
-        .map(text -> new Node.Attribute(label, text))
-        .toList();
+    List<Node.Attribute> attributes = new ArrayList<>(1);
+    for (String text : writer.apply(value)) {
+      if (!text.isEmpty()) {
+        attributes.add(new Node.Attribute(label, text));
+      }
+    }
+    return attributes;
   }
 
   /**

@@ -5,14 +5,18 @@ import grainline.app.cli.Terminal;
 import grainline.app.demo.Scene;
 import grainline.app.demo.Stage;
 import grainline.app.install.Example;
+import grainline.core.Resources;
+import grainline.io.json.Json;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Runs the common commands on the example, so that the JVM can save the classes that they load. */
 public final class WarmUp {
@@ -48,9 +52,23 @@ public final class WarmUp {
               "query values(1)")) {
         run(example.folder(), "", line.split(" ", -1));
       }
+      run(example.folder(), statements(), "sql", "--jsonl");
       run(example.folder(), SESSION, "mcp");
     }
     System.exit(new Entry(Terminal.system()).run("--version"));
+  }
+
+  private static String statements() {
+    List<String> parts = List.of(Resources.text(WarmUp.class, "warm-up.sql").split("\n--\n", -1));
+    return parts.stream()
+        .skip(1)
+        .map(
+            sql ->
+                Json.write(
+                        Map.of(
+                            "id", "", "dialect", "bigquery", "ddl", parts.getFirst(), "sql", sql))
+                    + "\n")
+        .collect(Collectors.joining());
   }
 
   private static void run(Path workspace, String input, String... words) {

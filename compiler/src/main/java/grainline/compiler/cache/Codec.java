@@ -28,6 +28,8 @@ public final class Codec {
   static final byte BIG_DECIMAL = 15;
   static final byte INSTANT = 16;
   static final byte SPAN = 17;
+  static final byte WHOLE_COPIED = 18;
+  static final byte WHOLE_MIXED = 19;
 
   private Codec() {}
 

@@ -1,5 +1,6 @@
 package grainline.compiler.cache;
 
+import grainline.core.FieldFlow;
 import grainline.core.Span;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -48,6 +49,8 @@ final class Decoder {
       case Codec.MAP -> map();
       case Codec.ENUM -> constant();
       case Codec.RECORD -> record();
+      case Codec.WHOLE_COPIED -> FieldFlow.COPIED.getFirst();
+      case Codec.WHOLE_MIXED -> FieldFlow.MIXED.getFirst();
       case Codec.SPAN -> new Span((int) number(), (int) number());
       case Codec.OPTIONAL -> Optional.ofNullable(value());
       case Codec.BIG_INTEGER -> new BigInteger(string());

@@ -1,5 +1,6 @@
 package grainline.compiler.cache;
 
+import grainline.core.FieldFlow;
 import grainline.core.Span;
 import java.lang.reflect.Field;
 import java.math.BigDecimal;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes one value for {@link Codec}. A string is written once and then referred to by number. */
 final class Encoder {
   private final Map<String, Integer> strings = new HashMap<>();
-  private byte[] bytes = new byte[512];
+  private byte[] bytes = new byte[1024];
   private int size;
 
   byte[] encode(Object value) {
@@ -39,19 +40,21 @@ final class Encoder {
       number(Codec.INT);
       number(Integer.toUnsignedLong(whole));
     } else if (value instanceof Span span) {
-      // The commonest record by far, which is so spared reflection.
+      // The two commonest records are spared reflection.
       number(Codec.SPAN);
       number(Integer.toUnsignedLong(span.start()));
       number(Integer.toUnsignedLong(span.end()));
+    } else if (value instanceof FieldFlow flow && flow.from().isEmpty() && flow.into().isEmpty()) {
+      number(flow.intact() ? Codec.WHOLE_COPIED : Codec.WHOLE_MIXED);
     } else if (value instanceof Record record) {
       record(record);
-    } else if (value instanceof List<?> list) {
-      items(Codec.LIST, list);
     } else if (value instanceof Boolean flag) {
       number(flag ? Codec.TRUE : Codec.FALSE);
     } else if (value instanceof Enum<?> constant) {
       text(Codec.ENUM, constant.getDeclaringClass().getName());
       string(constant.name());
+    } else if (value instanceof List<?> list) {
+      items(Codec.LIST, list);
     } else {
       rarer(value);
     }
@@ -110,9 +113,12 @@ final class Encoder {
 
   private void items(byte tag, Collection<?> items) {
     number(tag);
-    number(items.size());
-    for (Object item : items) {
-      value(item);
+    int count = items.size();
+    number(count);
+    if (count > 0) {
+      for (Object item : items) {
+        value(item);
+      }
     }
   }
 

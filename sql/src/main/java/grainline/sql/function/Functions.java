@@ -32,7 +32,7 @@ public final class Functions {
 
   /** The function or operator of this lower-case name. One that is not listed has no traits. */
   public static SqlFunction of(String name, Dialect dialect) {
-    SqlFunction function = TABLES.computeIfAbsent(dialect, FunctionTable::read).get(name);
+    SqlFunction function = table(dialect).get(name);
     return function != null
         ? function
         : new SqlFunction(name, name, SqlFunction.ResultRule.UNKNOWN, DataTypes.UNKNOWN, Set.of());
@@ -40,7 +40,12 @@ public final class Functions {
 
   /** Every function that the table lists for a dialect. */
   public static Collection<SqlFunction> all(Dialect dialect) {
-    return TABLES.computeIfAbsent(dialect, FunctionTable::read).values();
+    return table(dialect).values();
+  }
+
+  private static Map<String, SqlFunction> table(Dialect dialect) {
+    Map<String, SqlFunction> known = TABLES.get(dialect);
+    return known != null ? known : TABLES.computeIfAbsent(dialect, FunctionTable::read);
   }
 
   /** The words of a text, as a set. */

@@ -65,9 +65,17 @@ public final class Scalars {
     return changed;
   }
 
+  /** Most nodes are leaves, which a walk need not ask for children. */
+  private static boolean isLeaf(Scalar scalar) {
+    return scalar instanceof Ref || scalar instanceof Constant;
+  }
+
   public static boolean any(Scalar scalar, Predicate<Scalar> test) {
     if (test.test(scalar)) {
       return true;
+    }
+    if (isLeaf(scalar)) {
+      return false;
     }
     for (Scalar child : children(scalar)) {
       if (any(child, test)) {
@@ -79,6 +87,9 @@ public final class Scalars {
 
   public static void each(Scalar scalar, Consumer<Scalar> visitor) {
     visitor.accept(scalar);
+    if (isLeaf(scalar)) {
+      return;
+    }
     for (Scalar child : children(scalar)) {
       each(child, visitor);
     }

@@ -47,6 +47,9 @@ final class Inspection {
   final List<Step> steps;
   final List<Site> sites = new ArrayList<>();
   final Grain grain;
+  private final List<Call> calls = new ArrayList<>();
+
+  private record Call(Site site, Scalar.Apply call) {}
 
   /** What those rules find. */
   static List<Diagnostic> findings(BoundQuery query, Definitions definitions, Grain grain) {
@@ -91,6 +94,15 @@ final class Inspection {
         }
       }
     }
+    for (Site site : sites) {
+      Scalars.each(
+          site.value(),
+          part -> {
+            if (part instanceof Scalar.Apply call) {
+              calls.add(new Call(site, call));
+            }
+          });
+    }
   }
 
   /** An expression on one short line. */
@@ -113,15 +125,7 @@ final class Inspection {
 
   /** Visits each operator and call of one row in the expressions that the result depends on. */
   void eachCall(BiConsumer<Site, Scalar.Apply> visitor) {
-    for (Site site : sites) {
-      Scalars.each(
-          site.value(),
-          part -> {
-            if (part instanceof Scalar.Apply call) {
-              visitor.accept(site, call);
-            }
-          });
-    }
+    calls.forEach(each -> visitor.accept(each.site(), each.call()));
   }
 
   /** Whether a join is not known to keep each row of one side from repeating. */

@@ -60,24 +60,26 @@ final class Readers {
   }
 
   private void read(Plan plan, Scalar value) {
-    Scalars.each(
-        value,
-        part -> {
-          if (part instanceof Scalar.Ref ref) {
-            readersOf(ref.column()).add(plan);
-          } else if (part instanceof Scalar.Subquery subquery) {
-            subquery.columns().forEach(column -> readersOf(column).add(plan));
-          }
-        });
+    if (value instanceof Scalar.Ref ref) {
+      readersOf(ref.column()).add(plan);
+      return;
+    }
+    if (value instanceof Scalar.Subquery subquery) {
+      subquery.columns().forEach(column -> readersOf(column).add(plan));
+    }
+    for (Scalar child : Scalars.children(value)) {
+      read(plan, child);
+    }
   }
 
   private List<Plan> readersOf(Column column) {
-    return readers.computeIfAbsent(
-        column,
-        first -> {
-          waiting.add(first);
-          return new ArrayList<>();
-        });
+    List<Plan> known = readers.get(column);
+    if (known == null) {
+      known = new ArrayList<>(2);
+      readers.put(column, known);
+      waiting.add(column);
+    }
+    return known;
   }
 
   boolean isUsed(Column column) {

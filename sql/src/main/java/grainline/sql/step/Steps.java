@@ -153,6 +153,13 @@ public final class Steps {
         && RANKINGS.contains(window.name()))) {
       return null;
     }
+    if (test instanceof Scalar.Apply plain
+        && plain.is("=")
+        && plain.argument(0) instanceof Scalar.Ref
+        && plain.argument(1) instanceof Scalar.Constant one
+        && BigDecimal.ONE.equals(one.number())) {
+      return window;
+    }
     return simplifier.implies(Scalar.Apply.of("=", rank, Scalar.Constant.of(BigDecimal.ONE)), test)
             && simplifier.implies(
                 test, Scalar.Apply.of("<", rank, Scalar.Constant.of(BigDecimal.TWO)))

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /** Writes names and text into SQL so that they stay names and text, whatever they hold. */
 public final class Quoting {
-  private static final Pattern WORD = Pattern.compile("[a-z_][a-z0-9_]*");
+  static final Pattern WORD = Pattern.compile("[a-z_][a-z0-9_]*");
 
   /** Words that some dialect does not take as a name. */
   private static final Set<String> RESERVED =

@@ -21,7 +21,7 @@ public final class SqlBuilder {
 
   /** A name as {@link Dialect#normalize} spells it. */
   public static Name name(String text) {
-    return new Name(text, !text.matches("[a-z_][a-z0-9_]*"), Span.NONE);
+    return new Name(text, !Quoting.WORD.matcher(text).matches(), Span.NONE);
   }
 
   /** A column, perhaps after its table's alias, as {@link Dialect#normalize} spells it. */
