@@ -20,7 +20,7 @@ class SettlingQueryTest {
       textBlock =
           """
       POSTGRES ~ b."Order Id" = a.k and b."group" in (1, 2) ~ select "Order Id", count(*) from shop."order" where "group" in (1, 2) group by "Order Id" having count(*) > 1
-      BIGQUERY ~ lower(b.`key`) = a.k and (b.x = 'it\\'s' or b.x is null) ~ select lower(`key`), count(*) from shop.`order` where (x = 'it\\'s' or x is null) group by lower(`key`) having count(*) > 1
+      BIGQUERY ~ lower(b.`key`) = a.k and (b.x = 'it\\'s' or b.x is null) ~ select lower(`key`), count(*) from shop.`order` where x = 'it\\'s' or x is null group by lower(`key`) having count(*) > 1
       SNOWFLAKE ~ b.v:userId::int = a.k ~ select cast(v:"userId" as int), count(*) from shop."ORDER" group by cast(v:"userId" as int) having count(*) > 1
       POSTGRES ~ b.k = a.k and b.x in (select c.x from c) ~ none
       """)
