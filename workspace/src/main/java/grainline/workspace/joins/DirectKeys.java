@@ -97,14 +97,17 @@ final class DirectKeys {
   List<Match> roles() {
     return best().stream()
         .flatMap(best -> matches.stream().filter(match -> match.credible() && isRival(match, best)))
-        .filter(
-            match ->
-                match.isKnown()
-                    || IntStream.range(0, match.from().columns().size())
-                        .anyMatch(i -> near(match, i).identifies() && far(match, i).identifies())
-                    || match.onKey())
+        .filter(this::refers)
         .limit(MAX_ROLES)
         .toList();
+  }
+
+  /** Whether it is more than a likeness of names between a key and some label. */
+  private boolean refers(Match match) {
+    return match.isKnown()
+        || match.sameOrigin()
+        || IntStream.range(0, match.from().columns().size())
+            .allMatch(i -> near(match, i).kind() == far(match, i).kind());
   }
 
   /** A role by the words that set its columns apart, such as "parent" or "owner". */

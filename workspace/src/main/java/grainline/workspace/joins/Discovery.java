@@ -32,12 +32,12 @@ final class Discovery {
       List.of("id", "key", "code", "uuid", "guid", "number", "num", "no", "sk", "pk", "fk");
   private static final Set<String> PLAIN_WORDS =
       Set.of("name", "description", "title", "type", "status", "value", "label", "index", "rank");
-  private static final Set<String> PEOPLE =
+  static final Set<String> PEOPLE =
       Set.of("employee", "staff", "user", "person", "agent", "worker", "member", "salesperson");
-  private static final Pattern ROLE =
+  static final Pattern ROLE =
       Pattern.compile(
           ".*(rep|representative|manager|owner|agent|assignee|author|creator|approver|supervisor"
-              + "|requester|reviewer|clerk|salesperson)(id|key)|.*(edby|edto|reportsto)(id)?");
+              + "|requester|submitter|reviewer|clerk|salesperson)(id|key)|.*(edby|edto|reportsto)(id)?");
   private static final Pattern SELF =
       Pattern.compile("(parent|previous|prior|next).*|.*(edby|reportsto)(id)?");
 

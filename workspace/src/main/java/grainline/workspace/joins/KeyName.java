@@ -17,6 +17,7 @@ record KeyName(String column, List<String> subject, KeyName.Kind kind, boolean b
       Set.of("id", "key", "pk", "fk", "sk", "uuid", "guid", "sfid");
   private static final Set<String> CODES =
       Set.of("code", "number", "num", "no", "email", "username", "url", "hash", "slug", "sku");
+  private static final Set<String> FLAGS = Set.of("is", "has", "num", "count", "total", "n");
   private static final Set<String> DAYS = Set.of("date", "day", "dt", "ds");
   private static final Set<String> PERIODS =
       Set.of("date", "day", "dt", "ds", "hour", "week", "month", "quarter", "year", "period");
@@ -94,6 +95,9 @@ record KeyName(String column, List<String> subject, KeyName.Kind kind, boolean b
     if (own.equals(theirs) && (kind == other.kind || bare || other.bare)) {
       return Likeness.SUBJECT;
     }
+    if (isRoleOf(other) || other.isRoleOf(this)) {
+      return Likeness.ROLE;
+    }
     if (kind != other.kind || kind == Kind.OTHER || own.isEmpty() || theirs.isEmpty()) {
       return Likeness.NONE;
     }
@@ -107,6 +111,30 @@ record KeyName(String column, List<String> subject, KeyName.Kind kind, boolean b
       return Likeness.ROLE;
     }
     return kind == Kind.PERIOD && unit().equals(other.unit()) ? Likeness.PERIOD : Likeness.NONE;
+  }
+
+  /** As {@code owner_id} is of a user's id, or {@code renewal_opportunity} of an opportunity's. */
+  private boolean isRoleOf(KeyName key) {
+    if (subject.isEmpty() || key.subject.isEmpty()) {
+      return false;
+    }
+    String last = subject.getLast();
+    String thing = key.subject.getLast();
+    // A plural, as in active_users, is a count.
+    return switch (kind) {
+      case ID ->
+          key.kind == Kind.ID
+              && Discovery.PEOPLE.contains(thing)
+              && Discovery.ROLE.matcher(String.join("", subject) + "id").matches();
+      case OTHER ->
+          key.kind == Kind.ID
+              && last.equals(thing)
+              && subject.containsAll(key.subject)
+              && !FLAGS.contains(subject.getFirst())
+              && Words.of(column).contains(last);
+      case CODE -> last.equals("email") && thing.equals("email");
+      case PERIOD -> false;
+    };
   }
 
   private String unit() {

@@ -160,7 +160,7 @@ final class Matcher {
     boolean namesakes = own.stream().allMatch(Pair::isNamesake);
     double score =
         scoreOfUse(known)
-            - 0.35 * Math.log1p(precedents.widerThan(on))
+            - 0.9 * Math.log1p(precedents.widerThan(on))
             + (onKey ? 1 : 0)
             + (to.hasKeyIn(right) ? 0.4 : 0)
             - (excess ? 1.2 : 0)

@@ -181,7 +181,8 @@ public record Standing(
             .toList();
     if (rivals.size() > 1 && !finals.isEmpty()) {
       Standing best = finals.getFirst().getValue();
-      if (best.weight() > (finals.size() == 1 ? 1 : 1.05 * finals.get(1).getValue().weight())) {
+      boolean clear = finals.stream().skip(1).map(Map.Entry::getValue).allMatch(best::outdoes);
+      if (clear && best.weight() > 1) {
         standings.put(
             finals.getFirst().getKey(),
             new Standing(Role.CANONICAL, best.readers, best.exposures, best.tests, best.access));
@@ -189,7 +190,14 @@ public record Standing(
     }
   }
 
-  /** About 1 for a mart that nothing reads or tests. */
+  /** Readers pile up on an old model, so they do not outweigh another's tests or exposures. */
+  private boolean outdoes(Standing other) {
+    return weight() > 1.05 * other.weight()
+        && (tests > 0 || other.tests == 0)
+        && (exposures > 0 || other.exposures == 0);
+  }
+
+  /** About 1 for a final model that nothing reads or tests. */
   public double weight() {
     return role.weight * support();
   }
