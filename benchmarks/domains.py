@@ -57,7 +57,9 @@ def score(title: str, project: Path, truth: dict[str, str]) -> None:
     grouped = {model["name"] for domain in domains for model in domain["models"]}
     alone = [Counter([subject]) for model, subject in truth.items() if model not in grouped]
     pure = sum(max(group.values()) for group in found.values())
-    misnamed = [name for name, group in found.items() if group.most_common()[0][0] not in words(name)]
+    misnamed = [
+        name for name, group in found.items() if group.most_common()[0][0] not in words(name)
+    ]
     print(
         f"{title}: {len(truth)} models of {len(set(truth.values()))} subjects in {len(found)} domains;"
         f" purity {pure / len(truth):.0%},"

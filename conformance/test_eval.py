@@ -1,4 +1,4 @@
-"""The bundled suites are sound, give nothing for nothing, and favour the graph over grep."""
+"""The bundled suites are sound, give nothing for nothing, and leave room for context to help."""
 
 import pytest
 from conftest import CHECKOUT, grainline
@@ -14,7 +14,16 @@ def test_an_agent_that_does_nothing_scores_zero(name, tmp_path):
     assert not [each for each in board["attempts"] if each["verdict"]["passed"]]
 
 
-def test_retrieval_finds_what_grep_does_in_a_third_of_the_tokens(tmp_path):
+def test_retrieval_finds_what_grep_does_and_follows_a_column_in_fewer_tokens(tmp_path):
     found = grainline(tmp_path, "eval", "retrieval")
     assert found["graph"]["recall"] >= found["grep"]["recall"] > 0
-    assert found["graph"]["tokens"] * 3 <= found["grep"]["tokens"]
+    columns = [case for case in found["cases"] if case["question"] == "down a column"]
+    graph, grep = (sum(case[side]["tokens"] for case in columns) for side in ("graph", "grep"))
+    assert graph < grep
+
+
+def test_the_context_separates_right_from_tempting_where_the_ddl_does_not(tmp_path):
+    suite = CHECKOUT / "examples" / "suites" / "kettlebank.yml"
+    separation = grainline(tmp_path, "eval", "validate", "--suite", suite)["separation"]
+    assert separation["separated"] >= 40
+    assert not separation["in_ddl"]

@@ -59,7 +59,7 @@ final class AskPipeline {
   private final List<String> notes = new ArrayList<>();
   private final Set<String> questioned = new HashSet<>();
 
-  private Briefing briefing = new Briefing("", List.of());
+  private Briefing briefing = new Briefing("", Map.of());
   private Prompt prompt = Prompt.of(Asker.SYSTEM, "");
   private int promptTokens;
   private Usage usage = Usage.NONE;
@@ -104,6 +104,12 @@ final class AskPipeline {
       cache.put(key, proposal).ifPresent(notes::add);
     }
     return answer(kept != null && usage.calls() == 0);
+  }
+
+  /** The context that the first prompt would hold. */
+  Briefing briefing() {
+    assemble();
+    return briefing;
   }
 
   private State visit(State state, Function<Prompt, Optional<Reply>> model) {

@@ -1,5 +1,6 @@
 package grainline.agent.ask;
 
+import grainline.agent.context.Briefing;
 import grainline.agent.model.Model;
 import grainline.agent.model.ModelSettings;
 import grainline.agent.model.Prompt;
@@ -67,6 +68,11 @@ public final class Asker {
                 ? Optional.of(new Reply(left.next(), List.of(), false, Usage.NONE))
                 : Optional.empty(),
         null);
+  }
+
+  /** The context that a question is asked with. */
+  public Briefing briefing(Question question) {
+    return context.ask(index -> new AskPipeline(question, settings, context, index).briefing());
   }
 
   private Answer run(

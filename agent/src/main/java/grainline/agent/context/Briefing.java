@@ -24,9 +24,9 @@ import java.util.stream.Stream;
 /**
  * The context for one question.
  *
- * @param tables the ids of the tables that it shows, most relevant first
+ * @param sheets what it says of each table that it shows, by the table's id, most relevant first
  */
-public record Briefing(String text, List<String> tables) {
+public record Briefing(String text, Map<String, String> sheets) {
   private static final int MAX_TABLES = 24;
   private static final int LEADING = 2;
 
@@ -75,7 +75,7 @@ public record Briefing(String text, List<String> tables) {
     Map<String, String> tables =
         fit(
             ranked,
-            new SheetText(rungs, request.dataValues(), asked, schemaIndex),
+            new SheetText(rungs, request.dataValues(), asked, schemaIndex, new SheetFacts(index)),
             budget - (rungs.contains(Rung.DOCS) ? budget / 12 : 0));
     String ddl = String.join("", tables.values());
     List<Sheet> shown = tables.keySet().stream().map(schemaIndex::sheet).toList();
@@ -89,7 +89,12 @@ public record Briefing(String text, List<String> tables) {
             + section("metrics", text(recipes))
             + section("caveats", text(caveats))
             + section("examples", text(examples)),
-        shown.stream().map(Sheet::id).toList());
+        tables);
+  }
+
+  /** The ids of the tables that it shows. */
+  public List<String> tables() {
+    return List.copyOf(sheets.keySet());
   }
 
   /**

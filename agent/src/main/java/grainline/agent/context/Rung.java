@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 public enum Rung {
   /** Tables, columns and types. */
   DDL,
-  /** Descriptions, grain and joins. */
+  /** Descriptions, joins, and what the SQL says of rows and columns. */
   DOCS,
   /** Metric recipes, exact values, time coverage and caveats. */
   METRICS,

@@ -24,6 +24,7 @@ import grainline.workspace.generated.Generated;
 import grainline.workspace.index.Index;
 import grainline.workspace.index.Outline;
 import grainline.workspace.joins.DirectJoin;
+import grainline.workspace.search.Standing;
 import grainline.workspace.warehouse.Queryable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -83,12 +84,13 @@ public final class SchemaIndex {
                     text ->
                         text.text() + (text.strength() == Strength.GENERATED ? " (generated)" : ""),
                     (one, other) -> one));
+    Map<String, Standing> standings = Standing.of(index.relations(), index.graph());
     Map<String, Sheet> byName = new LinkedHashMap<>();
     Map<String, String> names = new HashMap<>();
     for (Outline outline : outlines) {
       Node node = index.names().node(outline.relation().id());
       if (isQueryable(node, outline)) {
-        Sheet sheet = sheet(node, outline, index, generated);
+        Sheet sheet = sheet(node, outline, index, generated, standings.get(node.id()));
         names.put(node.id(), sheet.sqlName());
         // A source is often a seed or a model under another id.
         byName.merge(
@@ -165,7 +167,13 @@ public final class SchemaIndex {
         && !outline.relation().name().table().startsWith("__dbt__cte__");
   }
 
-  private Sheet sheet(Node node, Outline outline, Index index, Map<String, String> generated) {
+  private Sheet sheet(
+      Node node,
+      Outline outline,
+      Index index,
+      Map<String, String> generated,
+      @Nullable Standing ofModel) {
+    Standing.Role role = ofModel == null ? Standing.Role.FINAL : ofModel.role();
     Queryable.Stored stored = warehouse.tables().get(node.id());
     TableProfile profile = stored == null ? null : stored.profile();
     Map<String, Node> described = new HashMap<>();
@@ -225,7 +233,8 @@ public final class SchemaIndex {
         columns,
         profile,
         stems,
-        standing(node) * (columns.isEmpty() ? 0.5 : 1));
+        role,
+        (role.isRetired() ? 0.5 : standing(node)) * (columns.isEmpty() ? 0.5 : 1));
   }
 
   private static String description(Node node, Map<String, String> generated) {

@@ -6,6 +6,7 @@ import grainline.sql.schema.Constraint;
 import grainline.warehouse.profile.ColumnProfile;
 import grainline.warehouse.profile.TableProfile;
 import grainline.workspace.index.Outline;
+import grainline.workspace.search.Standing;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -27,6 +28,7 @@ record Sheet(
     List<Sheet.Column> columns,
     @Nullable TableProfile profile,
     List<String> stems,
+    Standing.Role role,
     double standing) {
   /** A column. {@code stems} are its name's, and {@code values} all that it is known to hold. */
   record Column(

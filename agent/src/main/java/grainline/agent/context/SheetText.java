@@ -6,6 +6,7 @@ import grainline.sql.schema.Risk;
 import grainline.sql.write.Quoting;
 import grainline.warehouse.profile.ColumnProfile;
 import grainline.warehouse.profile.TableProfile;
+import grainline.workspace.search.Standing;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,19 +17,26 @@ import java.util.Map;
 import java.util.Set;
 
 /** Writes a table as DDL, with what the other layers know of it in comments. */
-record SheetText(Set<Rung> rungs, boolean dataValues, Set<String> asked, SchemaIndex schemaIndex) {
+record SheetText(
+    Set<Rung> rungs,
+    boolean dataValues,
+    Set<String> asked,
+    SchemaIndex schemaIndex,
+    SheetFacts known) {
   /** How much is said. The columns that a question names, and the keys, are kept longest. */
   enum Detail {
-    BRIEF(14, 3, 140, 8),
-    NAMES(60, 8, 300, 12),
-    FULL(150, 150, 700, 30);
+    BRIEF(14, 3, 140, 8, 3),
+    NAMES(60, 8, 300, 12, 5),
+    FULL(150, 150, 700, 30, 8);
 
     private final int columns;
     private final int comments;
     private final int length;
     private final int values;
+    private final int filters;
 
-    Detail(int columns, int comments, int length, int values) {
+    Detail(int columns, int comments, int length, int values, int filters) {
+      this.filters = filters;
       this.columns = columns;
       this.comments = comments;
       this.length = length;
@@ -121,15 +129,16 @@ record SheetText(Set<Rung> rungs, boolean dataValues, Set<String> asked, SchemaI
   private String heading(Sheet sheet, Detail detail) {
     List<String> facts = new ArrayList<>();
     if (rungs.contains(Rung.DOCS)) {
+      if (sheet.role().isRetired()) {
+        facts.add(
+            "Avoid it: it is "
+                + (sheet.role() == Standing.Role.SANDBOX
+                    ? "a sandbox model."
+                    : sheet.role().label() + "."));
+      }
       facts.add(sentence(Phrases.brief(sheet.description(), detail.length)));
-      sheet
-          .key()
-          .ifPresent(
-              key ->
-                  facts.add(
-                      key.isEmpty()
-                          ? "At most one row."
-                          : "One row per " + Phrases.and(key) + "."));
+      known.grain(sheet).ifPresent(facts::add);
+      known.population(sheet, detail.filters).ifPresent(facts::add);
     }
     TableProfile profile = sheet.profile();
     if (rungs.contains(Rung.METRICS) && profile != null && !profile.sampled()) {
@@ -149,6 +158,9 @@ record SheetText(Set<Rung> rungs, boolean dataValues, Set<String> asked, SchemaI
     List<String> facts = new ArrayList<>();
     if (rungs.contains(Rung.DOCS)) {
       facts.add(sentence(Phrases.brief(column.description(), detail.length / 2)));
+      facts.addAll(known.of(sheet, column));
+      List<String> across = known.notAdditiveAcross(sheet, column);
+      facts.add(across.isEmpty() ? "" : "Do not sum across " + Phrases.and(across) + ".");
       if (column.type().matches("(?i)(dec|num|double|float|real|u?(big|huge|small)?int).*")
           && !column.name().matches(".*(id|key|number)")) {
         sheet.constraints(Constraint.Repeats.class).stream()

@@ -3,6 +3,7 @@ package grainline.agent.eval;
 import grainline.agent.eval.report.Board;
 import grainline.agent.eval.retrieval.Retrieval;
 import grainline.agent.eval.run.Batch;
+import grainline.agent.eval.run.Separation;
 import grainline.agent.model.ModelSettings;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
@@ -67,16 +68,20 @@ public final class EvalTool implements Tool<EvalTool.Request, EvalTool.Result> {
       @Parameter(help = "The most failures to list; 0 lists all.", fallback = "10") int limit,
       Caller caller) {}
 
-  /** {@code graph}, {@code grep} and {@code cases} are of retrieval, and {@code board} of a run. */
+  /**
+   * {@code graph}, {@code grep} and {@code cases} are of retrieval, {@code board} of a run, and
+   * {@code separation} of validate.
+   */
   public record Result(
       Retrieval.@Nullable Side graph,
       Retrieval.@Nullable Side grep,
       List<Retrieval.Found> cases,
       @Nullable Board board,
+      @Nullable Separation separation,
       List<String> notes,
       int limit) {
     static Result of(List<String> notes) {
-      return new Result(null, null, List.of(), null, notes, 0);
+      return new Result(null, null, List.of(), null, null, notes, 0);
     }
   }
 
@@ -105,6 +110,9 @@ public final class EvalTool implements Tool<EvalTool.Request, EvalTool.Result> {
       result.board().print(result.limit(), out);
     }
     result.notes().forEach(out::line);
+    if (result.separation() != null) {
+      out.line(result.separation().text());
+    }
   }
 
   /** A low score is an answer. A run that could not finish is not. */

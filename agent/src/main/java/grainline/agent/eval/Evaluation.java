@@ -130,6 +130,7 @@ final class Evaluation {
         Retrieval.Side.of(cases.stream().map(Retrieval.Found::grep).toList()),
         cases,
         null,
+        null,
         bundled == null
             ? List.of()
             : List.of(
@@ -190,19 +191,34 @@ final class Evaluation {
   }
 
   private EvalTool.Result validate(Suite suite, Sites sites) {
+    Ladder ladder = suite.questions().isEmpty() ? null : ladder(suite, sites);
     suite.refuse(
         Stream.concat(
-                suite.questions().isEmpty()
-                    ? Stream.empty()
-                    : ladder(suite, sites).problems().stream(),
+                ladder == null ? Stream.empty() : ladder.problems().stream(),
                 new Tasks(suite, sites).problems().stream())
             .toList());
-    return EvalTool.Result.of(
-        List.of(
-            Phrases.count(suite.questions().size(), "question")
-                + " and "
-                + Phrases.count(suite.tasks().size(), "task")
-                + " are sound."));
+    notes.add(
+        Phrases.count(suite.questions().size(), "question")
+            + " and "
+            + Phrases.count(suite.tasks().size(), "task")
+            + " are sound.");
+    long tempting =
+        suite.questions().stream().filter(golden -> !golden.tempting().isEmpty()).count();
+    if (tempting > 0) {
+      notes.add(
+          "The tempting query gives other rows than the right one in all "
+              + tempting
+              + " that have one.");
+    }
+    boolean facts = suite.questions().stream().anyMatch(golden -> golden.fact() != null);
+    return new EvalTool.Result(
+        null,
+        null,
+        List.of(),
+        null,
+        ladder != null && facts ? ladder.separation() : null,
+        notes,
+        0);
   }
 
   private Run start(Suite suite, Exam exam, List<String> arms) {
@@ -295,6 +311,6 @@ final class Evaluation {
     }
     Board board = Board.of(run, run.score(context.progress()), ladder);
     BoardPage.write(board, run);
-    return new EvalTool.Result(null, null, List.of(), board, notes, request.limit());
+    return new EvalTool.Result(null, null, List.of(), board, null, notes, request.limit());
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import grainline.agent.Scripted;
 import grainline.agent.eval.report.Board;
+import grainline.agent.eval.run.Separation;
 import grainline.agent.eval.suite.SuiteReader;
 import grainline.agent.eval.suite.Task;
 import grainline.tools.Commits;
@@ -67,6 +68,59 @@ class EvalToolTest {
       assertThatThrownBy(() -> bench.eval("ask", "model", "openai/other"))
           .hasMessageContaining("--run");
     }
+  }
+
+  @Test
+  void aTemptingQueryMustGiveOtherRows() {
+    bench.shop.write(
+        "evals.yml",
+        """
+        project: .
+        warehouse: shop.duckdb
+        questions:
+          - {id: same, question: How many were paid, sql: select count(*) from paid, tempting: select count(id) from paid}
+          - {id: broken, question: How much was paid, sql: select sum(total) from paid, tempting: select sum(totl) from paid}
+        """);
+    assertThatThrownBy(() -> bench.eval("validate"))
+        .hasMessageContaining("same: its tempting query gives the right rows")
+        .hasMessageContaining("broken: its tempting query does not run");
+  }
+
+  @Test
+  void aFactCountsOnlyWhereTheContextSaysItOfItsSubjectAndTheDdlDoesNot() {
+    bench.shop.model(
+        "zones",
+        "select case region when 'north' then 'Uplands' end as zone from {{ ref('people') }}");
+    bench.shop.write(
+        "evals.yml",
+        """
+        project: .
+        warehouse: shop.duckdb
+        questions:
+          - {id: filter, question: All orders by region, sql: select 1 from raw.orders, fact: {about: by_region, says: "status = 'paid'"}}
+          - {id: formula, question: Total by region, sql: select 1 from paid, fact: {about: by_region.total, says: sum(total)}}
+          - {id: code, question: People in the Uplands, sql: select 1 from people, fact: {about: people.region, says: "'north' is 'Uplands'"}}
+          - {id: other-table, question: All people, sql: select 1 from people, fact: {about: people, says: "status = 'paid'"}}
+          - {id: other-column, question: Regions, sql: select 1 from paid, fact: {about: by_region.region, says: sum(total)}}
+          - {id: bare, question: Paid totals, sql: select 1 from paid, fact: {about: paid, says: customer_id}}
+        """);
+    assertThat(bench.eval("validate").separation())
+        .isEqualTo(new Separation(6, 3, List.of("bare"), List.of("other-table", "other-column")));
+  }
+
+  @Test
+  void aDiagnosisNeedsAFaultThatShowsInTheData() {
+    bench.shop.write(
+        "evals.yml",
+        """
+        warehouse: shop.duckdb
+        tasks:
+          - {id: real, kind: diagnosis, prompt: Too high, names: [paid], inject: [{file: models/paid.sql, old: "= 'paid'", new: is not null}]}
+          - {id: idle, kind: diagnosis, prompt: Too high, names: [paid], inject: [{file: models/paid.sql, old: "= 'paid'", new: "in ('paid')"}]}
+        """);
+    assertThatThrownBy(() -> bench.eval("validate"))
+        .hasMessageContaining("has 1 problem")
+        .hasMessageContaining("idle: its fault changes no data");
   }
 
   @Test

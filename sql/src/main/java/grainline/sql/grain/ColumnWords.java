@@ -168,7 +168,7 @@ public final class ColumnWords {
   }
 
   /** An amount that holds at one time, such as {@code closing_balance} but not {@code new_mrr}. */
-  static boolean isBalance(String name) {
+  public static boolean isBalance(String name) {
     return BALANCES.contains(last(name)) && Collections.disjoint(FLOWS, words(name));
   }
 

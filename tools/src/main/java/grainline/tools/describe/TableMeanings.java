@@ -19,8 +19,12 @@ public final class TableMeanings {
   private final Numbers numbers;
 
   public TableMeanings(Index index) {
-    this.index = index;
-    plans = new ModelPlans(index);
+    this(new ModelPlans(index));
+  }
+
+  public TableMeanings(ModelPlans plans) {
+    this.plans = plans;
+    index = plans.index();
     identities = new Identities(plans);
     numbers = new Numbers(plans);
   }

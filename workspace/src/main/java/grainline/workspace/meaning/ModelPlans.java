@@ -64,7 +64,7 @@ public final class ModelPlans {
     this.index = index;
   }
 
-  Index index() {
+  public Index index() {
     return index;
   }
 

@@ -73,6 +73,11 @@ public record Standing(
       return name().toLowerCase(Locale.ROOT);
     }
 
+    /** Whether it is an experiment, or on its way out. */
+    public boolean isRetired() {
+      return this == SANDBOX || this == LEGACY || this == DEPRECATED;
+    }
+
     /** Whether it is meant to be queried. */
     public boolean isFinal() {
       return this == CANONICAL || this == FINAL;

@@ -28,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -99,6 +100,8 @@ public final class Ladder implements Exam {
           problems.add(golden.id() + ": " + Phrases.brief(String.valueOf(e.getMessage()), 200));
         }
       }
+      temptingProblem(golden)
+          .ifPresent(problem -> problems.add(golden.id() + ": its tempting query " + problem));
     }
     problems.addAll(
         Disjointness.problems(
@@ -106,6 +109,33 @@ public final class Ladder implements Exam {
             context.ask(
                 index -> Examples.of(context, index, SchemaIndex.of(context, index)).all())));
     return problems;
+  }
+
+  /** A tempting query must run, and must fail when it is scored as an answer. */
+  private Optional<String> temptingProblem(Golden golden) {
+    if (golden.tempting().isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      Grid rows = rows(golden.tempting());
+      return golden.sql().stream()
+              .map(references::get)
+              .filter(Objects::nonNull)
+              .anyMatch(right -> RowMatch.difference(right, rows, golden.ranked()).isEmpty())
+          ? Optional.of("gives the right rows")
+          : Optional.empty();
+    } catch (UsageException e) {
+      return Optional.of("does not run: " + Phrases.brief(String.valueOf(e.getMessage()), 200));
+    }
+  }
+
+  /** Which questions' facts are in the context, with all layers and with the DDL alone. */
+  public Separation separation() {
+    return Separation.of(
+        suite.questions(),
+        context,
+        (golden, rungs) ->
+            asker.briefing(new Question(golden.question(), rungs, 0, MAX_ROWS, suite.today())));
   }
 
   private Question question(Attempt.Slot slot) {

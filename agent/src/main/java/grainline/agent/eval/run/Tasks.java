@@ -134,7 +134,7 @@ public final class Tasks implements Exam {
         }
       }
     }
-    if (task.kind() == Task.Kind.REPAIR
+    if (task.kind().hasFault()
         && differing(task, healthy(task, false), fingerprints(site, false)).isEmpty()) {
       return Optional.of("its fault changes no data");
     }
@@ -167,7 +167,7 @@ public final class Tasks implements Exam {
 
   /** The data without the fault. */
   private Map<String, String> healthy(Task task, boolean thinned) throws SQLException {
-    List<Task.Edit> kept = task.kind() == Task.Kind.REPAIR ? List.of() : task.inject();
+    List<Task.Edit> kept = task.kind().hasFault() ? List.of() : task.inject();
     List<Object> key = List.of(task.commit(), kept, thinned);
     Map<String, String> right = healthy.get(key);
     if (right == null) {

@@ -132,19 +132,36 @@ public final class SuiteReader {
   }
 
   private Golden golden(Yaml each) {
-    keys(each, "id", "question", "sql", "ranked", "decline");
+    keys(each, "id", "question", "sql", "ranked", "decline", "tempting", "fact");
     Golden golden =
         new Golden(
             id(each),
             each.get("question").text().strip(),
             each.get("sql").texts(),
-            each.get("ranked").flagOr(false));
+            each.get("ranked").flagOr(false),
+            each.get("tempting").text().strip(),
+            fact(each.get("fact")));
     need(!golden.question().isEmpty(), each, "a question is needed");
     need(
         golden.sql().isEmpty() == each.get("decline").flagOr(false),
         each,
         "either sql or 'decline: true' is needed");
+    need(
+        golden.tempting().isEmpty() || !golden.sql().isEmpty(),
+        each,
+        "a tempting query needs the right one beside it");
     return golden;
+  }
+
+  private Golden.@Nullable Fact fact(Yaml fact) {
+    if (fact.isNull()) {
+      return null;
+    }
+    keys(fact, "about", "says");
+    Golden.Fact read =
+        new Golden.Fact(fact.get("about").text().strip(), fact.get("says").text().strip());
+    need(!read.about().isEmpty() && !read.says().isEmpty(), fact, "a fact needs about and says");
+    return read;
   }
 
   private Task task(Yaml each, Yaml root) {
@@ -169,7 +186,7 @@ public final class SuiteReader {
     boolean data = kind.edits() || kind == Task.Kind.JOIN;
     need(!task.prompt().isEmpty(), each, "a prompt is needed");
     need(
-        !data || !root.get("warehouse").isNull(),
+        !(data || kind == Task.Kind.DIAGNOSIS) || !root.get("warehouse").isNull(),
         each,
         "this kind is scored on data, so the suite needs a warehouse");
     need(
@@ -185,9 +202,9 @@ public final class SuiteReader {
         each,
         "join and build need sql, and no other kind takes it");
     need(
-        kind != Task.Kind.REPAIR || !task.inject().isEmpty(),
+        !kind.hasFault() || !task.inject().isEmpty(),
         each,
-        "a repair needs a fault to inject");
+        "a " + Json.label(kind) + " needs a fault to inject");
     need(
         kind != Task.Kind.REFACTOR || !task.gone().isEmpty(),
         each,

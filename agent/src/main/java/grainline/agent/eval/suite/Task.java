@@ -36,10 +36,16 @@ public record Task(
     IMPACT,
     ORIGIN,
     CODE,
+    DIAGNOSIS,
     JOIN,
     REFACTOR,
     BUILD,
     REPAIR;
+
+    /** Whether what is injected is a fault, which must show in the data. */
+    public boolean hasFault() {
+      return this == DIAGNOSIS || this == REPAIR;
+    }
 
     /** Whether the answer is a change to files. */
     public boolean edits() {

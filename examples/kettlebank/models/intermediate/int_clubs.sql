@@ -1,0 +1,3 @@
+select *
+from {{ ref('dim_clubs') }}
+where not is_franchise

@@ -1,0 +1,2 @@
+select distinct billed_month as month_start
+from {{ ref('stg_subscriptions') }}

@@ -1,0 +1,3 @@
+select *
+from {{ ref('stg_sessions') }}
+where not is_cancelled

@@ -1,0 +1,6 @@
+kettlebank:
+  target: prod
+  outputs:
+    prod:
+      type: duckdb
+      path: kettlebank.duckdb
