@@ -8,7 +8,11 @@ jvm_options() {
   if [[ -r $build/classpath ]]; then IFS= read -r jars <"$build/classpath" || true; fi
   options=(
     -cp "$jars"
-    -XX:+IgnoreUnrecognizedVMOptions -Xms96m -Xss16m
+    -XX:+IgnoreUnrecognizedVMOptions
+    # Long chains of CTEs and macros are walked by recursion.
+    -Xss16m
+    # With -Xmn below, a first index of Cal-ITP peaks at 272 MB, and at 304 MB with neither.
+    -Xms96m
     -Xlog:disable -XX:+DisplayVMOutputToStderr
     --enable-native-access=ALL-UNNAMED -Djava.util.logging.config.file=/dev/null
     -Dsun.misc.unsafe.memory.access=allow
@@ -21,9 +25,8 @@ jvm_options() {
     [[ $life == short ]] || break
   done
   if [[ $life == shared ]]; then
-    # No answer should wait for a whole collection. Left alone, G1 would grow the heap to many times
-    # what is in use, and so would the C library's arenas.
-    export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-2}
+    # No answer should wait for a whole collection. A busy server on Cal-ITP peaks at 770 MB with
+    # these, and at 940 MB with G1 left alone.
     options+=(
       -XX:+UnlockExperimentalVMOptions -XX:-PrintWarnings
       -XX:+UseG1GC -XX:MaxNewSize=64m -XX:MaxGCPauseMillis=15 -XX:+UseStringDeduplication
