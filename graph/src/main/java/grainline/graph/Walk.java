@@ -46,7 +46,7 @@ public final class Walk {
   }
 
   public static <T> void breadthFirst(Collection<T> starts, Visitor<T> visitor) {
-    inOrder(starts, (first, second) -> 0, visitor);
+    inOrder(starts, (unusedFirst, unusedSecond) -> 0, visitor);
   }
 
   /** The starts and all that they lead to, nearest first, each with its number of hops. */

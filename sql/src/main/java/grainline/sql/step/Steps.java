@@ -157,7 +157,8 @@ public final class Steps {
         && plain.is("=")
         && plain.argument(0) instanceof Scalar.Ref
         && plain.argument(1) instanceof Scalar.Constant one
-        && BigDecimal.ONE.equals(one.number())) {
+        && one.number() != null
+        && one.value().equals("1")) {
       return window;
     }
     return simplifier.implies(Scalar.Apply.of("=", rank, Scalar.Constant.of(BigDecimal.ONE)), test)
