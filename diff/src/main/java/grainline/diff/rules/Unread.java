@@ -9,6 +9,7 @@ import grainline.core.Severity;
 import grainline.diff.Change;
 import grainline.diff.Comparison;
 import java.util.List;
+import java.util.Set;
 
 /** A file, a new model or a new package version cannot be read, so what it changes is not known. */
 final class Unread {
@@ -57,7 +58,16 @@ final class Unread {
         .filter(
             problem ->
                 problem.code() != Code.OUTSIDE_WORKSPACE
-                    && comparison.base.problems("").stream().noneMatch(problem::saysSameAs))
+                    && comparison.base.problems("").stream()
+                        .noneMatch(old -> problem.saysSameAs(old) || guessAlike(problem, old)))
         .toList();
+  }
+
+  /** An edit may tip the guess of a dialect. Each revision's SQL is still read and compared. */
+  private static boolean guessAlike(Diagnostic one, Diagnostic other) {
+    Set<Code> guesses = Set.of(Code.GUESSED_ADAPTER, Code.UNKNOWN_ADAPTER);
+    return guesses.contains(one.code())
+        && guesses.contains(other.code())
+        && one.file().equals(other.file());
   }
 }
