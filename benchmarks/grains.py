@@ -10,7 +10,7 @@ from typing import Any
 
 from measure import GRAINLINE
 
-READS = "MATCH (r)-[:READS]->(m:Model) RETURN m.id, m.file, r.id"
+READS = "MATCH (m:Model) OPTIONAL MATCH (r)-[:READS]->(m) RETURN m.id, m.file, r.id"
 PREPARATORY = re.compile(r"(^|/)(staging|intermediate|base|stg_|int_|base_)")
 
 
@@ -26,7 +26,7 @@ def central(workspace: Path, count: int) -> list[str]:
     for model, file, reader in json.loads(
         ask(workspace, "cypher", READS, "--limit", "0", "--json")
     )["rows"]:
-        readers[model].add(reader)
+        readers[model] |= {reader} if reader else set()
         files[model] = file
 
     def reach(model: str) -> int:

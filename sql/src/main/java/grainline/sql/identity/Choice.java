@@ -1,5 +1,6 @@
 package grainline.sql.identity;
 
+import grainline.sql.grain.ColumnWords;
 import grainline.sql.identity.Value.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -114,7 +115,7 @@ final class Choice {
   }
 
   private List<Value> withoutAttributes(List<Value> key, Rows presumed) {
-    List<Value> reduced = dependencies.reduce(key, presumed.key());
+    List<Value> reduced = Narrowing.reduce(key, presumed.key(), dependencies);
     return reduced.isEmpty() ? key : reduced;
   }
 
@@ -142,7 +143,11 @@ final class Choice {
 
   /** What the author's own key says comes before what the joins and groupings suggest. */
   private Rows presumed(Rows derived) {
-    Rows rows = byOwnKey(derived).orElseGet(() -> derived.isVague() ? byName(derived) : derived);
+    Rows rows =
+        byOwnKey(derived)
+            .orElseGet(
+                () ->
+                    derived.key().stream().anyMatch(this::isNameless) ? byName(derived) : derived);
     List<Value> key = new ArrayList<>(rows.key());
     for (Value value : subject.accumulates() ? values(subject.uniqueKey()) : List.<Value>of()) {
       if (value.moment().is(Kind.RUN_TIME) && !key.contains(value)) {
@@ -177,9 +182,15 @@ final class Choice {
         }
         // A key that is passed on does not know of the periods that its rows were spread over.
         boolean passedOn = value.packedPer == null;
+        boolean grouped = derived.premises().stream().allMatch(NARROWED::equals);
         derived.key().stream()
             .filter(part -> !told.contains(part) && visible.contains(part))
-            .filter(part -> Role.startsVersion(part) || (passedOn && Role.of(part) == Role.PERIOD))
+            .filter(
+                part ->
+                    Role.startsVersion(part)
+                        || (Role.of(part) == Role.PERIOD
+                            && (passedOn || ColumnWords.isOwnPeriod(part.name)))
+                        || (grouped && Role.of(part) == Role.ENTITY))
             .forEach(parts::add);
         return Optional.of(
             new Rows(StandIns.of(parts, visible, dependencies))
@@ -200,9 +211,13 @@ final class Choice {
             || (column.endsWith("_pk") && column.equals(outputs.keySet().iterator().next())));
   }
 
+  private boolean isNameless(Value part) {
+    return part.is(Kind.ROW) || (Role.isGeneric(part.name) && !visible.contains(part));
+  }
+
   /** A column that is named like the table's key, with the time of loading if there is one. */
   private Rows byName(Rows derived) {
-    List<Value> unknown = derived.key().stream().filter(part -> part.is(Kind.ROW)).toList();
+    List<Value> unknown = derived.key().stream().filter(this::isNameless).toList();
     Optional<String> id =
         outputs.keySet().stream()
             .filter(

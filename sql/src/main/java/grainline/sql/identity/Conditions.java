@@ -3,7 +3,9 @@ package grainline.sql.identity;
 import grainline.sql.identity.Value.Kind;
 import grainline.sql.text.TimeUnit;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** What a condition that rows pass says of their identity. */
 final class Conditions {
@@ -45,6 +47,9 @@ final class Conditions {
       case "is null" -> {
         if (tested.test(operands.getFirst()) && Role.endsVersion(operands.getFirst())) {
           keepOneVersion();
+        }
+        if (tested.test(operands.getFirst()) && operands.getFirst().paddings == 0) {
+          dependencies.add(List.of(), operands);
         }
       }
       case "case", "iff", "if" -> {
@@ -96,9 +101,17 @@ final class Conditions {
     dependencies.add(rank.partition, rank.order);
     // A dense rank, or a rank over everything, is there to keep a whole batch.
     boolean one = rank.operator.equals("row_number");
-    if (one || (rank.operator.equals("rank") && !rank.partition.isEmpty() && rows.isVague())) {
-      dependencies.addKey(rank.partition, rows.key());
-      rows = new Rows(Narrowing.opened(rank.partition));
+    if (one
+        || (rank.operator.equals("rank")
+            && !rank.partition.isEmpty()
+            && new Rows(rank.over).isVague())) {
+      dependencies.addKey(rank.partition, rank.over);
+      // The rows may have been joined to others since they were numbered.
+      Set<Value> numbered = dependencies.closure(rank.partition);
+      List<Value> rest = rows.key().stream().filter(part -> !numbered.contains(part)).toList();
+      List<Value> key =
+          Stream.concat(rest.stream(), Narrowing.opened(rank.partition).stream()).toList();
+      rows = rows.key().equals(rank.over) ? new Rows(key) : rows.withKey(key);
     }
     if (!one) {
       rows = rows.presuming(Premise.Kind.TIES, "");

@@ -92,7 +92,9 @@ final class Dependencies {
     for (Value value : tried) {
       int position = kept.indexOf(value);
       kept.remove(position);
-      if (!closure(kept).contains(value)) {
+      // A doubtful part may yet be dropped, so nothing is dropped for its sake.
+      if (!closure(kept.stream().filter(part -> part.doubtfulJoin == null).toList())
+          .contains(value)) {
         kept.add(position, value);
       }
     }

@@ -151,6 +151,7 @@ final class Expressions {
     value.arguments = arguments;
     value.partition = of(Objects.requireNonNullElse(call.partition(), List.<Scalar>of()), rows);
     value.order = of(call.ordering(), rows);
+    value.over = rows.key();
     dependencies.add(rows.key(), List.of(value));
     if (Functions.of(call.name(), dialect).is(Trait.RANKS)) {
       List<Value> place = Stream.concat(value.partition.stream(), Stream.of(value)).toList();
@@ -182,6 +183,12 @@ final class Expressions {
     if (value.is(Kind.PACKED)
         || keepsApart(apply, inputs.stream().filter(each -> !each.is(Kind.RUN_TIME)).toList())) {
       dependencies.add(List.of(value), inputs);
+    }
+    if (apply.is(Scalar.Apply.GUESS)) {
+      dependencies.add(List.of(value), inputs);
+    }
+    if (apply.is("coalesce") && inputs.size() > 1 && keepsApart(apply, inputs)) {
+      inputs.forEach(input -> dependencies.add(input, value));
     }
     value.hashed =
         apply.is("coalesce") && !inputs.isEmpty() && inputs.stream().allMatch(Value::isHash);
@@ -229,6 +236,12 @@ final class Expressions {
     }
     Value value = new Value(kind, inputs.isEmpty() ? apply.name() : inputs.getFirst().name);
     value.operator = toDate && arguments.size() == 1 ? DAY : apply.name();
+    if (kind == Kind.CONSTANT) {
+      List<String> texts =
+          arguments.stream().map(each -> each.literal == null ? "" : each.literal.value()).toList();
+      value.literal =
+          apply.isCast() ? arguments.getFirst().literal : Scalar.Constant.of(apply.name() + texts);
+    }
     value.arguments = unit != null || kind == Kind.DAY_OF_MONTH ? inputs : arguments;
     TimeUnit own = kind != Kind.TRUNCATED ? null : inputs.getFirst().period();
     value.unit = unit != null && own != null && unit.determines(own) ? own : unit;

@@ -1,5 +1,6 @@
 package grainline.sql.identity;
 
+import grainline.sql.grain.ColumnWords;
 import grainline.sql.identity.Value.Kind;
 import grainline.sql.plan.Plan;
 import grainline.sql.syntax.From;
@@ -10,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Decides whether a join looks a row up or adds to what a row stands for. */
@@ -63,7 +65,7 @@ final class Joins {
     }
     for (int i = 0; i < leftColumns.size(); i++) {
       walker.expressions.noteEqual(leftColumns.get(i), rightColumns.get(i));
-      if (full) {
+      if (full || isElement(leftColumns.get(i))) {
         dependencies.equate(leftColumns.get(i), rightColumns.get(i));
       }
     }
@@ -81,16 +83,21 @@ final class Joins {
             || kind == From.Join.Kind.POSITIONAL;
     if (full && !sure && merges()) {
       dependencies.addKey(leftColumns, both(right.key()));
-      return new Rows(dependencies.reduce(leftColumns, List.of()))
+      return new Rows(Narrowing.opened(dependencies.reduce(leftColumns, List.of())))
           .presuming(Premise.Kind.JOIN, join.label());
     }
     if (sure || rest.isEmpty() || looksUp(rest, leftIsUnique, inner)) {
       boolean byEqualities = bounds.isEmpty() && !leftColumns.isEmpty();
       dependencies.addKey(byEqualities ? leftColumns : left.key(), right.key());
-      return sure ? left : left.presuming(Premise.Kind.JOIN, join.label());
+      // A join to each thing's latest time leaves one of its rows.
+      Rows kept =
+          inner && rest.isEmpty() ? left.withKey(dependencies.reduce(left.key(), List.of())) : left;
+      return sure ? kept : kept.presuming(Premise.Kind.JOIN, join.label());
     }
-    if (!inner && !full && !leftColumns.isEmpty()) {
-      rest.forEach(part -> walker.doubtful.put(part, join.label()));
+    if (!full
+        && !leftColumns.isEmpty()
+        && (!inner || (!leftIsUnique && bounds.isEmpty() && !right.isVague()))) {
+      rest.forEach(part -> part.doubtfulJoin = join.label());
     }
     List<Value> key = both(inner ? right.key() : rest);
     return left.withKey(dependencies.reduce(key, left.isVague() ? List.of() : left.key()))
@@ -104,6 +111,14 @@ final class Joins {
         && !dependencies.determines(leftColumns, both(right.key()))
         && Collections.disjoint(leftColumns, left.key())
         && Collections.disjoint(rightColumns, right.key());
+  }
+
+  /** An element of an array is better told by the row that it finds. */
+  private boolean isElement(Value column) {
+    return left.key().stream()
+        .anyMatch(
+            part ->
+                part.is(Kind.ELEMENT) && dependencies.determines(List.of(column), List.of(part)));
   }
 
   private List<Value> both(List<Value> more) {
@@ -123,15 +138,25 @@ final class Joins {
     if (leftColumns.isEmpty() || (!bounds.isEmpty() && rest.stream().anyMatch(Value::isTime))) {
       return false;
     }
+    boolean byOwnKey = IntStream.range(0, rightColumns.size()).anyMatch(this::namesRightKey);
     if (right.isVague() || right.key().size() > Narrowing.WIDE) {
-      return !inner || !leftIsUnique || rightColumns.stream().anyMatch(this::namesRightKey);
+      return !inner || byOwnKey || (!leftIsUnique && !followsForeignKey());
     }
     boolean partOfKey = dependencies.closure(rightColumns).stream().anyMatch(right.key()::contains);
-    return !leftIsUnique && !partOfKey;
+    return !leftIsUnique && !partOfKey && bounds.isEmpty() && (byOwnKey || !followsForeignKey());
   }
 
-  private boolean namesRightKey(Value column) {
-    return Role.isGeneric(column.name) || Role.namesKeyOf(column.name, join.label());
+  /** Whether the right side is matched by an identifier that is another table's. */
+  private boolean followsForeignKey() {
+    return rightColumns.stream().anyMatch(column -> ColumnWords.isIdentifier(column.name));
+  }
+
+  private boolean namesRightKey(int pair) {
+    Value column = rightColumns.get(pair);
+    return Role.isGeneric(column.name)
+        || Stream.of(column.name, leftColumns.get(pair).name)
+            .anyMatch(
+                name -> Role.namesKeyOf(name, join.label()) || Role.namesKeyOf(name, column.table));
   }
 
   private void read(Value condition) {

@@ -29,11 +29,25 @@ final class Narrowing {
   /** The rows that a grouping leaves. */
   static Rows group(List<Value> keys, Rows input, Dependencies dependencies) {
     List<Value> all = opened(keys);
-    List<Value> reduced = dependencies.reduce(all, input.key());
+    List<Value> reduced = reduce(all, input.key(), dependencies);
     List<Value> narrow = withoutAttributes(reduced, input.key());
     dependencies.addKey(narrow, keys);
     Rows rows = new Rows(narrow);
     return narrow.size() < all.size() ? rows.presuming(Premise.Kind.ATTRIBUTES, "") : rows;
+  }
+
+  /** The keys without those that the rest determine. Of a few keys, each identifier is meant. */
+  static List<Value> reduce(List<Value> keys, List<Value> preferred, Dependencies dependencies) {
+    List<Value> reduced = dependencies.reduce(keys, preferred);
+    return keys.stream()
+        .filter(
+            key ->
+                reduced.contains(key)
+                    || (keys.size() <= FEW
+                        && Role.of(key) == Role.ENTITY
+                        && key.literal == null
+                        && !key.isSurrogate()))
+        .toList();
   }
 
   private static List<Value> withoutAttributes(List<Value> keys, List<Value> inputKey) {
@@ -54,7 +68,10 @@ final class Narrowing {
         kept.stream()
             .filter(
                 key ->
-                    inputKey.contains(key) || entities.contains(key) || (!timed && isOwnTime(key)))
+                    inputKey.contains(key)
+                        || entities.contains(key)
+                        || key.name.matches("(.*_)?(type|category|kind|metric|term)(_name)?")
+                        || (!timed && isOwnTime(key)))
             .toList();
     return core.stream().anyMatch(entities::contains) && core.size() <= WIDE ? core : kept;
   }
@@ -75,7 +92,10 @@ final class Narrowing {
     int end = entity.name.indexOf('_', 1);
     Role role = Role.of(value);
     String thing = entity.name.replaceFirst("_?(id|key|sfid|pk|fk|sk|uuid)$", "");
-    if (role == Role.ENTITY || thing.isEmpty() || thing.equals(entity.name)) {
+    if (role == Role.ENTITY
+        || !ColumnWords.isIdentifier(entity.name)
+        || thing.isEmpty()
+        || thing.equals(entity.name)) {
       return false;
     }
     boolean sameWord = value.name.startsWith(end < 0 ? thing : entity.name.substring(0, end + 1));

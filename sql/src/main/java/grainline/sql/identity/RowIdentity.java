@@ -1,6 +1,7 @@
 package grainline.sql.identity;
 
 import grainline.sql.identity.Value.Kind;
+import grainline.sql.lineage.ColumnUse;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
@@ -151,10 +152,10 @@ public final class RowIdentity {
           case ELEMENT -> Part.Form.ELEMENT;
           default -> column == null ? Part.Form.HIDDEN : Part.Form.COLUMN;
         };
-    boolean vague =
-        form == Part.Form.HIDDEN && Role.isGeneric(value.name) && !value.table.isEmpty();
-    String name = column != null ? column : (vague ? value.table + "." : "") + value.name;
-    return new Part(name, form, value.period());
+    if (form == Part.Form.HIDDEN && Role.isGeneric(value.name) && !value.table.isEmpty()) {
+      return new Part(value.table, Part.Form.ROW, null);
+    }
+    return new Part(column == null ? value.name : column, form, value.period());
   }
 
   private @Nullable String column(Value value) {
@@ -211,7 +212,13 @@ public final class RowIdentity {
       columns.add(copy);
     }
     List<Value> key = copier.copy(chosen.rows().key());
+    if (key.size() == 1 && key.getFirst().is(Kind.ROW) && key.getFirst().named) {
+      key.getFirst().name = subject.name();
+    }
     into.addKey(key, columns);
+    columns.stream()
+        .filter(column -> column.name.equals(ColumnUse.ALL_COLUMNS))
+        .forEach(star -> star.over = key);
     for (Dependencies.Dependency known : summary()) {
       into.addKey(copier.copy(known.from()), copier.copy(known.to()));
     }
@@ -302,6 +309,7 @@ public final class RowIdentity {
         copy.arguments = value.arguments.stream().map(each -> copy(each, depth + 1)).toList();
         copy.partition = value.partition.stream().map(each -> copy(each, depth + 1)).toList();
         copy.order = value.order.stream().map(each -> copy(each, depth + 1)).toList();
+        copy.over = value.over.stream().map(each -> copy(each, depth + 1)).toList();
         if (!copy.is(Kind.WINDOW)) {
           dependencies.add(copy.inputs(), List.of(copy));
         }

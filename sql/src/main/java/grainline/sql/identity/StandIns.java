@@ -22,7 +22,8 @@ final class StandIns {
             .distinct()
             .filter(output -> !output.is(Kind.CONSTANT) && Role.of(output) != Role.TECHNICAL)
             .sorted(
-                Comparator.comparing((Value output) -> !output.isSurrogate())
+                Comparator.comparing((Value output) -> output.paddings > 0)
+                    .thenComparing(output -> !output.isSurrogate())
                     .thenComparing(Role::of))
             .toList();
     for (Value output : candidates) {
@@ -48,7 +49,7 @@ final class StandIns {
       List<Value> outputs,
       Dependencies dependencies,
       boolean exact) {
-    boolean foreign = output.isSurrogate() && output.packedPer == null;
+    boolean foreign = output.isSurrogate() && output.packedPer == null && output.paddings == 0;
     if (parts.contains(output) || (outputs.containsAll(parts) && !foreign)) {
       return;
     }

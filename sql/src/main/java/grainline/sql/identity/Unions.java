@@ -4,6 +4,7 @@ import grainline.core.Phrases;
 import grainline.sql.identity.Value.Kind;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
+import grainline.sql.step.StepText;
 import grainline.sql.syntax.Query;
 import grainline.sql.text.Placeholder;
 import grainline.sql.text.TimeUnit;
@@ -46,26 +47,42 @@ final class Unions {
     }
     Set<Integer> positions = new TreeSet<>();
     Set<String> unknown = new LinkedHashSet<>();
+    int unknownArms = 0;
     Rows rows = new Rows(List.of()).presuming(Premise.Kind.UNION, "");
     for (int arm = 0; arm < arms.size(); arm++) {
       List<Value> own = values.get(arm);
       List<Value> given = positions.stream().map(own::get).toList();
       Set<Value> known = walker.dependencies.closure(given);
-      for (Value part : walker.visibleKey(arms.get(arm), own).key()) {
-        if (own.contains(part) && !known.contains(part)) {
-          positions.add(own.indexOf(part));
-        } else if (!known.contains(part)) {
-          unknown.add(part.is(Kind.ROW) || part.table.isEmpty() ? part.name : part.table);
-        }
+      List<Value> missing =
+          walker.visibleKey(arms.get(arm), own).key().stream()
+              .filter(part -> !known.contains(part))
+              .toList();
+      missing.stream().filter(own::contains).forEach(part -> positions.add(own.indexOf(part)));
+      if (!own.containsAll(missing)) {
+        unknownArms++;
+        unknown.add(StepText.subject(union.arms().get(arm).plan()));
       }
       rows = rows.presuming(arms.get(arm).premises());
+    }
+    // The arms of a union are most often of one grain, so a few take it from the rest.
+    if (2 * unknownArms < arms.size() && !positions.isEmpty()) {
+      unknown.clear();
     }
     tag().ifPresent(positions::add);
     List<Value> key = positions.stream().map(outputs::get).toList();
     if (!unknown.isEmpty()) {
       key =
           List.of(
-              walker.expressions.add(new Value(Kind.ROW, Phrases.some(List.copyOf(unknown), 3))));
+              walker.expressions.add(
+                  new Value(
+                      Kind.ROW,
+                      "the union of "
+                          + Phrases.some(
+                              union.arms().stream()
+                                  .map(arm -> StepText.subject(arm.plan()))
+                                  .distinct()
+                                  .toList(),
+                              3))));
       key.getFirst().named = unknown.stream().noneMatch(name -> name.contains(Placeholder.UNKNOWN));
     }
     walker.dependencies.addKey(key, outputs);
@@ -107,6 +124,8 @@ final class Unions {
       Surrogates.parts(own.get(position), own::contains)
           .forEach(part -> parts.add(own.indexOf(part)));
     }
+    // Each arm may pack a literal of its own, which the tag stands for.
+    tag().filter(tag -> !parts.isEmpty() && tag != position).ifPresent(parts::add);
     if (!parts.isEmpty()
         && !parts.contains(-1)
         && parts.stream()

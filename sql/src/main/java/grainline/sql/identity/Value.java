@@ -49,11 +49,17 @@ final class Value {
   List<Value> partition = List.of();
   List<Value> order = List.of();
 
+  /** For a window function, the key of the rows that it ran over; for a star, that of its table. */
+  List<Value> over = List.of();
+
   /** It has one distinct value at most in each such period. */
   @Nullable TimeUnit unit;
 
   /** All of its values fall on one day of each such period. */
   @Nullable TimeUnit oneDayOf;
+
+  /** The join that made it a part of a key, while it is open whether that finds several rows. */
+  @Nullable String doubtfulJoin;
 
   /** How many outer joins may have made it NULL. */
   int paddings;

@@ -11,9 +11,7 @@ import grainline.sql.plan.Scalar;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -25,9 +23,6 @@ final class Walker {
 
   final Dependencies dependencies = new Dependencies();
   final Expressions expressions;
-
-  /** The parts of a key that a left join may have added, each with that join's label. */
-  final Map<Value, String> doubtful = new HashMap<>();
 
   private final Function<Table, RowIdentity> upstream;
   private final Set<Span> lookUps;
@@ -130,8 +125,17 @@ final class Walker {
       return unknown(Stream.concat(keys, totals).toList(), "its grouping sets");
     }
     List<Value> keys = expressions.of(group.keys(), input);
-    boolean overStar = keys.stream().anyMatch(key -> key.name.equals(ColumnUse.ALL_COLUMNS));
-    Rows rows = overStar ? input : Narrowing.group(keys, withoutDoubts(input, keys), dependencies);
+    boolean overStar = keys.stream().anyMatch(Walker::isStar);
+
+    Rows rows =
+        overStar
+            ? input.withKey(
+                keys.stream()
+                    .filter(Walker::isStar)
+                    .flatMap(star -> star.over.stream())
+                    .distinct()
+                    .toList())
+            : Narrowing.group(keys, withoutDoubts(input, keys), dependencies);
     Set<Value> fixed = dependencies.closure(keys);
     for (Plan.Assignment assignment : group.aggregates()) {
       Scalar.Aggregate call = (Scalar.Aggregate) assignment.value();
@@ -148,6 +152,10 @@ final class Walker {
     return rows;
   }
 
+  private static boolean isStar(Value value) {
+    return value.name.equals(ColumnUse.ALL_COLUMNS) && !value.over.isEmpty();
+  }
+
   private Rows reference(Plan.Reference use) {
     if (operators > BUDGET) {
       return unknown(use.columns(), use.name());
@@ -160,9 +168,9 @@ final class Walker {
     return rows;
   }
 
-  /** A left join that shows nothing of what would tell its matches apart expects only one. */
+  /** A join that shows nothing of what would tell its matches apart expects only one. */
   private Rows withoutDoubts(Rows rows, List<Value> outputs) {
-    if (rows.key().stream().noneMatch(doubtful::containsKey)) {
+    if (rows.key().stream().allMatch(part -> part.doubtfulJoin == null)) {
       return rows;
     }
     Rows sure = rows;
@@ -171,7 +179,8 @@ final class Walker {
             outputs.stream().filter(output -> Role.of(output) != Role.TECHNICAL).toList());
     List<Value> kept = new ArrayList<>();
     for (Value part : rows.key()) {
-      String join = doubtful.get(part);
+      String join = part.doubtfulJoin;
+      part.doubtfulJoin = null;
       if (join == null || shown.contains(part)) {
         kept.add(part);
       } else {
@@ -179,7 +188,7 @@ final class Walker {
       }
     }
     dependencies.add(kept, rows.key());
-    return sure.withKey(kept);
+    return sure.withKey(dependencies.reduce(kept, List.of()));
   }
 
   /** The same rows, with outputs in place of the parts of the key that they stand for. */

@@ -28,7 +28,12 @@ final class GrainWords {
                 : words.size() > MAX_PARTS
                     ? "one row per combination of " + Phrases.some(words, NAMED_PARTS) + " columns"
                     : "one row per " + Phrases.and(words);
-    return (presumed ? "probably " : "") + grain + (strict ? "" : ", nulls aside");
+    List<String> hidden =
+        parts.stream().filter(part -> part.form() == Part.Form.HIDDEN).map(Part::name).toList();
+    return (presumed ? "probably " : "")
+        + grain
+        + (strict ? "" : ", nulls aside")
+        + (hidden.isEmpty() ? "" : "; it has no column for " + Phrases.some(hidden, NAMED_PARTS));
   }
 
   private static String part(Part part) {
@@ -36,12 +41,10 @@ final class GrainWords {
     return switch (part.form()) {
       case ROW -> "row of " + part.name();
       case ELEMENT -> "element of " + part.name();
-      case COLUMN, HIDDEN -> {
-        boolean hidden = part.form() == Part.Form.HIDDEN;
-        yield unit == null || unit.label().equals(part.name())
-            ? part.name() + (hidden ? " (not selected)" : "")
-            : unit.label() + " (" + part.name() + (hidden ? ", not selected)" : ")");
-      }
+      case COLUMN, HIDDEN ->
+          unit == null || unit.label().equals(part.name())
+              ? part.name()
+              : unit.label() + " (" + part.name() + ")";
     };
   }
 
@@ -55,9 +58,7 @@ final class GrainWords {
                 .add(premise.subject()));
     List<String> clauses = new ArrayList<>();
     subjects.forEach((kind, names) -> clauses.add(clause(kind, names)));
-    return clauses.isEmpty()
-        ? List.of("its SQL keeps the rows that it starts from apart")
-        : clauses;
+    return clauses.isEmpty() ? List.of("nothing repeats the rows that it starts from") : clauses;
   }
 
   private static String clause(Premise.Kind kind, List<String> subjects) {
