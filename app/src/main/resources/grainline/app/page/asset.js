@@ -6,7 +6,7 @@ import { columnsPanel, knownPanel, profilesPanel } from "./columns.js";
 import { outlinePanel } from "./documents.js";
 import { between, h } from "./dom.js";
 import { doubt, earlier } from "./findings.js";
-import { grainPanel, marksOf } from "./grain.js";
+import { grainPanel, marksOf, populationPanel } from "./grain.js";
 import { excerpt, sqlBlock } from "./listing.js";
 import {
   assetLink,
@@ -221,6 +221,7 @@ export async function assetView(query) {
         notes(asset.notes),
         asset.expression && panel("Computed as", sqlBlock(asset.expression)),
         grainPanel(asset),
+        populationPanel(asset),
         asset.type === "metric" && later(metricPanel(asset)),
         asset.type === "column" ? knownPanel(asset) : columnsPanel(asset),
         asset.profile && later(profilesPanel(asset, query.get("series") ?? "rows")),

@@ -34,8 +34,8 @@ export function grainPanel({ grain }) {
   if (!grain) {
     return undefined;
   }
-  const [first] = grain.keys;
-  const guess = grain.probable_key.join(", ");
+  const presumed = grain.presumes.length > 0;
+  const first = presumed ? undefined : grain.keys[0];
   return panel(
     "Grain",
     h(
@@ -45,8 +45,8 @@ export function grainPanel({ grain }) {
       " ",
       first && badge(first.strength),
     ),
-    !first && guess && h("p", "dim", `The names suggest ${guess}, which nothing proves.`),
-    grain.keys.length > 1
+    presumed && h("p", "dim", `Not proved. It holds if ${grain.presumes.join("; ")}.`),
+    grain.keys.length > (presumed ? 0 : 1)
       ? table(["Key", "Strength", "Because"], grain.keys, (key) => [
           h("code", "", key.columns.join(", ")),
           badge(key.strength),
@@ -66,6 +66,14 @@ export function grainPanel({ grain }) {
       ),
       [join.left.why, " ", place(join)],
     ]),
+  );
+}
+
+/** @param {Description} asset */
+export function populationPanel({ population }) {
+  return panel(
+    "Population",
+    table(["Condition", "Where"], population, (each) => [h("code", "", each.text), place(each)], 8),
   );
 }
 

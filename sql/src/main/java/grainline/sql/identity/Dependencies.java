@@ -60,7 +60,7 @@ final class Dependencies {
 
   Set<Value> closure(Collection<Value> given) {
     Set<Value> known = new HashSet<>();
-    Map<Dependency, Integer> met = new IdentityHashMap<>();
+    IdentityHashMap<Dependency, Integer> met = new IdentityHashMap<>();
     Deque<Value> waiting = new ArrayDeque<>(given);
     waiting.addAll(constants);
     while (!waiting.isEmpty()) {

@@ -32,6 +32,7 @@ import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Lookup;
 import grainline.workspace.lookup.Stamp;
 import grainline.workspace.meaning.Clause;
+import grainline.workspace.meaning.Scope;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -166,7 +167,12 @@ final class Describer {
   /** The sources that the rows start from, and not those that are joined to them. */
   private List<String> sources(List<Clause> clauses) {
     List<Clause> sources =
-        clauses.stream().filter(clause -> clause.kind() == Clause.Kind.SOURCE).toList();
+        clauses.stream()
+            .filter(
+                clause ->
+                    clause.kind() == Clause.Kind.SOURCE
+                        && clause.scope().kind() != Scope.Kind.MATCH)
+            .toList();
     int nearest =
         sources.stream().mapToInt(clause -> clause.scope().joins().size()).min().orElse(0);
     return sources.stream()

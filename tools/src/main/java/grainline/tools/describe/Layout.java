@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** Shares a number of characters among the sections of a text, the most important first. */
@@ -38,7 +37,7 @@ final class Layout {
 
   /** Writes {@code budget} characters at most, and names the sections that are not whole. */
   List<String> print(int budget, Text out) {
-    Map<Section, Integer> rooms = new IdentityHashMap<>();
+    IdentityHashMap<Section, Integer> rooms = new IdentityHashMap<>();
     int left = budget;
     for (Section section :
         sections.stream().sorted(Comparator.comparingInt(Section::priority)).toList()) {

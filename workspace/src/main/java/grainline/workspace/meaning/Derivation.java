@@ -61,8 +61,8 @@ public final class Derivation {
   private final Map<String, Demand> demands = new LinkedHashMap<>();
   private final Map<String, Needs> needs = new HashMap<>();
   private final Map<String, Map<Taken, Scope>> ofTables = new HashMap<>();
-  private final Map<Plan, Map<Taken, Scope>> ofPlans = new IdentityHashMap<>();
-  private final Map<Plan, List<Step>> steps = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, Map<Taken, Scope>> ofPlans = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, List<Step>> steps = new IdentityHashMap<>();
   private final Deque<String> waiting = new ArrayDeque<>();
 
   private Derivation(ModelPlans plans, boolean forValues) {
@@ -168,6 +168,15 @@ public final class Derivation {
   boolean isUsed(String table, Plan.Join join) {
     Needs own = needs.get(table);
     return own != null && own.isUsed(Needs.optional(join));
+  }
+
+  /** Whether a wanted value or a filter uses one of a grouping's aggregates. */
+  boolean isAggregateUsed(String table, Plan grouping) {
+    Needs own = needs.get(table);
+    return own != null
+        && Scalars.assignments(grouping).stream()
+            .anyMatch(
+                each -> own.wanted.contains(each.column()) || own.tested.contains(each.column()));
   }
 
   Map<Taken, Scope> steps() {

@@ -93,7 +93,7 @@ public final class ModelPlans {
         bound.add(new Model(index.names().node(id), i, stored, query, new Definitions(query)));
       }
     }
-    return bound;
+    return List.copyOf(bound);
   }
 
   /** The table that a source stands for, if another project of the workspace builds it. */

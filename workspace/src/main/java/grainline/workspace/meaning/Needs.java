@@ -18,7 +18,6 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -33,7 +32,7 @@ final class Needs {
   final Set<Column> tested = new HashSet<>();
 
   private final boolean forValues;
-  private final Map<Plan, Set<Column>> carried = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, Set<Column>> carried = new IdentityHashMap<>();
   private final Set<Plan> followed = Collections.newSetFromMap(new IdentityHashMap<>());
 
   /** Unless {@code forValues}, only the rows matter, and not what is looked up for them. */

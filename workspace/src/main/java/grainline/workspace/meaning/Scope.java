@@ -34,6 +34,13 @@ public record Scope(Scope.Kind kind, String label, List<String> joins) {
 
   /** How far it lies from the rows that the table starts from. */
   public int distance() {
-    return 2 * kind.ordinal() + Math.min(joins.size(), 3);
+    int own =
+        switch (kind) {
+          case ALL -> 0;
+          case ARM -> 2;
+          case MATCH -> 4;
+          case LATER -> 6;
+        };
+    return own + Math.min(joins.size(), 3);
   }
 }

@@ -8,11 +8,13 @@ import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.graph.Property;
 import grainline.sql.Analysis;
+import grainline.sql.lineage.ColumnUse;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
+import grainline.sql.schema.Constraint;
 import grainline.sql.simplify.Simplifier;
 import grainline.sql.step.Printer;
 import grainline.sql.step.Step;
@@ -29,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Puts the steps of a {@link Derivation} into words, and leaves out those that add nothing. */
 final class Wording {
@@ -95,7 +98,13 @@ final class Wording {
     Model model = taken.model();
     Step step = taken.step();
     if (model == null || step == null) {
-      return table(taken.table(), scope);
+      return table(taken.table(), scope).or(() -> runs(taken.table(), scope));
+    }
+    if (step instanceof Step.Grouping group
+        && !group.dedupes()
+        && !scope.joins().isEmpty()
+        && !derivation.isAggregateUsed(taken.table(), group.plan())) {
+      return Optional.empty();
     }
     return Optional.of(
         new Clause(
@@ -167,6 +176,13 @@ final class Wording {
           new Clause(
               name, Clause.Kind.UNKNOWN, text, scope, Clause.Weight.TELLING, node.location()));
     }
+    if (!node.get(Property.WRITING_HOOKS).isEmpty()
+        || node.get(Property.WRITES) != Property.Writes.ONCE) {
+      String text = "hooks or later statements write to " + name + ", and may decide rows too";
+      return Optional.of(
+          new Clause(
+              name, Clause.Kind.UNKNOWN, text, scope, Clause.Weight.TELLING, node.location()));
+    }
     if (model != null || !derivation.inputs(id).isEmpty()) {
       return Optional.empty();
     }
@@ -177,6 +193,40 @@ final class Wording {
             + (node.type() == NodeType.STREAM ? node.name() : outline.relation().name());
     return Optional.of(
         new Clause(name, Clause.Kind.SOURCE, text, scope, Clause.Weight.TELLING, node.location()));
+  }
+
+  /** An incremental model holds what its runs have left, which its query alone does not say. */
+  private Optional<Clause> runs(String id, Scope scope) {
+    List<String> key =
+        index.outline(id).stream()
+            .flatMap(outline -> outline.constraints().stream())
+            .flatMap(
+                stated ->
+                    stated.constraint() instanceof Constraint.OneRun run
+                        ? run.columns().stream()
+                        : Stream.empty())
+            .toList();
+    String text =
+        "built incrementally: each run "
+            + (key.isEmpty()
+                ? "adds the rows that it selects"
+                : "replaces rows by " + Phrases.and(key));
+    return index
+        .graph()
+        .node(id)
+        .filter(
+            node ->
+                !derivation.isForValues()
+                    && node.get(Property.MATERIALIZED).startsWith("incremental"))
+        .map(
+            node ->
+                new Clause(
+                    node.name(),
+                    Clause.Kind.COMBINE,
+                    text,
+                    scope,
+                    Clause.Weight.ROUTINE,
+                    node.location()));
   }
 
   private static Clause.Kind kind(Step step) {
@@ -203,8 +253,12 @@ final class Wording {
               + "("
               + printer.list(Phrases.first(unnest.arguments(), 1))
               + ")";
-      case Step.Join join when derivation.isForValues() && !model.lookUps().contains(join.span()) ->
-          written + "  [may repeat rows]";
+      case Step.Join join ->
+          written
+              + extremes(model, join, printer)
+              + (derivation.isForValues() && !model.lookUps().contains(join.span())
+                  ? "  [may repeat rows]"
+                  : "");
       case Step.Grouping group -> grouping(group, printer);
       case Step.Arm arm ->
           StepText.operation(arm.plan())
@@ -235,8 +289,27 @@ final class Wording {
     return telling && text.length() <= MAX_FLAG ? "  [" + column.name() + " is " + text + "]" : "";
   }
 
+  /** What a join to a table's own least or greatest value compares with, since that is a dedupe. */
+  private static String extremes(Model model, Step.Join join, Printer printer) {
+    return Scalars.columns(Scalars.and(join.conditions())).stream()
+        .flatMap(
+            column ->
+                model.definitions().resolve(new Scalar.Ref(column)) instanceof Scalar.Aggregate call
+                        && (call.name().equals("max") || call.name().equals("min"))
+                    ? Stream.of(
+                        "  ["
+                            + column.name()
+                            + " is "
+                            + Phrases.brief(printer.print(call), MAX_FLAG)
+                            + "]")
+                    : Stream.empty())
+        .findFirst()
+        .orElse("");
+  }
+
   private static String grouping(Step.Grouping group, Printer printer) {
-    String keys = Phrases.some(group.keys().stream().map(printer::print).toList(), MAX_KEYS);
+    String keys =
+        Phrases.some(group.keys().stream().map(printer::print).distinct().toList(), MAX_KEYS);
     Step.Pick pick = group.pick();
     if (pick != null) {
       String order = printer.order(pick.window().sortKeys());
@@ -249,7 +322,12 @@ final class Wording {
     return switch (group.form()) {
       case GROUP_BY -> "group by " + keys;
       case SUBTOTALS -> "group by " + keys + " with subtotals";
-      default -> "distinct " + keys;
+      default ->
+          group.keys().size() > MAX_KEYS
+                  || Scalars.columns(Scalars.and(group.keys())).stream()
+                      .anyMatch(column -> column.name().equals(ColumnUse.ALL_COLUMNS))
+              ? "distinct rows"
+              : "distinct " + keys;
     };
   }
 }
