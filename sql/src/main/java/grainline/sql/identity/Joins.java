@@ -179,7 +179,7 @@ final class Joins {
   }
 
   private boolean reads(Value value, Set<Value> side) {
-    return ofLeft.contains(value) || ofRight.contains(value)
+    return (ofLeft.contains(value) || ofRight.contains(value))
         ? side.contains(value)
         : value.arguments.stream().anyMatch(argument -> reads(argument, side));
   }

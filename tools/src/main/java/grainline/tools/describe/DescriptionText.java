@@ -78,8 +78,9 @@ final class DescriptionText {
       layout.add("joins", 9, BUDGET, new GrainText(grain)::joins);
     }
     layout.add("details", 6, grain == null ? 1500 : 420, this::details);
-    if (subject.code() != null) {
-      layout.add("code", 8, BUDGET, out -> subject.code().print(subject.line(), out));
+    SymbolView code = subject.code();
+    if (code != null) {
+      layout.add("code", 8, BUDGET, out -> code.print(subject.line(), out));
     } else if (subject.type() == NodeType.COLUMN) {
       layout.add("facts", 7, 800, this::constraints);
       layout.add("sources", 7, 1000, out -> edges("Comes from", subject.upstream(), out));
