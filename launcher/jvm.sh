@@ -35,6 +35,7 @@ jvm_options() {
       -XX:-G1UseAdaptiveIHOP -XX:InitiatingHeapOccupancyPercent=75
     )
     # Nor should it wait for a refresh or the compiler. Linux heeds priorities only under this policy.
+    # On 2 overloaded cores, p95 was 1.3 to 8.4 s with them (4 runs) and 7.1 to 7.7 s without (2 runs).
     if [[ $OSTYPE == linux* ]]; then
       options+=(-XX:ThreadPriorityPolicy=1 -XX:JavaPriority1_To_OSPriority=15 -XX:CompilerThreadPriority=10)
     fi
