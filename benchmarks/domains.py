@@ -61,7 +61,8 @@ def score(title: str, project: Path, truth: dict[str, str]) -> None:
         name for name, group in found.items() if group.most_common()[0][0] not in words(name)
     ]
     print(
-        f"{title}: {len(truth)} models of {len(set(truth.values()))} subjects in {len(found)} domains;"
+        f"{title}: {len(truth)} models of {len(set(truth.values()))} subjects"
+        f" in {len(found)} domains;"
         f" purity {pure / len(truth):.0%},"
         f" adjusted Rand index {adjusted_rand([*found.values(), *alone]):.2f};"
         f" {len(found) - len(misnamed)} are named after their main subject, and not {misnamed}"

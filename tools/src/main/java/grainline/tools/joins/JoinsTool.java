@@ -102,7 +102,10 @@ public final class JoinsTool implements Tool<JoinsTool.Request, JoinPaths> {
     for (JoinPaths.Path path : result.paths()) {
       out.line().add(++number + ". ");
       print(path, out);
-      printSql(path, result.prelude(), number == 1, out);
+      // Beside a direct join, the SQL of a detour is seldom wanted.
+      if (path.steps().size() == 1 || result.paths().getFirst().steps().size() > 1) {
+        printSql(path, result.prelude(), number == 1, out);
+      }
     }
     out.line();
     Print.cut(result.paths().size(), result.total(), out);
