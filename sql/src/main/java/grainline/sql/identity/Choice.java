@@ -154,6 +154,10 @@ final class Choice {
         key.add(value);
       }
     }
+    List<Value> moments = List.copyOf(key);
+    key.removeIf(
+        part ->
+            moments.stream().anyMatch(moment -> ColumnWords.isPeriodOf(part.name, moment.name)));
     rows = rows.withKey(key);
     return subject.accumulates() ? rows.presuming(Premise.Kind.RUNS, "") : rows;
   }
@@ -182,7 +186,9 @@ final class Choice {
         }
         // A key that is passed on does not know of the periods that its rows were spread over.
         boolean passedOn = value.packedPer == null;
-        boolean grouped = derived.premises().stream().allMatch(NARROWED::equals);
+        boolean grouped =
+            !subject.uniqueKey().contains(output.getKey())
+                && derived.premises().stream().allMatch(NARROWED::equals);
         derived.key().stream()
             .filter(part -> !told.contains(part) && visible.contains(part))
             .filter(

@@ -130,11 +130,13 @@ final class Walker {
     Rows rows =
         overStar
             ? input.withKey(
-                keys.stream()
-                    .filter(Walker::isStar)
-                    .flatMap(star -> star.over.stream())
-                    .distinct()
-                    .toList())
+                dependencies.reduce(
+                    keys.stream()
+                        .filter(Walker::isStar)
+                        .flatMap(star -> star.over.stream())
+                        .distinct()
+                        .toList(),
+                    List.of()))
             : Narrowing.group(keys, withoutDoubts(input, keys), dependencies);
     Set<Value> fixed = dependencies.closure(keys);
     for (Plan.Assignment assignment : group.aggregates()) {

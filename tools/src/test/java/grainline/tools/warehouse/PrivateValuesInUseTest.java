@@ -93,8 +93,8 @@ class PrivateValuesInUseTest {
         "models/hidden.yml",
         "models: [{name: hidden, tests: [{unique: {column_name: \"{{ env_var('SKIP') }}\"}}]}]");
     commit();
-    assertThat(shop.text("describe", "name", "known")).contains("one row per id");
-    assertThat(shop.text("describe", "name", "hidden")).doesNotContain("one row per", "fakeskip");
+    assertThat(shop.text("describe", "name", "known")).contains("  one row per id");
+    assertThat(shop.text("describe", "name", "hidden")).doesNotContain("  one row per", "fakeskip");
 
     shop.file("models/known.sql", model.formatted("BY") + " -- the same");
     shop.file("models/hidden.sql", model.formatted("SKIP") + " -- fakeskip is a guess");

@@ -207,10 +207,10 @@ final class Wording {
                         : Stream.empty())
             .toList();
     String text =
-        "built incrementally: each run "
+        "built incrementally"
             + (key.isEmpty()
-                ? "adds the rows that it selects"
-                : "replaces rows by " + Phrases.and(key));
+                ? ", from the rows of many runs"
+                : ": each run replaces rows by " + Phrases.and(key));
     return index
         .graph()
         .node(id)
