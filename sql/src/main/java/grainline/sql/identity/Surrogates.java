@@ -17,7 +17,7 @@ final class Surrogates {
   static List<Value> parts(Value packed, Predicate<Value> visible) {
     Set<Value> parts = new LinkedHashSet<>();
     for (Value input : packed.inputs()) {
-      if (!input.is(Kind.PACKED) || (visible.test(input) && !isCopyOfKey(packed, input))) {
+      if (!input.isPacked() || (visible.test(input) && !isCopyOfKey(packed, input))) {
         parts.add(input);
       } else {
         List<Value> inner = parts(input, visible);
@@ -47,7 +47,7 @@ final class Surrogates {
                 input ->
                     parts.contains(input)
                         ? input.named || input.is(Kind.TRUNCATED)
-                        : input.is(Kind.PACKED)
+                        : input.isPacked()
                             && input.paddings == packed.paddings
                             && follows(input, parts));
   }

@@ -93,10 +93,15 @@ final class Value {
     return arguments.stream().filter(argument -> !argument.is(Kind.CONSTANT)).toList();
   }
 
+  /** Whether it is packed from values that are known. A union's arms may each have their own. */
+  boolean isPacked() {
+    return is(Kind.PACKED) && !inputs().isEmpty();
+  }
+
   /** Whether it is a hash, or is put together from several values. */
   boolean isSurrogate() {
     List<Value> inputs = inputs();
-    return is(Kind.PACKED)
+    return isPacked()
         && (inputs.size() > 1
             || Functions.of(operator, Dialect.ANSI).is(Trait.HASH)
             || (inputs.size() == 1 && inputs.getFirst().isSurrogate()));

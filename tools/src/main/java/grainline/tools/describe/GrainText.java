@@ -6,7 +6,11 @@ import grainline.sql.grain.JoinFact;
 import grainline.sql.schema.Risk;
 import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Writes a {@link Grain} for people and agents. */
 final class GrainText {
@@ -66,7 +70,17 @@ final class GrainText {
       out.add(Phrases.brief(note.message(), why + WHY / 2));
       out.line(note.kind() == KeyNote.Kind.UNTESTED ? "" : " (" + note.location() + ")");
     }
-    for (Grain.Measure measure : Phrases.first(grain.measures(), measures)) {
+    // A column that is repeated in several ways is told once.
+    Set<String> told = new HashSet<>();
+    List<Grain.Measure> repeated = new ArrayList<>(grain.measures());
+    repeated.sort(Comparator.comparing(measure -> measure.risk() != Risk.BY_DESIGN));
+    List<Grain.Measure> telling = new ArrayList<>();
+    for (Grain.Measure measure : repeated) {
+      if (told.addAll(measure.columns())) {
+        telling.add(measure);
+      }
+    }
+    for (Grain.Measure measure : Phrases.first(telling, measures)) {
       out.add("  ")
           .add(
               Text.Style.WARNING,
@@ -79,7 +93,7 @@ final class GrainText {
               ? ""
               : "; add up only within one " + Phrases.and(measure.across()));
     }
-    rest(measures, grain.measures().size(), out);
+    rest(measures, telling.size(), out);
   }
 
   private static void why(Grain.Key key, int length, Text out) {
