@@ -19,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Gives each column and expression of a query its {@link Value}. */
@@ -109,6 +110,25 @@ final class Expressions {
       held.named = true;
     }
     columns.put(column, held);
+  }
+
+  /**
+   * Walks a lateral query with copies of the outer columns that it reads. What it tests or selects
+   * holds only where it has a row, and so says nothing of the columns themselves.
+   */
+  Rows correlated(List<Column> outer, Supplier<Rows> walk) {
+    Map<Column, Value> originals = new HashMap<>();
+    for (Column column : Set.copyOf(outer)) {
+      Value original = of(column);
+      Value copy = add(Value.column(original.name));
+      copy.unit = original.period();
+      dependencies.add(original, copy);
+      originals.put(column, original);
+      columns.put(column, copy);
+    }
+    Rows rows = walk.get();
+    columns.putAll(originals);
+    return rows;
   }
 
   Value of(Column column) {

@@ -41,7 +41,9 @@ final class Joins {
     int first = walker.expressions.count();
     left = walker.rows(swapped ? join.right() : join.left());
     int middle = walker.expressions.count();
-    right = walker.rows(swapped ? join.left() : join.right());
+    right =
+        walker.expressions.correlated(
+            join.lateral(), () -> walker.rows(swapped ? join.left() : join.right()));
     ofLeft = new HashSet<>(walker.expressions.between(first, middle));
     ofRight = new HashSet<>(walker.expressions.between(middle, walker.expressions.count()));
   }
