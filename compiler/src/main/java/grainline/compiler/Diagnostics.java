@@ -65,7 +65,9 @@ public final class Diagnostics {
         List.of(),
         finding.help(),
         finding.direction(),
-        null);
+        null,
+        finding.witness(),
+        finding.noWitness());
   }
 
   /**

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param reaches the dashboards and other ends that it distorts
  * @param help what the user can do about it
  * @param direction what the change can do to the number of rows, or null if it is not about rows
+ * @param witness rows on which it shows, if they were looked for and found
+ * @param noWitness why there are none, if they were looked for
  */
 public record Diagnostic(
     Code kind,
@@ -38,7 +40,9 @@ public record Diagnostic(
     List<String> reaches,
     String help,
     @Nullable Direction direction,
-    Diagnostic.@Nullable Change change) {
+    Diagnostic.@Nullable Change change,
+    @Nullable Witness witness,
+    @Nullable String noWitness) {
 
   /**
    * The change that brought a finding.
@@ -70,7 +74,7 @@ public record Diagnostic(
       Location at, Code kind, Code code, Severity severity, String message, String help) {
     return new Diagnostic(
         kind, code, severity, message, at.file(), at.line(), Span.NONE, "", null, null, null, "",
-        List.of(), List.of(), List.of(), help, null, null);
+        List.of(), List.of(), List.of(), help, null, null, null, null);
   }
 
   /** A finding in the analyzed SQL. */
@@ -85,7 +89,7 @@ public record Diagnostic(
       String help) {
     return new Diagnostic(
         kind, code, severity, message, "", 0, span, "", null, null, null, label, because, List.of(),
-        List.of(), help, null, null);
+        List.of(), help, null, null, null, null);
   }
 
   /**
@@ -130,35 +134,37 @@ public record Diagnostic(
         reaches,
         help,
         direction,
-        newChange);
+        newChange,
+        witness,
+        noWitness);
   }
 
   /** The same with other places that explain it. */
   public Diagnostic explained(List<Place> places) {
     return new Diagnostic(
         kind, code, severity, message, file, line, span, node, name, source, marked, label, places,
-        intent, reaches, help, direction, change);
+        intent, reaches, help, direction, change, witness, noWitness);
   }
 
   /** The same with the evidence that it contradicts. */
   public Diagnostic against(List<Intent> evidence) {
     return new Diagnostic(
         kind, code, severity, message, file, line, span, node, name, source, marked, label, because,
-        evidence, reaches, help, direction, change);
+        evidence, reaches, help, direction, change, witness, noWitness);
   }
 
   /** The same about the node with this id. */
   public Diagnostic about(String id) {
     return new Diagnostic(
         kind, code, severity, message, file, line, span, id, name, source, marked, label, because,
-        intent, reaches, help, direction, change);
+        intent, reaches, help, direction, change, witness, noWitness);
   }
 
   /** The same with a part of its line underlined, and a few words under that. */
   public Diagnostic marking(@Nullable String part, String words) {
     return new Diagnostic(
         kind, code, severity, message, file, line, span, node, name, source, part, words, because,
-        intent, reaches, help, direction, change);
+        intent, reaches, help, direction, change, witness, noWitness);
   }
 
   /** The same about rows that move in a direction. */
@@ -181,19 +187,28 @@ public record Diagnostic(
         reaches,
         help,
         rows == Direction.NONE ? Direction.EITHER : rows,
-        change);
+        change,
+        witness,
+        noWitness);
   }
 
   /** The same in a named model, with the text of its line and the ends that it distorts. */
   public Diagnostic in(@Nullable String model, @Nullable String text, List<String> ends) {
     return new Diagnostic(
         kind, code, severity, message, file, line, span, node, model, text, marked, label, because,
-        intent, ends, help, direction, change);
+        intent, ends, help, direction, change, witness, noWitness);
   }
 
   /** The same as a part of a change that has no model to follow downstream. */
   public Diagnostic brought(List<String> edits, String hash, List<String> owners) {
     return as(severity, new Change(edits, hash.substring(0, Change.DIGITS), owners, null));
+  }
+
+  /** The same with the rows that show it, or with the reason why there are none. */
+  public Diagnostic shown(@Nullable Witness rows, @Nullable String whyNot) {
+    return new Diagnostic(
+        kind, code, severity, message, file, line, span, node, name, source, marked, label, because,
+        intent, reaches, help, direction, change, rows, whyNot);
   }
 
   /** Whether both say the same thing, wherever each stands. */

@@ -51,6 +51,7 @@ public final class DiagnosticText {
     if (!found.reaches().isEmpty()) {
       out.add(Text.Style.DIM, "  reaches  ").line(Phrases.some(found.reaches(), 6));
     }
+    WitnessText.print(found, out);
     if (!found.help().isEmpty()) {
       out.add(Text.Style.DIM, "  help     ").line(found.help());
     }

@@ -32,6 +32,8 @@ import grainline.workspace.change.Accepted;
 import grainline.workspace.findings.Earlier;
 import grainline.workspace.findings.FindingStore;
 import grainline.workspace.symbols.SignatureChanges;
+import grainline.workspace.witness.ChangeWitnesses;
+import grainline.workspace.witness.Witnesses;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -90,6 +92,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
                   "Run the old and new SQL on the warehouse, read-only, and compare the figures.",
               mcp = false)
           boolean measure,
+      @Parameter(help = Help.WITNESS) boolean witness,
       @Parameter(help = Help.LIMIT, fallback = "30") int limit) {}
 
   /** A table that needs a full refresh, and what is amiss without one. */
@@ -256,7 +259,8 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
     if (request.accept() != null && request.reason() != null) {
       accepted.add(request.accept(), request.reason(), commit, found);
     }
-    List<Diagnostic> findings = grouped(found.stream().map(accepted::apply).toList());
+    List<Diagnostic> findings =
+        witnessed(grouped(found.stream().map(accepted::apply).toList()), request, comparison);
     Severity threshold = request.failOn();
     Predicate<Diagnostic> fails =
         threshold == null ? new Verdict(comparison)::fails : finding -> finding.reaches(threshold);
@@ -342,6 +346,20 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
         !failing.isEmpty(),
         comparison.head.revision().guesses(),
         request.format());
+  }
+
+  /** Only the findings that are listed get a witness. */
+  private static List<Diagnostic> witnessed(
+      List<Diagnostic> findings, Request request, Comparison comparison) {
+    if (!request.witness()) {
+      return findings;
+    }
+    try (Witnesses witnesses = Witnesses.asked()) {
+      ChangeWitnesses finder = new ChangeWitnesses(comparison, witnesses);
+      List<Diagnostic> listed = Phrases.first(findings, request.limit());
+      return Stream.concat(listed.stream().map(finder::of), findings.stream().skip(listed.size()))
+          .toList();
+    }
   }
 
   /**

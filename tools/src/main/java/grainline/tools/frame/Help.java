@@ -12,5 +12,8 @@ public final class Help {
   /** The help of every {@code at} parameter. */
   public static final String AT = "Answer for this commit; for one root, name=REF.";
 
+  /** The help of every {@code witness} parameter. */
+  public static final String WITNESS = "Show each finding on a few made-up rows.";
+
   private Help() {}
 }

@@ -20,8 +20,10 @@ import grainline.io.text.TextDecoder;
 import grainline.sources.Rendering;
 import grainline.sources.dbt.project.Registry;
 import grainline.sql.Analysis;
+import grainline.sql.SqlAnalyzer;
 import grainline.sql.grain.JoinFact;
 import grainline.sql.lineage.Lineage;
+import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Catalog;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
@@ -35,6 +37,7 @@ import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Lookup;
 import grainline.workspace.lookup.UpstreamClosure;
 import grainline.workspace.sql.Statements;
+import grainline.workspace.witness.Witnesses;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -47,7 +50,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what is found in the statements that one request checks. */
@@ -68,8 +74,11 @@ final class Review {
   private final Path workspace;
   private final @Nullable Index index;
   private final Judge judge;
+  private final @Nullable Witnesses witnesses;
 
-  Review(Path workspace, @Nullable Index index) {
+  /** With {@code witnesses}, findings get the rows that show them. */
+  Review(Path workspace, @Nullable Index index, @Nullable Witnesses witnesses) {
+    this.witnesses = witnesses;
     this.workspace = workspace;
     this.index = index;
     judge = new Judge(index == null ? Models.NONE : new IndexedModels(index));
@@ -128,7 +137,7 @@ final class Review {
         Path file = workspace.resolve(query.query().file());
         add(
             analysis,
-            found,
+            witnessed(found, whole, () -> bind(node.id(), query).orElseThrow(), stored::table),
             query.query(),
             Files.isRegularFile(file) && !stored.isWithheld(node) ? read(file) : "",
             node.name(),
@@ -157,6 +166,7 @@ final class Review {
       throw new UsageException(
           file + ":" + first.location().line() + ": " + first.message() + "\n" + first.help());
     }
+    Function<String, Table> tables = Objects.requireNonNull(index)::table;
     for (AnalyzedQuery analyzed : draft.queries().reversed()) {
       Rendering.Query query =
           new Rendering.Query(analyzed.query().sql(), file, analyzed.query().map());
@@ -166,7 +176,15 @@ final class Review {
               analysis ->
                   add(
                       analysis,
-                      judge.findings(Models.Model.of(draft), analysis),
+                      witnessed(
+                          judge.findings(Models.Model.of(draft), analysis),
+                          true,
+                          () ->
+                              SqlAnalyzer.bind(
+                                  query.sql(),
+                                  draft.definition().dialect(),
+                                  analyzed.catalog(tables)),
+                          tables),
                       query,
                       text,
                       null,
@@ -205,7 +223,7 @@ final class Review {
             ? new ViewQueries(index.layer(), index.graph().nodes(NodeType.SEMANTIC_MODEL))
                 .expand(Statements.text(sql, file))
             : Statements.text(sql, file);
-    List<Analysis> analyses;
+    List<Statements.Analyzed> analyses;
     try {
       analyses = Workers.call(() -> Statements.script(query.sql(), dialect, catalog));
     } catch (SqlException e) {
@@ -220,12 +238,59 @@ final class Review {
     if (analyses.isEmpty()) {
       throw new UsageException(file + " has no statement that reads rows.");
     }
-    for (Analysis analysis : analyses) {
+    for (Statements.Analyzed each : analyses) {
+      Analysis analysis = each.analysis();
       checked++;
-      add(analysis, judge.findings(Models.Model.UNNAMED, analysis), query, sql, null, true);
+      add(
+          analysis,
+          witnessed(
+              judge.findings(Models.Model.UNNAMED, analysis),
+              true,
+              each::query,
+              index == null ? Statements.byId(catalog) : index::table),
+          query,
+          sql,
+          null,
+          true);
       unknown.addAll(Statements.doubts(analysis, query));
       analysis.lineage().reads().forEach(read -> strange(read, query, catalog));
     }
+  }
+
+  /** In a whole project, notes get none. */
+  private List<Diagnostic> witnessed(
+      List<Diagnostic> found,
+      boolean notes,
+      Supplier<BoundQuery> query,
+      Function<String, Table> tables) {
+    Witnesses finder = witnesses;
+    return finder == null
+        ? found
+        : Workers.call(
+            () ->
+                found.stream()
+                    .map(
+                        finding ->
+                            notes || finding.reaches(Severity.WARNING)
+                                ? finder.of(finding, query.get(), tables, this::firstQuery)
+                                : finding)
+                    .toList());
+  }
+
+  private Optional<BoundQuery> firstQuery(String id) {
+    return index == null
+        ? Optional.empty()
+        : index.queries(id).stream().findFirst().flatMap(query -> bind(id, query));
+  }
+
+  private Optional<BoundQuery> bind(String id, StoredQuery query) {
+    Index stored = Objects.requireNonNull(index);
+    return stored
+        .outline(id)
+        .filter(outline -> query.analysis() != null)
+        .map(
+            outline ->
+                SqlAnalyzer.bind(query.query().sql(), outline.dialect(), stored.catalog(outline)));
   }
 
   /** Nothing can be checked against a table that nothing defines. */

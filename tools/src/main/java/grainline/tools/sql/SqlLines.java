@@ -9,7 +9,6 @@ import grainline.io.json.Json;
 import grainline.io.json.JsonTree;
 import grainline.io.yaml.Yaml;
 import grainline.sources.Rendering;
-import grainline.sql.Analysis;
 import grainline.sql.ddl.ScriptCatalog;
 import grainline.sql.parse.SqlParser;
 import grainline.sql.schema.Catalog;
@@ -20,6 +19,7 @@ import grainline.sql.text.TableName;
 import grainline.sql.type.DataTypes;
 import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.sql.Statements;
+import grainline.workspace.witness.Witnesses;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
@@ -95,20 +95,33 @@ public final class SqlLines {
       Dialect dialect = Statements.dialect(request.get("dialect").textOr("ansi"));
       Catalog catalog = catalog(request, dialect);
       sql = request.get("sql").text();
-      List<Analysis> analyses = Statements.script(sql, dialect, catalog);
+      List<Statements.Analyzed> analyses = Statements.script(sql, dialect, catalog);
       Reading reading =
-          analyses.isEmpty() ? Reading.NONE : Reading.of(analyses.getLast(), table -> table);
+          analyses.isEmpty()
+              ? Reading.NONE
+              : Reading.of(analyses.getLast().analysis(), table -> table);
       Rendering.Query query = Statements.text(sql, Statements.TYPED);
       List<Diagnostic> findings = new ArrayList<>();
       List<DiagnosticView> unknown = new ArrayList<>();
-      for (Analysis analysis : analyses) {
-        findings.addAll(
-            Statements.findings(
-                new Judge(Models.NONE).findings(Models.Model.UNNAMED, analysis),
-                query,
-                sql.lines().toList(),
-                null));
-        unknown.addAll(Statements.doubts(analysis, query));
+      try (Witnesses witnesses = Witnesses.asked()) {
+        for (Statements.Analyzed each : analyses) {
+          List<Diagnostic> found =
+              new Judge(Models.NONE).findings(Models.Model.UNNAMED, each.analysis());
+          if (request.get("witness").flagOr(false)) {
+            found =
+                found.stream()
+                    .map(
+                        finding ->
+                            witnesses.of(
+                                finding,
+                                each.query(),
+                                Statements.byId(catalog),
+                                table -> Optional.empty()))
+                    .toList();
+          }
+          findings.addAll(Statements.findings(found, query, sql.lines().toList(), null));
+          unknown.addAll(Statements.doubts(each.analysis(), query));
+        }
       }
       return analyses.isEmpty() && SqlParser.script(sql, dialect).isEmpty()
           ? failure(id, "there is no statement")

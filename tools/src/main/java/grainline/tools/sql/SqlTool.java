@@ -17,6 +17,7 @@ import grainline.workspace.index.Index;
 import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Selection;
 import grainline.workspace.lookup.Stamp;
+import grainline.workspace.witness.Witnesses;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
@@ -49,6 +50,7 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
           @Nullable String select,
       @Parameter(help = "With all or select, list the notes too: what could not be told.")
           boolean notes,
+      @Parameter(help = Help.WITNESS) boolean witness,
       @Parameter(
               help = "With --all or --select, accept today's findings in " + Baseline.FILE + ".",
               mcp = false)
@@ -115,6 +117,12 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
 
   @Override
   public Result run(Request request, Context context) {
+    try (Witnesses witnesses = Witnesses.asked()) {
+      return run(request, context, request.witness() ? witnesses : null);
+    }
+  }
+
+  private static Result run(Request request, Context context, @Nullable Witnesses witnesses) {
     boolean many = request.all() || request.select() != null;
     if (many
         ? request.file() != null || request.sql() != null || request.ddl() != null
@@ -123,9 +131,9 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
           "Give one statement or file, or else --all or --select. --update-baseline goes with those two.");
     }
     if (many) {
-      return context.ask(index -> many(request, context, index));
+      return context.ask(index -> many(request, context, index, witnesses));
     }
-    Subject subject = new Subject(request, context);
+    Subject subject = new Subject(request, context, witnesses);
     if (request.ddl() != null) {
       Review review = subject.alone(request.ddl());
       return result(request, review, byLine(review.findings), 0, 0, List.of(), null);
@@ -144,8 +152,9 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
         });
   }
 
-  private static Result many(Request request, Context context, Index index) {
-    Review review = new Review(context.workspace(), index);
+  private static Result many(
+      Request request, Context context, Index index, @Nullable Witnesses witnesses) {
+    Review review = new Review(context.workspace(), index, witnesses);
     for (Node node :
         request.select() == null ? index.relations() : Selection.of(index, request.select())) {
       if (!node.isInstalled()) {

@@ -17,6 +17,7 @@ import grainline.workspace.index.Index;
 import grainline.workspace.index.Overview;
 import grainline.workspace.lookup.Lookup;
 import grainline.workspace.sql.Statements;
+import grainline.workspace.witness.Witnesses;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -30,9 +31,11 @@ import org.jspecify.annotations.Nullable;
 final class Subject {
   private final SqlTool.Request request;
   private final Context context;
+  private final @Nullable Witnesses witnesses;
   private final @Nullable String typed;
 
-  Subject(SqlTool.Request request, Context context) {
+  Subject(SqlTool.Request request, Context context, @Nullable Witnesses witnesses) {
+    this.witnesses = witnesses;
     this.request = request;
     this.context = context;
     String text = request.sql();
@@ -82,13 +85,13 @@ final class Subject {
       throw new UsageException(
           Statements.text(definitions, ddl).locate(e.span().start()) + ": " + e.reason());
     }
-    Review review = new Review(context.workspace(), null);
+    Review review = new Review(context.workspace(), null, witnesses);
     review.script(typed != null ? typed : Review.read(path(name())), name(), dialect, catalog);
     return review;
   }
 
   Review within(Index index) {
-    Review review = new Review(context.workspace(), index);
+    Review review = new Review(context.workspace(), index, witnesses);
     Path file = name().equals(Statements.TYPED) ? null : path(name());
     String inside =
         file != null && file.startsWith(context.workspace())

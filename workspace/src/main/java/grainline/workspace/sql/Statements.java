@@ -15,21 +15,28 @@ import grainline.sql.SqlAnalyzer;
 import grainline.sql.bind.Writes;
 import grainline.sql.ddl.ScriptCatalog;
 import grainline.sql.parse.SqlParser;
+import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Catalog;
+import grainline.sql.schema.Table;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Statement;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.SqlException;
+import grainline.sql.text.TableName;
 import grainline.workspace.index.Index;
 import grainline.workspace.lookup.DiagnosticView;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Analyzes SQL text that is in no model, and places what is found by its lines. */
 public final class Statements {
   /** The name of SQL that is in no file. */
   public static final String TYPED = "<sql>";
+
+  /** A statement's plan and its analysis. */
+  public record Analyzed(BoundQuery query, Analysis analysis) {}
 
   private Statements() {}
 
@@ -42,9 +49,9 @@ public final class Statements {
    * The analysis of each statement that reads rows. A statement sees the tables that earlier ones
    * made. Throws {@link SqlException} at the first that does not parse.
    */
-  public static List<Analysis> script(String sql, Dialect dialect, Catalog base) {
+  public static List<Analyzed> script(String sql, Dialect dialect, Catalog base) {
     ScriptCatalog catalog = new ScriptCatalog(dialect, base);
-    List<Analysis> analyses = new ArrayList<>();
+    List<Analyzed> analyses = new ArrayList<>();
     for (Statement statement : SqlParser.script(sql, dialect)) {
       if (statement instanceof Statement.Invalid invalid) {
         throw new SqlException(invalid.reason(), invalid.at());
@@ -53,9 +60,10 @@ public final class Statements {
         throw new SqlException(other.words() + " is not analyzed", other.span());
       }
       if (!catalog.declare(statement) && Writes.query(statement, catalog) != null) {
-        analyses.add(SqlAnalyzer.analyze(SqlAnalyzer.bind(statement, sql, dialect, catalog)));
+        BoundQuery query = SqlAnalyzer.bind(statement, sql, dialect, catalog);
+        analyses.add(new Analyzed(query, SqlAnalyzer.analyze(query)));
         if (statement instanceof Statement.Create create) {
-          catalog.put(Name.table(create.name()), analyses.getLast().result());
+          catalog.put(Name.table(create.name()), analyses.getLast().analysis().result());
         }
       }
     }
@@ -76,6 +84,11 @@ public final class Statements {
       }
     }
     return catalog;
+  }
+
+  /** Finds a table by its id in a catalog that names its tables as SQL does. */
+  public static Function<String, Table> byId(Catalog catalog) {
+    return id -> catalog.find(TableName.of(id.split("\\.", -1)));
   }
 
   /** The findings that no comment silences. {@code lines} are its file's. */

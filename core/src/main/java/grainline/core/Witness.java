@@ -1,0 +1,33 @@
+package grainline.core;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Made-up rows on which a finding shows. It is made only after both results were computed.
+ *
+ * @param summary what the rows show, such as "revenue is 20, and should be 10"
+ * @param tables the rows of the inputs. A column that is not listed is NULL.
+ * @param expected the result before the change, or without the fault
+ * @param actual the result of the SQL as it is
+ * @param assumes what was taken for granted to run it, such as the meaning of a function
+ */
+public record Witness(
+    String summary,
+    List<Witness.Rows> tables,
+    Witness.Rows expected,
+    Witness.Rows actual,
+    List<String> assumes) {
+  /**
+   * A small table. A value is a number, a text, a boolean, a list of those, or null.
+   *
+   * @param id the id of the relation, or "" for a result
+   */
+  public record Rows(
+      String id, String name, List<String> columns, List<List<@Nullable Object>> rows) {}
+
+  /** How many rows its inputs have. */
+  public int size() {
+    return tables.stream().mapToInt(table -> table.rows().size()).sum();
+  }
+}

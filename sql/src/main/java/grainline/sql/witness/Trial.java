@@ -1,0 +1,97 @@
+package grainline.sql.witness;
+
+import static grainline.sql.write.SqlBuilder.select;
+
+import grainline.core.Span;
+import grainline.sql.syntax.Query;
+import grainline.sql.syntax.Verbatim;
+import grainline.sql.text.Dialect;
+import grainline.sql.write.SqlBuilder;
+import grainline.sql.write.Unparser;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Two stories, written for some columns of their results, to run on one world after another. */
+final class Trial {
+  private static final Unparser DUCKDB = Unparser.of(Dialect.DUCKDB);
+
+  /** Both results on one world. */
+  record Results(List<List<@Nullable Object>> expected, List<List<@Nullable Object>> actual) {
+    boolean differ() {
+      return !counts(expected).equals(counts(actual));
+    }
+
+    /** Whether any row with a value got through. An aggregate over no rows gives one without. */
+    boolean isAlive() {
+      return Stream.concat(expected.stream(), actual.stream())
+          .flatMap(List::stream)
+          .anyMatch(value -> value != null && !value.equals(BigDecimal.ZERO));
+    }
+
+    boolean differIn(int column) {
+      return !counts(expected.stream().map(row -> row.subList(column, column + 1)).toList())
+          .equals(counts(actual.stream().map(row -> row.subList(column, column + 1)).toList()));
+    }
+
+    private static Map<List<@Nullable Object>, Long> counts(List<List<@Nullable Object>> rows) {
+      return rows.stream().collect(Collectors.groupingBy(row -> row, Collectors.counting()));
+    }
+  }
+
+  final List<String> columns;
+  final List<Inputs.Input> inputs;
+
+  /** The columns of the inputs that the stories read. */
+  final Set<Slot> used = new HashSet<>();
+
+  final Set<String> assumes = new LinkedHashSet<>();
+  private final List<Story> stories;
+  private final List<String> bodies = new ArrayList<>();
+  private final Runner runner;
+
+  /** Only the newest trial of the same {@code tables} can be run. */
+  Trial(
+      Story expected,
+      Story actual,
+      List<String> columns,
+      Inputs tables,
+      LocalDateTime now,
+      Runner runner) {
+    this.columns = columns;
+    this.runner = runner;
+    stories = List.of(expected, actual);
+    tables.clear();
+    for (Story story : stories) {
+      bodies.add(
+          DUCKDB.query(
+              new PlanWriter(new PlanWriter.Shared(story, tables, now, assumes), story.query())
+                  .result(columns)));
+    }
+    tables.all().forEach(input -> used.addAll(input.filled));
+    inputs = tables.completed();
+  }
+
+  Results run(World world) {
+    return new Results(run(world, 0), run(world, 1));
+  }
+
+  private List<List<@Nullable Object>> run(World world, int side) {
+    List<Query.Cte> tables = world.ctes(stories.get(side).reversed());
+    Query body =
+        select(SqlBuilder.STAR)
+            .from(SqlBuilder.derived(new Verbatim(bodies.get(side)), "result"))
+            .limit(Search.MAX_RESULT + 1)
+            .build();
+    return runner.rows(
+        DUCKDB.query(tables.isEmpty() ? body : new Query.With(false, tables, body, Span.NONE)));
+  }
+}

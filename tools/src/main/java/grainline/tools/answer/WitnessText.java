@@ -1,0 +1,60 @@
+package grainline.tools.answer;
+
+import grainline.core.Diagnostic;
+import grainline.core.Phrases;
+import grainline.core.Witness;
+import grainline.tools.frame.Text;
+import java.util.List;
+
+/** Writes a witness as small tables. */
+public final class WitnessText {
+  private static final String INDENT = "           ";
+  private static final int MAX_RESULT_ROWS = 6;
+
+  private WitnessText() {}
+
+  /** Writes nothing if no witness was looked for. */
+  static void print(Diagnostic found, Text out) {
+    Witness witness = found.witness();
+    if (witness != null) {
+      out.add(Text.Style.DIM, "  witness  ")
+          .add(Text.Style.STRONG, "on these rows, " + witness.summary())
+          .line();
+      tables(witness).lines().forEach(line -> out.line(INDENT + line));
+    } else if (found.noWitness() != null) {
+      out.add(Text.Style.DIM, "  witness  ")
+          .line("none, which proves nothing: " + found.noWitness());
+    }
+  }
+
+  /** The inputs, the two results and what was assumed, as plain lines. */
+  public static String tables(Witness witness) {
+    Text text = new Text(false);
+    witness.tables().forEach(table -> table(table, 0, text));
+    List.of(witness.expected(), witness.actual())
+        .forEach(result -> table(result, MAX_RESULT_ROWS, text));
+    if (!witness.assumes().isEmpty()) {
+      text.line("if " + String.join("; ", witness.assumes()));
+    }
+    return text.toString();
+  }
+
+  private static void table(Witness.Rows table, int most, Text out) {
+    if (table.rows().isEmpty() || table.columns().isEmpty()) {
+      out.line(
+          table.name()
+              + ": "
+              + (table.rows().isEmpty() ? "no rows" : Phrases.count(table.rows().size(), "row")));
+      return;
+    }
+    Text grid = new Text(false);
+    Grid.print(table.columns(), Phrases.first(table.rows(), most), grid);
+    out.line(
+        table.name()
+            + ":"
+            + (most > 0 && table.rows().size() > most
+                ? " the first " + most + " of " + table.rows().size() + " rows"
+                : ""));
+    grid.toString().lines().forEach(line -> out.line("  " + line));
+  }
+}

@@ -1,0 +1,129 @@
+package grainline.workspace.witness;
+
+import grainline.core.Code;
+import grainline.core.Diagnostic;
+import grainline.core.Witness;
+import grainline.sql.plan.BoundQuery;
+import grainline.sql.plan.Plan;
+import grainline.sql.schema.Constraint;
+import grainline.sql.schema.Table;
+import grainline.sql.text.SqlException;
+import grainline.sql.witness.NoWitness;
+import grainline.sql.witness.Story;
+import grainline.sql.witness.WitnessFinder;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Looks for the witnesses of one request's findings, within a time for each and one for all. */
+public final class Witnesses implements AutoCloseable {
+  private static final Duration FOR_EACH = Duration.ofSeconds(10);
+  private static final int MAX_INLINED = 12;
+
+  private final long end;
+  private @Nullable DuckDbRunner runner;
+
+  public Witnesses(Duration forAll) {
+    end = System.nanoTime() + forAll.toNanos();
+  }
+
+  /** The time that a request for witnesses gets. */
+  public static Witnesses asked() {
+    return new Witnesses(Duration.ofMinutes(2));
+  }
+
+  /**
+   * For a finding of one query that is not yet placed in its file.
+   *
+   * @param tables finds a table by its id
+   * @param models gives the query of a table that has one
+   */
+  public Diagnostic of(
+      Diagnostic finding,
+      BoundQuery query,
+      Function<String, Table> tables,
+      Function<String, Optional<BoundQuery>> models) {
+    Map<String, BoundQuery> inlined = new LinkedHashMap<>();
+    if (finding.code() == Code.REPEATED_MEASURE) {
+      addRepeating(query, models, inlined);
+    }
+    return tried(finding, tables, List.of(finder -> finder.of(finding, new Story(query, inlined))));
+  }
+
+  /** A value that its table already repeats takes the models in which that comes about. */
+  private static void addRepeating(
+      BoundQuery query,
+      Function<String, Optional<BoundQuery>> models,
+      Map<String, BoundQuery> inlined) {
+    for (Plan.Scan scan : query.scans()) {
+      if (inlined.size() < MAX_INLINED
+          && !inlined.containsKey(scan.table().id())
+          && scan.table().constraints().stream()
+              .anyMatch(
+                  known ->
+                      known instanceof Constraint.Repeats
+                          || known instanceof Constraint.NotAdditive)) {
+        models
+            .apply(scan.table().id())
+            .ifPresent(
+                model -> {
+                  inlined.put(scan.table().id(), model);
+                  addRepeating(model, models, inlined);
+                });
+      }
+    }
+  }
+
+  /**
+   * The finding with the witness of the first way that gives one, or with the last one's reason.
+   */
+  Diagnostic tried(
+      Diagnostic finding,
+      Function<String, Table> tables,
+      List<Function<WitnessFinder, Witness>> ways) {
+    String reason =
+        finding.kind() == Code.BROKEN_REFERENCE
+            ? "SQL that does not run gives no rows"
+            : "it is not about what a query gives";
+    for (Function<WitnessFinder, Witness> way :
+        finding.kind() == Code.BROKEN_REFERENCE
+            ? List.<Function<WitnessFinder, Witness>>of()
+            : ways) {
+      if (System.nanoTime() - end >= 0) {
+        return finding.shown(null, "the search ran out of time");
+      }
+      try {
+        if (runner == null) {
+          runner = new DuckDbRunner();
+        }
+        long limit = System.nanoTime() + Math.min(FOR_EACH.toNanos(), end - System.nanoTime());
+        return finding.shown(
+            way.apply(
+                new WitnessFinder(
+                    runner,
+                    tables,
+                    LocalDate.now(ZoneOffset.UTC),
+                    () -> System.nanoTime() - limit < 0)),
+            null);
+      } catch (NoWitness e) {
+        reason = e.reason();
+      } catch (SqlException e) {
+        reason = e.reason();
+      }
+    }
+    return finding.shown(null, reason);
+  }
+
+  @Override
+  public void close() {
+    if (runner != null) {
+      runner.close();
+    }
+  }
+}
