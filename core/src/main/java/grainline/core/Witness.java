@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param expected the result before the change, or without the fault
  * @param actual the result of the SQL as it is
  * @param assumes what was taken for granted to run it, such as the meaning of a function
+ * @param unitTest the same as an entry of dbt's {@code unit_tests}, if one can hold it
  */
 public record Witness(
     String summary,
     List<Witness.Rows> tables,
     Witness.Rows expected,
     Witness.Rows actual,
-    List<String> assumes) {
+    List<String> assumes,
+    @Nullable String unitTest) {
   /**
    * A small table. A value is a number, a text, a boolean, a list of those, or null.
    *
@@ -25,6 +27,15 @@ public record Witness(
    */
   public record Rows(
       String id, String name, List<String> columns, List<List<@Nullable Object>> rows) {}
+
+  /** The same, with a summary that names the model whose results it has. */
+  public Witness of(String model) {
+    return new Witness("in " + model + ", " + summary, tables, expected, actual, assumes, unitTest);
+  }
+
+  public Witness keptAs(String yaml) {
+    return new Witness(summary, tables, expected, actual, assumes, yaml);
+  }
 
   /** How many rows its inputs have. */
   public int size() {

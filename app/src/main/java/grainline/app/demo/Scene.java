@@ -92,7 +92,7 @@ public record Scene(String caption, Scene.@Nullable Edit edit, int status, List<
             "A third edit looks as harmless, and is a regression: it loses every subscription that has not ended.",
             new Edit(PERIODS, GUARDED, UNGUARDED, "", false),
             1,
-            List.of("check", "--limit", "1")),
+            List.of("check", "--witness", "--limit", "1")),
         new Scene(
             "Had that been merged, this would be its fix. It changes the same rows, and is no error.",
             new Edit(PERIODS, UNGUARDED, GUARDED, "", true),
@@ -110,6 +110,13 @@ public record Scene(String caption, Scene.@Nullable Edit edit, int status, List<
             "An agent takes the tempting path, through touchpoints. It runs, and it is wrong.",
             0,
             "query",
+            THROUGH_TOUCHPOINTS),
+        of(
+            "Why? A witness shows it on a few made-up rows, with no warehouse.",
+            1,
+            "sql",
+            "--witness",
+            "--sql",
             THROUGH_TOUCHPOINTS),
         of(
             "The real figures, by the safe path.",

@@ -4,6 +4,7 @@ import grainline.core.Strength;
 import grainline.sql.plan.Plan;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
+import grainline.sql.type.DataType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -83,6 +84,7 @@ final class Inputs {
     for (Table.Column column : table.columns()) {
       Slot slot = input.slot(column.name());
       slot.kind = slot.kind == Kind.ANY ? Kind.of(column.type()) : slot.kind;
+      slot.whole |= column.type().family() == DataType.Family.INTEGER;
     }
     for (Constraint constraint : table.constraints()) {
       if (input.constraints.add(constraint)) {

@@ -170,6 +170,11 @@ final class Pools {
   }
 
   private static boolean allows(Slot slot, Object value) {
+    if (slot.whole
+        && value instanceof BigDecimal number
+        && number.stripTrailingZeros().scale() > 0) {
+      return false;
+    }
     if (slot.accepted != null
         && slot.accepted.stream().noneMatch(Literals.text(value)::equals)
         && !(value instanceof Boolean

@@ -55,6 +55,9 @@ final class Slot {
 
   boolean notNull;
 
+  /** Whether its type has no fractions. */
+  boolean whole;
+
   /** The only values that it may hold, or null. */
   @Nullable List<String> accepted;
 

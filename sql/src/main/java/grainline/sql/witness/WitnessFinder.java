@@ -203,31 +203,36 @@ public final class WitnessFinder {
         world.shown(),
         new Witness.Rows("", contrast.expected, columns, results.expected()),
         new Witness.Rows("", contrast.actual, columns, results.actual()),
-        List.copyOf(trial.assumes));
+        List.copyOf(trial.assumes),
+        null);
   }
 
   private static String summary(List<String> columns, Trial.Results results, Contrast contrast) {
-    String subject = "the result";
-    String actual = Phrases.count(results.actual().size(), "row");
-    String expected = Phrases.count(results.expected().size(), "row");
-    if (actual.equals(expected)) {
+    String subject = "the result has ";
+    String actual = rows(results.actual().size());
+    String expected = rows(results.expected().size());
+    boolean counts = !actual.equals(expected);
+    if (!counts) {
       int column =
           IntStream.range(0, columns.size())
               .filter(results::differIn)
               .reduce((earlier, later) -> later)
               .orElse(0);
-      subject = columns.get(column);
+      subject = columns.get(column) + " is ";
       actual = values(results.actual(), column);
       expected = values(results.expected(), column);
     }
     return subject
-        + " is "
         + actual
         + switch (contrast) {
-          case FAULT -> ", and should be " + expected;
+          case FAULT -> (counts ? ", and should have " : ", and should be ") + expected;
           case ORDER -> ", and " + expected + " with the rows in the opposite order";
-          case CHANGE -> ", and was " + expected;
+          case CHANGE -> (counts ? ", and had " : ", and was ") + expected;
         };
+  }
+
+  private static String rows(int count) {
+    return count == 0 ? "no rows" : Phrases.count(count, "row");
   }
 
   private static String values(List<List<@Nullable Object>> rows, int column) {

@@ -5,6 +5,7 @@ import grainline.core.Phrases;
 import grainline.core.Witness;
 import grainline.tools.frame.Text;
 import java.util.List;
+import java.util.Set;
 
 /** Writes a witness as small tables. */
 public final class WitnessText {
@@ -17,14 +18,18 @@ public final class WitnessText {
   static void print(Diagnostic found, Text out) {
     Witness witness = found.witness();
     if (witness != null) {
-      out.add(Text.Style.DIM, "  witness  ")
-          .add(Text.Style.STRONG, "on these rows, " + witness.summary())
-          .line();
+      out.add(Text.Style.DIM, "  witness  ").add(Text.Style.STRONG, witness.summary()).line();
       tables(witness).lines().forEach(line -> out.line(INDENT + line));
     } else if (found.noWitness() != null) {
       out.add(Text.Style.DIM, "  witness  ")
           .line("none, which proves nothing: " + found.noWitness());
     }
+  }
+
+  /** The finding without its witness, if that is among those shown. If not, it is added to them. */
+  public static Diagnostic once(Diagnostic found, Set<Witness> shown) {
+    Witness witness = found.witness();
+    return witness == null || shown.add(witness) ? found : found.shown(null, null);
   }
 
   /** The inputs, the two results and what was assumed, as plain lines. */

@@ -2,14 +2,18 @@ package grainline.tools.check;
 
 import grainline.core.Diagnostic;
 import grainline.core.Phrases;
+import grainline.core.Witness;
 import grainline.tools.answer.DiagnosticText;
 import grainline.tools.answer.Print;
+import grainline.tools.answer.WitnessText;
 import grainline.tools.frame.Text;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The text form of the {@code check} tool's answer. */
@@ -21,6 +25,7 @@ final class CheckText {
     out.add(result.failed() ? Text.Style.ERROR : Text.Style.GOOD, ReportParts.verdict(result))
         .line();
     models(result, out);
+    Set<Witness> shown = new HashSet<>();
     for (ReportParts.Group group : ReportParts.groups(result)) {
       Diagnostic.Change change = group.change();
       out.add(Text.Style.STRONG, group.heading()).line().line();
@@ -28,6 +33,7 @@ final class CheckText {
           group.findings().stream()
               .filter(finding -> !ReportParts.isShown(finding, result))
               .toList(),
+          shown,
           out);
       group.findings().stream()
           .filter(finding -> ReportParts.isShown(finding, result))
@@ -99,7 +105,7 @@ final class CheckText {
   /**
    * A macro's edit gives each model that calls it the same finding. Only the first is told in full.
    */
-  private static void findings(List<Diagnostic> group, Text out) {
+  private static void findings(List<Diagnostic> group, Set<Witness> shown, Text out) {
     Map<List<Object>, List<Diagnostic>> alike = new LinkedHashMap<>();
     for (Diagnostic finding : group) {
       List<String> reasons = finding.because().stream().map(Diagnostic.Place::text).toList();
@@ -112,7 +118,7 @@ final class CheckText {
     }
     for (List<Diagnostic> same : alike.values()) {
       Diagnostic first = same.getFirst();
-      DiagnosticText.print(first, out);
+      DiagnosticText.print(WitnessText.once(first, shown), out);
       for (Diagnostic other : same.subList(1, same.size())) {
         List<String> further =
             other.reaches().stream().filter(name -> !first.reaches().contains(name)).toList();

@@ -23,6 +23,7 @@ import grainline.io.snapshot.GitException;
 import grainline.io.snapshot.Overlay;
 import grainline.io.snapshot.Past;
 import grainline.io.snapshot.Snapshot;
+import grainline.tools.answer.UnitTestText;
 import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
@@ -55,7 +56,8 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
     TEXT,
     MARKDOWN,
     SARIF,
-    SELECT
+    SELECT,
+    UNIT_TESTS
   }
 
   /** What to compare, and what makes the answer no. */
@@ -69,7 +71,8 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
       @Parameter(help = "The proposed text of each of paths. An empty text deletes the file.")
           List<String> contents,
       @Parameter(
-              help = "select lists what to pass to dbt build --select.",
+              help =
+                  "select lists what to pass to dbt build --select. unit_tests writes the witnesses as dbt unit tests.",
               fallback = "text",
               mcp = false)
           Format format,
@@ -348,16 +351,22 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
         request.format());
   }
 
-  /** Only the findings that are listed get a witness. */
+  /** Only findings that are listed get a witness. A comment's errors get theirs unasked. */
   private static List<Diagnostic> witnessed(
       List<Diagnostic> findings, Request request, Comparison comparison) {
-    if (!request.witness()) {
+    boolean asked = request.witness() || request.format() == Format.UNIT_TESTS;
+    if (!asked && request.format() != Format.MARKDOWN) {
       return findings;
     }
-    try (Witnesses witnesses = Witnesses.asked()) {
+    try (Witnesses witnesses = asked ? Witnesses.asked() : Witnesses.unasked()) {
       ChangeWitnesses finder = new ChangeWitnesses(comparison, witnesses);
       List<Diagnostic> listed = Phrases.first(findings, request.limit());
-      return Stream.concat(listed.stream().map(finder::of), findings.stream().skip(listed.size()))
+      return Stream.concat(
+              listed.stream()
+                  .map(
+                      finding ->
+                          asked || finding.reaches(Severity.ERROR) ? finder.of(finding) : finding),
+              findings.stream().skip(listed.size()))
           .toList();
     }
   }
@@ -423,11 +432,14 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
       case MARKDOWN -> Markdown.print(result, out);
       case SARIF -> out.line(Sarif.write(result.findings()));
       case SELECT -> result.select().forEach(out::line);
+      case UNIT_TESTS -> UnitTestText.print(result.findings(), out);
     }
   }
 
   @Override
   public boolean isNegative(Result result) {
-    return result.failed() && result.format() != Format.SELECT;
+    return result.failed()
+        && result.format() != Format.SELECT
+        && result.format() != Format.UNIT_TESTS;
   }
 }

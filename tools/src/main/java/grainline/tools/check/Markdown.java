@@ -4,13 +4,18 @@ import static grainline.io.text.MarkdownText.escape;
 
 import grainline.core.Diagnostic;
 import grainline.core.Phrases;
+import grainline.core.Witness;
 import grainline.io.json.Json;
 import grainline.io.text.MarkdownText;
 import grainline.tools.answer.DiagnosticText;
+import grainline.tools.answer.WitnessText;
 import grainline.tools.frame.Text;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The answer as a pull-request comment. Users' names and SQL are escaped, so they stay text. */
 final class Markdown {
@@ -38,6 +43,7 @@ final class Markdown {
                   + ".\n"
               : "");
     }
+    Set<Witness> shown = new HashSet<>();
     for (ReportParts.Group group : ReportParts.groups(result)) {
       Diagnostic.Change change = group.change();
       out.line("### " + escape(group.heading())).line();
@@ -45,7 +51,7 @@ final class Markdown {
         if (ReportParts.isShown(finding, result)) {
           out.line("- As above: " + escape(finding.message()));
         } else {
-          finding(finding, out);
+          finding(WitnessText.once(finding, shown), out);
         }
       }
       List<String> owners = group.owners();
@@ -131,29 +137,44 @@ final class Markdown {
     if (!finding.help().isEmpty()) {
       out.line("  - Help: " + help(finding.help()));
     }
+    Witness witness = finding.witness();
+    if (witness != null) {
+      String tables = WitnessText.tables(witness);
+      String fence = "``" + fence(tables);
+      out.line("  - Witness, on made-up rows: " + escape(witness.summary()));
+      Stream.of(fence + "text", tables, fence)
+          .flatMap(String::lines)
+          .forEach(line -> out.line("    " + line));
+    }
   }
 
-  /**
-   * A query at its end becomes code, to be copied. The fence is longer than any run of backticks in
-   * it.
-   */
+  /** A query at its end becomes code, to be copied. */
   private static String help(String text) {
     int start = text.indexOf(": select ");
     if (start < 0) {
       return escape(text);
     }
     String query = text.substring(start + 2).replaceAll("\\p{Cntrl}", " ");
-    String fence =
-        "`"
-            .repeat(
-                1
-                    + BACKTICKS
-                        .matcher(query)
-                        .results()
-                        .mapToInt(run -> run.group().length())
-                        .max()
-                        .orElse(0));
-    return escape(text.substring(0, start)) + ": " + fence + " " + query + " " + fence;
+    return escape(text.substring(0, start))
+        + ": "
+        + fence(query)
+        + " "
+        + query
+        + " "
+        + fence(query);
+  }
+
+  /** Longer than any run of backticks in the text. */
+  private static String fence(String text) {
+    return "`"
+        .repeat(
+            1
+                + BACKTICKS
+                    .matcher(text)
+                    .results()
+                    .mapToInt(run -> run.group().length())
+                    .max()
+                    .orElse(0));
   }
 
   private static void graph(CheckTool.Result result, Text out) {

@@ -10,10 +10,10 @@ public final class Help {
       "An id, a path or a short name, such as orders or orders.total.";
 
   /** The help of every {@code at} parameter. */
-  public static final String AT = "Answer for this commit; for one root, name=REF.";
+  public static final String AT = "At this commit; for one root, name=REF.";
 
   /** The help of every {@code witness} parameter. */
-  public static final String WITNESS = "Show each finding on a few made-up rows.";
+  public static final String WITNESS = "Show findings on made-up rows.";
 
   private Help() {}
 }

@@ -37,6 +37,7 @@ import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Lookup;
 import grainline.workspace.lookup.UpstreamClosure;
 import grainline.workspace.sql.Statements;
+import grainline.workspace.witness.UnitTestWriter;
 import grainline.workspace.witness.Witnesses;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -137,7 +138,8 @@ final class Review {
         Path file = workspace.resolve(query.query().file());
         add(
             analysis,
-            witnessed(found, whole, () -> bind(node.id(), query).orElseThrow(), stored::table),
+            witnessed(
+                found, whole, () -> bind(node.id(), query).orElseThrow(), stored::table, node),
             query.query(),
             Files.isRegularFile(file) && !stored.isWithheld(node) ? read(file) : "",
             node.name(),
@@ -184,7 +186,8 @@ final class Review {
                                   query.sql(),
                                   draft.definition().dialect(),
                                   analyzed.catalog(tables)),
-                          tables),
+                          tables,
+                          null),
                       query,
                       text,
                       null,
@@ -247,7 +250,8 @@ final class Review {
               judge.findings(Models.Model.UNNAMED, analysis),
               true,
               each::query,
-              index == null ? Statements.byId(catalog) : index::table),
+              index == null ? Statements.byId(catalog) : index::table,
+              null),
           query,
           sql,
           null,
@@ -262,7 +266,8 @@ final class Review {
       List<Diagnostic> found,
       boolean notes,
       Supplier<BoundQuery> query,
-      Function<String, Table> tables) {
+      Function<String, Table> tables,
+      @Nullable Node model) {
     Witnesses finder = witnesses;
     return finder == null
         ? found
@@ -272,9 +277,25 @@ final class Review {
                     .map(
                         finding ->
                             notes || finding.reaches(Severity.WARNING)
-                                ? finder.of(finding, query.get(), tables, this::firstQuery)
+                                ? finder.of(
+                                    finding,
+                                    query.get(),
+                                    tables,
+                                    this::firstQuery,
+                                    model == null ? null : unitTests(model))
                                 : finding)
                     .toList());
+  }
+
+  private UnitTestWriter unitTests(Node model) {
+    Index stored = Objects.requireNonNull(index);
+    return new UnitTestWriter(
+        model,
+        stored.outline(model.id()).stream()
+            .flatMap(outline -> outline.dependencies().stream())
+            .distinct()
+            .flatMap(id -> stored.graph().node(id).stream())
+            .toList());
   }
 
   private Optional<BoundQuery> firstQuery(String id) {

@@ -116,7 +116,8 @@ public final class SqlLines {
                                 finding,
                                 each.query(),
                                 Statements.byId(catalog),
-                                table -> Optional.empty()))
+                                table -> Optional.empty(),
+                                null))
                     .toList();
           }
           findings.addAll(Statements.findings(found, query, sql.lines().toList(), null));

@@ -6,6 +6,7 @@ import grainline.core.Severity;
 import grainline.core.UsageException;
 import grainline.graph.Node;
 import grainline.tools.answer.Caveat;
+import grainline.tools.answer.UnitTestText;
 import grainline.tools.frame.Help;
 import grainline.tools.frame.LineTool;
 import grainline.tools.frame.Parameter;
@@ -27,6 +28,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks a statement, a model or every model before anything runs. */
 public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, LineTool {
+
+  /** The forms of the answer, beside JSON. */
+  public enum Format {
+    TEXT,
+    UNIT_TESTS
+  }
 
   /** What to check. */
   public record Request(
@@ -51,6 +58,11 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
       @Parameter(help = "With all or select, list the notes too: what could not be told.")
           boolean notes,
       @Parameter(help = Help.WITNESS) boolean witness,
+      @Parameter(
+              help = "unit_tests writes the witnesses as dbt unit tests.",
+              fallback = "text",
+              mcp = false)
+          Format format,
       @Parameter(
               help = "With --all or --select, accept today's findings in " + Baseline.FILE + ".",
               mcp = false)
@@ -93,7 +105,8 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
       List<String> keyReasons,
       List<Join> joins,
       List<Caveat> caveats,
-      @Nullable Stamp revision) {}
+      @Nullable Stamp revision,
+      Format format) {}
 
   @Override
   public Offer offer() {
@@ -118,7 +131,10 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
   @Override
   public Result run(Request request, Context context) {
     try (Witnesses witnesses = Witnesses.asked()) {
-      return run(request, context, request.witness() ? witnesses : null);
+      return run(
+          request,
+          context,
+          request.witness() || request.format() == Format.UNIT_TESTS ? witnesses : null);
     }
   }
 
@@ -219,16 +235,20 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
         reading.keyReasons(),
         review.joins,
         caveats,
-        stamp);
+        stamp,
+        request.format());
   }
 
   @Override
   public void print(Result result, Text out) {
-    ReviewText.print(result, out);
+    switch (result.format()) {
+      case TEXT -> ReviewText.print(result, out);
+      case UNIT_TESTS -> UnitTestText.print(result.findings(), out);
+    }
   }
 
   @Override
   public boolean isNegative(Result result) {
-    return result.failed();
+    return result.failed() && result.format() == Format.TEXT;
   }
 }

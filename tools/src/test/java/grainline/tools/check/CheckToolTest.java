@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import grainline.compiler.Progress;
 import grainline.core.Diagnostic;
+import grainline.core.Severity;
 import grainline.core.UsageException;
 import grainline.diff.Project;
 import grainline.io.json.Json;
 import grainline.io.json.JsonTree;
+import grainline.io.yaml.Yaml;
 import grainline.tools.Commits;
 import grainline.tools.frame.Requests;
 import grainline.tools.frame.Text;
@@ -93,6 +95,38 @@ class CheckToolTest {
     assertThat(
             tried(Map.of("name", "stg_customers", "change", "grain", "to", "customer_id, channel")))
         .anyMatch(message -> message.startsWith("regions.weighted: sum()"));
+  }
+
+  @Test
+  void aCommentsErrorsCarryAWitnessOnce() throws Exception {
+    commit(new Project());
+    write(
+        new Project()
+            .edit("facts", "on c.customer_id = o.customer_id", "on c.customer_id = c.customer_id"));
+    assertThat(check(Map.of()).findings()).isNotEmpty().allMatch(each -> each.witness() == null);
+
+    CheckTool.Result comment = check(Map.of("format", "markdown"));
+    assertThat(comment.errors()).isPositive();
+    assertThat(comment.findings())
+        .allMatch(each -> each.reaches(Severity.ERROR) == (each.witness() != null));
+    assertThat(text(comment).lines().filter(line -> line.contains("Witness, on made-up rows")))
+        .isNotEmpty()
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aWitnessOfAnEditIsKeptAsAUnitTest() throws Exception {
+    commit(new Project());
+    write(new Project().edit("stg_orders", "total > 0", "total > 1"));
+    Yaml tests = Yaml.parse(text(check(Map.of("format", "unit_tests")))).get("unit_tests");
+    assertThat(tests.items()).hasSize(1);
+    Yaml test = tests.items().getFirst();
+    Yaml given = test.get("given").items().getFirst();
+    assertThat(test.get("model").text()).isEqualTo("stg_orders");
+    assertThat(given.get("input").text()).isEqualTo("source('raw', 'orders')");
+    assertThat(given.get("rows").items().stream().map(row -> row.get("total").text()))
+        .containsExactly("1");
+    assertThat(test.get("expect").get("rows").items()).hasSize(1);
   }
 
   @Test

@@ -9,6 +9,7 @@ import grainline.core.Direction;
 import grainline.core.Witness;
 import grainline.diff.Change;
 import grainline.diff.Comparison;
+import grainline.sources.Definition;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.witness.Story;
 import grainline.sql.witness.WitnessFinder;
@@ -111,8 +112,31 @@ public final class ChangeWitnesses {
                       || (swapped && old.contains(id) != now.contains(id)))
           .forEach(id -> List.of(before, after).forEach(side -> side.inline(id)));
     }
-    return finder.between(
-        before.story(), after.story(), List.copyOf(change.total().changed()), direction);
+    Witness witness =
+        finder
+            .between(
+                before.story(), after.story(), List.copyOf(change.total().changed()), direction)
+            .of(comparison.head().name(change.id()));
+    return query == 0 && before.inlined().isEmpty() && after.inlined().isEmpty()
+        ? tests(change.id()).keep(witness, "as_before")
+        : witness;
+  }
+
+  /** A test has rows for the inputs of both revisions, so that it runs on both. */
+  private UnitTestWriter tests(String id) {
+    return new UnitTestWriter(
+        Objects.requireNonNull(comparison.head().node(id)),
+        Stream.of(comparison.head(), comparison.base())
+            .flatMap(
+                revision ->
+                    Objects.requireNonNull(revision.relation(id))
+                        .definition()
+                        .dependencies()
+                        .stream())
+            .map(Definition.Dependency::id)
+            .distinct()
+            .flatMap(input -> Stream.ofNullable(comparison.head().node(input)))
+            .toList());
   }
 
   /** One revision of a model, with the models that are written into it. */

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +27,22 @@ public final class Witnesses implements AutoCloseable {
   private static final Duration FOR_EACH = Duration.ofSeconds(10);
   private static final int MAX_INLINED = 12;
 
+  /** The faults that leave no doubt of the right result, so that any fix passes a test of it. */
+  private static final Set<Code> TESTABLE =
+      Set.of(
+          Code.FAN_OUT,
+          Code.CHASM_TRAP,
+          Code.REPEATED_MEASURE,
+          Code.UNUSED_ROW_NUMBER,
+          Code.LEFT_JOIN_UNDONE,
+          Code.NOT_IN_NULLABLE,
+          Code.LOST_TO_NULL,
+          Code.NULL_COMPARISON);
+
   private final long end;
   private @Nullable DuckDbRunner runner;
 
-  public Witnesses(Duration forAll) {
+  Witnesses(Duration forAll) {
     end = System.nanoTime() + forAll.toNanos();
   }
 
@@ -38,22 +51,38 @@ public final class Witnesses implements AutoCloseable {
     return new Witnesses(Duration.ofMinutes(2));
   }
 
+  /** The time for those that nobody asked for. */
+  public static Witnesses unasked() {
+    return new Witnesses(Duration.ofSeconds(20));
+  }
+
   /**
    * For a finding of one query that is not yet placed in its file.
    *
    * @param tables finds a table by its id
    * @param models gives the query of a table that has one
+   * @param tests writes the tests of the model whose query it is, if there is one
    */
   public Diagnostic of(
       Diagnostic finding,
       BoundQuery query,
       Function<String, Table> tables,
-      Function<String, Optional<BoundQuery>> models) {
+      Function<String, Optional<BoundQuery>> models,
+      @Nullable UnitTestWriter tests) {
     Map<String, BoundQuery> inlined = new LinkedHashMap<>();
     if (finding.code() == Code.REPEATED_MEASURE) {
       addRepeating(query, models, inlined);
     }
-    return tried(finding, tables, List.of(finder -> finder.of(finding, new Story(query, inlined))));
+    return tried(
+        finding,
+        tables,
+        List.of(
+            finder -> {
+              Witness witness = finder.of(finding, new Story(query, inlined));
+              return tests != null && inlined.isEmpty() && TESTABLE.contains(finding.code())
+                  ? tests.keep(witness, finding.code().toString())
+                  : witness;
+            }));
   }
 
   /** A value that its table already repeats takes the models in which that comes about. */
