@@ -34,7 +34,7 @@ public final class Judge {
   public List<Diagnostic> findings(Model model, Analysis analysis) {
     List<Diagnostic> findings = new ArrayList<>();
     for (Diagnostic finding : analysis.findings()) {
-      if (skipsLoadedRows(finding, model, analysis)) {
+      if (skipsLoadedRows(finding, model, analysis) || comparesTwoTags(finding, model, analysis)) {
         findings.add(finding.as(Severity.NOTE, finding.change()));
       } else {
         traced(finding, analysis).ifPresent(findings::add);
@@ -96,6 +96,18 @@ public final class Judge {
                         .lineage()
                         .reads()
                         .contains(new Lineage.Read(model.id(), place.span())));
+  }
+
+  /** A template's two expressions may give one name in some turn of a loop, on purpose. */
+  private static boolean comparesTwoTags(Diagnostic finding, Model model, Analysis analysis) {
+    return finding.code() == Code.SELF_COMPARISON
+        && model.queries().stream()
+                .filter(query -> query.analysis().equals(analysis))
+                .flatMap(query -> query.text().map().pieces().stream())
+                .filter(piece -> !piece.verbatim() && finding.span().contains(piece.rendered()))
+                .count()
+            > 1
+        && finding.severity() == Severity.WARNING;
   }
 
   /** Whether a finding already says that this join repeats rows. */

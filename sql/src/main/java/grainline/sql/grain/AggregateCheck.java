@@ -11,6 +11,7 @@ import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Risk;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Set;
 
 /** Observes what is wrong with one aggregate or window function over its input. */
 record AggregateCheck(Deriver deriver, Scalar.Aggregate call, List<Variable> keys, Facts facts) {
@@ -59,7 +60,7 @@ record AggregateCheck(Deriver deriver, Scalar.Aggregate call, List<Variable> key
       return;
     }
     if (isMeantForEachRow(term, causes.getFirst(), ofRows)
-        || causes.stream().allMatch(this::isPickedByValue)
+        || causes.stream().allMatch(cause -> isPickedByValue(cause) || isGroupedByElement(cause))
         // A count over a join is often meant to count its pairs, unless a stated key is in the way.
         || (ofRows && causes.getFirst().ground() == Ground.MADE_KEY)) {
       causes = causes.stream().map(cause -> cause.on(Ground.INCIDENTAL)).toList();
@@ -92,6 +93,22 @@ record AggregateCheck(Deriver deriver, Scalar.Aggregate call, List<Variable> key
             crossed,
             deriver.has(call, Trait.COUNTS_DUPLICATES),
             call.span()));
+  }
+
+  /** A total for each element's value counts a row twice only if its array holds a value twice. */
+  private boolean isGroupedByElement(Observation.Cause cause) {
+    Closure fixed = facts.closure(keys);
+    return facts.repetitions.stream()
+        .filter(each -> each.unnests() && each.cause().equals(cause))
+        .anyMatch(
+            each ->
+                facts.variables.stream()
+                    .filter(fixed::contains)
+                    .anyMatch(
+                        part ->
+                            part.arguments.isEmpty()
+                                && !Set.of("seq", "this").contains(part.name)
+                                && List.of(Variable.set(each.other())).equals(part.origins)));
   }
 
   /** An array's element that must equal a constant is mostly there once. */

@@ -61,7 +61,7 @@ record Padding(Plan.Join join, Column column) {
         Plan side = right ? join.right() : join.left();
         if (join.kind() == From.Join.Kind.INNER) {
           present.addAll(in.notNullWhere(join.condition()));
-        } else if (pads(join, right)) {
+        } else if (pads(join, right) && !SelfSummary.alwaysMatches(in.definitions, join)) {
           Set<Column> padded = Plans.columns(side);
           if (padded.contains(column) && Collections.disjoint(padded, present)) {
             yield new Padding(join, column);

@@ -34,7 +34,9 @@ final class Trial {
     boolean isAlive() {
       return Stream.concat(expected.stream(), actual.stream())
           .flatMap(List::stream)
-          .anyMatch(value -> value != null && !value.equals(BigDecimal.ZERO));
+          .anyMatch(
+              value ->
+                  value != null && !(value instanceof BigDecimal number && number.signum() == 0));
     }
 
     boolean differIn(int column) {

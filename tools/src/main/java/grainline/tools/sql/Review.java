@@ -55,6 +55,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what is found in the statements that one request checks. */
@@ -111,7 +112,12 @@ final class Review {
             node.name(),
             node.description(),
             stored.outline(node.id()).map(Outline::constraints).orElse(List.of()),
-            List.of());
+            queries.stream()
+                .flatMap(
+                    query ->
+                        Stream.ofNullable(query.analysis())
+                            .map(analysis -> new Models.Query(query.query(), analysis)))
+                .toList());
     // Nothing is built from a dbt analysis, so in a whole project only its errors stand out.
     boolean scratch =
         !whole

@@ -7,6 +7,7 @@ import grainline.diff.GrainChange;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Plans;
+import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.rules.Versioning;
 import grainline.sql.schema.Table;
@@ -34,7 +35,7 @@ record DedupeMarks(Index index) {
           "(?i)\\w*(de-?dup|duplicat|dupes)\\w*|(keep|take|pick)s? (only )?the (first|last|latest|most recent)");
   private static final Pattern RANK = Pattern.compile("(.*_)?(rank|rn|row_?num(ber)?)");
 
-  private static final Pattern DEDUPED = Pattern.compile("(?i)(.*_)?(de_?dup\\w*|distinct)(_.*)?");
+  private static final Pattern DEDUPED = Pattern.compile("(?i)(.*_)?de_?dup\\w*");
 
   List<Mark> in(BoundModel model) {
     return Stream.of(unproved(model), unfilteredRank(model), namedInVain(model), unpinned(model))
@@ -64,7 +65,8 @@ record DedupeMarks(Index index) {
         .filter(
             each ->
                 Plans.reachable(each.getValue()).stream()
-                    .noneMatch(plan -> dedupes.contains(plan) || isNamedDeduped(plan)))
+                    .noneMatch(
+                        plan -> dedupes.contains(plan) || isNamedDeduped(plan) || ranks(plan)))
         .findFirst()
         .map(
             each ->
@@ -84,6 +86,16 @@ record DedupeMarks(Index index) {
   private static boolean isWritten(BoundModel model, String word) {
     int at = model.sql().sql().toLowerCase(Locale.ROOT).indexOf(word.toLowerCase(Locale.ROOT));
     return at < 0 || model.sql().map().verbatim(new Span(at, at + word.length())).isPresent();
+  }
+
+  /** A later step may keep the first row. If none does, that is a finding of its own. */
+  private static boolean ranks(Plan plan) {
+    return Scalars.assignments(plan).stream()
+        .anyMatch(
+            each ->
+                each.value() instanceof Scalar.Aggregate call
+                    && call.isWindow()
+                    && call.name().matches("row_number|(dense_)?rank"));
   }
 
   private static boolean isNamedDeduped(Plan plan) {
@@ -148,7 +160,14 @@ record DedupeMarks(Index index) {
                             scan.table().columns().stream()
                                 .map(Table.Column::name)
                                 .filter(
-                                    name -> RANK.matcher(name).matches() && !named.contains(name))
+                                    name ->
+                                        RANK.matcher(name).matches()
+                                            && scan.table().columns().stream()
+                                                .map(Table.Column::name)
+                                                .noneMatch(
+                                                    each ->
+                                                        RANK.matcher(each).matches()
+                                                            && named.contains(each)))
                                 .map(
                                     name ->
                                         new Mark(

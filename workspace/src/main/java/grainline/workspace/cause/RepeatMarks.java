@@ -7,6 +7,7 @@ import grainline.sql.grain.JoinFact;
 import grainline.sql.grain.Multiplier;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Column;
+import grainline.sql.plan.Plan;
 import grainline.sql.plan.Plans;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
@@ -117,8 +118,12 @@ record RepeatMarks(Index index, ProjectJoins joins) {
   /** A join that matches on nothing but a date pairs all of that day's rows on both sides. */
   private static Optional<Mark> byPeriodAlone(BoundModel model, Step.Join join) {
     Set<Column> read = Scalars.columns(Scalars.and(join.conditions()));
+    // A side that reads no table is a calendar.
     boolean periods =
-        read.size() > 1
+        join.plan().inputs().stream()
+                .allMatch(
+                    side -> Plans.reachable(side).stream().anyMatch(Plan.Scan.class::isInstance))
+            && read.size() > 1
             && read.stream().allMatch(column -> ColumnWords.isPeriod(column.name()))
             && join.conditions().stream()
                 .allMatch(term -> term instanceof Scalar.Apply test && test.is("="));
