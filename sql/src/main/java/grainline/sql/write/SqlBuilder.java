@@ -123,6 +123,11 @@ public final class SqlBuilder {
     return new Expr.Case(null, List.of(new Expr.When(condition, result)), null, Span.NONE);
   }
 
+  /** 1 if a condition is true, and otherwise 0. */
+  public static Expr flag(Expr condition) {
+    return new Expr.Case(null, List.of(new Expr.When(condition, number(1))), number(0), Span.NONE);
+  }
+
   /** A cast. Each dialect gets its own names for {@code varchar} and {@code double}. */
   public static Expr cast(Expr value, String type) {
     return new Expr.Cast(value, type, false, Span.NONE);

@@ -53,6 +53,7 @@ final class CheckText {
     }
     Print.cut(result.findings().size(), result.total(), out);
     Measurement.print(result.measured(), out);
+    RowDiffText.print(result.rowDiffs(), out);
     Print.earlier(result.earlierFindings(), out);
 
     ReportParts.tests(result)

@@ -32,7 +32,9 @@ import grainline.workspace.Context;
 import grainline.workspace.change.Accepted;
 import grainline.workspace.findings.Earlier;
 import grainline.workspace.findings.FindingStore;
+import grainline.workspace.rowdiff.RowDiff;
 import grainline.workspace.symbols.SignatureChanges;
+import grainline.workspace.warehouse.Survey;
 import grainline.workspace.witness.ChangeWitnesses;
 import grainline.workspace.witness.Witnesses;
 import java.util.ArrayList;
@@ -92,9 +94,38 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
           @Nullable String reason,
       @Parameter(
               help =
-                  "Run the old and new SQL on the warehouse, read-only, and compare the figures.",
+                  "Run the old and new SQL on the warehouse, read-only, and compare their figures and rows.",
               mcp = false)
           boolean measure,
+      @Parameter(
+              help =
+                  "With --measure, compare the rows of only this model. Needed on a metered warehouse.",
+              mcp = false)
+          List<String> diff,
+      @Parameter(help = "With --measure, say what would be scanned, but read no rows.", mcp = false)
+          boolean dryRun,
+      @Parameter(help = "With --measure, show no sample rows.", mcp = false) boolean noSamples,
+      @Parameter(
+              help = "The share of its size by which a float may differ and count as the same.",
+              fallback = MeasureOptions.TOLERANCE,
+              mcp = false)
+          String tolerance,
+      @Parameter(
+              help = "Seconds that one query may take; 0 for no limit.",
+              fallback = Survey.TIMEOUT,
+              mcp = false)
+          int timeout,
+      @Parameter(
+              help = "Seconds after which no further model is measured; 0 for no limit.",
+              fallback = Survey.BUDGET,
+              mcp = false)
+          int budget,
+      @Parameter(
+              help =
+                  "Do not compare the rows of a model that has or reads more than this; 0 for no limit.",
+              fallback = Survey.MAX_ROWS,
+              mcp = false)
+          int maxRows,
       @Parameter(help = Help.WITNESS) boolean witness,
       @Parameter(help = Help.LIMIT, fallback = "30") int limit) {}
 
@@ -117,6 +148,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
    * @param unchecked what the change holds that was not looked at
    * @param documents the places in documents that describe what changed
    * @param measured the figures before and after, if they were asked for
+   * @param rowDiffs how the rows of each measured model differ
    */
   public record Result(
       String base,
@@ -139,6 +171,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
       List<Unchecked> unchecked,
       int uncheckedTotal,
       @Nullable List<Measurement> measured,
+      @Nullable List<RowDiff> rowDiffs,
       List<Earlier> earlierFindings,
       List<Describing> documents,
       int documentsTotal,
@@ -256,6 +289,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
       Comparison comparison,
       SignatureChanges.Outcome code,
       String commit) {
+    MeasureOptions measuring = MeasureOptions.of(request);
     List<Diagnostic> found =
         Stream.concat(Findings.of(comparison).stream(), code.findings().stream()).toList();
     Accepted accepted = new Accepted(context, commit, found);
@@ -315,6 +349,8 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
             findings.stream().map(Diagnostic::node).collect(Collectors.toSet()),
             context);
     List<Unchecked> unchecked = UncheckedFiles.of(comparison, file -> Languages.of(file) != null);
+    Measurer.Outcome measured =
+        request.measure() ? Measurer.measure(comparison, context, measuring) : null;
     return new Result(
         commit,
         Phrases.first(models, limit),
@@ -340,7 +376,8 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
             .toList(),
         Phrases.first(unchecked, limit),
         unchecked.size(),
-        request.measure() ? Measurer.measure(comparison, context, request.limit()) : null,
+        measured == null ? null : measured.figures(),
+        measured == null ? null : measured.diffs(),
         FindingStore.exists(context)
             ? context.ask(index -> Earlier.on(context, index, ids))
             : List.of(),

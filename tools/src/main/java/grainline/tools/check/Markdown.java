@@ -86,6 +86,7 @@ final class Markdown {
     list("Needs a full refresh", ReportParts.refreshes(result), out);
     list("Not checked", ReportParts.unchecked(result), out);
     Measurement.printMarkdown(result.measured(), out);
+    RowDiffText.printMarkdown(result.rowDiffs(), out);
     if (result.documentsTotal() > 0) {
       out.line("### Documents to review (" + result.documentsTotal() + ")").line();
       result

@@ -85,7 +85,7 @@ public record Measurement(
     String rest =
         unsummed.isEmpty() || figures.getFirst().differs()
             ? ""
-            : "; not measured: " + Phrases.some(unsummed, 4);
+            : "; not summed: " + Phrases.some(unsummed, 4);
     return figures.stream()
         .filter(figure -> figure.differs() || figure.equals(figures.getFirst()))
         .map(figure -> figure.of() + " " + figure.text())

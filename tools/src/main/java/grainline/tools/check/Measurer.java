@@ -9,6 +9,7 @@ import static grainline.sql.write.SqlBuilder.select;
 import static grainline.sql.write.SqlBuilder.storedColumn;
 
 import grainline.compiler.view.RevisionView;
+import grainline.core.UsageException;
 import grainline.diff.Change;
 import grainline.diff.Comparison;
 import grainline.graph.Node;
@@ -21,8 +22,11 @@ import grainline.workspace.change.Amounts;
 import grainline.workspace.change.Inliner;
 import grainline.workspace.change.PrivateUses;
 import grainline.workspace.change.Unmeasurable;
+import grainline.workspace.rowdiff.RowDiff;
+import grainline.workspace.rowdiff.RowDiffer;
 import grainline.workspace.warehouse.Trial;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,10 +62,11 @@ final class Measurer {
     newAmounts = new Amounts(comparison.head(), false);
   }
 
-  /**
-   * The affected models and metrics, parents first. Only {@code limit} are run, unless that is 0.
-   */
-  static List<Measurement> measure(Comparison comparison, Context context, int limit) {
+  /** The figures of models and metrics, of which a dry run has none, and the models' diffs. */
+  record Outcome(List<Measurement> figures, List<RowDiff> diffs) {}
+
+  /** Measures the affected models and metrics, parents first. */
+  static Outcome measure(Comparison comparison, Context context, MeasureOptions options) {
     List<Node> nodes =
         comparison.affected().stream()
             .filter(
@@ -70,23 +75,62 @@ final class Measurer {
                             || comparison.metrics.after.metric(node.id()) != null)
                         && comparison.base().node(node.id()) != null)
             .toList();
+    for (String name : options.diff().models()) {
+      if (nodes.stream()
+          .noneMatch(node -> node.type() == NodeType.MODEL && node.name().equalsIgnoreCase(name))) {
+        throw new UsageException(
+            "'" + name + "' is no model that the change affects. `grainline check` lists those.");
+      }
+    }
     // A server's callers choose the SQL, and could work a value out of the figures.
     PrivateUses uses =
         context.indexed().isPublished() ? PrivateUses.NONE : PrivateUses.of(comparison.base());
     return Trial.with(
         context,
-        trial -> {
-          Measurer measurer = new Measurer(comparison, trial, uses);
-          List<Measurement> all = new ArrayList<>();
-          for (Node node : nodes) {
-            context.progress().report("Measuring " + node.name(), all.size(), nodes.size());
-            all.add(
-                limit > 0 && all.size() >= limit
-                    ? new Measurement(node.id(), node.name(), "Raise --limit.")
-                    : measurer.measure(node));
-          }
-          return all;
-        });
+        options.timeout(),
+        trial -> new Measurer(comparison, trial, uses).measureAll(nodes, context, options));
+  }
+
+  private Outcome measureAll(List<Node> nodes, Context context, MeasureOptions options) {
+    RowDiffer differ = new RowDiffer(comparison, changed, trial, uses, context, options.diff());
+    long started = System.nanoTime();
+    List<Measurement> figures = new ArrayList<>();
+    List<RowDiff> diffs = new ArrayList<>();
+    for (int i = 0; i < nodes.size(); i++) {
+      Node node = nodes.get(i);
+      context.progress().report("Measuring " + node.name(), i, nodes.size());
+      String reason = null;
+      if (options.limit() > 0 && i >= options.limit()) {
+        reason = "Raise --limit.";
+      } else if (options.budget() > 0
+          && System.nanoTime() - started > Duration.ofSeconds(options.budget()).toNanos()) {
+        reason = "The budget of " + options.budget() + " s was spent. Raise --budget.";
+      }
+      long rows = 0;
+      if (!options.diff().dryRun()) {
+        Measurement measured =
+            reason == null ? measure(node) : new Measurement(node.id(), node.name(), reason);
+        figures.add(measured);
+        reason = measured.reason();
+        rows = node.type() == NodeType.MODEL ? mostRows(measured) : 0;
+      } else if (reason == null) {
+        reason = unmeasurable.why(node.id()).orElse(null);
+      }
+      if (node.type() == NodeType.MODEL) {
+        diffs.add(reason == null ? differ.diff(node, rows) : RowDiff.untaken(node, reason));
+      }
+    }
+    return new Outcome(figures, diffs);
+  }
+
+  /** A model's first figure is its number of rows. */
+  private static long mostRows(Measurement model) {
+    return model.figures().stream()
+        .limit(1)
+        .flatMap(rows -> Stream.concat(rows.before().stream(), rows.after().stream()))
+        .mapToLong(BigDecimal::longValue)
+        .max()
+        .orElse(0);
   }
 
   private Measurement measure(Node node) {

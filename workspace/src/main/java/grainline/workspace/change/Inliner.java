@@ -51,9 +51,14 @@ public final class Inliner {
   private final Set<String> changed;
   private final Trial trial;
   private final Map<String, String> names = new HashMap<>();
-  private final Map<String, Query> tables = new LinkedHashMap<>();
+  private final Ctes ctes;
   private final PrivateUses uses;
-  private boolean holdsValues;
+
+  /** The CTEs of one statement, and whether a private value was filled into any. */
+  private static final class Ctes {
+    final Map<String, Query> tables = new LinkedHashMap<>();
+    boolean holdsValues;
+  }
 
   /** One that fills in no private value. */
   public Inliner(RevisionView side, Set<String> changed, Trial trial) {
@@ -62,15 +67,30 @@ public final class Inliner {
 
   /** Good for one statement. */
   public Inliner(RevisionView side, Set<String> changed, Trial trial, PrivateUses uses) {
+    this(side, changed, trial, uses, new Ctes());
+  }
+
+  private Inliner(
+      RevisionView side, Set<String> changed, Trial trial, PrivateUses uses, Ctes ctes) {
+    this.ctes = ctes;
     this.uses = uses;
     this.side = side;
     this.changed = changed;
     this.trial = trial;
   }
 
+  /** One for another revision, whose tables go into the same statement as this one's. */
+  public Inliner beside(RevisionView other) {
+    return new Inliner(other, changed, trial, uses, ctes);
+  }
+
+  public boolean holdsPrivateValues() {
+    return ctes.holdsValues;
+  }
+
   /** The statement, with the CTEs of all that was named so far. */
   String statement(SelectBuilder select) {
-    tables.forEach(select::with);
+    ctes.tables.forEach(select::with);
     return trial.engine().unparser().query(select);
   }
 
@@ -79,7 +99,7 @@ public final class Inliner {
     try {
       return query.apply(statement(select));
     } catch (Trial.Failure failure) {
-      throw holdsValues
+      throw ctes.holdsValues
           ? new Trial.Failure(RunMessage.reduced(String.valueOf(failure.getMessage())))
           : failure;
     }
@@ -129,8 +149,8 @@ public final class Inliner {
   }
 
   private String define(String id, Query query) {
-    String name = "grainline_" + tables.size();
-    tables.put(name, query);
+    String name = "grainline_" + ctes.tables.size();
+    ctes.tables.put(name, query);
     names.put(id, name);
     return name;
   }
@@ -142,7 +162,7 @@ public final class Inliner {
     }
     String sql = query.query().sql();
     String filled = uses.fill(relation, sql);
-    holdsValues |= !filled.equals(sql);
+    ctes.holdsValues |= !filled.equals(sql);
     return rewrite(filled, query.tableNames());
   }
 

@@ -8,6 +8,7 @@ import grainline.graph.Node;
 import grainline.graph.Property;
 import grainline.graph.query.Flow;
 import grainline.io.snapshot.Snapshot;
+import grainline.sources.Definition;
 import grainline.warehouse.catalog.StoredTable;
 import grainline.warehouse.history.History;
 import grainline.warehouse.profile.ColumnProfile;
@@ -48,7 +49,7 @@ public final class PersonalColumns {
   }
 
   /** The names under {@code warehouse.personal} in grainline.yml, in lower case. */
-  static Set<String> listed(Snapshot files) {
+  public static Set<String> listed(Snapshot files) {
     return Configuration.read(files).section("warehouse").get("personal").texts().stream()
         .map(name -> name.toLowerCase(Locale.ROOT))
         .collect(Collectors.toCollection(TreeSet::new));
@@ -108,6 +109,10 @@ public final class PersonalColumns {
 
   /** Whether a column is personal by its name, or by the list in grainline.yml. */
   public boolean isNamed(String table, String column) {
+    return isNamed(table, column, listed);
+  }
+
+  private static boolean isNamed(String table, String column, Set<String> listed) {
     return Personal.isName(column)
         || Stream.of(column, table + "." + column, table + ".*")
             .anyMatch(name -> listed.contains(name.toLowerCase(Locale.ROOT)));
@@ -148,6 +153,17 @@ public final class PersonalColumns {
             .node(new Address(table.id(), column).id())
             .filter(node -> isTagged(node.attributes()))
             .isPresent();
+  }
+
+  /** Whether a definition of any revision marks a column, or for {@code *} any that it lists. */
+  public static boolean isMarked(Definition table, String column, Set<String> listed) {
+    return isTagged(table.node().attributes())
+        || isNamed(table.node().name(), column, listed)
+        || isNamed(table.relation().table(), column, listed)
+        || table.columns().stream()
+            .filter(
+                each -> column.equals(Address.ANY_COLUMN) || each.name().equalsIgnoreCase(column))
+            .anyMatch(each -> isTagged(each.attributes()));
   }
 
   private boolean inherits(Address column) {

@@ -1,0 +1,7 @@
+package grainline.workspace.rowdiff;
+
+/** One of the two revisions. */
+enum Side {
+  BEFORE,
+  AFTER
+}
