@@ -49,7 +49,7 @@ def main() -> None:
     arguments = parser.parse_args()
     for model in central(arguments.workspace, arguments.count):
         answer: Any = json.loads(ask(arguments.workspace, "describe", model, "--json"))
-        print(answer["file"], answer["grain"]["sentence"] or "unknown", sep="\t")
+        print(answer["file"], answer.get("grain", {}).get("sentence") or "unknown", sep="\t")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses, among a table's known keys and the presumed one, the one that says most. */
@@ -230,11 +231,13 @@ final class Choice {
                 name ->
                     name.matches("_?(id|sfid|uuid|key|pk)")
                         || Role.namesKeyOf(name, subject.name()))
+            .filter(name -> values(List.of(name)).stream().noneMatch(value -> value.sparse))
             .min(Comparator.comparing(name -> !name.equals("id")));
     if (id.isEmpty() || derived.key().size() > 1) {
       return derived;
     }
-    List<Value> key = new ArrayList<>(values(List.of(id.get())));
+    List<String> names = withOwner(id.get());
+    List<Value> key = new ArrayList<>(values(names));
     Set<Value> fixed = dependencies.closure(key);
     outputs.keySet().stream()
         .filter(name -> LOAD_TIME.matcher(name).matches())
@@ -243,7 +246,25 @@ final class Choice {
         .filter(value -> !fixed.contains(value))
         .ifPresent(key::add);
     dependencies.add(key, unknown);
-    return derived.withKey(key).presuming(Premise.Kind.NAME, subject.name() + "." + id.get());
+    return derived
+        .withKey(key)
+        .presuming(Premise.Kind.NAME, subject.name() + "." + String.join(" with ", names));
+  }
+
+  /** A table named for two things that it has ids of, such as {@code book_authors}, pairs them. */
+  private List<String> withOwner(String id) {
+    int last = subject.name().lastIndexOf('_');
+    return Stream.concat(
+            outputs.keySet().stream()
+                .filter(
+                    name ->
+                        last > 0
+                            && Role.namesKeyOf(id, subject.name().substring(last + 1))
+                            && !name.equals(id))
+                .filter(name -> Role.namesKeyOf(name, subject.name().substring(0, last)))
+                .limit(1),
+            Stream.of(id))
+        .toList();
   }
 
   /** How hard a grain is to understand and to trust. */

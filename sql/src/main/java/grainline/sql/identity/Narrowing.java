@@ -73,7 +73,10 @@ final class Narrowing {
                         || key.name.matches("(.*_)?(type|category|kind|metric|term)(_name)?")
                         || (!timed && isOwnTime(key)))
             .toList();
-    return core.stream().anyMatch(entities::contains) && core.size() <= WIDE ? core : kept;
+    // A code, as of a region, is one category among the others, and they do not describe it.
+    boolean thing =
+        core.stream().anyMatch(key -> entities.contains(key) && !key.name.endsWith("_code"));
+    return thing && core.size() <= WIDE ? core : kept;
   }
 
   /** Whether it is the time that a row is about, and not an attribute such as a birth date. */

@@ -303,6 +303,7 @@ public final class RowIdentity {
       copy.literal = value.literal;
       copy.paddings = value.paddings;
       copy.inexact = value.inexact;
+      copy.sparse = value.sparse;
       copy.accumulated = value.accumulated;
       if (keepsFormula) {
         copy.operator = value.operator;

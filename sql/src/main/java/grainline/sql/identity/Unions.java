@@ -47,7 +47,7 @@ final class Unions {
     }
     Set<Integer> positions = new TreeSet<>();
     Set<String> unknown = new LinkedHashSet<>();
-    int unknownArms = 0;
+    List<List<Value>> unknownArms = new ArrayList<>();
     Rows rows = new Rows(List.of()).presuming(Premise.Kind.UNION, "");
     for (int arm = 0; arm < arms.size(); arm++) {
       List<Value> own = values.get(arm);
@@ -59,13 +59,18 @@ final class Unions {
               .toList();
       missing.stream().filter(own::contains).forEach(part -> positions.add(own.indexOf(part)));
       if (!own.containsAll(missing)) {
-        unknownArms++;
+        unknownArms.add(own);
         unknown.add(StepText.subject(union.arms().get(arm).plan()));
       }
       rows = rows.presuming(arms.get(arm).premises());
     }
-    // The arms of a union are most often of one grain, so a few take it from the rest.
-    if (2 * unknownArms < arms.size() && !positions.isEmpty()) {
+    // The arms of a union are most often of one grain, so a few take it from the rest. An arm that
+    // leaves those columns NULL does not.
+    boolean blank =
+        unknownArms.stream()
+            .flatMap(arm -> positions.stream().map(arm::get))
+            .anyMatch(Unions::isBlank);
+    if (2 * unknownArms.size() < arms.size() && !positions.isEmpty() && !blank) {
       unknown.clear();
     }
     tag().ifPresent(positions::add);
@@ -92,6 +97,10 @@ final class Unions {
             outputs, new Rows(positions.stream().map(outputs::get).toList()), walker.dependencies);
   }
 
+  private static boolean isBlank(Value value) {
+    return value.sparse || (value.literal != null && value.literal.isNull());
+  }
+
   private List<Value> column(int position) {
     return values.stream().map(arm -> arm.get(position)).toList();
   }
@@ -110,6 +119,7 @@ final class Unions {
       output.unit = output.unit.days() > 1 ? TimeUnit.DAY : output.unit;
     }
     output.named = true;
+    output.sparse = column(position).stream().anyMatch(Unions::isBlank);
     output.hashed = packed;
     walker.expressions.bind(column, output);
     return output;

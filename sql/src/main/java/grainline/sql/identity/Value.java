@@ -40,6 +40,9 @@ final class Value {
   /** It is chosen from among surrogate keys, as by COALESCE or MAX, and cannot be opened. */
   boolean hashed;
 
+  /** Whether an arm of a union leaves it NULL. */
+  boolean sparse;
+
   /** A column has had its name. */
   boolean named;
 
