@@ -37,7 +37,7 @@ RUN = """
 import duckdb, json, sys
 connection = duckdb.connect(sys.argv[1], read_only=True)
 connection.execute("set enable_progress_bar = false")
-print(json.dumps(connection.sql(sys.argv[2]).fetchone()))
+print(json.dumps(connection.sql(sys.argv[2]).fetchall()[0]))
 """
 WRITE = "import duckdb, sys; duckdb.connect(sys.argv[1]).execute(sys.argv[2])"
 
@@ -118,15 +118,16 @@ def main() -> None:
         edit, (after, _) = list(EDITS.items())[-1]
         few = generate(scratch / "small.duckdb", 1000)
         small = edited(scratch / "small", few, after, f"`check --measure`, {edit}, 1,000 rows")
-        cases = [*(case for pair in pairs for case in pair), small]
-        if options.sqlmesh:
-            name = f"`sqlmesh table_diff`, {edit}"
-            cases.append(table_diff(options.sqlmesh, scratch / "peer", options.rows, after, name))
-        compare(cases, options.runs)
+        compare([*(case for pair in pairs for case in pair), small], options.runs)
         for ours, join in pairs:
             whole, net = ours.median / join.median, (ours.median - small.median) / join.median
             print(f"{ours.name}: {whole:.2f} times the join, {net:.2f} without its fixed cost.")
         print(f"Live Java heap: {live_heap(small)} MB small, {live_heap(pairs[-1][0])} MB large.")
+        if options.sqlmesh:
+            name = f"`sqlmesh table_diff`, {edit}"
+            peer = table_diff(options.sqlmesh, scratch / "peer", options.rows, after, name)
+            print(peer.run())
+            print(f"{name}, one run: {peer.median:.2f} s, {peer.megabytes:.0f} MB.")
 
 
 if __name__ == "__main__":

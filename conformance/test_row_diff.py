@@ -143,6 +143,8 @@ def write_project(folder, cases, engine, side):
         table = f"{{{{ source('raw', '{case.name}_{side}') }}}}"
         sql = f"select {', '.join(case.types)} from {table}"
         (folder / "models" / f"{case.name}.sql").write_text(sql)
+    one_row = f"select count(*) + {int(side == 'new')} as n from {{{{ source('raw', 'm0_old') }}}}"
+    (folder / "models/one_row.sql").write_text(one_row)
 
 
 def diffs(folder, cases, engine, address):
@@ -160,7 +162,7 @@ def diffs(folder, cases, engine, address):
 
     grainline("index", "--warehouse", address, "--no-profile")
     write_project(folder, cases, engine, "new")
-    named = [word for case in cases for word in ("--diff", case.name)]
+    named = [word for case in cases for word in ("--diff", case.name)] + ["--diff", "one_row"]
     answer = grainline("check", "--base", "HEAD", "--measure", "--limit", "0", *named)
     return {diff["name"]: diff for diff in answer["row_diffs"]}
 
@@ -220,6 +222,7 @@ def sampled(case, samples):
 def test_the_diff_equals_a_brute_force_one(warehouse, tmp_path):
     engine, address, cases = warehouse
     found = diffs(tmp_path / "project", cases, engine, address)
+    assert [found["one_row"][name] for name in ("key", "added", "changed")] == [[], 0, 1]
     seen = Counter()
     for case in cases:
         diff = found[case.name]

@@ -20,12 +20,13 @@ import org.jspecify.annotations.Nullable;
 /** Fetches the first few rows of each sort of difference. */
 final class FirstRows {
   private static final int OF_EACH_SORT = 2;
+  private static final List<RowDiff.Kind> KINDS = List.of(RowDiff.Kind.values());
 
   private FirstRows() {}
 
   /** Says that the rows which meet a condition, and no earlier one, are of a kind. */
   static Expr.When sort(Expr condition, RowDiff.Kind kind) {
-    return new Expr.When(condition, number(List.of(RowDiff.Kind.values()).indexOf(kind)));
+    return new Expr.When(condition, number(KINDS.indexOf(kind)));
   }
 
   /** The cells must be columns of the table. They order the rows too. */
@@ -56,8 +57,7 @@ final class FirstRows {
                 .where(infix(place, "<=", number(OF_EACH_SORT)))
                 .orderByFirst(2))) {
       samples.add(
-          new RowDiff.Sample(
-              RowDiff.Kind.values()[(int) Versions.count(row, 0)], row.subList(2, row.size())));
+          new RowDiff.Sample(KINDS.get((int) Versions.count(row, 0)), row.subList(2, row.size())));
     }
     return samples;
   }

@@ -6,7 +6,6 @@ import static grainline.sql.write.SqlBuilder.and;
 import static grainline.sql.write.SqlBuilder.call;
 import static grainline.sql.write.SqlBuilder.column;
 import static grainline.sql.write.SqlBuilder.columns;
-import static grainline.sql.write.SqlBuilder.countIf;
 import static grainline.sql.write.SqlBuilder.flag;
 import static grainline.sql.write.SqlBuilder.in;
 import static grainline.sql.write.SqlBuilder.infix;
@@ -48,33 +47,6 @@ final class KeyedDiff {
   private final List<ColumnPair> values;
   private final double tolerance;
   private final KeyCheck check;
-
-  /**
-   * What the old version's rows say of a key.
-   *
-   * @param repeats the rows past the first of each value
-   * @param nullable for each column, whether a row has NULL in it
-   */
-  record KeyCheck(long rows, long repeats, List<Boolean> nullable) {
-    static KeyCheck of(Versions versions, List<ColumnPair> key) {
-      From keys =
-          versions
-              .from(Side.BEFORE)
-              .item(number(1), "present")
-              .keyItems(key.stream().map(each -> each.value(Side.BEFORE, Versions.MODEL)).toList())
-              .as("keyed");
-      List<Expr> names = numbered("k", key.size());
-      From groups = select(names).item(COUNT_ALL, "n").from(keys).groupByFirst(key.size()).as("g");
-      SelectBuilder select = select(total(column("n")), COUNT_ALL).from(groups);
-      names.forEach(name -> select.item(countIf(isNull(name))));
-      List<@Nullable Object> row = versions.rows(select).getFirst();
-      long rows = Versions.count(row, 0);
-      return new KeyCheck(
-          rows,
-          Math.max(0, rows - Versions.count(row, 1)),
-          IntStream.range(2, row.size()).mapToObj(i -> Versions.count(row, i) > 0).toList());
-    }
-  }
 
   /**
    * What differs.
@@ -305,7 +277,7 @@ final class KeyedDiff {
         : Optional.empty();
   }
 
-  static List<Expr> numbered(String prefix, int count) {
+  private static List<Expr> numbered(String prefix, int count) {
     return IntStream.range(0, count).mapToObj(i -> column(prefix + i)).toList();
   }
 }

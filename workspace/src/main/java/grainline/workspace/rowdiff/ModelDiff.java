@@ -116,7 +116,7 @@ final class ModelDiff {
       return RowDiff.untaken(model, "The revisions share no column that can be compared.");
     }
     for (List<ColumnPair> key : keys) {
-      KeyedDiff.KeyCheck check = KeyedDiff.KeyCheck.of(versions, key);
+      KeyCheck check = KeyCheck.of(versions, key);
       if (check.repeats() == 0) {
         return byKey(key, check, masks);
       }
@@ -133,7 +133,7 @@ final class ModelDiff {
     return wholeRows(masks);
   }
 
-  private RowDiff byKey(List<ColumnPair> key, KeyedDiff.KeyCheck check, @Nullable Masks masks) {
+  private RowDiff byKey(List<ColumnPair> key, KeyCheck check, @Nullable Masks masks) {
     List<ColumnPair> values =
         pairs.stream().filter(pair -> !key.contains(pair) && isReached(pair)).toList();
     KeyedDiff diff = new KeyedDiff(versions, key, check, values, tolerance);
