@@ -23,7 +23,6 @@ final class SheetFacts {
   private static final int MAX_LENGTH = 140;
   private static final int MAX_LABELS = 12;
 
-  private final Index index;
   private final ModelPlans plans;
   private final TableMeanings tables;
   private final ColumnMeanings columns;
@@ -32,7 +31,6 @@ final class SheetFacts {
   private final Map<Address, List<String>> ofColumns = new HashMap<>();
 
   SheetFacts(Index index) {
-    this.index = index;
     plans = new ModelPlans(index);
     tables = new TableMeanings(plans);
     columns = new ColumnMeanings(plans);

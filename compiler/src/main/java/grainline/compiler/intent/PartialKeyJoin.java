@@ -73,7 +73,7 @@ final class PartialKeyJoin {
     boolean split = join.matched().size() == 1 && !join.distinct();
     boolean builtHere = !join.madeAt().equals(Span.NONE);
     boolean loud =
-        !found.keys().isEmpty() && !found.isUnguarded()
+        (!found.keys().isEmpty() && !found.isUnguarded())
             ? split
                 && (builtHere || !join.table().isEmpty())
                 && unread.stream().noneMatch(each -> ColumnWords.isIdentifier(each.name()))

@@ -197,7 +197,7 @@ final class Matcher {
             .mapToInt(each -> each.step().link().evidence.size())
             .sum();
     return (known.isEmpty() ? 0 : 2.2)
-        + 1.3 * Math.log1p(known.stream().filter(Precedent::isOfOne).count())
+        + 1.3 * Math.log1p((double) known.stream().filter(Precedent::isOfOne).count())
         + (direct == 0 ? 0 : 6 + 2 * Math.log(direct));
   }
 

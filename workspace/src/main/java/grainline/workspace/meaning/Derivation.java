@@ -16,7 +16,6 @@ import grainline.sql.step.StepText;
 import grainline.sql.step.Steps;
 import grainline.sql.syntax.From;
 import grainline.sql.syntax.Query;
-import grainline.workspace.meaning.Derivation.Taken;
 import grainline.workspace.meaning.ModelPlans.Model;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
