@@ -135,9 +135,9 @@ final class JoinClassifier {
         filters || (index == 1 && !join.lateral().isEmpty())
             ? Basis.PROVED
             : matched.proof(side.facts().row, other.facts().row, matched.notNull);
+    List<Variable> equated = pairs.stream().map(pair -> pair.get(1 - index)).distinct().toList();
     if (once != null && once.mayFail()) {
-      List<Variable> equated = pairs.stream().map(pair -> pair.get(1 - index)).distinct().toList();
-      String why = "the key of " + other.label() + " is only assumed: " + once.reason();
+      String why = "the key of " + other.label(equated) + " is only assumed: " + once.reason();
       repetitions.add(
           new Facts.Repetition(
               side.first(),
@@ -146,7 +146,7 @@ final class JoinClassifier {
               new Observation.Cause(
                   Risk.UNKNOWN,
                   Ground.INCIDENTAL,
-                  "matching row of " + other.label(),
+                  "matching row of " + other.label(equated),
                   why,
                   false,
                   test(equated, index == 0),
@@ -156,14 +156,10 @@ final class JoinClassifier {
     if (once != null) {
       return new JoinFact.Side(Risk.NEVER, dropped, once.strength(), once.reason());
     }
-    Mismatch found =
-        mismatch(
-            side,
-            other,
-            pairs.stream().map(pair -> pair.get(1 - index)).distinct().toList(),
-            index == 0);
+    Mismatch found = mismatch(side, other, equated, index == 0);
     mismatch = index == 0 ? found : mismatch;
-    Observation.Cause cause = found.cause();
+    Observation.Cause cause =
+        other.earlierCause(equated).map(found.cause()::explainedBy).orElse(found.cause());
     repetitions.add(
         new Facts.Repetition(
             side.first(),
@@ -182,7 +178,7 @@ final class JoinClassifier {
   private Mismatch mismatch(
       JoinSide side, JoinSide other, List<Variable> equated, boolean isRight) {
     Facts facts = other.facts();
-    String label = other.label();
+    String label = other.label(equated);
     if (isRight && rightInput() instanceof Plan.Unnest expand) {
       return new Mismatch(
           new Observation.Cause(
@@ -274,7 +270,13 @@ final class JoinClassifier {
             risk,
             ground,
             "matching row of " + label,
-            label + " has one row per " + names(key) + matchedOn,
+            label
+                + (isRight || other.rowsOf(equated).containsAll(other.rowsOf(key))
+                    ? ""
+                    : " with its joins")
+                + " has one row per "
+                + names(key)
+                + matchedOn,
             false,
             risk == Risk.BY_DESIGN && ground == Ground.STRUCTURE && missing.isEmpty() ? "" : test,
             join.span()),

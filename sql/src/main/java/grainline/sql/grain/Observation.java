@@ -56,6 +56,12 @@ public sealed interface Observation {
       return new Cause(risk, other, each, detail, inherited, test, span);
     }
 
+    /** The same risk at the same join, in the words of the earlier join that it stems from. */
+    Cause explainedBy(Cause earlier) {
+      String why = earlier.detail.isEmpty() ? "" : "in an earlier join, " + earlier.detail;
+      return new Cause(risk, ground, earlier.each, why, inherited, earlier.test, span);
+    }
+
     Cause undecided() {
       return new Cause(Risk.UNKNOWN, ground, each, detail, inherited, test, span);
     }

@@ -3,6 +3,7 @@ package grainline.workspace.joins;
 import grainline.graph.store.Stemmer;
 import grainline.graph.store.Words;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 
@@ -18,6 +19,7 @@ record KeyName(String column, List<String> subject, KeyName.Kind kind, boolean b
   private static final Set<String> CODES =
       Set.of("code", "number", "num", "no", "email", "username", "url", "hash", "slug", "sku");
   private static final Set<String> FLAGS = Set.of("is", "has", "num", "count", "total", "n");
+  private static final int MAX_ROLE_WORDS = 2;
   private static final Set<String> DAYS = Set.of("date", "day", "dt", "ds");
   private static final Set<String> PERIODS =
       Set.of("date", "day", "dt", "ds", "hour", "week", "month", "quarter", "year", "period");
@@ -107,7 +109,8 @@ record KeyName(String column, List<String> subject, KeyName.Kind kind, boolean b
         || (other.bare && (isHeld || theirs.endsWith(own)))) {
       return Likeness.TABLE;
     }
-    if (holds || isHeld) {
+    // The last word says what is meant: an offer_subcategory_id is no offer's id.
+    if ((holds || isHeld) && subject.getLast().equals(other.subject.getLast())) {
       return Likeness.ROLE;
     }
     return kind == Kind.PERIOD && unit().equals(other.unit()) ? Likeness.PERIOD : Likeness.NONE;
@@ -130,7 +133,8 @@ record KeyName(String column, List<String> subject, KeyName.Kind kind, boolean b
           key.kind == Kind.ID
               && last.equals(thing)
               && subject.containsAll(key.subject)
-              && !FLAGS.contains(subject.getFirst())
+              && subject.size() - key.subject.size() <= MAX_ROLE_WORDS
+              && Collections.disjoint(FLAGS, subject)
               && Words.of(column).contains(last);
       case CODE -> last.equals("email") && thing.equals("email");
       case PERIOD -> false;
