@@ -149,6 +149,15 @@ def test_a_fold_lists_what_it_stands_for(page, served):
     expect(page.locator(".details li")).to_have_count(4)
 
 
+def test_an_error_shows_its_witness(page, served):
+    visit(page, served, "change")
+    witness = page.locator(".finding.bad .witness").first
+    expect(witness.locator("figure.good figcaption")).to_have_text("before")
+    assert witness.locator("figure.good td").all_inner_texts() != (
+        witness.locator("figure.bad td").all_inner_texts()
+    )
+
+
 def test_the_change_view_follows_the_files(page, served, company):
     visit(page, served, "change")
     expect(page.locator(".card.focus")).to_contain_text("reporting_periods")

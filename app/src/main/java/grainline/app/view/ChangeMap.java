@@ -16,7 +16,8 @@ public record ChangeMap(CheckTool.Result check, Drawing drawing) {
           @Nullable String base) {}
 
   static ChangeMap of(Request request, Context context) {
-    Map<String, Object> values = new HashMap<>(Map.of("limit", 0));
+    // As in a pull request's comment, errors come with their witnesses.
+    Map<String, Object> values = new HashMap<>(Map.of("limit", 0, "format", "markdown"));
     if (request.base() != null) {
       values.put("base", request.base());
     }

@@ -19,6 +19,7 @@ import {
   tone,
 } from "./parts.js";
 import { prose } from "./prose.js";
+import { witness } from "./witness.js";
 import { capital, count, day, label, number } from "./words.js";
 
 const MOST_NAMED = 8;
@@ -80,6 +81,7 @@ export function diagnostic(finding, reached = (text) => text) {
       ["Because", evidence(finding.because)],
       ["Intent", evidence(finding.intent)],
       ["Rows", finding.direction !== "either" && finding.direction],
+      ["Witness", witness(finding)],
       ["Reaches", several(finding.reaches.map(reached))],
       ["Help", finding.help && message(finding.help)],
       ["Accepted", finding.change?.accepted],
