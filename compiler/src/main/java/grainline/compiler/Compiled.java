@@ -164,4 +164,14 @@ public final class Compiled {
         definition.dependencies(),
         definition.build());
   }
+
+  /** The types that only its documentation gives. They prove nothing, since they go stale. */
+  public List<Table.Column> documentedTypes() {
+    List<Table.Column> known =
+        table().columns().stream().filter(column -> column.type().isKnown()).toList();
+    return TableOf.listed(definition).columns().stream()
+        .filter(column -> column.type().isKnown())
+        .filter(column -> known.stream().noneMatch(each -> each.name().equals(column.name())))
+        .toList();
+  }
 }

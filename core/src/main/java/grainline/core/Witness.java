@@ -1,6 +1,8 @@
 package grainline.core;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,18 @@ public record Witness(
   /** The same, with a summary that names the model whose results it has. */
   public Witness of(String model) {
     return new Witness("in " + model + ", " + summary, tables, expected, actual, assumes, unitTest);
+  }
+
+  /** The same, with the name that {@code names} finds for each table's id. */
+  public Witness named(Function<String, Optional<String>> names) {
+    List<Rows> named =
+        tables.stream()
+            .map(
+                each ->
+                    new Rows(
+                        each.id, names.apply(each.id).orElse(each.name), each.columns, each.rows))
+            .toList();
+    return new Witness(summary, named, expected, actual, assumes, unitTest);
   }
 
   public Witness keptAs(String yaml) {

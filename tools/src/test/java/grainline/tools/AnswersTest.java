@@ -34,7 +34,7 @@ class AnswersTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"checkout", "joins", "choice"})
+  @ValueSource(strings = {"checkout", "joins", "choice", "witnesses"})
   void answers(String name) throws IOException {
     Path file = FOLDER.resolve(name + ".txt");
     List<String> answered = new ArrayList<>();

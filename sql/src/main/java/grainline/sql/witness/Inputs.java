@@ -66,7 +66,7 @@ final class Inputs {
   private final Map<String, Input> byId = new LinkedHashMap<>();
   private final Function<String, Table> tables;
 
-  /** {@code tables} finds the tables that foreign keys refer to. */
+  /** {@code tables} finds the tables that foreign keys refer to, and documented types. */
   Inputs(Function<String, Table> tables) {
     this.tables = tables;
   }
@@ -80,6 +80,9 @@ final class Inputs {
     if (input == null) {
       input = new Input(table.id(), label, "t" + byId.size());
       byId.put(table.id(), input);
+      for (Table.Column column : tables.apply(table.id()).columns()) {
+        input.slot(column.name()).documented = Kind.of(column.type());
+      }
     }
     for (Table.Column column : table.columns()) {
       Slot slot = input.slot(column.name());

@@ -41,7 +41,7 @@ enum Kind {
 
   /** What a column of this name mostly holds. */
   static Kind named(String column) {
-    if (column.matches("(?i)_*(is|has)_.*")) {
+    if (column.matches("(?i)(.*_)?(is|has)_.*")) {
       return BOOLEAN;
     }
     if (column.matches("(?i)(.*_)?(date|day|dt|on|month|week|period|from|to)")) {

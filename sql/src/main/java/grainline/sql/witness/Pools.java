@@ -61,6 +61,7 @@ final class Pools {
     return Stream.<Function<Slot, List<Kind>>>of(
             slot -> List.of(slot.kind),
             slot -> slot.demanded,
+            slot -> List.of(slot.documented),
             slot -> slot.suggested.stream().filter(kind -> kind != Kind.TEXT).toList(),
             slot ->
                 slot.mentioned.stream().anyMatch(String.class::isInstance) || slot.accepted != null

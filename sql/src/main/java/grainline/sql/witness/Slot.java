@@ -38,6 +38,9 @@ final class Slot {
   /** Its declared kind, or ANY until {@link Pools} has settled one. */
   Kind kind;
 
+  /** The kind that its documentation gives, which may be stale. */
+  Kind documented = Kind.ANY;
+
   /** The kinds that its uses call for, and those that they merely allow. */
   final List<Kind> demanded = new ArrayList<>();
 

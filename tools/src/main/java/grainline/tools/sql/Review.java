@@ -37,6 +37,7 @@ import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Lookup;
 import grainline.workspace.lookup.UpstreamClosure;
 import grainline.workspace.sql.Statements;
+import grainline.workspace.witness.InputTables;
 import grainline.workspace.witness.UnitTestWriter;
 import grainline.workspace.witness.Witnesses;
 import java.io.IOException;
@@ -286,7 +287,9 @@ final class Review {
                                 ? finder.of(
                                     finding,
                                     query.get(),
-                                    tables,
+                                    index == null
+                                        ? InputTables.of(tables)
+                                        : InputTables.of(tables, index),
                                     this::firstQuery,
                                     model == null ? null : unitTests(model))
                                 : finding)

@@ -19,6 +19,7 @@ import grainline.sql.text.TableName;
 import grainline.sql.type.DataTypes;
 import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.sql.Statements;
+import grainline.workspace.witness.InputTables;
 import grainline.workspace.witness.Witnesses;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -115,7 +116,7 @@ public final class SqlLines {
                             witnesses.of(
                                 finding,
                                 each.query(),
-                                Statements.byId(catalog),
+                                InputTables.of(Statements.byId(catalog)),
                                 table -> Optional.empty(),
                                 null))
                     .toList();

@@ -172,7 +172,8 @@ final class Fragments {
         definition.dependencies().stream().map(Definition.Dependency::id).distinct().toList(),
         List.copyOf(missing),
         compiled.metadata().keyNotes(),
-        definition.build().columns());
+        definition.build().columns(),
+        compiled.documentedTypes());
   }
 
   private Fragment fragment(Compiled compiled, List<Edge> given) {

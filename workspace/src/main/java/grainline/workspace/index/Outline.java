@@ -18,6 +18,7 @@ import java.util.List;
  * @param dependencies the ids of the definitions that it declares
  * @param missingColumns columns that are documented but that its SQL does not produce
  * @param namedColumns the columns that its settings name
+ * @param documentedTypes the types that only its documentation gives
  */
 public record Outline(
     Relation relation,
@@ -29,4 +30,5 @@ public record Outline(
     List<String> dependencies,
     List<String> missingColumns,
     List<KeyNote> keyNotes,
-    List<BuildConfig.NamedColumn> namedColumns) {}
+    List<BuildConfig.NamedColumn> namedColumns,
+    List<Table.Column> documentedTypes) {}

@@ -47,7 +47,9 @@ public final class ChangeWitnesses {
     Diagnostic found =
         known.computeIfAbsent(
             List.of(finding.node(), direction, finding.kind() == Code.BROKEN_REFERENCE),
-            key -> witnesses.tried(finding, comparison.head()::table, ways(finding, direction)));
+            key ->
+                witnesses.tried(
+                    finding, InputTables.of(comparison.head()), ways(finding, direction)));
     return finding.shown(found.witness(), found.noWitness());
   }
 

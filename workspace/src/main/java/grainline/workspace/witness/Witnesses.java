@@ -6,7 +6,6 @@ import grainline.core.Witness;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Plan;
 import grainline.sql.schema.Constraint;
-import grainline.sql.schema.Table;
 import grainline.sql.text.SqlException;
 import grainline.sql.witness.NoWitness;
 import grainline.sql.witness.Story;
@@ -59,14 +58,13 @@ public final class Witnesses implements AutoCloseable {
   /**
    * For a finding of one query that is not yet placed in its file.
    *
-   * @param tables finds a table by its id
    * @param models gives the query of a table that has one
    * @param tests writes the tests of the model whose query it is, if there is one
    */
   public Diagnostic of(
       Diagnostic finding,
       BoundQuery query,
-      Function<String, Table> tables,
+      InputTables tables,
       Function<String, Optional<BoundQuery>> models,
       @Nullable UnitTestWriter tests) {
     Map<String, BoundQuery> inlined = new LinkedHashMap<>();
@@ -113,12 +111,10 @@ public final class Witnesses implements AutoCloseable {
    * The finding with the witness of the first way that gives one, or with the last one's reason.
    */
   Diagnostic tried(
-      Diagnostic finding,
-      Function<String, Table> tables,
-      List<Function<WitnessFinder, Witness>> ways) {
+      Diagnostic finding, InputTables tables, List<Function<WitnessFinder, Witness>> ways) {
     String reason =
         finding.kind() == Code.BROKEN_REFERENCE
-            ? "SQL that does not run gives no rows"
+            ? "it is about which columns or tables there are, and not about rows"
             : "it is not about what a query gives";
     for (Function<WitnessFinder, Witness> way :
         finding.kind() == Code.BROKEN_REFERENCE
@@ -134,11 +130,12 @@ public final class Witnesses implements AutoCloseable {
         long limit = System.nanoTime() + Math.min(FOR_EACH.toNanos(), end - System.nanoTime());
         return finding.shown(
             way.apply(
-                new WitnessFinder(
-                    runner,
-                    tables,
-                    LocalDate.now(ZoneOffset.UTC),
-                    () -> System.nanoTime() - limit < 0)),
+                    new WitnessFinder(
+                        runner,
+                        tables.tables(),
+                        LocalDate.now(ZoneOffset.UTC),
+                        () -> System.nanoTime() - limit < 0))
+                .named(tables.names()),
             null);
       } catch (NoWitness e) {
         reason = e.reason();
