@@ -270,13 +270,7 @@ final class JoinClassifier {
             risk,
             ground,
             "matching row of " + label,
-            label
-                + (isRight || other.rowsOf(equated).containsAll(other.rowsOf(key))
-                    ? ""
-                    : " with its joins")
-                + " has one row per "
-                + names(key)
-                + matchedOn,
+            other.ownerOf(key, equated) + " has one row per " + names(key) + matchedOn,
             false,
             risk == Risk.BY_DESIGN && ground == Ground.STRUCTURE && missing.isEmpty() ? "" : test,
             join.span()),

@@ -23,8 +23,14 @@ record JoinSide(Facts facts, int first, int end, String written) {
             .orElse("the left side");
   }
 
+  /** What has this key: the table of the matched columns, or it with the tables joined to it. */
+  String ownerOf(List<Variable> key, List<Variable> matched) {
+    boolean alone = !written.isEmpty() || rowsOf(matched).containsAll(rowsOf(key));
+    return label(matched) + (alone || facts.row.size() < 2 ? "" : " with its joins");
+  }
+
   /** The row ids of its tables that have any of these columns. */
-  List<Variable> rowsOf(List<Variable> columns) {
+  private List<Variable> rowsOf(List<Variable> columns) {
     return facts.row.stream()
         .filter(
             id ->

@@ -155,10 +155,10 @@ final class Demands {
   }
 
   private void use(Scalar part) {
-    if (part instanceof Scalar.Subquery list
-        && list.subject().size() == 1
-        && list.columns().size() == 1) {
-      compare(list.subject().getFirst(), new Scalar.Ref(list.columns().getFirst()));
+    if (part instanceof Scalar.Subquery list && list.subject().size() == list.columns().size()) {
+      for (int i = 0; i < list.subject().size(); i++) {
+        compare(list.subject().get(i), new Scalar.Ref(list.columns().get(i)));
+      }
     } else if (part instanceof Scalar.Aggregate call) {
       demand(call.filter(), Kind.BOOLEAN);
       call.arguments().stream()

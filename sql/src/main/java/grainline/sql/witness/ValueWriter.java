@@ -6,6 +6,7 @@ import static grainline.sql.write.SqlBuilder.string;
 
 import grainline.core.Span;
 import grainline.sql.plan.Scalar;
+import grainline.sql.plan.Scalars;
 import grainline.sql.plan.SortKey;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From;
@@ -13,6 +14,7 @@ import grainline.sql.syntax.SortOrder;
 import grainline.sql.syntax.SubqueryForm;
 import grainline.sql.text.Dialect;
 import grainline.sql.write.SqlBuilder;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -91,12 +93,33 @@ final class ValueWriter {
     };
   }
 
+  /** True if some row is equal, else NULL if some row might be, as the standard has it. */
+  private Typed rowIn(Scalar.Subquery subquery, From rows) {
+    List<Scalar> pairs = new ArrayList<>();
+    for (int i = 0; i < subquery.subject().size(); i++) {
+      pairs.add(
+          Scalar.Apply.of(
+              "=", subquery.subject().get(i), new Scalar.Ref(subquery.columns().get(i))));
+    }
+    return new Typed(
+        new Expr.Subquery(
+            subquery.form(),
+            subquery.comparison(),
+            condition(Scalar.TRUE),
+            select(condition(Scalars.and(pairs))).from(rows).build(),
+            Span.NONE),
+        Kind.BOOLEAN);
+  }
+
   private Typed subquery(Scalar.Subquery subquery) {
     From rows = plans.rows(subquery.plan(), subquery.columns());
     if (subquery.form() == SubqueryForm.EXISTS) {
       return new Typed(
           new Expr.Subquery(subquery.form(), select(number(1)).from(rows).build(), Span.NONE),
           Kind.BOOLEAN);
+    }
+    if (subquery.form() == SubqueryForm.IN && subquery.subject().size() > 1) {
+      return rowIn(subquery, rows);
     }
     if (subquery.columns().size() != 1) {
       throw new NoWitness("a subquery of several columns is not run on made-up rows");
