@@ -110,7 +110,7 @@ record Calls(ValueWriter values) {
     }
     return switch (call.name()) {
       case "*", "/", "%", "safe_divide", "div0" -> Kind.NUMBER;
-      case "like", "ilike" -> Kind.TEXT;
+      case "like", "ilike", "like any", "ilike any" -> Kind.TEXT;
       default -> Times.argument(call, position);
     };
   }
@@ -122,6 +122,10 @@ record Calls(ValueWriter values) {
     }
     if (call.is(Scalar.Apply.OPAQUE)) {
       throw new NoWitness("a part of its SQL is not understood");
+    }
+    if (call.name().matches("i?like (any|all)")
+        && call.arguments().stream().skip(1).allMatch(each -> Literals.of(each) != null)) {
+      return eachPattern(call);
     }
     String name = Functions.of(call.name(), values.dialect()).canonical();
     List<Typed> arguments = values.write(call.arguments());
@@ -180,6 +184,16 @@ record Calls(ValueWriter values) {
       case "=>" -> arguments.getFirst();
       default -> unknown(call, arguments);
     };
+  }
+
+  private Typed eachPattern(Scalar.Apply call) {
+    String[] words = call.name().split(" ", 2);
+    return call.arguments().stream()
+        .skip(1)
+        .map(pattern -> Scalar.Apply.of(words[0], call.argument(0), pattern))
+        .reduce((one, other) -> Scalar.Apply.of(words[1].equals("any") ? "or" : "and", one, other))
+        .map(this::write)
+        .orElseThrow(() -> new NoWitness("a list of patterns is empty"));
   }
 
   /** Where a dialect's GREATEST is NULL with any NULL, DuckDB's skips them. */

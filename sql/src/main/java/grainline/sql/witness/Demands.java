@@ -155,10 +155,8 @@ final class Demands {
   }
 
   private void use(Scalar part) {
-    if (part instanceof Scalar.Subquery list && list.subject().size() == list.columns().size()) {
-      for (int i = 0; i < list.subject().size(); i++) {
-        compare(list.subject().get(i), new Scalar.Ref(list.columns().get(i)));
-      }
+    if (part instanceof Scalar.Subquery list) {
+      ValueWriter.pairs(list).forEach(pair -> compare(pair.argument(0), pair.argument(1)));
     } else if (part instanceof Scalar.Aggregate call) {
       demand(call.filter(), Kind.BOOLEAN);
       call.arguments().stream()

@@ -14,8 +14,9 @@ import grainline.sql.syntax.SortOrder;
 import grainline.sql.syntax.SubqueryForm;
 import grainline.sql.text.Dialect;
 import grainline.sql.write.SqlBuilder;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Writes bound expressions for DuckDB. Each value is converted to the kind that its place needs.
@@ -93,20 +94,31 @@ final class ValueWriter {
     };
   }
 
+  /** Each part of the subject beside its column of the subquery, or none if they do not pair up. */
+  static List<Scalar.Apply> pairs(Scalar.Subquery subquery) {
+    List<Scalar> parts =
+        subquery.subject().stream()
+            .flatMap(
+                each ->
+                    each instanceof Scalar.Apply row && row.is("row")
+                        ? row.arguments().stream()
+                        : Stream.of(each))
+            .toList();
+    return IntStream.range(0, parts.size() == subquery.columns().size() ? parts.size() : 0)
+        .mapToObj(
+            i -> Scalar.Apply.of("=", parts.get(i), new Scalar.Ref(subquery.columns().get(i))))
+        .toList();
+  }
+
   /** True if some row is equal, else NULL if some row might be, as the standard has it. */
   private Typed rowIn(Scalar.Subquery subquery, From rows) {
-    List<Scalar> pairs = new ArrayList<>();
-    for (int i = 0; i < subquery.subject().size(); i++) {
-      pairs.add(
-          Scalar.Apply.of(
-              "=", subquery.subject().get(i), new Scalar.Ref(subquery.columns().get(i))));
-    }
+
     return new Typed(
         new Expr.Subquery(
             subquery.form(),
             subquery.comparison(),
             condition(Scalar.TRUE),
-            select(condition(Scalars.and(pairs))).from(rows).build(),
+            select(condition(Scalars.and(List.copyOf(pairs(subquery))))).from(rows).build(),
             Span.NONE),
         Kind.BOOLEAN);
   }
@@ -118,7 +130,7 @@ final class ValueWriter {
           new Expr.Subquery(subquery.form(), select(number(1)).from(rows).build(), Span.NONE),
           Kind.BOOLEAN);
     }
-    if (subquery.form() == SubqueryForm.IN && subquery.subject().size() > 1) {
+    if (subquery.form() == SubqueryForm.IN && pairs(subquery).size() > 1) {
       return rowIn(subquery, rows);
     }
     if (subquery.columns().size() != 1) {

@@ -20,7 +20,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Makes the query that a finding's author presumably meant, to compare the real one with. */
@@ -61,7 +63,8 @@ final class Variants {
       case SELF_COMPARISON ->
           Stream.concat(at.matchingOnce(), at.passing(test -> Scalar.TRUE)).toList();
       case UNUSED_ROW_NUMBER -> at.keepingFirst().toList();
-      case LEFT_JOIN_UNDONE, NOT_IN_NULLABLE -> at.passing(Variants::unlessFalse).toList();
+      case LEFT_JOIN_UNDONE -> at.keepingUnmatched().toList();
+      case NOT_IN_NULLABLE -> at.passing(Variants::unlessFalse).toList();
       case LOST_TO_NULL ->
           Stream.concat(at.passing(Variants::unlessFalse), at.rewritten(at::withZero)).toList();
       case NULL_COMPARISON -> at.rewritten(Variants::testingForNull).toList();
@@ -286,24 +289,56 @@ final class Variants {
   }
 
   private boolean isAt(Scalar value) {
+    return Scalars.columns(value).stream().anyMatch(column -> isAt(value, column));
+  }
+
+  private boolean isAt(Scalar value, Column column) {
     return Scalars.any(
         value,
         part ->
             part instanceof Scalar.Ref ref
+                && ref.column().equals(column)
                 && !ref.span().equals(Span.NONE)
                 && span.contains(ref.span()));
   }
 
   /** The filter or the join has another test in place of the one at the finding. */
   private Stream<Variant> passing(UnaryOperator<Scalar> change) {
+    return passing(this::isAt, change);
+  }
+
+  private Stream<Variant> passing(Predicate<Scalar> chosen, UnaryOperator<Scalar> change) {
     UnaryOperator<Scalar> condition =
         whole ->
             Scalars.and(
                 Scalars.map(
-                    Scalars.terms("and", whole), term -> isAt(term) ? change.apply(term) : term));
+                    Scalars.terms("and", whole),
+                    term -> chosen.test(term) ? change.apply(term) : term));
     return definitions.plans().stream()
         .filter(plan -> plan instanceof Plan.Filter || plan instanceof Plan.Join)
         .flatMap(plan -> changed(plan, condition));
+  }
+
+  /** Every test of the outer join's side lets its unmatched rows pass, since any one drops them. */
+  private Stream<Variant> keepingUnmatched() {
+    List<Column> tested =
+        definitions.plans().stream()
+            .flatMap(plan -> Scalars.of(plan).stream())
+            .flatMap(value -> Scalars.columns(value).stream().filter(each -> isAt(value, each)))
+            .toList();
+    Set<Column> side =
+        definitions.plans().stream()
+            .flatMap(
+                plan ->
+                    plan instanceof Plan.Join join && join.kind() == From.Join.Kind.LEFT
+                        ? Stream.of(Plans.columns(join.right()))
+                        : Stream.empty())
+            .filter(columns -> !Collections.disjoint(columns, tested))
+            .flatMap(Set::stream)
+            .collect(Collectors.toSet());
+    return passing(
+        term -> isAt(term) || !Collections.disjoint(Scalars.columns(term), side),
+        Variants::unlessFalse);
   }
 
   /** Each expression at the finding is changed in all its parts. */

@@ -4,6 +4,7 @@ import grainline.core.Diagnostic;
 import grainline.core.Phrases;
 import grainline.core.Witness;
 import grainline.tools.frame.Text;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
@@ -11,6 +12,7 @@ import java.util.Set;
 public final class WitnessText {
   private static final String INDENT = "           ";
   private static final int MAX_RESULT_ROWS = 6;
+  private static final int MAX_NAMED = 3;
 
   private WitnessText() {}
 
@@ -35,7 +37,17 @@ public final class WitnessText {
   /** The inputs, the two results and what was assumed, as plain lines. */
   public static String tables(Witness witness) {
     Text text = new Text(false);
-    witness.tables().forEach(table -> table(table, 0, text));
+    List<String> empty = new ArrayList<>();
+    for (Witness.Rows table : witness.tables()) {
+      if (table.rows().isEmpty()) {
+        empty.add(table.name());
+      } else {
+        table(table, 0, text);
+      }
+    }
+    if (!empty.isEmpty()) {
+      text.line(Phrases.some(empty, MAX_NAMED) + ": no rows");
+    }
     List.of(witness.expected(), witness.actual())
         .forEach(result -> table(result, MAX_RESULT_ROWS, text));
     if (!witness.assumes().isEmpty()) {
