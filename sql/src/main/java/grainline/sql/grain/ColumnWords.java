@@ -84,13 +84,17 @@ public final class ColumnWords {
     return name.startsWith("_");
   }
 
-  /** Such as {@code customer_key}. */
+  /** Such as {@code customer_key} or {@code sk_customer}. */
   public static boolean isSurrogate(String name) {
-    return Set.of("key", "sk", "pk", "fk").contains(last(name));
+    return Set.of("key", "sk", "pk", "fk").contains(last(name))
+        || Set.of("k", "sk", "pk", "fk").contains(words(name).getFirst());
   }
 
+  /** Such as {@code customer_id} or {@code tenant_code}. */
   public static boolean isIdentifier(String name) {
-    return IDENTIFYING.contains(last(name));
+    return IDENTIFYING.contains(last(name))
+        || isSurrogate(name)
+        || Set.of("tenant", "tenant_code").contains(name.toLowerCase(Locale.ROOT));
   }
 
   /**

@@ -11,6 +11,7 @@ import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * A value is compared with a literal NULL, which gives NULL whatever the value is.
@@ -32,7 +33,8 @@ final class NullComparison {
             found.add(of(in, site, list, "NOT IN a list that holds NULL is never true", true));
           } else if ((call.is("=") || call.is("<>"))
               && hasNull(site, call)
-              && !isExpected(site, call)) {
+              && !isExpected(site, call)
+              && !Scalars.any(site.value(), part -> fallsToItsResult(part, call))) {
             found.add(of(in, site, call, "a comparison with NULL is never true", true));
           } else if (call.is("in")
               && hasNull(site, call)
@@ -60,10 +62,32 @@ final class NullComparison {
             part -> Predicates.is(part, "coalesce") && Scalars.children(part).contains(test));
   }
 
+  /** Whether a CASE has the test as an arm, and its ELSE gives the NULLs what that arm would. */
+  private static boolean fallsToItsResult(Scalar part, Scalar.Apply test) {
+    if (!(part instanceof Scalar.Apply choice && choice.is("case") && test.is("="))) {
+      return false;
+    }
+    List<Scalar> parts = choice.arguments();
+    int arm = parts.indexOf(test);
+    Scalar otherwise = parts.size() % 2 == 0 ? Scalar.NULL : parts.getLast();
+    return arm >= 0
+        && arm % 2 == 0
+        && arm + 1 < parts.size()
+        && parts.get(arm + 1).equals(otherwise)
+        && IntStream.iterate(arm + 2, later -> later + 1 < parts.size(), later -> later + 2)
+            .mapToObj(parts::get)
+            .allMatch(
+                later ->
+                    Predicates.is(later, "=") && Scalars.children(later).contains(compared(test)));
+  }
+
+  private static Scalar compared(Scalar.Apply test) {
+    return test.argument(test.argument(0).equals(Scalar.NULL) ? 1 : 0);
+  }
+
   private static Diagnostic of(
       Inspection in, Inspection.Site site, Scalar.Apply call, String label, boolean never) {
-    Scalar value = call.argument(call.argument(0).equals(Scalar.NULL) ? 1 : 0);
-    String name = in.brief(value);
+    String name = in.brief(compared(call));
     return Diagnostic.finding(
             Code.NULL_COMPARISON,
             Code.NULL_COMPARISON,
