@@ -34,7 +34,9 @@ public final class Judge {
   public List<Diagnostic> findings(Model model, Analysis analysis) {
     List<Diagnostic> findings = new ArrayList<>();
     for (Diagnostic finding : analysis.findings()) {
-      if (skipsLoadedRows(finding, model, analysis) || comparesTwoTags(finding, model, analysis)) {
+      if (skipsLoadedRows(finding, model, analysis)
+          || comparesTwoTags(finding, model, analysis)
+          || joinsVersionsUnderTest(finding, model, analysis)) {
         findings.add(finding.as(Severity.NOTE, finding.change()));
       } else {
         traced(finding, analysis).ifPresent(findings::add);
@@ -108,6 +110,15 @@ public final class Judge {
                 .count()
             > 1
         && finding.severity() == Severity.WARNING;
+  }
+
+  /** A second version of a row would fail a test that stops the build. */
+  private boolean joinsVersionsUnderTest(Diagnostic finding, Model model, Analysis analysis) {
+    return finding.code() == Code.VERSIONS_MIXED
+        && analysis.repetitions().multipliers().stream()
+            .filter(join -> join.span().equals(finding.span()))
+            .flatMap(join -> intents.brokenBy(join, model, analysis).stream())
+            .anyMatch(DeclaredKey::isChecked);
   }
 
   /** Whether a finding already says that this join repeats rows. */
