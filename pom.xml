@@ -274,6 +274,7 @@
             </environmentVariables>
             <systemPropertyVariables>
               <grainline.checkout>${project.basedir}/..</grainline.checkout>
+              <grainline.witnessPatience>30</grainline.witnessPatience>
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks for the witnesses of one request's findings, within a time for each and one for all. */
 public final class Witnesses implements AutoCloseable {
-  private static final Duration FOR_EACH = Duration.ofSeconds(10);
+  /** Multiplies every time. Tests raise it, so that no result of theirs depends on the machine. */
+  private static final long PATIENCE = Long.getLong("grainline.witnessPatience", 1);
+
+  private static final Duration FOR_EACH = Duration.ofSeconds(10).multipliedBy(PATIENCE);
   private static final int MAX_INLINED = 12;
 
   /** The faults that leave no doubt of the right result, so that any fix passes a test of it. */
@@ -42,7 +45,7 @@ public final class Witnesses implements AutoCloseable {
   private @Nullable DuckDbRunner runner;
 
   Witnesses(Duration forAll) {
-    end = System.nanoTime() + forAll.toNanos();
+    end = System.nanoTime() + forAll.multipliedBy(PATIENCE).toNanos();
   }
 
   /** The time that a request for witnesses gets. */
