@@ -81,7 +81,7 @@ final class ModelDiff {
         key.stream()
             .flatMap(name -> StoredName.find(pairs, ColumnPair::name, name).stream())
             .filter(pair -> pair.kind() != ColumnKind.FLOAT)
-            .sorted(Comparator.comparing(pairs::indexOf))
+            .sorted(Comparator.comparingInt(pairs::indexOf))
             .toList();
     return found.size() == key.size() ? Optional.of(found) : Optional.empty();
   }
@@ -184,7 +184,7 @@ final class ModelDiff {
         pairs.stream()
             .sorted(Comparator.comparing(pair -> !isReached(pair)))
             .limit(MAX_SHOWN_VALUES)
-            .sorted(Comparator.comparing(pairs::indexOf))
+            .sorted(Comparator.comparingInt(pairs::indexOf))
             .toList();
     RowDiff.Samples samples =
         counts.added() + counts.removed() == 0
