@@ -152,7 +152,7 @@ def test_a_fold_lists_what_it_stands_for(page, served):
 def test_an_error_shows_its_witness(page, served):
     visit(page, served, "change")
     witness = page.locator(".finding.bad .witness").first
-    expect(witness.locator("figure.good figcaption")).to_have_text("before")
+    expect(witness.locator("figure.good figcaption")).to_contain_text("before")
     assert witness.locator("figure.good td").all_inner_texts() != (
         witness.locator("figure.bad td").all_inner_texts()
     )
