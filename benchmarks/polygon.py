@@ -10,6 +10,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
@@ -62,9 +63,14 @@ def read_tables(path: Path) -> list[Table]:
     return tables
 
 
+def parents_first(tables: list[Table]) -> list[Table]:
+    parents = {i: [c.parent[0] for c in t.columns if c.parent] for i, t in enumerate(tables)}
+    return [tables[i] for i in TopologicalSorter(parents).static_order()]
+
+
 def ddl(tables: list[Table], constraints: bool) -> str:
     statements = []
-    for table in tables:
+    for table in parents_first(tables):
         parts = []
         for column in table.columns:
             parts.append(f'"{column.name}" {column.sql_type()}')
@@ -103,13 +109,8 @@ def database(tables: list[Table], reference: str, seed: int) -> duckdb.DuckDBPyC
     chance = random.Random(seed)
     connection = empty(tables, constraints=False)
     filled: dict[int, list[dict[str, str | None]]] = {}
-    while len(filled) < len(tables):
-        index, table = next(
-            (index, table)
-            for index, table in enumerate(tables)
-            if index not in filled
-            and all(not column.parent or column.parent[0] in filled for column in table.columns)
-        )
+    for table in parents_first(tables):
+        index = tables.index(table)
         rows: dict[object, dict[str, str | None]] = {}
         for number in range((24, 8, 14)[seed % 3]):
             row: dict[str, str | None] = {}

@@ -14,14 +14,14 @@ from typing import Any
 
 import duckdb
 from measure import GRAINLINE
-from polygon import SETS, Question, empty, questions, result
+from polygon import SETS, Question, empty, parents_first, questions, result
 
 
 def separates(question: Question, answer: str, witness: Any) -> bool:
     connection = empty(question.tables, constraints=True)
     given = {table["name"].lower(): table for table in witness["tables"]}
     try:
-        for table in sorted(question.tables, key=lambda t: any(c.parent for c in t.columns)):
+        for table in parents_first(question.tables):
             rows = given.get(table.name.lower(), {"columns": [], "rows": []})
             names = ", ".join(json.dumps(name) for name in rows["columns"])
             marks = ", ".join("?" * len(rows["columns"]))
