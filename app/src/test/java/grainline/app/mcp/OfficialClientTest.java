@@ -95,8 +95,9 @@ class OfficialClientTest {
           .extracting(McpSchema.Tool::name)
           .startsWith("overview")
           .doesNotContain("query");
+      // The whole reply, with its JSON-RPC envelope, stays under 16,000.
       assertThat(new JacksonMcpJsonMapperSupplier().get().writeValueAsString(client.listTools()))
-          .hasSizeLessThan(16_000);
+          .hasSizeLessThan(15_900);
       Stage.set(example.folder());
       Scene.all().getFirst().edit().apply(example.folder());
 

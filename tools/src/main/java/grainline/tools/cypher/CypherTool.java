@@ -62,9 +62,9 @@ public final class CypherTool implements Tool<CypherTool.Request, CypherTool.Res
         "cypher",
         "cypher",
         "Run one read-only openCypher query over the whole graph.",
-        "For questions of structure that no other tool answers, across models, columns, owners, documents,"
-            + " themes and domains. Call it with schema first. Relationships read as sentences, as in"
-            + " (:Model)-[:READS]->(:Source). It holds no warehouse rows; use query for those.",
+        "For questions of structure that no other tool answers. Call it with schema first."
+            + " Relationships read as sentences, as in (:Model)-[:READS]->(:Source). It holds no"
+            + " warehouse rows.",
         "grainline cypher 'MATCH (m:Model) WHERE NOT (m)<-[:MENTIONS]-() RETURN m.name'");
   }
 

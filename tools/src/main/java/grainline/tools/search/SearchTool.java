@@ -45,7 +45,7 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
   public record Request(
       @Parameter(
               help =
-                  "Keywords in any case and order, such as 'monthly active users'. Double quotes make a phrase, and OR joins alternatives.",
+                  "Keywords, such as 'monthly active users'. Double quotes make a phrase, and OR joins alternatives.",
               form = Parameter.Form.WORDS,
               required = true)
           String query,
@@ -108,8 +108,8 @@ public final class SearchTool implements Tool<SearchTool.Request, SearchTool.Res
         "search",
         "search",
         "Find models, columns, dashboards, documents and code by keywords.",
-        "Use this before grep. Matches names, descriptions, tags, owners, SQL comments and documents by several keywords,"
-            + " across snake_case and camelCase, by stem and despite typos. It also knows columns"
+        "Use this before grep. Matches names, descriptions, tags, owners, SQL comments and documents,"
+            + " by stem and despite typos. It also knows columns"
             + " that only a star or a macro produces. It knows no synonyms: widen a query yourself, as in churn OR cancellation OR \"lost customer\". Each hit's id works in other tools.",
         "grainline search monthly active users --type model");
   }
