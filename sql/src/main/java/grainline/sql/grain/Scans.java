@@ -215,6 +215,7 @@ final class Scans {
     }
     for (Variable variable :
         Stream.concat(repeats.columns().stream(), repeats.companions().stream())
+            .distinct()
             .map(byName::get)
             .filter(Objects::nonNull)
             .toList()) {

@@ -205,7 +205,7 @@ record Summary(
                 repeats(
                     deriver.members(origins),
                     List.copyOf(columns),
-                    companions(origins),
+                    companions(origins, known),
                     causes.getFirst());
             all.merge(
                 List.of(found.grain(), found.across(), List.of(found.risk().name())),
@@ -216,14 +216,21 @@ record Summary(
     return List.copyOf(all.values());
   }
 
-  private List<String> companions(BitSet origins) {
+  private List<String> companions(BitSet origins, Map<Variable, List<Measures.Term>> known) {
     return IntStream.range(0, outputs.size())
-        .filter(
-            i ->
-                !mayBeMeasure(outputs.get(i))
-                    && List.of(origins).equals(uncast(outputs.get(i)).origins))
+        .filter(i -> comesOnlyFrom(outputs.get(i), origins, known))
         .mapToObj(names::get)
         .toList();
+  }
+
+  private static boolean comesOnlyFrom(
+      Variable output, BitSet origins, Map<Variable, List<Measures.Term>> known) {
+    if (!mayBeMeasure(output)) {
+      return List.of(origins).equals(uncast(output).origins);
+    }
+    List<Measures.Term> terms = Measures.terms(output, known);
+    return !terms.isEmpty()
+        && terms.stream().allMatch(term -> term.isPlain() && term.origins().equals(origins));
   }
 
   private static Variable uncast(Variable value) {

@@ -104,7 +104,8 @@ public sealed interface Constraint {
    * @param grain the columns that say which value a row carries, or none if they are not there
    * @param across the columns that tell apart the rows of one value, or none if they are not there
    * @param reason what repeats them, to follow "once for each"
-   * @param companions text and time columns that are repeated with them
+   * @param companions the columns of any type on which the rows of one value agree. A repeated
+   *     column that also comes from another table's row is not among them.
    */
   record Repeats(
       List<String> columns,
@@ -129,9 +130,7 @@ public sealed interface Constraint {
      * Whether the rows that share a value agree on these columns, which as a key would rule it out.
      */
     public boolean agreeOn(List<String> key) {
-      return key.stream()
-          .allMatch(
-              each -> columns.contains(each) || grain.contains(each) || companions.contains(each));
+      return key.stream().allMatch(each -> grain.contains(each) || companions.contains(each));
     }
   }
 

@@ -2,6 +2,8 @@ package grainline.sql.grain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Strength;
 import grainline.sql.Fixtures;
 import grainline.sql.SqlAnalyzer;
@@ -166,5 +168,20 @@ class KeysTest {
           ", c%d as (select order_id from c%d a join c%<d b using (order_id))".formatted(i, i - 1));
     }
     assertThat(keys(Fixtures.shop(sql + " select * from c40").result())).isEqualTo("[order_id]");
+  }
+
+  @Test
+  void aKeyOverBothSidesOfAJoinRulesOutNoCopies() {
+    ScriptCatalog catalog =
+        Fixtures.catalog(
+            "create table rooms (id int primary key, rent int);"
+                + " create table guests (id int unique, age int);");
+    String pairs = "select g.id, r.id + g.id pair, r.rent from guests g join rooms r on g.age > 1";
+    catalog.put(
+        TableName.of("pairs"), SqlAnalyzer.analyze(pairs, Dialect.DUCKDB, catalog).result());
+    assertThat(
+            SqlAnalyzer.analyze("select sum(rent) from pairs", Dialect.DUCKDB, catalog).findings())
+        .extracting(Diagnostic::kind)
+        .containsExactly(Code.FAN_OUT);
   }
 }
