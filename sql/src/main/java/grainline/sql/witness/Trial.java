@@ -2,8 +2,6 @@ package grainline.sql.witness;
 
 import static grainline.sql.write.SqlBuilder.select;
 
-import grainline.core.Span;
-import grainline.sql.syntax.Query;
 import grainline.sql.syntax.Verbatim;
 import grainline.sql.text.Dialect;
 import grainline.sql.write.SqlBuilder;
@@ -68,15 +66,33 @@ final class Trial {
       Inputs tables,
       LocalDateTime now,
       Runner runner) {
+    this(expected, actual, columns, columns, tables, now, runner);
+  }
+
+  /** For results that do not have the same columns. */
+  Trial(
+      Story expected,
+      Story actual,
+      List<String> columns,
+      List<String> actualColumns,
+      Inputs tables,
+      LocalDateTime now,
+      Runner runner) {
     this.columns = columns;
     this.runner = runner;
     stories = List.of(expected, actual);
     tables.clear();
     for (Story story : stories) {
-      bodies.add(
+      String body =
           DUCKDB.query(
               new PlanWriter(new PlanWriter.Shared(story, tables, now, assumes), story.query())
-                  .result(columns)));
+                  .result(bodies.isEmpty() ? columns : actualColumns));
+      bodies.add(
+          DUCKDB.query(
+              select(SqlBuilder.STAR)
+                  .from(SqlBuilder.derived(new Verbatim(body), "result"))
+                  .limit(Search.MAX_RESULT + 1)
+                  .build()));
     }
     tables.all().forEach(input -> used.addAll(input.filled));
     inputs = tables.completed();
@@ -87,13 +103,6 @@ final class Trial {
   }
 
   private List<List<@Nullable Object>> run(World world, int side) {
-    List<Query.Cte> tables = world.ctes(stories.get(side).reversed());
-    Query body =
-        select(SqlBuilder.STAR)
-            .from(SqlBuilder.derived(new Verbatim(bodies.get(side)), "result"))
-            .limit(Search.MAX_RESULT + 1)
-            .build();
-    return runner.rows(
-        DUCKDB.query(tables.isEmpty() ? body : new Query.With(false, tables, body, Span.NONE)));
+    return runner.rows(world.read(stories.get(side).reversed()), bodies.get(side));
   }
 }

@@ -97,16 +97,53 @@ public final class WitnessFinder {
     return find(before, after, likely, direction, Contrast.CHANGE);
   }
 
-  private Witness find(
-      Story expected, Story actual, List<String> likely, Direction direction, Contrast contrast) {
+  /** For an edit that takes columns away: what they held, beside the row that is given now. */
+  public Witness without(Story before, Story after, List<String> lost) {
+    List<String> had = names(before);
+    List<String> has = names(after);
+    List<String> kept = has.stream().filter(had::contains).limit(1).toList();
+    List<String> old = Stream.concat(kept.stream(), lost.stream().limit(FEW_COLUMNS)).toList();
+    List<String> fresh =
+        Stream.concat(
+                kept.stream(), has.stream().filter(name -> !had.contains(name)).limit(FEW_COLUMNS))
+            .toList();
+    Trial trial = new Trial(before, after, old, fresh, inputs(before, after), now, runner);
+    Search search =
+        new Search(
+            trial,
+            results ->
+                !results.actual().isEmpty()
+                    && results.expected().stream().anyMatch(row -> row.get(kept.size()) != null),
+            hasTime);
+    World world = search.shrink(search.find(DRAWS).orElseThrow(() -> none(search.reachedResult())));
+    Trial.Results results = trial.run(world);
+    return new Witness(
+        lost.getFirst() + " is gone, and was " + values(results.expected(), kept.size()),
+        world.shown(),
+        new Witness.Rows("", Contrast.CHANGE.expected, old, results.expected()),
+        new Witness.Rows(
+            "", Contrast.CHANGE.actual, fresh.isEmpty() ? List.of("row") : fresh, results.actual()),
+        List.copyOf(trial.assumes),
+        null);
+  }
+
+  private static List<String> names(Story story) {
+    return story.query().outputs().stream().map(BoundQuery.Output::name).distinct().toList();
+  }
+
+  private Inputs inputs(Story expected, Story actual) {
     Inputs inputs = new Inputs(tables);
     Demands.read(expected, inputs, now);
     Demands.read(actual, inputs, now);
     Pools.settle(inputs);
+    return inputs;
+  }
+
+  private Witness find(
+      Story expected, Story actual, List<String> likely, Direction direction, Contrast contrast) {
+    Inputs inputs = inputs(expected, actual);
     List<String> common =
-        actual.query().outputs().stream()
-            .map(BoundQuery.Output::name)
-            .distinct()
+        names(actual).stream()
             .filter(name -> Story.output(expected.query(), name).isPresent())
             .toList();
     List<String> few =
@@ -154,7 +191,11 @@ public final class WitnessFinder {
     if (refusal != null && !reached) {
       throw refusal;
     }
-    throw new NoWitness(
+    throw none(reached);
+  }
+
+  private NoWitness none(boolean reached) {
+    return new NoWitness(
         !reached
             ? "no rows were found that pass all of its filters and joins"
             : hasTime.getAsBoolean()

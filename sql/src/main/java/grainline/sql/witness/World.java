@@ -9,9 +9,12 @@ import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
+import grainline.sql.text.Dialect;
 import grainline.sql.witness.Inputs.Input;
 import grainline.sql.write.SelectBuilder;
 import grainline.sql.write.SqlBuilder;
+import grainline.sql.write.Unparser;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -224,19 +227,31 @@ record World(Map<Input, List<Map<Slot, Optional<Object>>>> tables) {
   }
 
   /** The tables that are read, as CTEs. */
-  List<Query.Cte> ctes(boolean reversed) {
-    List<Query.Cte> ctes = new ArrayList<>();
-    tables.forEach(
-        (input, rows) -> {
-          if (input.read) {
-            ctes.add(
-                new Query.Cte(
-                    SqlBuilder.name(input.alias),
-                    List.of(),
-                    query(input, reversed ? rows.reversed() : rows)));
-          }
-        });
-    return ctes;
+  List<Runner.Table> read(boolean reversed) {
+    Unparser duckDb = Unparser.of(Dialect.DUCKDB);
+    return tables.keySet().stream()
+        .filter(input -> input.read)
+        .map(
+            input ->
+                new Runner.Table(
+                    input.alias,
+                    duckDb.query(query(input, List.of(widest(input)))),
+                    duckDb.query(query(input, reversed ? rows(input).reversed() : rows(input)))))
+        .toList();
+  }
+
+  /** A row with the widest type of each column: a fraction, where any row has one. */
+  private Map<Slot, Optional<Object>> widest(Input input) {
+    Map<Slot, Optional<Object>> widest = new HashMap<>();
+    for (Map<Slot, Optional<Object>> row : rows(input)) {
+      row.forEach(
+          (slot, value) -> {
+            if (value.orElse(null) instanceof BigDecimal number && number.scale() > 0) {
+              widest.put(slot, Optional.of(new BigDecimal("0.5")));
+            }
+          });
+    }
+    return widest;
   }
 
   private static Query query(Input input, List<Map<Slot, Optional<Object>>> rows) {

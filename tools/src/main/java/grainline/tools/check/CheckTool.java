@@ -388,7 +388,10 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
         request.format());
   }
 
-  /** Only findings that are listed get a witness. A comment's errors get theirs unasked. */
+  /**
+   * Only findings that are listed get a witness. A comment's errors get theirs unasked, but for a
+   * broken reference, which needs no rows to be believed.
+   */
   private static List<Diagnostic> witnessed(
       List<Diagnostic> findings, Request request, Comparison comparison) {
     boolean asked = request.witness() || request.format() == Format.UNIT_TESTS;
@@ -402,7 +405,11 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
               listed.stream()
                   .map(
                       finding ->
-                          asked || finding.reaches(Severity.ERROR) ? finder.of(finding) : finding),
+                          asked
+                                  || (finding.reaches(Severity.ERROR)
+                                      && finding.kind() != Code.BROKEN_REFERENCE)
+                              ? finder.of(finding)
+                              : finding),
               findings.stream().skip(listed.size()))
           .toList();
     }

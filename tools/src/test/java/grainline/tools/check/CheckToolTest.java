@@ -115,6 +115,26 @@ class CheckToolTest {
   }
 
   @Test
+  void aBrokenReferenceIsShownByTheRowThatLostItsColumn() throws Exception {
+    commit(new Project());
+    write(new Project().edit("stg_orders", "total, day", "total, day as placed_on"));
+    assertThat(check(Map.of("witness", true)).findings())
+        .isNotEmpty()
+        .allSatisfy(
+            finding -> {
+              assertThat(finding.witness().summary())
+                  .startsWith("in stg_orders, day is gone, and was 20");
+              assertThat(finding.witness().expected().columns()).containsExactly("order_id", "day");
+              assertThat(finding.witness().actual().columns())
+                  .containsExactly("order_id", "placed_on");
+              assertThat(finding.witness().actual().rows())
+                  .isEqualTo(finding.witness().expected().rows())
+                  .hasSize(1);
+            });
+    assertThat(text(check(Map.of("format", "markdown")))).doesNotContain("Witness");
+  }
+
+  @Test
   void aWitnessOfAnEditIsKeptAsAUnitTest() throws Exception {
     commit(new Project());
     write(new Project().edit("stg_orders", "total > 0", "total > 1"));

@@ -62,6 +62,13 @@ public final class ChangeWitnesses {
       return ways;
     }
     Change own = comparison.change(finding.node());
+    if (finding.kind() == Code.BROKEN_REFERENCE) {
+      return own.roots().stream()
+          .map(comparison::change)
+          .filter(edit -> isRunnable(edit) && !edit.broken() && !edit.own().removed().isEmpty())
+          .<Function<WitnessFinder, Witness>>map(edit -> finder -> lost(finder, edit))
+          .toList();
+    }
     if (isRunnable(own)) {
       ways.add(
           finder ->
@@ -91,6 +98,16 @@ public final class ChangeWitnesses {
 
   private static boolean isRunnable(Change change) {
     return !change.before().isEmpty() && !change.after().isEmpty();
+  }
+
+  /** A reader that does not build has no rows to show, so the edit that it reads is run. */
+  private Witness lost(WitnessFinder finder, Change edit) {
+    return finder
+        .without(
+            new Story(edit.before().getFirst(), Map.of()),
+            new Story(edit.after().getFirst(), Map.of()),
+            List.copyOf(edit.own().removed()))
+        .of(comparison.head().name(edit.id()));
   }
 
   /** With {@code upstream}, each model on the way from an edit is run too, in its two revisions. */

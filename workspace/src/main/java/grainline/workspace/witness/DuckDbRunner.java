@@ -7,12 +7,15 @@ import grainline.warehouse.connect.Scratch;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a witness's SQL on the embedded DuckDB. */
@@ -23,6 +26,10 @@ final class DuckDbRunner implements Runner, AutoCloseable {
   private static final MathContext DIGITS = new MathContext(10);
 
   private final Connection connection;
+  private final Map<String, Table> loaded = new HashMap<>();
+
+  /** Planning a query takes longer than running it on a few rows, so its plan is kept. */
+  private final Map<String, PreparedStatement> prepared = new HashMap<>();
 
   DuckDbRunner() {
     try {
@@ -38,10 +45,12 @@ final class DuckDbRunner implements Runner, AutoCloseable {
   }
 
   @Override
-  public List<List<@Nullable Object>> rows(String sql) {
-    try (Statement query = connection.createStatement()) {
-      query.setQueryTimeout(SECONDS);
-      try (ResultSet result = query.executeQuery(sql)) {
+  public List<List<@Nullable Object>> rows(List<Table> tables, String sql) {
+    try {
+      for (Table table : tables) {
+        load(table);
+      }
+      try (ResultSet result = statement(sql).executeQuery()) {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         while (result.next()) {
           List<@Nullable Object> row = new ArrayList<>();
@@ -55,6 +64,35 @@ final class DuckDbRunner implements Runner, AutoCloseable {
     } catch (SQLException e) {
       throw refusal(e);
     }
+  }
+
+  private void load(Table table) throws SQLException {
+    Table old = loaded.remove(table.name());
+    if (!table.equals(old)) {
+      try (Statement statement = connection.createStatement()) {
+        if (old == null || !old.shape().equals(table.shape())) {
+          for (PreparedStatement outdated : prepared.values()) {
+            outdated.close();
+          }
+          prepared.clear();
+          statement.execute("create or replace table " + table.name() + " as " + table.shape());
+        }
+        statement.execute(
+            "delete from " + table.name() + "; insert into " + table.name() + " " + table.rows());
+      }
+    }
+    loaded.put(table.name(), table);
+  }
+
+  /** The driver closes a statement that fails. */
+  private PreparedStatement statement(String sql) throws SQLException {
+    PreparedStatement statement = prepared.get(sql);
+    if (statement == null || statement.isClosed()) {
+      statement = connection.prepareStatement(sql);
+      statement.setQueryTimeout(SECONDS);
+      prepared.put(sql, statement);
+    }
+    return statement;
   }
 
   private static @Nullable Object plain(@Nullable Object value) throws SQLException {

@@ -117,12 +117,9 @@ public final class Witnesses implements AutoCloseable {
       Diagnostic finding, InputTables tables, List<Function<WitnessFinder, Witness>> ways) {
     String reason =
         finding.kind() == Code.BROKEN_REFERENCE
-            ? "it is about which columns or tables there are, and not about rows"
+            ? "it is about what can be built, and not about rows"
             : "it is not about what a query gives";
-    for (Function<WitnessFinder, Witness> way :
-        finding.kind() == Code.BROKEN_REFERENCE
-            ? List.<Function<WitnessFinder, Witness>>of()
-            : ways) {
+    for (Function<WitnessFinder, Witness> way : ways) {
       if (System.nanoTime() - end >= 0) {
         return finding.shown(null, "the search ran out of time");
       }
