@@ -4,6 +4,7 @@ import grainline.compiler.Compiled;
 import grainline.compiler.view.ChangedFiles;
 import grainline.compiler.view.RevisionView;
 import grainline.core.Location;
+import grainline.graph.Node;
 import grainline.graph.Walk;
 import grainline.sources.BuildConfig;
 import grainline.sources.BuildConfig.Storage;
@@ -115,6 +116,12 @@ public final class TemplateChanges {
               block ->
                   names.addAll(List.of(block.called(), block.name().toLowerCase(Locale.ROOT))));
     }
+  }
+
+  /** Whether the change edits the text of this macro. */
+  public boolean edits(Node macro) {
+    return comparison.files.contains(macro.location().file())
+        && edited.stream().anyMatch(block -> block.name().equals(macro.name()));
   }
 
   /** The keys whose values differ. */

@@ -287,7 +287,7 @@ final class Investigation {
             .toList();
     boolean readData = toolbox.readData() || found.builtOn().stream().anyMatch(Report::restsOnData);
     SavedFinding saved =
-        store.save(
+        store.replace(
             new Draft(
                 topic.findingId(),
                 found.subject(),

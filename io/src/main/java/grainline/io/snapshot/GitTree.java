@@ -61,7 +61,10 @@ public final class GitTree extends SortedSnapshot implements AutoCloseable {
         repository.close();
         throw e;
       }
-    } catch (IOException | RevisionSyntaxException e) {
+    } catch (RevisionSyntaxException e) {
+      throw new GitException(
+          "'" + revision + "' names no single commit. Give a branch, tag or hash.");
+    } catch (IOException e) {
       throw new GitException(
           "Cannot read revision " + revision + ": " + e.getMessage() + ". Try git fetch.");
     }
@@ -71,6 +74,11 @@ public final class GitTree extends SortedSnapshot implements AutoCloseable {
       Repository repository, Path folder, String revision, Snapshot workingTree)
       throws IOException {
     ObjectId id = repository.resolve(revision + "^{commit}");
+    if (id == null && revision.endsWith("^") && repository.resolve(revision + "{commit}") != null) {
+      throw new GitException(
+          revision.substring(0, revision.length() - 1)
+              + " has no parent to compare with. In a shallow clone, run git fetch --deepen 1.");
+    }
     if (id == null) {
       throw new GitException(
           "Git has no revision " + revision + ". Check the name; in a shallow clone, fetch it.");

@@ -45,7 +45,7 @@ public record MergeBase(String commit, String branch) {
                                 ? ". Name it, as in --base prod"
                                 : ", or this clone has only one branch. Fetch it, as in git fetch origin main:refs/remotes/origin/main, or name it with --base")
                             + ", or for another root as ROOT=BRANCH. --base HEAD checks only what is not committed."));
-    String base = Repositories.mergeBase(repository, branch);
+    String base = Repositories.mergeBase(repository, "HEAD", branch);
     if (base == null) {
       throw new GitException(
           "HEAD and "

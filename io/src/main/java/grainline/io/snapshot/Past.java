@@ -24,6 +24,9 @@ public final class Past implements AutoCloseable {
   private final Map<Root, GitTree> trees = new LinkedHashMap<>();
   private final Map<Path, String> commits = new HashMap<>();
 
+  /** Whether it starts a range, so that {@code A...B} stands for their merge base. */
+  private boolean starting;
+
   private Past(List<Root> roots, Snapshot workingTree) {
     this.roots = roots;
     this.workingTree = workingTree;
@@ -43,6 +46,28 @@ public final class Past implements AutoCloseable {
    */
   public static Past base(List<Root> roots, Snapshot workingTree, @Nullable String revision) {
     return open(roots, workingTree, revision, false);
+  }
+
+  /**
+   * The start of a range that ends here. The roots that it does not name stay as they are here.
+   * Throws {@link GitException}.
+   */
+  public Past since(RevisionRange range) {
+    Past past = new Past(roots, workingTree);
+    past.starting = true;
+    try {
+      past.named(range.base());
+      trees.forEach(
+          (root, tree) -> {
+            if (!past.trees.containsKey(root)) {
+              past.add(root, root.repository().map(past.commits::get).orElse(tree.commit()));
+            }
+          });
+      return past;
+    } catch (RuntimeException e) {
+      past.close();
+      throw e;
+    }
   }
 
   /** One root at a revision, and the others as they are now. Throws {@link GitException}. */
@@ -143,7 +168,17 @@ public final class Past implements AutoCloseable {
   }
 
   private void add(Root root, String revision) {
-    GitTree tree = GitTree.open(root.folder(), revision, now(root));
+    String[] ends = revision.split("\\.\\.\\.", 2);
+    String commit =
+        starting && ends.length == 2
+            ? Repositories.mergeBase(root.folder(), ends[0], ends[1])
+                .orElseThrow(
+                    () ->
+                        new GitException(
+                            "Git has no merge base of %s and %s. Check the names; in a shallow clone, run git fetch --unshallow."
+                                .formatted(ends[0], ends[1])))
+            : revision;
+    GitTree tree = GitTree.open(root.folder(), commit, now(root));
     GitTree earlier = trees.put(root, tree);
     if (earlier != null) {
       earlier.close();

@@ -76,11 +76,16 @@ public final class Repositories {
 
   /** The last commit that HEAD and a revision have in common. */
   public static Optional<String> mergeBase(Path folder, String revision) {
-    return ask(folder, repository -> mergeBase(repository, revision));
+    return mergeBase(folder, "HEAD", revision);
   }
 
-  static @Nullable String mergeBase(Repository repository, String revision) throws IOException {
-    ObjectId head = repository.resolve("HEAD^{commit}");
+  static Optional<String> mergeBase(Path folder, String one, String other) {
+    return ask(folder, repository -> mergeBase(repository, one, other));
+  }
+
+  static @Nullable String mergeBase(Repository repository, String one, String revision)
+      throws IOException {
+    ObjectId head = repository.resolve(one + "^{commit}");
     ObjectId other = repository.resolve(revision + "^{commit}");
     if (head == null || other == null) {
       return null;

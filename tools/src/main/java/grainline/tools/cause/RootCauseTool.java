@@ -79,7 +79,9 @@ public final class RootCauseTool implements Tool<RootCauseTool.Request, Diagnosi
               inquiry.answer(request.symptom(), bounds, request.confirm(), request.limit());
           Ticket ticket = Ticket.of(diagnosis);
           if (request.save()) {
-            new FindingStore(context, index).save(draft(diagnosis, ticket, context));
+            FindingStore store = new FindingStore(context, index);
+            store.save(
+                draft(store.idFor("cause-", diagnosis.subject().id()), diagnosis, ticket, context));
           }
           String key =
               diagnosis.subject().id()
@@ -98,8 +100,7 @@ public final class RootCauseTool implements Tool<RootCauseTool.Request, Diagnosi
         });
   }
 
-  private static Draft draft(Diagnosis diagnosis, Ticket ticket, Context context) {
-    String id = "cause-" + diagnosis.subject().id().replaceFirst("^\\w+:", "");
+  private static Draft draft(String id, Diagnosis diagnosis, Ticket ticket, Context context) {
     Optional<Diagnosis.Candidate> best = diagnosis.candidates().stream().findFirst();
     return new Draft(
         id,

@@ -22,6 +22,8 @@ import grainline.graph.NodeType;
 import grainline.io.snapshot.GitException;
 import grainline.io.snapshot.Overlay;
 import grainline.io.snapshot.Past;
+import grainline.io.snapshot.RevisionRange;
+import grainline.io.snapshot.Root;
 import grainline.io.snapshot.Snapshot;
 import grainline.tools.answer.UnitTestText;
 import grainline.tools.frame.Help;
@@ -46,6 +48,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -65,8 +68,13 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
   /** What to compare, and what makes the answer no. */
   public record Request(
       @Parameter(
+              help = "A commit, or a range A..B or A...B, to check instead of the working tree.",
+              form = Parameter.Form.ARGUMENT,
+              mcp = false)
+          @Nullable String commit,
+      @Parameter(
               help =
-                  "The commit to compare the working tree with. By default, the merge base with the main branch. For another root, name=REF.")
+                  "A commit to compare the working tree with, or A..B. By default, the merge base with main. For another root, name=REF.")
           @Nullable String base,
       @Parameter(help = "Files to take as edited without saving them, one for each of contents.")
           List<String> paths,
@@ -139,6 +147,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
   /**
    * The findings, errors first, and all that may differ.
    *
+   * @param head the commit that was checked, or null for the working tree
    * @param failing the fingerprints of the findings that make the answer no
    * @param ends the dashboards, metrics and final tables among the affected
    * @param rewritten how many models have different SQL, with or without effect
@@ -152,6 +161,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
    */
   public record Result(
       String base,
+      @Nullable String head,
       List<ChangedModel> models,
       int modelsTotal,
       List<Diagnostic> findings,
@@ -179,6 +189,12 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
       List<String> guesses,
       Format format) {}
 
+  /** A result, with the graph that a page draws. */
+  public record Mapped(Result result, ChangeGraph graph) {}
+
+  /** The commits that are compared. Without a head, that side is the working tree. */
+  private record Ends(String base, @Nullable String head) {}
+
   @Override
   public Offer offer() {
     return new Offer(
@@ -191,14 +207,30 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
 
   @Override
   public Result run(Request request, Context context) {
+    return run(request, context, (result, comparison) -> result);
+  }
+
+  public Mapped map(Request request, Context context) {
+    return run(
+        request, context, (result, comparison) -> new Mapped(result, ChangeGraph.of(comparison)));
+  }
+
+  private static <T> T run(
+      Request request, Context context, BiFunction<Result, Comparison, T> finish) {
     if ((request.accept() == null) != (request.reason() == null || request.reason().isBlank())) {
       throw new UsageException(
           "--accept and --reason go together: say why the change is intended.");
     }
 
     Snapshot working = context.indexed().workingTree();
-    Snapshot proposed = proposed(request, working);
-    try (Past past = Past.base(context.indexed().roots().present(), working, request.base())) {
+    List<Root> roots = context.indexed().roots().present();
+    RevisionRange range = range(request);
+    try (Past head = range == null ? null : Past.at(roots, working, range.head());
+        Past past =
+            head == null || range == null
+                ? Past.base(roots, working, request.base())
+                : head.since(range)) {
+      Snapshot proposed = proposed(request, head == null ? working : head.files());
       Snapshot tree = past.files();
       Exclusions compiled = Exclusions.agreed(tree, proposed);
       return context
@@ -212,14 +244,39 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
                       context.seeing(working),
                       new RevisionView(old, tree),
                       new RevisionView(now, proposed),
-                      past.commit()));
+                      new Ends(past.commit(), head == null ? null : head.commit()),
+                      finish));
     } catch (GitException e) {
       throw new UsageException(String.valueOf(e.getMessage()));
     }
   }
 
-  private static Result compare(
-      Request request, Context context, RevisionView base, RevisionView head, String commit) {
+  private static @Nullable RevisionRange range(Request request) {
+    String commit = request.commit();
+    String base = request.base();
+    try {
+      if (commit == null) {
+        return base == null ? null : RevisionRange.parse(base).orElse(null);
+      }
+      if (base == null) {
+        return RevisionRange.of(commit);
+      }
+      if (RevisionRange.parse(commit).isPresent() || RevisionRange.parse(base).isPresent()) {
+        throw new UsageException("A range has its own base. Give a range, or a commit and a base.");
+      }
+      return new RevisionRange(base, commit);
+    } catch (GitException e) {
+      throw new UsageException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static <T> T compare(
+      Request request,
+      Context context,
+      RevisionView base,
+      RevisionView head,
+      Ends commits,
+      BiFunction<Result, Comparison, T> finish) {
     if (base.revision().relations().isEmpty()
         && head.revision().relations().isEmpty()
         && head.files().files().stream().allMatch(path -> Languages.of(path) == null)) {
@@ -230,13 +287,11 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
     }
     refuseConflicts(head);
     return Workers.call(
-        () ->
-            answer(
-                request,
-                context,
-                new Comparison(base, head),
-                SignatureChanges.of(context, base.files(), head.files()),
-                commit));
+        () -> {
+          Comparison comparison = new Comparison(base, head);
+          SignatureChanges.Outcome code = SignatureChanges.of(context, base.files(), head.files());
+          return finish.apply(answer(request, context, comparison, code, commits), comparison);
+        });
   }
 
   private static Snapshot proposed(Request request, Snapshot working) {
@@ -288,13 +343,13 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
       Context context,
       Comparison comparison,
       SignatureChanges.Outcome code,
-      String commit) {
+      Ends commits) {
     MeasureOptions measuring = MeasureOptions.of(request);
     List<Diagnostic> found =
         Stream.concat(Findings.of(comparison).stream(), code.findings().stream()).toList();
-    Accepted accepted = new Accepted(context, commit, found);
+    Accepted accepted = new Accepted(context, commits.base(), found);
     if (request.accept() != null && request.reason() != null) {
-      accepted.add(request.accept(), request.reason(), commit, found);
+      accepted.add(request.accept(), request.reason(), commits.base(), found);
     }
     List<Diagnostic> findings =
         witnessed(grouped(found.stream().map(accepted::apply).toList()), request, comparison);
@@ -352,7 +407,8 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
     Measurer.Outcome measured =
         request.measure() ? Measurer.measure(comparison, context, measuring) : null;
     return new Result(
-        commit,
+        commits.base(),
+        commits.head(),
         Phrases.first(models, limit),
         models.size(),
         Phrases.first(findings, limit),

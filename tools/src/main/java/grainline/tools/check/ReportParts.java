@@ -145,7 +145,11 @@ final class ReportParts {
 
   /** The first line. */
   static String verdict(CheckTool.Result result) {
-    String base = " against " + result.base().substring(0, 8);
+    String head = result.head();
+    String base =
+        (head == null ? "" : " at " + head.substring(0, 8))
+            + " against "
+            + result.base().substring(0, 8);
     String code =
         result.codeFiles() == 0
             ? ""

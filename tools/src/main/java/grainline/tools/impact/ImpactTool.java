@@ -112,18 +112,18 @@ public final class ImpactTool implements Tool<ImpactTool.Request, Impact> {
     Text text = new Text(false);
     print(impact, text);
     Item subject = impact.subject();
-    new FindingStore(context, index)
-        .save(
-            new Draft(
-                "impact-" + subject.id().replaceFirst("^\\w+:", ""),
-                subject.id(),
-                "impact",
-                "note",
-                text.toString().lines().findFirst().orElseThrow(),
-                MarkdownText.block(text.toString(), "text"),
-                impact.affected().stream().map(Impact.Affected::id).toList(),
-                List.of(),
-                Caller.PERSON.author(context)));
+    FindingStore store = new FindingStore(context, index);
+    store.save(
+        new Draft(
+            store.idFor("impact-", subject.id()),
+            subject.id(),
+            "impact",
+            "note",
+            text.toString().lines().findFirst().orElseThrow(),
+            MarkdownText.block(text.toString(), "text"),
+            impact.affected().stream().map(Impact.Affected::id).toList(),
+            List.of(),
+            Caller.PERSON.author(context)));
   }
 
   @Override

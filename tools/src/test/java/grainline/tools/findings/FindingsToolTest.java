@@ -53,6 +53,17 @@ class FindingsToolTest {
     }
   }
 
+  @Test
+  void anIdThatAnotherSubjectHasIsRefusedAndNothingIsLost() {
+    add("orders", "voids", "Voids are left out", "Seen in March.");
+    assertThatThrownBy(() -> add("revenue", "voids", "Another", "Other text."))
+        .hasMessageContaining("is about model:shop.orders");
+    assertThat(run(new FindingsTool(), Map.of()).findings())
+        .singleElement()
+        .extracting(SavedFinding::title)
+        .isEqualTo("Voids are left out");
+  }
+
   private SavedFinding add(String name, String id, String title, String body) {
     return run(
             new FindingsTool(),

@@ -40,6 +40,7 @@ public record Diagnosis(
    * @param path the names from here to the subject
    * @param evidence what the edit was, and what was seen that it would explain
    * @param run the first run that loaded the edit, or the run that went wrong
+   * @param ownersOf if it has no owner, the nearest node downstream, whose owners those are
    * @param confirmedIf what the query's result must be for this to be a cause
    */
   public record Candidate(
@@ -59,6 +60,7 @@ public record Diagnosis(
       List<Diagnostic.Place> evidence,
       @Nullable Load run,
       List<Owner> owners,
+      @Nullable String ownersOf,
       @Nullable String query,
       @Nullable String confirmedIf,
       @Nullable Verdict verdict,

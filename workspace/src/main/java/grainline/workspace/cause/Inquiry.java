@@ -2,7 +2,6 @@ package grainline.workspace.cause;
 
 import grainline.compiler.Understanding;
 import grainline.compiler.view.RevisionView;
-import grainline.core.Owner;
 import grainline.core.Phrases;
 import grainline.graph.Node;
 import grainline.graph.Property;
@@ -85,8 +84,7 @@ public final class Inquiry {
             .map(
                 suspect ->
                     suspect.candidate(
-                        runs.getOrDefault(suspect.clue.member().node().id(), List.of()),
-                        owners(suspect.clue.member())))
+                        runs.getOrDefault(suspect.clue.member().node().id(), List.of())))
             .toList();
     return new Diagnosis(
         Item.of(subject),
@@ -227,18 +225,6 @@ public final class Inquiry {
           }
           return suspects;
         });
-  }
-
-  /** Its own owners, or else those of the nearest node on the way to the subject that has any. */
-  private static List<Owner> owners(UpstreamClosure.Member member) {
-    UpstreamClosure.Member step = member;
-    while (step.node().owners().isEmpty() && step.towards() != null) {
-      step = step.towards();
-    }
-    String of = step.equals(member) ? "" : " of " + step.node().name() + ", downstream";
-    return step.node().owners().stream()
-        .map(owner -> new Owner(owner.name(), owner.contact(), owner.source() + of))
-        .toList();
   }
 
   private void gaps(boolean commits, GitLog.Bounds bounds) {

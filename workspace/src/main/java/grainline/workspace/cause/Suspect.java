@@ -69,8 +69,14 @@ final class Suspect {
     }
   }
 
-  /** Takes the node's runs, newest first, and the owners to ask. */
-  Diagnosis.Candidate candidate(List<Run> runs, List<Owner> owners) {
+  /** Takes the node's runs, newest first. */
+  Diagnosis.Candidate candidate(List<Run> runs) {
+    UpstreamClosure.Member owned = clue.member();
+    while (owned.node().owners().isEmpty() && owned.towards() != null) {
+      owned = owned.towards();
+    }
+    boolean borrowed = !owned.equals(clue.member()) && !owned.node().owners().isEmpty();
+    String of = borrowed ? " of " + owned.node().name() + ", downstream" : "";
     GitLog.Commit commit = clue.commit();
     Instant from = clue.isEdit() || clue.lastGood() == null ? clue.time() : clue.lastGood();
     Run run =
@@ -112,7 +118,10 @@ final class Suspect {
             ? null
             : new Diagnosis.Load(
                 run.name(), run.system(), run.status(), run.time().toString(), run.key()),
-        owners,
+        owned.node().owners().stream()
+            .map(owner -> new Owner(owner.name(), owner.contact(), owner.source() + of))
+            .toList(),
+        borrowed ? owned.node().name() : null,
         proof == null ? null : proof.sql(),
         proof == null ? null : proof.condition(),
         verdict,

@@ -120,9 +120,22 @@ public final class FindingStore {
             finding.grounds().stream().anyMatch(id -> nodes.contains(Address.of(id).node())));
   }
 
-  /** Adds the finding, or updates the one with its id. */
+  /** Adds the finding, or updates the one with its id, which must be about the same thing. */
   public SavedFinding save(Draft draft) {
-    return store(draft, null);
+    return store(draft, null, false);
+  }
+
+  /** The same for a finding whose id stands for a question, and whose subject may change. */
+  public SavedFinding replace(Draft draft) {
+    return store(draft, null, true);
+  }
+
+  /** An id that no finding on another subject has, as when a model and a metric share a name. */
+  public String idFor(String prefix, String subject) {
+    String plain = prefix + subject.replaceFirst("^\\w+:", "");
+    return list(each -> each.id().equals(plain) && !each.subject().equals(subject)).isEmpty()
+        ? plain
+        : prefix + subject;
   }
 
   /** The hashes of what a finding was about, in the present algorithm; none if it has no such. */
@@ -135,10 +148,10 @@ public final class FindingStore {
 
   /** Saves a finding that was made elsewhere, when its subject had this meaning. */
   public void adopt(Draft draft, List<String> meaning) {
-    store(draft, meaning);
+    store(draft, meaning, false);
   }
 
-  private SavedFinding store(Draft draft, @Nullable List<String> given) {
+  private SavedFinding store(Draft draft, @Nullable List<String> given, boolean moves) {
     if (draft.id().isBlank()
         || draft.id().length() > LONGEST_ID
         || draft.id().chars().anyMatch(Character::isISOControl)
@@ -155,7 +168,7 @@ public final class FindingStore {
               StandardOpenOption.CREATE,
               StandardOpenOption.WRITE)) {
         lock.lock();
-        return write(draft, given);
+        return write(draft, given, moves);
       } catch (IOException e) {
         throw new UsageException(
             "Cannot write to "
@@ -167,7 +180,8 @@ public final class FindingStore {
     }
   }
 
-  private SavedFinding write(Draft draft, @Nullable List<String> given) throws IOException {
+  private SavedFinding write(Draft draft, @Nullable List<String> given, boolean moves)
+      throws IOException {
     Map<Path, FindingFile> files = files();
     Path path =
         files.keySet().stream()
@@ -183,6 +197,11 @@ public final class FindingStore {
       }
     }
     FindingFile old = files.getOrDefault(path, FindingFile.EMPTY);
+    if (!moves && files.containsKey(path) && !old.field("subject").equals(draft.subject())) {
+      throw new UsageException(
+          "The finding '%s' is about %s, and stays as it is. Choose another id, or edit %s."
+              .formatted(draft.id(), old.field("subject"), name(path)));
+    }
     List<String> evidence = draft.evidence().isEmpty() ? old.list("evidence") : draft.evidence();
     List<String> grounds = Stream.concat(Stream.of(draft.subject()), evidence.stream()).toList();
     Hashes hashes = given != null ? new Hashes(given, List.of()) : staleness.hashes(grounds);
