@@ -104,6 +104,7 @@ public enum Code {
   UNREADABLE_FILE,
   UNREAD_DEPENDENCY,
   UNRENDERED_VALUE,
+  UNSUPPORTED_JINJA,
 
   // BI tools, metrics and pipelines.
   BAD_PIPELINE,

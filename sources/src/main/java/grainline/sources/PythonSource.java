@@ -4,8 +4,11 @@ import grainline.core.Digest;
 import grainline.io.syntax.Grammar;
 import grainline.io.syntax.Syntax;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.treesitter.TreeSitterPython;
@@ -29,6 +32,8 @@ public final class PythonSource {
           "dictionary",
           "import_from_statement",
           "with_clause");
+
+  private static final Pattern ESCAPE_OR_QUOTE = Pattern.compile("\\\\.|\"");
 
   private PythonSource() {}
 
@@ -119,6 +124,43 @@ public final class PythonSource {
     } catch (BadFileException e) {
       return text;
     }
+  }
+
+  /**
+   * The arguments of each call of a function, on one line and with every string in plain double
+   * quotes. Text that is not Python has none.
+   */
+  public static List<String> arguments(String text, String function) {
+    try {
+      return read(
+          text, tree -> calls(tree, function).map(call -> plain(call.get("arguments"))).toList());
+    } catch (BadFileException e) {
+      return List.of();
+    }
+  }
+
+  private static Stream<Syntax> calls(Syntax node, String function) {
+    return node.is("call") && node.get("function").text().equals(function)
+        ? Stream.of(node)
+        : node.children().stream().flatMap(child -> calls(child, function));
+  }
+
+  private static String plain(Syntax node) {
+    if (node.is("string") && node.all("interpolation").isEmpty()) {
+      String body = node.slice(node.first().end(), node.last().start);
+      boolean raw = node.first().text().toLowerCase(Locale.ROOT).contains("r");
+      return '"'
+          + ESCAPE_OR_QUOTE
+              .matcher(raw ? body.replace("\\", "\\\\") : body)
+              .replaceAll(found -> found.group().equals("\"") ? "\\\\\"" : "$0")
+          + '"';
+    }
+    return node.children().isEmpty()
+        ? node.text()
+        : node.children().stream()
+            .filter(child -> !isLayout(child))
+            .map(PythonSource::plain)
+            .collect(Collectors.joining(" "));
   }
 
   private static Stream<Syntax> comments(Syntax node) {

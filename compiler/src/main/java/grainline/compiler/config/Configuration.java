@@ -252,7 +252,7 @@ public final class Configuration {
   private static String json(Yaml value) {
     return switch (value.kind()) {
       case STRING -> quote(value.text());
-      case NULL, BOOLEAN, INTEGER, FLOAT -> String.valueOf(value.plain());
+      case NULL, BOOLEAN, INTEGER, FLOAT, TIMESTAMP -> String.valueOf(value.plain());
       case LIST ->
           value.items().stream()
               .map(Configuration::json)

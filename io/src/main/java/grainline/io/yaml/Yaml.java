@@ -1,9 +1,11 @@
 package grainline.io.yaml;
 
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,8 @@ public record Yaml(
     BOOLEAN,
     INTEGER,
     FLOAT,
+    /** An unquoted date, or a date and a time. */
+    TIMESTAMP,
     LIST,
     MAP
   }
@@ -128,7 +132,18 @@ public record Yaml(
 
   /** A fresh copy as null, String, Boolean, Long, BigInteger, Double, List or Map. */
   public @Nullable Object plain() {
+    return plain(Yaml::text);
+  }
+
+  /** A timestamp as a LocalDate, LocalDateTime or OffsetDateTime. */
+  public Temporal timestamp() {
+    return Scalars.timestamp(text);
+  }
+
+  /** The same as {@link #plain()}, but with a caller's own value for each timestamp. */
+  public @Nullable Object plain(Function<Yaml, Object> timestamps) {
     return switch (kind) {
+      case TIMESTAMP -> timestamps.apply(this);
       case NULL -> null;
       case STRING -> text;
       case BOOLEAN -> Scalars.isTrue(text);
@@ -137,14 +152,14 @@ public record Yaml(
       case LIST -> {
         List<@Nullable Object> list = new ArrayList<>();
         for (Yaml item : items) {
-          list.add(item.plain());
+          list.add(item.plain(timestamps));
         }
         yield list;
       }
       case MAP -> {
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
         for (Map.Entry<String, Yaml> entry : entries.entrySet()) {
-          map.put(entry.getKey(), entry.getValue().plain());
+          map.put(entry.getKey(), entry.getValue().plain(timestamps));
         }
         yield map;
       }

@@ -125,6 +125,19 @@ final class CollectionMethods {
         map.clear();
         yield None.NONE;
       }
+      case "fromkeys" -> {
+        Map<Object, Object> made = new LinkedHashMap<>();
+        Values.items(key).forEach(each -> made.put(each, arguments.optional(1, "value")));
+        yield made;
+      }
+      case "popitem" -> {
+        if (map.isEmpty()) {
+          throw new JinjaException("the dict is empty");
+        }
+        Object last = pairs(map).getLast();
+        map.remove(Members.item(last, 0L));
+        yield last;
+      }
       case "__setitem__" -> {
         map.put(key, arguments.required(1, "value"));
         yield None.NONE;
@@ -147,7 +160,10 @@ final class CollectionMethods {
     switch (name) {
       case "add" -> set.add(arguments.required(0, "element"));
       case "remove", "discard" -> set.remove(arguments.required(0, "element"));
-      case "update" -> set.addAll(Values.items(arguments.required(0, "other")));
+      case "update" -> arguments.positional().forEach(other -> set.addAll(Values.items(other)));
+      case "clear" -> set.clear();
+      case "difference_update", "intersection_update", "symmetric_difference_update" ->
+          combine(set, name.replace("_update", ""), arguments);
       default -> {
         return combine(new LinkedHashSet<>(set), name, arguments);
       }

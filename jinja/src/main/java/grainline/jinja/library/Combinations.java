@@ -2,6 +2,7 @@ package grainline.jinja.library;
 
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.Budget;
+import grainline.jinja.value.JinjaException;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Tuple;
 import grainline.jinja.value.Values;
@@ -22,7 +23,45 @@ final class Combinations {
           result.addAll(Values.items(arguments.budget().made(part)));
         }
       }
+      case "accumulate" -> accumulate(arguments, result);
+      case "compress" -> {
+        List<Object> items = Values.items(arguments.required(0, "data"));
+        List<Object> wanted = Values.items(arguments.required(1, "selectors"));
+        for (int i = 0; i < Math.min(items.size(), wanted.size()); i++) {
+          if (Values.isTrue(wanted.get(i))) {
+            result.add(items.get(i));
+          }
+        }
+      }
+      case "starmap" -> {
+        for (Object row : Values.items(arguments.required(1, "iterable"))) {
+          result.add(
+              Members.call(
+                  arguments.required(0, "function"), arguments.with(Values.items(row).toArray())));
+        }
+      }
+      case "tee" -> {
+        return Operators.apply(
+            "*",
+            Tuple.of((Object) Values.items(arguments.required(0, "iterable"))),
+            arguments.get(1, "n", 2L));
+      }
+      case "zip_longest" -> {
+        List<List<Object>> lists = arguments.positional().stream().map(Values::items).toList();
+        Object fill = arguments.named().getOrDefault("fillvalue", None.NONE);
+        int longest = lists.stream().mapToInt(List::size).max().orElse(0);
+        arguments.budget().spend((long) longest * lists.size());
+        for (int i = 0; i < longest; i++) {
+          int at = i;
+          result.add(
+              new Tuple(
+                  lists.stream().map(list -> at < list.size() ? list.get(at) : fill).toList()));
+        }
+      }
       case "repeat" -> {
+        if (!arguments.has(1, "times")) {
+          throw JinjaException.unsupported("modules.itertools.repeat without end");
+        }
         return Operators.apply(
             "*", List.of(arguments.required(0, "object")), arguments.required(1, "times"));
       }
@@ -65,6 +104,21 @@ final class Combinations {
       }
     }
     return result;
+  }
+
+  private static void accumulate(Arguments arguments, List<Object> result) {
+    if (arguments.optional(1, "func") != None.NONE) {
+      throw JinjaException.unsupported("modules.itertools.accumulate with a function");
+    }
+    if (arguments.optional(2, "initial") != None.NONE) {
+      result.add(arguments.optional(2, "initial"));
+    }
+    for (Object item : Values.items(arguments.required(0, "iterable"))) {
+      result.add(
+          result.isEmpty()
+              ? item
+              : arguments.budget().made(Operators.apply("+", result.getLast(), item)));
+    }
   }
 
   private static void choose(

@@ -1,7 +1,7 @@
 package grainline.jinja.library;
 
 import grainline.jinja.value.Arguments;
-import grainline.jinja.value.Budget;
+import grainline.jinja.value.JinjaException;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Printer;
 import grainline.jinja.value.Tuple;
@@ -11,7 +11,6 @@ import grainline.jinja.value.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -43,31 +42,31 @@ public final class Filters {
       case "length", "count" -> length(value);
       case "int" -> integer(value, arguments);
       case "float" -> decimal(value, arguments.get(0, "default", 0.0));
-      case "abs" -> Values.compare(value, 0L) < 0 ? Operators.apply("-", 0L, value) : value;
+      case "abs" ->
+          value instanceof Interval interval
+              ? new Interval(interval.duration().abs())
+              : Values.compare(value, 0L) < 0 ? Operators.apply("-", 0L, value) : value;
       case "round" -> round(value, arguments);
       case "format" ->
           Formats.percent(
               Printer.text(value),
               arguments.named().isEmpty() ? new Tuple(arguments.positional()) : arguments.named());
-      case "indent" -> indent(Printer.text(value), arguments);
-      case "truncate" -> truncate(Printer.text(value), arguments);
+      case "indent" -> TextFilters.indent(Printer.text(value), arguments);
+      case "truncate" -> TextFilters.truncate(Printer.text(value), arguments);
       case "wordcount" ->
           Pattern.compile("(?U)\\w+").matcher(Printer.text(value)).results().count();
       case "striptags" ->
           Printer.text(value).replaceAll("<[^<>]*>", "").strip().replaceAll("\\s+", " ");
-      case "escape", "e", "forceescape" ->
-          Printer.text(value)
-              .replace("&", "&amp;")
-              .replace("<", "&lt;")
-              .replace(">", "&gt;")
-              .replace("'", "&#39;")
-              .replace("\"", "&#34;");
-      case "urlencode" ->
-          java.net.URLEncoder.encode(Printer.text(value), StandardCharsets.UTF_8)
-              .replace("+", "%20")
-              .replace("%2F", "/")
-              .replace("*", "%2A")
-              .replace("%7E", "~");
+      case "escape", "e", "forceescape" -> TextFilters.escape(value);
+      case "urlencode" -> TextFilters.urlEncode(value);
+      case "xmlattr" ->
+          TextFilters.attributes(Values.asMap(value), arguments.flag(0, "autospace", true));
+      case "wordwrap" -> TextFilters.wrap(Printer.text(value), arguments);
+      case "filesizeformat" ->
+          TextFilters.fileSize(
+              Values.number(decimal(value, value)).doubleValue(),
+              arguments.flag(0, "binary", false));
+      case "urlize" -> throw JinjaException.unsupported("the filter urlize");
       case "tojson" ->
           JsonWriter.write(value, true, arguments.integer(0, "indent", -1))
               .replace("<", "\\u003c")
@@ -139,34 +138,5 @@ public final class Filters {
     return value instanceof Double || mode != RoundingMode.HALF_EVEN
         ? (Object) rounded.doubleValue()
         : Values.narrow(rounded.toBigInteger());
-  }
-
-  private static String indent(String text, Arguments arguments) {
-    String margin =
-        arguments.optional(0, "width") instanceof String given
-            ? given
-            : Formats.pad("", arguments.integer(0, "width", 4), '<', " ");
-    List<String> lines = Strings.split(text, "\n", -1);
-    Budget.checkText((long) lines.size() * margin.length());
-    for (int i = 0; i < lines.size(); i++) {
-      if (i == 0
-          ? arguments.flag(1, "first", false)
-          : !lines.get(i).isEmpty() || arguments.flag(2, "blank", false)) {
-        lines.set(i, margin + lines.get(i));
-      }
-    }
-    return String.join("\n", lines);
-  }
-
-  private static String truncate(String text, Arguments arguments) {
-    int length = arguments.integer(0, "length", 255);
-    String end = arguments.text(2, "end", "...");
-    if (text.length() <= (long) length + arguments.integer(3, "leeway", 5)) {
-      return text;
-    }
-    String kept = text.substring(0, Math.max(0, length - end.length()));
-    int space = kept.lastIndexOf(' ');
-    return (arguments.flag(1, "killwords", false) || space < 0 ? kept : kept.substring(0, space))
-        + end;
   }
 }

@@ -27,6 +27,7 @@ public enum Functions implements Invocable, Inspecting {
   NAMESPACE,
   JOINER,
   CYCLER,
+  LIPSUM,
   ZIP,
   ZIP_STRICT,
   SET,
@@ -60,6 +61,7 @@ public enum Functions implements Invocable, Inspecting {
         yield (Invocable) ignored -> used.getAndSet(true) ? arguments.text(0, "sep", ", ") : "";
       }
       case CYCLER -> new Cycler(arguments.positional());
+      case LIPSUM -> throw JinjaException.unsupported("lipsum");
       case ZIP, ZIP_STRICT -> zip(arguments.positional());
       case SET, SET_STRICT ->
           new LinkedHashSet<>(Values.items(arguments.get(0, "value", List.of())));

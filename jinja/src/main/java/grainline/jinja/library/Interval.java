@@ -4,6 +4,7 @@ import grainline.jinja.value.Arguments;
 import grainline.jinja.value.HostObject;
 import grainline.jinja.value.Inspecting;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,14 @@ record Interval(Duration duration) implements HostObject, Inspecting {
     double whole = Math.floor(seconds);
     return new Interval(
         Duration.ofSeconds((long) whole, Math.round((seconds - whole) * 1e6) * 1000));
+  }
+
+  private static Interval ofMicros(long micros) {
+    return new Interval(Duration.of(micros, ChronoUnit.MICROS));
+  }
+
+  private long micros() {
+    return duration.dividedBy(ChronoUnit.MICROS.getDuration());
   }
 
   long days() {
@@ -31,8 +40,13 @@ record Interval(Duration duration) implements HostObject, Inspecting {
       case "days" -> days();
       case "seconds" -> Math.floorMod(duration.toSeconds(), DAY);
       case "microseconds" -> duration.toNanosPart() / 1000L;
-      default -> null;
+      default -> Moments.limit("timedelta", name);
     };
+  }
+
+  @Override
+  public boolean isTrue() {
+    return !duration.isZero();
   }
 
   @Override
@@ -43,9 +57,12 @@ record Interval(Duration duration) implements HostObject, Inspecting {
   @Override
   public @Nullable Object operate(String operator, Object right) {
     if (right instanceof Number factor) {
-      return operator.equals("*")
-          ? ofSeconds(seconds() * factor.doubleValue())
-          : operator.equals("/") ? ofSeconds(seconds() / factor.doubleValue()) : null;
+      return switch (operator) {
+        case "*" -> ofSeconds(seconds() * factor.doubleValue());
+        case "/" -> ofSeconds(seconds() / factor.doubleValue());
+        case "//" -> ofMicros(Math.floorDiv(micros(), factor.longValue()));
+        default -> null;
+      };
     }
     if (!(right instanceof Interval other)) {
       return null;
@@ -54,6 +71,8 @@ record Interval(Duration duration) implements HostObject, Inspecting {
       case "+" -> new Interval(duration.plus(other.duration));
       case "-" -> new Interval(duration.minus(other.duration));
       case "/" -> seconds() / other.seconds();
+      case "//" -> Math.floorDiv(micros(), other.micros());
+      case "%" -> ofMicros(Math.floorMod(micros(), other.micros()));
       case "<=>" -> (long) duration.compareTo(other.duration);
       default -> null;
     };

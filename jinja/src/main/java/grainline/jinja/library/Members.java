@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
@@ -32,7 +33,18 @@ public final class Members {
         && CollectionMethods.DICT_METHODS.contains(name)) {
       return (Invocable) arguments -> invoke(owner, name, arguments);
     }
+    if (owner instanceof String || owner instanceof Set<?> || owner instanceof Number) {
+      refuseUnsupported(owner, name);
+    }
     return item(owner, name);
+  }
+
+  private static void refuseUnsupported(Object owner, String name) {
+    Unsupported.refuse(
+        owner instanceof String
+            ? "str"
+            : owner instanceof Set<?> ? "set" : owner instanceof Number ? "number" : "",
+        name);
   }
 
   /** {@code owner[key]}. */
@@ -124,10 +136,15 @@ public final class Members {
       result = object.invoke(name, arguments);
     } else if (owner instanceof Collection<?> || owner instanceof Map<?, ?>) {
       result = CollectionMethods.invoke(owner, name, arguments);
+    } else if (owner instanceof Number number && name.equals("is_integer")) {
+      result = number.doubleValue() == Math.rint(number.doubleValue());
+    } else if (owner == Functions.DICT && name.equals("fromkeys")) {
+      result = CollectionMethods.invoke(Map.of(), name, arguments);
     }
     if (result != null) {
       return result;
     }
+    refuseUnsupported(owner, name);
     Object member = owner instanceof HostObject ? attribute(owner, name) : item(owner, name);
     if (member instanceof Undefined) {
       throw new JinjaException(Values.typeName(owner) + " has no method '" + name + "'");

@@ -6,15 +6,18 @@ import grainline.jinja.value.Inspecting;
 import grainline.jinja.value.Invocable;
 import grainline.jinja.value.JinjaException;
 import grainline.jinja.value.Unknown;
+import grainline.jinja.value.Values;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** dbt's {@code modules}: the parts of datetime, pytz, re and itertools that templates use. */
+/** dbt's {@code modules}: datetime, pytz, re and itertools, less what is {@link Unsupported}. */
 public final class Modules implements HostObject, Inspecting {
   private static final Set<String> PARTS =
       Set.of(
@@ -27,6 +30,17 @@ public final class Modules implements HostObject, Inspecting {
           "datetime.time",
           "datetime.timedelta",
           "datetime.timezone");
+
+  private static final Map<String, Set<String>> FUNCTIONS =
+      Map.of(
+          "pytz", Unsupported.words("timezone FixedOffset"),
+          "re",
+              Unsupported.words(
+                  "compile escape findall finditer fullmatch match purge search split sub subn"),
+          "itertools",
+              Unsupported.words(
+                  "accumulate chain combinations combinations_with_replacement compress islice"
+                      + " permutations product repeat starmap tee zip_longest"));
 
   private final String path;
   private final Supplier<Instant> clock;
@@ -47,6 +61,16 @@ public final class Modules implements HostObject, Inspecting {
         LocalDateTime.ofInstant(instant, ZoneOffset.UTC), Moment.Shape.DATETIME, ZoneOffset.UTC);
   }
 
+  /** A date as templates see it. */
+  public static Object date(LocalDate date) {
+    return new Moment(date.atStartOfDay(), Moment.Shape.DATE, null);
+  }
+
+  /** A date and a time as templates see them. */
+  public static Object time(LocalDateTime time, @Nullable ZoneOffset offset) {
+    return new Moment(time, Moment.Shape.DATETIME, offset);
+  }
+
   @Override
   public @Nullable Object attribute(String name) {
     String full = path.isEmpty() ? name : path + "." + name;
@@ -58,10 +82,15 @@ public final class Modules implements HostObject, Inspecting {
     if (name.equalsIgnoreCase("utc")) {
       return new Moment.Zone(ZoneOffset.UTC);
     }
-    if (path.equals("re") && Character.isUpperCase(name.isEmpty() ? ' ' : name.charAt(0))) {
-      return Regex.flag(name);
+    Unsupported.refuse("modules." + path, name);
+    if (path.startsWith("datetime.")) {
+      Object limit = Moments.limit(path.substring("datetime.".length()), name);
+      return limit != null ? limit : (Invocable) arguments -> function(name, arguments);
     }
-    return path.isEmpty() ? null : (Invocable) arguments -> function(name, arguments);
+    if (FUNCTIONS.getOrDefault(path, Set.of()).contains(name)) {
+      return (Invocable) arguments -> function(name, arguments);
+    }
+    return path.equals("re") ? Regex.flag(name) : null;
   }
 
   @Override
@@ -81,17 +110,22 @@ public final class Modules implements HostObject, Inspecting {
           case "pytz" ->
               name.equals("timezone")
                   ? new Moment.Zone(ZoneId.of(arguments.text(0, "zone"), ZoneId.SHORT_IDS))
-                  : null;
+                  : new Moment.Zone(
+                      ZoneOffset.ofTotalSeconds(
+                          60 * Values.integer(arguments.required(0, "offset"))));
           case "datetime" -> Moments.construct(name, arguments);
           default ->
               Moments.factory(
-                  path.endsWith(".date") ? Moment.Shape.DATE : Moment.Shape.DATETIME,
+                  path.endsWith(".date")
+                      ? Moment.Shape.DATE
+                      : path.endsWith(".time") ? Moment.Shape.TIME : Moment.Shape.DATETIME,
                   name,
                   arguments,
                   clock);
         };
     if (result == null) {
-      throw new JinjaException("modules." + path + "." + name + " is not supported");
+      throw new JinjaException(
+          "modules." + path + " has no function '" + name + "' for these arguments");
     }
     return result;
   }

@@ -1,7 +1,10 @@
 package grainline.jinja.library;
 
 import grainline.jinja.value.Arguments;
+import grainline.jinja.value.HostObject;
+import grainline.jinja.value.JinjaException;
 import grainline.jinja.value.Values;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -10,6 +13,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoField;
+import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.List;
@@ -51,6 +55,24 @@ final class Moments {
     };
   }
 
+  /** The {@code min}, {@code max} or {@code resolution} of a class, or null for any other name. */
+  static @Nullable Object limit(String type, String name) {
+    LocalDateTime first = LocalDateTime.of(1, 1, 1, 0, 0);
+    LocalDateTime last = LocalDateTime.of(9999, 12, 31, 23, 59, 59, 999_999_000);
+    return switch (type + "." + name) {
+      case "date.min" -> Modules.date(first.toLocalDate());
+      case "date.max" -> Modules.date(last.toLocalDate());
+      case "datetime.min" -> Modules.time(first, null);
+      case "datetime.max" -> Modules.time(last, null);
+      case "time.min" -> Moment.of(first.toLocalTime(), null);
+      case "time.max" -> Moment.of(last.toLocalTime(), null);
+      case "timedelta.min" -> new Interval(Duration.ofDays(-999_999_999));
+      case "timedelta.max" -> new Interval(Duration.ofDays(1_000_000_000).minusNanos(1000));
+      case "date.resolution" -> new Interval(Duration.ofDays(1));
+      default -> name.equals("resolution") ? new Interval(Duration.ofNanos(1000)) : null;
+    };
+  }
+
   /** The moment with other fields. Positional arguments start at the field {@code first}. */
   static Moment replace(Moment base, Arguments arguments, int first) {
     int[] parts = new int[FIELDS.size()];
@@ -78,7 +100,21 @@ final class Moments {
                               Values.number(arguments.required(0, "timestamp")).doubleValue())
                           .duration()),
                   arguments.optional(1, "tz"));
-          case "fromisoformat" -> fromIso(arguments.text(0, "date_string").replace(' ', 'T'));
+          case "fromisoformat" ->
+              fromIso(
+                  (shape == Moment.Shape.TIME ? LocalDate.EPOCH + "T" : "")
+                      + arguments.text(0, "date_string").replace(' ', 'T'));
+          case "fromordinal" ->
+              of(
+                  LocalDate.ofEpochDay(
+                      Values.integer(arguments.required(0, "ordinal")) - Moment.EPOCH_ORDINAL));
+          case "fromisocalendar" ->
+              of(
+                  LocalDate.of(Values.integer(arguments.required(0, "year")), 1, 4)
+                      .with(
+                          IsoFields.WEEK_OF_WEEK_BASED_YEAR,
+                          Values.integer(arguments.required(1, "week")))
+                      .with(ChronoField.DAY_OF_WEEK, Values.integer(arguments.required(2, "day"))));
           case "strptime" -> parse(arguments.text(0, "date_string"), arguments.text(1, "format"));
           case "combine" ->
               arguments.required(0, "date") instanceof Moment date
@@ -91,11 +127,15 @@ final class Moments {
           default -> null;
         };
     if (moment == null) {
-      return name.equals("strftime") || name.equals("isoformat")
-          ? Members.invoke(arguments.required(0, "self"), name, arguments.skip(1))
+      return arguments.optional(0, "self") instanceof HostObject self
+          ? self.invoke(name, arguments.skip(1))
           : null;
     }
-    return shape == Moment.Shape.DATE ? moment.invoke("date", arguments) : moment;
+    return switch (shape) {
+      case DATE -> moment.invoke("date", arguments);
+      case TIME -> moment.invoke("timetz", arguments);
+      case DATETIME -> moment;
+    };
   }
 
   private static Moment at(Instant instant, Object tz) {
@@ -106,7 +146,12 @@ final class Moments {
         zone);
   }
 
-  private static Moment fromIso(String text) {
+  private static Moment fromIso(String written) {
+    String text =
+        written
+            .replaceFirst("^(\\d{4})(\\d\\d)(\\d\\d)(?=T|$)", "$1-$2-$3")
+            .replaceFirst("T\\d\\d$", "$0:00")
+            .replaceFirst("(T.*[-+]\\d\\d)(\\d\\d)$", "$1:$2");
     return of(
         java.time.format.DateTimeFormatter.ISO_DATE_TIME.parse(
             text.contains("T") ? text : text + "T00:00"));
@@ -131,8 +176,16 @@ final class Moments {
         builder.appendLiteral(c);
       } else {
         char letter = format.charAt(at++);
-        builder.appendPattern(
-            letter == 'z' ? "[XXX][XX]" : Moment.PATTERNS.getOrDefault(letter, "'" + letter + "'"));
+        String pattern =
+            letter == 'z' ? "[XXX][XX]" : letter == '%' ? "'%'" : Moment.PATTERNS.get(letter);
+        if (pattern == null) {
+          throw JinjaException.unsupported("%" + letter + " in strptime");
+        }
+        if (letter == 'y') {
+          builder.appendValueReduced(ChronoField.YEAR, 2, 2, 1969);
+        } else {
+          builder.appendPattern(pattern);
+        }
       }
     }
     builder.parseDefaulting(ChronoField.YEAR, 1900);

@@ -8,6 +8,7 @@ import grainline.jinja.value.Invocable;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Printer;
 import grainline.jinja.value.Tuple;
+import grainline.jinja.value.Values;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,13 +21,31 @@ import org.jspecify.annotations.Nullable;
 
 /** Python's {@code re}, and a compiled pattern. Matching spends from the budget, so it ends. */
 final class Regex implements HostObject, Inspecting {
+  private static final int ASCII = 256;
+
+  /** Java's flag for each of Python's. */
+  private static final Map<Integer, Integer> FLAGS =
+      Map.of(
+          2,
+          Pattern.CASE_INSENSITIVE,
+          8,
+          Pattern.MULTILINE,
+          16,
+          Pattern.DOTALL,
+          64,
+          Pattern.COMMENTS);
+
+  private final String written;
   private final Pattern pattern;
   private final Map<String, Integer> names = new LinkedHashMap<>();
 
   private Regex(String python, int flags) {
-    pattern =
-        Pattern.compile(
-            translate(python), flags | Pattern.UNICODE_CHARACTER_CLASS | Pattern.UNIX_LINES);
+    int mode = Pattern.UNIX_LINES | ((flags & ASCII) == 0 ? Pattern.UNICODE_CHARACTER_CLASS : 0);
+    for (Map.Entry<Integer, Integer> flag : FLAGS.entrySet()) {
+      mode |= (flags & flag.getKey()) == 0 ? 0 : flag.getValue();
+    }
+    written = python;
+    pattern = Pattern.compile(translate(python), mode);
   }
 
   @Override
@@ -36,15 +55,21 @@ final class Regex implements HostObject, Inspecting {
 
   static @Nullable Object flag(String name) {
     return switch (name) {
-      case "I", "IGNORECASE" -> (long) Pattern.CASE_INSENSITIVE;
-      case "M", "MULTILINE" -> (long) Pattern.MULTILINE;
-      case "S", "DOTALL" -> (long) Pattern.DOTALL;
-      case "X", "VERBOSE" -> (long) Pattern.COMMENTS;
+      case "I", "IGNORECASE" -> 2L;
+      case "M", "MULTILINE" -> 8L;
+      case "S", "DOTALL" -> 16L;
+      case "U", "UNICODE" -> 32L;
+      case "X", "VERBOSE" -> 64L;
+      case "A", "ASCII" -> (long) ASCII;
+      case "NOFLAG" -> 0L;
       default -> null;
     };
   }
 
   static @Nullable Object function(String name, Arguments arguments) {
+    if (name.equals("purge")) {
+      return None.NONE;
+    }
     if (name.equals("escape")) {
       return arguments.text(0, "pattern").replaceAll("[()\\[\\]{}?*+\\-|^$\\\\.&~#\\s]", "\\\\$0");
     }
@@ -99,11 +124,18 @@ final class Regex implements HostObject, Inspecting {
 
   @Override
   public @Nullable Object attribute(String name) {
-    return null;
+    Unsupported.refuse("re.Pattern", name);
+    return switch (name) {
+      case "pattern" -> written;
+      case "groups" -> (long) pattern.matcher("").groupCount();
+      case "groupindex" -> Values.from(names);
+      default -> null;
+    };
   }
 
   @Override
   public @Nullable Object invoke(String name, Arguments arguments) {
+    Unsupported.refuse("re.Pattern", name);
     String text = arguments.text(name.startsWith("sub") ? 1 : 0, "string");
     Matcher matcher = pattern.matcher(new Counted(text, arguments.budget()));
     return switch (name) {
@@ -167,6 +199,7 @@ final class Regex implements HostObject, Inspecting {
   private record Match(MatchResult result, Map<String, Integer> names) implements HostObject {
     @Override
     public @Nullable Object attribute(String name) {
+      Unsupported.refuse("re.Match", name);
       return null;
     }
 
@@ -220,6 +253,7 @@ final class Regex implements HostObject, Inspecting {
                 ? new Tuple(arguments.positional().stream().map(this::item).toList())
                 : item(group);
         case "groups" -> groups(arguments.optional(0, "default"));
+        case "expand" -> expand(arguments.text(0, "template"));
         case "start" -> (long) result.start(index(group));
         case "end" -> (long) result.end(index(group));
         case "span" -> Tuple.of((long) result.start(index(group)), (long) result.end(index(group)));

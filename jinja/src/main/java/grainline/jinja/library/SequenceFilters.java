@@ -2,7 +2,6 @@ package grainline.jinja.library;
 
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.Budget;
-import grainline.jinja.value.HostObject;
 import grainline.jinja.value.JinjaException;
 import grainline.jinja.value.None;
 import grainline.jinja.value.Printer;
@@ -15,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Jinja's filters on sequences. They give lists where Jinja gives generators. */
 final class SequenceFilters {
@@ -174,16 +172,18 @@ final class SequenceFilters {
   private static List<Object> group(List<Object> items, Arguments arguments) {
     Object attribute = arguments.required(0, "attribute");
     boolean keepCase = arguments.flag(2, "case_sensitive", false);
-    Map<Object, Group> groups = new LinkedHashMap<>();
+    Map<Object, List<Object>> groups = new LinkedHashMap<>();
     for (Object item : sort(items, attribute, keepCase, false)) {
-      groups
-          .computeIfAbsent(
-              key(item, attribute, keepCase),
-              key -> new Group(Members.path(item, attribute), new ArrayList<>()))
-          .list()
-          .add(item);
+      groups.computeIfAbsent(key(item, attribute, keepCase), key -> new ArrayList<>()).add(item);
     }
-    return new ArrayList<>(groups.values());
+    List<Object> named = new ArrayList<>();
+    for (List<Object> group : groups.values()) {
+      named.add(
+          new NamedTuple(
+              List.of("grouper", "list"),
+              Tuple.of(Members.path(group.getFirst(), attribute), group)));
+    }
+    return named;
   }
 
   private static List<Object> batch(List<Object> items, Arguments arguments) {
@@ -216,28 +216,5 @@ final class SequenceFilters {
       start = end;
     }
     return slices;
-  }
-
-  /** One result of {@code groupby}: a pair whose parts also have names. */
-  private record Group(Object grouper, List<Object> list) implements HostObject {
-    @Override
-    public @Nullable Object attribute(String name) {
-      return name.equals("grouper") ? grouper : name.equals("list") ? list : null;
-    }
-
-    @Override
-    public @Nullable Object item(Object key) {
-      return key instanceof String name ? attribute(name) : Members.item(items(), key);
-    }
-
-    @Override
-    public List<Object> items() {
-      return Tuple.of(grouper, list);
-    }
-
-    @Override
-    public String text() {
-      return Printer.repr(items());
-    }
   }
 }

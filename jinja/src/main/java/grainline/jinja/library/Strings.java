@@ -9,8 +9,10 @@ import grainline.jinja.value.Tuple;
 import grainline.jinja.value.Unknown;
 import grainline.jinja.value.Values;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -77,9 +79,47 @@ final class Strings {
           text.equals(text.toLowerCase(Locale.ROOT)) && !text.equals(text.toUpperCase(Locale.ROOT));
       case "isupper" ->
           text.equals(text.toUpperCase(Locale.ROOT)) && !text.equals(text.toLowerCase(Locale.ROOT));
+      case "istitle" ->
+          text.equals(title(text, c -> !Character.isLetter(c)))
+              && !text.equals(text.toLowerCase(Locale.ROOT));
+      case "isprintable" ->
+          text.codePoints()
+              .allMatch(c -> c == ' ' || !(Character.isISOControl(c) || Character.isSpaceChar(c)));
+      case "swapcase" -> swapCase(text);
+      case "expandtabs" -> expandTabs(text, arguments.integer(0, "tabsize", 8));
+      case "format_map" -> {
+        Map<String, Object> named = new LinkedHashMap<>();
+        Values.asMap(arguments.required(0, "mapping"))
+            .forEach((key, value) -> named.put(Printer.text(key), value));
+        yield Formats.braces(text, new Arguments(List.of(), named, arguments.budget()));
+      }
       case "encode", "decode" -> text;
       default -> null;
     };
+  }
+
+  private static String swapCase(String text) {
+    StringBuilder out = new StringBuilder();
+    text.codePoints()
+        .map(c -> Character.isUpperCase(c) ? Character.toLowerCase(c) : Character.toUpperCase(c))
+        .forEach(out::appendCodePoint);
+    return out.toString();
+  }
+
+  private static String expandTabs(String text, int size) {
+    StringBuilder out = new StringBuilder();
+    int lineStart = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c != '\t') {
+        out.append(c);
+        lineStart = c == '\n' || c == '\r' ? out.length() : lineStart;
+      } else if (size > 0) {
+        Budget.checkText((long) out.length() + size);
+        out.append(" ".repeat(size - (out.length() - lineStart) % size));
+      }
+    }
+    return out.toString();
   }
 
   static boolean isDigits(String text) {

@@ -46,6 +46,7 @@ public final class Tests {
       case "iterable" -> isIterable(value);
       case "callable" -> value instanceof Invocable;
       case "escaped" -> false;
+      case "filter", "test" -> throw JinjaException.unsupported("the test 'is " + name + "'");
       case "sameas" -> value instanceof Boolean == other instanceof Boolean && value.equals(other);
       case "odd" -> Values.equal(Operators.apply("%", value, 2L), 1L);
       case "even" -> Values.equal(Operators.apply("%", value, 2L), 0L);

@@ -30,6 +30,12 @@ public interface HostObject {
     return null;
   }
 
+  /** Whether it passes as a condition. */
+  default boolean isTrue() {
+    List<Object> items = items();
+    return items == null || !items.isEmpty();
+  }
+
   /** Whether it passes the test {@code is mapping}. */
   default boolean isMapping() {
     return false;
@@ -38,5 +44,10 @@ public interface HostObject {
   /** How it prints. */
   default String text() {
     return "<object>";
+  }
+
+  /** How it prints inside a collection. */
+  default String repr() {
+    return text();
   }
 }

@@ -64,7 +64,9 @@ public final class Printer {
         separator = ", ";
       }
       out.append('}');
-    } else if (value instanceof HostObject || value instanceof Unknown) {
+    } else if (value instanceof HostObject object) {
+      out.append(object.repr());
+    } else if (value instanceof Unknown) {
       out.append(text(value));
     } else {
       out.append(

@@ -60,8 +60,7 @@ public final class Values {
     if (value instanceof Unknown unknown) {
       unknown.use();
     }
-    List<Object> items = value instanceof HostObject object ? object.items() : null;
-    return items == null || !items.isEmpty();
+    return !(value instanceof HostObject object) || object.isTrue();
   }
 
   public static boolean isNumber(Object value) {

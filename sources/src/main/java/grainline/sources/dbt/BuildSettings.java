@@ -297,7 +297,7 @@ final class BuildSettings {
   private Inputs.Python python() {
     return resource.isPython()
         ? project.inputs().python(project.inputs().text(resource.location().file()))
-        : new Inputs.Python("", "");
+        : new Inputs.Python("", "", List.of());
   }
 
   /** {@code meta} matters where code that is not rendered here can read it. */

@@ -236,4 +236,91 @@ class ProjectTest {
     shop.environment.put("HOME", home.toString());
     assertThat(shop.expand("{{ this }}")).isEqualTo("`p-1`.`d`.`probe`");
   }
+
+  @Test
+  void anUnquotedDateInVarsIsADate() {
+    Shop shop =
+        new Shop()
+            .settings("vars: {day: 2024-01-31, text: '2024-01-31', at: 2024-1-2 3:04:05.6 -1:30}");
+    assertThat(
+            shop.expand(
+                "{{ (var('day') + modules.datetime.timedelta(1)).strftime('%Y%m') }} {{ var('day') }}"
+                    + " {{ var('text')[:4] }} {{ var('at') }} {{ fromyaml('a: 2020-02-03').a.month }}"))
+        .isEqualTo("202402 2024-01-31 2024 2024-01-02 03:04:05.600000-01:30 2");
+  }
+
+  @Test
+  void whatOurJinjaLacksIsNotBlamedOnTheTemplate() {
+    Shop shop =
+        new Shop(
+            "macros/m.sql",
+            "{% macro link(x) %}{{ x | urlize }}{% endmacro %}",
+            "models/ours.sql",
+            "select '{{ link('a') }}'",
+            "models/theirs.sql",
+            "select '{{ 'a' | urlise }}'");
+    assertThat(Shop.places(shop.render("ours").problems()))
+        .containsExactly("unsupported_jinja models/ours.sql:1");
+    assertThat(Shop.places(shop.render("theirs").problems()))
+        .containsExactly("template_error models/theirs.sql:1");
+  }
+
+  @Test
+  void aVersionsConfigMergesWithTheModels() {
+    Shop shop =
+        new Shop(
+            "models/dim_v1.sql",
+            "select 1",
+            "models/p.yml",
+            """
+        models:
+        - name: dim
+          config: {tags: [core], meta: {owner: Ann, tier: 1}}
+          versions: [{v: 1, config: {tags: [old], meta: {tier: 2}}}]
+        """);
+    assertThat(shop.definition("dim.v1").node().attributes())
+        .contains(
+            new Node.Attribute("tags", "old, core"),
+            new Node.Attribute("meta.owner", "Ann"),
+            new Node.Attribute("meta.tier", "2"));
+  }
+
+  @Test
+  void aPythonModelsConfigIsReadHoweverItIsLaidOut() {
+    Shop shop =
+        new Shop(
+            "models/p.py",
+            """
+        def model(dbt, session):
+            \"""Not dbt.config(alias="no")
+            \"""
+            dbt.config(  # it's (large)
+                materialized="incremental",
+                unique_key=("a", "b")
+                , tags=[r"x\\d", '''say "y"'''],
+            ); return session.table("t")
+        """);
+    Definition model = shop.definition("p");
+    assertThat(model.relation()).hasToString("db.main.p");
+    assertThat(model.node().attributes())
+        .contains(
+            new Node.Attribute("materialized", "incremental"),
+            new Node.Attribute("unique_key", "a, b"),
+            new Node.Attribute("tags", "x\\d, say \"y\""));
+  }
+
+  @Test
+  void theEnginesProfilesFolderWinsOverTheOlderVariable() {
+    String profile = "shop: {outputs: {prod: {type: snowflake, database: db, schema: %s}}}";
+    Shop shop =
+        new Shop(
+            "new/profiles.yml",
+            profile.formatted("engine"),
+            "old/profiles.yml",
+            profile.formatted("older"));
+    shop.environment.put("DBT_PROFILES_DIR", "old");
+    assertThat(shop.expand("{{ this }}")).isEqualTo("db.older.probe");
+    shop.environment.put("DBT_ENGINE_PROFILES_DIR", "new");
+    assertThat(shop.expand("{{ this }}")).isEqualTo("db.engine.probe");
+  }
 }

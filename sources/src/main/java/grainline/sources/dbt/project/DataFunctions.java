@@ -4,6 +4,7 @@ import grainline.io.json.JsonTree;
 import grainline.io.yaml.Yaml;
 import grainline.io.yaml.YamlException;
 import grainline.jinja.library.JsonWriter;
+import grainline.jinja.library.Modules;
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.Inspecting;
 import grainline.jinja.value.Invocable;
@@ -13,6 +14,9 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -59,7 +63,7 @@ public enum DataFunctions implements Invocable, Inspecting {
     String text = arguments.text(0, this == FROMJSON ? "string" : "value");
     arguments.budget().spend(text.length() >> 2);
     try {
-      return Values.from((this == FROMJSON ? JsonTree.parse(text) : Yaml.parse(text)).plain());
+      return valueOf(this == FROMJSON ? JsonTree.parse(text) : Yaml.parse(text));
     } catch (YamlException | IOException e) {
       return arguments.optional(1, "default");
     }
@@ -68,6 +72,19 @@ public enum DataFunctions implements Invocable, Inspecting {
   @Override
   public @Nullable String signature() {
     return this == LOG || this == PRINT || this == TOYAML ? null : name();
+  }
+
+  /** YAML as a template gets it, in which an unquoted date is a date. */
+  static Object valueOf(Yaml yaml) {
+    return Values.from(
+        yaml.plain(
+            written ->
+                switch (written.timestamp()) {
+                  case OffsetDateTime time ->
+                      Modules.time(time.toLocalDateTime(), time.getOffset());
+                  case LocalDateTime time -> Modules.time(time, null);
+                  default -> Modules.date(LocalDate.from(written.timestamp()));
+                }));
   }
 
   /** A digest in hexadecimal, by an algorithm that every JDK has. */

@@ -45,8 +45,11 @@ public final class Inputs {
     return cache;
   }
 
-  /** A Python model's text without comments, and the digest of its syntax tree. */
-  public record Python(String code, String digest) {}
+  /**
+   * A Python model's text without comments, the digest of its syntax tree, and the arguments of
+   * each {@code dbt.config}.
+   */
+  public record Python(String code, String digest, List<String> configs) {}
 
   /** Parses Python only if the cache does not have the text. */
   public Python python(String text) {
@@ -56,7 +59,10 @@ public final class Inputs {
         .orElseGet(
             () -> {
               Python python =
-                  new Python(PythonSource.withoutComments(text), PythonSource.digest(text));
+                  new Python(
+                      PythonSource.withoutComments(text),
+                      PythonSource.digest(text),
+                      PythonSource.arguments(text, "dbt.config"));
               cache.put(key, python);
               return python;
             });

@@ -132,11 +132,15 @@ public final class Profiles {
   /** Where dbt looks, in its order, and then the workspace's other profiles, nearest first. */
   private static Map<String, Yaml> files(Inputs inputs, DbtPackage root) {
     Map<String, Yaml> files = new LinkedHashMap<>();
-    String chosen = inputs.settings().environment().apply("DBT_PROFILES_DIR");
+    String variable =
+        inputs.settings().environment().apply("DBT_ENGINE_PROFILES_DIR") != null
+            ? "DBT_ENGINE_PROFILES_DIR"
+            : "DBT_PROFILES_DIR";
+    String chosen = inputs.settings().environment().apply(variable);
     if (chosen != null) {
       String relative = Paths.join(root.folder(), chosen + "/" + FILE);
       files.put(relative, inputs.privateYaml(relative));
-      outside(inputs, chosen, "$DBT_PROFILES_DIR/" + FILE, files);
+      outside(inputs, chosen, "$" + variable + "/" + FILE, files);
     }
     String own = Paths.join(root.folder(), FILE);
     files.put(own, inputs.privateYaml(own));

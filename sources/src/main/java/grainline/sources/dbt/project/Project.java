@@ -240,7 +240,7 @@ public final class Project {
       value = value != null ? value : vars.get(owner.name()).entries().get(name);
       value = value != null ? value : vars.entries().get(name);
     }
-    return value == null ? null : Values.from(value.plain());
+    return value == null ? null : DataFunctions.valueOf(value);
   }
 
   /**

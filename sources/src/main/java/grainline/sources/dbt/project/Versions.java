@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The versions of a model, each with the properties that it inherits and overrides. */
 final class Versions {
@@ -53,13 +54,28 @@ final class Versions {
     }
   }
 
+  /** As in dbt, mappings merge at any depth, and the version's items go before the model's. */
+  private static Yaml deepMerge(Yaml model, Yaml version) {
+    if (version.isList() && model.isList()) {
+      List<Yaml> items = Stream.concat(version.items().stream(), model.items().stream()).toList();
+      return new Yaml(Yaml.Kind.LIST, "", version.line(), items, Map.of());
+    }
+    if (!version.isMap()) {
+      return version;
+    }
+    Map<String, Yaml> entries = new LinkedHashMap<>(model.entries());
+    version.entries().forEach((key, value) -> entries.merge(key, value, Versions::deepMerge));
+    return new Yaml(Yaml.Kind.MAP, "", version.line(), List.of(), entries);
+  }
+
   private static Yaml merge(Yaml entry, Yaml version) {
     Map<String, Yaml> merged = new LinkedHashMap<>(entry.entries());
     merged.remove("versions");
     merged.putAll(version.entries());
-    Map<String, Yaml> config = new LinkedHashMap<>(entry.get("config").entries());
-    config.putAll(version.get("config").entries());
-    merged.put("config", new Yaml(Yaml.Kind.MAP, "", version.line(), List.of(), config));
+    merged.put(
+        "config",
+        deepMerge(
+            entry.get("config"), version.get("config").or(Yaml.of(Map.of(), version.line()))));
     Yaml choice =
         version.get("columns").items().stream()
             .filter(item -> !item.has("name"))

@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * case, so that the names built from it stay apart. Thread-safe.
  */
 public final class YamlRenderer {
+  /** The help for Jinja that dbt may well render. */
+  public static final String OUR_GAP = "the gap is Grainline's; the Jinja may well be right";
+
   private final Inputs inputs;
   private final Variables variables;
   private final Function<String, @Nullable String> environment;
@@ -112,7 +115,7 @@ public final class YamlRenderer {
           Code.UNRENDERED_VALUE,
           new Location(file, yaml.line()),
           "a value does not render: " + e.reason(),
-          "fix its Jinja, or pass the var with --vars");
+          e.isUnsupported() ? OUR_GAP : "fix its Jinja, or pass the var with --vars");
       return None.NONE;
     }
   }

@@ -12,6 +12,7 @@ import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Relation;
 import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.project.Target;
+import grainline.sources.dbt.project.YamlRenderer;
 import grainline.sql.schema.Table;
 import java.util.HashMap;
 import java.util.List;
@@ -90,7 +91,7 @@ final class Namer {
       }
       return pass.problems().isEmpty() ? text : usual;
     } catch (JinjaException e) {
-      unnamed(name, e.reason(), "fix the macro");
+      unnamed(name, e.reason(), e.isUnsupported() ? YamlRenderer.OUR_GAP : "fix the macro");
       return usual;
     }
   }

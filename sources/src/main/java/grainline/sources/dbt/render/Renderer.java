@@ -26,6 +26,7 @@ import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Relation;
 import grainline.sources.dbt.project.Resource;
+import grainline.sources.dbt.project.YamlRenderer;
 import grainline.sql.schema.Table;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -36,8 +37,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,8 +46,6 @@ import org.jspecify.annotations.Nullable;
 public final class Renderer {
   private static final Body.Upstream NOTHING = Table::unknown;
   private static final List<Pass.Mode> RUN = List.of(Pass.Mode.FULL, Pass.Mode.INCREMENTAL);
-  private static final Pattern PYTHON_SETTING =
-      Pattern.compile("(?s)dbt\\.config\\((.*?)\\)\\s*\\n");
 
   /** What parsing finds: each config() call, each ref and source, and those that it passed by. */
   record Parsed(
@@ -223,12 +220,11 @@ public final class Renderer {
 
   /** dbt allows only literals in a Python model's config, so they read the same as Jinja. */
   private Parsed parsePython(Resource resource, Lookups lookups) {
-    String code = project.inputs().python(code(resource)).code();
+    Inputs.Python python = project.inputs().python(code(resource));
     Pass pass = new Pass(this, resource, Pass.Mode.PARSE, lookups);
-    Matcher call = PYTHON_SETTING.matcher(code + "\n");
     try {
-      while (call.find()) {
-        pass.evaluation().render(Template.parse("{{ config(" + call.group(1) + ") }}"));
+      for (String arguments : python.configs()) {
+        pass.evaluation().render(Template.parse("{{ config" + arguments + " }}"));
       }
     } catch (JinjaException e) {
       inputs.note(
@@ -238,7 +234,7 @@ public final class Renderer {
           "use literals, as dbt requires");
       lookups.unrepeatable();
     }
-    return new Parsed(lookups.trace(), pass.configs(), Reference.scan(code, 1), List.of());
+    return new Parsed(lookups.trace(), pass.configs(), Reference.scan(python.code(), 1), List.of());
   }
 
   /** The name that SQL reads a resource by. */
@@ -439,10 +435,14 @@ public final class Renderer {
       return null;
     } catch (JinjaException e) {
       String help =
-          pass.problems().isEmpty() ? "fix the template" : pass.problems().iterator().next().help();
+          e.isUnsupported()
+              ? YamlRenderer.OUR_GAP
+              : pass.problems().isEmpty()
+                  ? "fix the template"
+                  : pass.problems().iterator().next().help();
       return Diagnostic.problem(
           resource.id(),
-          Code.TEMPLATE_ERROR,
+          e.isUnsupported() ? Code.UNSUPPORTED_JINJA : Code.TEMPLATE_ERROR,
           new Location(file, e.line()),
           (queries.isEmpty() ? "" : "in the incremental run, ") + e.reason(),
           help);
