@@ -109,7 +109,16 @@ final class Cursor {
   }
 
   boolean atStatementEnd() {
-    return is(";") || peek().kind() == Kind.END;
+    return is(";") || peek().kind() == Kind.END || atFlow();
+  }
+
+  /**
+   * Whether Snowflake's operator between two statements comes next, and not one that reads JSON.
+   */
+  boolean atFlow() {
+    return dialect == Dialect.SNOWFLAKE
+        && is("->>")
+        && (peek(1).kind() == Kind.WORD || key(1).equals("("));
   }
 
   /** Whether no space lies between the previous token and the one this far ahead. */

@@ -69,7 +69,7 @@ final class ExprParser {
   }
 
   private int level() {
-    int level = usualLevel();
+    int level = in.atFlow() ? 0 : usualLevel();
     if (level < OTHER || !in.dialect.has(Behaviour.RANKED_BIT_OPERATORS)) {
       return level;
     }

@@ -1,5 +1,6 @@
 package grainline.sql.parse;
 
+import grainline.core.Span;
 import grainline.sql.parse.Token.Kind;
 import grainline.sql.syntax.Expr;
 import grainline.sql.syntax.From;
@@ -195,6 +196,16 @@ final class FromParser {
     }
     if (in.peek().kind() == Kind.STRING || in.is("@") || in.peek().text().startsWith("@")) {
       return path(start);
+    }
+    if (in.dialect == Dialect.SNOWFLAKE
+        && in.peek().kind() == Kind.PARAMETER
+        && in.peek().text().matches("\\$[1-9]\\d?")) {
+      int earlier = grammar.flow.size() - Integer.parseInt(in.next().text().substring(1));
+      Span at = in.from(start);
+      return earlier < 0
+          ? new From.Opaque(null, "the result of an earlier statement", at)
+          : new From.Named(
+              List.of(new Name(grammar.flow.get(earlier).name().text(), true, at)), at);
     }
     if (in.is("table", "(")) {
       in.next();

@@ -1,7 +1,10 @@
 package grainline.sql.parse;
 
 import grainline.sql.syntax.Expr;
+import grainline.sql.syntax.Query;
 import grainline.sql.text.Dialect;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The parsers of one text, which call one another. */
@@ -15,6 +18,9 @@ final class Grammar {
   final QueryParser queries;
   final FromParser tables;
   final ChangeParser changes;
+
+  /** The queries before this one in a chain of Snowflake's {@code ->>}. */
+  final List<Query.Cte> flow = new ArrayList<>();
 
   Grammar(String text, Dialect dialect) {
     in = new Cursor(text, dialect);

@@ -7,12 +7,15 @@ import grainline.sql.syntax.From;
 import grainline.sql.syntax.Name;
 import grainline.sql.syntax.Query;
 import grainline.sql.syntax.Query.Select;
+import grainline.sql.syntax.Trees;
 import grainline.sql.text.SqlException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one step of pipe syntax ({@code |> where …}) as the plain query that it stands for. */
+/** Reads the steps of pipe syntax ({@code |> where …}) as the plain query that they stand for. */
 final class PipeParser {
   private final Grammar grammar;
   private final Cursor in;
@@ -22,7 +25,46 @@ final class PipeParser {
     this.in = in;
   }
 
-  Query apply(Query input, int start) {
+  Query steps(Query input, int start) {
+    Query query = input;
+    while (in.take("|>")) {
+      query = in.take("with") ? with(query, start) : apply(query, start);
+    }
+    return query;
+  }
+
+  /**
+   * Only the later steps see the new tables, so an input that reads a namesake goes before them.
+   */
+  private Query with(Query input, int start) {
+    in.enter();
+    boolean recursive = in.take("recursive");
+    List<Query.Cte> tables = grammar.queries.ctes();
+    Set<String> read = new HashSet<>();
+    Trees.walk(
+        input,
+        node -> {
+          if (node instanceof From.Named table && table.name().size() == 1) {
+            read.add(table.name().getFirst().lower());
+          }
+        });
+    Query query;
+    if (tables.stream().anyMatch(table -> read.contains(table.name().lower()))) {
+      Span at = new Span(input.span().end(), input.span().end());
+      Name name = new Name("pipe input " + at.start(), true, at);
+      Query rest = steps(Select.all(new From.Named(List.of(name), at), at), start);
+      Query later = new Query.With(recursive, tables, rest, in.from(start));
+      query =
+          new Query.With(
+              false, List.of(new Query.Cte(name, List.of(), input)), later, in.from(start));
+    } else {
+      query = new Query.With(recursive, tables, steps(input, start), in.from(start));
+    }
+    in.leave();
+    return query;
+  }
+
+  private Query apply(Query input, int start) {
     // While nothing has reshaped the rows, the names of the tables stay in scope.
     Select plain = input instanceof Select select && passesRowsOn(select) ? select : null;
     From rows =

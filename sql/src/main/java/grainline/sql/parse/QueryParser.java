@@ -41,22 +41,24 @@ final class QueryParser {
     Query query;
     if (in.take("with")) {
       boolean recursive = in.take("recursive");
-      List<Query.Cte> tables = new ArrayList<>();
-      do {
-        in.take("recursive");
-        tables.add(cte());
-      } while (in.take(",") && !in.is("select") && !in.is("from"));
-      query = new Query.With(recursive, tables, parse(), in.from(start));
+      query = new Query.With(recursive, ctes(), parse(), in.from(start));
     } else if (grammar.changes.starts()) {
       query = new Query.Write(grammar.changes.parse(), in.from(start));
     } else {
       query = tail(combination(false), start);
-      while (in.take("|>")) {
-        query = new PipeParser(grammar, in).apply(query, start);
-      }
+      query = in.is("|>") ? new PipeParser(grammar, in).steps(query, start) : query;
     }
     in.leave();
     return query;
+  }
+
+  List<Query.Cte> ctes() {
+    List<Query.Cte> tables = new ArrayList<>();
+    do {
+      in.take("recursive");
+      tables.add(cte());
+    } while (in.take(",") && !in.is("select") && !in.is("from") && !in.is("|>"));
+    return tables;
   }
 
   private Query.Cte cte() {

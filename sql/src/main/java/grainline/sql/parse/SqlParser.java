@@ -160,12 +160,14 @@ public final class SqlParser {
   private List<Statement> statements() {
     List<Statement> statements = new ArrayList<>();
     while (in.peek().kind() != Kind.END) {
-      if (in.take(";")) {
+      if (in.atStatementEnd()) {
+        in.next();
         continue;
       }
       int start = in.start();
       try {
         opened = false;
+        grammar.flow.clear();
         Statement statement = next(start);
         if (!opened && !in.atStatementEnd()) {
           throw in.expected("the end of the statement");
@@ -189,7 +191,7 @@ public final class SqlParser {
         || in.is(Placeholder.UNKNOWN)
         || grammar.changes.starts()
         || grammar.words.startsQuery(0)) {
-      return lift(grammar.queries.parse(), in.from(start));
+      return queries(start);
     }
     if (opensBlock()) {
       opened = true;
@@ -213,6 +215,23 @@ public final class SqlParser {
       throw in.expected("a statement");
     }
     return other(key, MOVING.contains(key), start);
+  }
+
+  /** A query, or a chain of them, in which each earlier result is a CTE of the last. */
+  private Statement queries(int start) {
+    Query query = grammar.queries.parse();
+    while (in.atFlow()
+        && grammar.words.startsQuery(1)
+        && lift(query, query.span()) instanceof Statement.Read) {
+      Name name = new Name("result " + (grammar.flow.size() + 1), true, in.next().span());
+      grammar.flow.add(new Query.Cte(name, List.of(), query));
+      query = grammar.queries.parse();
+    }
+    return lift(
+        grammar.flow.isEmpty()
+            ? query
+            : new Query.With(false, List.copyOf(grammar.flow), query, in.from(start)),
+        in.from(start));
   }
 
   private Statement other(String words, boolean movesData, int start) {

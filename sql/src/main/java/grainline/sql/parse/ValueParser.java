@@ -224,6 +224,7 @@ final class ValueParser {
           case "null" -> literal(Literal.Kind.NULL);
           case "true", "false" -> literal(Literal.Kind.BOOLEAN);
           case "case" -> caseExpression(start);
+          case "with" -> next.equals("(") && in.key(3).equals("as") ? with(start) : null;
           case "interval" -> interval(start);
           case "exists" ->
               next.equals("(") && grammar.words.startsQuery(2) ? subquery(start) : null;
@@ -271,6 +272,30 @@ final class ValueParser {
   private Expr subquery(int start) {
     SubqueryForm form = in.next().key().equals("exists") ? SubqueryForm.EXISTS : SubqueryForm.ARRAY;
     return new Expr.Subquery(form, grammar.queries.parenthesized(), in.from(start));
+  }
+
+  /** BigQuery's {@code WITH(a AS …, result)}. Each variable is its value and a function of it. */
+  private Expr with(int start) {
+    in.take("with", "(");
+    Expr result = variables(start);
+    in.expect(")");
+    return result;
+  }
+
+  private Expr variables(int start) {
+    if (!in.peek().isName() || !in.key(1).equals("as")) {
+      return grammar.expression();
+    }
+    in.enter();
+    Name name = in.name();
+    in.next();
+    Expr value = grammar.expression();
+    in.expect(",");
+    Expr rest = variables(start);
+    in.leave();
+    Span span = new Span(start, in.peek().end());
+    return new Operator(
+        "with", List.of(value, new Expr.Lambda(List.of(name), rest, rest.span())), span);
   }
 
   private Expr lambda(int start) {

@@ -79,7 +79,7 @@ final class Words {
           next.equals("first") || next.equals("next") || in.peek(1).kind() == Kind.NUMBER;
       case "limit", "offset" -> startsCount();
       case "qualify", "returning" -> !endsAlias() && !next.equals("as") && !next.equals(".");
-      default -> in.peek().kind() == Kind.END;
+      default -> in.atStatementEnd();
     };
   }
 
@@ -116,6 +116,7 @@ final class Words {
                 "offset",
                 "fetch" ->
                 true;
+            case "->>" -> in.dialect == Dialect.SNOWFLAKE;
             default -> in.peek(after).kind() == Kind.END || setOperatorAt(after);
           };
       if (!continues) {

@@ -119,6 +119,7 @@ final class ExprWriter {
       case "interval" -> interval(operands);
       case "(+)" -> atom(operands.getFirst()) + name;
       case "approximate", "prior", "connect_by_root" -> name + " " + atom(operands.getFirst());
+      case "with" -> throw target.refusal("a WITH expression", operator.span());
       case "escape" -> write(operands.getFirst()) + " escape " + atom(operands.getLast());
       default -> {
         if (name.startsWith("unary ")) {

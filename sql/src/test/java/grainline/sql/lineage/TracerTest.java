@@ -94,6 +94,12 @@ class TracerTest {
           DUCKDB ~ select #2 p, #4 q from a join b using (k) ~ p=a.x, q=b.k / a.k b.k
           BIGQUERY ~ select i.sku, date_trunc(d, month) m from o, o.items i ~ sku=o.items, m=o.d? o.items? / o.items
           BIGQUERY ~ from a |> where x > 1 |> aggregate sum(y) s group by k ~ k=a.k, s=a.y / a.k a.x
+          BIGQUERY ~ from a |> with m as (select k, z from b), |> join m on a.k = m.k |> select a.x, z ~ x=a.x, z=b.z / a.k b.k
+          BIGQUERY ~ from a |> with a as (select k, z from b) |> join a using (k) |> select x, z ~ x=a.x, z=b.z / a.k b.k
+          BIGQUERY ~ select with(x as y + 1, t as x * k, t - x) w, (with(s as sum(x), s)) + 1 v from a group by y, k ~ w=a.k a.y, v=a.x / a.k a.y
+          SNOWFLAKE ~ select k, x + 1 n from a where y > 0 ->> select * from b ->> select n, z from $2 join $1 using (k) ~ n=a.x, z=b.z / a.k a.y b.k
+          POSTGRES ~ select ((select x from a) ->> 'p') p ~ p=a.x /
+          SNOWFLAKE ~ select x ->> 'p' p from a ~ p=a.x /
           DATABRICKS ~ select * except (b.k) from a join b on x = z ~ k=a.k, x=a.x, y=a.y, z=b.z / a.x b.z
           SPARK ~ select v from o lateral view explode(l) e as v ~ v=o.l / o.l
           ANSI ~ insert into b select x, y from a ~ k=a.x, z=a.y /

@@ -75,6 +75,22 @@ class GuardTest {
   }
 
   @Test
+  void eachStatementOfASnowflakeChainIsJudged() {
+    assertThat(pass(Engine.SNOWFLAKE, "select * from orders ->> select 1 from $1"))
+        .isEqualTo("select * from \"db\".\"shop\".\"Orders\" ->> select 1 from $1");
+    for (String chain :
+        List.of(
+            "select 1 ->> delete from orders",
+            "select 1 ->> call p()",
+            "select * from secrets ->> select 1",
+            "select 1 ->> with c as (select 1) insert into orders select * from c",
+            "select 1 ->> select * from $2",
+            "show tables ->> select * from $1")) {
+      assertThatThrownBy(() -> pass(Engine.SNOWFLAKE, chain), chain).isInstanceOf(Refusal.class);
+    }
+  }
+
+  @Test
   void aCarriageReturnEndsAComment() {
     assertThatThrownBy(() -> pass(Engine.POSTGRES, "select 1 --\r; delete from orders"))
         .hasMessageContaining("2 statements");
