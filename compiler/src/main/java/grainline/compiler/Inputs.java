@@ -12,6 +12,7 @@ import grainline.io.snapshot.Overlay;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
+import grainline.sources.DbtGraph;
 import grainline.sources.Definition;
 import grainline.sources.ProjectConfig;
 import grainline.sources.Rereading;
@@ -36,6 +37,7 @@ public final class Inputs {
   final SortedMap<String, Node> nodes = new TreeMap<>();
   final SortedMap<String, Definition> tests = new TreeMap<>();
   final List<ProjectConfig> projects = new ArrayList<>();
+  final List<DbtGraph> graphs = new ArrayList<>();
   final List<Edge> edges = new ArrayList<>();
   final List<Diagnostic> problems = new ArrayList<>();
 
@@ -112,6 +114,7 @@ public final class Inputs {
         found.semantics(), node -> isNew(node) && nodes.put(node.id(), owned(node)) == null);
     found.tests().forEach(test -> tests.put(test.id(), test));
     projects.addAll(found.projects());
+    graphs.addAll(found.graphs());
     edges.addAll(found.edges());
     problems.addAll(found.problems());
   }

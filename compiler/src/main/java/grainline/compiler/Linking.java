@@ -17,6 +17,7 @@ import grainline.io.yaml.Yaml;
 import grainline.sources.BuildConfig;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
+import grainline.sources.DbtGraph;
 import grainline.sources.Definition;
 import grainline.sources.FileKind;
 import grainline.sources.LinkContext;
@@ -321,6 +322,11 @@ final class Linking implements LinkContext, Surroundings {
     return Stream.concat(
             definitions().stream().map(Definition::node), inputs.nodes.values().stream())
         .toList();
+  }
+
+  @Override
+  public List<DbtGraph> dbtGraphs() {
+    return inputs.graphs;
   }
 
   @Override

@@ -26,6 +26,7 @@ public record Contribution(
     Semantics semantics,
     List<Definition> tests,
     List<ProjectConfig> projects,
+    List<DbtGraph> graphs,
     @Nullable Rereading rereading) {
   /** A contribution that is read anew for each snapshot. */
   public Contribution(
@@ -36,7 +37,16 @@ public record Contribution(
       List<String> claimedFolders,
       Semantics semantics) {
     this(
-        definitions, nodes, edges, problems, claimedFolders, semantics, List.of(), List.of(), null);
+        definitions,
+        nodes,
+        edges,
+        problems,
+        claimedFolders,
+        semantics,
+        List.of(),
+        List.of(),
+        List.of(),
+        null);
   }
 
   /** A contribution with no semantic models or metrics. */
@@ -52,7 +62,7 @@ public record Contribution(
   /** The same with other definitions, and another way to read again. */
   public Contribution with(List<Definition> others, @Nullable Rereading again) {
     return new Contribution(
-        others, nodes, edges, problems, claimedFolders, semantics, tests, projects, again);
+        others, nodes, edges, problems, claimedFolders, semantics, tests, projects, graphs, again);
   }
 
   /** The id of a definition's column, such as {@code model:shop.orders#total}. */

@@ -100,6 +100,9 @@ public interface LinkContext {
 
   Optional<Definition> definition(String id);
 
+  /** Each dbt project, as selections see it. */
+  List<DbtGraph> dbtGraphs();
+
   /** Every edge so far, other than the column lineage of SQL. */
   List<Edge> edges();
 

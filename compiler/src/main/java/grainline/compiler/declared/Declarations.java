@@ -23,6 +23,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Adds what the sections of grainline.yml declare. */
@@ -134,8 +135,12 @@ final class Declarations {
                     !List.of(NodeType.TEST, NodeType.MACRO, NodeType.PROJECT).contains(node.type()))
             .toList();
     try {
+      // A bare folder may lie at any depth, which in dbt it may not.
+      String selection = pattern.matches("[^\\s:,+@]*/[^\\s:,+]*") ? "path:**/" + pattern : pattern;
       Set<String> ids =
-          new Selector(nodes, id -> ends(id, true), id -> ends(id, false)).select(pattern);
+          new Selector(linking.dbtGraphs(), nodes, id -> ends(id, true), id -> ends(id, false))
+              .select(selection);
+      ids.retainAll(nodes.stream().map(Node::id).collect(Collectors.toSet()));
       if (ids.isEmpty()) {
         linking.add(
             Diagnostic.problem(

@@ -4,7 +4,6 @@ import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.Strength;
-import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
@@ -15,8 +14,6 @@ import grainline.sources.Definition;
 import grainline.sources.LinkContext;
 import grainline.sources.dbt.project.Paths;
 import grainline.sources.selection.Selector;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,8 +36,6 @@ final class DbtTasks {
   private final Snapshot snapshot;
   private final LinkContext linking;
   private final List<Node> projects;
-  private final Map<String, List<String>> parents = new HashMap<>();
-  private final Map<String, List<String>> children = new HashMap<>();
 
   record Selectors(Yaml list) {}
 
@@ -51,12 +46,6 @@ final class DbtTasks {
         linking.nodes().stream()
             .filter(node -> node.type() == NodeType.PROJECT && !node.isInstalled())
             .toList();
-    for (Edge edge : linking.edges()) {
-      if (edge.kind() == EdgeKind.READS) {
-        parents.computeIfAbsent(edge.to(), id -> new ArrayList<>()).add(edge.from());
-        children.computeIfAbsent(edge.from(), id -> new ArrayList<>()).add(edge.to());
-      }
-    }
   }
 
   void link(String job, DbtCall call, Location at) {
@@ -93,14 +82,14 @@ final class DbtTasks {
             .toList();
     Selector selector =
         new Selector(
-            nodes,
-            id -> parents.getOrDefault(id, List.of()).stream(),
-            id -> children.getOrDefault(id, List.of()).stream());
+            linking.dbtGraphs().stream().filter(graph -> ids.contains(graph.project())).toList());
     try {
       Set<String> selected =
-          call.selector().isEmpty()
-              ? selector.select(call.select().isEmpty() ? "*" : call.select())
-              : selector.named(call.selector(), selectors(chosen));
+          !call.selector().isEmpty()
+              ? selector.named(call.selector(), selectors(chosen))
+              : (call.select() + call.exclude()).isEmpty()
+                  ? selector.byDefault(selectors(chosen))
+                  : selector.select(call.select().isEmpty() ? "*" : call.select());
       selector
           .unmatched()
           .forEach(
@@ -112,7 +101,8 @@ final class DbtTasks {
                           at,
                           "selects " + term + ", which matches no model",
                           "Correct the selection, or add the dbt project under `roots` in grainline.yml.")));
-      if (!call.exclude().isEmpty()) {
+      // dbt ignores --exclude beside --selector.
+      if (!call.exclude().isEmpty() && call.selector().isEmpty()) {
         selected.removeAll(selector.select(call.exclude()));
       }
       nodes.stream()

@@ -12,6 +12,7 @@ import grainline.graph.NodeType;
 import grainline.graph.Property;
 import grainline.io.yaml.Yaml;
 import grainline.sources.Contribution;
+import grainline.sources.DbtGraph;
 import grainline.sources.Definition;
 import grainline.sources.ProjectConfig;
 import grainline.sources.Rendering;
@@ -43,6 +44,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns loaded projects into definitions, nodes and edges. */
@@ -55,6 +57,7 @@ final class Assembler {
   private final List<Edge> edges = new ArrayList<>();
   private final List<Definition> tests = new ArrayList<>();
   private final List<ProjectConfig> configs = new ArrayList<>();
+  private final List<DbtGraph> graphs = new ArrayList<>();
   private final HookLinker hooks = new HookLinker();
   private final Set<String> claimed = new LinkedHashSet<>();
   private final SemanticViews views = new SemanticViews();
@@ -75,12 +78,14 @@ final class Assembler {
     for (LoadedProject loaded : projects) {
       Project project = loaded.project();
       Describer describer = new Describer(loaded);
+      GraphBuilder graph = new GraphBuilder(loaded);
       project(loaded);
       Map<String, List<Definition.Stated>> constraints = new HashMap<>();
       GenericTests testMacros = TestConstraints.macros(loaded);
       for (DataTest test : loaded.tests()) {
         test(
             project,
+            graph,
             testMacros,
             test,
             constraints.computeIfAbsent(test.subject().id(), id -> new ArrayList<>()));
@@ -89,7 +94,7 @@ final class Assembler {
           project.registry().resources().stream().filter(resource -> !resource.isShared()).toList();
       loaded.renderer().findVisibleNames(own);
       hooks.render(loaded, own);
-      projectConfig(loaded, describer);
+      projectConfig(loaded, describer, graph);
       for (Resource resource : own) {
         if (resource.kind() == Resource.Kind.TEST) {
           nodes.add(describer.node(resource));
@@ -121,8 +126,10 @@ final class Assembler {
       }
       SemanticReader metrics = new SemanticReader(loaded, describer, ids);
       for (ResourceFinder.Entry exposure : loaded.exposures()) {
-        exposure(project, describer, exposure, metrics);
+        exposure(project, describer, exposure, metrics, graph);
       }
+      graph.add(metrics.semantics());
+      graphs.add(graph.graph());
       semantics = semantics.and(metrics.semantics());
       edges.addAll(metrics.edges());
       for (ResourceFinder.Entry group : loaded.groups()) {
@@ -144,10 +151,11 @@ final class Assembler {
         semantics.and(views.semantics()),
         tests,
         configs,
+        graphs,
         null);
   }
 
-  private void projectConfig(LoadedProject loaded, Describer describer) {
+  private void projectConfig(LoadedProject loaded, Describer describer, GraphBuilder graph) {
     Project project = loaded.project();
     for (Resource function : project.registry().functions()) {
       nodes.add(describer.node(function));
@@ -160,7 +168,7 @@ final class Assembler {
           EdgeKind.READS);
     }
     if (!loaded.fromManifest()) {
-      UnitTests unitTests = new UnitTests(loaded, ids);
+      UnitTests unitTests = new UnitTests(loaded, ids, graph);
       nodes.addAll(unitTests.nodes());
       edges.addAll(unitTests.edges());
       Set<String> groups =
@@ -320,7 +328,11 @@ final class Assembler {
   }
 
   private void test(
-      Project project, GenericTests macros, DataTest test, List<Definition.Stated> constraints) {
+      Project project,
+      GraphBuilder graph,
+      GenericTests macros,
+      DataTest test,
+      List<Definition.Stated> constraints) {
     TestConstraints meaning = new TestConstraints(project, test);
     for (Constraint constraint : meaning.constraints(macros)) {
       constraints.add(new Definition.Stated(constraint, test.location()));
@@ -348,6 +360,7 @@ final class Assembler {
       }
     }
     Resource parent = meaning.parent();
+    graph.add(id, test, parent);
     if (parent != null) {
       tests(parent, meaning.parentColumns(), id, test.location());
     }
@@ -372,7 +385,11 @@ final class Assembler {
   }
 
   private void exposure(
-      Project project, Describer describer, ResourceFinder.Entry entry, SemanticReader metrics) {
+      Project project,
+      Describer describer,
+      ResourceFinder.Entry entry,
+      SemanticReader metrics,
+      GraphBuilder graph) {
     Config config = new Config();
     project.applySettings(
         entry.owner(),
@@ -390,6 +407,7 @@ final class Assembler {
     attributes.addAll(Property.TAGS.of(config.texts("tags")));
     Node node = entry(project, describer, NodeType.EXPOSURE, entry, attributes);
     nodes.add(node);
+    int before = edges.size();
     for (Yaml dependency : entry.yaml().get("depends_on").items()) {
       List<Reference> references = Reference.scan(dependency.text(), dependency.line());
       Location at = new Location(entry.file(), dependency.line());
@@ -404,6 +422,14 @@ final class Assembler {
       }
       link(project, entry.owner(), references, entry.file(), node.id(), EdgeKind.READS);
     }
+    graph.add(
+        node,
+        entry,
+        config,
+        Stream.concat(edges.subList(before, edges.size()).stream(), metrics.edges().stream())
+            .filter(edge -> edge.to().equals(node.id()))
+            .map(Edge::from)
+            .toList());
   }
 
   private Node entry(

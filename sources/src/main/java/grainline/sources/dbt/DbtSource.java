@@ -3,6 +3,8 @@ package grainline.sources.dbt;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.Cache;
 import grainline.sources.Contribution;
+import grainline.sources.DbtGraph;
+import grainline.sources.LinkContext;
 import grainline.sources.Settings;
 import grainline.sources.Source;
 import grainline.sources.dbt.artifacts.Artifacts;
@@ -30,5 +32,10 @@ public final class DbtSource implements Source {
   @Override
   public Contribution read(Snapshot snapshot, Settings settings, Cache cache) {
     return DbtWorkspace.open(snapshot, settings, cache).contribution();
+  }
+
+  @Override
+  public void link(Snapshot snapshot, LinkContext linking) {
+    linking.dbtGraphs().forEach(graph -> linking.attach(graph.project(), DbtGraph.NAME, graph));
   }
 }

@@ -10,6 +10,7 @@ import grainline.graph.NodeType;
 import grainline.io.yaml.Yaml;
 import grainline.sources.Contribution;
 import grainline.sources.ProjectConfig;
+import grainline.sources.dbt.project.Config;
 import grainline.sources.dbt.project.Ids;
 import grainline.sources.dbt.project.Paths;
 import grainline.sources.dbt.project.Project;
@@ -30,7 +31,7 @@ final class UnitTests {
   private final List<Edge> edges = new ArrayList<>();
   private final List<ProjectConfig.UnitTest> tests = new ArrayList<>();
 
-  UnitTests(LoadedProject loaded, Ids ids) {
+  UnitTests(LoadedProject loaded, Ids ids, GraphBuilder graph) {
     project = loaded.project();
     for (ResourceFinder.Entry entry : loaded.unitTests()) {
       Yaml yaml = entry.yaml();
@@ -43,6 +44,9 @@ final class UnitTests {
           && yaml.get("config").get("enabled").flagOr(true)) {
         read(
             entry, model, ids.next(project, NodeType.TEST, entry.owner(), yaml.get("name").text()));
+        Config config = new Config();
+        project.applyProperties(entry.owner(), yaml, entry.file(), config);
+        graph.add(nodes.getLast(), entry, config, List.of(model.id()));
       }
     }
   }

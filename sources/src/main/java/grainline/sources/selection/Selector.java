@@ -2,16 +2,16 @@ package grainline.sources.selection;
 
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.graph.Property;
 import grainline.io.yaml.Yaml;
+import grainline.sources.DbtGraph;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -25,18 +25,46 @@ public final class Selector {
   private static final Pattern TERM =
       Pattern.compile("(?:(@)|(\\d*)(\\+))?([^+]+)(?:(\\+)(\\d*))?");
 
+  private static final Pattern METHOD = Pattern.compile("(?s)([\\w.]+):(.*)");
+
+  private final List<DbtGraph> graphs;
   private final List<Node> nodes;
+  private final Set<String> members = new HashSet<>();
   private final Function<String, Stream<String>> parents;
   private final Function<String, Stream<String>> children;
   private final List<String> unmatched = new ArrayList<>();
 
+  /** Selects as dbt itself does. */
+  public Selector(List<DbtGraph> graphs) {
+    this(graphs, List.of(), id -> Stream.of(), id -> Stream.of());
+  }
+
+  /**
+   * Also selects among a workspace's nodes: any by its id or its path in the workspace, and sources
+   * and those outside dbt by name. The graph operators then follow the workspace's edges too.
+   */
   public Selector(
+      List<DbtGraph> graphs,
       List<Node> nodes,
       Function<String, Stream<String>> parents,
       Function<String, Stream<String>> children) {
+    this.graphs = graphs;
     this.nodes = nodes;
-    this.parents = parents;
-    this.children = children;
+    Map<String, List<String>> up = new HashMap<>();
+    Map<String, List<String>> down = new HashMap<>();
+    for (DbtGraph graph : graphs) {
+      for (DbtGraph.Member member : graph.members()) {
+        members.add(member.id());
+        up.put(member.id(), member.parents());
+        member
+            .parents()
+            .forEach(
+                parent -> down.computeIfAbsent(parent, id -> new ArrayList<>()).add(member.id()));
+      }
+    }
+    this.parents = id -> Stream.concat(up.getOrDefault(id, List.of()).stream(), parents.apply(id));
+    this.children =
+        id -> Stream.concat(down.getOrDefault(id, List.of()).stream(), children.apply(id));
   }
 
   /** The terms so far that selected nothing. */
@@ -116,6 +144,15 @@ public final class Selector {
     throw new IllegalArgumentException("There is no selector '" + name + "' in selectors.yml.");
   }
 
+  /** What a call of dbt with no selection selects: the default selector, or else all. */
+  public Set<String> byDefault(Yaml selectors) {
+    return selectors.items().stream()
+        .filter(selector -> selector.get("default").flagOr(false))
+        .findFirst()
+        .map(selector -> named(selector.get("name").text(), selectors))
+        .orElseGet(() -> select("*"));
+  }
+
   private static boolean isExclusion(Yaml part) {
     return part.entries().keySet().equals(Set.of("exclude"));
   }
@@ -132,8 +169,7 @@ public final class Selector {
               + term
               + "' is not a selection. Write a name, path:FOLDER or tag:TAG, with + before it for parents or after it for children.");
     }
-    Set<String> start =
-        nodes.stream().filter(test(parts.group(4))).map(Node::id).collect(Collectors.toSet());
+    Set<String> start = matches(parts.group(4));
     if (start.isEmpty()) {
       unmatched.add(parts.group(4));
     }
@@ -163,62 +199,28 @@ public final class Selector {
     return seen;
   }
 
-  private static Predicate<Node> test(String selector) {
-    int colon = selector.indexOf(':');
-    String value = selector.substring(colon + 1).replaceAll("^\\./|/+$", "");
-    String glob = Pattern.quote(value).replace("*", "\\E.*\\Q");
-    Pattern name = Pattern.compile("(?i)" + glob);
-    Pattern path = Pattern.compile("(.*/)?" + glob + "(/.*)?");
-    Pattern dotted = Pattern.compile("(?i)(.*\\.)?" + glob + "(\\..*)?");
-    if (selector.matches("(model|seed|snapshot|table|view|query):.*")) {
-      return node -> node.id().equals(selector);
+  private Set<String> matches(String criterion) {
+    if (criterion.matches("(model|seed|snapshot|table|view|query):.*")) {
+      return nodes.stream().map(Node::id).filter(criterion::equals).collect(Collectors.toSet());
     }
-    String method = colon < 0 ? "" : selector.substring(0, colon).replaceFirst("^config\\.", "");
-    return switch (method) {
-      case "", "fqn" ->
-          node ->
-              name.matcher(node.name()).matches()
-                  || path.matcher(node.location().file()).matches()
-                  || (node.type() != NodeType.SOURCE
-                      && Stream.of(node.location().file().replace('/', '.'), qualified(node))
-                          .anyMatch(each -> dotted.matcher(each).matches()));
-      case "path", "file" -> node -> path.matcher(node.location().file()).matches();
-      case "tag", "tags" ->
-          node ->
-              node.get(Property.TAGS).stream()
-                  .anyMatch(tag -> !tag.isEmpty() && name.matcher(tag).matches());
-      case "source" ->
-          node ->
-              node.type() == NodeType.SOURCE
-                  && dotted.matcher(node.id().replace(':', '.')).matches();
-      case "package" ->
-          node ->
-              name.matcher(node.id().replaceAll("^\\w+:|\\..*", "")).matches()
-                  || (value.equals("this") && !node.isInstalled());
-      case "resource_type" -> node -> node.type().label().equals(value);
-      case "materialized" -> node -> name.matcher(node.get(Property.MATERIALIZED)).matches();
-      case "group" -> node -> name.matcher(node.get(Property.GROUP)).matches();
-      case "access" -> node -> name.matcher(node.get(Property.ACCESS)).matches();
-      case "incremental_strategy" ->
-          node -> name.matcher(node.get(Property.INCREMENTAL_STRATEGY)).matches();
-      default -> {
-        if (!method.startsWith("meta.")) {
-          throw new IllegalArgumentException(
-              "The selection method '" + method + "' is not supported. Use a name, path: or tag:.");
-        }
-        Property<String> entry = Property.meta(method.substring("meta.".length()));
-        yield node -> name.matcher(node.get(entry)).matches();
-      }
-    };
-  }
-
-  /** The package, the folders below its models, and the name. */
-  private static String qualified(Node node) {
-    return node.id().replaceAll("^\\w+:|\\..*", "")
-        + "."
-        + node.location()
-            .file()
-            .replaceFirst("^(.*?/)?(models|seeds|snapshots)/", "")
-            .replace('/', '.');
+    Matcher written = METHOD.matcher(criterion);
+    String method = written.matches() ? written.group(1) : DbtMethods.implied(criterion);
+    String value = written.matches() ? written.group(2) : criterion;
+    Set<String> ids = new HashSet<>();
+    // Asked even with no project, so that a method which does not exist is an error.
+    for (DbtGraph graph : graphs.isEmpty() ? List.of(new DbtGraph("", "", List.of())) : graphs) {
+      graph.members().stream()
+          .filter(DbtMethods.test(graph, method, value))
+          .forEach(member -> ids.add(member.id()));
+    }
+    nodes.stream()
+        .filter(
+            node ->
+                method.equals("path")
+                    || !members.contains(node.id())
+                    || (method.equals("fqn") && node.type() == NodeType.SOURCE))
+        .filter(NodeMethods.test(method, value))
+        .forEach(node -> ids.add(node.id()));
+    return ids;
   }
 }

@@ -4,6 +4,7 @@ import grainline.core.UsageException;
 import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
+import grainline.sources.DbtGraph;
 import grainline.sources.selection.Selector;
 import grainline.workspace.index.Index;
 import java.util.List;
@@ -18,6 +19,7 @@ public final class Selection {
     List<Node> relations = index.relations();
     Selector selector =
         new Selector(
+            index.attached(DbtGraph.NAME, DbtGraph.class),
             relations,
             id -> index.graph().dependencies(id).stream().map(Edge::from),
             id ->

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The versions of a model, each with the properties that it inherits and overrides. */
-final class Versions {
+public final class Versions {
   /** One version, and the names that its file may have. */
   record Version(
       String model,
@@ -46,7 +46,7 @@ final class Versions {
     return versions;
   }
 
-  private static boolean isHigher(String number, String other) {
+  public static boolean isHigher(String number, String other) {
     try {
       return Double.parseDouble(number) > Double.parseDouble(other);
     } catch (NumberFormatException notNumbers) {
