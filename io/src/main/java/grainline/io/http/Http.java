@@ -3,17 +3,22 @@ package grainline.io.http;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
 import java.net.ProxySelector;
+import java.net.SocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +42,12 @@ public final class Http {
   /** The status when the exchange failed in another way, which the body names. */
   public static final int BROKEN = -3;
 
+  static {
+    // The JDK otherwise keeps a proxy's password out of the request for a tunnel.
+    System.getProperties().putIfAbsent("jdk.http.auth.tunneling.disabledSchemes", "");
+  }
+
+  private static final Proxies PROXIES = new Proxies(System::getenv);
   private static final HttpClient CLIENT = builder().build();
   private static final String NUMBER = "\\d{1,9}(\\.\\d+)?";
 
@@ -82,12 +93,27 @@ public final class Http {
     }
   }
 
+  /** The environment's proxy, or else what Java's own properties say. */
+  private static final class Selector extends ProxySelector {
+    @Override
+    public List<Proxy> select(URI target) {
+      return PROXIES
+          .of(target)
+          .map(proxy -> InetSocketAddress.createUnresolved(proxy.host(), proxy.port()))
+          .map(address -> List.of(new Proxy(Proxy.Type.HTTP, address)))
+          .orElseGet(() -> ProxySelector.getDefault().select(target));
+    }
+
+    @Override
+    public void connectFailed(URI target, SocketAddress proxy, IOException cause) {}
+  }
+
   private Http() {}
 
   private static HttpClient.Builder builder() {
     return HttpClient.newBuilder()
         .version(HttpClient.Version.HTTP_1_1)
-        .proxy(ProxySelector.getDefault())
+        .proxy(new Selector())
         .connectTimeout(Duration.ofSeconds(20));
   }
 
@@ -146,13 +172,24 @@ public final class Http {
       HttpClient client, Request request, HttpResponse.BodyHandler<T> handler, int attempt)
       throws InterruptedException {
     Future<HttpResponse<T>> call;
+    Optional<Proxies.Server> proxy;
     try {
-      HttpRequest.Builder builder = HttpRequest.newBuilder(URI.create(request.url()));
+      URI target = URI.create(request.url());
+      HttpRequest.Builder builder = HttpRequest.newBuilder(target);
+      proxy = PROXIES.of(target);
+      // An Authenticator would also take over each 401 and the Authorization header.
+      proxy
+          .filter(server -> !server.user().isEmpty())
+          .map(server -> (server.user() + ":" + server.password()).getBytes(StandardCharsets.UTF_8))
+          .map(Base64.getEncoder()::encodeToString)
+          .ifPresent(login -> builder.setHeader("Proxy-Authorization", "Basic " + login));
       request.headers().forEach(builder::setHeader);
       if (!request.body().isEmpty()) {
         builder.method(request.method(), HttpRequest.BodyPublishers.ofString(request.body()));
       }
       call = client.sendAsync(builder.build(), handler);
+    } catch (Proxies.Malformed e) {
+      return new Reply(BROKEN, Map.of(), String.valueOf(e.getMessage()), attempt);
     } catch (IllegalArgumentException e) {
       // Its message would quote the header, and so the key.
       return new Reply(BROKEN, Map.of(), "the address or the key is malformed", attempt);
@@ -168,9 +205,13 @@ public final class Http {
     } catch (TimeoutException e) {
       return new Reply(TIMED_OUT, Map.of(), "no answer in time", attempt);
     } catch (ExecutionException e) {
-      return e.getCause() instanceof ConnectException
-          ? new Reply(UNREACHABLE, Map.of(), "no connection", attempt)
-          : new Reply(BROKEN, Map.of(), String.valueOf(e.getCause()), attempt);
+      boolean unreachable = e.getCause() instanceof ConnectException;
+      return new Reply(
+          unreachable && proxy.isEmpty() ? UNREACHABLE : BROKEN,
+          Map.of(),
+          (unreachable ? "no connection" : String.valueOf(e.getCause()))
+              + proxy.map(server -> " through the proxy " + server).orElse(""),
+          attempt);
     } finally {
       call.cancel(true);
     }
