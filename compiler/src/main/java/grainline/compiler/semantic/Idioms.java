@@ -16,8 +16,15 @@ import java.util.Locale;
 /** Puts {@link DialectFunctions} around the SQL of a metric's formulas, which is text. */
 public record Idioms(Dialect dialect) {
 
-  /** The start of the period that a time lies in. Weeks start on Monday. */
+  /**
+   * The start of the period that a time lies in, comparable with any other. Weeks start on Monday.
+   */
   public String cut(TimeUnit unit, String time) {
+    return sql(functions().truncate(unit, functions().comparable(new Verbatim(time))));
+  }
+
+  /** The same in the time's own type, which the conditions that users write rely on. */
+  public String cutInOwnType(TimeUnit unit, String time) {
     return sql(functions().truncate(unit, new Verbatim(time)));
   }
 

@@ -26,6 +26,14 @@ public record DialectFunctions(Dialect dialect) {
         : call("date_trunc", string(unit.label()), time);
   }
 
+  /**
+   * A time in the type that {@link #shift} gives. BigQuery compares a TIMESTAMP with neither a DATE
+   * nor a DATETIME.
+   */
+  public Expr comparable(Expr time) {
+    return dialect == Dialect.BIGQUERY ? cast(time, "datetime") : time;
+  }
+
   /** The time that lies some units later, or earlier if the count is negative. */
   public Expr shift(Expr time, int count, TimeUnit unit) {
     if (unit == TimeUnit.QUARTER) {
@@ -36,7 +44,7 @@ public record DialectFunctions(Dialect dialect) {
       case BIGQUERY ->
           call(
               count < 0 ? "datetime_sub" : "datetime_add",
-              cast(time, "datetime"),
+              comparable(time),
               interval(number(size), unit.label()));
       case SNOWFLAKE, REDSHIFT, DATABRICKS, SPARK ->
           call("dateadd", keyword(unit.label()), number(count), time);

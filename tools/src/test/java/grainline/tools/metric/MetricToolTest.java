@@ -216,4 +216,19 @@ class MetricToolTest {
                 key instanceof Constraint.Unique unique
                     && unique.columns().containsAll(List.of("metric_time__month", "order")));
   }
+
+  /** BigQuery cuts a TIMESTAMP to a TIMESTAMP, and compares that with no other kind of time. */
+  @ParameterizedTest
+  @ValueSource(strings = {"running", "growth"})
+  void onBigQueryTimesAreComparedAsDatetimesExceptInAUsersCondition(String metric) {
+    shop.write(
+        "profiles.yml",
+        "shop: {target: prod, outputs: {prod: {type: bigquery, database: shop, schema: main}}}");
+    assertThat(shop.run(new MetricTool(), "name", metric, "grain", "month").sql())
+        .contains("datetime_sub(cast(", "datetime_trunc(cast(orders.placed as datetime)")
+        .doesNotContainPattern("datetime_trunc\\((?!cast\\()");
+    String since = "{{ TimeDimension('order__placed', 'day') }} < current_timestamp()";
+    assertThat(shop.run(new MetricTool(), "name", "revenue", "where", List.of(since)).sql())
+        .contains("datetime_trunc(orders.placed, day) < current_timestamp()");
+  }
 }

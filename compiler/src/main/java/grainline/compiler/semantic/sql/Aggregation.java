@@ -166,7 +166,12 @@ final class Aggregation {
     Function<Field, String> unshifted =
         total == null ? rows::column : accumulated(rows, total, joins);
     Function<Field, String> column = offset == null ? unshifted : shifted(unshifted, offset, joins);
-    conditions.forEach(condition -> where.add(condition.sql(column)));
+    Function<Field, String> tested =
+        field ->
+            field.metricTime() && !joins.isEmpty()
+                ? column.apply(field)
+                : rows.columnInOwnType(field);
+    conditions.forEach(condition -> where.add(condition.sql(tested)));
     SelectBuilder select = items(column);
     if (balance.isEmpty()) {
       select.item(new Verbatim(aggregate.sql(column)), name).groupByFirst(keys.size());
@@ -332,7 +337,7 @@ final class Aggregation {
     select.item(
         over("row_number", List.of(), List.of(), List.of(sorted(values.getFirst(), false))),
         "event_id");
-    List<String> where = filters.stream().map(filter -> filter.sql(rows::column)).toList();
+    List<String> where = filters.stream().map(filter -> filter.sql(rows::columnInOwnType)).toList();
     return new Events(
         compiler.script.step(
             metric.name() + "_events", Script.where(select, where).from(rows.from())),

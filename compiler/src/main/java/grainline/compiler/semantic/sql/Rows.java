@@ -97,6 +97,12 @@ final class Rows {
     return field.grain() == null ? value : idioms.cut(field.grain(), value);
   }
 
+  /** The column for a condition that compares it with what a user wrote. */
+  String columnInOwnType(Field field) {
+    String value = column(field.path(), field.value());
+    return field.grain() == null ? value : idioms.cutInOwnType(field.grain(), value);
+  }
+
   private String column(List<Hop> path, Formula formula) {
     Source source = Objects.requireNonNull(sources.get(path));
     String text = formula.text();
@@ -177,7 +183,8 @@ final class Rows {
     }
     if (!hop.validity().isEmpty()) {
       Expr time =
-          new Verbatim(resolver.named(Resolver.METRIC_TIME, Resolver.REQUEST).sql(this::column));
+          new Verbatim(
+              resolver.named(Resolver.METRIC_TIME, Resolver.REQUEST).sql(this::columnInOwnType));
       Expr end = value(path, hop.validity().getLast());
       parts.add(infix(time, ">=", value(path, hop.validity().getFirst())));
       parts.add(infix(infix(time, "<", end), "or", isNull(end)));
