@@ -85,6 +85,9 @@ public final class Property<T> {
   /** The columns of a seed to which {@code column_types} gives a type, in lower case. */
   public static final Property<List<String>> TYPED_COLUMNS = list("column_types", ", ");
 
+  /** Its BigQuery dataset, where that has capitals: a table's name is kept in lower case. */
+  public static final Property<String> DATASET = text("dataset");
+
   /** The full name of its physical table. */
   public static final Property<String> STORED_AS = text("stored as");
 

@@ -43,7 +43,10 @@ public final class CatalogReader {
   private static final Pattern SECTION =
       Pattern.compile("(?ms)^-- (\\w+)\n(.*?)(?=^-- \\w+\n|\\z)");
 
-  /** A place to read. {@code schema} matters only to BigQuery, whose catalogs are per dataset. */
+  /**
+   * A place to read. {@code schema} matters only to BigQuery, whose catalogs are per dataset, and
+   * to a Hive metastore. Elsewhere the whole database is read.
+   */
   public record Scope(String database, String schema) {}
 
   private static final class Draft {
@@ -71,6 +74,8 @@ public final class CatalogReader {
   private final Session session;
   private final Engine engine;
   private final Set<String> notes;
+  private final Map<StoredName, Draft> found = new HashMap<>();
+  private boolean readAny;
 
   private CatalogReader(Session session) {
     this.session = session;
@@ -99,19 +104,11 @@ public final class CatalogReader {
             engine.spansDatabases()
                 && (scope.database().isEmpty()
                     || (engine == Engine.BIGQUERY && scope.schema().isEmpty())));
-    List<Draft> drafts = new ArrayList<>();
-    int failed = 0;
-    for (Scope scope : scopes) {
-      try {
-        drafts.addAll(read(scope));
-      } catch (WarehouseException e) {
-        note("The catalog of " + (scope.database() + " " + scope.schema()).strip(), e);
-        failed++;
-      }
-    }
-    if (failed == scopes.size()) {
+    scopes.forEach(this::collect);
+    List<Draft> drafts = new ArrayList<>(found.values());
+    if (!readAny) {
       throw WarehouseException.unreachable(
-          scopes.isEmpty()
+          scopes.isEmpty() || notes.isEmpty()
               ? "The connection names no database. Add one to the URL or the dbt target."
               : List.copyOf(notes).getLast());
     }
@@ -138,8 +135,81 @@ public final class CatalogReader {
       case BIGQUERY -> new Scope(database, schema);
       case SNOWFLAKE ->
           new Scope(database.matches("[\\w$]+") ? database.toUpperCase(Locale.ROOT) : database, "");
-      default -> new Scope(database.toLowerCase(Locale.ROOT), "");
+      default ->
+          new Scope(
+              database.toLowerCase(Locale.ROOT),
+              isHive(database) ? schema.toLowerCase(Locale.ROOT) : "");
     };
+  }
+
+  private boolean isHive(String database) {
+    return engine == Engine.DATABRICKS && HiveCatalog.isNamed(database);
+  }
+
+  /** Reads a place, or else what stands in for it, or notes why it cannot be read. */
+  private void collect(Scope scope) {
+    try {
+      (isHive(scope.database()) ? readHive(scope) : read(scope))
+          .forEach(draft -> found.put(draft.relation, draft));
+      readAny = true;
+    } catch (WarehouseException e) {
+      List<String> schemas = schemasInstead(scope, e);
+      if (schemas.isEmpty()) {
+        note("The catalog of " + (scope.database() + " " + scope.schema()).strip(), e);
+      }
+      schemas.forEach(schema -> collect(new Scope(scope.database(), schema)));
+    }
+  }
+
+  /**
+   * Each schema of a Snowflake database that is too large for one query, or the BigQuery datasets
+   * that have this one's name in another case, since names in SQL files are kept in lower case.
+   */
+  private List<String> schemasInstead(Scope scope, WarehouseException failure) {
+    try {
+      if (isTooLarge(scope, failure)) {
+        return names("select schema_name from {database}.information_schema.schemata", scope)
+            .filter(name -> !name.equals("INFORMATION_SCHEMA"))
+            .toList();
+      }
+      if (engine == Engine.BIGQUERY
+          && failure.reason().contains("Not found: Dataset")
+          && scope.schema().equals(scope.schema().toLowerCase(Locale.ROOT))) {
+        return names("select schema_name from {database}.INFORMATION_SCHEMA.SCHEMATA", scope)
+            .filter(name -> name.equalsIgnoreCase(scope.schema()) && !name.equals(scope.schema()))
+            .toList();
+      }
+    } catch (WarehouseException e) {
+      note("The schemas of " + scope.database(), e);
+    }
+    return List.of();
+  }
+
+  private Stream<String> names(String sql, Scope scope) {
+    return run(sql, scope).stream().map(List::getFirst);
+  }
+
+  /** Whether Snowflake refused a whole database with its error 090030. */
+  private boolean isTooLarge(Scope scope, WarehouseException failure) {
+    return engine == Engine.SNOWFLAKE
+        && scope.schema().isEmpty()
+        && failure.reason().contains("returned too much data");
+  }
+
+  private List<Draft> readHive(Scope scope) {
+    HiveCatalog hive =
+        new HiveCatalog(scope.database(), sql -> session.query(sql, TIMEOUT, 0, Session::texts));
+    List<Draft> drafts =
+        (scope.schema().isEmpty() ? hive.schemas() : List.of(scope.schema()))
+            .stream().flatMap(schema -> hive.tables(schema).stream()).map(Draft::new).toList();
+    for (Draft draft : drafts) {
+      try {
+        draft.columns.addAll(hive.columns(draft.relation));
+      } catch (WarehouseException e) {
+        note("The columns of " + draft.relation, e);
+      }
+    }
+    return drafts;
   }
 
   private Collection<Draft> read(Scope scope) {
@@ -157,7 +227,7 @@ public final class CatalogReader {
           }
         }
       } catch (WarehouseException e) {
-        if (kind.equals("tables") || kind.equals("columns")) {
+        if (kind.equals("tables") || kind.equals("columns") || isTooLarge(scope, e)) {
           throw e;
         }
         note("The " + kind + " of " + scope.database(), e);
@@ -247,7 +317,7 @@ public final class CatalogReader {
     List<List<String>> rows = List.of();
     for (String statement : statements.replaceAll("(?m)^--.*\n", "").split(";\n", -1)) {
       String sql =
-          Pattern.compile("\\{(database|database name|schema)}")
+          Pattern.compile("\\{(database|database name|schema|schemas|container)}")
               .matcher(statement.strip())
               .replaceAll(
                   slot ->
@@ -255,6 +325,17 @@ public final class CatalogReader {
                           switch (slot.group(1)) {
                             case "database" -> engine.quote(scope.database());
                             case "schema" -> engine.quote(scope.schema());
+                            case "schemas" ->
+                                scope.schema().isEmpty()
+                                    ? "table_schema != 'INFORMATION_SCHEMA'"
+                                    : "table_schema = " + engine.literal(scope.schema());
+                            case "container" ->
+                                scope.schema().isEmpty()
+                                    ? "database " + engine.quote(scope.database())
+                                    : "schema "
+                                        + engine.quote(scope.database())
+                                        + "."
+                                        + engine.quote(scope.schema());
                             default -> engine.literal(scope.database());
                           }));
       rows = session.query(sql, TIMEOUT, 0, Session::texts);

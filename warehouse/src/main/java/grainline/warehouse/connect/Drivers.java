@@ -1,9 +1,12 @@
 package grainline.warehouse.connect;
 
+import grainline.io.http.Proxies;
 import grainline.io.plugin.Plugins;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.Driver;
+import java.sql.SQLException;
 import java.util.Locale;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
@@ -14,9 +17,11 @@ import org.jspecify.annotations.Nullable;
 public final class Drivers {
 
   private final Path home;
+  private final Proxies proxies;
 
   /** Added drivers live in {@code GRAINLINE_HOME}, by default {@code ~/.local/share/grainline}. */
   public Drivers(Function<String, @Nullable String> environment) {
+    proxies = new Proxies(environment);
     String named = environment.apply("GRAINLINE_HOME");
     String data = environment.apply("XDG_DATA_HOME");
     Path shared =
@@ -32,8 +37,16 @@ public final class Drivers {
     return home.resolve("drivers").resolve(name).toAbsolutePath();
   }
 
-  Driver load(Engine engine) {
-    return engine.artifact().isEmpty() ? bundled(engine) : added(engine, folder(engine));
+  /** Connects to a server. */
+  Connection connect(Login login) throws SQLException {
+    Engine engine = login.engine();
+    Driver driver = engine.artifact().isEmpty() ? bundled(engine) : added(engine, folder(engine));
+    Connection connection =
+        driver.connect(login.place(), DriverDefaults.properties(login, proxies));
+    if (connection == null) {
+      throw new SQLException("the driver does not understand this URL");
+    }
+    return connection;
   }
 
   static Driver bundled(Engine engine) {
@@ -55,6 +68,8 @@ public final class Drivers {
   /** The driver among a folder's jars that takes this engine's URLs. */
   public static Driver added(Engine engine, Path folder) {
     String help = " Run: grainline add " + engine.label();
+    // The launcher names this logger. A driver's own SLF4J cannot see it, and would print a trace.
+    System.getProperties().remove("slf4j.provider", "org.slf4j.nop.NOPServiceProvider");
     ClassLoader loader;
     try {
       loader = Plugins.load(folder);

@@ -27,7 +27,10 @@ public record Locator(String place, List<String> secrets) {
   private static final Pattern URL = Pattern.compile("(?is)(?:jdbc:(\\w+):|(\\w+):(?=//))(.*)");
   private static final Pattern USER =
       Pattern.compile("(?s)//([^:/@?;]*)(?::(.*))?@([^@/?;&=]*(?:[/?;].*)?)");
-  private static final Pattern HOST_FIRST = Pattern.compile("(?s)//[^:/@?;]*(:\\d+)?[/?;].*");
+
+  /** The host may follow a second scheme, as BigQuery's does. */
+  private static final Pattern HOST_FIRST =
+      Pattern.compile("(?s)//(https?://)?(\\[[\\w:]+]|[^:/@?;]*)(:\\d+)?[/?;].*");
 
   /** An address, and the secrets that were written in it. */
   public record Parsed(Locator address, Map<String, String> given) {
@@ -102,7 +105,12 @@ public record Locator(String place, List<String> secrets) {
         parts.length > 1 ? parts[1].split(semicolons ? ";" : "&", -1) : new String[0]) {
       String[] pair = parameter.split("=", 2);
       if (pair.length == 2 && Login.isSecret(pair[0])) {
-        given.put(pair[0], semicolons ? pair[1] : decode(pair[1]));
+        // BigQuery's driver decodes a URL's values, but takes no plus for a space.
+        given.put(
+            pair[0],
+            engine == Engine.BIGQUERY
+                ? decode(pair[1].replace("+", "%2B"))
+                : semicolons ? pair[1] : decode(pair[1]));
       } else if (!parameter.isEmpty()
           && (pair.length == 1 || pair[1].matches("(?is).*[;?](password|pwd)=.*"))) {
         // Most likely the tail of a password that holds the separator, so it is not shown.
@@ -144,7 +152,7 @@ public record Locator(String place, List<String> secrets) {
   public Login login(Map<String, String> given, Function<String, @Nullable String> environment) {
     Matcher url = URL.matcher(place);
     if (!url.matches()) {
-      return new Login(LocalFiles.engineOf(Path.of(place)), place, Map.of(), "", "", List.of());
+      return new Login(LocalFiles.engineOf(Path.of(place)), place, Map.of(), List.of());
     }
     Engine engine = Engine.named(url.group(1)).orElseThrow();
     Map<String, String> properties = new HashMap<>(given);
@@ -161,6 +169,6 @@ public record Locator(String place, List<String> secrets) {
         properties.put(secret, value);
       }
     }
-    return new Login(engine, place, properties, "", "", unset);
+    return new Login(engine, place, properties, unset);
   }
 }

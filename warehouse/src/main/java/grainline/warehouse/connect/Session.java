@@ -11,13 +11,12 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +24,10 @@ import org.jspecify.annotations.Nullable;
  * file keeps dbt from writing it, so hold a session briefly. Not thread-safe.
  */
 public final class Session implements AutoCloseable {
-  private static final String TAG = "grainline";
   private static final int FETCH_ROWS = 500;
+
+  /** Two days, which is the longest time-out that Databricks takes. */
+  private static final long MAX_SERVER_SECONDS = 172_800;
 
   /** All that DuckDB's driver says when a streamed query fails before its first rows. */
   private static final String LOST_CAUSE = "Invalid result set";
@@ -41,6 +42,9 @@ public final class Session implements AutoCloseable {
   private final Connection connection;
   private final @Nullable DataFolder folder;
   private final String stamp;
+
+  /** The limit that a Databricks SQL warehouse was last given. */
+  private int sessionSeconds;
 
   private Session(Login login, Connection connection, @Nullable DataFolder folder, String stamp) {
     this.login = login;
@@ -60,7 +64,7 @@ public final class Session implements AutoCloseable {
     Login login = SnowflakeOAuth.refreshed(given);
     try {
       if (!login.engine().isLocal()) {
-        return new Session(login, remote(login, drivers), null, "");
+        return over(login, drivers.connect(login));
       }
       Path path = Path.of(login.place());
       Files.createDirectories(cache);
@@ -84,53 +88,35 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  private static Connection remote(Login login, Drivers drivers) throws SQLException {
-    Properties properties = new Properties();
-    Map<String, String> defaults =
-        switch (login.engine()) {
-          case POSTGRES ->
-              Map.of("ApplicationName", TAG, "loginTimeout", "20", "tcpKeepAlive", "true");
-          case REDSHIFT -> Map.of("ApplicationName", TAG, "loginTimeout", "20");
-          case TRINO -> Map.of("source", TAG, "timezone", "UTC");
-          // Its Arrow results need the JVM's internals opened up.
-          case SNOWFLAKE ->
-              Map.of(
-                  "query_tag",
-                  TAG,
-                  "JDBC_QUERY_RESULT_FORMAT",
-                  "JSON",
-                  "CLIENT_TELEMETRY_ENABLED",
-                  "false",
-                  "CLIENT_OUT_OF_BAND_TELEMETRY_ENABLED",
-                  "false",
-                  "disablePlatformDetection",
-                  "true");
-          case DATABRICKS ->
-              Map.of("UserAgentEntry", TAG, "EnableArrow", "0", "EnableTelemetry", "0");
-          case BIGQUERY -> Map.of("Labels", "tool=" + TAG);
-          case DUCKDB, SQLITE -> Map.of();
-        };
-    defaults.forEach(
-        (name, value) -> {
-          if (!login.place().contains(name + "=")) {
-            properties.setProperty(name, value);
-          }
-        });
-    login.properties().forEach(properties::setProperty);
-    Connection connection = drivers.load(login.engine()).connect(login.place(), properties);
-    if (connection == null) {
-      throw new SQLException("the driver does not understand this URL");
+  /** A session on a connection to a server, which it closes. */
+  static Session over(Login login, Connection connection) throws SQLException {
+    Session session = new Session(login, connection, null, "");
+    try {
+      session.prepare();
+    } catch (SQLException e) {
+      session.close();
+      throw e;
+    }
+    return session;
+  }
+
+  private void prepare() throws SQLException {
+    for (String sql : login.statements()) {
+      execute(sql);
     }
     if (hasTransactions(login.engine())) {
-      try (Statement statement = connection.createStatement()) {
-        // The driver starts the session in this machine's zone.
-        statement.execute("set timezone to 'UTC'");
-      }
+      // The driver starts the session in this machine's zone.
+      execute("set timezone to 'UTC'");
       // Under autocommit these drivers ignore read-only, and fetch a whole result at once.
       connection.setAutoCommit(false);
       connection.setReadOnly(true);
     }
-    return connection;
+  }
+
+  private void execute(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
   }
 
   private static boolean hasTransactions(Engine engine) {
@@ -185,9 +171,9 @@ public final class Session implements AutoCloseable {
     return folder != null;
   }
 
-  /** What was left out or doubted when data files were read. */
+  /** What was left out of the log-in, or left out or doubted when data files were read. */
   public List<String> notes() {
-    return folder == null ? List.of() : folder.notes();
+    return folder == null ? login.notes() : folder.notes();
   }
 
   /** For a local engine, a value that changes when the table's file does. Otherwise "". */
@@ -246,6 +232,8 @@ public final class Session implements AutoCloseable {
                 + (engine() == Engine.POSTGRES
                     ? "; set local standard_conforming_strings = on"
                     : ""));
+      } else if (engine().isMetered()) {
+        limitOnServer(statement, timeout);
       }
       statement.setMaxRows(maxRows);
       watch =
@@ -253,14 +241,17 @@ public final class Session implements AutoCloseable {
               .daemon()
               .name("query-timeout")
               .start(() -> cancelAfter(timeout, statement, late));
-      try (ResultSet rows = statement.executeQuery("/* " + TAG + " */ " + sql)) {
+      try (ResultSet rows = statement.executeQuery("/* " + DriverDefaults.TAG + " */ " + sql)) {
         T result = reading.read(rows);
         if (late.get()) {
           throw new SQLException("a result that was cancelled may have ended early");
         }
         return result;
       }
-    } catch (SQLException e) {
+    } catch (SQLException | RuntimeException e) {
+      if (e instanceof RuntimeException unchecked && !isDrivers(unchecked)) {
+        throw unchecked;
+      }
       throw late.get()
           ? new WarehouseException(
               WarehouseException.Kind.TIMED_OUT,
@@ -271,6 +262,31 @@ public final class Session implements AutoCloseable {
         watch.interrupt();
       }
       rollBack();
+    }
+  }
+
+  /** Databricks's driver lets its SDK's exceptions through, as when a token has expired. */
+  private static boolean isDrivers(RuntimeException e) {
+    return e.getClass().getName().startsWith("com.databricks.");
+  }
+
+  /** Has the server stop the query itself, or it would run and bill on after this is killed. */
+  private void limitOnServer(Statement statement, Duration timeout) throws SQLException {
+    long own =
+        Stream.of("JobTimeout", "STATEMENT_TIMEOUT_IN_SECONDS", "STATEMENT_TIMEOUT")
+            .flatMap(name -> login.setting(name).stream())
+            .findFirst()
+            .filter(value -> value.matches("[1-9]\\d{0,8}"))
+            .map(Long::parseLong)
+            .orElse(MAX_SERVER_SECONDS);
+    int seconds = (int) Math.min(Math.min(own, MAX_SERVER_SECONDS), timeout.toSeconds() + 2);
+    statement.setQueryTimeout(seconds);
+    // The driver sends that only over Thrift, and only a SQL warehouse knows this setting.
+    if (engine() == Engine.DATABRICKS
+        && seconds != sessionSeconds
+        && login.setting("httpPath").orElse("").matches(".*/(warehouses|endpoints)/.*")) {
+      execute("set statement_timeout = " + seconds);
+      sessionSeconds = seconds;
     }
   }
 
@@ -316,7 +332,7 @@ public final class Session implements AutoCloseable {
 
   private WarehouseException failure(Exception e) {
     String cause =
-        firstLines(login.scrub(String.valueOf(e.getMessage())))
+        firstLines(login.scrub(Objects.toString(e.getMessage(), e.getClass().getSimpleName())))
             .replaceFirst("^(ERROR|Error): ", "");
     boolean lost =
         !rollBack()
@@ -324,7 +340,12 @@ public final class Session implements AutoCloseable {
                 && String.valueOf(sql.getSQLState()).startsWith("08"));
     return lost
         ? WarehouseException.unreachable("The connection to " + login + " was lost: " + cause)
-        : new WarehouseException(WarehouseException.Kind.FAILED, cause);
+        : new WarehouseException(
+            WarehouseException.Kind.FAILED,
+            String.valueOf(e.getMessage()).contains("limit for bytes billed")
+                ? cause
+                    + " Raise maximum_bytes_billed in the dbt target, or MaximumBytesBilled in the URL."
+                : cause);
   }
 
   @Override

@@ -52,7 +52,9 @@ final class SnowflakeOAuth {
           properties,
           login.database(),
           login.schema(),
-          login.unset());
+          login.unset(),
+          login.statements(),
+          login.notes());
     } catch (ServiceException e) {
       throw e.status() == 0
           ? WarehouseException.unreachable(String.valueOf(e.getMessage()))

@@ -15,8 +15,16 @@ select "schema", "table", tbl_rows::bigint, size::bigint * 1048576
 from svv_table_info
 
 -- columns
-select table_schema, table_name, column_name, data_type, case when is_nullable = 'NO' then 0 else 1 end,
-    remarks
+-- A cast to the bare type would round a number and cut a text.
+select table_schema, table_name, column_name,
+    case
+        when data_type = 'numeric' and numeric_precision is not null
+            then 'numeric(' || numeric_precision::varchar || ',' || coalesce(numeric_scale, 0)::varchar || ')'
+        when data_type in ('character', 'character varying') and character_maximum_length > 0
+            then data_type::varchar || '(' || character_maximum_length::varchar || ')'
+        else data_type::varchar
+    end,
+    case when is_nullable = 'NO' then 0 else 1 end, remarks
 from svv_columns
 where table_catalog = current_database()
 order by ordinal_position

@@ -11,7 +11,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,11 +21,7 @@ class LoginTest {
   @TempDir Path folder;
 
   private Login login(String target) {
-    Map<String, String> fields = new HashMap<>();
-    for (String field : target.split(" ")) {
-      fields.put(field.split("=", 2)[0], field.split("=", 2)[1]);
-    }
-    return Adapters.login(fields, folder);
+    return Cloud.login(target, folder, Map.of());
   }
 
   @ParameterizedTest
@@ -38,6 +33,8 @@ class LoginTest {
       postgres://me:p@ss@h/d?sslmode=require               | jdbc:postgresql://h/d?user=me&sslmode=require | password | p@ss
       jdbc:postgresql://h/d?password=a@b&user=me@x         | jdbc:postgresql://h/d?user=me@x     | password    | a@b
       jdbc:databricks://h:443;httpPath=/p;PWD=dapi         | jdbc:databricks://h:443;httpPath=/p | PWD         | dapi
+      jdbc:bigquery://https://h/v2:443;OAuthServiceAcctEmail=a@p.test;OAuthPvtKey=k%3B+ | jdbc:bigquery://https://h/v2:443;OAuthServiceAcctEmail=a@p.test | OAuthPvtKey | k;+
+      jdbc:postgresql://[::1]:5432/d?user=me@x&password=p  | jdbc:postgresql://[::1]:5432/d?user=me@x | password | p
       jdbc:trino://h/c?accessToken=t                       | jdbc:trino://h/c                    | accessToken | t
       jdbc:snowflake://h/?private_key_file=/k&private_key_pwd=x | jdbc:snowflake://h/?private_key_file=/k | private_key_pwd | x
       """)

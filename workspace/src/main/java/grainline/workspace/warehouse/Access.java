@@ -164,21 +164,24 @@ public final class Access implements AutoCloseable {
   }
 
   /** The places that the workspace's own files name. */
-  private static List<CatalogReader.Scope> scopes(Index index) {
+  static List<CatalogReader.Scope> scopes(Index index) {
     return index.relations().stream()
         .filter(node -> !node.isUndefined() && !node.location().file().startsWith("warehouse/"))
-        .flatMap(node -> index.outline(node.id()).stream())
-        .map(outline -> outline.relation().name().parts())
-        .filter(name -> name.size() > 1)
-        .map(
-            name ->
-                new CatalogReader.Scope(
-                    name.size() > 2 && !name.getFirst().equals(Target.UNNAMED_DATABASE)
-                        ? name.getFirst()
-                        : "",
-                    name.get(name.size() - 2)))
+        .flatMap(
+            node ->
+                index.outline(node.id()).stream()
+                    .map(outline -> outline.relation().name().parts())
+                    .filter(name -> name.size() > 1)
+                    .map(name -> scope(name, node.get(Property.DATASET))))
         .distinct()
         .toList();
+  }
+
+  private static CatalogReader.Scope scope(List<String> name, String dataset) {
+    String schema = name.get(name.size() - 2);
+    return new CatalogReader.Scope(
+        name.size() > 2 && !name.getFirst().equals(Target.UNNAMED_DATABASE) ? name.getFirst() : "",
+        dataset.equalsIgnoreCase(schema) ? dataset : schema);
   }
 
   /** The physical table of a node. */

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The log-in that the workspace's dbt profile describes. */
 final class DbtTarget {
@@ -47,7 +48,8 @@ final class DbtTarget {
     }
     Map<String, String> fields = new HashMap<>();
     flatten("", output.fields(), fields);
-    return Adapters.login(fields, context.workspace().resolve(output.folder()));
+    return Adapters.login(
+        fields, context.workspace().resolve(output.folder()), context.environment());
   }
 
   private static void flatten(String prefix, Map<?, ?> nested, Map<String, String> fields) {
@@ -55,6 +57,9 @@ final class DbtTarget {
         (key, value) -> {
           if (value instanceof Map<?, ?> inner) {
             flatten(prefix + key + ".", inner, fields);
+          } else if (value instanceof List<?> items) {
+            fields.put(
+                prefix + key, items.stream().map(String::valueOf).collect(Collectors.joining(",")));
           } else {
             fields.put(prefix + key, String.valueOf(value));
           }

@@ -2,6 +2,7 @@ package grainline.workspace.warehouse;
 
 import grainline.core.UsageException;
 import grainline.sources.querylog.Tally;
+import grainline.warehouse.catalog.BigQueryRegion;
 import grainline.warehouse.connect.Engine;
 import grainline.warehouse.connect.Session;
 import grainline.warehouse.connect.WarehouseException;
@@ -26,7 +27,7 @@ public final class QueryHistory {
           context.progress().report("Reading the query history", 0, 0);
           try {
             for (List<String> row :
-                session.query(sql(session.engine()), TIMEOUT, MAX_ROWS, Session::texts)) {
+                session.query(sql(session), TIMEOUT, MAX_ROWS, Session::texts)) {
               tally.add(row.get(0), row.get(1), Long.parseLong(row.get(2)));
             }
           } catch (WarehouseException e) {
@@ -44,7 +45,8 @@ public final class QueryHistory {
   }
 
   /** Gives each statement's text, its user and its runs, most run first. */
-  private static String sql(Engine engine) {
+  private static String sql(Session session) {
+    Engine engine = session.engine();
     String rows =
         switch (engine) {
           case POSTGRES ->
@@ -55,7 +57,9 @@ public final class QueryHistory {
                   + " where start_time > dateadd(day, -30, current_timestamp())"
                   + " and execution_status = 'SUCCESS'";
           case BIGQUERY ->
-              "query, user_email, count(*) from `region-us`.INFORMATION_SCHEMA.JOBS"
+              "query, user_email, count(*) from "
+                  + BigQueryRegion.of(session)
+                  + ".INFORMATION_SCHEMA.JOBS"
                   + " where creation_time > timestamp_sub(current_timestamp(), interval 30 day)"
                   + " and job_type = 'QUERY' and error_result is null";
           case REDSHIFT ->
