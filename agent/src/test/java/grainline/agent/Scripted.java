@@ -33,6 +33,20 @@ public final class Scripted implements AutoCloseable {
     return new Turn(text, null, null, true);
   }
 
+  /** A refusal, as each provider gives one: with status 200, and perhaps after some words. */
+  public static StandIn.Reply refusal(String provider) {
+    return StandIn.Reply.json(
+        provider.equals("anthropic")
+            ? """
+              {"content": [{"type": "text", "text": "select 1"}], "stop_reason": "refusal",
+               "usage": {"input_tokens": 9, "output_tokens": 2}}
+              """
+            : """
+              {"choices": [{"message": {"role": "assistant", "content": null, "refusal": "I cannot."},
+                "finish_reason": "stop"}], "usage": {"prompt_tokens": 9, "completion_tokens": 2}}
+              """);
+  }
+
   /** A call with names and values in turn. */
   public static Turn call(String tool, Object... arguments) {
     return new Turn("", tool, Json.write(Business.values(arguments)), false);

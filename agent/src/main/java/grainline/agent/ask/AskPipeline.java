@@ -187,6 +187,10 @@ final class AskPipeline {
       return end(Status.NEEDS_REPLY, null);
     }
     usage = usage.plus(reply.usage());
+    if (reply.refusal() != null) {
+      proposal = NOTHING;
+      return end(Status.FAILED, reply.refusal());
+    }
     Proposal read = Proposal.read(reply.text());
     // The start of a query is often a query too, with its filter missing.
     if (reply.cutOff() && !Replies.withoutThoughts(reply.text()).matches("(?is).*```sql.*```.*")) {

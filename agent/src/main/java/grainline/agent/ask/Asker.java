@@ -5,7 +5,6 @@ import grainline.agent.model.Model;
 import grainline.agent.model.ModelSettings;
 import grainline.agent.model.Prompt;
 import grainline.agent.model.Reply;
-import grainline.agent.model.Usage;
 import grainline.workspace.Context;
 import java.util.Iterator;
 import java.util.List;
@@ -59,15 +58,10 @@ public final class Asker {
    * Runs the states on replies that were got elsewhere, one for each call. If one more is needed,
    * the answer holds its prompt. So with no replies, this gives the first prompt.
    */
-  public Answer replay(Question question, List<String> replies) {
-    Iterator<String> left = replies.iterator();
+  public Answer replay(Question question, List<Reply> replies) {
+    Iterator<Reply> left = replies.iterator();
     return run(
-        question,
-        prompt ->
-            left.hasNext()
-                ? Optional.of(new Reply(left.next(), List.of(), false, Usage.NONE))
-                : Optional.empty(),
-        null);
+        question, prompt -> left.hasNext() ? Optional.of(left.next()) : Optional.empty(), null);
   }
 
   /** The context that a question is asked with. */

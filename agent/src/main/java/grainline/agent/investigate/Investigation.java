@@ -238,6 +238,9 @@ final class Investigation {
                   List.of(),
                   Verdict.spec(choices).parameters()));
       usage = usage.plus(reply.usage());
+      if (reply.refusal() != null) {
+        return reply.refusal();
+      }
       verdict =
           Verdict.read(
               Replies.objectIn(reply.text())

@@ -63,7 +63,7 @@ public final class ToolLoop {
         }
         Transcript.Ending ending = run.turn();
         if (ending != null) {
-          return run.end(ending, null);
+          return run.end(ending, run.refusal);
         }
       }
       return run.end(Transcript.Ending.TURNS, null);
@@ -80,6 +80,7 @@ public final class ToolLoop {
     private Usage usage = Usage.NONE;
     private String answer = "";
     private boolean finished;
+    private @Nullable String refusal;
 
     Run(Prompt prompt) {
       this.prompt = prompt;
@@ -88,6 +89,11 @@ public final class ToolLoop {
     Transcript.@Nullable Ending turn() {
       Reply reply = model.chat(prompt);
       usage = usage.plus(reply.usage());
+      refusal = reply.refusal();
+      if (refusal != null) {
+        answer = "";
+        return Transcript.Ending.REFUSED;
+      }
       if (reply.cutOff()) {
         // A call that was cut off may still parse, with arguments missing.
         prompt =

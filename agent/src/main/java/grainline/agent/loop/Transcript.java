@@ -28,6 +28,8 @@ public record Transcript(
     TURNS,
     TIME,
     CAP,
+    /** The model or its provider would not answer. */
+    REFUSED,
     /** The model could not be called. */
     FAILED
   }

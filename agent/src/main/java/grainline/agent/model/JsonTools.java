@@ -68,12 +68,13 @@ final class JsonTools {
       ToolCall call =
           new ToolCall(
               "call_" + turn, name, Json.write(fields.getOrDefault("arguments", Map.of())));
-      return new Reply("", List.of(call), reply.cutOff(), reply.usage());
+      return new Reply("", List.of(call), "", reply.stop(), reply.usage());
     }
     return new Reply(
         fields.get("answer") instanceof String answer ? answer : reply.text(),
         List.of(),
-        reply.cutOff(),
+        "",
+        reply.stop(),
         reply.usage());
   }
 }

@@ -9,8 +9,12 @@ public sealed interface Message {
   /** What is said to the model. */
   record User(String text) implements Message {}
 
-  /** What the model said, and the tools that it called. */
-  record Assistant(String text, List<ToolCall> calls) implements Message {}
+  /** What the model said, the tools that it called, and its {@link Thinking} before them. */
+  record Assistant(String text, List<ToolCall> calls, String thinking) implements Message {
+    public Assistant(String text, List<ToolCall> calls) {
+      this(text, calls, "");
+    }
+  }
 
   /** What a tool answered. */
   record ToolResult(ToolCall call, String text) implements Message {}

@@ -5,11 +5,16 @@ import grainline.core.Phrases;
 import grainline.workspace.Context;
 import java.math.BigDecimal;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The configured model, and what has been spent on it. Safe to share between threads. */
 public final class Model {
   private static final int SHORTEST_REPLY = 16;
+
+  /** How an older model refuses a limit on the reply that leaves room for thinking. */
+  private static final Pattern TOO_LONG =
+      Pattern.compile("max_(completion_)?tokens|maximum context length");
 
   private final ModelSettings settings;
   private final String key;
@@ -22,12 +27,24 @@ public final class Model {
 
   private double heldCost;
   private volatile boolean takesSchemas = true;
+  private volatile ToolUse toolUse = ToolUse.PLAIN;
+  private volatile int replyTokens;
+
+  /** How a server takes tools, in the order in which the ways are tried. */
+  private enum ToolUse {
+    PLAIN,
+    /** OpenAI's newer models, on chat completions. Its older ones refuse that setting. */
+    WITHOUT_REASONING,
+    /** Those whose reasoning cannot be turned off. */
+    AS_JSON
+  }
 
   /** Throws {@link UsageException}, naming what to set, if something is missing. Sends nothing. */
   public Model(ModelSettings settings, Context context) {
     this.settings = settings;
     key = settings.key(context.environment());
     progress = context.progress();
+    replyTokens = settings.replyTokens();
   }
 
   /** The workspace's model, or the one that {@code chosen} names. */
@@ -50,35 +67,51 @@ public final class Model {
 
   /** One call, with its retries. Throws {@link ModelException}. */
   public Reply chat(Prompt prompt) {
-    Prompt sent = sent(prompt, settings);
-    Reply reply = typed(sent);
-    return sent.equals(prompt) ? reply : JsonTools.reply(reply, prompt.messages().size());
+    ToolUse way = prompt.tools().isEmpty() ? ToolUse.PLAIN : toolUse;
+    int longest = replyTokens;
+    Prompt sent = way == ToolUse.AS_JSON ? JsonTools.prompt(prompt) : sent(prompt, settings);
+    try {
+      Reply reply = typed(sent, way == ToolUse.WITHOUT_REASONING);
+      return sent.equals(prompt) ? reply : JsonTools.reply(reply, prompt.messages().size());
+    } catch (ModelException e) {
+      if (e.kind() != ModelException.Kind.REJECTED) {
+        throw e;
+      } else if (!sent.tools().isEmpty() && e.reason().contains("reasoning_effort")) {
+        toolUse = way == ToolUse.PLAIN ? ToolUse.WITHOUT_REASONING : ToolUse.AS_JSON;
+      } else if (longest > ModelSettings.REPLY_TOKENS && TOO_LONG.matcher(e.reason()).find()) {
+        replyTokens = ModelSettings.REPLY_TOKENS;
+      } else {
+        throw e;
+      }
+      return chat(prompt);
+    }
   }
 
   /** Not every model can be held to a schema, so each prompt that has one says it in words too. */
-  private Reply typed(Prompt prompt) {
+  private Reply typed(Prompt prompt, boolean unreasoning) {
     if (prompt.schema() != null && takesSchemas) {
       try {
-        return capped(prompt);
+        return capped(prompt, unreasoning);
       } catch (ModelException e) {
         if (e.kind() != ModelException.Kind.REJECTED) {
           throw e;
         }
       }
     }
-    Reply reply = capped(new Prompt(prompt.system(), prompt.messages(), prompt.tools(), null));
+    Reply reply =
+        capped(new Prompt(prompt.system(), prompt.messages(), prompt.tools(), null), unreasoning);
     if (prompt.schema() != null) {
       takesSchemas = false;
     }
     return reply;
   }
 
-  private Reply capped(Prompt prompt) {
+  private Reply capped(Prompt prompt, boolean unreasoning) {
     int input = prompt.tokens();
     int output = hold(input);
     Usage used = Usage.NONE;
     try {
-      Reply reply = wire().call(prompt, output, input);
+      Reply reply = wire().call(prompt, output, input, unreasoning);
       used = reply.usage();
       return reply;
     } finally {
@@ -97,8 +130,7 @@ public final class Model {
   private synchronized int hold(int input) {
     try {
       // Most of what other calls have set aside comes back.
-      while (heldTokens > 0
-          && Math.min(tokensLeft(input), affordable(input)) < settings.replyTokens()) {
+      while (heldTokens > 0 && Math.min(tokensLeft(input), affordable(input)) < replyTokens) {
         wait();
       }
     } catch (InterruptedException e) {
@@ -108,7 +140,7 @@ public final class Model {
     }
     ModelSettings.Price price = settings.price();
     double room = Math.min(tokensLeft(input), affordable(input));
-    if (room < Math.min(SHORTEST_REPLY, settings.replyTokens())) {
+    if (room < Math.min(SHORTEST_REPLY, replyTokens)) {
       String cap =
           room == tokensLeft(input)
               ? Phrases.count(settings.maxTokens(), "token") + " (max_tokens"
@@ -125,7 +157,7 @@ public final class Model {
               + spent.sentence()
               + ".");
     }
-    int output = (int) Math.min(room, settings.replyTokens());
+    int output = (int) Math.min(room, replyTokens);
     heldTokens += (long) input + output;
     heldCost += price == null ? 0 : price.of(input, output);
     return output;

@@ -50,6 +50,11 @@ public record ModelSettings(
     boolean jsonTools) {
   public static final String HELP =
       "The model, as PROVIDER/MODEL. By default, GRAINLINE_MODEL or grainline.yml's.";
+
+  /** The longest reply by default, where thinking counts against it. */
+  public static final int THINKING_REPLY_TOKENS = 16_000;
+
+  static final int REPLY_TOKENS = 4000;
   private static final List<String> KEYS =
       List.of(
           "name",
@@ -89,6 +94,8 @@ public record ModelSettings(
               + first(named, filed, "the model")
               + ", in dollars for a million tokens: price: {input: 3, output: 15}");
     }
+    // The others often have a small context, or charge the limit against a quota.
+    boolean thinks = first(named, filed).matches("(?i)(anthropic|openai|openrouter)/.*");
     return new ModelSettings(
         first(named, filed),
         first(
@@ -97,9 +104,9 @@ public record ModelSettings(
         (long) number(section, "max_tokens", 500_000, 1),
         maxCost,
         price,
-        (int) number(section, "reply_tokens", 4000, 1),
+        (int) number(section, "reply_tokens", thinks ? THINKING_REPLY_TOKENS : REPLY_TOKENS, 1),
         (int) number(section, "context_tokens", 6000, 600),
-        Duration.ofMillis((long) (1000 * number(section, "timeout", 120, 0.01))),
+        Duration.ofMillis((long) (1000 * number(section, "timeout", thinks ? 600 : 120, 0.01))),
         (int) number(section, "retries", 4, 0),
         section.has("temperature") ? number(section, "temperature", 0, 0) : null,
         flag(section, "data_values", true),

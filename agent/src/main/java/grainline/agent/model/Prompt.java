@@ -34,7 +34,7 @@ public record Prompt(
     for (Message message : messages) {
       count += 4 + Tokens.count(message.text());
       if (message instanceof Message.Assistant said && !said.calls().isEmpty()) {
-        count += Tokens.count(Json.write(said.calls()));
+        count += Tokens.count(Json.write(said.calls())) + Tokens.count(said.thinking());
       }
     }
     return count;

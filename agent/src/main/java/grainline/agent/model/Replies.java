@@ -2,6 +2,8 @@ package grainline.agent.model;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import grainline.io.json.Json;
 import java.util.Map;
 import java.util.Objects;
@@ -22,6 +24,15 @@ public final class Replies {
       return found;
     } catch (JsonProcessingException e) {
       return Optional.empty();
+    }
+  }
+
+  /** The text as JSON, or a missing node if it is none. */
+  static JsonNode tree(String text) {
+    try {
+      return Json.mapper().readTree(text);
+    } catch (JsonProcessingException e) {
+      return MissingNode.getInstance();
     }
   }
 

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * The HTTP client under LangChain4j, whose own retries cannot see a reply's headers. It follows the
  * providers' SDKs: 408, 409, 429 and 5xx are tried again after the wait that the server asks for,
  * or else after one that doubles. Redirects are not followed, since they would carry the key along.
+ * One serves one call.
  */
 final class Transport implements HttpClient, HttpClientBuilder {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
@@ -31,6 +33,8 @@ final class Transport implements HttpClient, HttpClientBuilder {
   private final ModelSettings settings;
   private final String key;
   private final Progress progress;
+  private final UnaryOperator<String> outgoing;
+  private String received = "";
 
   /** A reply that failed, and whether trying again may help or the request itself was refused. */
   private record Failure(String what, boolean passing, boolean rejected) {
@@ -39,7 +43,9 @@ final class Transport implements HttpClient, HttpClientBuilder {
     }
   }
 
-  Transport(ModelSettings settings, String key, Progress progress) {
+  /** {@code outgoing} has the last word on a request's body. */
+  Transport(ModelSettings settings, String key, Progress progress, UnaryOperator<String> outgoing) {
+    this.outgoing = outgoing;
     this.settings = settings;
     this.key = key;
     this.progress = progress;
@@ -53,7 +59,12 @@ final class Transport implements HttpClient, HttpClientBuilder {
     try {
       reply =
           Http.send(
-              new Http.Request("POST", request.url(), headers, request.body(), settings.timeout()),
+              new Http.Request(
+                  "POST",
+                  request.url(),
+                  headers,
+                  outgoing.apply(request.body()),
+                  settings.timeout()),
               new Http.Retries(
                   settings.retries() + 1,
                   PAUSE,
@@ -66,6 +77,7 @@ final class Transport implements HttpClient, HttpClientBuilder {
     }
     Failure failure = failure(reply);
     if (failure == null) {
+      received = reply.body();
       return SuccessfulHttpResponse.builder()
           .statusCode(reply.status())
           .headers(reply.headers())
@@ -84,6 +96,11 @@ final class Transport implements HttpClient, HttpClientBuilder {
             + (wait.compareTo(LONGEST_WAIT) > 0
                 ? " It asks for a wait of " + wait.toSeconds() + " s."
                 : ""));
+  }
+
+  /** The body of the reply, or "" if there was none. */
+  String received() {
+    return received;
   }
 
   private @Nullable Failure failure(Http.Reply response) {

@@ -1,5 +1,6 @@
 package grainline.agent.model;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.agent.tool.ToolSpecification;
 import dev.langchain4j.data.message.AiMessage;
@@ -15,11 +16,8 @@ import dev.langchain4j.model.chat.request.ResponseFormat;
 import dev.langchain4j.model.chat.request.ResponseFormatType;
 import dev.langchain4j.model.chat.request.json.JsonRawSchema;
 import dev.langchain4j.model.chat.request.json.JsonSchema;
-import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.langchain4j.model.openai.OpenAiChatModel;
 import dev.langchain4j.model.openai.OpenAiChatRequestParameters;
-import dev.langchain4j.model.output.FinishReason;
-import dev.langchain4j.model.output.TokenUsage;
 import grainline.compiler.Progress;
 import grainline.core.Phrases;
 import grainline.io.json.Json;
@@ -31,60 +29,78 @@ import java.util.Objects;
 /** Turns prompts into LangChain4j's requests, and its responses into replies. */
 final class Wire {
   private final ModelSettings settings;
-  private final Transport transport;
-  private final ChatModel model;
+  private final String key;
+  private final Progress progress;
 
   Wire(ModelSettings settings, String key, Progress progress) {
     this.settings = settings;
-    transport = new Transport(settings, key, progress);
+    this.key = key;
+    this.progress = progress;
+  }
+
+  private ChatModel model(Transport transport) {
     Provider provider = settings.provider();
     // The newer models of these two refuse any temperature but their own.
     boolean fixed = provider == Provider.ANTHROPIC || provider == Provider.OPENAI;
     Double temperature =
         settings.temperature() != null || fixed ? settings.temperature() : Double.valueOf(0);
     String url = settings.address().toString();
-    model =
-        provider == Provider.ANTHROPIC
-            ? AnthropicChatModel.builder()
-                .httpClientBuilder(transport)
-                .baseUrl(url)
-                .apiKey(key.isEmpty() ? "none" : key)
-                .modelName(settings.model())
-                .temperature(temperature)
-                .maxRetries(0)
-                .build()
-            : OpenAiChatModel.builder()
-                .httpClientBuilder(transport)
-                .baseUrl(url)
-                .apiKey(Phrases.orNull(key))
-                .modelName(settings.model())
-                .temperature(temperature)
-                .maxRetries(0)
-                .build();
+    return provider == Provider.ANTHROPIC
+        ? AnthropicChatModel.builder()
+            .httpClientBuilder(transport)
+            .baseUrl(url)
+            .apiKey(key.isEmpty() ? "none" : key)
+            .modelName(settings.model())
+            .temperature(temperature)
+            .maxRetries(0)
+            .build()
+        : OpenAiChatModel.builder()
+            .httpClientBuilder(transport)
+            .baseUrl(url)
+            .apiKey(Phrases.orNull(key))
+            .modelName(settings.model())
+            .temperature(temperature)
+            .maxRetries(0)
+            .build();
   }
 
-  /** {@code estimate} stands in for the prompt's size if the server does not count. */
-  Reply call(Prompt prompt, int replyTokens, int estimate) {
+  /**
+   * Makes one call.
+   *
+   * @param estimate stands in for the prompt's size if the server does not count
+   * @param unreasoning whether to turn a chat model's reasoning off
+   */
+  Reply call(Prompt prompt, int replyTokens, int estimate, boolean unreasoning) {
     ChatRequest request =
         ChatRequest.builder()
             .messages(messages(prompt))
-            .parameters(parameters(prompt, replyTokens).build())
+            .parameters(parameters(prompt, replyTokens, unreasoning).build())
             .build();
-    ChatResponse response;
+    Transport transport =
+        new Transport(settings, key, progress, body -> Thinking.restored(body, prompt));
+    AiMessage said = AiMessage.from("");
+    RuntimeException unread = null;
     try {
-      response = model.chat(request);
+      said = model(transport).chat(request).aiMessage();
     } catch (ModelException e) {
       throw e;
     } catch (RuntimeException e) {
+      unread = e;
+    }
+    JsonNode body = Replies.tree(transport.received());
+    Stop stop = Stop.of(Replies.tree(transport.hide(transport.received())));
+    if (stop.refusal() != null) {
+      said = AiMessage.from("");
+    } else if (unread != null && !stop.cutOff()) {
       throw new ModelException(
           ModelException.Kind.FAILED,
           settings.name()
               + " gave a reply that is not understood: "
-              + Phrases.brief(transport.hide(String.valueOf(e.getMessage())), 200));
+              + Phrases.brief(transport.hide(String.valueOf(unread.getMessage())), 200));
     }
-    String text = transport.hide(Objects.requireNonNullElse(response.aiMessage().text(), ""));
+    String text = transport.hide(Objects.requireNonNullElse(said.text(), ""));
     List<ToolCall> calls = new ArrayList<>();
-    for (ToolExecutionRequest call : response.aiMessage().toolExecutionRequests()) {
+    for (ToolExecutionRequest call : said.toolExecutionRequests()) {
       calls.add(
           new ToolCall(
               call.id() == null || call.id().isBlank()
@@ -93,30 +109,34 @@ final class Wire {
               Objects.requireNonNullElse(call.name(), ""),
               transport.hide(Objects.requireNonNullElse(call.arguments(), ""))));
     }
-    TokenUsage counted = response.tokenUsage();
-    boolean known =
-        counted != null
-            && counted.inputTokenCount() != null
-            && counted.outputTokenCount() != null
-            && counted.inputTokenCount() > 0;
-    long input = known ? counted.inputTokenCount() : estimate;
+    JsonNode counted = body.path("usage");
+    long input = counted.path("prompt_tokens").asLong(counted.path("input_tokens").asLong(0));
     long output =
-        known
-            ? counted.outputTokenCount()
-            : Tokens.count(text + (calls.isEmpty() ? "" : Json.write(calls)));
+        counted.path("completion_tokens").asLong(counted.path("output_tokens").asLong(-1));
+    boolean known = input > 0 && output >= 0;
+    if (!known) {
+      input = estimate;
+      output = Tokens.count(text + (calls.isEmpty() ? "" : Json.write(calls)));
+    }
     ModelSettings.Price price = settings.price();
     return new Reply(
         text,
         calls,
-        response.finishReason() == FinishReason.LENGTH,
+        calls.isEmpty() ? "" : Thinking.in(body),
+        stop,
         new Usage(1, input, output, price == null ? null : price.of(input, output), !known));
   }
 
-  private DefaultChatRequestParameters.Builder<?> parameters(Prompt prompt, int replyTokens) {
+  private DefaultChatRequestParameters.Builder<?> parameters(
+      Prompt prompt, int replyTokens, boolean unreasoning) {
+    OpenAiChatRequestParameters.Builder chat =
+        OpenAiChatRequestParameters.builder().reasoningEffort(unreasoning ? "none" : null);
     DefaultChatRequestParameters.Builder<?> parameters =
-        settings.provider() == Provider.OPENAI
-            ? OpenAiChatRequestParameters.builder().maxCompletionTokens(replyTokens)
-            : DefaultChatRequestParameters.builder().maxOutputTokens(replyTokens);
+        switch (settings.provider()) {
+          case ANTHROPIC -> DefaultChatRequestParameters.builder().maxOutputTokens(replyTokens);
+          case OPENAI -> chat.maxCompletionTokens(replyTokens);
+          default -> chat.maxOutputTokens(replyTokens);
+        };
     parameters.toolSpecifications(
         prompt.tools().stream().map(tool -> ToolSpecification.fromJson(Json.write(tool))).toList());
     if (prompt.schema() != null) {

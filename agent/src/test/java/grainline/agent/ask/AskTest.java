@@ -11,6 +11,7 @@ import grainline.agent.ask.Answer.Status;
 import grainline.agent.context.Rung;
 import grainline.agent.model.ModelSettings;
 import grainline.agent.model.Prompt;
+import grainline.agent.model.Reply;
 import grainline.io.http.StandIn;
 import grainline.tools.frame.Outcome;
 import java.nio.file.Path;
@@ -252,10 +253,11 @@ class AskTest {
   void replaysRepliesThatCameFromElsewhere() {
     Asker asker = new Asker(shop.context, ModelSettings.read(shop.context, null));
     Question question = new Question("Total", Rung.upTo(6), 2, 0, LocalDate.EPOCH);
-    assertThat(asker.replay(question, List.of(FANNED)).prompt())
+    assertThat(asker.replay(question, List.of(Reply.of(FANNED, null))).prompt())
         .extracting(Prompt.Part::role)
         .containsExactly("system", "user", "assistant", "user");
-    assertThat(only(asker.replay(question, List.of(FANNED, RIGHT)))).isEqualTo("150");
+    assertThat(only(asker.replay(question, List.of(Reply.of(FANNED, null), Reply.of(RIGHT, null)))))
+        .isEqualTo("150");
   }
 
   @Test
@@ -342,5 +344,17 @@ class AskTest {
     Proposal read = Proposal.read(reply.replace('¶', '\n'));
     assertThat(read.declined() == null ? read.sql() : "declined")
         .isEqualTo(meant.replace('¶', '\n'));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"anthropic", "openai"})
+  void aRefusalIsNotRepaired(String provider) {
+    shop.using(model, provider);
+    model.always(body -> sql(RIGHT)).server.first(Scripted.refusal(provider));
+    Answer answer = ask("What will not be told?", "fresh", true);
+    assertThat(answer.status()).isEqualTo(Answer.Status.FAILED);
+    assertThat(answer.reason()).startsWith("The model refused");
+    assertThat(answer.usage().tokens()).isEqualTo(11);
+    assertThat(model.calls()).isOne();
   }
 }

@@ -20,6 +20,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EvalToolTest {
   private static final String QUESTIONS =
@@ -165,6 +167,40 @@ class EvalToolTest {
                 .passed()
                 .value())
         .isOne();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      "response": {"body": {"choices": [{"finish_reason": "length", "message": {"content": "select sum(total) from paid"}}]}} | "response": {"body": {"choices": [{"finish_reason": "stop", "message": {"content": null, "refusal": "No."}}]}}
+      "result": {"message": {"stop_reason": "max_tokens", "content": [{"type": "text", "text": "select sum(total) from paid"}]}} | "result": {"message": {"stop_reason": "refusal", "content": []}}
+      """)
+  void aBatchAsksAgainForWhatWasCutOffAndNotForWhatWasRefused(String cut, String refused)
+      throws IOException {
+    bench
+        .shop
+        .write("evals.yml", QUESTIONS)
+        .write(
+            "one.jsonl",
+            "{\"custom_id\": \"total--5-repair--1-1\", "
+                + cut
+                + "}\n{\"custom_id\": \"ages--5-repair--1-1\", "
+                + refused
+                + "}")
+        .write(
+            "two.jsonl",
+            "{\"custom_id\": \"total--5-repair--1-1\", \"reply\": \"select sum(total) from paid\"}");
+    bench.eval(
+        "ask", "arms", "5", "answers", "one.jsonl", "prompts", "next.jsonl", "batch", "anthropic");
+    assertThat(Files.readAllLines(folder.resolve("next.jsonl")))
+        .singleElement()
+        .asString()
+        .contains("total--5-repair--1-1", "\"max_tokens\":16000");
+    // The question that should be declined was refused, which is not the same.
+    Board board = bench.eval("ask", "arms", "5", "answers", "two.jsonl").board();
+    assertThat(board.arms().getFirst().passed().value()).isEqualTo(0.5);
   }
 
   @Test

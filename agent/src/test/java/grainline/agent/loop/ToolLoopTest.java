@@ -4,12 +4,15 @@ import static grainline.agent.Scripted.call;
 import static grainline.agent.Scripted.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import grainline.agent.Business;
 import grainline.agent.Scripted;
 import grainline.agent.model.Model;
 import grainline.agent.model.Replies;
 import grainline.io.http.StandIn;
+import grainline.io.json.Json;
 import grainline.tools.describe.DescribeTool;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -89,5 +92,56 @@ class ToolLoopTest {
         .containsKey("response_format")
         .doesNotContainKey("tools");
     assertThat(server.lastMessages().getLast()).contains("Every sale");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"anthropic", "openai"})
+  void endsAtARefusal(String provider) {
+    server.always(body -> say("Sales.")).server.first(Scripted.refusal(provider));
+    Transcript done = run(provider, "", 9);
+    assertThat(done.ending()).isEqualTo(Transcript.Ending.REFUSED);
+    assertThat(done.error()).startsWith("The model refused");
+    assertThat(server.calls()).isOne();
+  }
+
+  @Test
+  void claudesThinkingGoesBackAsItCame() throws IOException {
+    String blocks =
+        """
+        [{"type": "thinking", "thinking": "", "signature": "one"},
+         {"type": "redacted_thinking", "data": "sealed"},
+         {"type": "text", "text": "Looking."},
+         {"type": "thinking", "thinking": "Describe it.", "signature": "two"},
+         {"type": "tool_use", "id": "toolu_1", "name": "describe", "input": {"name": "orders"}}]
+        """;
+    server.then(call("describe", "name", "items"), say("Sales."));
+    server.server.first(
+        StandIn.Reply.json(
+            "{\"content\": [{\"type\": \"thinking\", \"thinking\": \"Hm\", \"signature\": \"cut\"}], \"stop_reason\": \"max_tokens\"}"),
+        StandIn.Reply.json("{\"content\": " + blocks + ", \"stop_reason\": \"tool_use\"}"));
+    assertThat(run("anthropic", "", 9).answer()).isEqualTo("Sales.");
+    JsonNode last = Json.mapper().readTree(server.last());
+    assertThat(last.at("/messages/3/content")).isEqualTo(Json.mapper().readTree(blocks));
+    assertThat(last.findValuesAsText("signature")).containsExactly("one", "two");
+    assertThat(last.get("max_tokens").asInt()).isEqualTo(16_000);
+  }
+
+  @Test
+  void soDoesTheReasoningThatOpenRouterGives() throws IOException {
+    server.then(say("Sales."));
+    server.server.first(
+        StandIn.Reply.json(
+            """
+            {"choices": [{"finish_reason": "tool_calls", "message": {"role": "assistant",
+              "reasoning_details": [{"type": "reasoning.text", "text": "Hm", "signature": "one"}],
+              "tool_calls": [{"id": "c", "type": "function", "function": {"name": "describe", "arguments": "{}"}}]}}]}
+            """));
+    run("openrouter", "", 9);
+    assertThat(
+            Json.mapper()
+                .readTree(server.last())
+                .at("/messages/2/reasoning_details/0/signature")
+                .asText())
+        .isEqualTo("one");
   }
 }

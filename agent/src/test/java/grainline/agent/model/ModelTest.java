@@ -11,6 +11,7 @@ import grainline.io.http.StandIn;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -186,5 +187,58 @@ class ModelTest {
     assertThatThrownBy(() -> Model.of(shop.context, null))
         .isInstanceOf(UsageException.class)
         .hasMessageContaining(help);
+  }
+
+  /**
+   * OpenAI's models differ in whether they take tools while they reason, and can stop reasoning.
+   */
+  @ParameterizedTest
+  @CsvSource({
+    "true, false, tools tools",
+    "false, true, tools none none",
+    "false, false, tools none json json"
+  })
+  void findsOnceHowAModelTakesTools(boolean withReasoning, boolean takesNone, String asked) {
+    Function<StandIn.Request, String> way =
+        request -> {
+          Map<String, Object> body = Replies.object(request.body()).orElseThrow();
+          return String.valueOf(
+              body.getOrDefault("reasoning_effort", body.containsKey("tools") ? "tools" : "json"));
+        };
+    server.server.on(
+        "/v1/chat/completions",
+        request ->
+            way.apply(request).equals("tools") && !withReasoning
+                ? atOnce(
+                    400,
+                    "{\"error\": {\"message\": \"Function tools with reasoning_effort are not supported for m in /v1/chat/completions.\"}}")
+                : way.apply(request).equals("none") && !takesNone
+                    ? atOnce(
+                        400,
+                        "{\"error\": {\"message\": \"Unsupported value: 'reasoning_effort' does not support 'none' with this model.\"}}")
+                    : StandIn.Reply.json(
+                        "{\"choices\": [{\"message\": {\"content\": \"Hi\"}, \"finish_reason\": \"stop\"}]}"));
+    Model model = model("openai", "");
+    ToolSpec tool =
+        new ToolSpec("look", "Looks.", Map.of("type", "object", "properties", Map.of()));
+    Prompt prompt = new Prompt("Help.", HELLO.messages(), List.of(tool), null);
+    model.chat(prompt);
+    assertThat(model.chat(prompt).text()).isEqualTo("Hi");
+    assertThat(server.server.requests().stream().map(way)).containsExactly(asked.split(" "));
+    model.chat(HELLO);
+    assertThat(server.last()).doesNotContain("reasoning_effort");
+  }
+
+  @Test
+  void anOlderModelIsAskedForAShorterReply() {
+    server
+        .then(say("Hi"))
+        .server
+        .first(atOnce(400, "{\"error\": {\"message\": \"max_tokens is too large: 16000.\"}}"));
+    model("openai", "").chat(HELLO);
+    assertThat(server.server.requests())
+        .extracting(
+            request -> Replies.object(request.body()).orElseThrow().get("max_completion_tokens"))
+        .containsExactly(16_000, 4000);
   }
 }

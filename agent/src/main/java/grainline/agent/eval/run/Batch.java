@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import grainline.agent.eval.site.Folders;
 import grainline.agent.model.Prompt;
+import grainline.agent.model.Reply;
+import grainline.agent.model.Stop;
 import grainline.core.Phrases;
 import grainline.core.UsageException;
 import grainline.io.json.Json;
@@ -21,8 +23,6 @@ import java.util.stream.Stream;
  * rounds.
  */
 public final class Batch {
-  private static final int REPLY_TOKENS = 2000;
-
   private final Ladder ladder;
   private final Run run;
   private final String model;
@@ -84,7 +84,7 @@ public final class Batch {
                                             "model",
                                             name,
                                             "max_tokens",
-                                            REPLY_TOKENS,
+                                            ladder.batchReplyTokens(),
                                             "system",
                                             parts.getFirst().content(),
                                             "messages",
@@ -97,13 +97,14 @@ public final class Batch {
   }
 
   /**
-   * Takes each reply that an attempt waits for, and says how many. A line with an error leaves its
-   * attempt waiting.
+   * Takes each reply that an attempt waits for, and says how many. A line with an error or a
+   * cut-off reply leaves its attempt waiting, and a refusal ends it.
    */
   public String read(Path file) {
     Map<String, Attempt.Slot> waiting = waiting();
     List<JsonNode> lines = parse(file);
     int taken = 0;
+    int cut = 0;
     for (JsonNode line : lines) {
       JsonNode body =
           line.has("result")
@@ -118,8 +119,14 @@ public final class Batch {
               .filter(JsonNode::isTextual)
               .findFirst()
               .orElse(null);
-      Attempt.Slot slot = text == null ? null : waiting.remove(line.path("custom_id").asText());
-      if (slot != null && text != null) {
+      Stop stop = Stop.of(body);
+      String id = line.path("custom_id").asText();
+      Attempt.Slot slot = waiting.get(id);
+      if (slot != null && stop.cutOff()) {
+        // The start of a query is often a query too, with its filter missing.
+        cut++;
+      } else if (slot != null && (text != null || stop.refusal() != null)) {
+        waiting.remove(id);
         long used =
             Stream.of("prompt_tokens", "completion_tokens", "input_tokens", "output_tokens")
                     .mapToLong(name -> body.path("usage").path(name).asLong())
@@ -129,18 +136,24 @@ public final class Batch {
             ladder.replay(
                 slot,
                 model,
-                Stream.concat(replies(slot).stream(), Stream.of(text.asText())).toList(),
+                replies(slot),
+                Reply.of(text == null ? "" : text.asText(), stop.refusal()),
                 used == 0 ? null : used));
         taken++;
       }
     }
     return "Took "
         + Phrases.count(taken, "reply")
-        + (taken == lines.size()
+        + (taken + cut == lines.size()
             ? "."
             : "; "
-                + Phrases.count(lines.size() - taken, "line")
-                + " had none, or an id that nothing waits for.");
+                + Phrases.count(lines.size() - taken - cut, "line")
+                + " had none, or an id that nothing waits for.")
+        + (cut == 0
+            ? ""
+            : " Left out "
+                + Phrases.count(cut, "cut-off reply")
+                + ": raise reply_tokens under model in grainline.yml, and write the prompts again.");
   }
 
   private static List<JsonNode> parse(Path file) {

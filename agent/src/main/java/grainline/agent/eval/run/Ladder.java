@@ -16,6 +16,7 @@ import grainline.agent.loop.Transcript;
 import grainline.agent.model.Model;
 import grainline.agent.model.ModelSettings;
 import grainline.agent.model.Prompt;
+import grainline.agent.model.Reply;
 import grainline.core.Digest;
 import grainline.core.Phrases;
 import grainline.core.UsageException;
@@ -31,6 +32,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Golden questions, asked with one more layer of {@code ask} on each rung. It only reads. */
@@ -44,6 +46,7 @@ public final class Ladder implements Exam {
   private final Suite suite;
   private final Context context;
   private final Asker asker;
+  private final int replyTokens;
   private final Map<String, Golden> questions = new LinkedHashMap<>();
   private final Map<String, Grid> references = new HashMap<>();
 
@@ -51,6 +54,7 @@ public final class Ladder implements Exam {
     this.suite = suite;
     this.context = context;
     asker = new Asker(context, settings);
+    replyTokens = settings.replyTokens();
     suite.questions().forEach(golden -> questions.put(golden.id(), golden));
   }
 
@@ -161,13 +165,26 @@ public final class Ladder implements Exam {
   }
 
   /** Goes as far as replies that were got elsewhere lead. */
-  Attempt replay(Attempt.Slot slot, String name, List<String> replies, @Nullable Long tokens) {
-    return attempt(slot, name, asker.replay(question(slot), replies), replies, tokens, 0);
+  Attempt replay(
+      Attempt.Slot slot, String name, List<String> earlier, Reply last, @Nullable Long tokens) {
+    List<Reply> replies = Stream.concat(finished(earlier).stream(), Stream.of(last)).toList();
+    Answer answer = asker.replay(question(slot), replies);
+    return attempt(slot, name, answer, replies.stream().map(Reply::text).toList(), tokens, 0);
+  }
+
+  private static List<Reply> finished(List<String> texts) {
+    return texts.stream().map(text -> Reply.of(text, null)).toList();
+  }
+
+  /** The longest reply to ask of a batch, whose models may all think. */
+  int batchReplyTokens() {
+    return Math.max(replyTokens, ModelSettings.THINKING_REPLY_TOKENS);
   }
 
   /** What the model must be sent after these replies. */
   List<Prompt.Part> next(Attempt.Slot slot, List<String> replies) {
-    return Objects.requireNonNullElse(asker.replay(question(slot), replies).prompt(), List.of());
+    return Objects.requireNonNullElse(
+        asker.replay(question(slot), finished(replies)).prompt(), List.of());
   }
 
   private Attempt attempt(

@@ -38,7 +38,7 @@ public record LoopAgent(String name, Model model, int turns, Duration time) impl
     Attempt.Ending ending =
         switch (transcript.ending()) {
           case ANSWERED, FINISHED -> Attempt.Ending.ANSWERED;
-          case TURNS -> Attempt.Ending.GAVE_UP;
+          case TURNS, REFUSED -> Attempt.Ending.GAVE_UP;
           case TIME -> Attempt.Ending.TIMED_OUT;
           case CAP, FAILED -> {
             // An outage says nothing of the agent, but filling its own context does.

@@ -5,6 +5,7 @@ import grainline.agent.model.Model;
 import grainline.agent.model.ModelException;
 import grainline.agent.model.Prompt;
 import grainline.agent.model.Replies;
+import grainline.agent.model.Reply;
 import grainline.compiler.Progress;
 import grainline.core.Phrases;
 import grainline.core.UsageException;
@@ -141,10 +142,12 @@ public final class Run {
                         Replies.data(
                             "answer",
                             attempt.answer() + "\n" + String.join("\n", attempt.edits().values())));
-                keep(
-                    attempt.judged(
-                        Replies.withoutThoughts(model.chat(Prompt.of(JUDGE, shown)).text())
-                            .matches("(?is)\\W*right\\b.*")));
+                Reply opinion = model.chat(Prompt.of(JUDGE, shown));
+                if (opinion.refusal() == null && !opinion.cutOff()) {
+                  keep(
+                      attempt.judged(
+                          Replies.withoutThoughts(opinion.text()).matches("(?is)\\W*right\\b.*")));
+                }
               });
     }
   }
