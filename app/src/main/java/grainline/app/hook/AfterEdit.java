@@ -1,17 +1,22 @@
 package grainline.app.hook;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import grainline.compiler.Compiler;
+import grainline.compiler.Sources;
 import grainline.core.Digest;
 import grainline.core.UsageException;
 import grainline.io.json.Json;
+import grainline.sources.Source;
 import grainline.tools.frame.Outcome;
 import grainline.workspace.Context;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Tells a coding agent what its edits since the last commit alter. It informs, and never blocks.
@@ -19,7 +24,11 @@ import java.util.regex.Pattern;
 final class AfterEdit {
   private static final Pattern EDITS =
       Pattern.compile("(?i)edit|write|replace|create|insert|patch|delete");
-  private static final Pattern INPUTS = Pattern.compile("(?i)\\.(sql|ya?ml|csv|py)\\b");
+
+  /** The lines of a patch that name its files. */
+  private static final Pattern PATCHED =
+      Pattern.compile("(?m)^(?:\\*{3} (?:\\w+ File|Move to):|\\+{3}|-{3}) (.+)$");
+
   private static final int LONGEST = 9000;
 
   private AfterEdit() {}
@@ -34,7 +43,7 @@ final class AfterEdit {
     }
     // Some agents call a hook after every tool, so anything but an edit must cost nothing.
     if (!EDITS.matcher(event.path("tool_name").asText()).find()
-        || !INPUTS.matcher(event.path("tool_input").toString()).find()) {
+        || !namesAnInput(event.path("tool_input"), Sources.all())) {
       return new HookTool.Result("", false);
     }
     String report;
@@ -67,6 +76,19 @@ final class AfterEdit {
                 "hookSpecificOutput",
                 Map.of("hookEventName", "PostToolUse", "additionalContext", text));
     return new HookTool.Result(Json.write(reply) + "\n", false);
+  }
+
+  /** Each agent has its own fields for paths, so any text of one line may be one. */
+  private static boolean namesAnInput(JsonNode input, List<Source> sources) {
+    if (input.isContainerNode()) {
+      return input.valueStream().anyMatch(part -> namesAnInput(part, sources));
+    }
+    String text = input.asText().strip();
+    Stream<String> paths =
+        text.contains("\n")
+            ? PATCHED.matcher(text).results().map(line -> line.group(1).strip())
+            : Stream.of(text);
+    return paths.anyMatch(path -> Compiler.watches(sources, path.replace('\\', '/')));
   }
 
   /** The same report after every further edit would only teach the agent to ignore it. */

@@ -41,4 +41,14 @@ public enum Client {
     this.hooks = hooks;
     this.next = next;
   }
+
+  /** How the server's entry names the workspace. The others start a server where they are run. */
+  String serversWorkspace() {
+    return this == CURSOR || this == VSCODE ? "${workspaceFolder}" : ".";
+  }
+
+  /** How a hook's shell names the workspace. Claude Code's follows the agent's {@code cd}. */
+  String hooksWorkspace() {
+    return this == CLAUDE ? "\"$CLAUDE_PROJECT_DIR\"" : ".";
+  }
 }

@@ -2,9 +2,7 @@ package grainline.app.setup;
 
 import grainline.core.UsageException;
 import grainline.io.json.Json;
-import grainline.workspace.Checkout;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,9 +14,10 @@ final class Hooks {
   private Hooks() {}
 
   /** An agent's hook settings with our after-edit hook in them. */
-  static String afterEdit(String text, Client client, Path workspace) throws IOException {
+  static String afterEdit(String text, Client client, Launcher launcher) throws IOException {
     String call = "hook " + Json.label(client);
-    String command = launcher() + " -C " + quote(workspace.toString()) + " " + call;
+    String workspace = client.hooksWorkspace();
+    String command = launcher.program(workspace) + " -C " + workspace + " " + call;
     Map<String, Object> run = new LinkedHashMap<>();
     run.put("type", "command");
     run.put("command", command);
@@ -42,12 +41,12 @@ final class Hooks {
   }
 
   /**
-   * A pre-commit script that starts with our check. {@code folder} is the workspace in its
-   * repository.
+   * A pre-commit script that starts with our check. {@code workspace} and {@code program} are words
+   * of the shell.
    */
-  static String beforeCommit(String script, String folder) {
-    String call = " -C " + quote("./" + folder) + " hook git || exit";
-    String line = launcher() + call;
+  static String beforeCommit(String script, String program, String workspace) {
+    String call = " -C " + workspace + " hook git || exit";
+    String line = program + call;
     if (script.isBlank()) {
       return "#!/bin/sh\n" + line + "\n";
     }
@@ -60,13 +59,5 @@ final class Hooks {
       throw new UsageException("it is not a shell script. It should run: " + line);
     }
     return shell.group() + line + "\n" + script.substring(shell.end());
-  }
-
-  private static String launcher() {
-    return quote(Checkout.launcher().toString());
-  }
-
-  private static String quote(String word) {
-    return word.matches("[\\w./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 }

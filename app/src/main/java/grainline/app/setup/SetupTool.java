@@ -12,6 +12,7 @@ import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
 import grainline.workspace.Checkout;
 import grainline.workspace.Context;
+import grainline.workspace.warehouse.ServerVariables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
@@ -69,33 +70,51 @@ public final class SetupTool implements Tool<SetupTool.Request, SetupTool.Result
   public Result run(Request request, Context context) {
     Client client = request.client();
     Path workspace = context.workspace().toAbsolutePath();
+    try {
+      if (client == Client.GIT) {
+        return new Result(List.of(addCommitHook(workspace, context)), client.next);
+      }
+      List<Written> files = new ArrayList<>();
+      files.add(edit(workspace, client.settings, text -> register(text, client, context)));
+      files.add(addSkill(client, workspace));
+      if (request.hook()) {
+        files.add(
+            edit(
+                workspace,
+                client.hooks,
+                text -> Hooks.afterEdit(text, client, Launcher.prepare(context, text))));
+      }
+      boolean scripted =
+          Files.readString(workspace.resolve(client.settings)).contains(Launcher.SCRIPT_FILE);
+      return new Result(
+          files,
+          client.next
+              + (scripted
+                  ? "\nThe settings start Grainline through "
+                      + Launcher.SCRIPT_FILE
+                      + ", which git ignores. Whoever shares them runs setup once."
+                  : ""));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String register(String text, Client client, Context context) throws IOException {
     Map<String, Object> server = new LinkedHashMap<>();
     if (client != Client.CODEX) {
       server.put("type", "stdio");
     }
-    server.put("command", Checkout.launcher().toString());
-    server.put("args", List.of("-C", workspace.toString(), "mcp"));
-    try {
-      if (client == Client.GIT) {
-        return new Result(List.of(addCommitHook(workspace)), client.next);
-      }
-      List<Written> files = new ArrayList<>();
-      files.add(
-          edit(
-              workspace,
-              client.settings,
-              text ->
-                  client == Client.CODEX
-                      ? TomlSettings.register(text, client.section, server)
-                      : JsonSettings.register(text, client.section, server)));
-      files.add(addSkill(client, workspace));
-      if (request.hook()) {
-        files.add(edit(workspace, client.hooks, text -> Hooks.afterEdit(text, client, workspace)));
-      }
-      return new Result(files, client.next);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    String workspace = client.serversWorkspace();
+    server.put("command", Launcher.prepare(context, text).program(workspace));
+    server.put("args", List.of("-C", workspace, "mcp"));
+    if (client != Client.CODEX) {
+      return JsonSettings.register(text, client.section, server);
     }
+    // Codex passes on no variable that is not named here.
+    server.put(
+        TomlSettings.VARIABLES,
+        TomlSettings.variables(text, client.section, ServerVariables.of(context)));
+    return TomlSettings.register(text, client.section, server);
   }
 
   /** A change to a file's text, which has {@code \n} line ends and is "" if there is no file. */
@@ -104,15 +123,27 @@ public final class SetupTool implements Tool<SetupTool.Request, SetupTool.Result
     String apply(String text) throws IOException;
   }
 
-  private static Written addCommitHook(Path workspace) throws IOException {
+  private static Written addCommitHook(Path workspace, Context context) throws IOException {
     String hook =
         Git.line(workspace, "rev-parse", "--git-path", "hooks/pre-commit")
             .orElseThrow(
                 () ->
                     new UsageException(
                         workspace + " is not in a git repository. Run git init first."));
-    String folder = Repositories.prefix(workspace);
-    Written written = edit(workspace, hook, text -> Hooks.beforeCommit(text, folder));
+    String folder = Launcher.quote("./" + Repositories.prefix(workspace));
+    // With core.hooksPath a hook may be committed. Git's own folder is this machine's.
+    boolean shared = Git.line(workspace, "config", "core.hooksPath").isPresent();
+    Written written =
+        edit(
+            workspace,
+            hook,
+            text ->
+                Hooks.beforeCommit(
+                    text,
+                    shared
+                        ? Launcher.prepare(context, text).program(folder)
+                        : Launcher.quote(Checkout.launcher().toString()),
+                    folder));
     if (!workspace.resolve(hook).toFile().setExecutable(true)) {
       throw new UsageException(hook + " could not be made executable. Run chmod +x on it.");
     }

@@ -7,16 +7,36 @@ import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import grainline.core.UsageException;
 import grainline.io.json.Json;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Edits TOML settings as text, then reads the result back to see that nothing else changed. */
 final class TomlSettings {
+  static final String VARIABLES = "env_vars";
   private static final TomlMapper TOML = new TomlMapper();
 
   private TomlSettings() {}
+
+  /** The variables that our server is given already, and then those of these that it is not. */
+  static List<Object> variables(String text, String section, List<String> wanted)
+      throws IOException {
+    List<JsonNode> given =
+        TOML.readTree(text)
+            .path(section)
+            .path(SetupTool.NAME)
+            .path(VARIABLES)
+            .valueStream()
+            .toList();
+    List<String> names =
+        given.stream().map(entry -> entry.path("name").asText(entry.asText())).toList();
+    return Stream.<Object>concat(
+            given.stream(), wanted.stream().filter(name -> !names.contains(name)))
+        .toList();
+  }
 
   /** Sets these fields of our server. Others, such as its {@code env}, stay. */
   static String register(String text, String section, Map<String, Object> server)
@@ -35,9 +55,9 @@ final class TomlSettings {
       return text;
     }
     StringBuilder fields = new StringBuilder();
-    // A JSON string or list of strings is valid TOML too.
     server.forEach(
-        (name, value) -> fields.append(name).append(" = ").append(Json.write(value)).append('\n'));
+        (name, value) ->
+            fields.append(name).append(" = ").append(toml(TOML.valueToTree(value))).append('\n'));
     String header = "[" + section + "." + SetupTool.NAME + "]\n";
     String edited =
         edit(
@@ -52,6 +72,19 @@ final class TomlSettings {
               + fields);
     }
     return edited;
+  }
+
+  /** A JSON string is valid TOML too. */
+  private static String toml(JsonNode value) {
+    if (value.isObject()) {
+      return value
+          .propertyStream()
+          .map(field -> Json.write(field.getKey()) + " = " + toml(field.getValue()))
+          .collect(Collectors.joining(", ", "{", "}"));
+    }
+    return value.isArray()
+        ? value.valueStream().map(TomlSettings::toml).collect(Collectors.joining(", ", "[", "]"))
+        : value.toString();
   }
 
   private static String edit(String text, String section, String header, String fields) {
@@ -70,7 +103,8 @@ final class TomlSettings {
     int end = next.find(table.end()) ? next.start() : text.length();
     String others =
         text.substring(table.end(), end)
-            .replaceAll("(?m)^[ \t]*(command[ \t]*=.*|args[ \t]*=[ \t]*\\[[^]]*].*)\n", "");
+            .replaceAll(
+                "(?m)^[ \t]*(command[ \t]*=.*|(args|env_vars)[ \t]*=[ \t]*\\[[^]]*].*)\n", "");
     return text.substring(0, table.end()) + fields + others + text.substring(end);
   }
 

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HookTest {
   private static final String EDIT =
@@ -48,7 +50,13 @@ class HookTest {
     checkout.git("rm", Checkout.PERIODS);
     assertThat(checkout.hook("git", Map.of(), "").status()).isOne();
     for (String file :
-        List.of("models/scored.py", "seeds/plans.csv", "dbt_project.yml", "macros/unused.sql")) {
+        List.of(
+            "models/scored.py",
+            "seeds/plans.csv",
+            "dbt_project.yml",
+            "macros/unused.sql",
+            "models/fresh.sql.j2",
+            "fresh.view.lkml")) {
       checkout.git("reset", "--hard");
       Files.writeString(
           checkout.folder.resolve(file),
@@ -90,6 +98,26 @@ class HookTest {
     assertThat(checkout.hook("claude", Map.of(), EDIT).out()).isEmpty();
     assertThat(checkout.hook("cursor", Map.of(), EDIT.replace("\"s\"", "\"t\"")).out())
         .startsWith("{\"additional_context\":");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      {"file_path": "/x/my views/a.view.lkml"}                                  | true
+      {"file_path": "/x/a.sql.j2"}                                              | true
+      {"replacements": [{"filePath": "/x/Sales.tmdl"}]}                         | true
+      {"command": "*** Begin Patch\\n*** Update File: a.lkml\\n@@\\n*** End Patch"} | true
+      {"file_path": "/x/a.png", "content": "one\\nsee a.sql"}                    | false
+      """)
+  void anEditOfAnyFileThatIsReadIsChecked(String input, boolean checked) {
+    String event = "{\"tool_name\": \"Edit\", \"tool_input\": " + input + "}";
+    assertThat(
+            Run.of(Tools.all(), repository, Map.of(), event, "hook", "claude")
+                .out()
+                .contains("could not check"))
+        .isEqualTo(checked);
   }
 
   @Test

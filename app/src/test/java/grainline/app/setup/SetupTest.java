@@ -2,14 +2,19 @@ package grainline.app.setup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import grainline.app.cli.Run;
 import grainline.app.install.Installation;
 import grainline.io.json.Json;
 import grainline.io.snapshot.Git;
+import grainline.tools.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,9 +34,12 @@ class SetupTest {
   void registersTheServerAndTheSkillOnce(Client client) {
     assertThat(Run.in(folder, "setup", Json.label(client), "--hook").status()).isZero();
     assertThat(folder.resolve(client.hooks)).content().contains(" hook " + Json.label(client));
-    assertThat(folder.resolve(client.settings))
-        .content()
-        .contains("\"-C\",\"" + folder + "\",\"mcp\"", client.section);
+    assertThat(folder.resolve(client.settings)).content().contains("\"mcp\"]", client.section);
+    for (String file : List.of(client.settings, client.hooks)) {
+      assertThat(folder.resolve(file))
+          .content()
+          .doesNotContain(folder.toString(), Installation.checkout().toString());
+    }
     assertThat(folder.resolve(client.skills).resolve("grainline/SKILL.md"))
         .content()
         .startsWith("---\nname: grainline");
@@ -63,7 +71,11 @@ class SetupTest {
     Run.in(folder, "setup", "claude");
     var server = new ObjectMapper().readTree(file.toFile()).at("/mcpServers/grainline");
     assertThat(server.at("/env/A").asText()).isEqualTo("1");
-    assertThat(Path.of(server.get("command").asText())).isExecutable();
+    assertThat(folder.resolve(server.get("command").asText()))
+        .isExecutable()
+        .content()
+        .contains("exec " + Installation.checkout() + "/grainline");
+    assertThat(folder.resolve(".grainline/.gitignore")).hasContent("*");
   }
 
   @Test
@@ -87,7 +99,7 @@ class SetupTest {
         .content()
         .startsWith("model = \"m\" # mine\n")
         .doesNotContain("/old")
-        .endsWith("\"mcp\"]\ntool_timeout_sec = 90\n[mcp_servers.db]\ncommand = \"db\"\n");
+        .endsWith("\"]\ntool_timeout_sec = 90\n[mcp_servers.db]\ncommand = \"db\"\n");
   }
 
   @ParameterizedTest
@@ -121,7 +133,7 @@ class SetupTest {
     Run.in(folder, "setup", "claude", "--hook");
     assertThat(new ObjectMapper().readTree(file.toFile()).findValuesAsText("command"))
         .containsExactly(
-            Installation.checkout() + "/grainline -C " + folder + " hook claude --fail-on error",
+            "\"$CLAUDE_PROJECT_DIR\"/.grainline/launcher -C \"$CLAUDE_PROJECT_DIR\" hook claude --fail-on error",
             "fmt");
   }
 
@@ -139,6 +151,56 @@ class SetupTest {
         .isExecutable()
         .content()
         .endsWith(" -C './it'\\''s here/' hook git || exit\nexec lint\n");
+  }
+
+  @Test
+  void namesTheProgramOnThePathUnlessATeammateNeededTheScript(@TempDir Path bin)
+      throws IOException {
+    assertThat(Files.createFile(bin.resolve("grainline")).toFile().setExecutable(true)).isTrue();
+    Map<String, String> path = Map.of("PATH", bin.toString());
+    Path file = folder.resolve(".cursor/mcp.json");
+    Run.of(Tools.all(), folder, path, "", "setup", "cursor");
+    assertThat(file).content().contains("\"command\": \"grainline\"", "\"${workspaceFolder}\"");
+    assertThat(folder.resolve(Launcher.SCRIPT_FILE)).doesNotExist();
+
+    assertThat(Run.in(folder, "setup", "cursor").out()).contains("runs setup once");
+    Files.delete(folder.resolve(Launcher.SCRIPT_FILE));
+    assertThat(Run.of(Tools.all(), folder, path, "", "setup", "cursor").out())
+        .doesNotContain("updated");
+    assertThat(folder.resolve(Launcher.SCRIPT_FILE)).isExecutable();
+  }
+
+  @Test
+  void aCommitHookThatIsSharedHoldsNoPathOfThisMachine() {
+    Git.read(folder, "init");
+    Git.read(folder, "config", "core.hooksPath", "hooks");
+    Run.in(folder, "setup", "git");
+    assertThat(folder.resolve("hooks/pre-commit"))
+        .content()
+        .contains(".grainline/launcher -C ./ hook git")
+        .doesNotContain(Installation.checkout().toString());
+  }
+
+  @Test
+  void codexIsToldTheNamesOfTheVariablesThatTheProjectReads(@TempDir Path home) throws IOException {
+    write("dbt_project.yml", "name: p\nprofile: p\n");
+    write("models/m.sql.j2", "select {{ env_var('DAYS', 1) }} as days");
+    Files.writeString(
+        home.resolve("profiles.yml"),
+        "p: {target: t, outputs: {t: {type: redshift, password: \"{{ env_var('DB_PASSWORD') }}\"}}}");
+    Path file =
+        write(
+            ".codex/config.toml",
+            "[mcp_servers.grainline]\nenv_vars = [\n  \"MINE\",\n  {name = \"JAVA_HOME\", source = \"remote\"},\n]\n");
+    Map<String, String> environment =
+        Map.of("DBT_PROFILES_DIR", home.toString(), "DB_PASSWORD", "hunter2");
+    assertThat(Run.of(Tools.all(), folder, environment, "", "setup", "codex").status()).isZero();
+    JsonNode names = new TomlMapper().readTree(file.toFile()).at("/mcp_servers/grainline/env_vars");
+    assertThat(names.get(1).get("source").asText()).isEqualTo("remote");
+    assertThat(names.valueStream().map(JsonNode::asText))
+        .contains("MINE", "DAYS", "DB_PASSWORD", "DBT_PROFILES_DIR", "AWS_PROFILE", "HTTPS_PROXY")
+        .doesNotContain("JAVA_HOME");
+    assertThat(file).content().doesNotContain("hunter2");
   }
 
   @Test
