@@ -173,7 +173,7 @@ final class TicketReader {
     if (above == start.size()) {
       return rows;
     }
-    try (Sheet sheet = Sheet.of(file, new Hints("", "", "", "", "", above + 1, List.of()))) {
+    try (Sheet sheet = Sheet.of(file, new Hints("", "", "", "", "", "", above + 1, List.of()))) {
       for (Row row = sheet.next(); row != null; row = sheet.next()) {
         rows.add(
             row(

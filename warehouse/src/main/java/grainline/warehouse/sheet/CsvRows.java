@@ -20,6 +20,7 @@ final class CsvRows implements Rows {
 
   private final Reader text;
   private final Iterator<CsvRecord> records;
+  private long above;
   private long line;
   private boolean ended;
 
@@ -36,12 +37,19 @@ final class CsvRows implements Rows {
             .iterator();
   }
 
+  /** Says how many of the file's lines were read before its text. */
+  CsvRows below(int lines) {
+    above = lines;
+    line = lines;
+    return this;
+  }
+
   @Override
   public @Nullable Row next() throws IOException {
     try {
       while (!ended && records.hasNext()) {
         CsvRecord record = records.next();
-        line = record.getStartingLineNumber();
+        line = above + record.getStartingLineNumber();
         List<String> cells = new ArrayList<>(record.getFields());
         if (cells.getLast().endsWith(END)) {
           ended = true;
@@ -63,7 +71,7 @@ final class CsvRows implements Rows {
       throw new IOException(
           "the quotes of the row after line "
               + line
-              + " do not pair up. Write a quote in a quoted cell twice",
+              + " do not pair up. Write a quote in a quoted cell twice, or if a backslash stands before it, set `escape` to backslash",
           e);
     } catch (UncheckedIOException e) {
       throw e.getCause() instanceof CharacterCodingException

@@ -14,7 +14,7 @@ final class Delimiters {
   /** Stands for the delimiter of a file of one column. */
   static final char NONE = '\u001F';
 
-  private static final List<Character> CANDIDATES = List.of(',', ';', '\t', '|');
+  static final List<Character> CANDIDATES = List.of(',', ';', '\t', '|');
   private static final Pattern DECLARED = Pattern.compile("(?i)\"?sep=(.)\"?\\R");
 
   /** How a delimiter reads the text: the rows that fit its header, and that header's width. */
@@ -76,7 +76,13 @@ final class Delimiters {
   /** The rows up to the first that this delimiter cannot read, as where the text was cut. */
   private static List<Row> sample(String start, char delimiter) {
     List<Row> rows = new ArrayList<>();
-    try (Rows in = new CsvRows(new StringReader(start), delimiter, isPadded(start, delimiter))) {
+    try (Rows in =
+        new CsvRows(
+            Backslashes.areUsed(start, delimiter)
+                ? new Backslashes(new StringReader(start), delimiter)
+                : new StringReader(start),
+            delimiter,
+            isPadded(start, delimiter))) {
       for (Row row = in.next(); row != null && rows.size() < Sheet.SAMPLE; row = in.next()) {
         rows.add(row);
       }

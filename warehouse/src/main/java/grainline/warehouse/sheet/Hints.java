@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a person says about a file. Whatever is "" or 0 is detected.
  *
+ * @param escape what stands before a quote in a quoted cell: {@code backslash} or {@code quote}
  * @param header the line that names the columns, from 1, or {@link #NO_HEADER}
  * @param missing texts that stand for no value, beside the empty one
  */
@@ -17,14 +18,16 @@ public record Hints(
     String decimal,
     String dates,
     String encoding,
+    String escape,
     String sheet,
     int header,
     List<String> missing)
     implements Serializable {
-  public static final Hints NONE = new Hints("", "", "", "", "", 0, List.of());
+  public static final Hints NONE = new Hints("", "", "", "", "", "", 0, List.of());
   public static final List<String> KEYS =
-      List.of("delimiter", "decimal", "dates", "encoding", "sheet", "header", "missing");
+      List.of("delimiter", "decimal", "dates", "encoding", "escape", "sheet", "header", "missing");
   static final int NO_HEADER = -1;
+  static final String BACKSLASH = "backslash";
   static final String DAY_FIRST = "day-first";
   static final String MONTH_FIRST = "month-first";
 
@@ -44,12 +47,16 @@ public record Hints(
         encoding.isEmpty()
             || (encoding.matches("\\p{Alnum}[\\w-]*") && Charset.isSupported(encoding)),
         "encoding is a name such as UTF-8 or Shift_JIS");
+    require(
+        List.of("", BACKSLASH, "quote").contains(one.apply("escape")),
+        "escape is backslash or quote");
     require(header.matches("([1-9]\\d{0,5}|none)?"), "header is the number of a line, or none");
     return new Hints(
         delimiter,
         decimal,
         one.apply("dates"),
         encoding,
+        one.apply("escape"),
         one.apply("sheet"),
         header.isEmpty() ? 0 : header.equals("none") ? NO_HEADER : Integer.parseInt(header),
         List.copyOf(settings.apply("missing")));

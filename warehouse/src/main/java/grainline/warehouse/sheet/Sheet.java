@@ -2,6 +2,7 @@ package grainline.warehouse.sheet;
 
 import grainline.io.text.Bytes;
 import grainline.io.text.TextDecoder;
+import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -38,14 +39,15 @@ public final class Sheet implements Closeable {
   private final Deque<Row> ahead;
   private final Row header;
   private final int width;
-  private final int above;
+  private final boolean titled;
 
   /** The empty columns to the left of the table. */
   private final int margin;
 
   private final List<String> notes;
 
-  private Sheet(Rows rows, char delimiter, Hints hints, boolean headed, List<String> notes)
+  private Sheet(
+      Rows rows, char delimiter, Hints hints, boolean headed, boolean commented, List<String> notes)
       throws IOException {
     this.rows = rows;
     this.delimiter = delimiter;
@@ -74,7 +76,8 @@ public final class Sheet implements Closeable {
         && !start.get(found - 1).cell(0).matches("(?i)sep=|# .*")) {
       found--;
     }
-    above = found;
+    int above = found;
+    titled = above > 0 || commented;
     margin = start.stream().skip(above).mapToInt(Row::margin).min().orElse(0);
     ahead = new ArrayDeque<>();
     start.stream().skip(above).forEach(row -> ahead.add(row.without(margin)));
@@ -100,9 +103,9 @@ public final class Sheet implements Closeable {
               + header.line()
               + " is taken as the header, with numbers for names, but could be a row. If it is one, set `header` to none");
     }
-    if (bare && above > 0) {
+    if (bare && titled) {
       notes.add("what stands above line " + header.line() + " is skipped");
-    } else if (above > 0) {
+    } else if (titled) {
       notes.add(
           "its header is taken from line "
               + header.line()
@@ -130,7 +133,7 @@ public final class Sheet implements Closeable {
     String lower = name.toLowerCase(Locale.ROOT);
     List<String> notes = new ArrayList<>();
     if (lower.endsWith(".xlsx")) {
-      return new Sheet(workbook(file, hints, notes), Delimiters.NONE, hints, headed, notes);
+      return new Sheet(workbook(file, hints, notes), Delimiters.NONE, hints, headed, false, notes);
     }
     Bytes bytes = file.unpacked(name);
     try (InputStream in = bytes.open()) {
@@ -140,21 +143,32 @@ public final class Sheet implements Closeable {
     }
     Charset charset =
         hints.encoding().isEmpty() ? TextDecoder.charset(bytes) : Charset.forName(hints.encoding());
-    String start = start(bytes, charset);
+    String whole = start(bytes, charset);
+    int skipped = hints.header() > 0 ? hints.header() - 1 : Comments.count(whole);
+    String start =
+        skipped == 0 ? whole : whole.lines().skip(skipped).collect(Collectors.joining("\n"));
     char delimiter =
-        hints.delimiter().isEmpty()
-            ? Delimiters.find(
-                hints.header() > 1
-                    ? start.lines().skip(hints.header() - 1).collect(Collectors.joining("\n"))
-                    : start)
-            : hints.delimiter().charAt(0);
-    Rows rows =
-        new CsvRows(
-            TextDecoder.reader(bytes, charset), delimiter, Delimiters.isPadded(start, delimiter));
+        hints.delimiter().isEmpty() ? Delimiters.find(start) : hints.delimiter().charAt(0);
+    boolean escaped = hints.escape().equals(Hints.BACKSLASH);
+    if (hints.escape().isEmpty() && Backslashes.areUsed(start, delimiter)) {
+      escaped = true;
+      notes.add(
+          "a backslash in its quoted cells is read as an escape. If it is none, set `escape` to quote");
+    }
+    BufferedReader text = new BufferedReader(TextDecoder.reader(bytes, charset));
     try {
-      return new Sheet(rows, delimiter, hints, headed, notes);
+      for (int line = 0; line < skipped; line++) {
+        text.readLine();
+      }
+      Rows rows =
+          new CsvRows(
+                  escaped ? new Backslashes(text, delimiter) : text,
+                  delimiter,
+                  Delimiters.isPadded(start, delimiter))
+              .below(skipped);
+      return new Sheet(rows, delimiter, hints, headed, skipped > 0 && hints.header() <= 0, notes);
     } catch (IOException e) {
-      rows.close();
+      text.close();
       throw e;
     }
   }
@@ -217,7 +231,7 @@ public final class Sheet implements Closeable {
   }
 
   public boolean hasTitle() {
-    return above > 0;
+    return titled;
   }
 
   /** What was skipped or guessed. */

@@ -63,12 +63,41 @@ class SheetTest {
             key -> setting.length > 0 && key.equals(setting[0]) ? List.of(setting[1]) : List.of()));
   }
 
+  @Test
+  void aHashStartsACommentUnlessItsLineFitsTheTable() throws IOException {
+    assertThat(read("# By Ann, in May\nname,city\nBo,Oslo\n"))
+        .isEqualTo("[name text, city text] [Bo, Oslo]");
+    assertThat(read("# note\n".repeat(200) + "name\nBo\n")).isEqualTo("[name text] [Bo]");
+    assertThat(read("# note\n# of rooms,city\n3,Oslo\n4,5,6\n"))
+        .isEqualTo("[of_rooms integer, city text] [3, Oslo] LONG@4");
+    assertThat(read("# x, y\n1,2\n")).isEqualTo("[x integer, y integer] [1, 2]");
+    assertThat(read("#tag,name\n#a,Bo\nb,Cy\n"))
+        .isEqualTo("[tag text, name text] [#a, Bo] [b, Cy]");
+    assertThat(read("\"Open title\nname,n\nBo,1\n", "header", "2"))
+        .isEqualTo("[name text, n integer] [Bo, 1]");
+  }
+
+  @Test
+  void aBackslashEscapesOnlyWhereTheFileNeedsItTo() throws IOException {
+    String head = "[id integer, place text] ";
+    assertThat(read("id,place\n1,\"the \\\"old\\\", wing\"\n2,\"a\\\\\"\n3,\"b\\c\"\"\"\n"))
+        .isEqualTo(head + "[1, the \"old\", wing] [2, a\\] [3, b\\c\"]");
+    assertThat(read("id; place\n1; \"5\\\"\"\n2; \"x\"\n")).isEqualTo(head + "[1, 5\"] [2, x]");
+    assertThat(read("id,place\n1,\"C:\\dir\\\"\n2,\"\\\\host\"\n"))
+        .isEqualTo(head + "[1, C:\\dir\\] [2, \\\\host]");
+    String late = "id,place\n" + "1,annex\n".repeat(9000) + "2,\"a \\\"b\\\"\"\n";
+    assertThatThrownBy(() -> read(late)).hasMessageContaining("set `escape` to backslash");
+    assertThat(read(late, "escape", "backslash")).endsWith("[2, a \"b\"]");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
         CLEAN,
         "Orders, by city\n\nExported,2024-03-01\n\n" + CLEAN + ",,,,\n  \n",
         "Report,,,,\n,,,,\n" + CLEAN,
+        "# Orders, by city, day, price, and zip\n#\n# a;b;c;d;e;f;g\n" + CLEAN,
+        "#Exported,\"by hand\n\n// in 2024, or 2025\n" + CLEAN,
         ",order_id,city,price,zip,day\n,1,Zürich,1.5,01234,2024-01-15\n,2,\"a\nb\",1220.25,99999,2024-02-03\n",
         "sep=;\r\n Order ID ;CITY;Price;Zip;Day;\r\n1;Zürich;1,5;01234;15.01.2024;\r\n\r\n2;\"a\r\nb\";1.220,25;99999;03.02.2024;\r\n",
         "order_id|city|price|zip|day\r1|Zu\u0308rich|1.5|01234|1/15/24\r2|\"a\rb\"|1,220.25|99999|2/3/24",

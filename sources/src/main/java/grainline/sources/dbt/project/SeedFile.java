@@ -132,7 +132,7 @@ public final class SeedFile {
   }
 
   private static Hints hints(String delimiter) {
-    return new Hints(delimiter.replace("\\t", "\t"), "", "", "", "", 0, List.of());
+    return new Hints(delimiter.replace("\\t", "\t"), "", "", "", "quote", "", 0, List.of());
   }
 
   /**
