@@ -88,6 +88,9 @@ public final class Property<T> {
   /** Its BigQuery dataset, where that has capitals: a table's name is kept in lower case. */
   public static final Property<String> DATASET = text("dataset");
 
+  /** The name of its table in BigQuery, where letter case counts, unless that is all lower case. */
+  public static final Property<String> CASED_NAME = text("table name");
+
   /** The full name of its physical table. */
   public static final Property<String> STORED_AS = text("stored as");
 

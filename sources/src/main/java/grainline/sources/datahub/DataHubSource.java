@@ -21,6 +21,14 @@ public final class DataHubSource implements Source {
   /** The links on one node. */
   public record Links(String node, List<Link> links) {}
 
+  /** A dataset, and those of its columns that DataHub does not write in lower case. */
+  public record Dataset(String urn, List<String> columns) {}
+
+  /** The datasets that one table is, in any environment. */
+  public record Datasets(List<Dataset> all) {
+    public static final String NAME = "datahub datasets";
+  }
+
   @Override
   public boolean watches(String path) {
     return FileKind.Form.of(path) == FileKind.Form.JSON;

@@ -15,9 +15,13 @@ import grainline.sources.runs.MlModels;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -27,12 +31,62 @@ final class EntityLinker {
 
   private final LinkContext linking;
   private final Map<String, Entity> entities;
+  private final Environments environments;
   private final Map<String, Optional<String>> ids = new HashMap<>();
   private final Map<String, List<Link>> links = new LinkedHashMap<>();
 
   EntityLinker(LinkContext linking, Map<String, Entity> entities) {
     this.linking = linking;
     this.entities = entities;
+    Set<String> urns = new LinkedHashSet<>();
+    entities.forEach(
+        (urn, entity) -> {
+          urns.add(urn);
+          urns.addAll(entity.all(Metadata.Aspect::inputs));
+          urns.addAll(entity.all(Metadata.Aspect::outputs));
+          if (Urn.of(urn).type().equals("dataJob")) {
+            urns.add(Urn.of(urn).parts().getFirst());
+          }
+        });
+    urns.removeIf(urn -> entities.containsKey(urn) && entities.get(urn).isRemoved());
+    environments =
+        new Environments(
+            urns,
+            urn ->
+                linking
+                    .find(spelling(urn))
+                    .map(LinkContext.Match::id)
+                    .orElse(spelling(urn).name().toString()));
+  }
+
+  /** dbt's entity for a table is a sibling of the warehouse's, and is the same thing here. */
+  private static TableSpelling spelling(String dataset) {
+    Urn urn = Urn.of(dataset);
+    return TableSpelling.of(urn.part(0).endsWith(":dbt") ? urn.part(1) : dataset);
+  }
+
+  /** Keeps what a table is called in each environment, and how its columns are written there. */
+  private void attachDatasets() {
+    Map<String, List<DataHubSource.Dataset>> byNode = new TreeMap<>();
+    entities.forEach(
+        (urn, entity) -> {
+          if (Urn.of(urn).type().equals("dataset") && !entity.isRemoved()) {
+            List<String> columns =
+                entity.all(Metadata.Aspect::columns).stream()
+                    .filter(name -> !name.equals(name.toLowerCase(Locale.ROOT)))
+                    .toList();
+            linking
+                .find(spelling(urn))
+                .ifPresent(
+                    table ->
+                        byNode
+                            .computeIfAbsent(table.id(), id -> new ArrayList<>())
+                            .add(new DataHubSource.Dataset(urn, columns)));
+          }
+        });
+    byNode.forEach(
+        (id, all) ->
+            linking.attach(id, DataHubSource.Datasets.NAME, new DataHubSource.Datasets(all)));
   }
 
   void link() {
@@ -64,6 +118,7 @@ final class EntityLinker {
                         edge(Urn.of(urn).parts().getFirst(), urn, entity.at());
                       }
                     }));
+    attachDatasets();
     links.values().removeIf(List::isEmpty);
     links.forEach(
         (id, own) -> {
@@ -151,29 +206,31 @@ final class EntityLinker {
 
   private @Nullable String make(String text, Entity entity) {
     Urn urn = Urn.of(text);
+    String suffix = environments.suffix(text);
     return switch (urn.type()) {
-      // dbt's entity for a table is a sibling of the warehouse's, and is the same thing here.
       case "dataset" ->
           linking
               .mention(
-                  TableSpelling.of(urn.part(0).endsWith(":dbt") ? urn.part(1) : text),
+                  suffix.isEmpty()
+                      ? spelling(text)
+                      : TableSpelling.of(spelling(text).platform(), List.of(urn.part(1) + suffix)),
                   entity.all(Metadata.Aspect::columns),
                   entity.at())
               .id();
       case "chart" -> add(NodeType.CHART, entity, urn.part(0), urn.part(1));
       case "dashboard" -> add(NodeType.DASHBOARD, entity, urn.part(0), urn.part(1));
-      case "dataFlow" -> add(NodeType.DAG, entity, urn.part(0), urn.part(1));
+      case "dataFlow" -> add(NodeType.DAG, entity, urn.part(0), urn.part(1) + suffix);
       case "dataJob" ->
           add(
               NodeType.JOB,
               entity,
               Urn.of(urn.part(0)).part(0),
               Urn.of(urn.part(0)).part(1),
-              urn.part(1));
+              urn.part(1) + suffix);
       case "mlFeatureTable" -> add(NodeType.FEATURE_TABLE, entity, urn.part(1));
       // A feature is known by its table.
       case "mlFeature" -> add(NodeType.FEATURE_TABLE, table(urn.part(0), entity), urn.part(0));
-      case "mlModel" -> MlModels.of(linking, urn.part(1), entity.at());
+      case "mlModel" -> MlModels.of(linking, urn.part(1) + suffix, entity.at());
       default -> null;
     };
   }

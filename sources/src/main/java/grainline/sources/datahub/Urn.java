@@ -2,6 +2,7 @@ package grainline.sources.datahub;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** A DataHub URN taken apart: {@code urn:li:chart:(looker,7)} is a chart with two parts. */
 public record Urn(String type, List<String> parts) {
@@ -37,6 +38,15 @@ public record Urn(String type, List<String> parts) {
     return index < parts.size()
         ? parts.get(index).replace("%2C", ",").replace("%28", "(").replace("%29", ")")
         : "";
+  }
+
+  /** Its environment, or a flow's cluster, in upper case; "" for a chart and the like. */
+  public String environment() {
+    return switch (type) {
+      case "dataset", "mlModel", "dataFlow" -> part(2).toUpperCase(Locale.ROOT);
+      case "dataJob" -> of(parts.getFirst()).part(2).toUpperCase(Locale.ROOT);
+      default -> "";
+    };
   }
 
   private static String reserve(String text) {

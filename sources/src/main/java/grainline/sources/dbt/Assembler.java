@@ -33,6 +33,7 @@ import grainline.sources.semantic.Semantics;
 import grainline.sources.snowflake.SemanticViews;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
+import grainline.sql.text.Dialect;
 import grainline.sql.text.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -205,7 +206,7 @@ final class Assembler {
     }
     views.add(
         describer.node(resource),
-        tableName(loaded, resource),
+        new TableName(tableName(loaded, resource)),
         rendering.queries().stream().findFirst().orElse(null),
         tables);
   }
@@ -274,6 +275,13 @@ final class Assembler {
       dependencies.putIfAbsent(parent, new Definition.Dependency(parent, resource.location()));
     }
     Node node = describer.node(resource);
+    List<String> name = tableName(loaded, resource);
+    String cased = String.join(".", name);
+    if (project.target().dialect() == Dialect.BIGQUERY
+        && resource.kind() != Resource.Kind.ANALYSIS
+        && !cased.equals(cased.toLowerCase(Locale.ROOT))) {
+      node = node.with(Property.CASED_NAME, cased);
+    }
     if (!rendered.writing().isEmpty()) {
       node = node.with(Property.WRITING_HOOKS, String.join(", ", rendered.writing()));
     }
@@ -295,7 +303,7 @@ final class Assembler {
             node,
             project.id(),
             counted && hasBody,
-            tableName(loaded, resource),
+            new TableName(name),
             project.target().dialect(),
             columns.list(),
             columns.complete(),
@@ -308,9 +316,9 @@ final class Assembler {
   }
 
   /** A database that only stands in for an unset one is left out, so that the name matches any. */
-  private static TableName tableName(LoadedProject loaded, Resource resource) {
+  private static List<String> tableName(LoadedProject loaded, Resource resource) {
     if (resource.kind() == Resource.Kind.ANALYSIS || resource.kind() == Resource.Kind.TEST) {
-      return TableName.of("__analysis__", resource.id());
+      return List.of("__analysis__", resource.id());
     }
     List<String> parts =
         new ArrayList<>(
@@ -324,7 +332,7 @@ final class Assembler {
     if (parts.size() == 3 && loaded.project().isStandIn(parts.getFirst())) {
       parts.removeFirst();
     }
-    return new TableName(parts);
+    return parts;
   }
 
   private void test(

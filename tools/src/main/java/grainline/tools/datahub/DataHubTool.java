@@ -47,7 +47,7 @@ public final class DataHubTool implements Tool<DataHubTool.Request, DataHubTool.
                   "The server's GMS address; by default DATAHUB_GMS_URL. The token is read from DATAHUB_GMS_TOKEN.")
           @Nullable String url,
       @Parameter(
-              help = "The environment in the URNs of tables that no pull has named.",
+              help = "With push and export: the environment of the datasets to write to.",
               fallback = "PROD")
           String env,
       @Parameter(help = "With push: the address under which people can read the workspace's files.")
@@ -118,14 +118,30 @@ public final class DataHubTool implements Tool<DataHubTool.Request, DataHubTool.
   }
 
   private static Result export(Request request, Context context) {
-    Proposals proposals = context.ask(index -> new Datasets(index, request.env()).lineage());
     Path file = request.caller().resolve(request.out(), context.workspace());
-    replace(file, proposals.text());
-    return new Result(
-        "Wrote the lineage of " + Phrases.count(proposals.size(), "dataset") + " to " + file + ".",
-        proposals.size(),
-        List.of(),
-        List.of());
+    return context.ask(
+        index -> {
+          Datasets datasets = new Datasets(index, request.env());
+          Proposals proposals = datasets.lineage();
+          replace(file, proposals.text());
+          List<String> others = List.copyOf(datasets.otherEnvironments());
+          return new Result(
+              "Wrote the lineage of "
+                  + Phrases.count(proposals.size(), "dataset")
+                  + " to "
+                  + file
+                  + ".",
+              proposals.size(),
+              List.of(),
+              others.isEmpty()
+                  ? List.of()
+                  : List.of(
+                      "Its URNs are in "
+                          + request.env()
+                          + ", and DataHub's datasets in "
+                          + Phrases.and(others)
+                          + ". Choose with --env."));
+        });
   }
 
   private static Result pull(Request request, Context context) {
