@@ -3,20 +3,33 @@ package grainline.sources.airflow;
 import grainline.core.Location;
 import grainline.graph.NodeType;
 import grainline.io.yaml.Yaml;
+import grainline.sources.DbtGraph;
 import grainline.sources.LinkContext;
 import grainline.sources.bi.Draft;
 import grainline.sources.identity.TableSpelling;
 import grainline.sources.runs.Times;
 import grainline.warehouse.history.Run;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The DAG runs and task instances in a reply of Airflow's API. */
 record AirflowRuns(List<AirflowRuns.Instance> instances) {
+  /**
+   * Cosmos makes a task for each resource: {@code orders_run}, {@code orders.run} or {@code
+   * orders_model_build}.
+   */
+  private static final Pattern COSMOS =
+      Pattern.compile(
+          "(?:.*\\.)?(\\w+)(?:[._](?:run|seed|snapshot|test)|_(?:model|seed|snapshot)_build)");
+
   /** {@code task} is "" for the run of a DAG as a whole. */
   record Instance(
       String dag,
@@ -59,17 +72,42 @@ record AirflowRuns(List<AirflowRuns.Instance> instances) {
     return new AirflowRuns(instances);
   }
 
+  /** The ids of dbt's resources by their names in Cosmos, which are not their aliases. */
+  private static Map<String, String> resources(LinkContext linking) {
+    Map<String, String> ids = new HashMap<>();
+    Set<String> shared = new HashSet<>();
+    for (DbtGraph graph : linking.dbtGraphs()) {
+      for (DbtGraph.Member member : graph.members()) {
+        if (member.kind().matches("model|seed|snapshot")) {
+          List<String> fqn = member.fqn();
+          String name =
+              (member.version() == DbtGraph.Version.NONE ? "" : fqn.get(fqn.size() - 2) + "_")
+                  + fqn.getLast().replace('.', '_');
+          if (!member.id().equals(ids.computeIfAbsent(name, absent -> member.id()))) {
+            shared.add(name);
+          }
+        }
+      }
+    }
+    ids.keySet().removeAll(shared);
+    return ids;
+  }
+
   void link(LinkContext linking, String file) {
+    Map<String, String> resources = resources(linking);
     for (Instance each : instances) {
       String name = each.task().isEmpty() ? each.dag() : each.dag() + "." + each.task();
       NodeType type = each.task().isEmpty() ? NodeType.DAG : NodeType.JOB;
       String id = Draft.id(type, "airflow", name);
-      // Cosmos makes a task for each model, named MODEL_run or MODEL.run.
-      Matcher cosmos =
-          Pattern.compile("(?:.*\\.)?(\\w+)[._](run|seed|snapshot|test)").matcher(each.task());
-      Optional<LinkContext.Match> model =
+      Matcher cosmos = COSMOS.matcher(each.task());
+      Optional<String> model =
           linking.node(id).isEmpty() && cosmos.matches()
-              ? linking.find(TableSpelling.of(cosmos.group(1)))
+              ? Optional.ofNullable(resources.get(cosmos.group(1)))
+                  .or(
+                      () ->
+                          linking
+                              .find(TableSpelling.of(cosmos.group(1)))
+                              .map(LinkContext.Match::id))
               : Optional.empty();
       if (model.isEmpty()) {
         linking.add(
@@ -81,14 +119,14 @@ record AirflowRuns(List<AirflowRuns.Instance> instances) {
           new Run(
               "airflow:" + name + ":" + each.run(),
               "airflow",
-              model.isPresent() && cosmos.group(2).equals("test") ? Run.Kind.TEST : Run.Kind.LOAD,
+              model.isPresent() && each.task().endsWith("test") ? Run.Kind.TEST : Run.Kind.LOAD,
               model.isPresent() ? "" : id,
               name,
               each.status(),
               each.started(),
               each.ended(),
               each.state().equals("upstream_failed") ? "a task before it failed" : "",
-              model.stream().map(found -> new Run.Output(found.id(), -1)).toList(),
+              model.stream().map(found -> new Run.Output(found, -1)).toList(),
               file));
     }
   }

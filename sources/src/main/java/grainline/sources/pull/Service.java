@@ -22,6 +22,9 @@ public enum Service {
   FIVETRAN("Fivetran", FileKind.FIVETRAN),
   MLFLOW("MLflow", FileKind.MLFLOW);
 
+  /** The list, and its count, of what a service would not show. It is absent if there is none. */
+  public static final String REFUSED = "refused";
+
   private final String title;
   private final FileKind kind;
 
@@ -37,13 +40,17 @@ public enum Service {
   /** The text of the file that is saved, and how many of each thing it holds. */
   public record Pulled(String json, Map<String, Integer> counts) {}
 
-  /** Throws {@link ServiceException}. Airflow is asked for the runs of the last {@code days}. */
+  /**
+   * Throws {@link ServiceException}. Airflow and MLflow are asked for the runs of the last {@code
+   * days}.
+   */
   public Pulled pull(
       String url,
       Function<String, @Nullable String> environment,
       int days,
       JsonClient.Patience patience) {
     Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+    Instant since = now.minus(Duration.ofDays(days));
     Credentials credentials = new Credentials(title, environment);
     JsonClient client =
         new JsonClient(title, url.replaceFirst("(/api)?/(v\\d|\\d\\.\\d)/?$", ""), patience);
@@ -51,9 +58,9 @@ public enum Service {
         new TreeMap<>(
             switch (this) {
               case LOOKER -> Looker.pull(client, credentials);
-              case AIRFLOW -> airflow(client, credentials, now.minus(Duration.ofDays(days)));
+              case AIRFLOW -> Airflow.pull(client, credentials, since);
               case FIVETRAN -> fivetran(client, credentials);
-              case MLFLOW -> mlflow(client, credentials);
+              case MLFLOW -> Mlflow.pull(client, credentials, since);
             });
     Map<String, Object> file = new LinkedHashMap<>();
     file.put(FileKind.MARK, kind.name());
@@ -62,65 +69,6 @@ public enum Service {
     Map<String, Integer> counts = new TreeMap<>();
     lists.forEach((name, list) -> counts.put(name, list.size()));
     return new Pulled(Json.indented(file), counts);
-  }
-
-  private static Map<String, List<?>> airflow(
-      JsonClient client, Credentials credentials, Instant since) {
-    String token = credentials.get("AIRFLOW_TOKEN");
-    String user = credentials.get("AIRFLOW_USERNAME");
-    if (!token.isEmpty()) {
-      client.authorize("Authorization", "Bearer ", token);
-    }
-    boolean third = Pages.unlessGone(client, "/api/v2/version").isMap();
-    if (token.isEmpty() && !user.isEmpty()) {
-      String password = credentials.require("AIRFLOW_PASSWORD");
-      if (third) {
-        client.authorize(
-            "Authorization",
-            "Bearer ",
-            client
-                .conceal(password)
-                .query("/auth/token", Map.of("username", user, "password", password))
-                .get("access_token")
-                .text());
-      } else {
-        Credentials.basic(client, user, password);
-      }
-    }
-    String runs = (third ? "/api/v2" : "/api/v1") + "/dags/~/dagRuns";
-    String options =
-        "?start_date_gte="
-            + JsonClient.encode(since.toString())
-            + "&limit="
-            + Pages.SIZE
-            + "&offset=";
-    Function<Yaml, Map<String, Object>> kept =
-        run ->
-            Pages.keep(
-                run,
-                "dag_id",
-                "task_id",
-                "dag_run_id",
-                "map_index",
-                "state",
-                "logical_date",
-                "execution_date",
-                "start_date",
-                "end_date");
-    return Map.of(
-        "dag_runs",
-            Pages.byOffset(offset -> client.get(runs + options + offset).get("dag_runs")).stream()
-                .map(kept)
-                .toList(),
-        "task_instances",
-            Pages.byOffset(
-                    offset ->
-                        client
-                            .get(runs + "/~/taskInstances" + options + offset)
-                            .get("task_instances"))
-                .stream()
-                .map(kept)
-                .toList());
   }
 
   private static Map<String, List<?>> fivetran(JsonClient client, Credentials credentials) {
@@ -152,66 +100,5 @@ public enum Service {
       connections.add(kept);
     }
     return Map.of("connections", connections);
-  }
-
-  private static Map<String, List<?>> mlflow(JsonClient client, Credentials credentials) {
-    if (!credentials.get("MLFLOW_TRACKING_TOKEN").isEmpty()) {
-      client.authorize("Authorization", "Bearer ", credentials.get("MLFLOW_TRACKING_TOKEN"));
-    } else if (!credentials.get("MLFLOW_TRACKING_USERNAME").isEmpty()) {
-      Credentials.basic(
-          client,
-          credentials.get("MLFLOW_TRACKING_USERNAME"),
-          credentials.require("MLFLOW_TRACKING_PASSWORD"));
-    }
-    String api = "/api/2.0/mlflow/";
-    String next = "next_page_token";
-    List<Yaml> experiments =
-        Pages.byToken(
-            token -> client.query(api + "experiments/search", page(token, Map.of())),
-            "experiments",
-            next);
-    List<Yaml> runs =
-        experiments.stream()
-            .flatMap(
-                experiment ->
-                    Pages.byToken(
-                        token ->
-                            client.query(
-                                api + "runs/search",
-                                page(
-                                    token,
-                                    Map.of(
-                                        "experiment_ids",
-                                        experiment.get("experiment_id").texts()))),
-                        "runs",
-                        next)
-                        .stream())
-            .toList();
-    List<Yaml> versions =
-        Pages.byToken(
-            token ->
-                Pages.unlessGone(
-                    client,
-                    api
-                        + "model-versions/search?max_results="
-                        + Pages.SIZE
-                        + (token.isEmpty() ? "" : "&page_token=" + JsonClient.encode(token))),
-            "model_versions",
-            next);
-    return Map.of(
-        "experiments",
-            experiments.stream().map(each -> Pages.keep(each, "experiment_id", "name")).toList(),
-        "runs", runs.stream().map(each -> Pages.keep(each, "info", "inputs")).toList(),
-        "model_versions",
-            versions.stream().map(each -> Pages.keep(each, "name", "run_id")).toList());
-  }
-
-  private static Map<String, Object> page(String token, Map<String, Object> more) {
-    Map<String, Object> body = new TreeMap<>(more);
-    body.put("max_results", Pages.SIZE);
-    if (!token.isEmpty()) {
-      body.put("page_token", token);
-    }
-    return body;
   }
 }

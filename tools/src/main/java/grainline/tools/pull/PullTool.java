@@ -39,7 +39,8 @@ public final class PullTool implements Tool<PullTool.Request, PullTool.Result> {
               form = Parameter.Form.ARGUMENT,
               required = true)
           String url,
-      @Parameter(help = "How many days of Airflow's runs to read.", fallback = "14") int days) {}
+      @Parameter(help = "How many days of Airflow's or MLflow's runs to read.", fallback = "14")
+          int days) {}
 
   /** How many of each thing were read, and the file that holds them. */
   public record Result(String service, Map<String, Integer> counts, String file, Stamp revision) {}
@@ -106,6 +107,7 @@ public final class PullTool implements Tool<PullTool.Request, PullTool.Result> {
   public void print(Result result, Text out) {
     List<String> counts =
         result.counts().entrySet().stream()
+            .filter(each -> !each.getKey().equals(Service.REFUSED))
             .map(
                 each ->
                     Phrases.count(
@@ -118,6 +120,14 @@ public final class PullTool implements Tool<PullTool.Request, PullTool.Result> {
     out.add("Read ")
         .add(Text.Style.STRONG, Phrases.and(counts))
         .line(" from " + result.service() + ", into " + result.file() + ".");
+    int refused = result.counts().getOrDefault(Service.REFUSED, 0);
+    if (refused > 0) {
+      out.line(
+          result.service()
+              + " refused "
+              + Phrases.count(refused, "call")
+              + ", so there may be more. That file lists them under `refused`.");
+    }
     Print.revision(result.revision(), out);
   }
 }

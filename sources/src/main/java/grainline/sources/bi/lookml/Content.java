@@ -3,6 +3,7 @@ package grainline.sources.bi.lookml;
 import grainline.io.json.Json;
 import grainline.io.yaml.Yaml;
 import grainline.sources.BadFileException;
+import grainline.sources.pull.Service;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,8 +13,12 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The dashboards and Looks of one file: LookML dashboards, or a reply of Looker's API. */
-record Content(List<Content.Dashboard> dashboards, List<Content.Tile> looks, String asOf) {
+/**
+ * The dashboards and Looks of one file: LookML dashboards, or a reply of Looker's API. {@code
+ * refused} counts what Looker would not show to a pull.
+ */
+record Content(
+    List<Content.Dashboard> dashboards, List<Content.Tile> looks, String asOf, int refused) {
   private static final Pattern FIELD =
       Pattern.compile(
           "(?:\\$\\{\\s*|\"(?:based_on|field)\"\\s*:\\s*\")(\\w+\\.\\w+)|\"(\\w+\\.\\w+)\"\\s*:");
@@ -62,7 +67,24 @@ record Content(List<Content.Dashboard> dashboards, List<Content.Tile> looks, Str
                 each.line()));
       }
     }
-    return new Content(dashboards, List.of(), "");
+    return new Content(dashboards, List.of(), "", 0);
+  }
+
+  /**
+   * Without a reply's copies of the LookML dashboards that have these names. Their ids are {@code
+   * model::name}.
+   */
+  Content without(Set<String> inLookml) {
+    return new Content(
+        dashboards.stream()
+            .filter(
+                each ->
+                    !each.key().contains("::")
+                        || !inLookml.contains(each.key().replaceFirst(".*::", "")))
+            .toList(),
+        looks,
+        asOf,
+        refused);
   }
 
   /** One dashboard or Look, a list of them, or what {@code pull} saves. */
@@ -74,8 +96,7 @@ record Content(List<Content.Dashboard> dashboards, List<Content.Tile> looks, Str
     List<Tile> looks = new ArrayList<>();
     for (Yaml each : items) {
       String id = each.get("id").text();
-      // A dashboard with "::" in its id is defined in LookML.
-      if (each.get("deleted").flagOr(false) || id.contains("::")) {
+      if (each.get("deleted").flagOr(false)) {
         continue;
       }
       if (each.has("dashboard_elements")) {
@@ -94,7 +115,11 @@ record Content(List<Content.Dashboard> dashboards, List<Content.Tile> looks, Str
         looks.add(tile(each, id));
       }
     }
-    return new Content(dashboards, looks, reply.get("fetched_at").text());
+    return new Content(
+        dashboards,
+        looks,
+        reply.get("fetched_at").text(),
+        reply.get(Service.REFUSED).items().size());
   }
 
   private static String owner(Yaml content) {
@@ -148,9 +173,11 @@ record Content(List<Content.Dashboard> dashboards, List<Content.Tile> looks, Str
             .map(query -> query(query, written.size() == 1 ? listened : Map.of()))
             .toList();
     boolean opaque =
-        queries.isEmpty()
-            && Stream.of("merge_result_id", "query_id", "look_id", "sql_query_id")
-                .anyMatch(id -> !element.get(id).or(element.get("result_maker").get(id)).isNull());
+        queries.size() < element.get("merged_queries").items().size()
+            || (queries.isEmpty()
+                && Stream.of("merge_result_id", "query_id", "look_id", "sql_query_id")
+                    .anyMatch(
+                        id -> !element.get(id).or(element.get("result_maker").get(id)).isNull()));
     return new Tile(
         key,
         element.get("title").or(element.get("look").get("title")).textOr(key),

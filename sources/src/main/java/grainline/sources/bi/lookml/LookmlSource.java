@@ -3,6 +3,7 @@ package grainline.sources.bi.lookml;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Location;
+import grainline.core.Phrases;
 import grainline.graph.NodeType;
 import grainline.io.json.JsonTree;
 import grainline.io.snapshot.Snapshot;
@@ -17,7 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * Every LookML project in a workspace, with the dashboards and Looks that were saved from Looker.
@@ -47,11 +50,16 @@ public final class LookmlSource implements Source {
             .ifPresent(found -> content.put(path, found));
       }
     }
+    Set<String> inLookml =
+        content.values().stream()
+            .flatMap(file -> file.dashboards().stream())
+            .map(Content.Dashboard::key)
+            .collect(Collectors.toSet());
     List<String> replies = linking.files(FileKind.LOOKER_REPLY);
     for (String path : replies) {
       linking
           .read(path, Content.class, file -> Content.ofReply(JsonTree.parse(snapshot.text(file))))
-          .ifPresent(found -> content.put(path, found));
+          .ifPresent(found -> content.put(path, found.without(inLookml)));
     }
     if (paths.isEmpty() && content.isEmpty()) {
       return;
@@ -76,7 +84,18 @@ public final class LookmlSource implements Source {
    */
   private static Optional<Diagnostic> unseen(List<Content> replies, Location at) {
     if (replies.stream().anyMatch(reply -> !reply.asOf().isEmpty())) {
-      return Optional.empty();
+      int refused = replies.stream().mapToInt(Content::refused).sum();
+      return refused == 0
+          ? Optional.empty()
+          : Optional.of(
+              Diagnostic.problem(
+                  LOOKER,
+                  Code.PARTIAL_DASHBOARDS,
+                  at,
+                  "the last pull was refused "
+                      + Phrases.count(refused, "time")
+                      + ", so there may be more dashboards and Looks",
+                  "Pull as a user who may see them all. `refused` in .grainline/looker.json lists the calls."));
     }
     int saved =
         replies.stream().mapToInt(reply -> reply.dashboards().size() + reply.looks().size()).sum();
