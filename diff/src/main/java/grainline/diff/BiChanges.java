@@ -131,7 +131,7 @@ public final class BiChanges {
     for (Change parent : parents) {
       for (Edge edge : parent.total.isEmpty() ? List.<Edge>of() : head.edgesInto(change.id)) {
         Address from = Address.of(edge.from());
-        if (from.node().equals(parent.id)) {
+        if (from.node().equals(parent.id) && edge.kind() != EdgeKind.MENTIONS) {
           boolean altered =
               from.isColumn()
                   ? from.column().equals(Address.ANY_COLUMN)

@@ -14,6 +14,7 @@ import grainline.sources.bi.Workbook.Dataset;
 import grainline.sources.bi.Workbook.Field;
 import grainline.sources.bi.Workbook.Ref;
 import grainline.sources.identity.TableSpelling;
+import grainline.sql.text.Dialect;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -132,19 +133,7 @@ final class DatasetLinker {
       TableSpelling name = origin.table();
       LinkContext.Match table;
       if (name == null) {
-        String id =
-            Draft.id(
-                NodeType.DERIVED_TABLE,
-                linked.path() + (dataset.origins().size() == 1 ? "" : "." + origin.alias()));
-        DerivedTables.define(
-            linking,
-            new Draft(id, NodeType.DERIVED_TABLE, dataset.name() + " SQL", origin.at())
-                .with("type", tool + " query")
-                .node(),
-            Liquid.forms(origin.sql(), parameter -> List.of()),
-            origin.at(),
-            List.of());
-        table = new LinkContext.Match(id, Strength.PROVED);
+        table = new LinkContext.Match(derive(linked, origin), Strength.PROVED);
       } else {
         table =
             name.isOutsideSql()
@@ -153,7 +142,7 @@ final class DatasetLinker {
       }
       linked.tables().put(origin.alias(), table);
       linking.link(table.id(), linked.id(), EdgeKind.OVER, origin.at(), table.strength());
-      if (!dataset.doubt().isEmpty()) {
+      if (!dataset.preparation().doubt().isEmpty()) {
         linking.link(
             new Address(table.id(), Address.ANY_COLUMN).id(),
             linked.id(),
@@ -162,18 +151,25 @@ final class DatasetLinker {
             Strength.ASSUMED);
       }
     }
-    if (!dataset.doubt().isEmpty()) {
+    if (!dataset.preparation().doubt().isEmpty()) {
       linking.add(
           Diagnostic.problem(
               linked.id(),
-              dataset.origins().isEmpty() ? Code.UNRESOLVED_REFERENCE : Code.UNSUPPORTED_STEP,
+              Code.UNSUPPORTED_STEP,
               dataset.at(),
-              dataset.doubt(),
+              dataset.preparation().doubt(),
               "It may use more than is shown. Declare what you know under `edges` in grainline.yml."));
     }
     dataset
+        .preparation()
         .choosing()
         .forEach(column -> column(linked, column, linked.id(), EdgeKind.FILTER, dataset.at()));
+    Set<Workbook.Column> used = new HashSet<>(dataset.preparation().choosing());
+    dataset.fields().forEach(field -> used.addAll(field.columns()));
+    dataset.preparation().named().stream()
+        .filter(column -> !used.contains(column))
+        .forEach(column -> column(linked, column, linked.id(), EdgeKind.MENTIONS, dataset.at()));
+    unread(linked, dataset.preparation().unread(), dataset.at());
     new Draft(linked.id(), NodeType.DATASET, dataset.name(), dataset.at())
         .described(dataset.description())
         .with("type", tool + " dataset")
@@ -183,19 +179,61 @@ final class DatasetLinker {
                             .flatMap(table -> linking.definition(table.id()).stream())
                             .map(table -> "table " + table.relation())
                             .collect(Collectors.joining("; "))
-                        + dataset.choosing().stream()
+                        + dataset.preparation().choosing().stream()
                             .map(column -> "; rows chosen by " + column.name())
                             .sorted()
                             .distinct()
                             .collect(Collectors.joining()))
                 .with(
                     BiDefinition.Aspect.ROWS,
-                    dataset.choosing().stream()
+                    dataset.preparation().choosing().stream()
                         .map(Workbook.Column::name)
                         .sorted()
                         .distinct()
                         .toList()))
         .addTo(linking);
+  }
+
+  /** Defines the derived table of an origin that is SQL, and gives its id. */
+  private String derive(Linked linked, Workbook.Origin origin) {
+    Dataset dataset = linked.dataset();
+    String id =
+        Draft.id(
+            NodeType.DERIVED_TABLE,
+            linked.path() + (dataset.origins().size() == 1 ? "" : "." + origin.alias()));
+    NativeSql sql = origin.sql();
+    List<String> branches = Liquid.forms(sql.text(), parameter -> List.of());
+    Dialect usual = DerivedTables.dialect(linking, branches.getFirst(), origin.at());
+    List<NativeSql.Resolved> forms =
+        branches.stream()
+            .map(form -> new NativeSql(form, sql.platform(), sql.setup()).resolve(usual))
+            .toList();
+    DerivedTables.define(
+        linking,
+        new Draft(id, NodeType.DERIVED_TABLE, dataset.name() + " SQL", origin.at())
+            .with("type", tool + " query")
+            .node(),
+        forms.stream().map(NativeSql.Resolved::sql).toList(),
+        forms.getFirst().dialect(),
+        origin.at(),
+        List.of());
+    forms.stream()
+        .map(NativeSql.Resolved::unread)
+        .distinct()
+        .forEach(reason -> unread(linked, reason, origin.at()));
+    return id;
+  }
+
+  private void unread(Linked linked, String reason, Location at) {
+    if (!reason.isEmpty()) {
+      linking.add(
+          Diagnostic.problem(
+              linked.id(),
+              Code.UNRESOLVED_REFERENCE,
+              at,
+              reason,
+              "It may read tables that are not shown. Declare what you know under `edges` in grainline.yml."));
+    }
   }
 
   private void add(Linked linked, Field field) {
@@ -223,8 +261,8 @@ final class DatasetLinker {
     if (node != null && field.measure()) {
       String table =
           linked.tables().size() == 1
-                  && linked.dataset().choosing().isEmpty()
-                  && linked.dataset().doubt().isEmpty()
+                  && linked.dataset().preparation().choosing().isEmpty()
+                  && linked.dataset().preparation().isPlain()
               ? linked.tables("").getFirst().id()
               : "";
       MeasureMetrics.attach(
@@ -326,7 +364,8 @@ final class DatasetLinker {
     for (LinkContext.Match table : tables) {
       boolean sure =
           tables.size() == 1
-              && linked.dataset().doubt().isEmpty()
+              && !column.optional()
+              && linked.dataset().preparation().doubt().isEmpty()
               && table.strength() != Strength.ASSUMED;
       linking.link(
           sure
@@ -397,13 +436,14 @@ final class DatasetLinker {
             field ->
                 field.formula().isEmpty()
                     && field.columns().size() == 1
-                    && linked.dataset().doubt().isEmpty())
+                    && linked.dataset().preparation().isPlain())
         .map(field -> field.columns().getFirst())
         .filter(
             column ->
                 linked.tables(column.alias()).size() == 1
                     && column.name().matches("\\w+")
-                    && (linked.tables().size() > 1 || linked.dataset().choosing().isEmpty()))
+                    && (linked.tables().size() > 1
+                        || linked.dataset().preparation().choosing().isEmpty()))
         .map(column -> new Address(linked.tables(column.alias()).getFirst().id(), column.name()))
         .orElse(new Address("", ""));
   }

@@ -36,6 +36,24 @@ public final class DerivedTables {
       List<String> branches,
       Location at,
       Collection<String> reads) {
+    define(linking, node, branches, dialect(linking, branches.getFirst(), at), at, reads);
+  }
+
+  /** The workspace's dialect, or where it has none, the one that the SQL shows. */
+  static Dialect dialect(LinkContext linking, String sql, Location at) {
+    return linking.dialect() == Dialect.ANSI
+        ? SqlFilesSource.dialectOf(at.file(), sql)
+        : linking.dialect();
+  }
+
+  /** The same in a dialect of its own. */
+  static void define(
+      LinkContext linking,
+      Node node,
+      List<String> branches,
+      Dialect dialect,
+      Location at,
+      Collection<String> reads) {
     List<Rendering.Query> queries =
         branches.stream().map(sql -> Rendering.Query.fromLine(sql, at.file(), at.line())).toList();
     List<Diagnostic> problems =
@@ -55,9 +73,7 @@ public final class DerivedTables {
             node.id(),
             false,
             relation(node.id()),
-            linking.dialect() == Dialect.ANSI
-                ? SqlFilesSource.dialectOf(at.file(), branches.getFirst())
-                : linking.dialect(),
+            dialect,
             List.of(),
             false,
             List.of(),

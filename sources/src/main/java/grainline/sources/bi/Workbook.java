@@ -19,8 +19,6 @@ public record Workbook(
    * A table, a query or several that are joined, with the fields that the tool gives them.
    *
    * @param parent the key of the published dataset whose fields it shows, or ""
-   * @param choosing the fields that filter or join its rows
-   * @param doubt why it may use more columns than its fields show, or ""
    */
   public record Dataset(
       String key,
@@ -30,15 +28,40 @@ public record Workbook(
       List<Origin> origins,
       String parent,
       List<Field> fields,
-      List<Column> choosing,
-      String doubt,
+      Preparation preparation,
       Location at) {}
 
-  /** A table or a query, and what its dataset calls it. */
-  public record Origin(String alias, @Nullable TableSpelling table, String sql, Location at) {}
+  /**
+   * What the tool does to a dataset's origins before its fields see them.
+   *
+   * @param choosing the columns that filter, join or group its rows
+   * @param named the columns that it fails without, even if nothing comes of them
+   * @param reshaped whether its rows may be other than its origins' rows, or their join
+   * @param doubt why it may use more of its origins' columns than are shown, or ""
+   * @param unread why it may read more tables than its origins, or ""
+   */
+  public record Preparation(
+      List<Column> choosing, List<Column> named, boolean reshaped, String doubt, String unread) {
+    public static final Preparation NONE = new Preparation(List.of(), List.of(), false, "", "");
 
-  /** A column of the origin with this alias, or for "" of the only one. */
-  public record Column(String alias, String name) {}
+    /** Whether all that it does is to choose among rows. */
+    boolean isPlain() {
+      return !reshaped && doubt.isEmpty() && unread.isEmpty();
+    }
+  }
+
+  /** A table or a query, and what its dataset calls it. */
+  public record Origin(String alias, @Nullable TableSpelling table, NativeSql sql, Location at) {}
+
+  /**
+   * A column of the origin with this alias, or for "" of the only one. An {@code optional} one may
+   * be absent, as from one table of a union.
+   */
+  public record Column(String alias, String name, boolean optional) {
+    public Column(String alias, String name) {
+      this(alias, name, false);
+    }
+  }
 
   /**
    * A field, or for "" the rows of a dataset. A key that ends in {@code *} stands for any dataset

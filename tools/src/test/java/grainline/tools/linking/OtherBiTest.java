@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -61,6 +62,82 @@ class OtherBiTest {
     assertThat(company.reached("orders.status")).containsExactly("Sales.status");
     assertThat(company.reached("customers.region")).contains("Sales.Area", "Overview");
     assertThat(company.reached("orders.customer_id")).contains("Overview");
+  }
+
+  private void tableau(String connection, String relation, String... records) {
+    StringBuilder columns = new StringBuilder();
+    for (String record : records) {
+      columns.append(
+          "<metadata-record class='column'><remote-name>%2$s</remote-name><local-name>[%2$s]</local-name><parent-name>[%1$s]</parent-name></metadata-record>"
+              .formatted((Object[]) record.split("\\.", -1)));
+    }
+    company.write(
+        "t.tds",
+        "<datasource><connection class='federated'><named-connections><named-connection name='c'><connection %s/></named-connection></named-connections>%s<metadata-records>%s</metadata-records></connection></datasource>"
+            .formatted(connection, relation, columns));
+  }
+
+  @Test
+  void tableauPivotsUnionsAndMergedFields() {
+    String orders = "<relation connection='c' name='orders' table='[main].[orders]' type='table'/>";
+    tableau(
+        "class='postgres'",
+        """
+        <relation name='Pivot' type='pivot'>
+          <tag name='Pivot Field Names'><value name='[id]'/><value name='[total]'/></tag>
+          <groups><group name='Pivot Field Values'><field name='[orders].[id]'/><field name='[orders].[total]'/></group></groups>
+          %s</relation>
+        """
+            .formatted(orders),
+        "Pivot.Pivot Field Names",
+        "Pivot.Pivot Field Values",
+        "orders.status");
+    assertThat(company.problems()).isEmpty();
+    assertThat(company.reached("orders.id")).containsExactly("t.Pivot Field Values");
+    assertThat(company.reached("orders.status")).containsExactly("t.status");
+    tableau(
+        "class='postgres'",
+        """
+        <relation type='project'>
+          <bindings><binding name='[Project].[Label]' expression='IFNULL([Union].[status], [Union].[region])'/></bindings>
+          <relation name='Union' type='union'>%s<relation connection='c' name='customers' table='[main].[customers]' type='table'/></relation>
+        </relation>
+        """
+            .formatted(orders),
+        "Project.Label",
+        "Union.id",
+        "Union.Table Name");
+    assertThat(company.problems()).isEmpty();
+    assertThat(company.reached("customers.id")).containsExactly("t.id");
+    assertThat(company.reached("customers.region")).containsExactly("t.Label");
+  }
+
+  @Test
+  void tableauFollowsInitialSqlOrSaysThatItCannot() {
+    tableau(
+        "class='postgres' one-time-sql='set application_name = [TableauServerUser]; create temp table a as select status from main.orders;"
+            + " create temp table b (state) as select * from a; create temp table c as select region from main.customers'",
+        "<relation connection='c' name='q' type='text'>select state from b;</relation>",
+        "q.state");
+    assertThat(company.problems()).isEmpty();
+    assertThat(company.reached("orders.status")).containsExactly("t SQL", "t.state");
+    tableau(
+        "class='sqlserver' one-time-sql='select [status] into #paid from [main].[orders]'",
+        "<relation connection='c' name='paid' table='[#paid]' type='table'/>",
+        "paid.status");
+    assertThat(company.problems()).isEmpty();
+    assertThat(company.reached("orders.status")).contains("t.status");
+    for (String relation :
+        List.of(
+            "table='[main].[customers]' type='table'", "stored-proc='[p]' type='stored-proc'")) {
+      tableau(
+          "class='postgres' one-time-sql='call fill()'",
+          "<relation connection='c' name='r' " + relation + "/>");
+      assertThat(company.impact("orders.status").notes())
+          .singleElement()
+          .asString()
+          .contains("may hide more");
+    }
   }
 
   @Test
@@ -141,7 +218,7 @@ class OtherBiTest {
         .asString()
         .startsWith(
             "contradicted_grain: is declared many_to_one, but a row of orders can match several of monthly");
-    company.edit(model + "tables/Sales.tmdl", "in R", ", G = Table.Group(R, {\"State\"}, {}) in G");
+    company.edit(model + "tables/Sales.tmdl", "in R", ", G = Table.Transpose(R) in G");
     assertThat(company.impact("orders.ordered_at").unknown())
         .extracting(Impact.Unknown::name)
         .contains("Board");

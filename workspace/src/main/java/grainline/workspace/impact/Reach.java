@@ -161,12 +161,13 @@ public final class Reach {
     if (node.isField() && step.edge().kind() != EdgeKind.OVER) {
       return Impact.Effect.VALUES;
     }
-    if (!node.type().isRelation()) {
-      return Prominence.of(node) == Prominence.FIELD ? Impact.Effect.ROWS : Impact.Effect.SHOWS;
-    }
     if (step.edge().kind() == EdgeKind.MENTIONS) {
       return Impact.Effect.NAMES;
     }
+    if (!node.type().isRelation()) {
+      return Prominence.of(node) == Prominence.FIELD ? Impact.Effect.ROWS : Impact.Effect.SHOWS;
+    }
+
     return Address.of(step.edge().to()).isColumn() ? Impact.Effect.VALUES : Impact.Effect.ROWS;
   }
 
@@ -234,8 +235,7 @@ public final class Reach {
           notes.add(
               "Dashboards and Looks made in Looker's UI are unknown; `grainline pull looker URL` reads them.");
         } else if (problem.code() == Code.PARTIAL_DASHBOARDS) {
-          notes.add(
-              "Looker: " + problem.message() + "; `grainline pull looker URL` reads them all.");
+          notes.add("Looker: " + problem.message() + ". " + problem.help());
         }
       }
     }

@@ -2,11 +2,10 @@ package grainline.sources.bi.powerbi;
 
 import grainline.core.Location;
 import grainline.sources.bi.Workbook;
-import grainline.sources.bi.Workbook.Column;
 import grainline.sources.bi.Workbook.Field;
 import grainline.sources.bi.Workbook.Ref;
+import grainline.sources.bi.powerquery.PowerQuery;
 import grainline.sources.dbt.project.Paths;
-import grainline.sources.identity.TableSpelling;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -43,13 +42,23 @@ final class SemanticModelReader {
     for (Tmdl object : objects) {
       if (object.key().equals("table")) {
         tables.computeIfAbsent(object.name(), key -> new ArrayList<>()).add(object);
-        object.all("partition").stream()
-            .filter(part -> part.value().equals("m"))
-            .forEach(part -> queries.put(object.name(), part.get("source")));
+        formulas(object).forEach(formula -> queries.put(object.name(), formula));
       } else if (object.key().equals("expression")) {
         queries.put(object.name(), object.value());
       }
     }
+  }
+
+  /** A table's queries in M. Under incremental refresh, its policy may hold the only one. */
+  private static List<String> formulas(Tmdl table) {
+    List<String> own =
+        table.all("partition").stream()
+            .filter(part -> part.value().equals("m"))
+            .map(part -> part.get("source"))
+            .toList();
+    return own.isEmpty()
+        ? table.all("refreshPolicy").stream().map(policy -> policy.get("sourceExpression")).toList()
+        : own;
   }
 
   static String name(String folder) {
@@ -109,21 +118,17 @@ final class SemanticModelReader {
     Location at = partitions.isEmpty() ? table.at() : partitions.getFirst().at();
     Map<String, String> others = new HashMap<>(queries);
     others.remove(table.name());
-    PowerQuery query = new PowerQuery(queries.getOrDefault(table.name(), ""), others, at);
+    PowerQuery query = new PowerQuery(others, at);
     List<Ref> calculated = new ArrayList<>();
+    formulas(table).forEach(query::addM);
     for (Tmdl partition : partitions) {
       for (Tmdl source : partition.all("source")) {
         if (partition.value().equals("calculated")) {
           calculated.addAll(refs(source.value(), table));
         } else if (!source.get("entityName").isEmpty()) {
-          query.origins.add(
-              new Workbook.Origin(
-                  "",
-                  TableSpelling.of("", List.of(source.get("schemaName"), source.get("entityName"))),
-                  "",
-                  at));
+          query.addTable(List.of(source.get("schemaName"), source.get("entityName")));
         } else if (!source.get("query").isEmpty()) {
-          query.origins.add(new Workbook.Origin("", null, source.get("query"), at));
+          query.addSql(source.get("query"));
         }
       }
     }
@@ -134,17 +139,17 @@ final class SemanticModelReader {
             Tmdl.unquote(
                 child.get("sourceColumn").isEmpty() ? child.name() : child.get("sourceColumn"));
         boolean plain = child.value().isBlank() && child.key().equals("column");
+        PowerQuery.Output output =
+            plain ? query.column(source) : new PowerQuery.Output(List.of(), child.value().strip());
         fields.add(
             new Field(
                 child.name(),
                 child.name(),
                 child.key().equals("measure"),
                 child.description(),
-                child.value().strip(),
+                output.formula(),
                 false,
-                plain
-                    ? query.sources(source).stream().map(column -> new Column("", column)).toList()
-                    : List.of(),
+                output.sources(),
                 plain ? calculated : refs(child.value(), table),
                 child.at()));
       }
@@ -154,11 +159,10 @@ final class SemanticModelReader {
         "powerbi." + name + "." + table.name(),
         table.name(),
         table.description(),
-        query.origins,
+        query.origins(),
         "",
         fields,
-        query.choosing,
-        query.doubt(),
+        query.preparation(),
         table.at());
   }
 

@@ -10,6 +10,7 @@ import grainline.sources.FileKind;
 import grainline.sources.LinkContext;
 import grainline.sources.Source;
 import grainline.sources.bi.Archives;
+import grainline.sources.bi.NativeSql;
 import grainline.sources.bi.Workbook;
 import grainline.sources.bi.Workbook.Field;
 import grainline.sources.bi.Workbook.Ref;
@@ -90,9 +91,10 @@ public final class SupersetSource implements Source {
                 "",
                 TableSpelling.of(
                     "", List.of(file.get("catalog").text(), file.get("schema").text(), name)),
-                "",
+                NativeSql.NONE,
                 at.apply(file.get("table_name").line()))
-            : new Workbook.Origin("", null, sql.text(), at.apply(sql.line()));
+            : new Workbook.Origin(
+                "", null, new NativeSql(sql.text(), "", ""), at.apply(sql.line()));
     List<Field> fields = new ArrayList<>();
     for (Yaml field :
         Stream.concat(file.get("columns").items().stream(), file.get("metrics").items().stream())
@@ -119,8 +121,7 @@ public final class SupersetSource implements Source {
         List.of(origin),
         "",
         fields,
-        List.of(),
-        "",
+        Workbook.Preparation.NONE,
         origin.at());
   }
 

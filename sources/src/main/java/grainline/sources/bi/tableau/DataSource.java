@@ -5,7 +5,6 @@ import grainline.sources.bi.Workbook;
 import grainline.sources.bi.Workbook.Column;
 import grainline.sources.bi.Workbook.Field;
 import grainline.sources.bi.Workbook.Ref;
-import grainline.sources.identity.TableSpelling;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,26 +27,13 @@ final class DataSource {
   private static final Pattern AGGREGATE =
       Pattern.compile(
           "(?i)\\b(SUM|AVG|COUNTD?|MEDIAN|ATTR|STDEVP?|VARP?|PERCENTILE)\\s*\\(|\\b(MIN|MAX)\\s*\\([^,]*\\)");
-  private static final Set<String> FILES =
-      Set.of(
-          "excel",
-          "excel-direct",
-          "textscan",
-          "hyper",
-          "dataengine",
-          "ogrdirect",
-          "google-sheets",
-          "cloudfile",
-          "msaccess",
-          "pdf",
-          "semistructpassivestore-direct");
 
   private final Element source;
   private final String book;
   private final String key;
   private final Function<Element, Location> place;
   private final Map<String, Column> columns = new LinkedHashMap<>();
-  private final List<Workbook.Origin> origins = new ArrayList<>();
+  private final Relations relations;
   private final List<Element> connections;
   private final String parent;
 
@@ -67,6 +53,7 @@ final class DataSource {
             .map(each -> published(each.get("dbname")))
             .findFirst()
             .orElse("");
+    relations = new Relations(parent.isEmpty() ? connections : List.of(), place);
   }
 
   /** The key of a published data source, from its name or that of its file. */
@@ -84,22 +71,17 @@ final class DataSource {
   Workbook read(String path, String name) {
     Map<String, Field> fields = new LinkedHashMap<>();
     for (Element connection : connections) {
-      connection.below("relation").stream()
-          .filter(relation -> parent.isEmpty())
-          .forEach(relation -> origin(connection, relation));
+
       for (Element record : connection.below("metadata-record")) {
         if (record.get("class").matches("column|measure")) {
           String local = field(record.text("local-name"));
           columns.put(
-              local,
-              new Column(
-                  origins.size() == 1 ? "" : field(record.text("parent-name")),
-                  record.text("remote-name")));
+              local, new Column(field(record.text("parent-name")), record.text("remote-name")));
           fields.put(local, plain(local, local, "", record));
         }
       }
       for (Element map : connection.below("map")) {
-        columns.putIfAbsent(field(map.get("key")), qualified(map.get("value")));
+        columns.putIfAbsent(field(map.get("key")), Relations.column(map.get("value")));
         fields.putIfAbsent(
             field(map.get("key")), plain(field(map.get("key")), field(map.get("key")), "", map));
       }
@@ -144,22 +126,19 @@ final class DataSource {
                 path,
                 name,
                 "",
-                origins,
+                relations.origins,
                 parent,
                 List.copyOf(fields.values()),
-                choosing.stream().distinct().toList(),
-                "",
+                new Workbook.Preparation(
+                    choosing.stream().distinct().toList(),
+                    List.of(),
+                    relations.isReshaped(),
+                    "",
+                    String.join("; ", relations.unread)),
                 place.apply(source))),
         joins,
         List.of(),
         List.of());
-  }
-
-  private Column qualified(String written) {
-    int dot = written.indexOf("].[");
-    return new Column(
-        dot < 0 || origins.size() == 1 ? "" : field(written.substring(0, dot + 1)),
-        field(written.substring(dot < 0 ? 0 : dot + 2)));
   }
 
   /** The field behind {@code [field]} or {@code [table].[column]}. */
@@ -167,7 +146,7 @@ final class DataSource {
     if (!written.contains("].[")) {
       return field(written);
     }
-    Column column = qualified(written);
+    Column column = Relations.column(written);
     columns.putIfAbsent(written, column);
     return columns.entrySet().stream()
         .filter(entry -> entry.getValue().equals(column))
@@ -180,55 +159,10 @@ final class DataSource {
       String name, Map<String, Field> fields, Set<String> seen, List<Column> choosing) {
     Field field = fields.get(name);
     if (field == null) {
-      Optional.ofNullable(columns.get(name)).ifPresent(choosing::add);
+      Optional.ofNullable(columns.get(name)).map(relations::sources).ifPresent(choosing::addAll);
     } else if (seen.add(name)) {
       choosing.addAll(field.columns());
       field.refs().forEach(ref -> choose(ref.field(), fields, seen, choosing));
-    }
-  }
-
-  private void origin(Element outer, Element relation) {
-    Element connection =
-        outer.below("named-connection").stream()
-            .filter(named -> named.get("name").equals(relation.get("connection")))
-            .flatMap(named -> named.all("connection").stream())
-            .findFirst()
-            .orElse(outer);
-    if (relation.get("type").equals("text")) {
-      // Tableau doubles the signs of comparison, to tell them from those around a parameter.
-      String sql =
-          relation
-              .text()
-              .toString()
-              .replaceAll("<\\[?Parameters]?\\.[^>]*>", "?")
-              .replace("<<", "<")
-              .replace(">>", ">");
-      origins.add(new Workbook.Origin(relation.get("name"), null, sql, place.apply(relation)));
-    } else if (relation.get("type").equals("table")) {
-      List<String> parts =
-          new ArrayList<>(
-              Pattern.compile(NAME)
-                  .matcher(relation.get("table"))
-                  .results()
-                  .flatMap(part -> Stream.of(part.group(1).split("\\.", -1)))
-                  .toList());
-      if (parts.size() == 1 && !connection.get("schema").isEmpty()) {
-        parts.addFirst(connection.get("schema"));
-      }
-      if (parts.size() < 3 && (parts.size() == 2 || connection.get("class").equals("mysql"))) {
-        parts.addFirst(connection.get("dbname"));
-      }
-      boolean file = FILES.contains(connection.get("class").replaceFirst(":.*", ""));
-      String name =
-          (connection.get("filename") + connection.get("dbname")).replaceFirst(".*[/\\\\]", "");
-      origins.add(
-          new Workbook.Origin(
-              relation.get("name"),
-              file
-                  ? TableSpelling.of("file://" + name + "/" + relation.get("name"))
-                  : TableSpelling.of(connection.get("class"), parts),
-              "",
-              place.apply(relation)));
     }
   }
 
@@ -240,7 +174,9 @@ final class DataSource {
         description,
         "",
         false,
-        parent.isEmpty() ? List.of(columns.getOrDefault(local, new Column("", local))) : List.of(),
+        parent.isEmpty()
+            ? relations.sources(columns.getOrDefault(local, new Column("", local)))
+            : List.of(),
         parent.isEmpty() ? List.of() : List.of(new Ref(parent, local)),
         place.apply(element));
   }
