@@ -85,9 +85,6 @@ public final class Property<T> {
   /** The columns of a seed to which {@code column_types} gives a type, in lower case. */
   public static final Property<List<String>> TYPED_COLUMNS = list("column_types", ", ");
 
-  /** Its BigQuery dataset, where that has capitals: a table's name is kept in lower case. */
-  public static final Property<String> DATASET = text("dataset");
-
   /** The name of its table in BigQuery, where letter case counts, unless that is all lower case. */
   public static final Property<String> CASED_NAME = text("table name");
 

@@ -127,7 +127,7 @@ final class Describer {
     attributes.addAll(
         Property.PACKAGE.of(resource.owner().installed() ? resource.owner().name() : ""));
     attributes.addAll(Property.PYTHON.of(resource.isPython()));
-    attributes.addAll(Property.DATASET.of(datasetWithCapitals(resource)));
+
     add(attributes, "version", resource.version());
     for (String key : SHOWN) {
       add(attributes, key, String.join(", ", config.texts(key)));
@@ -293,13 +293,5 @@ final class Describer {
                         own.location(),
                         Stream.concat(own.attributes().stream(), marks.stream()).toList())));
     return columns;
-  }
-
-  private static String datasetWithCapitals(Resource resource) {
-    String dataset = resource.relation().schema().name();
-    return resource.relation().target().dialect() == Dialect.BIGQUERY
-            && !dataset.equals(dataset.toLowerCase(Locale.ROOT))
-        ? dataset
-        : "";
   }
 }

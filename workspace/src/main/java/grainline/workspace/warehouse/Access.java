@@ -172,12 +172,14 @@ public final class Access implements AutoCloseable {
                 index.outline(node.id()).stream()
                     .map(outline -> outline.relation().name().parts())
                     .filter(name -> name.size() > 1)
-                    .map(name -> scope(name, node.get(Property.DATASET))))
+                    .map(name -> scope(name, node.get(Property.CASED_NAME))))
         .distinct()
         .toList();
   }
 
-  private static CatalogReader.Scope scope(List<String> name, String dataset) {
+  private static CatalogReader.Scope scope(List<String> name, String cased) {
+    List<String> written = List.of(cased.split("\\.", -1));
+    String dataset = written.size() > 1 ? written.get(written.size() - 2) : "";
     String schema = name.get(name.size() - 2);
     return new CatalogReader.Scope(
         name.size() > 2 && !name.getFirst().equals(Target.UNNAMED_DATABASE) ? name.getFirst() : "",
