@@ -67,7 +67,8 @@ public final class Diagnostics {
         finding.direction(),
         null,
         finding.witness(),
-        finding.noWitness());
+        finding.noWitness(),
+        null);
   }
 
   /**

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param direction what the change can do to the number of rows, or null if it is not about rows
  * @param witness rows on which it shows, if they were looked for and found
  * @param noWitness why there are none, if they were looked for
+ * @param hint what a fix would be made of, if the rule knows
  */
 public record Diagnostic(
     Code kind,
@@ -42,7 +43,8 @@ public record Diagnostic(
     @Nullable Direction direction,
     Diagnostic.@Nullable Change change,
     @Nullable Witness witness,
-    @Nullable String noWitness) {
+    @Nullable String noWitness,
+    @JsonField(JsonField.NONE) Diagnostic.@Nullable Hint hint) {
 
   /**
    * The change that brought a finding.
@@ -56,6 +58,14 @@ public record Diagnostic(
       List<String> edits, String fingerprint, List<String> owners, @Nullable String accepted) {
     private static final int DIGITS = 12;
   }
+
+  /**
+   * The columns or values that would put a finding right.
+   *
+   * @param at the part of the analyzed SQL that they belong in
+   * @param written the word that they would replace, or ""
+   */
+  public record Hint(Span at, String written, List<String> meant) {}
 
   /** Another place and what it has to do with the finding. */
   public record Place(String file, int line, String text, @JsonField(JsonField.NONE) Span span) {
@@ -74,7 +84,7 @@ public record Diagnostic(
       Location at, Code kind, Code code, Severity severity, String message, String help) {
     return new Diagnostic(
         kind, code, severity, message, at.file(), at.line(), Span.NONE, "", null, null, null, "",
-        List.of(), List.of(), List.of(), help, null, null, null, null);
+        List.of(), List.of(), List.of(), help, null, null, null, null, null);
   }
 
   /** A finding in the analyzed SQL. */
@@ -89,7 +99,7 @@ public record Diagnostic(
       String help) {
     return new Diagnostic(
         kind, code, severity, message, "", 0, span, "", null, null, null, label, because, List.of(),
-        List.of(), help, null, null, null, null);
+        List.of(), help, null, null, null, null, null);
   }
 
   /**
@@ -136,35 +146,36 @@ public record Diagnostic(
         direction,
         newChange,
         witness,
-        noWitness);
+        noWitness,
+        hint);
   }
 
   /** The same with other places that explain it. */
   public Diagnostic explained(List<Place> places) {
     return new Diagnostic(
         kind, code, severity, message, file, line, span, node, name, source, marked, label, places,
-        intent, reaches, help, direction, change, witness, noWitness);
+        intent, reaches, help, direction, change, witness, noWitness, hint);
   }
 
   /** The same with the evidence that it contradicts. */
   public Diagnostic against(List<Intent> evidence) {
     return new Diagnostic(
         kind, code, severity, message, file, line, span, node, name, source, marked, label, because,
-        evidence, reaches, help, direction, change, witness, noWitness);
+        evidence, reaches, help, direction, change, witness, noWitness, hint);
   }
 
   /** The same about the node with this id. */
   public Diagnostic about(String id) {
     return new Diagnostic(
         kind, code, severity, message, file, line, span, id, name, source, marked, label, because,
-        intent, reaches, help, direction, change, witness, noWitness);
+        intent, reaches, help, direction, change, witness, noWitness, hint);
   }
 
   /** The same with a part of its line underlined, and a few words under that. */
   public Diagnostic marking(@Nullable String part, String words) {
     return new Diagnostic(
         kind, code, severity, message, file, line, span, node, name, source, part, words, because,
-        intent, reaches, help, direction, change, witness, noWitness);
+        intent, reaches, help, direction, change, witness, noWitness, hint);
   }
 
   /** The same about rows that move in a direction. */
@@ -189,14 +200,15 @@ public record Diagnostic(
         rows == Direction.NONE ? Direction.EITHER : rows,
         change,
         witness,
-        noWitness);
+        noWitness,
+        hint);
   }
 
   /** The same in a named model, with the text of its line and the ends that it distorts. */
   public Diagnostic in(@Nullable String model, @Nullable String text, List<String> ends) {
     return new Diagnostic(
         kind, code, severity, message, file, line, span, node, model, text, marked, label, because,
-        intent, ends, help, direction, change, witness, noWitness);
+        intent, ends, help, direction, change, witness, noWitness, hint);
   }
 
   /** The same as a part of a change that has no model to follow downstream. */
@@ -208,7 +220,14 @@ public record Diagnostic(
   public Diagnostic shown(@Nullable Witness rows, @Nullable String whyNot) {
     return new Diagnostic(
         kind, code, severity, message, file, line, span, node, name, source, marked, label, because,
-        intent, reaches, help, direction, change, rows, whyNot);
+        intent, reaches, help, direction, change, rows, whyNot, hint);
+  }
+
+  /** The same with what a fix would be made of. */
+  public Diagnostic hinting(@Nullable Hint fix) {
+    return new Diagnostic(
+        kind, code, severity, message, file, line, span, node, name, source, marked, label, because,
+        intent, reaches, help, direction, change, witness, noWitness, fix);
   }
 
   /** Whether both say the same thing, wherever each stands. */

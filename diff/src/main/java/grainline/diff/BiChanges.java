@@ -193,7 +193,7 @@ public final class BiChanges {
             .findFirst()
             .orElse(Dialect.ANSI);
     Map<String, String> renamed = new HashMap<>();
-    parents.forEach(parent -> renamed.putAll(parent.total.renamed()));
+    parents.forEach(parent -> renamed.putAll(parent.renamed()));
     Inputs following =
         new Inputs() {
           @Override

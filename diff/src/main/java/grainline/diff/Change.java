@@ -11,6 +11,7 @@ import grainline.sql.lineage.Lineage;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.schema.Table;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -111,6 +112,16 @@ public final class Change {
 
   public Difference total() {
     return total;
+  }
+
+  /**
+   * For each column that is an old one under a new name, the old name. Changes upstream are taken
+   * as given.
+   */
+  public Map<String, String> renamed() {
+    Map<String, String> renamed = new LinkedHashMap<>(total.renamed());
+    renamed.putAll(own.renamed());
+    return renamed;
   }
 
   public List<Diagnostic> faults() {

@@ -379,7 +379,7 @@ public final class Comparison {
 
   /** Everything that decides a table's rows and that its rendered query does not show. */
   private void beyondQuery(ChangeDraft change, Compiled old, Compiled now, List<Change> parents) {
-    change.buildings.addAll(SettingChanges.between(this, old, now));
+    change.buildings.addAll(SettingChanges.between(this, old, now, change.own.renamed()));
     // A template that stops rendering is reported as such, and takes its statements with it.
     if (old.understanding() != Understanding.FAILED
         && now.understanding() != Understanding.FAILED) {

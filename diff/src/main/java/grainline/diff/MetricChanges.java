@@ -153,8 +153,7 @@ public final class MetricChanges {
     Map<String, String> was = old == null ? Map.of() : fields(old, Map.of());
     Map<String, String> is =
         fields(
-            now,
-            now.rows().id().isEmpty() ? Map.of() : changes.apply(now.rows().id()).total.renamed());
+            now, now.rows().id().isEmpty() ? Map.of() : changes.apply(now.rows().id()).renamed());
     Set<String> changed = new TreeSet<>();
     Set<String> removed = new TreeSet<>();
     StringBuilder both = new StringBuilder();

@@ -8,6 +8,7 @@ import grainline.sql.diff.HiddenReads;
 import grainline.sql.diff.Inputs;
 import grainline.sql.diff.PlanDiff;
 import grainline.sql.plan.BoundQuery;
+import grainline.sql.schema.Table;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Compares the queries of two versions of one table. */
 final class QueryComparison {
@@ -75,6 +77,27 @@ final class QueryComparison {
         : plain;
   }
 
+  /** A run that reads the model's own table finds a renamed column there, once it is migrated. */
+  private record OwnRenames(Inputs others, String id, Map<String, String> renamed)
+      implements Inputs {
+    @Override
+    public String rows(Table table) {
+      return others.rows(table);
+    }
+
+    @Override
+    public String column(Table table, String name) {
+      return table.id().equals(id) && renamed.containsKey(name)
+          ? renamed.get(name)
+          : others.column(table, name);
+    }
+
+    @Override
+    public @Nullable BoundQuery inlined(Table table, List<String> read) {
+      return others.inlined(table, read);
+    }
+  }
+
   /** What the model's own edit does to one of its queries. */
   PlanDiff steps(int query) {
     return query >= Math.min(before.size(), after.size())
@@ -124,8 +147,9 @@ final class QueryComparison {
     Difference first = Difference.between(former.getFirst(), was, current.getFirst(), is, levels);
     // Further queries are an incremental run, or the statements that write to a table.
     boolean rest = before.size() != current.size() && now.id().startsWith("table:");
+    Inputs stored = new OwnRenames(is, now.id(), first.renamed());
     for (int i = 1; i < Math.min(before.size(), current.size()) && !first.rows(); i++) {
-      Difference later = Difference.between(former.get(i), was, current.get(i), is, levels);
+      Difference later = Difference.between(former.get(i), was, current.get(i), stored, levels);
       if (later.rows() || !first.changed().containsAll(later.changed())) {
         Set<String> changed = new LinkedHashSet<>(first.changed());
         changed.addAll(later.changed());

@@ -10,6 +10,7 @@ import grainline.sources.dbt.project.SeedFile;
 import grainline.sql.diff.Difference;
 import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,12 +57,41 @@ public final class Seeds {
         key == null && !before.equals(after),
         changed,
         removed,
-        Map.of(),
+        before.equals(after) ? renamed(base, old, head, now, kept) : Map.of(),
         Digest.of(
             before.toString(),
             after.toString(),
             removed.toString(),
             retyped.stream().map(types::get).toList().toString()));
+  }
+
+  /** The new columns that hold what a lost one held, row by row. */
+  private static Map<String, String> renamed(
+      RevisionView base, Compiled old, RevisionView head, Compiled now, List<String> kept) {
+    Map<String, String> renamed = new LinkedHashMap<>();
+    List<String> was = new ArrayList<>(kept);
+    List<String> is = new ArrayList<>(kept);
+    types(old)
+        .forEach(
+            (lost, oldType) ->
+                types(now)
+                    .forEach(
+                        (gained, type) -> {
+                          if (!was.contains(lost)
+                              && !is.contains(gained)
+                              && type.equals(oldType)
+                              && rows(base, old, with(was, lost))
+                                  .equals(rows(head, now, with(is, gained)))) {
+                            renamed.put(gained, lost);
+                            was.add(lost);
+                            is.add(gained);
+                          }
+                        }));
+    return renamed;
+  }
+
+  private static List<String> with(List<String> columns, String more) {
+    return Stream.concat(columns.stream(), Stream.of(more)).toList();
   }
 
   /** The columns of both to which column_types gives another type. */

@@ -5,12 +5,15 @@ import grainline.compiler.Understanding;
 import grainline.core.Code;
 import grainline.core.Location;
 import grainline.core.Phrases;
+import grainline.core.Replacement;
 import grainline.sources.BuildConfig;
 import grainline.sources.BuildConfig.Role;
 import grainline.sources.BuildConfig.Storage;
 import grainline.sources.Definition;
+import grainline.sources.dbt.ModelText;
 import grainline.sources.dbt.project.Config;
 import grainline.sql.diff.Difference;
+import grainline.sql.edit.NameChange;
 import grainline.sql.text.Dialect;
 import grainline.sql.type.DataTypes;
 import java.util.ArrayList;
@@ -36,11 +39,14 @@ final class SettingChanges {
   private final Comparison comparison;
   private final Compiled old;
   private final Compiled now;
+  private final Map<String, String> renamed;
   private final BuildConfig was;
   private final BuildConfig is;
   private final List<MaterializationChange> found = new ArrayList<>();
 
-  private SettingChanges(Comparison comparison, Compiled old, Compiled now) {
+  private SettingChanges(
+      Comparison comparison, Compiled old, Compiled now, Map<String, String> renamed) {
+    this.renamed = renamed;
     this.comparison = comparison;
     this.old = old;
     this.now = now;
@@ -48,8 +54,10 @@ final class SettingChanges {
     is = now.definition().build();
   }
 
-  static List<MaterializationChange> between(Comparison comparison, Compiled old, Compiled now) {
-    SettingChanges changes = new SettingChanges(comparison, old, now);
+  /** {@code renamed} has the old name of each column that the edit renames. */
+  static List<MaterializationChange> between(
+      Comparison comparison, Compiled old, Compiled now, Map<String, String> renamed) {
+    SettingChanges changes = new SettingChanges(comparison, old, now, renamed);
     // A template that does not render has no config.
     changes.eventTimes();
     if (!old.definitionHash().equals(now.definitionHash())
@@ -144,7 +152,36 @@ final class SettingChanges {
     }
   }
 
+  /** Whether a setting names the same columns as it did, some under their new names. */
+  private boolean followsRename(String key) {
+    String text = was.text(key);
+    for (Map.Entry<String, String> rename : renamed.entrySet()) {
+      NameChange change = new NameChange(rename.getValue(), rename.getKey());
+      String before = text;
+      text =
+          Replacement.apply(
+              before,
+              change.wordsIn(before).stream().map(word -> change.at(word, before)).toList());
+    }
+    return ModelText.COLUMN_SETTINGS.contains(key)
+        && !text.equals(was.text(key))
+        && text.equals(is.text(key));
+  }
+
   private void judge(String key, Role role) {
+    if ((role == Role.GRAIN || role == Role.HISTORY) && followsRename(key)) {
+      add(
+          MaterializationChange.of(
+                  Code.POPULATION_CHANGE,
+                  "renames a column of its "
+                      + key
+                      + ", which its stored rows have under the old name",
+                  "rename the column in its table before the next run, or rebuild it in full")
+              .identified(is.meaning(key))
+              .under(Code.NEEDS_FULL_REFRESH),
+          key);
+      return;
+    }
     String summary =
         "changes its %s from '%s' to '%s'"
             .formatted(key, Phrases.brief(was.text(key), 200), Phrases.brief(is.text(key), 200));

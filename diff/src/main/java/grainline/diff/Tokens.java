@@ -75,11 +75,16 @@ public record Tokens(
     if (changes == null) {
       return name;
     }
-    Difference total = changes.apply(table.id()).total;
+    Change change = changes.apply(table.id());
+    Difference total = change.total;
     boolean listed =
         side.table(table.id()).columns().stream().anyMatch(column -> column.name().equals(name));
     boolean changed = total.changed().contains(name) || (!listed && total.changed().contains("*"));
-    return spread && changed ? name + " changed" : total.renamed().getOrDefault(name, name);
+    String old =
+        total
+            .renamed()
+            .getOrDefault(name, spread ? name : change.own.renamed().getOrDefault(name, name));
+    return spread && changed ? name + " changed" : old;
   }
 
   @Override

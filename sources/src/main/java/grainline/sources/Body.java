@@ -1,6 +1,7 @@
 package grainline.sources;
 
 import grainline.sql.schema.Table;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL of a definition, which may depend on the columns of what it reads. Thread-safe. */
@@ -23,6 +24,12 @@ public interface Body {
     default Rendering render(Upstream upstream) {
       return renderWithReceipt(upstream).rendering();
     }
+  }
+
+  /** A body that can be rendered from an edit of its file, with no reading of the project. */
+  interface Editable extends Body {
+    /** The body of that text, with the present config and refs; or none if it is no whole file. */
+    Optional<Body> withFile(String text);
   }
 
   /** A rendering, and what it looked up. There is no receipt if that cannot be listed. */

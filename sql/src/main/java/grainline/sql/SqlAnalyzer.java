@@ -2,6 +2,7 @@ package grainline.sql;
 
 import grainline.core.Span;
 import grainline.sql.bind.Binder;
+import grainline.sql.bind.NameUses;
 import grainline.sql.bind.Writes;
 import grainline.sql.grain.Deriver;
 import grainline.sql.grain.Grain;
@@ -41,11 +42,22 @@ public final class SqlAnalyzer {
 
   /** The plan of a statement of the script {@code sql}. */
   public static BoundQuery bind(Statement statement, String sql, Dialect dialect, Catalog catalog) {
+    Query query = query(statement, catalog);
+    return guarded(() -> Binder.bind(query, sql, dialect, catalog));
+  }
+
+  /** The plan of one statement, with what each name in its text refers to. */
+  public static NameUses names(String sql, Dialect dialect, Catalog catalog) {
+    Query query = query(SqlParser.statement(sql, dialect), catalog);
+    return guarded(() -> Binder.names(query, sql, dialect, catalog));
+  }
+
+  private static Query query(Statement statement, Catalog catalog) {
     Query query = Writes.query(statement, catalog);
     if (query == null) {
       throw new SqlException("expected a statement that reads rows", statement.span());
     }
-    return guarded(() -> Binder.bind(query, sql, dialect, catalog));
+    return query;
   }
 
   public static Analysis analyze(BoundQuery query) {

@@ -9,6 +9,7 @@ import grainline.tools.describe.DescribeTool;
 import grainline.tools.domains.DomainsTool;
 import grainline.tools.export.ExportTool;
 import grainline.tools.findings.FindingsTool;
+import grainline.tools.fix.FixTool;
 import grainline.tools.frame.Tool;
 import grainline.tools.impact.ImpactTool;
 import grainline.tools.index.IndexTool;
@@ -19,6 +20,7 @@ import grainline.tools.lineage.LineageTool;
 import grainline.tools.metric.MetricTool;
 import grainline.tools.outline.OutlineTool;
 import grainline.tools.pull.PullTool;
+import grainline.tools.rename.RenameTool;
 import grainline.tools.render.RenderTool;
 import grainline.tools.search.SearchTool;
 import grainline.tools.sql.SqlTool;
@@ -44,6 +46,8 @@ public final class Tools {
         new ImpactTool(),
         new SqlTool(),
         new CheckTool(),
+        new RenameTool(),
+        new FixTool(),
         new JoinsTool(),
         new MetricTool(),
         new RootCauseTool(),

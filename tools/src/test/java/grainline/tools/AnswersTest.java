@@ -3,6 +3,7 @@ package grainline.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.compiler.Progress;
+import grainline.core.UsageException;
 import grainline.tools.frame.Outcome;
 import grainline.tools.frame.Tool;
 import grainline.workspace.Caller;
@@ -34,7 +35,7 @@ class AnswersTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"checkout", "joins", "choice", "witnesses"})
+  @ValueSource(strings = {"checkout", "joins", "choice", "witnesses", "rename", "fix"})
   void answers(String name) throws IOException {
     Path file = FOLDER.resolve(name + ".txt");
     List<String> answered = new ArrayList<>();
@@ -59,7 +60,7 @@ class AnswersTest {
       text.append(line).append('\n');
       if (line.startsWith("$ ")) {
         answer(root, line.substring(2).split(" ", -1))
-            .replaceAll("(?m)^.*revision [0-9a-f]{8} .*\n", "")
+            .replaceAll("(?m)^.*revision [0-9a-f]{8} .*\n|^\\\\ No newline.*\n", "")
             .strip()
             .lines()
             .forEach(each -> text.append(("| " + each).stripTrailing()).append('\n'));
@@ -84,6 +85,8 @@ class AnswersTest {
             .orElseThrow();
     try (Context context = new Context(root, name -> null, Progress.SILENT)) {
       return Outcome.of(tool, values, Caller.PERSON, context).text(false);
+    } catch (UsageException refusal) {
+      return "refused: " + refusal.getMessage();
     }
   }
 

@@ -38,12 +38,13 @@ final class MissingJoinColumn {
         ? Optional.empty()
         : Optional.of(
             finding(
-                found,
-                join.skipped(),
-                Intent.inQuery(
-                    join.span(),
-                    Strength.ASSUMED,
-                    "the other joins of this query match on " + Phrases.and(join.skipped()))));
+                    found,
+                    join.skipped(),
+                    Intent.inQuery(
+                        join.span(),
+                        Strength.ASSUMED,
+                        "the other joins of this query match on " + Phrases.and(join.skipped())))
+                .hinting(new Diagnostic.Hint(join.span(), "", join.skipped())));
   }
 
   private static Optional<Diagnostic> inProject(JoinCase found) {
@@ -84,7 +85,10 @@ final class MissingJoinColumn {
                 + Phrases.and(join.matched())
                 + " also test "
                 + columns);
-    return Optional.of(finding(found, lacking, usual));
+    boolean equated = peers.stream().allMatch(peer -> peer.join().matched().containsAll(lacking));
+    return Optional.of(
+        finding(found, lacking, usual)
+            .hinting(equated ? new Diagnostic.Hint(join.span(), "", lacking) : null));
   }
 
   private static Diagnostic finding(JoinCase found, List<String> lacking, Intent usual) {

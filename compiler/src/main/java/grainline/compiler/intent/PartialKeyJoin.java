@@ -134,20 +134,24 @@ final class PartialKeyJoin {
               0,
               join.span()));
     }
-    return found.finding(
-        Code.PARTIAL_KEY_JOIN,
-        severity,
-        "the join to "
-            + join.label()
-            + " leaves out "
-            + columns
-            + ", a part of its key, so rows can repeat",
-        evidence,
-        "join on "
-            + columns
-            + " too, or reduce "
-            + join.label()
-            + " to one row per "
-            + Phrases.and(join.matched()));
+    return found
+        .finding(
+            Code.PARTIAL_KEY_JOIN,
+            severity,
+            "the join to "
+                + join.label()
+                + " leaves out "
+                + columns
+                + ", a part of its key, so rows can repeat",
+            evidence,
+            "join on "
+                + columns
+                + " too, or reduce "
+                + join.label()
+                + " to one row per "
+                + Phrases.and(join.matched()))
+        .hinting(
+            new Diagnostic.Hint(
+                join.span(), "", missing.stream().map(Multiplier.Missing::name).toList()));
   }
 }

@@ -7,11 +7,14 @@ import grainline.core.Diagnostic;
 import grainline.core.Direction;
 import grainline.core.Location;
 import grainline.core.Phrases;
+import grainline.core.Replacement;
 import grainline.core.Severity;
 import grainline.diff.Change;
 import grainline.diff.Comparison;
 import grainline.diff.GrainChange;
 import grainline.graph.Node;
+import grainline.graph.Walk;
+import grainline.sql.edit.NameChange;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
@@ -54,11 +57,38 @@ final class BrokenPin {
     Node old = comparison.base.node(node.id());
     for (Pin pin : old == null ? List.<Pin>of() : former.of(old)) {
       List<String> predicates = new ArrayList<>(pin.predicates());
-      pins.forEach(kept -> predicates.removeAll(kept.predicates()));
-      boolean kept = pins.stream().anyMatch(other -> other.grain().equals(pin.grain()));
+      pins.forEach(
+          kept ->
+              predicates.removeIf(
+                  each ->
+                      kept.predicates().contains(each)
+                          || kept.predicates().contains(followed(each, node))));
+      Map<String, String> renamed = comparison.change(node.id()).renamed();
+      boolean kept =
+          pins.stream()
+              .anyMatch(
+                  other ->
+                      other.grain().equals(pin.grain())
+                          || other.grain().stream()
+                              .map(column -> renamed.getOrDefault(column, column))
+                              .toList()
+                              .equals(pin.grain()));
       pins.add(new Pin(kept ? List.of() : pin.grain(), predicates, node.location()));
     }
     return pins;
+  }
+
+  /** A predicate of the base, with the new names of the columns that are renamed upstream. */
+  private String followed(String predicate, Node node) {
+    String text = predicate;
+    for (String id : Walk.reach(List.of(node.id()), each -> comparison.parents(each).stream())) {
+      for (Map.Entry<String, String> rename : comparison.change(id).renamed().entrySet()) {
+        text =
+            Replacement.apply(
+                text, new NameChange(rename.getValue(), rename.getKey()).inExpression(text));
+      }
+    }
+    return text;
   }
 
   boolean isPinned(Node node) {

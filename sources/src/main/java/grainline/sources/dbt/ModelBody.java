@@ -5,16 +5,20 @@ import grainline.core.Diagnostic;
 import grainline.core.Location;
 import grainline.core.SourceMap;
 import grainline.graph.Walk;
+import grainline.io.snapshot.MemorySnapshot;
+import grainline.io.snapshot.Snapshot;
 import grainline.io.yaml.Yaml;
 import grainline.jinja.value.Printer;
 import grainline.sources.Body;
 import grainline.sources.Branching;
 import grainline.sources.Branching.Variant;
 import grainline.sources.BuildConfig;
+import grainline.sources.Cache;
 import grainline.sources.Rendering;
 import grainline.sources.dbt.artifacts.Artifacts;
 import grainline.sources.dbt.artifacts.CompiledSql;
 import grainline.sources.dbt.project.DataFunctions;
+import grainline.sources.dbt.project.Inputs;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.render.HookRenderer;
@@ -27,12 +31,24 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
  * A resource's SQL: our rendering, or dbt's compiled SQL where ours is partial and that is fresh.
  */
-record ModelBody(LoadedProject loaded, Resource resource) implements Body.Repeatable, Branching {
+record ModelBody(LoadedProject loaded, Resource resource)
+    implements Body.Repeatable, Body.Editable, Branching {
+  @Override
+  public Optional<Body> withFile(String text) {
+    if (loaded.fromManifest() || resource.inlineCode() != null) {
+      return Optional.empty();
+    }
+    Snapshot file = MemorySnapshot.of(resource.location().file(), text);
+    Inputs inputs = new Inputs(file, loaded.project().inputs().settings(), Cache.NONE);
+    return Optional.of(new ModelBody(loaded.over(inputs), resource));
+  }
+
   @Override
   public String key() {
     return loaded.fromManifest() ? "" : loaded.renderer().key(resource);

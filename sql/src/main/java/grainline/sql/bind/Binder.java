@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a query. One instance is the shared state of one pass. */
@@ -34,6 +35,7 @@ public final class Binder {
   final List<Scalar.Ref> mentions = new ArrayList<>();
   final List<Plan.Scan> scans = new ArrayList<>();
   final List<Plan> ctes = new ArrayList<>();
+  final NameLog log = new NameLog();
   private final Catalog catalog;
   private final String text;
   private final Set<Diagnostic> gaps = new LinkedHashSet<>();
@@ -51,12 +53,31 @@ public final class Binder {
 
   /** {@code text} is what the query's spans point into. */
   public static BoundQuery bind(Query query, String text, Dialect dialect, Catalog catalog) {
+    return settled(query, text, dialect, catalog, Binder::finish);
+  }
+
+  /** The plan, with what each name in the text refers to. */
+  public static NameUses names(Query query, String text, Dialect dialect, Catalog catalog) {
+    return settled(
+        query,
+        text,
+        dialect,
+        catalog,
+        (binder, relation) -> binder.log.finish(query, text, binder.finish(relation), relation));
+  }
+
+  private static <T> T settled(
+      Query query,
+      String text,
+      Dialect dialect,
+      Catalog catalog,
+      BiFunction<Binder, Relation, T> finish) {
     OpenTables open = new OpenTables();
     for (int pass = 1; pass <= MAX_PASSES; pass++) {
       Binder binder = new Binder(text, dialect, catalog, open);
       Relation relation = binder.queries.bind(query, new Scope.Root());
       if (!open.grew()) {
-        return binder.finish(relation);
+        return finish.apply(binder, relation);
       }
     }
     throw new SqlException("the columns of its open tables could not be settled", query.span());
@@ -107,8 +128,12 @@ public final class Binder {
 
   /** Notes a gap, and gives the value that stands for it. */
   Scalar gap(Code kind, String message, Span span, Scalar... dependencies) {
-    gaps.add(Diagnostic.gap(kind, message, span));
-    return new Scalar.Apply(Scalar.Apply.OPAQUE, text(span), List.of(dependencies));
+    return gap(Diagnostic.gap(kind, message, span), dependencies);
+  }
+
+  Scalar gap(Diagnostic gap, Scalar... dependencies) {
+    gaps.add(gap);
+    return new Scalar.Apply(Scalar.Apply.OPAQUE, text(gap.span()), List.of(dependencies));
   }
 
   /** Notes why the engine will refuse a part, if there is a reason. */

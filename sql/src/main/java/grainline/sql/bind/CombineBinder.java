@@ -99,6 +99,7 @@ final class CombineBinder {
         combine.byName() || open
             ? byName(combine, arms, values)
             : byPosition(combine, arms, values);
+    binder.log.combine(arms);
     List<Plan.Arm> inputs = new ArrayList<>();
     for (int i = 0; i < arms.size(); i++) {
       inputs.add(new Plan.Arm(arms.get(i).plan(), values.get(i)));

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param rest if not null, the field stands for columns whose names are not known
  * @param maybe it is there only because a name could belong to its table
  * @param merged USING has merged it with another, so only a qualified name reaches it
+ * @param origin what gave it its name
  */
 record Field(
     String name,
@@ -25,7 +26,8 @@ record Field(
     Field.@Nullable Rest rest,
     boolean maybe,
     boolean merged,
-    Span span) {
+    Span span,
+    NameOrigin origin) {
   static final String STAR = "*";
 
   /**
@@ -46,31 +48,39 @@ record Field(
   }
 
   static Field of(String name, Column column, Span span) {
-    return new Field(name, name, column, List.of(), null, false, false, span);
+    return new Field(
+        name, name, column, List.of(), null, false, false, span, new NameOrigin.Written(span));
+  }
+
+  /** A column that has its name from elsewhere than this query's text. */
+  static Field given(String name, Column column, boolean maybe, NameOrigin origin) {
+    return new Field(name, name, column, List.of(), null, maybe, false, Span.NONE, origin);
   }
 
   static Field rest(Column column, Rest rest, Span span) {
-    return new Field(STAR, STAR, column, List.of(), rest, false, false, span);
+    return new Field(
+        STAR, STAR, column, List.of(), rest, false, false, span, new NameOrigin.Written(span));
   }
 
   Field under(List<String> newQualifier) {
-    return new Field(name, spelling, column, newQualifier, rest, maybe, merged, span);
+    return new Field(name, spelling, column, newQualifier, rest, maybe, merged, span, origin);
   }
 
   Field spelled(String written) {
-    return new Field(name, written, column, qualifier, rest, maybe, merged, span);
+    return new Field(name, written, column, qualifier, rest, maybe, merged, span, origin);
   }
 
   Field renamed(String newName, Span at) {
-    return new Field(newName, newName, column, qualifier, null, false, merged, at);
+    return new Field(
+        newName, newName, column, qualifier, null, false, merged, at, new NameOrigin.Written(at));
   }
 
   Field holding(Column other) {
-    return new Field(name, spelling, other, qualifier, rest, maybe, merged, span);
+    return new Field(name, spelling, other, qualifier, rest, maybe, merged, span, origin);
   }
 
   Field asMerged() {
-    return new Field(name, spelling, column, qualifier, rest, maybe, true, span);
+    return new Field(name, spelling, column, qualifier, rest, maybe, true, span, origin);
   }
 
   /** The field as a star outputs it. */
@@ -83,7 +93,8 @@ record Field(
         rest == null ? null : rest.without(except),
         maybe,
         false,
-        span.equals(Span.NONE) ? star : span);
+        span.equals(Span.NONE) ? star : span,
+        origin);
   }
 
   boolean isNamed() {

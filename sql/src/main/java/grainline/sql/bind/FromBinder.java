@@ -49,7 +49,11 @@ final class FromBinder {
     if (binder.dialect != Dialect.SNOWFLAKE || !rows.fields().stream().allMatch(Field::isNamed)) {
       return rows;
     }
-    return new Scope.Aliases(rows, name -> alias(name, rows), false);
+    return new Scope.Aliases(
+        rows,
+        name -> alias(name, rows),
+        name -> NameOrigin.ofAlias(name, items, binder.dialect),
+        false);
   }
 
   private @Nullable Scalar alias(String name, Scope.Rows rows) {
@@ -202,10 +206,11 @@ final class FromBinder {
     for (Table.Column column : table.columns()) {
       listed.add(column.name());
       fields.add(
-          Field.of(
+          Field.given(
               column.name(),
               binder.column(column.name(), DataTypes.lowerCase(column.type(), binder.dialect)),
-              Span.NONE));
+              false,
+              new NameOrigin.Stored(table.id(), column.name())));
     }
     if (table.open()) {
       for (Constraint constraint : table.constraints()) {
@@ -221,7 +226,7 @@ final class FromBinder {
                 if (!listed.contains(name)) {
                   Column column = binder.column(name, DataTypes.UNKNOWN);
                   fields.add(
-                      new Field(name, name, column, List.of(), null, !certain, false, Span.NONE));
+                      Field.given(name, column, !certain, new NameOrigin.Stored(table.id(), name)));
                   if (!certain) {
                     guessed.add(column);
                   }
@@ -276,6 +281,7 @@ final class FromBinder {
             ? new Scope.Boundary(isFunction(join.right()) ? withAliases(before) : before, crossed)
             : scope;
     Relation right = bind(join.right(), rightScope);
+    binder.log.join(join.span(), left.fields(), right.fields());
     List<Field> fields = new ArrayList<>(left.fields());
     fields.addAll(right.fields());
     ExprBinder expressions =
@@ -290,7 +296,12 @@ final class FromBinder {
     for (Name written : using) {
       String name = written.in(binder.dialect);
       Scalar first = side(left, name, written.span());
+      NameUses.Use ofLeft = binder.log.takeUse(written.span(), name);
       Scalar second = side(right, name, written.span());
+      NameOrigin.Merged origin =
+          new NameOrigin.Merged(
+              join.span(), join.kind(), ofLeft, binder.log.takeUse(written.span(), name));
+      binder.log.merge(origin);
       boolean latest =
           (join.kind() == Kind.ASOF_INNER || join.kind() == Kind.ASOF_LEFT)
               && join.match() == null
@@ -302,12 +313,13 @@ final class FromBinder {
               ? Apply.of("coalesce", first, second)
               : join.kind() == Kind.RIGHT ? second : first;
       merged.add(
-          Field.of(
+          Field.given(
               name,
               value instanceof Scalar.Ref ref
                   ? ref.column()
                   : binder.assign(assignments, name, value, written.span()),
-              Span.NONE));
+              false,
+              origin));
     }
     Kind kind = keepsEmpty(join, right) ? Kind.LEFT : join.kind();
     Plan plan =

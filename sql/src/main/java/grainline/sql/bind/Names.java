@@ -1,6 +1,7 @@
 package grainline.sql.bind;
 
 import grainline.core.Code;
+import grainline.core.Diagnostic;
 import grainline.core.Span;
 import grainline.sql.function.Functions;
 import grainline.sql.plan.Column;
@@ -168,11 +169,11 @@ final class Names {
       }
     }
     String name = parts.getFirst().in(binder.dialect);
-    Scalar value = aliases != null && aliases.first() ? aliases.lookup().apply(name) : null;
+    Scalar value = aliases != null && aliases.first() ? alias(aliases, name, ref) : null;
     value = value != null ? value : known(fields, List.of(), name, ref.span());
     boolean isTable = value == null && has(fields, List.of(parts.getFirst().lower()));
     if (value == null && aliases != null && (parts.size() == 1 || !isTable)) {
-      value = aliases.lookup().apply(name);
+      value = alias(aliases, name, ref);
       if (value != null && !fields.stream().allMatch(Field::isNamed)) {
         binder.doubtfulAliases++;
       }
@@ -189,6 +190,14 @@ final class Names {
       value = unknown(fields, List.of(), name, ref.span());
     }
     return value == null ? null : path(value, ref, 1);
+  }
+
+  private @Nullable Scalar alias(Scope.Aliases aliases, String name, Expr.Ref ref) {
+    Scalar value = aliases.lookup().apply(name);
+    if (value != null) {
+      binder.log.use(ref.span(), name, List.of(), aliases.origin().apply(name));
+    }
+    return value;
   }
 
   private boolean isPseudoColumn(String name, List<Field> fields) {
@@ -266,6 +275,7 @@ final class Names {
   Scalar mention(Field field, Span span) {
     Scalar.Ref ref = new Scalar.Ref(field.column(), span);
     binder.mentions.add(ref);
+    binder.log.use(span, field.name(), field.qualifier(), field.origin());
     return ref;
   }
 
@@ -362,6 +372,8 @@ final class Names {
     List<String> near =
         Spelling.near(name, fields.stream().filter(Field::isNamed).map(Field::name).toList());
     String hint = near.isEmpty() ? "" : "; did you mean " + String.join(" or ", near) + "?";
-    return binder.gap(Code.UNKNOWN_COLUMN, "there is no column " + written + hint, span);
+    return binder.gap(
+        Diagnostic.gap(Code.UNKNOWN_COLUMN, "there is no column " + written + hint, span)
+            .hinting(new Diagnostic.Hint(span, name, near)));
   }
 }

@@ -29,9 +29,14 @@ sealed interface Scope {
    * Select aliases, just inside the {@link Rows} of their SELECT.
    *
    * @param lookup gives an alias's value, or null
+   * @param origin gives what named an alias that there is
    * @param first an alias wins over a column of the same name
    */
-  record Aliases(Rows parent, Function<String, @Nullable Scalar> lookup, boolean first)
+  record Aliases(
+      Rows parent,
+      Function<String, @Nullable Scalar> lookup,
+      Function<String, NameOrigin> origin,
+      boolean first)
       implements Scope {}
 
   default @Nullable Scope outer() {

@@ -77,7 +77,8 @@ final class SelectBinder {
   }
 
   private ExprBinder withAliases(boolean first) {
-    return new ExprBinder(binder, new Scope.Aliases(rows, this::alias, first), select.windows());
+    return new ExprBinder(
+        binder, new Scope.Aliases(rows, this::alias, this::origin, first), select.windows());
   }
 
   private ExprBinder lateral() {
@@ -102,6 +103,7 @@ final class SelectBinder {
                   ? null
                   : value;
             },
+            this::origin,
             false),
         select.windows());
   }
@@ -118,6 +120,15 @@ final class SelectBinder {
       }
     }
     return laterAlias(name);
+  }
+
+  private NameOrigin origin(String alias) {
+    for (Selected item : items) {
+      if (item.name().equals(alias) && !item.isRest() && !item.maybe()) {
+        return item.origin();
+      }
+    }
+    return NameOrigin.ofAlias(alias, select.items(), binder.dialect);
   }
 
   /** Snowflake lets an item use an alias that comes after it, if no column can have that name. */
@@ -144,6 +155,7 @@ final class SelectBinder {
     for (current = 0; current < select.items().size(); current++) {
       list.add(select.items().get(current), items);
     }
+    binder.log.select(items);
     if (select.where() != null) {
       Scalar condition = where().bind(select.where());
       Misplaced.beforeGrouping(binder, "WHERE", condition, select.where().span(), rows.fields());
@@ -241,6 +253,7 @@ final class SelectBinder {
             && Grouping.aggregates(item.value())
             && !ref.span().equals(Span.NONE)
             && ref.span().start() > items.getLast().span().end()) {
+          binder.log.use(ref.span(), item.name(), List.of(), item.origin());
           return item.value();
         }
       }

@@ -143,6 +143,7 @@ final class SelectList {
     for (Expr.Ref ref : star.exclude()) {
       exclude(ref, qualifier, fields, kept);
     }
+    binder.log.star(star, kept);
     for (Field field : kept) {
       Field output = field.output(taken, star.span());
       columns.add(

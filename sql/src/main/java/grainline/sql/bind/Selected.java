@@ -15,6 +15,10 @@ record Selected(String name, String spelling, Scalar value, Span span, @Nullable
     this(name, passed == null ? name : passed.spelling(), value, span, passed);
   }
 
+  NameOrigin origin() {
+    return passed == null ? new NameOrigin.Written(span) : passed.origin();
+  }
+
   boolean maybe() {
     return passed != null && passed.maybe();
   }

@@ -153,6 +153,11 @@ public final class ColumnWords {
     return !Collections.disjoint(VERSIONS, words(name));
   }
 
+  /** Whether it says when a row was last written. */
+  public static boolean isUpdateTime(String name) {
+    return name.matches("_*(last_?)?(updated|modified)(_(at|on|ts|time|timestamp))?");
+  }
+
   /** Such as {@code rn_year} or {@code row_num}: it is filtered on to keep one row of several. */
   static boolean isRowNumber(String name) {
     return !Collections.disjoint(Set.of("rn", "rnk", "rownum", "rank"), words(name))

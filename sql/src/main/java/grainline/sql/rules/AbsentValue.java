@@ -61,16 +61,17 @@ final class AbsentValue {
             .count();
     Severity severity = near.isEmpty() || others > MAX_SLIPS ? Severity.NOTE : Severity.WARNING;
     return Diagnostic.finding(
-        Code.ABSENT_VALUE,
-        Code.ABSENT_VALUE,
-        severity,
-        absent.column() + " never holds '" + absent.value() + "'",
-        absent.span(),
-        "holds " + held + " (" + absent.strength().label() + ": " + source + ")",
-        List.of(),
-        near.isEmpty()
-            ? "check the value, or drop the test"
-            : "did you mean " + quoted(near, " or ") + "?");
+            Code.ABSENT_VALUE,
+            Code.ABSENT_VALUE,
+            severity,
+            absent.column() + " never holds '" + absent.value() + "'",
+            absent.span(),
+            "holds " + held + " (" + absent.strength().label() + ": " + source + ")",
+            List.of(),
+            near.isEmpty()
+                ? "check the value, or drop the test"
+                : "did you mean " + quoted(near, " or ") + "?")
+        .hinting(new Diagnostic.Hint(absent.span(), absent.value(), near));
   }
 
   static Diagnostic of(Observation.NeverNull test) {

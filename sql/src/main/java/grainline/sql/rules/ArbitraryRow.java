@@ -4,6 +4,7 @@ import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Severity;
 import grainline.sql.function.Functions;
+import grainline.sql.grain.ColumnWords;
 import grainline.sql.plan.Column;
 import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;
@@ -12,9 +13,11 @@ import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.schema.Constraint;
 import grainline.sql.step.Step;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A dedupe's order is the same for all rows of a group, so the engine keeps any of them, and may
@@ -133,17 +136,47 @@ final class ArbitraryRow {
   private static Diagnostic of(Inspection in, Step.Grouping group, Step.Pick pick) {
     String each = group.keys().isEmpty() ? "" : " of each " + in.printer.list(group.keys());
     return Diagnostic.finding(
-        Code.ARBITRARY_ROW,
-        Code.ARBITRARY_ROW,
-        isMeantToChoose(in, group, pick) ? Severity.WARNING : Severity.NOTE,
-        group.form() == Step.Grouping.Form.FIRST_RANK
-            ? "the dedupe keeps every row" + each + ", because they all tie"
-            : "the dedupe keeps an arbitrary row" + each,
-        group.span(),
-        pick.order().isEmpty()
-            ? "nothing orders the rows"
-            : "the order is the same for all of these rows",
-        List.of(),
-        "order by what makes one row the right one, such as the time of its last update");
+            Code.ARBITRARY_ROW,
+            Code.ARBITRARY_ROW,
+            isMeantToChoose(in, group, pick) ? Severity.WARNING : Severity.NOTE,
+            group.form() == Step.Grouping.Form.FIRST_RANK
+                ? "the dedupe keeps every row" + each + ", because they all tie"
+                : "the dedupe keeps an arbitrary row" + each,
+            group.span(),
+            pick.order().isEmpty()
+                ? "nothing orders the rows"
+                : "the order is the same for all of these rows",
+            List.of(),
+            "order by what makes one row the right one, such as the time of its last update")
+        .hinting(new Diagnostic.Hint(pick.window().span(), "", tieBreakers(in, group, pick)));
+  }
+
+  /** Where the rows are those of one table: the time of their last update, and then its key. */
+  private static List<String> tieBreakers(Inspection in, Step.Grouping group, Step.Pick pick) {
+    Collection<Plan> below = Plans.reachable(rows(in, group, pick).inputs().getFirst());
+    List<Plan.Scan> scans =
+        below.stream().filter(Plan.Scan.class::isInstance).map(Plan.Scan.class::cast).toList();
+    if (scans.size() != 1
+        || below.stream()
+            .anyMatch(plan -> plan instanceof Plan.Join || plan instanceof Plan.Aggregate)) {
+      return List.of();
+    }
+    Set<Column> fixed = in.definitions.sources(Scalars.columns(Scalars.and(group.keys())));
+    return Stream.concat(
+            scans.getFirst().columns().stream()
+                .map(Column::name)
+                .filter(ColumnWords::isUpdateTime)
+                .limit(1),
+            scans.getFirst().table().constraints().stream()
+                .flatMap(
+                    each ->
+                        each instanceof Constraint.Unique key && !key.mayFail()
+                            ? Stream.of(key)
+                            : Stream.empty())
+                .limit(1)
+                .flatMap(key -> key.columns().stream()))
+        .filter(name -> fixed.stream().noneMatch(column -> column.name().equals(name)))
+        .distinct()
+        .toList();
   }
 }

@@ -21,13 +21,14 @@ final class UnknownColumn {
     }
     boolean column = gap.code() == Code.UNKNOWN_COLUMN;
     return Diagnostic.finding(
-        Code.BROKEN_REFERENCE,
-        column ? Code.UNKNOWN_COLUMN : Code.INVALID_SQL,
-        Severity.ERROR,
-        gap.message(),
-        gap.span(),
-        "",
-        List.of(),
-        column ? "`describe` lists a table's columns" : "");
+            Code.BROKEN_REFERENCE,
+            column ? Code.UNKNOWN_COLUMN : Code.INVALID_SQL,
+            Severity.ERROR,
+            gap.message(),
+            gap.span(),
+            "",
+            List.of(),
+            column ? "`describe` lists a table's columns" : "")
+        .hinting(gap.hint());
   }
 }

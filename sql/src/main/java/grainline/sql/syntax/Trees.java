@@ -2,6 +2,7 @@ package grainline.sql.syntax;
 
 import grainline.core.Span;
 import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,19 @@ import org.jspecify.annotations.Nullable;
 /** Visits every node of a tree, so that an allow-list cannot miss a kind of node. */
 public final class Trees {
   private Trees() {}
+
+  /** The nodes of one kind, from {@code node} down, parents first. */
+  public static <T> List<T> all(Object node, Class<T> kind) {
+    List<T> found = new ArrayList<>();
+    walk(
+        node,
+        each -> {
+          if (kind.isInstance(each)) {
+            found.add(kind.cast(each));
+          }
+        });
+    return found;
+  }
 
   /** Calls {@code visitor} with {@code node} and each record below it, parents first. */
   public static void walk(@Nullable Object node, Consumer<Record> visitor) {

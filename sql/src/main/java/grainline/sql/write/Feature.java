@@ -14,7 +14,7 @@ import grainline.sql.text.Dialect;
 import java.util.Set;
 
 /** Syntax that only some dialects have. ANSI stands for an engine that is not known. */
-enum Feature {
+public enum Feature {
   QUALIFY("QUALIFY", SNOWFLAKE, BIGQUERY, REDSHIFT, DUCKDB, DATABRICKS),
   FILTER("FILTER on this aggregate", POSTGRES, DUCKDB, DATABRICKS, SPARK, TRINO, ATHENA),
   DISTINCT_ON("DISTINCT ON", POSTGRES, DUCKDB),
@@ -79,7 +79,7 @@ enum Feature {
     this.dialects = Set.of(dialects);
   }
 
-  boolean isIn(Dialect dialect) {
+  public boolean isIn(Dialect dialect) {
     return dialect == Dialect.ANSI || dialects.contains(dialect);
   }
 }

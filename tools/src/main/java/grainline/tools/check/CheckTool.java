@@ -6,6 +6,7 @@ import grainline.compiler.view.Exclusions;
 import grainline.compiler.view.RevisionView;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
+import grainline.core.JsonField;
 import grainline.core.Phrases;
 import grainline.core.Severity;
 import grainline.core.UsageException;
@@ -22,6 +23,7 @@ import grainline.graph.NodeType;
 import grainline.io.snapshot.GitException;
 import grainline.io.snapshot.Overlay;
 import grainline.io.snapshot.Past;
+import grainline.io.snapshot.Repositories;
 import grainline.io.snapshot.RevisionRange;
 import grainline.io.snapshot.Root;
 import grainline.io.snapshot.Snapshot;
@@ -32,6 +34,8 @@ import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
 import grainline.workspace.Context;
 import grainline.workspace.change.Accepted;
+import grainline.workspace.edit.fix.Fixer;
+import grainline.workspace.edit.fix.Suggestion;
 import grainline.workspace.findings.Earlier;
 import grainline.workspace.findings.FindingStore;
 import grainline.workspace.rowdiff.RowDiff;
@@ -74,7 +78,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
           @Nullable String commit,
       @Parameter(
               help =
-                  "A commit to compare the working tree with, or A..B. By default, the merge base with main. For another root, name=REF.")
+                  "The commit to compare with, or A..B. By default, the merge base with main. For another root, name=REF.")
           @Nullable String base,
       @Parameter(help = "Files to take as edited without saving them, one for each of contents.")
           List<String> paths,
@@ -157,6 +161,8 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
    * @param unchecked what the change holds that was not looked at
    * @param documents the places in documents that describe what changed
    * @param measured the figures before and after, if they were asked for
+   * @param fixes for SARIF and a comment, the verified fixes of the listed findings
+   * @param folder for SARIF, the way from the repository's root to the workspace
    * @param rowDiffs how the rows of each measured model differ
    */
   public record Result(
@@ -187,6 +193,8 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
       int documentsTotal,
       boolean failed,
       List<String> guesses,
+      List<Suggestion> fixes,
+      @JsonField(JsonField.NONE) String folder,
       Format format) {}
 
   /** A result, with the graph that a page draws. */
@@ -424,12 +432,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
         rewritten.size(),
         code.files(),
         select,
-        comparison.changes().stream()
-            .filter(change -> !change.refresh().isEmpty())
-            .map(
-                change ->
-                    new Refresh(change.id(), comparison.head.name(change.id()), change.refresh()))
-            .toList(),
+        refreshes(comparison),
         Phrases.first(unchecked, limit),
         unchecked.size(),
         measured == null ? null : measured.figures(),
@@ -441,7 +444,19 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
         documents.size(),
         !failing.isEmpty(),
         comparison.head.revision().guesses(),
+        Set.of(Format.SARIF, Format.MARKDOWN).contains(request.format())
+            ? Fixer.suggestions(context, comparison, Phrases.first(findings, limit))
+            : List.of(),
+        request.format() == Format.SARIF ? Repositories.prefix(context.workspace()) : "",
         request.format());
+  }
+
+  private static List<Refresh> refreshes(Comparison comparison) {
+    return comparison.changes().stream()
+        .filter(change -> !change.refresh().isEmpty())
+        .map(
+            change -> new Refresh(change.id(), comparison.head.name(change.id()), change.refresh()))
+        .toList();
   }
 
   /**
@@ -530,7 +545,7 @@ public final class CheckTool implements Tool<CheckTool.Request, CheckTool.Result
     switch (result.format()) {
       case TEXT -> CheckText.print(result, out);
       case MARKDOWN -> Markdown.print(result, out);
-      case SARIF -> out.line(Sarif.write(result.findings()));
+      case SARIF -> out.line(new Sarif(result).write());
       case SELECT -> result.select().forEach(out::line);
       case UNIT_TESTS -> UnitTestText.print(result.findings(), out);
     }

@@ -10,6 +10,7 @@ import grainline.io.text.MarkdownText;
 import grainline.tools.answer.DiagnosticText;
 import grainline.tools.answer.WitnessText;
 import grainline.tools.frame.Text;
+import grainline.workspace.edit.fix.Suggestion;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -52,6 +53,7 @@ final class Markdown {
           out.line("- As above: " + escape(finding.message()));
         } else {
           finding(WitnessText.once(finding, shown), out);
+          result.fixes().stream().filter(fix -> fix.fixes(finding)).forEach(fix -> fix(fix, out));
         }
       }
       List<String> owners = group.owners();
@@ -140,13 +142,34 @@ final class Markdown {
     }
     Witness witness = finding.witness();
     if (witness != null) {
-      String tables = WitnessText.tables(witness);
-      String fence = "``" + fence(tables);
       out.line("  - Witness, on made-up rows: " + escape(witness.summary()));
-      Stream.of(fence + "text", tables, fence)
-          .flatMap(String::lines)
-          .forEach(line -> out.line("    " + line));
+      block("text", WitnessText.tables(witness), out);
     }
+  }
+
+  private static void fix(Suggestion fix, Text out) {
+    out.line(
+        "  - Suggested fix, which `grainline fix "
+            + fix.rule()
+            + "` makes: "
+            + escape(fix.title()));
+    block(
+        "diff",
+        fix.edits().stream()
+            .flatMap(
+                edit ->
+                    Stream.concat(
+                        edit.old().lines().map(line -> "-" + line),
+                        edit.now().lines().map(line -> "+" + line)))
+            .collect(Collectors.joining("\n")),
+        out);
+  }
+
+  private static void block(String language, String text, Text out) {
+    String fence = "``" + fence(text);
+    Stream.of(fence + language, text, fence)
+        .flatMap(String::lines)
+        .forEach(line -> out.line("    " + line));
   }
 
   /** A query at its end becomes code, to be copied. */

@@ -4,6 +4,7 @@ import grainline.core.UsageException;
 import grainline.io.file.FileErrors;
 import grainline.workspace.Caller;
 import grainline.workspace.Context;
+import grainline.workspace.edit.Patching;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import java.util.HashMap;
@@ -46,8 +47,11 @@ public final class Outcome {
 
   /** The text that an agent is sent: with no {@code limit}, as many entries as fit the budget. */
   public static String forAgent(Tool<?, ?> tool, Map<String, ?> values, Context context) {
-    String text = of(tool, values, Caller.AGENT, context).text(false);
-    if (tool.budget() == 0 || values.get(LIMIT) != null) {
+    Outcome first = of(tool, values, Caller.AGENT, context);
+    String text = first.text(false);
+    if (tool.budget() == 0
+        || (first.result instanceof Patching answer && answer.patch() != null)
+        || values.get(LIMIT) != null) {
       return text;
     }
     int limit =

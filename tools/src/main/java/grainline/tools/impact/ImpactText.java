@@ -7,6 +7,7 @@ import grainline.core.Strength;
 import grainline.diff.Prominence;
 import grainline.graph.Labels;
 import grainline.tools.answer.DiagnosticText;
+import grainline.tools.answer.PatchText;
 import grainline.tools.answer.Print;
 import grainline.tools.answer.Totals;
 import grainline.tools.frame.Text;
@@ -38,7 +39,19 @@ final class ImpactText {
     }
     verdict();
     Impact.Tried tried = impact.tried();
+    if (tried != null && tried.patch() != null) {
+      PatchText.print(
+          tried.patch(),
+          "Apply the diff as it is, or run `grainline rename` with --apply.",
+          out.line());
+      signOff();
+      Print.revision(impact.revision(), out.line());
+      return;
+    }
     if (tried != null) {
+      if (tried.noPatch() != null) {
+        out.line("No patch is offered: " + tried.noPatch());
+      }
       Print.heading(
           tried.total() == 0
               ? "The change alters no existing row or value downstream"

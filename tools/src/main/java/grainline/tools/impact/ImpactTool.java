@@ -13,6 +13,8 @@ import grainline.workspace.Caller;
 import grainline.workspace.Context;
 import grainline.workspace.change.WhatIf;
 import grainline.workspace.code.CodeSymbol;
+import grainline.workspace.edit.Patch;
+import grainline.workspace.edit.rename.Rename;
 import grainline.workspace.findings.Draft;
 import grainline.workspace.findings.Earlier;
 import grainline.workspace.findings.FindingStore;
@@ -35,12 +37,11 @@ public final class ImpactTool implements Tool<ImpactTool.Request, Impact> {
       @Parameter(help = Help.NAME, form = Parameter.Form.ARGUMENT, required = true) String name,
       @Parameter(
               help =
-                  "A change to try before making it: drop, rename or retype a column, or give a model a new grain.")
+                  "A change to try: drop or retype a column, or give a model a new grain. rename gives the patch.")
           WhatIf.@Nullable Kind change,
-      @Parameter(
-              help =
-                  "With change: the new name, the new type, or the new grain's columns and time unit, such as 'customer_id, week'.")
+      @Parameter(help = "With change: the new name, type or grain, such as 'customer_id, week'.")
           @Nullable String to,
+      @Parameter(help = "With rename: its plain copies too.") boolean through,
       @Parameter(help = "Only the names, without lines, paths and owners.") boolean brief,
       @Parameter(help = "Keep the answer as a finding.", mcp = false) boolean save,
       @Parameter(help = Help.LIMIT, fallback = "50") int limit,
@@ -54,8 +55,8 @@ public final class ImpactTool implements Tool<ImpactTool.Request, Impact> {
         "List everything that a change to a column, model or macro would reach.",
         "Call this before you change, rename or drop a column, model, source or macro. Follows"
             + " column lineage through stars, macros, filters and joins to every model and"
-            + " dashboard, with the path and the owners. What could not be told is listed under"
-            + " 'unknown' and is never left out.",
+            + " dashboard, with the path and the owners. What could not be told is always"
+            + " listed.",
         "grainline impact stg_orders.total");
   }
 
@@ -92,10 +93,7 @@ public final class ImpactTool implements Tool<ImpactTool.Request, Impact> {
           }
           Impact.Tried tried = null;
           if (change != null) {
-            List<Diagnostic> found =
-                new WhatIf(index, subject, change, Objects.requireNonNullElse(request.to(), ""))
-                    .findings(context);
-            tried = new Impact.Tried(Phrases.first(found, request.limit()), found.size());
+            tried = tried(request, change, subject, index, context);
           }
           if (request.save()) {
             save(impact.with(tried, List.of(), false), context, index);
@@ -106,6 +104,25 @@ public final class ImpactTool implements Tool<ImpactTool.Request, Impact> {
                   .toList();
           return impact.with(tried, Earlier.on(context, index, touched), request.brief());
         });
+  }
+
+  private static Impact.Tried tried(
+      Request request, WhatIf.Kind change, Node subject, Index index, Context context) {
+    String to = Objects.requireNonNullElse(request.to(), "");
+    boolean renames = change == WhatIf.Kind.RENAME && !to.isBlank();
+    if (renames && subject.type().isRelation()) {
+      return new Impact.Tried(
+          List.of(), 0, Rename.patch(context, index, subject, to, request.through(), false), null);
+    }
+    List<Diagnostic> found = new WhatIf(index, subject, change, to).findings(context);
+    List<Diagnostic> listed = Phrases.first(found, request.limit());
+    try {
+      Patch patch =
+          renames ? Rename.patch(context, index, subject, to, request.through(), false) : null;
+      return new Impact.Tried(listed, found.size(), patch, null);
+    } catch (UsageException refusal) {
+      return new Impact.Tried(listed, found.size(), null, refusal.getMessage());
+    }
   }
 
   private void save(Impact impact, Context context, Index index) {

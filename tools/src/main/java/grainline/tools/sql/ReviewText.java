@@ -3,6 +3,7 @@ package grainline.tools.sql;
 import grainline.core.Phrases;
 import grainline.tools.answer.Caveat;
 import grainline.tools.answer.DiagnosticText;
+import grainline.tools.answer.PatchText;
 import grainline.tools.answer.Print;
 import grainline.tools.frame.Text;
 import java.util.List;
@@ -42,6 +43,12 @@ final class ReviewText {
         result.notesLeftOut() > 0
             ? "; --notes lists " + result.notesLeftOut() + " more that could not be told."
             : ".");
+    if (result.patch() != null) {
+      PatchText.print(
+          result.patch(),
+          "Apply the diff as it is, or run `grainline fix` with --apply.",
+          out.line());
+    }
     if (result.revision() != null) {
       Print.revision(result.revision(), out);
     }

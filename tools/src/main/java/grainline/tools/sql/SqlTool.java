@@ -14,6 +14,9 @@ import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
 import grainline.workspace.Caller;
 import grainline.workspace.Context;
+import grainline.workspace.edit.Patch;
+import grainline.workspace.edit.Patching;
+import grainline.workspace.edit.fix.Fixer;
 import grainline.workspace.index.Index;
 import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Selection;
@@ -42,10 +45,7 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
                   "A SQL file, or a model's name or path. With sql, the model that the text would be.",
               form = Parameter.Form.ARGUMENT)
           @Nullable String file,
-      @Parameter(
-              help =
-                  "The text to check, which may use ref() and macros. On the command line it may be piped in.")
-          @Nullable String sql,
+      @Parameter(help = "The text to check, which may use ref() and macros.") @Nullable String sql,
       @Parameter(help = "The dialect of plain SQL, if it is not the workspace's.")
           @Nullable String dialect,
       @Parameter(
@@ -58,6 +58,8 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
       @Parameter(help = "With all or select, list the notes too: what could not be told.")
           boolean notes,
       @Parameter(help = Help.WITNESS) boolean witness,
+      @Parameter(help = "Give a patch: safe, or rules, unique_test, descriptions.")
+          @Nullable String fix,
       @Parameter(
               help = "unit_tests writes the witnesses as dbt unit tests.",
               fallback = "text",
@@ -105,8 +107,10 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
       List<String> keyReasons,
       List<Join> joins,
       List<Caveat> caveats,
+      @Nullable Patch patch,
       @Nullable Stamp revision,
-      Format format) {}
+      Format format)
+      implements Patching {}
 
   @Override
   public Offer offer() {
@@ -146,13 +150,18 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
       throw new UsageException(
           "Give one statement or file, or else --all or --select. --update-baseline goes with those two.");
     }
+    if (request.fix() != null
+        && (request.sql() != null || request.ddl() != null || (!many && request.file() == null))) {
+      throw new UsageException(
+          "A patch is made for saved models. Name one, or give --all or --select.");
+    }
     if (many) {
       return context.ask(index -> many(request, context, index, witnesses));
     }
     Subject subject = new Subject(request, context, witnesses);
     if (request.ddl() != null) {
       Review review = subject.alone(request.ddl());
-      return result(request, review, byLine(review.findings), 0, 0, List.of(), null);
+      return result(request, review, byLine(review.findings), 0, 0, List.of(), null, null);
     }
     return context.ask(
         index -> {
@@ -164,6 +173,7 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
               0,
               0,
               Caveat.on(context, index, review.used),
+              patch(request, context, index, review),
               Stamp.of(index));
         });
   }
@@ -198,7 +208,20 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
         wanted.size() - fresh.size(),
         review.findings.size() - wanted.size(),
         List.of(),
+        patch(request, context, index, review),
         Stamp.of(index));
+  }
+
+  private static @Nullable Patch patch(
+      Request request, Context context, Index index, Review review) {
+    if (request.fix() == null) {
+      return null;
+    }
+    List<Node> models =
+        index.relations().stream()
+            .filter(node -> review.files.contains(node.location().file()))
+            .toList();
+    return Fixer.of(request.fix(), request.notes()).patch(context, models, false);
   }
 
   private static List<Diagnostic> byLine(List<Diagnostic> findings) {
@@ -217,6 +240,7 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
       int accepted,
       int notes,
       List<Caveat> caveats,
+      @Nullable Patch patch,
       @Nullable Stamp stamp) {
     Reading reading = review.reading;
     return new Result(
@@ -235,6 +259,7 @@ public final class SqlTool implements Tool<SqlTool.Request, SqlTool.Result>, Lin
         reading.keyReasons(),
         review.joins,
         caveats,
+        patch,
         stamp,
         request.format());
   }

@@ -47,8 +47,7 @@ public final class ThemesTool implements Tool<ThemesTool.Request, ThemesResult> 
           @Nullable String by,
       @Parameter(help = "With by: also count this column's distinct values.")
           @Nullable String distinct,
-      @Parameter(
-              help = "Show what changed since this snapshot: its number, its name or 'previous'.")
+      @Parameter(help = "What changed since this snapshot: its number, its name or 'previous'.")
           @Nullable String since,
       @Parameter(help = "With since: compare with this snapshot, and not with the present.")
           @Nullable String until,

@@ -135,6 +135,34 @@ class CheckToolTest {
   }
 
   @Test
+  void sarifAndTheCommentCarryAFix() throws Exception {
+    Map<String, String> files = new HashMap<>();
+    new Project().files().forEach((path, text) -> files.put("dbt/" + path, text));
+    Commits.add(root, files, Instant.now());
+    root = root.resolve("dbt");
+    write(new Project().edit("stg_orders", "total > 0", "total > 0 and status != null"));
+
+    Yaml run = Yaml.parse(text(check(Map.of("format", "sarif")))).get("runs").items().getFirst();
+    Yaml change =
+        run.get("results").items().stream()
+            .flatMap(result -> result.get("fixes").items().stream())
+            .map(fix -> fix.get("artifactChanges").items().getFirst())
+            .findFirst()
+            .orElseThrow();
+    assertThat(change.get("artifactLocation").get("uri").text())
+        .isEqualTo("dbt/models/stg_orders.sql");
+    assertThat(
+            change.get("replacements").items().getFirst().get("insertedContent").get("text").text())
+        .contains("total > 0 and status is not null");
+    assertThat(run.get("tool").get("driver").get("rules").items())
+        .extracting(rule -> rule.get("shortDescription").get("text").text())
+        .contains("A value is compared with NULL");
+    assertThat(text(check(Map.of("format", "markdown"))))
+        .contains("`grainline fix null_comparison`")
+        .containsPattern("\\+.*status is not null");
+  }
+
+  @Test
   void aWitnessOfAnEditIsKeptAsAUnitTest() throws Exception {
     commit(new Project());
     write(new Project().edit("stg_orders", "total > 0", "total > 1"));

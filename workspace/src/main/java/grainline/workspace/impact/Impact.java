@@ -5,6 +5,8 @@ import grainline.core.Owner;
 import grainline.core.Strength;
 import grainline.graph.EdgeKind;
 import grainline.graph.NodeType;
+import grainline.workspace.edit.Patch;
+import grainline.workspace.edit.Patching;
 import grainline.workspace.findings.Earlier;
 import grainline.workspace.lookup.DiagnosticView;
 import grainline.workspace.lookup.Item;
@@ -39,9 +41,21 @@ public record Impact(
     Impact.@Nullable Tried tried,
     List<Earlier> earlierFindings,
     boolean brief,
-    Stamp revision) {
-  /** What {@code check} would find once a described change is made. */
-  public record Tried(List<Diagnostic> findings, int total) {}
+    Stamp revision)
+    implements Patching {
+  /**
+   * What {@code check} would find once a described change is made.
+   *
+   * @param patch for a rename, the edits that make it
+   * @param noPatch why there are none
+   */
+  public record Tried(
+      List<Diagnostic> findings, int total, @Nullable Patch patch, @Nullable String noPatch) {}
+
+  @Override
+  public @Nullable Patch patch() {
+    return tried == null ? null : tried.patch();
+  }
 
   public Impact with(@Nullable Tried outcome, List<Earlier> earlier, boolean namesOnly) {
     return new Impact(

@@ -1,7 +1,10 @@
 package grainline.sources.dbt.project;
 
+import grainline.core.Span;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,17 +42,32 @@ public record Reference(boolean source, String scope, String name, String versio
         line += text.charAt(counted) == '\n' ? 1 : 0;
       }
       if (text.lastIndexOf("{#", counted) <= text.lastIndexOf("#}", counted)) {
-        boolean two = call.group(3) != null;
-        found.add(
-            new Reference(
-                call.group(1).equals("source"),
-                two ? call.group(2) : "",
-                call.group(two ? 3 : 2),
-                Objects.requireNonNullElse(call.group(4), ""),
-                line));
+        found.add(of(call, line));
       }
     }
     return found;
+  }
+
+  /** The same calls, each by where its name stands in the text. */
+  public static Map<Span, Reference> byName(String text) {
+    Map<Span, Reference> found = new LinkedHashMap<>();
+    for (Matcher call = CALL.matcher(text); call.find(); ) {
+      if (text.lastIndexOf("{#", call.start()) <= text.lastIndexOf("#}", call.start())) {
+        int name = call.group(3) != null ? 3 : 2;
+        found.put(new Span(call.start(name), call.end(name)), of(call, 1));
+      }
+    }
+    return found;
+  }
+
+  private static Reference of(Matcher call, int line) {
+    boolean two = call.group(3) != null;
+    return new Reference(
+        call.group(1).equals("source"),
+        two ? call.group(2) : "",
+        call.group(two ? 3 : 2),
+        Objects.requireNonNullElse(call.group(4), ""),
+        line);
   }
 
   private static int nextName(String text, int from) {

@@ -1,0 +1,2 @@
+/** The {@code fix} command. */
+package grainline.tools.fix;

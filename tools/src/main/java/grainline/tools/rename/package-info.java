@@ -1,0 +1,2 @@
+/** The {@code rename} command. */
+package grainline.tools.rename;
