@@ -40,6 +40,18 @@ def get(url: str) -> Any:
         return json.load(response)
 
 
+@contextmanager
+def served(folder: Path) -> Iterator[tuple[str, int]]:
+    """Gives the address of a server that has no limit on its rate, and its process's id."""
+    command: list[str | Path] = [GRAINLINE, "-C", folder, "serve", "--port", "0", "--rate", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout
+        try:
+            yield server.stdout.readline().split()[-1], server.pid
+        finally:
+            server.terminate()
+
+
 def draw(url: str, hubs: list[str], others: list[str]) -> None:
     """From opening the address in a blank tab until the graph is painted."""
     print("| Lineage view | Median | Slowest | Most boxes | Most in folds |\n|---|---|---|---|---|")
@@ -154,18 +166,12 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=60)
     arguments = parser.parse_args()
     print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f} at the start")
-    command = [GRAINLINE, "-C", arguments.folder, "serve", "--port", "0", "--rate", "0"]
     start = time.monotonic()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        assert server.stdout
-        try:
-            url = server.stdout.readline().split()[-1]
-            print(f"Serving after {time.monotonic() - start:.1f} s\n")
-            sound = measure(url, arguments.folder, arguments.seconds)
-            peak = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{server.pid}/status").read_text())
-            print(f"\nPeak resident memory: {int(peak[0]) * 1024 / 1e6:.0f} MB")
-        finally:
-            server.terminate()
+    with served(arguments.folder) as (url, pid):
+        print(f"Serving after {time.monotonic() - start:.1f} s\n")
+        sound = measure(url, arguments.folder, arguments.seconds)
+        peak = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
+        print(f"\nPeak resident memory: {int(peak[0]) * 1024 / 1e6:.0f} MB")
     raise SystemExit(0 if sound else 1)
 
 

@@ -48,9 +48,9 @@ class Model(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serve(folder, **environment):
+def serve(folder, port=0, **environment):
     """Gives the page's address, which ends in a slash."""
-    command = [CHECKOUT / "grainline", "-C", folder, "serve", "--port", "0"]
+    command = [CHECKOUT / "grainline", "-C", folder, "serve", "--port", str(port)]
     with subprocess.Popen(
         command, env=os.environ | environment, stdout=subprocess.PIPE, text=True
     ) as server:

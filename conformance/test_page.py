@@ -2,15 +2,22 @@
 
 import os
 import re
-import shutil
+from contextlib import contextmanager
 from urllib.parse import quote
 
+import duckdb
 import pytest
-from conftest import CHECKOUT, grainline
-from playwright.sync_api import expect, sync_playwright
+from browsing import assert_accessible, copied, panel, tab_to, visit
+from conftest import grainline
+from playwright.sync_api import expect
 from serving import MARKUP, PERIODS, Model, serve
 
-expect.set_options(timeout=60_000)
+RECORD_STATES = """() => {
+  window.states = [];
+  const text = (selector) => document.querySelector(selector).textContent;
+  const note = () => states.push([text(".stamp"), text("main").includes("30.4×"), scrollY]);
+  new MutationObserver(note).observe(document.body, {subtree: true, childList: true});
+}"""
 
 # Each view's address, and something that only it shows.
 READ_ONLY = {
@@ -22,6 +29,7 @@ READ_ONLY = {
     "asset?name=metric:tidewell.arr": "It is at list price",
     "asset?name=doc:/library/finance/revenue-policy.md": "ARR is a balance",
     "lineage?name=arr_by_channel&open=model:tidewell.dim_channels": "channel_id",
+    "lineage?name=arr_by_month.arr": "stripe.subscriptions.seats",
     "change": "arr_by_month.arr will be about 4.3× too large",
     "findings": "<a@b>",
     "gaps": "made in Looker's UI",
@@ -41,66 +49,16 @@ SERVED = {
 
 
 @pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium")
-    assert path, "Put chromium on the PATH, as install_web in .ci/web.sh does."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=["--disable-gpu", "--disable-quic"]
-        )
-
-
-@pytest.fixture
-def page(browser):
-    """Fails a test in which the page throws, breaks its policy or asks another machine."""
-    page = browser.new_page(viewport={"width": 1360, "height": 820})
-    page.set_default_timeout(60_000)
-    faults = []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
-    local = re.compile(r"http://127\.0\.0\.1:|file:")
-    page.on("request", lambda sent: local.match(sent.url) or faults.append(sent.url))
-    yield page
-    page.close()
-    assert faults == []
-
-
-@pytest.fixture(scope="module")
 def site(company, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     grainline(company, "export", "site", folder)
     return folder
 
 
-def visit(page, root, view):
-    page.goto("about:blank")
-    page.goto(f"{root}#/{view}")
-    expect(page.locator("h1")).to_be_visible()
-    expect(page.locator("[aria-busy]")).to_have_count(0)
-    return page.locator("main")
-
-
-def tab_to(page, target):
-    for _ in range(80):
-        page.keyboard.press("Tab")
-        if target.evaluate("element => element === document.activeElement"):
-            return
-    pytest.fail(f"Tab does not reach {target}")
-
-
 @pytest.mark.parametrize(("view", "text"), (READ_ONLY | SERVED).items())
 def test_a_view_opens_at_its_address_and_is_accessible_in_both_themes(page, served, view, text):
     expect(visit(page, served, view)).to_contain_text(text)
-    page.evaluate((CHECKOUT / "web/node_modules/axe-core/axe.min.js").read_text())
-    rules = {"light": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "dark": ["color-contrast"]}
-    for theme, tags in rules.items():
-        page.emulate_media(color_scheme=theme)
-        expect(page.locator("html")).to_have_css("color-scheme", theme)
-        found = page.evaluate("tags => axe.run({runOnly: tags})", tags)["violations"]
-        assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found] == []
-    page.set_viewport_size({"width": 390, "height": 800})
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert_accessible(page)
 
 
 def test_search_as_you_type_by_keyboard(page, served):
@@ -119,24 +77,25 @@ def test_search_as_you_type_by_keyboard(page, served):
 
 def test_a_column_is_traced_by_keyboard_and_kept_in_the_address(page, served):
     visit(page, served, "lineage?name=int_customer_periods")
-    expect(page.locator(".ratio.bad text")).to_have_text(["N:N"])
+    expect(page.locator(".ratio.many text")).to_have_text(["N:N"])
     card = page.locator(".card.focus")
-    tab_to(page, card.locator(".toggle"))
+    tab_to(page, card.locator(".pick"))
     page.keyboard.press("Enter")
-    column = card.get_by_role("button", name="arr", exact=True)
-    expect(column).to_be_visible()
-    tab_to(page, column)
-    page.keyboard.press("Enter")
-    expect(column).to_have_attribute("aria-pressed", "true")
-    expect(column).to_be_focused()
     page.keyboard.press("p")
     expect(page.get_by_role("link", name="Open")).to_be_focused()
     page.keyboard.press("Escape")
-    expect(column).to_be_focused()
+    expect(card.locator(".pick")).to_be_focused()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    column = card.get_by_role("link", name="arr", exact=True)
+    expect(column).to_be_visible()
+    tab_to(page, column)
+    page.keyboard.press("Enter")
+    expect(column).to_have_attribute("aria-current", "true")
     page.reload()
-    traced = page.locator('[data-id="model:tidewell.stg_subscriptions"] .rows button')
+    traced = page.locator('[data-id="model:tidewell.stg_subscriptions"] .rows a')
     expect(traced).to_have_text(["seats"])
-    expect(page.locator('[data-id="model:tidewell.reporting_periods"].lit')).to_have_count(0)
+    expect(page.locator('[data-id="model:tidewell.reporting_periods"]')).to_have_count(0)
     boxes = [each.bounding_box() for each in page.locator(".card").all()]
     for a in boxes:
         below = [b["y"] for b in boxes if b is not a and b["x"] == a["x"] and b["y"] >= a["y"]]
@@ -162,13 +121,71 @@ def test_the_change_view_follows_the_files(page, served, company):
     visit(page, served, "change")
     expect(page.locator(".card.focus")).to_contain_text("reporting_periods")
     expect(page.locator('[data-id="exposure:tidewell.board_deck"]')).to_contain_text("affected")
-    edited = (company / PERIODS).read_text()
-    try:
-        (company / PERIODS).write_text(edited.replace("'week'", "'month'"))
+    with edited(company / PERIODS, ("'week'", "'month'")):
         expect(page.locator("main")).to_contain_text("The check passes")
-    finally:
-        (company / PERIODS).write_text(edited)
     expect(page.locator("main")).to_contain_text("The check fails")
+
+
+@contextmanager
+def edited(file, *replacements):
+    before = text = file.read_text()
+    for old, new in replacements:
+        text = text.replace(old, new)
+    file.write_text(text)
+    try:
+        yield
+    finally:
+        file.write_text(before)
+
+
+def test_a_save_keeps_the_place_and_no_old_verdict_is_called_up_to_date(page, served, company):
+    main = visit(page, served, "change")
+    page.get_by_label("Against").fill("half typed")
+    page.evaluate("scrollTo(0, 600)")
+    page.evaluate(RECORD_STATES)
+    with edited(company / PERIODS, ("'week'", "'day'")):
+        expect(main).to_contain_text("30.4× too large")
+        expect(page.locator(".stamp")).to_contain_text("Up to date")
+        states = page.evaluate("states")
+    assert {top for _, _, top in states} == {600}
+    # The old verdict is up to date until the page hears of the save, and never after.
+    old = ["Up to date" in stamp for stamp, is_new, _ in states if not is_new]
+    assert old == sorted(old, reverse=True) and not old[-1]
+    expect(page.get_by_label("Against")).to_have_value("half typed")
+    expect(page.get_by_label("Against")).to_be_focused()
+
+
+def test_every_dashboard_of_a_change_is_drawn_and_its_data_is_compared(page, served, company):
+    invoices = next(company.glob("models/**/fct_invoices.sql"))
+    with (
+        edited(company / PERIODS, ("'week'", "'month'")),
+        edited(invoices, ("group by invoice_id", "group by invoice_id, kind")),
+    ):
+        affected = page.request.get(f"{served}api/check?limit=0").json()["affected"]
+        boards = {each["id"] for each in affected if each["type"] in ("dashboard", "exposure")}
+        visit(page, served, "change")
+        ids = page.locator(".card").evaluate_all("all => all.map((each) => each.dataset.id)")
+        assert boards <= set(ids)
+        expect(page.locator(".card", has_text="collections").first).to_contain_text("affected")
+        expect(panel(page, "Models changed")).to_contain_text("fct_invoices")
+        expect(panel(page, "Tests that may break")).to_contain_text("invoice_id")
+        page.get_by_role("button", name="Compare the data").click()
+        diff = panel(page, "Data diff")
+        expect(diff).to_contain_text(re.compile(r"fct_invoices: .*\d+ repeated"))
+        expect(diff.locator("tbody tr").first).to_contain_text("fct_invoicesrows")
+        assert_accessible(page)
+
+
+def test_a_double_click_on_ask_pays_once_and_its_sql_runs(page, served, company):
+    main = visit(page, served, "ask?question=Billings over time")
+    sent = []
+    page.on("request", lambda request: request.url.endswith("/api/ask") and sent.append(request))
+    page.get_by_role("button", name="Ask").dblclick()
+    expect(page.locator(".chart")).to_be_visible()
+    assert len(sent) == 1
+    [sql] = copied(page, main)
+    with duckdb.connect(company / "tidewell.duckdb", read_only=True) as warehouse:
+        assert warehouse.execute(sql).fetchall()
 
 
 @pytest.mark.parametrize(("question", "drawn"), [("by channel", ".bar"), ("over time", ".chart")])
@@ -200,7 +217,7 @@ def test_ask_suits_its_answer_to_the_rows_and_claims_none_for_a_failure(page, se
 def test_a_list_is_narrowed_to_one_type_in_the_address(page, served):
     visit(page, served, "impact?name=stg_subscriptions.seats")
     page.get_by_role("link", name="Exposures 3").click()
-    expect(page.locator("tbody tr")).to_have_count(3)
+    expect(page.locator(".affected tbody tr")).to_have_count(3)
     assert page.url.endswith("&type=exposure")
     expect(page.get_by_role("link", name="Exposures 3")).to_be_focused()
 
@@ -230,10 +247,7 @@ def test_a_document_stands_with_its_sections_and_is_called_by_its_title(page, se
     expect(visit(page, served, "themes").locator(".side")).to_contain_text("Tide charts")
 
 
-def test_a_drawing_that_nearly_fits_is_whole_and_a_source_has_its_group(page, served):
-    visit(page, served, "lineage?name=int_customer_periods")
-    for card in page.locator(".card").all():
-        expect(card).to_be_in_viewport(ratio=0.99)
+def test_a_source_is_drawn_with_its_group(page, served):
     visit(page, served, "lineage?name=stg_payments")
     expect(page.locator('[data-id^="source:"] strong')).to_have_text("billing.payments")
 

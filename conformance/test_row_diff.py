@@ -97,8 +97,8 @@ def script(cases, engine):
 
 def psql(url, sql):
     program = shutil.which("psql") or next(Path("/usr/lib/postgresql").glob("*/bin/psql"))
-    command = [program, "-Xq", "-v", "ON_ERROR_STOP=1", url.removeprefix("jdbc:")]
-    subprocess.run(command, input=sql, text=True, check=True)
+    command = [program, "-XqAt", "-v", "ON_ERROR_STOP=1", url.removeprefix("jdbc:")]
+    return subprocess.run(command, input=sql, text=True, check=True, stdout=subprocess.PIPE).stdout
 
 
 @pytest.fixture(params=["duckdb", "postgres", "sqlite"])

@@ -7,6 +7,8 @@ type Diagnostic = Answers["check"]["findings"][number];
 type Doubt = Description["problems"][number];
 type Hit = Answers["search"]["hits"][number];
 type Drawing = Answers["map"];
+type Trace = Answers["trace"];
+type Check = Answers["check"];
 type Box = Drawing["boxes"][number];
 
 type Child = Node | string | false | null | undefined | Child[];
@@ -21,10 +23,17 @@ type Values = Record<string, string | number | string[] | null | undefined>;
 
 /** A remark on a line of source. `word` is its strength or severity. */
 type Mark = { line: number; word: string; text: string };
-/** A label on a box of a graph. */
-type Flag = { mood: string; text: string };
+/** A label on a box of a graph. `gone` marks what a change deletes. */
+type Flag = { mood: string; text: string; gone?: boolean };
 type Site = { workspace: string; time: string; revision: Drawing["revision"] };
-type Session = { workspace: string; hasModel: boolean };
+/** `refreshes` tells one state of the server's files from the next. */
+type Session = {
+  workspace: string;
+  hasModel: boolean;
+  hasWarehouse: boolean;
+  scopes: string[];
+  refreshes: number;
+};
 type View = (query: URLSearchParams, session: Session) => Promise<Child>;
 
 interface Window {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What became of a question.
  *
  * @param reason why there are no rows
+ * @param sentSql {@code sql} as it was run, with each table's full name
  * @param findings what {@code check_sql} says of {@code sql}
  * @param states each state that was passed, with what went wrong in it
  * @param tables the ids of the tables in the context
@@ -23,6 +24,7 @@ public record Answer(
     Answer.Status status,
     @Nullable String reason,
     @Nullable String sql,
+    @Nullable String sentSql,
     List<String> columns,
     List<List<@Nullable Object>> rows,
     Rows.@Nullable Cap cut,
@@ -50,6 +52,7 @@ public record Answer(
         status,
         reason,
         sql,
+        sentSql,
         columns,
         rows,
         cut,

@@ -346,6 +346,7 @@ final class AskPipeline {
         status,
         reason,
         Phrases.orNull(proposal.sql()),
+        result == null ? null : result.sent(),
         result == null ? List.of() : result.columns(),
         result == null ? List.of() : result.rows(),
         result == null ? null : result.cut(),

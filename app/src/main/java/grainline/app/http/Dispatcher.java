@@ -11,6 +11,7 @@ import grainline.app.view.Views;
 import grainline.core.UsageException;
 import grainline.tools.frame.Outcome;
 import grainline.tools.frame.Tool;
+import grainline.tools.warehouse.QueryTool;
 import grainline.workspace.Caller;
 import grainline.workspace.sharing.SharedIndex;
 import java.io.IOException;
@@ -179,6 +180,7 @@ final class Dispatcher implements HttpHandler {
             Installation.version(),
             List.copyOf(scopes),
             Views.hasModel(live.context()),
+            new QueryTool().isOffered(live.context()),
             live.health()));
   }
 

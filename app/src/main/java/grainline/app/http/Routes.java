@@ -29,6 +29,10 @@ final class Routes {
           "render",
           "assets",
           "map",
+          "trace",
+          "dependents",
+          "compiled",
+          "links",
           "columns",
           "source",
           "profiles",
@@ -42,6 +46,7 @@ final class Routes {
           "themes",
           "domains",
           "change",
+          "measure",
           "timeline",
           "joins",
           "query",
@@ -69,7 +74,7 @@ final class Routes {
   static Scope scope(Tool<?, ?> tool) {
     return switch (tool.offer().command()) {
       case "findings" -> Scope.WRITE;
-      case "query", "coverage", "ask" -> Scope.QUERY;
+      case "query", "coverage", "ask", "measure" -> Scope.QUERY;
       default -> Scope.READ;
     };
   }

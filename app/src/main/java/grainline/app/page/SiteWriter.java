@@ -1,11 +1,18 @@
 package grainline.app.page;
 
 import grainline.app.view.Assets;
+import grainline.app.view.ColumnTrace;
 import grainline.app.view.Columns;
+import grainline.app.view.Drawing;
+import grainline.app.view.Links;
+import grainline.app.view.SourceText;
+import grainline.app.view.TraceSketch;
 import grainline.app.view.Views;
+import grainline.core.Address;
 import grainline.core.Code;
 import grainline.core.UsageException;
 import grainline.documents.index.Selection;
+import grainline.documents.store.Link;
 import grainline.graph.NodeType;
 import grainline.io.file.FileTrees;
 import grainline.io.json.Json;
@@ -121,24 +128,59 @@ final class SiteWriter {
     Map<String, String> name = Map.of("name", asset.id());
     if (keep("describe", Map.of("name", asset.id(), "limit", "0"))
         instanceof Description described) {
-      keep("source", Map.of("file", described.file()));
+      source(described.file());
       for (Description.Stated stated : described.constraints()) {
-        keep("source", Map.of("file", stated.file()));
+        source(stated.file());
       }
       if (described.profile() != null) {
         keep("profiles", name);
       }
     }
     keep("map", name);
+    if (asset.type() == NodeType.MODEL) {
+      keep("compiled", name);
+    }
     if (asset.type() == NodeType.METRIC) {
       metric(asset.id());
     }
     if (asset.type().isRelation() && keep("columns", name) instanceof Columns listed) {
-      columns.put(
-          asset.id(),
+      Set<String> names =
           listed.columns().stream()
               .map(Columns.Column::name)
-              .collect(Collectors.toCollection(LinkedHashSet::new)));
+              .collect(Collectors.toCollection(LinkedHashSet::new));
+      columns.put(asset.id(), names);
+      traces(asset.id(), names);
+    }
+  }
+
+  private void source(String file) throws IOException {
+    int line = 1;
+    while (keep("source", Map.of("file", file, "line", String.valueOf(line)))
+            instanceof SourceText page
+        && page.first() + page.lines().size() <= page.total()) {
+      line += page.lines().size();
+    }
+  }
+
+  /** Columns that take the same way share one drawing, which is saved apart from them. */
+  private void traces(String table, Set<String> names) throws IOException {
+    List<ColumnTrace> traces =
+        context.ask(
+            index -> {
+              TraceSketch sketch = new TraceSketch(index);
+              return names.stream()
+                  .map(column -> sketch.of(index.names().node(new Address(table, column).id())))
+                  .toList();
+            });
+    Map<Drawing, String> drawings = new HashMap<>();
+    for (ColumnTrace trace : traces) {
+      String id = trace.subject().id();
+      if (drawings.putIfAbsent(trace.drawing(), "drawing&" + id) == null) {
+        put("drawing&" + id, Json.write(publishable(Json.fields(trace.drawing()))));
+      }
+      Map<String, @Nullable Object> fields = Json.fields(trace);
+      fields.put("drawing", drawings.get(trace.drawing()));
+      put(key("trace", Map.of("name", id)), Json.write(fields));
     }
   }
 
@@ -163,8 +205,15 @@ final class SiteWriter {
         if (row.type().equals("document")) {
           pages++;
           keep("describe", Map.of("name", row.uri(), "limit", "0"));
+          if (keep("links", Map.of("name", row.uri())) instanceof Links found) {
+            for (Links.Target link : found.links()) {
+              if (link.state() == Link.State.FILE) {
+                source(link.to());
+              }
+            }
+          }
           if (row.file() != null) {
-            keep("source", Map.of("file", row.file()));
+            source(row.file());
           }
         }
       }

@@ -1,10 +1,10 @@
 package grainline.app.view;
 
-import grainline.core.Diagnostic;
 import grainline.graph.Walk;
-import grainline.tools.check.CheckTool;
-import grainline.workspace.index.Index;
-import grainline.workspace.lookup.Item;
+import grainline.tools.check.ChangeGraph;
+import grainline.tools.check.ChangeGraph.Member;
+import grainline.tools.check.ChangeGraph.Role;
+import grainline.workspace.lookup.Stamp;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -14,91 +14,110 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 
-/** Draws what a check found to be affected. Of a wide change, it draws only the telling paths. */
+/**
+ * Draws a change from its edits to all that they reach. Of a wide one it draws only the telling
+ * paths, and folds what is still too wide. A dashboard is never folded, and its line is never cut.
+ */
 final class ChangeSketch {
-  private static final int DEEPEST = 16;
   private static final int WIDTH = 6;
   private static final int MAX_DRAWN_WHOLE = 20;
 
-  private final Index index;
-  private final Map<String, CheckTool.Affected> affected = new LinkedHashMap<>();
-  private final Set<String> edited = new HashSet<>();
-  private final Set<String> faulted = new HashSet<>();
+  private final Map<String, Member> members = new LinkedHashMap<>();
+  private final Set<String> faulted;
 
-  ChangeSketch(CheckTool.Result check, Index index) {
-    this.index = index;
-    check.affected().forEach(each -> affected.put(each.id(), each));
-    for (Diagnostic finding : check.findings()) {
-      faulted.add(finding.name());
-      edited.addAll(finding.change() == null ? List.of() : finding.change().edits());
-    }
+  /** Each node that has a box, with those that it reads. */
+  private final Map<String, List<String>> parents = new LinkedHashMap<>();
+
+  private final Map<String, Integer> levels = new HashMap<>();
+
+  /** Takes the ids of the nodes that have a finding. */
+  ChangeSketch(ChangeGraph graph, Set<String> faulted) {
+    this.faulted = faulted;
+    graph.members().forEach(member -> members.put(member.node().id(), member));
+    members.forEach(
+        (id, member) -> {
+          if (!isPassedThrough(member)) {
+            parents.put(id, parents(member, new HashSet<>()));
+          }
+        });
   }
 
-  Drawing draw() {
-    List<Item> items = new ArrayList<>();
-    List<Item> starts = new ArrayList<>();
-    Map<String, List<Item>> readers = new HashMap<>();
-    for (CheckTool.Affected each : affected.values()) {
-      if (!isPassedThrough(each)) {
-        Item item = new Item(each.id(), each.name(), each.type(), each.file(), each.line());
-        List<String> parents = parents(each, new HashSet<>());
-        items.add(item);
-        parents.forEach(id -> readers.computeIfAbsent(id, key -> new ArrayList<>()).add(item));
-        if (parents.isEmpty() || (each.type().isRelation() && edited.contains(each.name()))) {
-          starts.add(item);
-        }
-      }
-    }
-    Set<String> telling = telling(items);
+  Drawing draw(Sketch.Captions captions, Stamp revision) {
+    List<String> ends = parents.keySet().stream().filter(id -> rank(id) < 3).toList();
+    Set<String> telling = Walk.reach(ends, id -> parents.getOrDefault(id, List.of()).stream());
     boolean narrowed =
-        items.size() > Math.max(MAX_DRAWN_WHOLE, telling.size())
-            && items.stream().anyMatch(LineageMap::isShown);
-    Comparator<Item> order =
-        Comparator.comparing((Item item) -> !LineageMap.isShown(item))
-            .thenComparing(item -> !faulted.contains(item.name()))
-            .thenComparing(item -> !telling.contains(item.id()));
-    Sketch sketch = new Sketch(index);
-    sketch.spread(
-        starts,
-        new Sketch.Spread(
-            true, DEEPEST, WIDTH, order, item -> !narrowed || telling.contains(item.id())),
-        id -> readers.getOrDefault(id, List.of()));
+        parents.size() > Math.max(MAX_DRAWN_WHOLE, telling.size())
+            && ends.stream().anyMatch(this::isDashboard);
+    Map<Integer, List<String>> byLevel = new TreeMap<>();
+    parents.keySet().stream()
+        .filter(id -> !narrowed || telling.contains(id))
+        .sorted(Comparator.comparingInt(this::rank).thenComparing(id -> !telling.contains(id)))
+        .forEach(id -> byLevel.computeIfAbsent(level(id), key -> new ArrayList<>()).add(id));
+    Sketch sketch = new Sketch();
+    List<String> inSight = new ArrayList<>();
+    for (List<String> level : byLevel.values()) {
+      int dashboards = (int) level.stream().filter(this::isDashboard).count();
+      sketch
+          .add(
+              level.stream().map(id -> Sketch.item(member(id).node())).toList(),
+              dashboards + WIDTH - 1)
+          .forEach(item -> inSight.add(item.id()));
+    }
+    parents.forEach((id, read) -> read.forEach(parent -> sketch.wire(parent, id)));
     return sketch.draw(
-        starts.stream().map(Item::id).toList(),
-        narrowed ? List.of("Only the paths to dashboards and to findings are drawn.") : List.of());
+        captions,
+        inSight.stream().filter(id -> isOwn(member(id))).toList(),
+        narrowed ? List.of("Only the paths to dashboards and to findings are drawn.") : List.of(),
+        revision);
   }
 
-  /** The dashboards and the tables with a finding, and all between them and the edit. */
-  private Set<String> telling(List<Item> items) {
-    List<String> ends =
-        items.stream()
-            .filter(
-                item ->
-                    LineageMap.isShown(item)
-                        || (item.type().isRelation() && faulted.contains(item.name())))
-            .map(Item::id)
-            .filter(affected::containsKey)
-            .toList();
-    return Walk.reach(
-        ends, id -> parents(Objects.requireNonNull(affected.get(id)), new HashSet<>()).stream());
+  private Member member(String id) {
+    return Objects.requireNonNull(members.get(id));
   }
 
-  private List<String> parents(CheckTool.Affected reader, Set<String> passed) {
+  private boolean isDashboard(String id) {
+    return Sketch.isDashboard(member(id).node().type());
+  }
+
+  /** Whether the change itself writes or removes it. */
+  private static boolean isOwn(Member member) {
+    return member.role() != Role.AFFECTED && member.role() != Role.ALTERED;
+  }
+
+  /** The lowest are kept in sight first. */
+  private int rank(String id) {
+    if (isDashboard(id)) {
+      return 0;
+    }
+    return faulted.contains(id) ? 1 : isOwn(member(id)) ? 2 : 3;
+  }
+
+  /** The length of the longest path to it, so that no wire joins two nodes of one level. */
+  private int level(String id) {
+    if (levels.putIfAbsent(id, 0) == null) {
+      levels.put(
+          id,
+          parents.getOrDefault(id, List.of()).stream().mapToInt(this::level).max().orElse(-1) + 1);
+    }
+    return levels.getOrDefault(id, 0);
+  }
+
+  private List<String> parents(Member reader, Set<String> passed) {
     List<String> found = new ArrayList<>();
     for (String id : reader.reads()) {
-      CheckTool.Affected parent = affected.get(id);
-      if (parent != null && passed.add(id)) {
-        found.addAll(isPassedThrough(parent) ? parents(parent, passed) : List.of(id));
+      if (passed.add(id)) {
+        found.addAll(isPassedThrough(member(id)) ? parents(member(id), passed) : List.of(id));
       }
     }
     return found;
   }
 
   /** A field is drawn if the change starts there. */
-  private boolean isPassedThrough(CheckTool.Affected each) {
-    return !edited.contains(each.name())
-        && each.reads().stream().anyMatch(affected::containsKey)
-        && index.graph().node(each.id()).filter(Sketch::isPassedThrough).isPresent();
+  private static boolean isPassedThrough(Member member) {
+    return member.role() == Role.AFFECTED
+        && !member.reads().isEmpty()
+        && Sketch.isPassedThrough(member.node());
   }
 }

@@ -1,5 +1,7 @@
 package grainline.app.view;
 
+import grainline.core.Code;
+import grainline.core.Severity;
 import grainline.graph.NodeType;
 import grainline.workspace.lookup.Item;
 import grainline.workspace.lookup.Stamp;
@@ -9,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A graph with its places, flowing from left to right.
  *
- * @param focus the ids that it was drawn around
+ * @param focus the ids that it was drawn around; a column's is drawn as its relation
  * @param notes what could not be told
  */
 public record Drawing(
@@ -24,10 +26,8 @@ public record Drawing(
   /**
    * What a box shows. A fold has no type, and lists what it stands for.
    *
-   * @param unsure whether it was analyzed only in part, or not at all
+   * @param gap what is not understood of it, if anything
    * @param further how many of its neighbours lie beyond the drawing's edge
-   * @param fansOut whether one of its joins repeats the rows that it starts from
-   * @param folded the first of {@code foldedTotal} nodes
    */
   public record Card(
       String name,
@@ -35,11 +35,21 @@ public record Drawing(
       @Nullable String grain,
       @Nullable String strength,
       boolean hasColumns,
-      boolean unsure,
-      boolean fansOut,
+      @Nullable Gap gap,
+      List<Finding> findings,
       int further,
-      List<Item> folded,
-      int foldedTotal) {}
+      List<Item> folded) {
+    /** One that tells nothing but a name. */
+    static Card plain(String name, @Nullable NodeType type, int further, List<Item> folded) {
+      return new Card(name, type, null, null, false, null, List.of(), further, folded);
+    }
+  }
+
+  /** Why a node's lineage is not all known. {@code whole} says that none of its SQL is. */
+  public record Gap(boolean whole, Code code, String message, String file, int line) {}
+
+  /** An error or a warning in a model's SQL. */
+  public record Finding(Code rule, Severity severity, String message, String file, int line) {}
 
   /** A dependency. {@code through} is its height in each column that it crosses. */
   public record Wire(String from, String to, List<Integer> through, List<Join> joins) {}

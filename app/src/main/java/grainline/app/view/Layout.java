@@ -23,13 +23,15 @@ import org.eclipse.elk.graph.ElkNode;
 import org.eclipse.elk.graph.util.ElkGraphUtil;
 
 /**
- * Places boxes of one size in columns, with ELK's layered algorithm. The page spaces the columns,
+ * Places boxes of one width in columns, with ELK's layered algorithm. The page spaces the columns,
  * and makes room within one when a box is opened.
  */
 final class Layout {
   /** As in the page's geometry.js. */
   private static final int HEIGHT = 52;
 
+  private static final int ROW = 22;
+  private static final int ROWS_PADDING = 6;
   private static final int WIDTH = 200;
 
   static {
@@ -43,7 +45,8 @@ final class Layout {
   /** The left edge of each column. */
   private final List<Double> columns = new ArrayList<>();
 
-  Layout(Collection<String> ids, Collection<List<String>> wires) {
+  /** {@code rows} has how many rows the boxes show that are open from the start. */
+  Layout(Collection<String> ids, Collection<List<String>> wires, Map<String, Integer> rows) {
     ElkNode root = ElkGraphUtil.createGraph();
     root.setProperty(LayeredOptions.DIRECTION, Direction.RIGHT);
     root.setProperty(LayeredOptions.EDGE_ROUTING, EdgeRouting.POLYLINE);
@@ -51,12 +54,13 @@ final class Layout {
     root.setProperty(LayeredOptions.MERGE_EDGES, true);
     root.setProperty(LayeredOptions.THOROUGHNESS, 4);
     root.setProperty(LayeredOptions.NODE_PLACEMENT_STRATEGY, NodePlacementStrategy.LINEAR_SEGMENTS);
-    root.setProperty(LayeredOptions.SPACING_NODE_NODE, 18.0);
+    root.setProperty(LayeredOptions.SPACING_NODE_NODE, 20.0);
     root.setProperty(LayeredOptions.SPACING_EDGE_NODE, 14.0);
     root.setProperty(LayeredOptions.SPACING_EDGE_EDGE, 5.0);
     for (String id : ids) {
       ElkNode node = ElkGraphUtil.createNode(root);
-      node.setDimensions(WIDTH, HEIGHT);
+      int below = rows.getOrDefault(id, 0);
+      node.setDimensions(WIDTH, HEIGHT + (below == 0 ? 0 : below * ROW + ROWS_PADDING));
       nodes.put(id, node);
     }
     for (List<String> wire : wires) {

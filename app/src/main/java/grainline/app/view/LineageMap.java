@@ -10,13 +10,17 @@ import grainline.tools.frame.Parameter;
 import grainline.workspace.index.Index;
 import grainline.workspace.lookup.Item;
 import grainline.workspace.lookup.Lookup;
+import grainline.workspace.lookup.Stamp;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The flow of data around a node, without tests, macros and the order of jobs. */
 final class LineageMap {
@@ -27,6 +31,7 @@ final class LineageMap {
 
   private final Index index;
   private final Node focus;
+  private final Sketch sketch = new Sketch();
 
   /** How much to draw. */
   record Request(
@@ -43,35 +48,43 @@ final class LineageMap {
     this.focus = focus;
   }
 
-  static Drawing of(Request request, Index index) {
-    Node node = index.names().node(Address.of(Lookup.node(index, request.name()).id()).node());
+  static Drawing of(Request request, Path workspace, Index index) {
+    String subject = Lookup.node(index, request.name()).id();
+    Node node = index.names().node(Address.of(subject).node());
     LineageMap map = new LineageMap(index, node);
-    Map<String, Integer> readers = new HashMap<>();
-    Comparator<Item> order =
-        Comparator.comparing((Item item) -> !isShown(item))
-            .thenComparingInt(
-                item -> -readers.computeIfAbsent(item.id(), index.graph()::readerCount));
     int width = Math.clamp(request.width(), 2, WIDEST);
-    Sketch sketch = new Sketch(index);
-    for (boolean down : List.of(false, true)) {
-      int depth = Math.min(down ? request.down() : request.up(), DEEPEST);
-      sketch.spread(
-          List.of(Sketch.item(node)),
-          new Sketch.Spread(down, depth, width, order, item -> true),
-          id ->
-              map.neighbours(id, down, new HashSet<>()).stream()
-                  .distinct()
-                  .map(Sketch::item)
-                  .toList());
-    }
-    List<String> notes = new ArrayList<>(Lookup.caveats(index, node));
-    notes.addAll(Lookup.blindSpots(index));
-    return sketch.draw(List.of(node.id()), notes.stream().distinct().toList());
+    map.sketch.add(List.of(Sketch.item(node)), 1);
+    map.spread(false, Math.min(request.up(), DEEPEST), width);
+    map.spread(true, Math.min(request.down(), DEEPEST), width);
+    return map.sketch.draw(
+        new Cards(workspace, index), List.of(subject), Lookup.blindSpots(index), Stamp.of(index));
   }
 
-  /** Whether people look at it. */
-  static boolean isShown(Item item) {
-    return item.type() == NodeType.DASHBOARD || item.type() == NodeType.EXPOSURE;
+  /**
+   * Adds one side level by level. Of a level that is too wide, dashboards and the most read stay.
+   */
+  private void spread(boolean down, int depth, int width) {
+    Map<String, Integer> readers = new HashMap<>();
+    Comparator<Item> order =
+        Comparator.comparing((Item item) -> !Sketch.isDashboard(item.type()))
+            .thenComparingInt(
+                item -> -readers.computeIfAbsent(item.id(), index.graph()::readerCount))
+            .thenComparing(Item::name);
+    List<Item> level = List.of(Sketch.item(focus));
+    for (int hops = 1; !level.isEmpty(); hops++) {
+      Map<String, List<Node>> near = new LinkedHashMap<>();
+      level.forEach(item -> near.put(item.id(), neighbours(item.id(), down, new HashSet<>())));
+      Stream<Item> fresh =
+          near.values().stream()
+              .flatMap(List::stream)
+              .filter(node -> !sketch.has(node.id()))
+              .map(Sketch::item)
+              .distinct();
+      level = hops > depth ? List.of() : sketch.add(fresh.sorted(order).toList(), width - 1);
+      near.forEach(
+          (id, others) ->
+              others.forEach(other -> sketch.wire(down ? id : other.id(), down ? other.id() : id)));
+    }
   }
 
   private List<Node> neighbours(String id, boolean down, Set<String> passed) {

@@ -15,7 +15,9 @@ import java.util.regex.Pattern;
 
 /** The lines of a file from line {@code first} on, of {@code total}. */
 public record SourceText(String file, int first, List<String> lines, int total) {
+  /** A file is given in pages of this many lines, as the page's saved.js knows. */
   private static final int MAX_LINES = 3000;
+
   private static final int LONGEST_LINE = 2000;
   private static final int MAX_BYTES = 8 << 20;
   private static final Pattern WRITTEN =
@@ -43,7 +45,7 @@ public record SourceText(String file, int first, List<String> lines, int total) 
       }
       List<String> all = TextDecoder.decode(bytes).lines().toList();
       int skipped =
-          Math.clamp(request.line() - MAX_LINES / 2, 0, Math.max(0, all.size() - MAX_LINES));
+          Math.clamp(request.line() - 1, 0, Math.max(0, all.size() - 1)) / MAX_LINES * MAX_LINES;
       return new SourceText(
           file,
           skipped + 1,

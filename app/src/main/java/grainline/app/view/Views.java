@@ -4,12 +4,14 @@ import grainline.agent.ask.Answer;
 import grainline.agent.ask.AskTool;
 import grainline.agent.model.ModelSettings;
 import grainline.core.UsageException;
+import grainline.tools.check.CheckTool;
 import grainline.tools.findings.FindingsTool;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Requests;
 import grainline.tools.frame.Tool;
 import grainline.workspace.Caller;
 import grainline.workspace.Context;
+import grainline.workspace.lookup.Lookup;
 import grainline.workspace.past.Profiles;
 import grainline.workspace.past.Timeline;
 import java.util.List;
@@ -36,7 +38,34 @@ public final class Views {
             "Lay out the lineage around a node.",
             LineageMap.Request.class,
             Drawing.class,
-            (request, context) -> context.ask(index -> LineageMap.of(request, index))),
+            (request, context) ->
+                context.ask(index -> LineageMap.of(request, context.workspace(), index))),
+        new View<>(
+            "trace",
+            "Lay out a column's path from its sources to its readers.",
+            View.Named.class,
+            ColumnTrace.class,
+            (request, context) ->
+                context.ask(
+                    index -> new TraceSketch(index).of(Lookup.node(index, request.name())))),
+        new View<>(
+            "dependents",
+            "List all that a change would reach, with the tests.",
+            View.Named.class,
+            Dependents.class,
+            Dependents::of),
+        new View<>(
+            "compiled",
+            "Give a model's SQL in a form that runs without dbt.",
+            View.Named.class,
+            CompiledQuery.class,
+            CompiledQuery::of),
+        new View<>(
+            "links",
+            "Say where a document's links lead.",
+            View.Named.class,
+            Links.class,
+            Links::of),
         new View<>(
             "columns",
             "List a relation's columns, and what feeds each.",
@@ -61,6 +90,12 @@ public final class Views {
             ChangeMap.Request.class,
             ChangeMap.class,
             ChangeMap::of),
+        new View<>(
+            "measure",
+            "Run both sides of a check on the warehouse, and compare their rows.",
+            ChangeMap.Request.class,
+            CheckTool.Result.class,
+            ChangeMap::measure),
         new View<>(
             "timeline",
             "List the commits and runs upstream of a node.",
@@ -100,7 +135,10 @@ public final class Views {
         index ->
             index.overview().mostRead().stream()
                 .findFirst()
-                .map(id -> LineageMap.of(new LineageMap.Request(id, 2, 2, 9), index)));
+                .map(
+                    id ->
+                        LineageMap.of(
+                            new LineageMap.Request(id, 2, 2, 9), context.workspace(), index)));
   }
 
   /** Whether `ask` has a model to call. */
@@ -115,6 +153,10 @@ public final class Views {
 
   static <Q extends Record, R extends Record> R run(
       Tool<Q, R> tool, Map<String, ?> values, Context context) {
-    return tool.run(Requests.bind(tool.requestType(), values, Caller.PERSON), context);
+    return tool.run(bind(tool, values), context);
+  }
+
+  static <Q extends Record> Q bind(Tool<Q, ?> tool, Map<String, ?> values) {
+    return Requests.bind(tool.requestType(), values, Caller.PERSON);
   }
 }

@@ -39,11 +39,23 @@ export function altered(values) {
 }
 
 /**
+ * The attributes of a link to the same, which takes along what is remembered after it is made.
+ * @param {Values} values
+ */
+export function alteredLink(values) {
+  /** @param {Event} event */
+  const update = ({ currentTarget: link }) =>
+    link instanceof Element && link.setAttribute("href", altered(values));
+  return { href: altered(values), onclick: update, onpointerdown: update };
+}
+
+/**
  * Puts in the address what the view already shows, with no new entry in the history.
  * @param {Values} values
  */
 export function remember(values) {
-  history.replaceState(null, "", altered(values));
+  history.replaceState(history.state, "", altered(values));
+  dispatchEvent(new Event("remembered"));
 }
 
 /**

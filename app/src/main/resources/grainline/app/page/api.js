@@ -5,6 +5,8 @@ import { IS_SAVED, savedAnswer } from "./saved.js";
 
 const TOKEN = "grainline-token";
 const RETRIES = 2;
+/** The questions that cost or write something, which no link may set off. */
+const POSTED = ["ask", "findings", "measure"];
 
 /** A question that was not answered. `status` is HTTP's, or 0 if the server was not reached. */
 export class Refusal extends Error {
@@ -45,7 +47,7 @@ export async function call(tool, values = {}) {
   for (let tries = 0; ; tries++) {
     const response = await send(tool, query);
     if (response.ok) {
-      return JSON.parse(await response.text(), tool === "ask" ? exactly : undefined);
+      return JSON.parse(await response.text(), POSTED.includes(tool) ? exactly : undefined);
     }
     if (response.status !== 429 || tries === RETRIES) {
       const body = await response.json().catch(() => ({}));
@@ -74,7 +76,7 @@ async function send(tool, query) {
   const token = sessionStorage.getItem(TOKEN);
   const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
   try {
-    if (tool !== "ask") {
+    if (!POSTED.includes(tool)) {
       return await fetch(`api/${tool}?${query}`, { headers });
     }
     headers.set("Content-Type", "application/json");

@@ -4,7 +4,7 @@ import { remember } from "./address.js";
 import { call } from "./api.js";
 import { fill, h } from "./dom.js";
 import { diagnostic } from "./findings.js";
-import { sqlBlock } from "./listing.js";
+import { expression, sqlBlock } from "./listing.js";
 import {
   callout,
   empty,
@@ -22,6 +22,22 @@ import { capital, count, label } from "./words.js";
 
 /** Answers cost money, so going back shows the one that was given. */
 const given = /** @type {Map<string, Answers["ask"]>} */ (new Map());
+
+/** The questions that are on their way, which a second press must not send again. */
+const pending = /** @type {Map<string, Promise<Answers["ask"]>>} */ (new Map());
+
+/** @param {string} question */
+async function ask(question) {
+  const coming = pending.get(question) ?? call("ask", { question });
+  pending.set(question, coming);
+  try {
+    const answer = await coming;
+    given.set(question, answer);
+    return shown(answer);
+  } finally {
+    pending.delete(question);
+  }
+}
 
 /** @param {Answers["ask"]} answer */
 function shown(answer) {
@@ -53,7 +69,7 @@ function shown(answer) {
       ),
       panel(
         status === "answered" ? "How it was found" : "What was tried",
-        answer.sql && sqlBlock(answer.sql),
+        answer.sent_sql ? sqlBlock(answer.sent_sql) : answer.sql && expression(answer.sql),
         facts([
           ["Assumed", list(answer.assumptions, message)],
           ["Cost", answer.cached ? "None: the SQL was kept from before" : cost],
@@ -91,12 +107,12 @@ export async function askView(query, session) {
     event.preventDefault();
     const question = input.value.trim();
     remember({ question });
-    const coming = call("ask", { question }).then((answer) => {
-      given.set(question, answer);
-      return shown(answer);
-    });
-    fill(result, later(coming, "Asking the model, and checking its SQL…"));
+    fill(result, later(ask(question), "Asking the model, and checking its SQL…"));
   };
-  const send = h("button", { type: "submit", class: "button primary" }, "Ask");
+  // The first click of a double one may have been answered already.
+  /** @param {Event} event */
+  const onclick = (event) =>
+    event instanceof MouseEvent && event.detail > 1 && event.preventDefault();
+  const send = h("button", { type: "submit", class: "button primary", onclick }, "Ask");
   return [top, h("form", { class: "form wide", onsubmit }, field("Question", input), send), result];
 }

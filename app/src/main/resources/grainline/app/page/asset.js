@@ -1,13 +1,14 @@
 // The page of one asset, and what depends on it.
 
-import { href } from "./address.js";
 import { call } from "./api.js";
 import { columnsPanel, knownPanel, profilesPanel } from "./columns.js";
 import { outlinePanel } from "./documents.js";
 import { between, h } from "./dom.js";
 import { doubt, earlier } from "./findings.js";
-import { grainPanel, marksOf, populationPanel } from "./grain.js";
-import { excerpt, sqlBlock } from "./listing.js";
+import { joinsPanel, keysPanel, marksOf } from "./grain.js";
+import { linkedText, tieLink } from "./links.js";
+import { excerpt, expression, sqlBlock } from "./listing.js";
+import { clipped, several } from "./more.js";
 import {
   assetLink,
   badge,
@@ -15,6 +16,7 @@ import {
   callout,
   facts,
   family,
+  foldedUntilOpened,
   heading,
   later,
   list,
@@ -28,49 +30,15 @@ import {
   UNSHOWN_FILES,
 } from "./parts.js";
 import { prose } from "./prose.js";
-import { IS_SAVED } from "./saved.js";
-import { capital, label, moment } from "./words.js";
+import { recordForm } from "./record.js";
+import { summaryPanel } from "./summary.js";
+import { assetTabs, columnLead } from "./tabs.js";
+import { capital, label, moment, number } from "./words.js";
 
 const MOST_NEIGHBOURS = 12;
+const LONG_DESCRIPTION = 600;
 /** The attributes that a metric's own panel shows. */
 const TOLD_OF_METRIC = ["synonym", "pitfall"];
-
-/**
- * Links to the views of one asset.
- * @param {{ id: string, type: string }} asset
- * @param {string} current
- */
-export function assetTabs({ id, type }, current) {
-  const flows =
-    !["text", "other"].includes(family(type)) || ["macro", "job", "dag", "test"].includes(type);
-  const joins = /^(model|source|seed|snapshot|table|view)$/.test(type) && !IS_SAVED;
-  /** @type {[string, string, boolean, Values][]} */
-  const tabs = [
-    ["asset", "About", true, { name: id }],
-    ["lineage", "Lineage", flows, { name: id }],
-    ["impact", "Impact", !IS_SAVED && family(type) !== "text", { name: id }],
-    ["joins", "Joins", joins, { from: id }],
-    ["causes", "Root cause", !IS_SAVED && flows, { name: id }],
-  ];
-  const links = tabs
-    .filter(([, , offered]) => offered)
-    .map(([view, title, , values]) =>
-      h("a", { href: href(view, values), "aria-current": view === current && "page" }, title),
-    );
-  return (
-    links.length > 1 && h("nav", { class: "tabs", "aria-label": "Views of this asset" }, links)
-  );
-}
-
-/**
- * The same links, on a view that was reached by one of them and so was given an id.
- * @param {string} name
- * @param {string} current
- */
-export function tabsById(name, current) {
-  const type = /^([a-z_]+):/.exec(name)?.[1];
-  return type && assetTabs({ id: name, type: name.includes("#") ? "column" : type }, current);
-}
 
 /** @param {Description} asset */
 function warnings({ caveats, problems, understanding }) {
@@ -120,11 +88,20 @@ async function metricPanel(asset) {
   );
 }
 
+/** @param {string} name */
+async function compiled(name) {
+  const { sql, runnable } = await call("compiled", { name });
+  return sqlBlock(sql, runnable);
+}
+
 /** @param {Description} asset */
 function sourcePanel(asset) {
   const files = marksOf(asset).filter(({ file }) => !UNSHOWN_FILES.test(file));
   return panel(
     "Source and evidence",
+    asset.type === "model" &&
+      asset.file.endsWith(".sql") &&
+      foldedUntilOpened("Compiled SQL", () => compiled(asset.id)),
     files.map(({ file, marks }) => [
       place({ file }, true),
       later(excerpt(file, marks, file === asset.file ? asset.line : undefined)),
@@ -133,7 +110,7 @@ function sourcePanel(asset) {
 }
 
 /** @param {Description["upstream"]} neighbours */
-function near({ nodes, total }) {
+function near({ nodes }) {
   /** @param {(typeof nodes)[number]} node */
   const entry = (node) =>
     h(
@@ -142,38 +119,44 @@ function near({ nodes, total }) {
       assetLink(node),
       node.type !== "model" && h("span", "dim kind", label(node.type)),
     );
-  return list(nodes.slice(0, MOST_NEIGHBOURS), entry, total);
+  return list(nodes, entry, MOST_NEIGHBOURS);
 }
 
 /** @param {Description} asset */
 function ties({ documents, code }) {
-  const linked = Object.entries(documents ?? {}).map(([kind, { items, total }]) =>
-    panel(capital(label(kind)), list(items.slice(0, MOST_NEIGHBOURS), assetLink, total)),
+  const linked = Object.entries(documents ?? {}).map(([kind, { items }]) =>
+    panel(
+      capital(label(kind)),
+      list(items, kind === "links" ? tieLink : assetLink, MOST_NEIGHBOURS),
+    ),
   );
   return [
     linked,
     code && [
-      panel("Members", list(code.members, assetLink, code.total_members)),
-      panel("Implemented by", list(code.implementers, assetLink, code.total_implementers)),
+      panel("Members", list(code.members, assetLink, MOST_NEIGHBOURS)),
+      panel("Implemented by", list(code.implementers, assetLink, MOST_NEIGHBOURS)),
       panel("Uses", list([...code.tables, ...code.uses], assetLink)),
     ],
   ];
 }
 
-/** @param {Description} asset */
-function side(asset) {
-  const owners = list(asset.owners, (owner) => [
-    h("strong", "", owner.name),
-    h("p", "dim", between([owner.contact, `from ${owner.source}`], " · ")),
+/**
+ * @param {Description} asset
+ * @param {Session} session
+ */
+function side(asset, session) {
+  const owners = list([...Map.groupBy(asset.owners, (owner) => owner.source)], ([source, some]) => [
+    several(
+      some.map(({ name }) => h("strong", "", name)),
+      4,
+    ),
+    h("p", "dim", between([some.length === 1 && some[0]?.contact, `from ${source}`], " · ")),
   ]);
-  const runs = list(
-    asset.runs?.latest.slice(0, 5) ?? [],
-    (run) => [
-      h("div", "row apart", h("span", "", breakable(run.name)), badge(run.status)),
-      h("p", "dim", between([moment(run.ended || run.started), run.message], " · ")),
-    ],
-    asset.runs?.total,
-  );
+  const { latest = [], total = 0 } = asset.runs ?? {};
+  const runs = list(latest, (run) => [
+    h("div", "row apart", h("span", "", breakable(run.name)), badge(run.status)),
+    h("p", "dim", between([moment(run.ended || run.started), run.message], " · ")),
+  ]);
   /** @type {[string, Child][]} */
   const details = Object.entries(asset.attributes)
     .filter(([name]) => asset.type !== "metric" || !TOLD_OF_METRIC.includes(name))
@@ -183,28 +166,37 @@ function side(asset) {
     ]);
   return [
     panel("Owners", owners || h("p", "dim", "Nobody is named.")),
-    panel("Findings", earlier(asset.earlier_findings)),
+    panel(
+      "Findings",
+      earlier(asset.earlier_findings),
+      session.scopes.includes("write") && !asset.code && recordForm(asset.id),
+    ),
     asset.type === "document" && later(outlinePanel(asset.id)),
     panel("Details", facts(details)),
     panel("Upstream", near(asset.upstream)),
     panel("Downstream", near(asset.downstream)),
     ties(asset),
-    panel("Latest runs", runs),
+    panel(
+      total > latest.length ? `The latest ${latest.length} of ${number(total)} runs` : "Runs",
+      runs,
+    ),
   ];
 }
 
 /** @type {View} */
-export async function assetView(query) {
+export async function assetView(query, session) {
   const asset = await call("describe", { name: query.get("name"), limit: 0 });
   const isText = family(asset.type) === "text";
   const unsure = asset.understanding === "partial" || asset.understanding === "failed";
+  const text = isText ? await linkedText(asset) : prose(asset.description);
+  const isLong = asset.grain && asset.description.length > LONG_DESCRIPTION;
   return [
     heading(
       breakable(asset.name),
       h(
         "span",
         "row",
-        typeTag(asset.type),
+        asset.type === "column" ? columnLead(asset) : typeTag(asset.type),
         unsure && badge(asset.understanding ?? ""),
         place(asset, true),
       ),
@@ -216,18 +208,23 @@ export async function assetView(query) {
       h(
         "div",
         "stack",
-        isText ? panel("Text", prose(asset.description)) : prose(asset.description),
         warnings(asset),
-        notes(asset.notes),
-        asset.expression && panel("Computed as", sqlBlock(asset.expression)),
-        grainPanel(asset),
-        populationPanel(asset),
+        summaryPanel(asset),
+        panel(isText ? "Text" : "Description", isLong ? clipped(text) : text),
+        asset.type === "column"
+          ? asset.notes.map((note) => callout("warn", message(note)))
+          : notes(asset.notes),
+        asset.expression &&
+          asset.expression !== "*" &&
+          panel("Computed as", expression(asset.expression)),
         asset.type === "metric" && later(metricPanel(asset)),
         asset.type === "column" ? knownPanel(asset) : columnsPanel(asset),
+        keysPanel(asset),
+        joinsPanel(asset),
         asset.profile && later(profilesPanel(asset, query.get("series") ?? "rows")),
         !isText && sourcePanel(asset),
       ),
-      h("div", "stack side", side(asset)),
+      h("div", "stack side", side(asset, session)),
     ),
   ];
 }

@@ -2,39 +2,64 @@
 
 import { href } from "./address.js";
 import { h } from "./dom.js";
-import { assetLink, badge, breakable, callout, family, list, typeTag } from "./parts.js";
+import {
+  assetLink,
+  badge,
+  breakable,
+  callout,
+  family,
+  list,
+  message,
+  place,
+  tone,
+  typeTag,
+} from "./parts.js";
 import { IS_SAVED } from "./saved.js";
 import { capital, cardinality, count, distinctName, label } from "./words.js";
 
-/** How many letters of a name fit on one line, and on two. */
-const [ONE_LINE, LONGEST_NAME] = [22, 46];
+/** How many letters of a name fit on one line, on two that break between words, and on two. */
+const [ONE_LINE, TWO_LINES, LONGEST_NAME] = [21, 32, 44];
+const MOST_FOLDED = 50;
 
 /**
  * Long names mostly differ at their ends, so the middle goes.
  * @param {string} name
  */
-function shortened(name) {
+function title(name) {
   const letters = [...name];
-  return letters.length > LONGEST_NAME
-    ? `${letters.slice(0, 24).join("")}…${letters.slice(25 - LONGEST_NAME).join("")}`
-    : name;
+  if (letters.length <= TWO_LINES) {
+    return letters.length > ONE_LINE ? h("strong", "long", breakable(name)) : h("strong", "", name);
+  }
+  const cut = `${letters.slice(0, 18).join("")}…${letters.slice(19 - LONGEST_NAME).join("")}`;
+  return h("strong", "long packed", letters.length > LONGEST_NAME ? cut : name);
+}
+
+/**
+ * Red is for errors alone. A join that repeats rows is often meant, and is no flag.
+ * @param {Box["card"]} card
+ * @returns {Flag[]}
+ */
+function flagsOf({ gap, findings }) {
+  const worst = findings[0]?.severity;
+  const alike = findings.filter((each) => each.severity === worst);
+  return [
+    ...(gap ? [{ mood: "warn", text: gap.whole ? "not understood" : "partly known" }] : []),
+    ...(worst ? [{ mood: tone(worst), text: count(alike.length, worst) }] : []),
+  ];
 }
 
 /**
  * @param {Box} box
- * @param {{ open: boolean, picked: boolean, flag: Flag | undefined, pick: () => void, toggle: () => void }} state
+ * @param {boolean} picked
+ * @param {Flag | undefined} flag What to write on it, in the place of its own flags.
+ * @param {() => void} onclick
  */
-export function cardHead({ id, card }, { open, picked, flag, pick, toggle }) {
+export function cardHead({ id, card }, picked, flag, onclick) {
   const name = distinctName(id, card.name);
   const kind = card.type ? label(card.type) : "folded: choose to list them";
   const line =
-    card.grain?.replace(/^one row per/, "per") ??
+    card.grain?.replace(/^(probably )?one row per/, "$1per") ??
     (card.has_columns ? `${kind}, grain unknown` : kind);
-  /** @type {Flag[]} */
-  const flags = [
-    ...(card.fans_out ? [{ mood: "bad", text: "repeats rows" }] : []),
-    ...(card.unsure ? [{ mood: "warn", text: "partly known" }] : []),
-  ];
   return h(
     "div",
     "head",
@@ -46,27 +71,17 @@ export function cardHead({ id, card }, { open, picked, flag, pick, toggle }) {
         title: `${name}\n${card.grain ?? kind}`,
         "data-key": id,
         "aria-pressed": String(picked),
-        onclick: pick,
+        onclick,
       },
-      name.length > ONE_LINE
-        ? h("strong", "long", breakable(shortened(name)))
-        : h("strong", "", name),
+      title(name),
       h("small", "", line),
     ),
-    card.has_columns &&
-      h("button", {
-        type: "button",
-        class: "toggle",
-        title: "Columns",
-        "aria-label": `Columns of ${name}`,
-        "aria-expanded": String(open),
-        "data-key": `open ${id}`,
-        onclick: toggle,
-      }),
     h(
       "span",
       "flags",
-      (flag ? [flag] : flags).map(({ mood, text }) => h("span", `badge ${mood}`, text)),
+      (flag ? [flag] : flagsOf(card)).map(
+        ({ mood, text }) => text && h("span", `badge ${mood}`, text),
+      ),
     ),
   );
 }
@@ -77,48 +92,64 @@ export function cardClass({ card }) {
 }
 
 /**
+ * A column in its box, which leads to its trace.
+ * @param {string} id
+ * @param {string} column
+ */
+export function columnRow(id, column) {
+  const name = `${id}#${column}`;
+  return h("a", { href: href("lineage", { name }), title: column, "data-key": name }, column);
+}
+
+/** @param {NonNullable<Box["card"]["gap"]>} gap */
+export function gapText(gap) {
+  return [message(capital(gap.message)), " ", place(gap)];
+}
+
+/**
  * @param {Box} box
  * @param {Drawing} drawing
- * @param {string} column The column that is traced, if one is.
+ * @param {Flag | undefined} flag
  */
-export function cardDetails({ id, card }, drawing, column) {
+export function cardDetails({ id, card }, drawing, flag) {
   if (!card.type) {
-    return [h("h2", "", card.name), list(card.folded, assetLink, card.folded_total)];
+    return [h("h2", "", card.name), list(card.folded, assetLink, MOST_FOLDED)];
   }
-  const subject = column ? `${id}#${column}` : id;
+  const top = [h("h2", "", breakable(card.name)), typeTag(card.type)];
+  if (flag?.gone) {
+    return [top, h("p", "", "The change deletes it.")];
+  }
+  const { gap, strength } = card;
   const names = new Map(drawing.boxes.map((box) => [box.id, box.card.name]));
   const joins = drawing.wires
     .filter((wire) => wire.to === id)
     .flatMap((wire) => wire.joins.map((join) => ({ ...join, source: names.get(wire.from) ?? "" })));
   return [
-    h("h2", "", breakable(column ? `${card.name}.${column}` : card.name)),
-    h("div", "row", typeTag(card.type), card.strength && badge(card.strength)),
-    card.has_columns && h("p", "", capital(card.grain ?? "no key is known")),
-    card.unsure && callout("warn", "It was not fully analyzed, so lines may be missing."),
-    column &&
+    top,
+    h(
+      "div",
+      "row",
+      h("a", { class: "button primary", href: href("asset", { name: id }) }, "Open"),
+      h("a", { class: "button", href: href("lineage", { name: id }) }, "Centre"),
+      !IS_SAVED && h("a", { class: "button", href: href("impact", { name: id }) }, "Impact"),
+    ),
+    gap && callout("warn", h("strong", "", "Lines may be missing. "), gapText(gap)),
+    card.findings.map((each) => callout(tone(each.severity), each.message, " ", place(each))),
+    card.has_columns &&
       h(
         "p",
-        "dim",
-        "The trace covers the tables that are drawn. Metrics and dashboards may use the column too.",
+        "",
+        capital(card.grain ?? "no key is known"),
+        " ",
+        strength && !gap && badge(strength),
       ),
     card.further > 0 && h("p", "dim", `${count(card.further, "neighbour")} not drawn.`),
     list(joins, (join) => [
-      h("span", `badge ${join.fans_out ? "bad" : "plain"}`, cardinality(join.cardinality)),
+      h("span", "badge plain", cardinality(join.cardinality)),
       ` ${join.kind} join `,
       breakable(join.label),
       join.label !== join.source && h("span", "dim", ", from ", breakable(join.source)),
       h("p", "dim", join.why),
     ]),
-    h(
-      "div",
-      "row",
-      h("a", { class: "button primary", href: href("asset", { name: subject }) }, "Open"),
-      h(
-        "a",
-        { class: "button", href: href("lineage", { name: id, pick: column && id, column }) },
-        "Centre here",
-      ),
-      !IS_SAVED && h("a", { class: "button", href: href("impact", { name: subject }) }, "Impact"),
-    ),
   ];
 }

@@ -1,8 +1,7 @@
 // Why a number is wrong: ranked candidates, on a time line of commits and runs.
 
-import { altered } from "./address.js";
+import { altered, href } from "./address.js";
 import { call } from "./api.js";
-import { tabsById } from "./asset.js";
 import { h, svg } from "./dom.js";
 import { nameInput } from "./finder.js";
 import { earlier, evidence } from "./findings.js";
@@ -26,6 +25,7 @@ import {
   table,
   tone,
 } from "./parts.js";
+import { tabsById } from "./tabs.js";
 import { count, day, label, moment, number, percent } from "./words.js";
 
 const SYMPTOMS = ["wrong", "doubled", "high", "dropped", "low", "stale", "nulls"];
@@ -186,12 +186,25 @@ function candidate(found, index) {
       ["When", found.kind !== "standing" && moment(found.time)],
       [
         "Commit",
-        commit && [h("code", "", commit.slice(0, 8)), ` ${found.message ?? ""} (${found.author})`],
+        commit && [
+          h("a", { class: "mono", href: href("change", { commit }) }, commit.slice(0, 8)),
+          ` ${found.message ?? ""} (${found.author})`,
+        ],
       ],
       ["Run", run && [`${run.name} `, badge(run.status)]],
       ["Evidence", evidence(found.evidence)],
       ["Path", found.path.join(" → ")],
-      ["Owner", found.owners.length > 0 && ownerNames(found.owners)],
+      [
+        "Owner",
+        (!found.owners_of && ownerNames(found.owners)) || h("span", "dim", "Nobody is named."),
+      ],
+      [
+        "To tell",
+        found.owners_of && [
+          ownerNames(found.owners),
+          `, the owner of ${found.owners_of}, downstream`,
+        ],
+      ],
     ]),
     found.query &&
       folded(

@@ -1,13 +1,14 @@
-// A check of the working tree, drawn from the edit to the dashboards.
+// A check of the checkout, a commit or a range, drawn from the edit to the dashboards.
 
 import { call } from "./api.js";
 import { h } from "./dom.js";
 import { diagnostic, earlier } from "./findings.js";
 import { graph } from "./graph.js";
+import { measuredPanel } from "./measured.js";
+import { inSteps } from "./more.js";
+import { modelsPanel, verdict } from "./outcome.js";
 import {
   assetLink,
-  button,
-  callout,
   empty,
   field,
   form,
@@ -28,50 +29,30 @@ import { count, label } from "./words.js";
 const STEP = 12;
 
 /**
+ * What to write on each box.
  * @param {Answers["change"]} change
- * @param {Box} box
- * @returns {Flag | undefined}
+ * @returns {(box: Box) => Flag | undefined}
  */
-function flagOf({ check, drawing }, box) {
-  const own = check.findings.filter(
-    (finding) => finding.name === box.card.name && box.card.has_columns,
-  );
-  const worst = own.find((finding) => finding.severity === "error") ?? own[0];
-  const kind = worst && label(worst.kind);
-  if (drawing.focus.includes(box.id)) {
-    return { mood: "edit", text: kind ? `edited: ${kind}` : "edited" };
-  }
-  if (worst && kind) {
-    return { mood: tone(worst.severity), text: kind };
-  }
-  return isDashboard(box.card) ? { mood: "warn", text: "affected" } : undefined;
-}
-
-/** @param {Answers["change"]["check"]} check */
-function verdict({ findings, affected, affected_total: total, failed, base }) {
-  const tally = ["error", "warning", "note"].flatMap((severity) => {
-    const { length } = findings.filter((each) => each.severity === severity);
-    return length > 0 ? [count(length, severity)] : [];
-  });
-  const shown = affected.filter(isDashboard);
-  const owners = new Set(findings.flatMap((each) => each.change?.owners ?? []));
-  const alarm = findings.some((each) => each.severity === "error") ? "bad" : "warn";
-  return callout(
-    failed ? alarm : "good",
-    h(
-      "strong",
-      "",
-      `The check ${failed ? "fails" : "passes"}: ${tally.join(", ") || "no findings"}. `,
-    ),
-    `Against ${base.replace(/\b([0-9a-f]{8})[0-9a-f]{32}\b/g, "$1")}, the change reaches ${count(total, "asset")}`,
-    shown.length > 0 ? `, and among them ${count(shown.length, "dashboard")}.` : ".",
-    owners.size > 0 &&
-      h("p", "", "Sign-off: ", [...owners].map((owner) => owner.replace(/ <.*>$/, "")).join(", ")),
-  );
+function flags({ check, marks }) {
+  const byId = new Map(marks.map((mark) => [mark.id, mark]));
+  return ({ id, card }) => {
+    const { role = "affected", finding = -1 } = byId.get(id) ?? {};
+    const worst = check.findings[finding];
+    const own = role !== "affected" && role;
+    const text = [own, worst && label(worst.kind).replace(" change", "")]
+      .filter(Boolean)
+      .join(": ");
+    if (text) {
+      const mood = worst && (!own || worst.severity === "error") ? tone(worst.severity) : "edit";
+      return { mood, text, gone: role === "deleted" };
+    }
+    // What a model had before the change is no news here.
+    return { mood: "warn", text: isDashboard(card) ? "affected" : "" };
+  };
 }
 
 /** @param {Answers["change"]["check"]} check One that found nothing. */
-function unchanged({ rewritten, code_files: codeFiles }) {
+function unchanged({ rewritten, head, code_files: codeFiles }) {
   if (rewritten > 0) {
     return empty(
       "No existing row or value changes",
@@ -81,7 +62,7 @@ function unchanged({ rewritten, code_files: codeFiles }) {
   const hint = IS_SAVED
     ? "That is as of the export."
     : "Edit a model, and this page shows what the edit does.";
-  return codeFiles === 0 && empty("No number changes", hint);
+  return codeFiles === 0 && empty("No number changes", head ? "" : hint);
 }
 
 /**
@@ -101,42 +82,45 @@ function findingsOf({ findings, affected }) {
     ];
   };
   const shown = h("div", "stack");
-  const more = button("", () => grow());
-  const grow = () => {
-    const from = shown.childElementCount;
-    shown.append(...findings.slice(from, from + STEP).map((each) => diagnostic(each, reached)));
-    more.hidden = shown.childElementCount === findings.length;
-    more.textContent = `Show more (${count(findings.length - shown.childElementCount, "finding")} left)`;
-  };
-  grow();
+  const more = inSteps(findings, { kind: "findings", first: STEP, step: STEP }, (some) =>
+    shown.append(...some.map((each) => diagnostic(each, reached))),
+  );
   return findings.length > 0 && [shown, more];
 }
 
-/** @param {URLSearchParams} query */
-async function checked(query) {
-  const change = await call("change", { base: query.get("base") });
+/** @type {View} */
+async function checked(query, session) {
+  const values = { commit: query.get("commit"), base: query.get("base") };
+  const change = await call("change", values);
   const { check, drawing } = change;
   return [
     verdict(check),
     drawing.boxes.length > 0 &&
-      h("div", "short", await graph(drawing, query, (box) => flagOf(change, box))),
+      h("div", "short", await graph(drawing, query, { flagOf: flags(change) })),
     drawing.notes.map((note) => h("p", "dim", note)),
+    modelsPanel(check),
     check.total + check.affected_total + check.unchecked_total + check.full_refresh.length === 0 &&
       unchanged(check),
     check.code_files > 0 &&
       notes([`In ${count(check.code_files, "edited code file")}, only signatures were compared.`]),
     findingsOf(check),
+    check.affected_total > 0 && measuredPanel(values, check, session),
+    panel(
+      "Tests that may break",
+      table(
+        ["Test", "Why", "Where"],
+        check.tests_at_risk,
+        (each) => [each.test, each.reason, place(each)],
+        8,
+      ),
+    ),
     panel(
       "Needs a full refresh",
       list(check.full_refresh, (each) => [assetLink(each), h("span", "dim", `: ${each.reason}`)]),
     ),
     panel(
       "Not checked",
-      list(
-        check.unchecked,
-        (each) => [each.file, h("span", "dim", `: ${each.reason}`)],
-        check.unchecked_total,
-      ),
+      list(check.unchecked, (each) => [each.file, h("span", "dim", `: ${each.reason}`)], STEP),
     ),
     panel("Known already", earlier(check.earlier_findings)),
     panel(
@@ -147,7 +131,7 @@ async function checked(query) {
           assetLink({ id: each.uri, name: each.title }),
           h("span", "dim", ` describes ${each.names.join(", ")}`),
         ],
-        check.documents_total,
+        STEP,
       ),
     ),
     panel(
@@ -163,19 +147,22 @@ async function checked(query) {
 }
 
 /** @type {View} */
-export async function changeView(query) {
-  const base = h("input", {
-    type: "text",
-    name: "base",
-    value: query.get("base") ?? "",
-    placeholder: "A branch, tag or commit",
-  });
+export async function changeView(query, session) {
+  /** @type {(name: string, placeholder: string) => HTMLElement} */
+  const input = (name, placeholder) =>
+    h("input", { type: "text", name, value: query.get(name) ?? "", placeholder });
   return [
     heading(
       "Change",
-      "Which numbers the edits in this checkout alter or break.",
-      !IS_SAVED && form("change", "Compare", field("Against", base)),
+      "Which numbers a change alters or breaks.",
+      !IS_SAVED &&
+        form(
+          "change",
+          "Compare",
+          field("Review", input("commit", "A commit, or A..B")),
+          field("Against", input("base", "A branch, tag or commit")),
+        ),
     ),
-    later(checked(query), "Comparing what the two revisions mean…"),
+    later(checked(query, session), "Comparing what the two revisions mean…"),
   ];
 }

@@ -50,7 +50,7 @@ export function columnsPanel(asset) {
   const titles = ["Column", "Type", "About", ...(profile ? ["#Null", "#Distinct"] : [])];
   const rows = table(titles, asset.columns, (column) => {
     const seen = profiled.get(column.name.toLowerCase());
-    const trace = href("lineage", { name: asset.id, pick: asset.id, column: column.name });
+    const trace = href("lineage", { name: `${asset.id}#${column.name}` });
     return [
       [
         h("a", { class: "mono", href: trace, title: "Trace this column" }, breakable(column.name)),

@@ -3,10 +3,10 @@
 import { href } from "./address.js";
 import { call } from "./api.js";
 import { between, h } from "./dom.js";
+import { clipped, several } from "./more.js";
 import {
   assetLink,
   badge,
-  button,
   empty,
   facts,
   heading,
@@ -20,9 +20,8 @@ import {
 } from "./parts.js";
 import { prose } from "./prose.js";
 import { witness } from "./witness.js";
-import { capital, count, day, label, number } from "./words.js";
+import { capital, count, day, direction, label } from "./words.js";
 
-const MOST_NAMED = 8;
 const LONG_BODY = 600;
 
 /** @param {Diagnostic} finding */
@@ -48,25 +47,6 @@ export function evidence(all) {
 }
 
 /**
- * The first of some names, and the rest on request.
- * @param {Child[]} all
- */
-function several(all) {
-  const rest = all.slice(MOST_NAMED);
-  const onclick = () => {
-    const others = h("span", { tabindex: -1 }, between(rest, ", "));
-    more.replaceWith(others);
-    others.focus();
-  };
-  const more = h(
-    "button",
-    { type: "button", class: "more", onclick },
-    `${number(rest.length)} more`,
-  );
-  return all.length > 0 && between([...all.slice(0, MOST_NAMED), rest.length > 0 && more], ", ");
-}
-
-/**
  * @param {Diagnostic} finding
  * @param {(text: string) => Child} reached How to show each thing that it reaches.
  */
@@ -80,7 +60,7 @@ export function diagnostic(finding, reached = (text) => text) {
     facts([
       ["Because", evidence(finding.because)],
       ["Intent", evidence(finding.intent)],
-      ["Rows", finding.direction !== "either" && finding.direction],
+      ["Rows", finding.direction && finding.direction !== "none" && direction(finding.direction)],
       ["Witness", witness(finding)],
       ["Reaches", several(finding.reaches.map(reached))],
       ["Help", finding.help && message(finding.help)],
@@ -114,16 +94,6 @@ export function earlier(all) {
   ]);
 }
 
-/** @param {string} text */
-function clipped(text) {
-  const body = h("div", "clipped", prose(text));
-  const all = button("Show all", () => {
-    body.className = "";
-    all.hidden = true;
-  });
-  return [body, all];
-}
-
 /**
  * @param {Answers["saved-findings"]["findings"][number]} finding
  * @param {boolean} whole
@@ -142,7 +112,7 @@ function recorded(finding, whole) {
       finding.stale && badge("stale", "stale: what it rests on has changed"),
     ),
     h("h2", "", link(finding.id, finding.title)),
-    whole || finding.body.length < LONG_BODY ? prose(finding.body) : clipped(finding.body),
+    whole || finding.body.length < LONG_BODY ? prose(finding.body) : clipped(prose(finding.body)),
     facts([
       ["Evidence", several(finding.evidence.map(idLink))],
       ["Builds on", several(finding.built_on.map((id) => link(id)))],
@@ -174,6 +144,9 @@ export async function findingsView(query) {
     notes(saved.notes),
     kept.map((finding) => recorded(finding, false)),
     kept.length === 0 &&
-      empty("None is recorded yet", "`grainline findings add` and `root-cause --save` keep them."),
+      empty(
+        "None is recorded yet",
+        "Record one on an asset's page, or with `grainline findings add`.",
+      ),
   ];
 }

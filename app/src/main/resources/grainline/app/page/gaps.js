@@ -20,7 +20,7 @@ export async function gapsView(query) {
     doubt(each),
   ]);
   return [
-    heading("Gaps", `${count(problems.length, "thing")} that answers may miss, with the mends`),
+    heading("Gaps", `${count(problems.length, "thing")} that answers may miss, each with its fix`),
     chips,
     rows ? h("div", "panel", rows) : empty("There are none", "All that was read was understood."),
   ];

@@ -1,20 +1,33 @@
 // Turns the server's layout into pixels, making room in a column for the boxes that are open.
 
-/** A box's size when it is closed. The height is as in Layout.java, and all are as in graph.css. */
+/** A box's size when it is closed. The heights are as in Layout.java, and all are as in graph.css. */
 const [WIDTH, HEIGHT, ROW] = [204, 52, 22];
-const [GAP, MARGIN, TOP] = [54, 32, 30];
+const TOP = 24;
+/** The least and the most from the start of one column to that of the next. */
+const [NARROWEST, WIDEST] = [250, 320];
 
 /** @typedef {{ x: number, y: number }} Point */
 
 /**
- * @param {Drawing} drawing
- * @param {Map<string, number>} rows How many rows each box shows below its head.
+ * The spacing at which a whole number of columns fills a frame, so that its sides cut no box.
+ * @param {number} width
  */
-export function arrange(drawing, rows) {
+export function pitchFor(width) {
+  return Math.min(WIDEST, Math.floor(width / Math.floor(width / NARROWEST)) || NARROWEST);
+}
+
+/**
+ * @param {Drawing} drawing
+ * @param {(box: Box) => number} rows How many rows a box shows below its head.
+ * @param {number} pitch
+ * @param {boolean} roomy Whether the server has left room for those rows.
+ */
+export function arrange(drawing, rows, pitch, roomy) {
+  const margin = Math.floor((pitch - WIDTH) / 2);
   const boxes = new Map(drawing.boxes.map((box) => [box.id, box]));
   /** @param {Box} box */
-  const extra = (box) => (rows.get(box.id) ? (rows.get(box.id) ?? 0) * ROW + 6 : 0);
-  const grown = drawing.boxes.filter(extra);
+  const extra = (box) => (rows(box) ? rows(box) * ROW + 6 : 0);
+  const grown = Map.groupBy(roomy ? [] : drawing.boxes.filter(extra), (box) => box.column);
 
   /**
    * Open boxes push what is below them down, and what is above them up.
@@ -22,9 +35,10 @@ export function arrange(drawing, rows) {
    * @param {number} y
    */
   const shifted = (column, y) =>
-    grown
-      .filter((box) => box.column === column)
-      .reduce((sum, box) => sum + (box.y < y ? extra(box) : -extra(box)) / 2, y);
+    (grown.get(column) ?? []).reduce(
+      (sum, box) => sum + (box.y < y ? extra(box) : -extra(box)) / 2,
+      y,
+    );
 
   const tops = drawing.boxes.map((box) => shifted(box.column, box.y));
   const crossings = drawing.wires.flatMap((wire) =>
@@ -37,7 +51,7 @@ export function arrange(drawing, rows) {
    * @param {number} column
    * @param {number} y
    */
-  const at = (column, y) => ({ x: MARGIN + column * (WIDTH + GAP), y: shifted(column, y) + lift });
+  const at = (column, y) => ({ x: margin + column * pitch, y: shifted(column, y) + lift });
 
   /**
    * The middle of a box's head, or of one of its rows, at its left edge.
@@ -50,7 +64,7 @@ export function arrange(drawing, rows) {
   }
 
   return {
-    width: at(Math.max(...drawing.boxes.map((box) => box.column)), 0).x + WIDTH + MARGIN,
+    width: (Math.max(...drawing.boxes.map((box) => box.column)) + 1) * pitch,
     height: Math.max(...bottoms, ...crossings) + lift + TOP,
     /** @param {Box} box */
     corner: (box) => at(box.column, box.y),
@@ -98,5 +112,6 @@ function along(from, to, t) {
  * @param {Point} to
  */
 function bend(from, to) {
-  return `C${from.x + WIDTH + GAP / 2} ${from.y} ${to.x - GAP / 2} ${to.y} ${to.x} ${to.y}`;
+  const middle = (from.x + WIDTH + to.x) / 2;
+  return `C${middle} ${from.y} ${middle} ${to.y} ${to.x} ${to.y}`;
 }

@@ -1,8 +1,8 @@
-// What one row of a relation means and why, and where its source says so.
+// A relation's keys and joins, and where its source says so.
 
 import { h } from "./dom.js";
-import { badge, callout, panel, place, table } from "./parts.js";
-import { capital, cardinality } from "./words.js";
+import { badge, breakable, panel, place, table } from "./parts.js";
+import { cardinality } from "./words.js";
 
 /** @typedef {NonNullable<Description["grain"]>} Grain */
 
@@ -11,17 +11,7 @@ function verdict({ left }) {
   if (left.repeated === "never") {
     return left.strength;
   }
-  return left.repeated === "unknown" ? "unknown" : "fans_out";
-}
-
-/** @param {Grain["measures"][number]} measure */
-function repeated({ columns, per, risk, repeated_for_each: each }) {
-  return callout(
-    "warn",
-    h("strong", "", `Do not add up ${columns.join(", ")}. `),
-    per.length > 0 && `The value belongs to one ${per.join(", ")}. `,
-    `It ${risk === "unknown" ? "may be" : "is"} repeated for each ${each}.`,
-  );
+  return left.repeated === "unknown" ? "unknown" : "repeats_rows";
 }
 
 /** @param {Grain["keys"][number]} key */
@@ -29,36 +19,28 @@ function why(key) {
   return [key.why, !key.strict && h("span", "dim", " (but for rows where it is null)")];
 }
 
+/** @param {Description} asset Its summary has the first key already, unless its grain is presumed. */
+export function keysPanel({ grain }) {
+  return (
+    grain &&
+    grain.keys.length > (grain.presumes.length > 0 ? 0 : 1) &&
+    panel(
+      "Keys",
+      table(["Key", "Strength", "Because"], grain.keys, (key) => [
+        h("code", "", key.columns.join(", ")),
+        badge(key.strength),
+        why(key),
+      ]),
+    )
+  );
+}
+
 /** @param {Description} asset */
-export function grainPanel({ grain }) {
-  if (!grain) {
-    return undefined;
-  }
-  const presumed = grain.presumes.length > 0;
-  const first = presumed ? undefined : grain.keys[0];
+export function joinsPanel({ grain }) {
   return panel(
-    "Grain",
-    h(
-      "p",
-      "grain",
-      capital(grain.sentence ?? "no key is known"),
-      " ",
-      first && badge(first.strength),
-    ),
-    presumed && h("p", "dim", `Not proved. It holds if ${grain.presumes.join("; ")}.`),
-    grain.keys.length > (presumed ? 0 : 1)
-      ? table(["Key", "Strength", "Because"], grain.keys, (key) => [
-          h("code", "", key.columns.join(", ")),
-          badge(key.strength),
-          why(key),
-        ])
-      : first && h("p", "", h("span", "dim", "Because "), why(first)),
-    grain.key_notes.map((note) =>
-      callout(note.kind === "untested" ? "plain" : "warn", note.message, " ", place(note.location)),
-    ),
-    grain.measures.filter((measure) => measure.risk !== "never").map(repeated),
-    table(["Join", "Rows", "Verdict", "Why"], grain.joins, (join) => [
-      [h("span", "dim", `${join.kind} `), join.table],
+    "Joins",
+    table(["Join", "Rows", "Verdict", "Why"], grain?.joins ?? [], (join) => [
+      [h("span", "dim", `${join.kind} `), breakable(join.table)],
       h("code", { title: join.cardinality }, cardinality(join.cardinality)),
       badge(
         verdict(join),
@@ -66,14 +48,6 @@ export function grainPanel({ grain }) {
       ),
       [join.left.why, " ", place(join)],
     ]),
-  );
-}
-
-/** @param {Description} asset */
-export function populationPanel({ population }) {
-  return panel(
-    "Population",
-    table(["Condition", "Where"], population, (each) => [h("code", "", each.text), place(each)], 8),
   );
 }
 

@@ -1,7 +1,7 @@
 // The ways to join two tables, side by side.
 
+import { altered } from "./address.js";
 import { call } from "./api.js";
-import { tabsById } from "./asset.js";
 import { h } from "./dom.js";
 import { nameInput } from "./finder.js";
 import { sqlBlock } from "./listing.js";
@@ -20,10 +20,11 @@ import {
   tile,
   tone,
 } from "./parts.js";
-import { capital, cardinality, count, number, percent } from "./words.js";
+import { tabsById } from "./tabs.js";
+import { capital, cardinality, number, percent } from "./words.js";
 
 const TABLES = /^(model|source|seed|snapshot|table|view)$/;
-const MOST = 6;
+const STEP = 6;
 
 /** @typedef {Answers["joins"]["paths"][number]} Path */
 
@@ -84,7 +85,7 @@ function card(path, index) {
     h(
       "p",
       "",
-      `${path.why.replace(/^(each|never|may|no|some|it)\b/, capital)}.`,
+      `${path.why.replace(/^(each|never|may|no|only|some|it)\b/, capital)}.`,
       !path.measured && h("span", "dim", " Not measured on data."),
     ),
     folded(
@@ -102,9 +103,10 @@ function card(path, index) {
 /**
  * @param {string} from
  * @param {string} to
+ * @param {number} limit
  */
-async function paths(from, to) {
-  const found = await call("joins", { from, to, limit: MOST });
+async function paths(from, to, limit) {
+  const found = await call("joins", { from, to, limit });
   return [
     found.paths.length > 0
       ? h("div", "paths", found.paths.map(card))
@@ -113,7 +115,11 @@ async function paths(from, to) {
           "A relationships test, or a model that joins them, would show one.",
         ),
     found.total > found.paths.length &&
-      h("p", "dim", `The best ${found.paths.length} of ${count(found.total, "path")}.`),
+      h(
+        "a",
+        { class: "button", href: altered({ limit: limit + STEP }) },
+        `Show more (${number(found.total - found.paths.length)} left)`,
+      ),
     notes(found.notes),
   ];
 }
@@ -134,6 +140,6 @@ export async function joinsView(query) {
       field("From", nameInput("from", from, "The table whose rows count", TABLES)),
       field("To", nameInput("to", to, "The table to join to it", TABLES)),
     ),
-    from && to && later(paths(from, to)),
+    from && to && later(paths(from, to, Number(query.get("limit")) || STEP)),
   ];
 }

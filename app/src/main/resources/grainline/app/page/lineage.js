@@ -1,14 +1,15 @@
-// The flow of data around one asset.
+// The flow of data around one asset, or through one column.
 
 import { altered, go, href } from "./address.js";
 import { call } from "./api.js";
-import { assetTabs } from "./asset.js";
 import { h } from "./dom.js";
 import { nameInput } from "./finder.js";
 import { graph } from "./graph.js";
-import { breakable, choice, field, folded, form, heading, list, notes, panel } from "./parts.js";
-import { IS_SAVED } from "./saved.js";
-import { capital, count, label } from "./words.js";
+import { blindSpots, breakable, choice, field, form, heading, list, panel } from "./parts.js";
+import { IS_SAVED, savedColumn } from "./saved.js";
+import { assetTabs } from "./tabs.js";
+import { traceView } from "./trace.js";
+import { capital, label } from "./words.js";
 
 const LEVELS = ["0", "1", "2", "3", "4", "6", "12"];
 const WIDTHS = ["5", "9", "15", "30", "60"];
@@ -52,34 +53,36 @@ export async function lineageView(query) {
   if (!name) {
     return chooser();
   }
+  // The id of a column names its relation, and then itself.
+  const column = name.includes("#") ? name : IS_SAVED && (await savedColumn(name));
+  if (column) {
+    return traceView(column, query);
+  }
   const [up, down, width] = ["up", "down", "width"].map((key) =>
     IS_SAVED ? null : query.get(key),
   );
   const drawing = await call("map", { name, up, down, width });
   const [id = name] = drawing.focus;
   const card = drawing.boxes.find((box) => box.id === id)?.card;
-  // The id of a column names its relation, and then itself.
-  if (name.startsWith(`${id}#`) && !query.has("pick")) {
-    query.set("pick", id);
-    query.set("column", name.slice(id.length + 1));
+  if (!card) {
+    return traceView(id, query);
   }
-  const remarks = notes(drawing.notes);
+  const settings = !IS_SAVED && [
+    setting("Up", "up", LEVELS, up ?? "2"),
+    setting("Down", "down", LEVELS, down ?? "2"),
+    setting("Fold over", "width", WIDTHS, width ?? "9"),
+  ];
   return [
     heading(
-      breakable(card?.name ?? name),
+      breakable(card.name),
       h(
         "span",
-        { class: "brief", title: card?.grain },
-        capital(card?.grain ?? label(card?.type ?? "")),
+        { class: "brief", title: card.grain },
+        capital(card.grain ?? label(card.type ?? "")),
       ),
-      !IS_SAVED && [
-        setting("Up", "up", LEVELS, up ?? "2"),
-        setting("Down", "down", LEVELS, down ?? "2"),
-        setting("Fold over", "width", WIDTHS, width ?? "9"),
-      ],
-      assetTabs({ id, type: card?.type ?? "" }, "lineage"),
+      assetTabs({ id, type: card.type ?? "" }, "lineage"),
     ),
-    await graph(drawing, query),
-    remarks && folded(`Lines may be missing: ${count(drawing.notes.length, "note")}`, remarks),
+    h("div", "filling", await graph(drawing, query, { settings })),
+    blindSpots(drawing.notes),
   ];
 }

@@ -1,8 +1,10 @@
 // Source text with line numbers, and the evidence marked on its lines.
 
+import { altered, href } from "./address.js";
 import { call } from "./api.js";
 import { h } from "./dom.js";
-import { badge, button, heading, tone } from "./parts.js";
+import { moreButton } from "./more.js";
+import { badge, button, callout, heading, tone } from "./parts.js";
 import { count, number } from "./words.js";
 
 const KEYWORDS =
@@ -12,6 +14,8 @@ const TOKENS = new RegExp(
   "gi",
 );
 const CLASSES = ["comment", "template", "string", "keyword"];
+/** As in Placeholder.java. */
+const PLACEHOLDER = /__unknown__|__private_/;
 const SHOWN_AT_FIRST = 60;
 
 /** @param {string} text */
@@ -26,9 +30,47 @@ function coloured(text) {
   return [...parts, text.slice(done)];
 }
 
-/** @param {string} text */
-export function sqlBlock(text) {
-  return h("pre", { class: "sql", tabindex: 0 }, coloured(text));
+/**
+ * A piece of SQL that is only to be read.
+ * @param {string} text
+ * @param {string} [name] What it is the value of.
+ */
+export function expression(text, name) {
+  return h(
+    "pre",
+    { class: "sql", tabindex: 0 },
+    name && h("span", "dim", `${name} = `),
+    coloured(text),
+  );
+}
+
+/**
+ * A whole query, which is offered for copying if it can be run.
+ * @param {string} text
+ */
+export function sqlBlock(text, runnable = !PLACEHOLDER.test(text)) {
+  const shown = expression(text);
+  if (!runnable) {
+    return [
+      callout("warn", "It cannot be run as it is: a part is unknown or private."),
+      text && shown,
+    ];
+  }
+  const copy = button("Copy", async () => {
+    try {
+      await navigator.clipboard.writeText(text);
+      copy.textContent = "Copied";
+    } catch {
+      // A page that comes over plain HTTP from another machine may not write to the clipboard.
+      getSelection()?.selectAllChildren(shown);
+      copy.textContent = "Selected: copy it by key";
+    }
+  });
+  copy.ariaLive = "polite";
+  copy.addEventListener("blur", () => {
+    copy.textContent = "Copy";
+  });
+  return h("div", "copyable", copy, shown);
 }
 
 /**
@@ -72,15 +114,19 @@ export async function excerpt(file, marks, from) {
     (from !== undefined && line >= from && line < from + length) ||
     marks.some((mark) => Math.abs(mark.line - line) <= 2);
   const part = lines(source, marks, shows);
-  const all = button(
-    `Show ${source.lines.length < source.total ? "" : "all "}${count(source.lines.length, "line")}`,
-    () => {
-      part.replaceWith(lines(source, marks, () => true));
-      all.hidden = true;
-    },
-  );
+  const all = moreButton("lines", "button", () => {
+    part.replaceWith(lines(source, marks, () => true));
+    all.hidden = true;
+  });
+  const isWhole = source.lines.length === source.total;
+  all.textContent = `Show ${isWhole ? "all " : ""}${count(source.lines.length, "line")}`;
   all.hidden = source.lines.every((_, i) => shows(source.first + i));
-  return [part, all];
+  const rest = h(
+    "a",
+    { class: "button", href: href("source", { file }) },
+    `Open all ${count(source.total, "line")}`,
+  );
+  return [part, all, !isWhole && rest];
 }
 
 /** @type {View} */
@@ -95,5 +141,15 @@ export async function sourceView(query) {
     source.lines.length < source.total
       ? `lines ${number(source.first)} to ${number(last)} of ${number(source.total)}`
       : count(source.total, "line");
-  return [heading(file.replace(/.*\//s, ""), `${file} · ${extent}`), h("div", "panel", listing)];
+  const pages = () => [
+    source.first > 1 &&
+      h("a", { class: "button", href: altered({ line: source.first - 1 }) }, "Earlier lines"),
+    last < source.total &&
+      h("a", { class: "button", href: altered({ line: last + 1 }) }, "Later lines"),
+  ];
+  return [
+    heading(file.replace(/.*\//s, ""), `${file} · ${extent}`, ...pages()),
+    h("div", "panel", listing),
+    source.lines.length < source.total && h("div", "row", pages()),
+  ];
 }

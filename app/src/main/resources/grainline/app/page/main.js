@@ -3,6 +3,7 @@
 import { go, here, href } from "./address.js";
 import { askView } from "./ask.js";
 import { assetView } from "./asset.js";
+import { assetsView } from "./assets.js";
 import { causesView } from "./causes.js";
 import { changeView } from "./change.js";
 import { documentsView } from "./documents.js";
@@ -15,11 +16,12 @@ import { joinsView } from "./joins.js";
 import { lineageView } from "./lineage.js";
 import { sourceView } from "./listing.js";
 import { domainsView, themesView } from "./maps.js";
+import { lastAddress, main, navigate } from "./navigation.js";
 import { overviewView } from "./overview.js";
 import { button } from "./parts.js";
 import { IS_SAVED } from "./saved.js";
-import { assetsView, searchView } from "./search.js";
-import { banner, failed, session, signOut, stamp, watch } from "./session.js";
+import { searchView } from "./search.js";
+import { banner, failed, markShown, session, signOut, stamp, watch } from "./session.js";
 import { usageView } from "./usage.js";
 
 /** @type {{ path: string, view: View, title?: string, group?: string, served?: boolean }[]} */
@@ -45,10 +47,7 @@ const ROUTES = [
 const THEME = "grainline-theme";
 
 const offered = ROUTES.filter((route) => !(IS_SAVED && route.served));
-const main = h("main", { tabindex: -1 });
 const menu = h("nav", { class: "menu", "aria-label": "Views" });
-let turn = 0;
-let shown = "";
 
 /** @param {string} current */
 function drawMenu(current) {
@@ -61,7 +60,7 @@ function drawMenu(current) {
     [...groups].map(([group, routes]) => [
       h("span", "group", group),
       routes.map(({ path, title }) =>
-        h("a", { href: href(path), "aria-current": path === current && "page" }, title),
+        h("a", { href: lastAddress(path), "aria-current": path === current && "page" }, title),
       ),
     ]),
   );
@@ -72,14 +71,15 @@ function drawMenu(current) {
   }
 }
 
-async function draw() {
-  const mine = ++turn;
+/** The view that the address names, or why it cannot be shown. */
+async function make() {
   const { view, query } = here();
-  main.setAttribute("aria-busy", "true");
+  /** @type {Session | undefined} */
+  let known;
   let content;
   try {
     const route = offered.find((each) => each.path === view);
-    const known = await session();
+    known = await session();
     if (!route) {
       throw new Error(
         ROUTES.some((each) => each.path === view)
@@ -89,49 +89,13 @@ async function draw() {
     }
     content = await route.view(query, known);
   } catch (failure) {
-    content = failed(failure, draw);
+    content = failed(failure, redraw);
   }
-  if (mine === turn) {
-    show(
-      view,
-      `${view} ${query.get("name") ?? query.get("file") ?? query.get("uri") ?? query.get("id")}`,
-      content,
-    );
-  }
-}
-
-/**
- * What tells a control from the others, also after its view is drawn anew.
- * @param {Element | null} control
- */
-function keyOf(control) {
-  return control?.getAttribute("name") ?? control?.getAttribute("href");
-}
-
-/**
- * @param {string} view
- * @param {string} subject Where it stays the same, so do the focus and the scroll.
- * @param {Child} content
- */
-function show(view, subject, content) {
-  const control = keyOf(main.querySelector(":focus"));
-  const typing = document.activeElement?.id === "search" && view !== "search";
-  drawMenu(view);
-  fill(main, content).removeAttribute("aria-busy");
-  main.dataset.view = view;
-  document.title = `${main.querySelector("h1")?.textContent} · Grainline`;
-  if (shown && !typing) {
-    const again =
-      subject === shown &&
-      control &&
-      [...main.querySelectorAll("select, .chip")].find((each) => keyOf(each) === control);
-    (again instanceof HTMLElement ? again : main).focus({ preventScroll: true });
-  }
-  if (subject !== shown) {
-    scrollTo(0, 0);
-  }
-  shown = subject;
-  main.querySelector("[data-reveal]")?.scrollIntoView({ block: "center" });
+  const onShown = () => {
+    drawMenu(view);
+    markShown(known);
+  };
+  return { content, onShown };
 }
 
 function searchBox() {
@@ -150,7 +114,8 @@ function searchBox() {
   );
   const input = box.querySelector("input");
   addEventListener("keydown", (event) => {
-    const typing = event.target instanceof Element && event.target.matches("input, select");
+    const typing =
+      event.target instanceof Element && event.target.matches("input, select, textarea");
     if ((event.key === "/" && !typing) || (event.key === "k" && (event.ctrlKey || event.metaKey))) {
       event.preventDefault();
       input?.focus();
@@ -200,6 +165,6 @@ fill(
   main,
 );
 drawMenu(here().view);
-addEventListener("hashchange", draw);
-watch(draw, () => here().view === "change" && !main.querySelector(":focus"));
-draw();
+/** @type {() => void} */
+const redraw = navigate(make);
+watch(redraw, () => here().view === "change");

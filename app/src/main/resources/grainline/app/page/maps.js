@@ -3,10 +3,13 @@
 import { remember } from "./address.js";
 import { call } from "./api.js";
 import { fill, h, styled } from "./dom.js";
-import { assetLink, badge, empty, facts, heading, list, notes, panel } from "./parts.js";
+import { assetLink, badge, breakable, empty, facts, heading, list, notes, panel } from "./parts.js";
 import { count, nameOf, number } from "./words.js";
 
-const MOST_REGIONS = 40;
+/** A region with less of the whole has no room for its name, and is listed under the map. */
+const LEAST_SHARE = 0.025;
+const LEAST_DRAWN = 6;
+const MOST_LISTED = 100;
 const MOST_WORDS = 12;
 /** In a larger library, the later documents are called by their paths. */
 const MOST_TITLES = 5000;
@@ -14,7 +17,7 @@ const HUES = [175, 255, 70, 320, 140, 30, 215, 100];
 const ASPECT = 1.4;
 
 /**
- * @typedef {{ id: string, name: string, size: number, caption: string, words: string, details: () => Child }} Region
+ * @typedef {{ id: string, name: string, size: number, caption: string, words: string[], details: () => Child }} Region
  * @typedef {{ x: number, y: number, width: number, height: number }} Area
  */
 
@@ -64,7 +67,12 @@ function map(all, picked) {
       each.setAttribute("aria-pressed", String(regions[i] === region));
     });
   };
-  const areas = divide(regions.slice(0, MOST_REGIONS), { x: 0, y: 0, width: 100, height: 100 });
+  const total = regions.reduce((sum, region) => sum + region.size, 0);
+  const drawn = Math.max(
+    LEAST_DRAWN,
+    regions.filter((region) => region.size >= total * LEAST_SHARE).length,
+  );
+  const areas = divide(regions.slice(0, drawn), { x: 0, y: 0, width: 100, height: 100 });
   const buttons = regions.map((region, i) => {
     const area = areas[i];
     const onclick = () => {
@@ -73,12 +81,21 @@ function map(all, picked) {
     };
     const title = `${region.name}: ${region.caption}`;
     if (!area) {
-      return h("button", { type: "button", class: "chip", title, onclick }, region.name);
+      return h(
+        "button",
+        { type: "button", class: "chip", title, onclick },
+        region.name,
+        h("span", "dim", number(region.size)),
+      );
     }
     const text = [
-      h("strong", "", region.name),
+      h("strong", "", breakable(region.name)),
       h("span", "", region.caption),
-      h("small", "", region.words),
+      h(
+        "small",
+        "",
+        region.words.map((name) => h("span", "", breakable(name))),
+      ),
     ];
     return styled(h("button", { type: "button", class: "region", title, onclick }, text), {
       left: `${area.x}%`,
@@ -97,10 +114,10 @@ function map(all, picked) {
       h(
         "div",
         "stack",
-        styled(h("div", "regions", buttons.slice(0, MOST_REGIONS)), {
+        styled(h("div", "regions", buttons.slice(0, drawn)), {
           "--regions": String(regions.length),
         }),
-        h("div", "chips", buttons.slice(MOST_REGIONS)),
+        h("div", "chips", buttons.slice(drawn)),
       ),
       details,
     )
@@ -130,10 +147,7 @@ export async function domainsView(query) {
     name: found.titles.find((title) => title.id === domain.id)?.text ?? domain.name,
     size: domain.size,
     caption: count(domain.size, "model"),
-    words: domain.models
-      .slice(0, MOST_WORDS)
-      .map((model) => model.name)
-      .join("\n"),
+    words: domain.models.slice(0, MOST_WORDS).map((model) => model.name),
     details: () => [
       facts([
         [
@@ -148,7 +162,7 @@ export async function domainsView(query) {
           `${count(domain.lineage_inside, "link")} inside, ${number(domain.lineage_outside)} out`,
         ],
       ]),
-      h("div", "tall", list(domain.models, assetLink, domain.size)),
+      h("div", "tall", list(domain.models, assetLink, MOST_LISTED)),
     ],
   }));
   const lead = `${count(found.total_domains, "group")} of models that belong together, by lineage, keys, folders and names; ${number(found.ungrouped.length)} in none`;
@@ -175,7 +189,7 @@ export async function themesView(query) {
     name: theme.central[0]?.name ?? theme.id,
     size: theme.size,
     caption: `${theme.id} · ${count(theme.size, "document")}`,
-    words: theme.documents.slice(0, MOST_WORDS).map(titleOf).join("\n"),
+    words: theme.documents.slice(0, MOST_WORDS).map(titleOf),
     details: () => [
       facts([
         ["Cohesion", badge(theme.cohesion)],
@@ -184,7 +198,7 @@ export async function themesView(query) {
       list(
         theme.documents,
         (id) => assetLink({ id, name: titleOf(id), type: "document" }),
-        theme.size,
+        MOST_WORDS,
       ),
     ],
   }));

@@ -26,13 +26,13 @@ const UNLISTED = ["column", "test", "project"];
 
 /** @param {Answers["status"]} status */
 function tiles({ models, statements, keys, counts, library, total_problems: problems }) {
-  const total = models.total + statements.total;
-  const analyzed = models.analyzed + statements.analyzed;
+  const [{ analyzed, total }, noun] =
+    models.total > 0 ? [models, "model"] : [statements, "SQL definition"];
   const shown = (counts.dashboard ?? 0) + (counts.exposure ?? 0);
   return h(
     "div",
     "tiles",
-    tile(number(analyzed), `of ${number(total)} fully analyzed`, "", href("assets")),
+    tile(number(analyzed), `of ${count(total, noun)} fully analyzed`, "", href("assets")),
     tile(number(keys.known), "with a known grain"),
     tile(number(shown), "dashboards and exposures"),
     tile(number(library?.documents ?? 0), "documents", "", href("documents")),
@@ -43,6 +43,19 @@ function tiles({ models, statements, keys, counts, library, total_problems: prob
       href("gaps"),
     ),
   );
+}
+
+/** @param {Answers["status"]} status Says why its counts of models differ, where they do. */
+function uncounted({ models, statements, counts }) {
+  const others = (counts.model ?? 0) - models.total;
+  const remarks = [
+    others > 0 &&
+      `Of the ${number(counts.model ?? 0)} models, ${number(models.total)} are the workspace's own SQL. The rest are in Python, or come from packages.`,
+    models.total > 0 &&
+      statements.total > 0 &&
+      `Plain SQL is counted apart: ${number(statements.analyzed)} of ${count(statements.total, "definition")} fully analyzed.`,
+  ].filter(Boolean);
+  return remarks.length > 0 && h("p", "dim", remarks.join(" "));
 }
 
 /**
@@ -93,12 +106,13 @@ export async function overviewView(_query, session) {
     amount: domain.models,
   }));
   const chips = kinds.map(([type, amount]) =>
-    chip(href("assets", { type }), typeTitle(type), amount),
+    chip({ href: href("assets", { type }) }, typeTitle(type), amount),
   );
   return [
     heading(session.workspace, "What one row means, which join is safe, and what a change breaks."),
     tiles(status),
     h("div", "chips", chips),
+    uncounted(status),
     notes(status.notes),
     h(
       "div",
@@ -107,11 +121,13 @@ export async function overviewView(_query, session) {
       panel("Domains", ranked(domains, "model")),
       panel(
         "Dashboards and other uses",
-        list(
-          status.exposures.slice(0, MOST_LISTED),
-          assetLink,
-          Math.max(status.exposures.length, status.counts.exposure ?? 0),
-        ),
+        list(status.exposures.slice(0, MOST_LISTED), assetLink),
+        (status.counts.exposure ?? 0) > Math.min(MOST_LISTED, status.exposures.length) &&
+          h(
+            "a",
+            { class: "button", href: href("assets", { type: "exposure" }) },
+            `All ${count(status.counts.exposure ?? 0, "exposure")}`,
+          ),
       ),
       panel("Inputs", inputs(status)),
     ),

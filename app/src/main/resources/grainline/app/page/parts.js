@@ -1,9 +1,10 @@
 // The pieces that views are made of.
 
-import { altered, go, href } from "./address.js";
+import { alteredLink, go, href } from "./address.js";
 import { reason } from "./api.js";
-import { between, fill, h, styled } from "./dom.js";
-import { capital, distinctName, label, nameOf, number, plural } from "./words.js";
+import { fill, h, styled } from "./dom.js";
+import { inSteps, several } from "./more.js";
+import { capital, count, distinctName, label, nameOf, number, plural } from "./words.js";
 
 /** The colour family of each type of node. */
 const FAMILIES = Object.entries({
@@ -29,6 +30,9 @@ const TONES = Object.entries({
   warn: "warning warned assumed partial drops_rows stale",
   bad: "error failed fans_out",
 });
+
+/** In a table, a longer name wraps, so that it pushes no column out of sight. */
+const LONG_NAME = 24;
 
 /** Files that the server does not show as source, and SQL that is in no file. */
 export const UNSHOWN_FILES =
@@ -67,7 +71,8 @@ export function typeTag(type) {
  * @param {string} name
  */
 export function breakable(name) {
-  return name.split(/(?<=[._/])/).map((part, i) => [i > 0 && h("wbr", ""), part]);
+  const parts = name.split(/(?<=[._/])/).map((part, i) => [i > 0 && h("wbr", ""), part]);
+  return name.length > LONG_NAME ? h("span", "wraps", parts) : parts;
 }
 
 /** @param {{ id: string, name: string, type?: string }} item */
@@ -130,18 +135,21 @@ export function panel(title, ...children) {
  * @template T
  * @param {T[]} items
  * @param {(item: T) => Child} show
- * @param {number} total How many there are in all.
+ * @param {number} first How many to show until more are asked for.
  */
-export function list(items, show, total = items.length) {
-  return (
-    items.length > 0 &&
-    h(
-      "ul",
-      "list",
-      items.map((item) => h("li", "", show(item))),
-      total > items.length && h("li", "dim", `and ${number(total - items.length)} more`),
-    )
-  );
+export function list(items, show, first = items.length) {
+  const last = h("li", "");
+  const all = h("ul", "list", last);
+  const more = inSteps(items, { kind: "list", first, step: 100, inline: true }, (some, left) => {
+    last.before(...some.map((item) => h("li", "", show(item))));
+    last.hidden = left === 0;
+  });
+  if (items.length > first) {
+    last.append(more);
+  } else {
+    last.remove();
+  }
+  return items.length > 0 && all;
 }
 
 /**
@@ -151,7 +159,7 @@ export function list(items, show, total = items.length) {
  * @param {string[]} titles
  * @param {T[]} items
  * @param {(item: T) => Child[]} cells
- * @param {number} step How many rows to show at a time.
+ * @param {number} step How many rows to show at first.
  */
 export function table(titles, items, cells, step = 100) {
   const classes = titles.map((title) => (title.startsWith("#") ? "number" : ""));
@@ -167,9 +175,8 @@ export function table(titles, items, cells, step = 100) {
     return cell;
   };
   const body = h("tbody", "");
-  const more = button("", () => grow());
-  const grow = () => {
-    for (const item of items.slice(body.rows.length, body.rows.length + step)) {
+  const more = inSteps(items, { kind: "table", first: step, step: Math.max(step, 100) }, (some) => {
+    for (const item of some) {
       body.append(h("tr", "", cells(item).map(cellOf)));
     }
     head.forEach((title, i) => {
@@ -179,21 +186,23 @@ export function table(titles, items, cells, step = 100) {
         cell.hidden = blank;
       }
     });
-    more.hidden = body.rows.length === items.length;
-    more.textContent = `Show more (${number(items.length - body.rows.length)} left)`;
-  };
-  grow();
+  });
   const whole = h("table", "", h("thead", "", h("tr", "", head)), body);
   return items.length > 0 && h("div", { class: "table", tabindex: 0 }, whole, more);
 }
 
 /**
- * @param {string} address
+ * @param {Attributes} link
  * @param {string} text
  * @param {number} amount
  */
-export function chip(address, text, amount, current = false) {
-  const attributes = { class: "chip", href: address, "aria-current": current && "true" };
+export function chip(link, text, amount, current = false) {
+  const attributes = {
+    ...link,
+    class: "chip",
+    "data-key": text,
+    "aria-current": current && "true",
+  };
   return h("a", attributes, text, h("span", "dim", number(amount)));
 }
 
@@ -215,8 +224,8 @@ export function kinds(items, typeOf, chosen, title = typeTitle) {
   const kept = groups.get(chosen ?? "") ?? items;
   const chips = [...groups]
     .sort((a, b) => b[1].length - a[1].length)
-    .map(([type, some]) => chip(altered({ type }), title(type), some.length, some === kept));
-  const all = chip(altered({ type: "all" }), "All", items.length, kept === items);
+    .map(([type, some]) => chip(alteredLink({ type }), title(type), some.length, some === kept));
+  const all = chip(alteredLink({ type: "all" }), "All", items.length, kept === items);
   return [groups.size > 1 && h("div", "chips", all, chips), kept];
 }
 
@@ -253,6 +262,13 @@ function command(text) {
 /** @param {string[]} texts What could not be told. */
 export function notes(texts) {
   return texts.length > 0 && callout("plain", list(texts, message));
+}
+
+/** @param {string[]} texts What may be missing from any answer, and so stays out of the way. */
+export function blindSpots(texts) {
+  const all = h("a", { class: "button", href: href("gaps") }, "See the gaps");
+  const title = `The workspace has gaps that may hide more (${count(texts.length, "note")})`;
+  return texts.length > 0 && folded(title, h("div", "body", list(texts, message), all));
 }
 
 /**
@@ -296,11 +312,22 @@ export function folded(title, ...children) {
   return h("details", "", h("summary", "", title), children);
 }
 
+/**
+ * A fold whose content is fetched when it is first opened.
+ * @param {string} title
+ * @param {() => Promise<Child>} fetch
+ */
+export function foldedUntilOpened(title, fetch) {
+  const fold = folded(title);
+  fold.addEventListener("click", () => fold.append(later(fetch())), { once: true });
+  return fold;
+}
+
 /** @param {{ name: string, contact: string }[]} all */
 export function ownerNames(all) {
-  return between(
+  return several(
     all.map((owner) => h("span", { title: owner.contact }, owner.name)),
-    ", ",
+    all.length > 2 ? 1 : 2,
   );
 }
 
@@ -312,7 +339,10 @@ export function later(coming, doing = "Working…") {
   const slot = h("div", { class: "slot", "aria-busy": "true" }, h("p", "waiting", doing));
   coming
     .catch((failure) => callout("warn", message(reason(failure))))
-    .then((child) => fill(slot, child).removeAttribute("aria-busy"));
+    .then((child) => {
+      fill(slot, child).removeAttribute("aria-busy");
+      slot.dispatchEvent(new Event("filled", { bubbles: true }));
+    });
   return slot;
 }
 

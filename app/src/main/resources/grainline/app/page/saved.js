@@ -1,7 +1,8 @@
 // The answers of a static site. Each is a script, in the file that its key's hash names.
 
 const BUCKETS = Number(document.documentElement.dataset.buckets);
-const MOST_HITS = 200;
+/** As in SourceText.java. */
+const LINES_PER_PAGE = 3000;
 
 /** Whether this is a site that `export site` wrote. */
 export const IS_SAVED = BUCKETS > 0;
@@ -69,12 +70,42 @@ export async function savedAnswer(tool, query) {
     return outline(query.get("uri") ?? "", Number(query.get("depth")));
   }
   const name = query.get("name");
+  if (tool === "trace") {
+    return trace(name ?? "");
+  }
   if (name) {
     query.set("name", await pageOf(name));
   }
-  query.delete("line");
+  if (tool === "source") {
+    const line = Math.max(1, Number(query.get("line")));
+    query.set("line", String(line - ((line - 1) % LINES_PER_PAGE)));
+  }
   query.sort();
   return read([tool, ...[...query].map((pair) => pair.join("="))].join("&"));
+}
+
+/**
+ * A trace is saved with the key of its drawing, which other columns share.
+ * @param {string} id
+ */
+async function trace(id) {
+  const saved = /** @type {{ drawing: string }} */ (await read(`trace&name=${id}`));
+  return { ...saved, drawing: await read(saved.drawing) };
+}
+
+/**
+ * The id of the column that a name such as `orders.total` means, if it means one.
+ * @param {string} name
+ */
+export async function savedColumn(name) {
+  const at = name.lastIndexOf(".");
+  const table = at > 0 && (await pageOf(name.slice(0, at)));
+  const columns = /** @type {Record<string, string[]>} */ (await read("column-names"));
+  const column =
+    table &&
+    Object.hasOwn(columns, table) &&
+    columns[table]?.find((each) => each.toLowerCase() === name.slice(at + 1).toLowerCase());
+  return column && `${table}#${column}`;
 }
 
 /**
@@ -151,7 +182,7 @@ async function search(text, type, limit) {
     }))
     .sort((a, b) => a.cost - b.cost);
   return {
-    hits: found.slice(0, limit || MOST_HITS).map((each) => each.hit),
+    hits: found.slice(0, limit || undefined).map((each) => each.hit),
     total: found.length,
     corrections: {},
     all_words: true,

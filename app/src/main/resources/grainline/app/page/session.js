@@ -6,7 +6,7 @@ import { button, callout, field, heading, message } from "./parts.js";
 import { IS_SAVED, savedSite } from "./saved.js";
 import { duration, moment } from "./words.js";
 
-const POLL_MILLIS = 2000;
+const POLL_MILLIS = 1000;
 
 /** Says which revision is shown. */
 export const stamp = h("div", "stamp");
@@ -23,7 +23,9 @@ signOut.hidden = true;
 /** @type {Answers["server"] | undefined} */
 let about;
 let heardAt = Date.now();
-let drawnFrom = 0;
+/** The server's count of refreshes when the view was asked for, and for the one that is in sight. */
+let askedAt = 0;
+let shownAt = 0;
 
 /**
  * @param {Site["revision"]} revision
@@ -48,17 +50,49 @@ function showBanner(content) {
   }
 }
 
+/** "Up to date" is said only of the view that is in sight. */
+function showHealth() {
+  if (about) {
+    const { failure, refreshing, refreshes, revision } = about.health;
+    if (failure || refreshing || refreshes !== shownAt) {
+      showStamp(
+        revision,
+        "warn",
+        failure ? "Out of date" : refreshing ? "Refreshing…" : "Files changed",
+      );
+    } else {
+      showStamp(revision, "good", "Up to date");
+    }
+  }
+}
+
 async function hear() {
-  const heard = await call("server");
-  about = heard;
+  const first = !about;
+  try {
+    about = await call("server");
+  } catch (failure) {
+    if (isSignedOut(failure)) {
+      about = undefined;
+      fill(stamp);
+      showBanner(false);
+    }
+    throw failure;
+  }
   heardAt = Date.now();
-  const { failure, refreshing, revision } = heard.health;
-  showStamp(
-    revision,
-    failure ? "warn" : "good",
-    failure ? "Out of date" : refreshing ? "Refreshing…" : "Up to date",
-  );
-  return heard;
+  shownAt = first ? about.health.refreshes : shownAt;
+  showHealth();
+  return about;
+}
+
+/** @param {unknown} failure */
+function isSignedOut(failure) {
+  return failure instanceof Refusal && failure.status === 401;
+}
+
+/** @param {Session | undefined} known What the view that has just come in sight was made with. */
+export function markShown(known) {
+  shownAt = known?.refreshes ?? shownAt;
+  showHealth();
 }
 
 /**
@@ -69,13 +103,19 @@ export async function session() {
   if (IS_SAVED) {
     const site = await savedSite();
     showStamp(site.revision, "plain", `Saved ${moment(site.time)}`);
-    return { workspace: site.workspace, hasModel: false };
+    return {
+      workspace: site.workspace,
+      hasModel: false,
+      hasWarehouse: false,
+      scopes: [],
+      refreshes: 0,
+    };
   }
-  const { workspace, model, health } = await hear();
-  drawnFrom = health.refreshes;
+  const { workspace, model, warehouse, scopes, health } = await hear();
+  askedAt = health.refreshes;
   signOut.hidden = !hasToken();
   showBanner(trouble(health));
-  return { workspace, hasModel: model };
+  return { workspace, hasModel: model, hasWarehouse: warehouse, scopes, refreshes: askedAt };
 }
 
 /** @param {Answers["server"]["health"]} health */
@@ -91,6 +131,21 @@ function trouble({ failure, age_seconds: age }) {
   );
 }
 
+/** @param {unknown} failure */
+function disconnected(failure) {
+  if (about) {
+    const age = about.health.age_seconds + (Date.now() - heardAt) / 1000;
+    showStamp(about.health.revision, "bad", "Not connected");
+    showBanner(
+      callout(
+        "bad",
+        h("strong", "", `This view is at least ${duration(age)} old. `),
+        message(reason(failure)),
+      ),
+    );
+  }
+}
+
 /**
  * Keeps the stamp and the banner true.
  * @param {() => void} redraw
@@ -101,7 +156,7 @@ export function watch(redraw, follows) {
     if (about && !document.hidden) {
       try {
         const { health } = await hear();
-        const moved = health.refreshes !== drawnFrom;
+        const moved = health.refreshes !== askedAt;
         if (moved && follows()) {
           redraw();
         } else {
@@ -112,15 +167,11 @@ export function watch(redraw, follows) {
           );
         }
       } catch (failure) {
-        const age = about.health.age_seconds + (Date.now() - heardAt) / 1000;
-        showStamp(about.health.revision, "bad", "Not connected");
-        showBanner(
-          callout(
-            "bad",
-            h("strong", "", `This view is at least ${duration(age)} old. `),
-            message(reason(failure)),
-          ),
-        );
+        if (isSignedOut(failure)) {
+          redraw();
+        } else {
+          disconnected(failure);
+        }
       }
     }
     setTimeout(poll, POLL_MILLIS);
@@ -134,7 +185,7 @@ export function watch(redraw, follows) {
  * @param {() => void} retry
  */
 export function failed(failure, retry) {
-  if (!(failure instanceof Refusal && failure.status === 401)) {
+  if (!isSignedOut(failure)) {
     return [heading("This cannot be shown", ""), callout("warn", message(reason(failure)))];
   }
   const input = h("input", {

@@ -1,57 +1,77 @@
-// Follows a box or a column through a drawing.
+// One column's whole path, from its sources to its readers.
 
-/** @typedef {{ from: string, to: string }} Link */
+import { call } from "./api.js";
+import { Canvas } from "./canvas.js";
+import { columnRow } from "./card.js";
+import { definitionPanels } from "./definition.js";
+import { h } from "./dom.js";
+import { breakable, callout, heading, message } from "./parts.js";
+import { assetTabs, columnLead } from "./tabs.js";
 
-/**
- * The links that lead to a start or from it, however far, and all that they touch.
- * @template {Link} L
- * @param {L[]} links
- * @param {string} start
- */
-export function reach(links, start) {
-  /** @type {Set<L>} */
-  const used = new Set();
-  const touched = new Set([start]);
-  for (const [near, far] of /** @type {const} */ ([
-    ["from", "to"],
-    ["to", "from"],
-  ])) {
-    const leaving = Map.groupBy(links, (link) => link[near]);
-    const found = new Set([start]);
-    for (const id of found) {
-      for (const link of leaving.get(id) ?? []) {
-        used.add(link);
-        found.add(link[far]);
-        touched.add(link[far]);
-      }
-    }
-  }
-  return { used, touched };
-}
+const LINES = {
+  copy: "copied or computed",
+  aggregate: "aggregated",
+  filter: "decides rows or order",
+  unknown: "not known",
+};
 
 /**
- * Names a column of a box, in any letter case.
- * @param {string} id
- * @param {string} column
+ * @param {Trace} trace
+ * @returns {import("./canvas.js").Content}
  */
-export function columnKey(id, column) {
-  return `${id}\n${column.toLowerCase()}`;
-}
-
-/**
- * Every flow between columns, as far as they are loaded.
- * @param {Map<string, Answers["columns"]>} loaded
- */
-export function flowsOf(loaded) {
-  return [...loaded].flatMap(([id, { columns }]) =>
-    columns.flatMap((column) =>
-      column.from.map((feed) => ({
-        from: columnKey(feed.node, feed.column),
-        to: columnKey(id, column.name),
-        source: feed.node,
-        target: id,
-        kind: feed.kind,
-      })),
-    ),
+function content({ stops, flows, sources, row_sources: ofRows, drawing }) {
+  /** @param {number} stop */
+  const boxOf = (stop) => drawing.boxes[stops[stop]?.box ?? 0]?.id ?? "";
+  const inBox = Map.groupBy(
+    [...stops.keys()].filter((stop) => stops[stop]?.column),
+    boxOf,
   );
+  /** @param {number} stop */
+  const rowOf = (stop) => (stops[stop]?.column ? inBox.get(boxOf(stop))?.indexOf(stop) : undefined);
+  /** @param {number} stop */
+  const row = (stop) => {
+    const column = stops[stop]?.column ?? "";
+    const made =
+      column === "*" ? h("span", "dim", "unknown columns") : columnRow(boxOf(stop), column);
+    made.dataset.key = `${boxOf(stop)}#${column}`;
+    made.classList.toggle("origin", sources.includes(stop));
+    made.classList.toggle("aside", ofRows.includes(stop));
+    made.ariaCurrent = stop === 0 ? "true" : null;
+    return made;
+  };
+  return {
+    traced: true,
+    rowsOf: (box) => (inBox.get(box.id) ?? []).map(row),
+    threads: () =>
+      flows.map(({ from, to, kind }) => ({
+        from: boxOf(from),
+        to: boxOf(to),
+        fromRow: rowOf(from),
+        toRow: rowOf(to),
+        kind,
+      })),
+  };
+}
+
+/**
+ * @param {string} name
+ * @param {URLSearchParams} query
+ */
+export async function traceView(name, query) {
+  const trace = await call("trace", { name });
+  const key = Object.entries(LINES).map(([kind, text]) => h("span", `stroke ${kind}`, text));
+  return [
+    heading(
+      breakable(trace.subject.name),
+      columnLead(trace.subject),
+      assetTabs(trace.subject, "lineage"),
+    ),
+    trace.notes.map((note) => callout("warn", message(note))),
+    h(
+      "div",
+      "short",
+      new Canvas(trace.drawing, query, content(trace)).panel(h("span", "key", key)),
+    ),
+    definitionPanels(trace),
+  ];
 }

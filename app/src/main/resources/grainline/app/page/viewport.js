@@ -1,24 +1,32 @@
 // A window on a large drawing. It scrolls natively, so whatever has the focus is brought in sight.
 
+import { beyond } from "./beyond.js";
 import { h, styled } from "./dom.js";
+import { opening } from "./framing.js";
 
-const [SMALLEST, LEGIBLE, LARGEST] = [0.2, 0.72, 1.6];
-/** A drawing is shrunk this far if all of it can then be seen. */
-const LEGIBLE_WHOLE = 0.6;
+const [SMALLEST, LARGEST] = [0.2, 1.6];
 const STEP = 1.2;
 
-/** @param {HTMLElement} stage The drawing, at its own size. */
-export function viewport(stage) {
+/**
+ * It opens at full size around the box in focus, since smaller text cannot be read.
+ * @param {HTMLElement} stage The drawing, at its own size.
+ * @param {(width: number) => number} layOut Draws for a frame of this width, and gives the spacing of columns.
+ */
+export function viewport(stage, layOut) {
   const paper = h("div", "paper", stage);
   const help =
     "Graph. The arrow keys scroll, + and - zoom, 0 fits it, and P goes to the panel of the chosen box.";
   const frame = h("div", { class: "frame", tabindex: 0, role: "group", "aria-label": help }, paper);
+  const outside = beyond(frame);
+  let opened = false;
   let scale = 1;
   let size = { width: 1, height: 1 };
 
   function apply() {
     styled(stage, { width: `${size.width}px`, height: `${size.height}px`, scale: String(scale) });
     styled(paper, { width: `${size.width * scale}px`, height: `${size.height * scale}px` });
+    frame.dataset.scale = String(scale);
+    outside.update();
   }
 
   /**
@@ -32,7 +40,7 @@ export function viewport(stage) {
     const x = at?.clientX ?? outer.left + outer.width / 2;
     const y = at?.clientY ?? outer.top + outer.height / 2;
     const old = scale;
-    scale = Math.min(LARGEST, Math.max(SMALLEST, next));
+    scale = Math.min(LARGEST, Math.max(Math.min(SMALLEST, fitting()), next));
     apply();
     const after = paper.getBoundingClientRect();
     frame.scrollLeft += after.left + ((x - before.left) * scale) / old - x;
@@ -42,10 +50,42 @@ export function viewport(stage) {
   function fitting() {
     return Math.min(
       1,
-      (frame.clientWidth - 2) / size.width,
-      (frame.clientHeight - 2) / size.height,
+      (frame.offsetWidth - 2) / size.width,
+      (frame.offsetHeight - 2) / size.height,
     );
   }
+
+  function open() {
+    if (opened || frame.clientWidth === 0) {
+      return;
+    }
+    opened = true;
+    const pitch = layOut(frame.clientWidth);
+    const areas = [...stage.children]
+      .filter((each) => each instanceof HTMLElement)
+      .map((card) => ({
+        left: card.offsetLeft,
+        top: card.offsetTop,
+        right: card.offsetLeft + card.offsetWidth,
+        bottom: card.offsetTop + card.offsetHeight,
+        inFocus: card.matches(".focus"),
+      }));
+    const subject = areas.find((area) => area.inFocus) ?? areas[0];
+    if (subject) {
+      const inner = { width: frame.clientWidth, height: frame.clientHeight };
+      frame.scrollTo(opening(subject, areas, inner, { ...size, pitch }));
+    }
+  }
+
+  new ResizeObserver(() => {
+    open();
+    outside.update();
+  }).observe(frame);
+  // position.js sends this before it scrolls to where the reader was.
+  frame.addEventListener("rescale", (event) => {
+    open();
+    zoom(event instanceof CustomEvent ? event.detail : scale);
+  });
 
   /** @type {[string, string, () => void][]} */
   const actions = [
@@ -84,7 +124,8 @@ export function viewport(stage) {
   );
 
   return {
-    element: h("div", "viewport", frame, h("div", "zoom", buttons)),
+    element: frame,
+    controls: [h("div", "zoom", buttons), outside.element],
     /**
      * @param {number} width
      * @param {number} height
@@ -92,24 +133,6 @@ export function viewport(stage) {
     resize(width, height) {
       size = { width, height };
       apply();
-    },
-    /**
-     * Once it is on the page, shows as much as can be read around one element.
-     * @param {() => Element | null | undefined} centre
-     */
-    start(centre) {
-      const watcher = new ResizeObserver(() => {
-        if (frame.clientWidth === 0) {
-          return;
-        }
-        watcher.disconnect();
-        zoom(fitting() >= LEGIBLE_WHOLE ? fitting() : LEGIBLE);
-        const outer = frame.getBoundingClientRect();
-        const inner = centre()?.getBoundingClientRect() ?? outer;
-        frame.scrollLeft += (inner.left + inner.right - outer.left - outer.right) / 2;
-        frame.scrollTop += (inner.top + inner.bottom - outer.top - outer.bottom) / 2;
-      });
-      watcher.observe(frame);
     },
   };
 }

@@ -93,6 +93,14 @@ export function duration(seconds) {
   return hours < 48 ? count(hours, "hour") : count(Math.round(hours / 24), "day");
 }
 
+/** @param {string} way What a change can do to the number of rows. */
+export function direction(way) {
+  return (
+    { more: "more: it can only add or repeat rows", fewer: "fewer: it can only lose rows" }[way] ??
+    "other: it can add or lose rows"
+  );
+}
+
 /** @param {string} words Such as `many-to-one`, which is written `N:1`. */
 export function cardinality(words) {
   const sides = words.split(/[- ]to[- ]/);

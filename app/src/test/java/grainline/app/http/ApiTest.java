@@ -172,7 +172,7 @@ class ApiTest {
     assertThat(joined).hasSize(1);
     assertThat(joined.getFirst().get("from").asText()).isEqualTo(from);
     assertThat(joined.getFirst().at("/joins/0/cardinality").asText()).isEqualTo(cardinality);
-    assertThat(map.at("/boxes/0/card/fans_out").asBoolean()).isEqualTo(fansOut);
+    assertThat(joined.getFirst().at("/joins/0/fans_out").asBoolean()).isEqualTo(fansOut);
   }
 
   @Test

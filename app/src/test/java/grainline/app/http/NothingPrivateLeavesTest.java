@@ -236,7 +236,16 @@ class NothingPrivateLeavesTest {
   private static Map<String, List<Map<String, Object>>> calls() {
     Map<String, List<Map<String, Object>>> calls = new LinkedHashMap<>();
     for (String tool :
-        List.of("describe", "lineage", "impact", "map", "columns", "profiles", "render")) {
+        List.of(
+            "describe",
+            "lineage",
+            "impact",
+            "map",
+            "columns",
+            "profiles",
+            "render",
+            "dependents",
+            "compiled")) {
       calls.put(tool, each("name", NAMES));
     }
     for (String tool : List.of("status", "assets", "saved-findings", "usage", "domains")) {
@@ -264,6 +273,11 @@ class NothingPrivateLeavesTest {
     calls.put("check", new ArrayList<>(List.of(Map.of(), Map.of("base", "HEAD~1"))));
     edits().forEach(edit -> calls.get("check").add(proposal(edit)));
     calls.put("change", each("base", List.of("HEAD", "HEAD~1")));
+    calls.put("measure", each("base", List.of("HEAD", "HEAD~1")));
+    calls.get("change").add(Map.of("commit", "HEAD"));
+    calls.put("trace", each("name", List.of("buyers.id", "buyers.who", "sales.state", "sales.n")));
+    calls.put(
+        "links", each("name", Stream.concat(FILES.stream(), Stream.of("docs/guide.md")).toList()));
     calls.put("timeline", each("name", List.of("alerts")));
     calls.put(
         "root-cause", List.of(Map.of("name", "alerts", "ticket", true), Map.of("name", "sales")));

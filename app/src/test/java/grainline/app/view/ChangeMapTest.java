@@ -34,7 +34,7 @@ class ChangeMapTest {
             "models/sold.sql",
             "select item_id, total + 1 as total from {{ ref('orders') }} join {{ ref('items') }} using (order_id)");
     try (Context context = store.context()) {
-      ChangeMap change = ChangeMap.of(new ChangeMap.Request(null), context);
+      ChangeMap change = ChangeMap.of(new ChangeMap.Request(null, null), context);
       assertThat(change.check().affected()).anyMatch(each -> each.name().equals("takings.amount"));
       Drawing drawing = change.drawing();
       assertThat(drawing.boxes())

@@ -10,6 +10,7 @@ import grainline.sources.Definition;
 import grainline.sources.Rendering;
 import grainline.sources.Settings;
 import grainline.sources.dbt.artifacts.Artifacts;
+import grainline.sources.dbt.artifacts.CompiledSql;
 import grainline.sources.dbt.project.DbtPackage;
 import grainline.sources.dbt.project.Ids;
 import grainline.sources.dbt.project.Inputs;
@@ -26,14 +27,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The dbt projects of one snapshot, loaded. */
 public final class DbtWorkspace {
-  private static final Pattern WITH =
-      Pattern.compile("(?is)(?:\\s++|--[^\\n]*+|/\\*.*?\\*/)*+with\\b(?:\\s+recursive\\b)?");
-
   private final Inputs inputs;
   private final List<LoadedProject> projects = new ArrayList<>();
   private final Ids ids = new Ids();
@@ -209,14 +205,7 @@ public final class DbtWorkspace {
       String sql, LoadedProject loaded, Resource resource, Body.Upstream upstream) {
     List<String> ctes = new ArrayList<>();
     addEphemerals(loaded, resource, upstream, new HashSet<>(), ctes);
-    if (ctes.isEmpty()) {
-      return sql;
-    }
-    Matcher with = WITH.matcher(sql);
-    String all = String.join(", ", ctes);
-    return with.lookingAt()
-        ? with.group() + " " + all + ", " + sql.substring(with.end())
-        : "with " + all + " " + sql;
+    return CompiledSql.withCtes(sql, ctes);
   }
 
   private static void addEphemerals(

@@ -1,5 +1,6 @@
 package grainline.tools.check;
 
+import grainline.compiler.Revision;
 import grainline.compiler.view.RevisionView;
 import grainline.diff.Change;
 import grainline.diff.Comparison;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What a change edits, adds, deletes and reaches, and which of those read which. */
 public record ChangeGraph(List<ChangeGraph.Member> members) {
@@ -57,11 +59,10 @@ public record ChangeGraph(List<ChangeGraph.Member> members) {
     Set<String> affected = ids(comparison.affected());
     Set<String> rewritten = ids(comparison.rewritten());
     Map<String, Role> roles = new LinkedHashMap<>();
-    for (Node old : comparison.base.revision().nodes()) {
-      if (isDefined(old) && !isDefined(comparison.head, old.id())) {
-        roles.put(old.id(), Role.DELETED);
-      }
-    }
+    Revision before = comparison.base.revision();
+    Stream.concat(before.relations().keySet().stream(), before.nodes().stream().map(Node::id))
+        .filter(id -> isDefined(comparison.base, id) && !isDefined(comparison.head, id))
+        .forEach(id -> roles.put(id, Role.DELETED));
     for (Change change : comparison.changes()) {
       String id = change.id();
       Node node = comparison.head.node(id);
@@ -75,7 +76,10 @@ public record ChangeGraph(List<ChangeGraph.Member> members) {
       } else if (differs && comparison.files.contains(node.location().file())) {
         roles.put(id, Role.EDITED);
       } else if (affected.contains(id) || change.isEdit()) {
-        boolean own = !macros.isEmpty() || change.roots().equals(Set.of(id));
+        boolean orphaned =
+            comparison.base.parents(id).stream()
+                .anyMatch(parent -> roles.get(parent) == Role.DELETED);
+        boolean own = !macros.isEmpty() || (!orphaned && change.roots().equals(Set.of(id)));
         roles.put(id, differs && own ? Role.ALTERED : Role.AFFECTED);
       }
       if (roles.containsKey(id)) {

@@ -85,6 +85,13 @@ public final class LineageTool implements Tool<LineageTool.Request, Trace> {
     return context.ask(request.at(), index -> answer(request, index));
   }
 
+  /** Every edge on one side of a node, however far. */
+  public static List<Trace.Link> links(Index index, Node subject, Direction direction) {
+    Request whole =
+        new Request(subject.id(), direction, 0, false, Format.TREE, 0, null, Caller.PERSON);
+    return new Tracer(index, subject, whole).walk(direction).edges();
+  }
+
   private static Trace answer(Request request, Index index) {
     Node subject = Lookup.node(index, request.name());
     Tracer tracer = new Tracer(index, subject, request);

@@ -2,6 +2,7 @@ package grainline.tools.warehouse;
 
 import grainline.core.Code;
 import grainline.core.Diagnostic;
+import grainline.core.JsonField;
 import grainline.core.Phrases;
 import grainline.core.UsageException;
 import grainline.graph.query.NearMisses;
@@ -65,6 +66,7 @@ public final class QueryTool implements Tool<QueryTool.Request, QueryTool.Result
    * @param cut the cap that ended the rows early, if one did
    * @param masked the columns in which personal data is hidden, as whole values or inside them
    * @param findings what {@code check_sql} says of the query
+   * @param sent the query as it was run, with each table's full name
    */
   public record Result(
       List<String> columns,
@@ -72,7 +74,8 @@ public final class QueryTool implements Tool<QueryTool.Request, QueryTool.Result
       Rows.@Nullable Cap cut,
       List<String> masked,
       List<Diagnostic> findings,
-      @Nullable String refused) {}
+      @Nullable String refused,
+      @JsonField(JsonField.NONE) @Nullable String sent) {}
 
   @Override
   public Offer offer() {
@@ -142,7 +145,7 @@ public final class QueryTool implements Tool<QueryTool.Request, QueryTool.Result
             return graph.apply(index -> answer(request, sql, bytes, guard, rules, access, index));
           } catch (Refusal refusal) {
             return new Result(
-                List.of(), List.of(), null, List.of(), List.of(), refusal.getMessage());
+                List.of(), List.of(), null, List.of(), List.of(), refusal.getMessage(), null);
           }
         });
   }
@@ -202,7 +205,8 @@ public final class QueryTool implements Tool<QueryTool.Request, QueryTool.Result
         rows.cut(),
         masked,
         findings(index, sql, session.engine()),
-        null);
+        null,
+        passed.sql());
   }
 
   /** The engine has just accepted every name, so only findings about the numbers are of use. */

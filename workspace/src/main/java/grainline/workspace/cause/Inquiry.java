@@ -84,7 +84,7 @@ public final class Inquiry {
             .map(
                 suspect ->
                     suspect.candidate(
-                        runs.getOrDefault(suspect.clue.member().node().id(), List.of())))
+                        index, runs.getOrDefault(suspect.clue.member().node().id(), List.of())))
             .toList();
     return new Diagnosis(
         Item.of(subject),

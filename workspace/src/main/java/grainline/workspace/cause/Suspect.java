@@ -6,7 +6,9 @@ import grainline.core.Owner;
 import grainline.io.snapshot.GitLog;
 import grainline.warehouse.history.Run;
 import grainline.workspace.change.Effects;
+import grainline.workspace.index.Index;
 import grainline.workspace.lookup.UpstreamClosure;
+import grainline.workspace.sql.Ephemerals;
 import grainline.workspace.warehouse.Trial;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -70,7 +72,7 @@ final class Suspect {
   }
 
   /** Takes the node's runs, newest first. */
-  Diagnosis.Candidate candidate(List<Run> runs) {
+  Diagnosis.Candidate candidate(Index index, List<Run> runs) {
     UpstreamClosure.Member owned = clue.member();
     while (owned.node().owners().isEmpty() && owned.towards() != null) {
       owned = owned.towards();
@@ -122,7 +124,7 @@ final class Suspect {
             .map(owner -> new Owner(owner.name(), owner.contact(), owner.source() + of))
             .toList(),
         borrowed ? owned.node().name() : null,
-        proof == null ? null : proof.sql(),
+        proof == null ? null : Ephemerals.inline(index, clue.member().node().id(), proof.sql()),
         proof == null ? null : proof.condition(),
         verdict,
         measured);

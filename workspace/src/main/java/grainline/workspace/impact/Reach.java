@@ -46,7 +46,10 @@ public final class Reach {
       new IdentityHashMap<>();
   private final IdentityHashMap<Node, DownstreamImpact.Step> doubtful = new IdentityHashMap<>();
   private final Set<Impact.Naming> namedBy = new LinkedHashSet<>();
-  private int tests;
+  private final Set<Edge> testing = new LinkedHashSet<>();
+
+  /** A test, and the name of a table or a column that it checks. */
+  public record Test(String id, String name, String of, String file, int line) {}
 
   public Reach(Index index, Node subject) {
     this.index = index;
@@ -67,12 +70,13 @@ public final class Reach {
           && step.path().stream().allMatch(this::keepsName)) {
         namedBy.add(new Impact.Naming("test " + node.name(), at.file(), at.line()));
       }
-      if (node.id().equals(home) || node.type() == NodeType.MACRO) {
+      if (node.type() == NodeType.TEST && step.doubt() == null) {
+        testing.add(step.edge());
+      }
+      if (node.id().equals(home) || node.type() == NodeType.MACRO || node.type() == NodeType.TEST) {
         continue;
       }
-      if (node.type() == NodeType.TEST) {
-        tests += step.doubt() == null ? 1 : 0;
-      } else if (step.doubt() == null) {
+      if (step.doubt() == null) {
         certain.computeIfAbsent(node, key -> new ArrayList<>()).add(step);
       } else {
         doubtful.putIfAbsent(node, step);
@@ -90,14 +94,63 @@ public final class Reach {
           .distinct()
           .forEach(table -> settings(names.node(table), column.column()));
     }
-    // A walk from table to table passes by the tests that hang on columns.
-    if (subject.id().equals(home) && subject.type().isRelation()) {
-      tests =
-          index
-              .graph()
-              .testCount(
-                  Stream.concat(Stream.of(home), certain.keySet().stream().map(Node::id)).toList());
+  }
+
+  /** The tests of the subject and of all that it reaches, each once. */
+  public List<Test> tests() {
+    Set<Edge> edges = new LinkedHashSet<>(testing);
+    wholeTables()
+        .sorted(nearest())
+        .flatMap(
+            node ->
+                Stream.concat(
+                    index.graph().edgesFrom(node.id()).stream(),
+                    index.graph().edgesFromColumns(node.id()).stream()))
+        .filter(edge -> edge.kind() == EdgeKind.TESTS)
+        .forEach(edges::add);
+    Set<String> seen = new HashSet<>();
+    List<Test> found = new ArrayList<>();
+    for (Edge edge : edges) {
+      Node test = names.node(Address.of(edge.to()).node());
+      if (seen.add(test.id())) {
+        Location at = test.location();
+        found.add(
+            new Test(test.id(), test.name(), names.node(edge.from()).name(), at.file(), at.line()));
+      }
     }
+    return found;
+  }
+
+  /**
+   * Those of which any test may fail. A walk to a whole table passes by the tests of its columns.
+   */
+  private Stream<Node> wholeTables() {
+    return subject.type().isRelation()
+        ? Stream.concat(Stream.of(subject), certain.keySet().stream())
+        : certain.keySet().stream()
+            .filter(
+                node ->
+                    steps(node).stream()
+                        .anyMatch(step -> effect(node, step) == Impact.Effect.ROWS));
+  }
+
+  private Comparator<Node> nearest() {
+    return Comparator.comparingInt(this::hops).thenComparing(Node::name).thenComparing(Node::id);
+  }
+
+  /** The ways in which any impact in this workspace may miss a reader. */
+  public static List<String> blindSpots(Index index) {
+    List<String> notes = new ArrayList<>();
+    long lost = index.graph().problemCount(Code.UNRESOLVED_REFERENCE);
+    if (lost > 0) {
+      notes.add(
+          Phrases.count(lost, "reference")
+              + " did not resolve, which may hide more; `status "
+              + Code.UNRESOLVED_REFERENCE
+              + "` lists them.");
+    }
+    notes.addAll(Lookup.blindSpots(index));
+    return notes;
   }
 
   /** Whether a step leaves the subject's column under its own name. */
@@ -122,8 +175,7 @@ public final class Reach {
 
   public Impact answer(int limit) {
     List<Node> reached = new ArrayList<>(certain.keySet());
-    Comparator<Node> nearest =
-        Comparator.comparingInt(this::hops).thenComparing(Node::name).thenComparing(Node::id);
+    Comparator<Node> nearest = nearest();
     reached.sort(Comparator.comparing((Node n) -> Prominence.of(n)).thenComparing(nearest));
     Map<NodeType, Integer> totals = new TreeMap<>();
     reached.forEach(node -> totals.merge(node.type(), 1, Integer::sum));
@@ -131,7 +183,7 @@ public final class Reach {
     List<String> notes = new ArrayList<>(Lookup.caveats(index, subject));
     notes.addAll(partlyKnown());
     notes.addAll(unseen(reached));
-    notes.addAll(Lookup.blindSpots(index));
+    notes.addAll(blindSpots(index));
     return new Impact(
         Item.of(subject),
         Phrases.first(reached, limit).stream().sorted(nearest).map(this::affected).toList(),
@@ -140,7 +192,9 @@ public final class Reach {
         Phrases.first(unknown, limit),
         unknown.size(),
         SignOff.of(reached, limit),
-        tests,
+        subject.type().isRelation()
+            ? index.graph().testCount(wholeTables().map(Node::id).toList())
+            : tests().size(),
         Phrases.first(List.copyOf(namedBy), limit),
         notes,
         null,
@@ -238,14 +292,6 @@ public final class Reach {
           notes.add("Looker: " + problem.message() + ". " + problem.help());
         }
       }
-    }
-    long lost = index.graph().problemCount(Code.UNRESOLVED_REFERENCE);
-    if (lost > 0) {
-      notes.add(
-          Phrases.count(lost, "reference")
-              + " did not resolve, which may hide more; `status "
-              + Code.UNRESOLVED_REFERENCE
-              + "` lists them.");
     }
     Map<String, String> ages = new TreeMap<>();
     reached.stream()

@@ -6,6 +6,7 @@ import grainline.workspace.index.Index;
 import grainline.workspace.index.SeenJoin;
 import grainline.workspace.lookup.Item;
 import grainline.workspace.lookup.Stamp;
+import grainline.workspace.sql.Ephemerals;
 import grainline.workspace.warehouse.Probe;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -79,7 +80,7 @@ public final class JoinFinder {
     }
     judged.sort(BEST);
     best.ifPresent(step -> lead(judged, step, keys.best().orElseThrow()));
-    Ephemerals ephemerals = new Ephemerals(index, tables, List.of(from, to));
+    Ephemerals ephemerals = new Ephemerals(index, List.of(from, to));
     List<JoinPaths.Path> paths =
         Phrases.first(judged, limit).stream().map(each -> path(each, ephemerals)).toList();
     notes.addAll(paths.isEmpty() ? List.of() : ephemerals.notes());

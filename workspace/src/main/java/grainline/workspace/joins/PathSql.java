@@ -15,6 +15,7 @@ import grainline.sql.write.Quoting;
 import grainline.sql.write.SelectBuilder;
 import grainline.sql.write.SqlBuilder;
 import grainline.sql.write.Unparser;
+import grainline.workspace.sql.Ephemerals;
 import grainline.workspace.warehouse.Probe;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +38,7 @@ final class PathSql {
     this.dialect = tables.outline(table(0)).dialect();
     for (int i = 0; i <= steps.size(); i++) {
       String name =
-          tables.outline(table(i)).relation().name().table().replace(Tables.EPHEMERAL, "");
+          tables.outline(table(i)).relation().name().table().replace(Ephemerals.DBT_PREFIX, "");
       String initials =
           Words.of(name).stream().map(word -> word.substring(0, 1)).collect(Collectors.joining());
       // Longer initials could spell a keyword of some dialect.
@@ -84,7 +85,10 @@ final class PathSql {
             .item(column(aliases.getFirst(), rowsOf(0)))
             .item(column(aliases.get(last), rowsOf(last)))
             .from(counts(0, left))
-            .join(From.Join.Kind.FULL, counts(last, right), equal(right, left)));
+            .join(
+                From.Join.Kind.FULL,
+                counts(last, right),
+                equal(/* left= */ right, /* right= */ left)));
   }
 
   private From counts(int position, List<Expr> keys) {

@@ -7,6 +7,7 @@ import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import grainline.workspace.index.Index;
 import grainline.workspace.index.Outline;
+import grainline.workspace.sql.Ephemerals;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,8 +19,6 @@ import java.util.stream.Stream;
 
 /** What is known of the relations that a path may cross. */
 final class Tables {
-  static final String EPHEMERAL = "__dbt__cte__";
-
   private final Index index;
   private final Map<String, Outline> outlines = new LinkedHashMap<>();
   private final Map<String, List<List<String>>> keys = new HashMap<>();
@@ -73,7 +72,7 @@ final class Tables {
 
   /** Whether no path may lead through it, since no query can name it. */
   boolean isEphemeral(String id) {
-    return outline(id).relation().name().table().startsWith(EPHEMERAL);
+    return Ephemerals.isEphemeral(outline(id));
   }
 
   /** Its keys. One that exempts nulls will do, since a null matches nothing. */

@@ -6,6 +6,7 @@ import grainline.graph.EdgeKind;
 import grainline.graph.Walk;
 import grainline.graph.query.Flow;
 import grainline.sql.plan.BoundQuery;
+import grainline.sql.plan.Column;
 import grainline.sql.plan.Definitions;
 import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
@@ -14,6 +15,7 @@ import grainline.sql.type.DataType;
 import grainline.workspace.meaning.ModelPlans.Model;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +31,9 @@ public final class ColumnMeanings {
   private record Origin(Address column, Optional<Formula> formula) {}
 
   private record Formula(Model model, Scalar value) {}
+
+  /** A column of a query or of one of its CTEs, and its expression. */
+  public record Computed(String name, String expression) {}
 
   private final ModelPlans plans;
   private final Flow flow;
@@ -51,6 +56,38 @@ public final class ColumnMeanings {
                     + (found.model().node().id().equals(column.node())
                         ? ""
                         : " in " + found.model().node().name()));
+  }
+
+  /**
+   * The expressions by which its own model computes it, in CTEs and in each arm of a union, the
+   * last one first. A copy has none.
+   */
+  public List<Computed> expressions(Address column) {
+    Model model = plans.of(column.node()).orElse(null);
+    if (model == null) {
+      return List.of();
+    }
+    Definitions definitions = model.definitions();
+    List<Column> outputs =
+        model.query().outputs().stream()
+            .filter(output -> output.name().equals(column.column()))
+            .map(BoundQuery.Output::column)
+            .toList();
+    Set<Computed> found = new LinkedHashSet<>();
+    for (Column each : definitions.sources(outputs)) {
+      Definitions.Definition definition = definitions.of(each);
+      if (definition != null && (outputs.contains(each) || !definitions.isUnnamed(each))) {
+        for (Scalar value : definition.values()) {
+          String text = new Printer(definitions).print(value);
+          if (!(value instanceof Scalar.Ref ref)
+              || (definitions.isUnnamed(ref.column())
+                  && !(definitions.resolve(ref) instanceof Scalar.Ref))) {
+            found.add(new Computed(each.name(), text));
+          }
+        }
+      }
+    }
+    return List.copyOf(found);
   }
 
   /**

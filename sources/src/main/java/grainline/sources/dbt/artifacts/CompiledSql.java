@@ -13,7 +13,22 @@ import java.util.stream.Collectors;
 
 /** dbt's own compiled SQL for a node, made to read like our rendering of it. */
 public final class CompiledSql {
+  private static final Pattern WITH =
+      Pattern.compile("(?is)(?:\\s++|--[^\\n]*+|/\\*.*?\\*/)*+with\\b(?:\\s+recursive\\b)?");
+
   private CompiledSql() {}
+
+  /** The SQL with these CTEs before its own, as dbt puts in those of ephemeral models. */
+  public static String withCtes(String sql, List<String> ctes) {
+    if (ctes.isEmpty()) {
+      return sql;
+    }
+    Matcher with = WITH.matcher(sql);
+    String all = String.join(", ", ctes);
+    return with.lookingAt()
+        ? with.group() + " " + all + ", " + sql.substring(with.end())
+        : "with " + all + " " + sql;
+  }
 
   /**
    * The SQL without the CTEs that dbt put in for ephemeral models, which have nodes of their own.

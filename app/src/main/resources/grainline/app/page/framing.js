@@ -1,0 +1,70 @@
+// Chooses which part of a large drawing is in sight at first.
+
+/** @typedef {{ left: number, top: number, right: number, bottom: number }} Area */
+
+const STEP = 8;
+/** The room above a box for its flags. */
+const FLAGS = 16;
+
+/**
+ * The corner from which the subject is whole, the most boxes are, and the fewest are cut. Of equal
+ * ones, it is that which has the subject nearest the middle.
+ * @param {Area} subject
+ * @param {Area[]} boxes
+ * @param {{ width: number, height: number }} frame
+ * @param {{ width: number, height: number, pitch: number }} paper
+ */
+export function opening(subject, boxes, frame, paper) {
+  const lefts = offsets(
+    subject.right - frame.width,
+    subject.left,
+    paper.width - frame.width,
+    paper.pitch,
+  );
+  const tops = offsets(
+    subject.bottom + STEP - frame.height,
+    subject.top - FLAGS,
+    paper.height - frame.height,
+    STEP,
+  );
+  let best = { left: 0, top: 0, worth: -Infinity };
+  for (const left of lefts) {
+    for (const top of tops) {
+      const [right, bottom] = [left + frame.width, top + frame.height];
+      let worth =
+        -Math.abs(subject.left + subject.right - left - right) / paper.pitch -
+        Math.abs(subject.top + subject.bottom - top - bottom) / 150;
+      for (const box of boxes) {
+        if (box.right > left && box.left < right && box.bottom > top && box.top < bottom) {
+          const whole =
+            box.left >= left &&
+            box.right <= right &&
+            box.top - FLAGS >= top &&
+            box.bottom <= bottom;
+          worth += whole ? 1 : -3;
+        }
+      }
+      best = worth > best.worth ? { left, top, worth } : best;
+    }
+  }
+  return best;
+}
+
+/**
+ * The multiples of a step that lie in a span and that can be scrolled to, or else the span's end.
+ * @param {number} from
+ * @param {number} to
+ * @param {number} furthest
+ * @param {number} step
+ */
+function offsets(from, to, furthest, step) {
+  const found = [];
+  for (
+    let at = Math.ceil(Math.max(0, from) / step) * step;
+    at <= Math.min(to, furthest + 1);
+    at += step
+  ) {
+    found.push(at);
+  }
+  return found.length > 0 ? found : [Math.max(0, Math.min(to, furthest))];
+}
