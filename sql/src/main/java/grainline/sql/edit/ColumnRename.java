@@ -30,6 +30,7 @@ public final class ColumnRename {
    * @param tables the ids of the tables whose column has the new name
    * @param defines its own result is to have the new name
    * @param through a plain copy of the column takes the new name, and gets no alias
+   * @param inOrder the result's columns must keep their places
    * @param unchangeable the names that cannot be edited apart from the references beside them, as
    *     where a loop prints both. Those take the new name too.
    */
@@ -38,6 +39,7 @@ public final class ColumnRename {
       Set<String> tables,
       boolean defines,
       boolean through,
+      boolean inOrder,
       Predicate<Span> unchangeable) {}
 
   private final NameUses names;
@@ -76,7 +78,7 @@ public final class ColumnRename {
     others.addAll(joins.edits(stars));
     renamesOutput = goal.defines() || renamed.isRenamed(renamed.output());
     if (goal.defines() && !renamed.isRenamed(renamed.output())) {
-      others.addAll(stars.renameOutput());
+      others.addAll(stars.renameOutput(goal.inOrder()));
     }
   }
 

@@ -16,9 +16,10 @@ public record OuterSelect(String before, String after) {
    * Nothing if the dialect can only list the columns, and some are not known.
    *
    * @param inner its old name is the one that the column has in {@code query}
+   * @param inOrder the columns must keep their places, which they do not under EXCEPT
    */
   public static Optional<OuterSelect> renaming(
-      NameUses query, NameChange change, NameChange inner) {
+      NameUses query, NameChange change, NameChange inner, boolean inOrder) {
     SqlText sql = new SqlText(query.text(), query.dialect());
     // BigQuery takes WITH RECURSIVE only at the top.
     if (query.dialect() == Dialect.BIGQUERY
@@ -29,7 +30,7 @@ public record OuterSelect(String before, String after) {
     String list;
     if (sql.has(Feature.STAR_RENAME)) {
       list = sql.keyword("* rename (") + item + ")";
-    } else if (sql.has(Feature.STAR_EXCLUDE)) {
+    } else if (sql.has(Feature.STAR_EXCLUDE) && (!inOrder || !query.plan().rests().isEmpty())) {
       list = "*" + sql.exclusion(sql.name(change.from())) + ", " + item;
     } else if (query.plan().rests().isEmpty()) {
       list =

@@ -31,7 +31,7 @@ final class StarEdits {
   }
 
   /** Renames the result's column in the stars that give it. */
-  List<Replacement> renameOutput() {
+  List<Replacement> renameOutput(boolean inOrder) {
     List<Replacement> edits = new ArrayList<>();
     for (Query.Select select : namingSelects(names.syntax())) {
       for (NameUses.Star star : names.stars()) {
@@ -39,7 +39,7 @@ final class StarEdits {
           star.columns().stream()
               .filter(column -> change.isOld(column.name()))
               .limit(1)
-              .forEach(column -> edits.addAll(rename(star, sql.name(column.name()))));
+              .forEach(column -> edits.addAll(rename(star, sql.name(column.name()), inOrder)));
         }
       }
     }
@@ -60,7 +60,7 @@ final class StarEdits {
     };
   }
 
-  private List<Replacement> rename(NameUses.Star star, String old) {
+  private List<Replacement> rename(NameUses.Star star, String old, boolean inOrder) {
     Expr.Star syntax = star.syntax();
     String owner = syntax.owner() == null ? "" : sql.of(syntax.owner().span()) + ".";
     String item = old + sql.keyword(" as ") + change.to();
@@ -69,7 +69,7 @@ final class StarEdits {
           ? List.of(Replacement.insert(syntax.span().end(), sql.keyword(" rename (") + item + ")"))
           : append(syntax.rename().stream().map(Expr.Item::span).toList(), item);
     }
-    if (sql.has(Feature.STAR_EXCLUDE)) {
+    if (sql.has(Feature.STAR_EXCLUDE) && (!inOrder || star.open())) {
       List<Replacement> edits = new ArrayList<>(without(syntax, List.of(old)));
       edits.add(
           Replacement.insert(

@@ -27,6 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,8 @@ final class ModelSql {
   private static final String UNUSED = "zq_unused_qz";
 
   private static final int MAX_STEERING = 6;
+  private static final Pattern SET_OPERATION =
+      Pattern.compile("(?i)\\b(union|intersect|except\\s+distinct)\\b");
 
   /** What is asked of the model. */
   enum Role {
@@ -104,6 +107,14 @@ final class ModelSql {
     return role == Role.DEFINES;
   }
 
+  /** Whether a set operation downstream may take its columns by their places. */
+  private boolean isReadByPosition() {
+    return Readers.below(upstream.view(), model.id()).stream()
+        .filter(reader -> reader.metadata().tables().contains(model.id()))
+        .flatMap(reader -> reader.rendering().queries().stream())
+        .anyMatch(query -> SET_OPERATION.matcher(query.sql()).find());
+  }
+
   private String name() {
     return model.definition().node().name();
   }
@@ -136,7 +147,8 @@ final class ModelSql {
     String text = draft.text(file);
     int end = text.stripTrailing().length();
     Optional<OuterSelect> select =
-        OuterSelect.renaming(before(upstream).getFirst(), outer, upstream.change());
+        OuterSelect.renaming(
+            before(upstream).getFirst(), outer, upstream.change(), isReadByPosition());
     if (select.isEmpty() || !template.isRenderable()) {
       return null;
     }
@@ -210,6 +222,7 @@ final class ModelSql {
                   tables.ids(),
                   role == Role.DEFINES,
                   role == Role.CARRIES_NAME,
+                  role == Role.DEFINES && isReadByPosition(),
                   name -> loosely && !placement.isVerbatim(name))));
       List<Replacement> made = new ArrayList<>();
       for (Replacement edit : renames.getLast().edits()) {
