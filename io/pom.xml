@@ -34,5 +34,13 @@
       <groupId>io.github.bonede</groupId>
       <artifactId>tree-sitter</artifactId>
     </dependency>
+    <dependency>
+      <groupId>eu.maveniverse.maven.mima</groupId>
+      <artifactId>context</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>eu.maveniverse.maven.mima.runtime</groupId>
+      <artifactId>standalone-static</artifactId>
+    </dependency>
   </dependencies>
 </project>

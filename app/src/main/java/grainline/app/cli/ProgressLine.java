@@ -3,24 +3,27 @@ package grainline.app.cli;
 import grainline.compiler.Progress;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows long work on standard error: one line redrawn on a terminal, an occasional line in a log.
+ * Shows long work on standard error: one line redrawn on a terminal, and each step once in a log.
  */
 final class ProgressLine implements Progress, AutoCloseable {
   private static final int BAR_WIDTH = 20;
   private static final int STEP_WIDTH = 40;
   private static final long QUIET_START = TimeUnit.MILLISECONDS.toNanos(300);
   private static final long REDRAW = TimeUnit.MILLISECONDS.toNanos(80);
-  private static final long LOG_EVERY = TimeUnit.SECONDS.toNanos(5);
+  private static final long QUIET_LOG = TimeUnit.SECONDS.toNanos(5);
   private static final String ERASE = "\r\033[K";
 
   private final PrintStream err;
   private final boolean live;
   private final Supplier<Long> clock;
+  private final Set<String> logged = new HashSet<>();
   private long next;
   private boolean drawn;
   private boolean closed;
@@ -33,7 +36,7 @@ final class ProgressLine implements Progress, AutoCloseable {
     this.err = err;
     this.live = live;
     this.clock = clock;
-    next = clock.get() + (live ? QUIET_START : LOG_EVERY);
+    next = clock.get() + (live ? QUIET_START : QUIET_LOG);
   }
 
   @Override
@@ -41,7 +44,7 @@ final class ProgressLine implements Progress, AutoCloseable {
     step = newStep;
     done = newDone;
     total = newTotal;
-    if (live && ticker == null) {
+    if (ticker == null) {
       ticker = Thread.ofPlatform().daemon().name("progress").start(this::tick);
     }
     draw();
@@ -66,11 +69,13 @@ final class ProgressLine implements Progress, AutoCloseable {
     if (closed || now - next < 0) {
       return !closed;
     }
-    next = now + (live ? REDRAW : LOG_EVERY);
+    next = now + (live ? REDRAW : 0);
     String name = step.replaceAll("\\p{Cntrl}", "?");
     String count = total > 0 ? " " + done + "/" + total : "";
     if (!live) {
-      err.println(name + count);
+      if (logged.add(name)) {
+        err.println(name);
+      }
       return true;
     }
     int filled = total > 0 ? Math.clamp((long) BAR_WIDTH * done / total, 0, BAR_WIDTH) : 0;

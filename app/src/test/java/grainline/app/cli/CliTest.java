@@ -134,6 +134,21 @@ class CliTest {
   }
 
   @Test
+  void aLogGetsEachStepOnce() {
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    AtomicLong clock = new AtomicLong();
+    try (ProgressLine progress =
+        new ProgressLine(new PrintStream(err, true, StandardCharsets.UTF_8), false, clock::get)) {
+      for (int i = 0; i < 3; i++) {
+        clock.addAndGet(TimeUnit.MINUTES.toNanos(1));
+        progress.report("Asking", i, 3);
+        progress.report("Running", 0, 0);
+      }
+    }
+    assertThat(err.toString(StandardCharsets.UTF_8).lines()).containsExactly("Asking", "Running");
+  }
+
+  @Test
   void progressWaitsThenRedrawsOneLineAndErasesIt() {
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     AtomicLong clock = new AtomicLong();

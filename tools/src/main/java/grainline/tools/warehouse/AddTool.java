@@ -3,7 +3,7 @@ package grainline.tools.warehouse;
 import grainline.core.Phrases;
 import grainline.core.UsageException;
 import grainline.io.file.FileTrees;
-import grainline.io.process.Subprocess;
+import grainline.io.plugin.Artifacts;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Text;
 import grainline.tools.frame.Tool;
@@ -14,23 +14,16 @@ import grainline.workspace.Context;
 import grainline.workspace.embed.Weights;
 import grainline.workspace.warehouse.Extra;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * {@code add}: installs a warehouse's JDBC driver, or Neo4j's. It runs the user's own Maven, which
- * building Grainline needs anyway, so their mirrors, proxy and credentials apply.
- */
+/** {@code add}: installs a warehouse's JDBC driver, or Neo4j's. */
 public final class AddTool implements Tool<AddTool.Request, AddTool.Result> {
-  private static final String COPY = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy";
-
   /** The driver, and where to get it. */
   public record Request(
       @Parameter(
@@ -56,7 +49,7 @@ public final class AddTool implements Tool<AddTool.Request, AddTool.Result> {
         "add",
         null,
         "Install a driver, Spark, Delta Kernel or embeddings.",
-        "Downloads the vendor's driver with Maven, under the vendor's licence, into GRAINLINE_HOME (by default ~/.local/share/grainline). DuckDB, SQLite and PostgreSQL need none.",
+        "Downloads the vendor's driver, under the vendor's licence, into GRAINLINE_HOME (by default ~/.local/share/grainline). DuckDB, SQLite and PostgreSQL need none.",
         "grainline add snowflake");
   }
 
@@ -112,57 +105,19 @@ public final class AddTool implements Tool<AddTool.Request, AddTool.Result> {
     }
   }
 
-  private static void download(Extra extra, Path draft, Context context) throws IOException {
-    String help =
-        "\nDownload "
-            + extra.artifact()
-            + " yourself and run: grainline add "
-            + extra.name()
-            + " --jar FILE";
-    Path project = draft.resolve("pom.xml");
-    if (!extra.alone()) {
-      Files.writeString(project, extra.project());
-    }
-    Subprocess.Result maven;
+  private static void download(Extra extra, Path draft, Context context) {
+    context.progress().report("Downloading " + extra.name(), 0, 0);
     try {
-      maven =
-          new Subprocess(
-                  draft,
-                  List.of(
-                      "mvn",
-                      "-B",
-                      "-q",
-                      extra.alone() ? COPY : COPY + "-dependencies",
-                      extra.alone() ? "-Dartifact=" + extra.artifact() : "-DincludeScope=runtime",
-                      "-DoutputDirectory=" + draft,
-                      "-DmarkersDirectory=" + draft))
-              .merged()
-              .ticking(
-                  () ->
-                      context
-                          .progress()
-                          .report("Downloading the " + extra.name() + " driver", 0, 0))
-              .run(Duration.ofDays(1));
-    } catch (InterruptedIOException e) {
-      throw new UsageException("The download was interrupted.");
+      new Artifacts(context.environment())
+          .copy(List.of(extra.artifact().split(" ", -1)), extra.alone(), draft);
     } catch (IOException e) {
-      throw new UsageException("Maven could not be started; is mvn on the PATH?" + help);
-    }
-    Files.deleteIfExists(project);
-    if (!maven.succeeded()) {
       throw new UsageException(
-          "Maven could not get the driver: "
-              + Phrases.brief(
-                  maven
-                      .output()
-                      .lines()
-                      .filter(line -> line.contains("ERROR"))
-                      .findFirst()
-                      .orElse("")
-                      .replaceFirst(".*standalone-pom: ", "")
-                      .replaceAll("//[^/@ ]*@", "//"),
-                  300)
-              + help);
+          "Could not get %s: %s\nDownload %s yourself and run: grainline add %s --jar FILE"
+              .formatted(
+                  extra.name(),
+                  Phrases.brief(String.valueOf(e.getMessage()), 400),
+                  extra.artifact(),
+                  extra.name()));
     }
   }
 

@@ -89,19 +89,6 @@ public record Extra(
         "grainline index --warehouse dbt, or a JDBC URL in place of dbt");
   }
 
-  /** A project that depends on it, for Maven to copy it with all that it needs. */
-  public String project() {
-    return """
-        <project><modelVersion>4.0.0</modelVersion>
-        <groupId>dev.grainline</groupId><artifactId>extra</artifactId><version>1</version>
-        <dependencies>%s</dependencies></project>
-        """
-        .formatted(
-            artifact.replaceAll(
-                "(\\S+):(\\S+):(\\S+)",
-                "<dependency><groupId>$1</groupId><artifactId>$2</artifactId><version>$3</version></dependency>"));
-  }
-
   private static void requireJar(Path folder, String start) {
     String[] names =
         folder.toFile().list((parent, file) -> file.startsWith(start) && file.endsWith(".jar"));
