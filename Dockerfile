@@ -1,4 +1,5 @@
 FROM maven:3.9-eclipse-temurin-25 AS build
+RUN apt-get update && apt-get install -y --no-install-recommends python3
 COPY . /source
 RUN /source/launcher/release/package /release \
   && mkdir /grainline \

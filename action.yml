@@ -13,6 +13,11 @@ inputs:
   allow-unknown:
     description: Set to true to pass when an edit cannot be judged.
     default: "false"
+  release:
+    description: >-
+      The path or URL of a Grainline wheel for the runner's platform. Without one, the Action builds
+      Grainline, which needs Maven and a JDK 21 or newer.
+    default: ""
   token:
     description: A token that may write pull-request comments.
     default: ${{ github.token }}
@@ -30,10 +35,17 @@ runs:
       # Inputs reach the script as variables, so that they stay text.
       env:
         WORKSPACE: ${{ inputs.workspace }}
+        RELEASE: ${{ inputs.release }}
         FAIL_ON: ${{ inputs.fail-on }}
         ALLOW_UNKNOWN: ${{ inputs.allow-unknown }}
         GITHUB_TOKEN: ${{ inputs.token }}
         GRAINLINE_SKIP_WARM_UP: "1"
       run: |
-        "$GITHUB_ACTION_PATH/grainline" -C "$WORKSPACE" hook github \
+        program=$GITHUB_ACTION_PATH/grainline
+        if [[ -n $RELEASE ]]; then
+          python3 -m venv "$RUNNER_TEMP/grainline"
+          "$RUNNER_TEMP/grainline/bin/pip" install --quiet --no-index -- "$RELEASE"
+          program=$RUNNER_TEMP/grainline/bin/grainline
+        fi
+        "$program" -C "$WORKSPACE" hook github \
           ${FAIL_ON:+--fail-on "$FAIL_ON"} --allow-unknown="$ALLOW_UNKNOWN"

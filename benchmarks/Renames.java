@@ -88,7 +88,8 @@ final class Renames {
 
   private static Stream<ColumnUse> uses(Lineage lineage) {
     return Stream.concat(
-        lineage.mentions().stream(), lineage.outputs().stream().flatMap(each -> each.uses().stream()));
+        lineage.mentions().stream(),
+        lineage.outputs().stream().flatMap(each -> each.uses().stream()));
   }
 
   /** Keeps what a rename compiles to verify itself, which is the project after it. */
@@ -117,7 +118,8 @@ final class Renames {
       count(byHand.isEmpty() ? "no manual step in SQL" : "a manual step in SQL");
       patch.manual().stream().map(Manual::kind).distinct().forEach(kind -> count("with " + kind));
       patch.manual().stream()
-          .filter(step -> step.kind() != Manual.Kind.MIGRATION && step.kind() != Manual.Kind.OUTSIDE)
+          .filter(
+              step -> step.kind() != Manual.Kind.MIGRATION && step.kind() != Manual.Kind.OUTSIDE)
           .limit(3)
           .forEach(step -> System.out.println(id + ": " + step));
       unnamed(renamed, patch).forEach(finding -> fault(id, "an unnamed break", finding.location()));

@@ -4,9 +4,11 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+import yaml
 from conftest import CHECKOUT, copy_example
 
 TOOLS = "bash dirname mkdir mktemp chmod touch mv rm ls tail flock readlink".split()
@@ -37,11 +39,23 @@ def state(folder):
 
 
 @pytest.fixture(scope="module")
-def releases(tmp_path_factory):
+def packaged(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("archives")
+    run(CHECKOUT / "launcher/release/package", folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def releases(packaged, tmp_path_factory):
     """The one without Java, and the one with it."""
-    archives = run(CHECKOUT / "launcher/release/package", tmp_path_factory.mktemp("archives"))
-    paths = [line[line.index("/") :] for line in archives.splitlines() if line.endswith(".tar.gz")]
+    paths = sorted(packaged.glob("*.tar.gz"), key=lambda path: len(path.name))
     return [unpack(path, tmp_path_factory.mktemp("a release")) for path in paths]
+
+
+@pytest.fixture(scope="module")
+def wheel(packaged):
+    (path,) = packaged.glob("*.whl")
+    return path
 
 
 @pytest.fixture
@@ -79,6 +93,45 @@ def test_the_archive_with_java_needs_nothing(releases, bare, tmp_path):
     assert_indexes(whole / "grainline", tmp_path, bare)
     assert list(tmp_path.glob(".cache/grainline/launcher/*/build.*/classes.*"))
     assert state(whole) == before
+
+
+def test_pip_installs_the_wheel_where_there_is_no_java(wheel, bare, tmp_path):
+    assert wheel.stat().st_size < 100_000_000
+    run(sys.executable, "-m", "venv", tmp_path / "new")
+    run(tmp_path / "new/bin/pip", "install", "--no-index", wheel)
+    environment = bare | {"PATH": f"{tmp_path}/new/bin:{bare['PATH']}"}
+    assert_indexes("grainline", tmp_path, environment)
+    # These load the libraries that the wheel holds only in part.
+    for words in (["cypher", "match (m:Model) return count(m)"], ["eval", "retrieval"]):
+        assert run("grainline", *words, cwd=tmp_path / "tidewell", env=environment)
+
+
+def test_the_action_checks_a_push_with_the_wheel_and_builds_nothing(wheel, tmp_path):
+    project = copy_example(tmp_path)
+    git = ["git", "-C", project, "-c", "user.name=t", "-c", "user.email=t@t.invalid"]
+    run(*git, "init", "-b", "main")
+    run(*git, "add", "--all")
+    run(*git, "commit", "--no-gpg-sign", "-m", "Start")
+    model = project / "models/staging/stg_users.sql"
+    model.write_text(model.read_text() + "where role <> 'guest'\n")
+    run(*git, "commit", "--no-gpg-sign", "-am", "Leave guests out")
+    before, after = run(*git, "rev-parse", "HEAD^", "HEAD").split()
+    event = {"before": before, "after": after, "ref": "refs/heads/main"}
+    event["repository"] = {"default_branch": "main"}
+    (tmp_path / "event.json").write_text(json.dumps(event))
+    (step,) = yaml.safe_load((CHECKOUT / "action.yml").read_text())["runs"]["steps"]
+    given = {"WORKSPACE": project, "RELEASE": wheel, "FAIL_ON": "", "ALLOW_UNKNOWN": "false"}
+    runner = {
+        "PATH": os.environ["PATH"],
+        "HOME": tmp_path,
+        "RUNNER_TEMP": tmp_path,
+        "GITHUB_ACTION_PATH": tmp_path / "no checkout",
+        "GITHUB_EVENT_NAME": "push",
+        "GITHUB_EVENT_PATH": tmp_path / "event.json",
+        "GITHUB_OUTPUT": tmp_path / "output",
+    }
+    run("bash", "-e", "-c", step["run"], env=step["env"] | given | runner)
+    assert "stg_users" in (tmp_path / "output").read_text()
 
 
 def test_the_api_example_compiles_and_runs(releases, tmp_path):

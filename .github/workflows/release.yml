@@ -31,7 +31,7 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
-          path: target/release/*.tar.gz
+          path: target/release/*
 
   publish:
     needs: package
@@ -47,7 +47,7 @@ jobs:
         # Each platform also made the archive without Java. One is kept.
         run: |
           mkdir all
-          for file in */*.tar.gz; do mv "$file" all/; done
+          for file in */*.tar.gz */*.whl; do mv "$file" all/; done
           cd all
-          sha256sum -- *.tar.gz >SHA256SUMS
+          sha256sum -- *.tar.gz *.whl >SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes ./*
