@@ -281,6 +281,14 @@ def test_the_site_holds_no_value_from_the_warehouse(company, site):
     assert earliest not in "".join(file.read_text() for file in site.glob("data/*.js"))
 
 
+def test_a_token_is_not_left_in_the_field_that_takes_its_place(page, served):
+    page.route("**/api/server", lambda route: route.fulfill(status=401, json={}), times=1)
+    visit(page, served, "ask")
+    page.get_by_label("Token").fill("secret")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Question")).to_have_value("")
+
+
 def test_a_token_is_asked_for_and_an_old_graph_says_so(page, tmp_path):
     token = os.urandom(12).hex()
     (tmp_path / "a.sql").write_text("create view a as select 1 as one")

@@ -54,7 +54,7 @@ function side({ impact }) {
             owner.name ? h("strong", "", owner.name) : "No owner",
             h("span", "dim kind", count(owner.nodes, "asset")),
           ),
-          owner.contact !== owner.name && h("p", "dim", owner.contact),
+          owner.contact !== owner.name && h("p", "dim", breakable(owner.contact)),
         ],
         MOST_LISTED,
       ),

@@ -22,7 +22,19 @@ export function verdict({ findings, affected, affected_total: total, failed, bas
       `The check ${failed ? "fails" : "passes"}: ${tally.join(", ") || "no findings"}. `,
     ),
     `Against ${base.slice(0, 8)}, ${head?.slice(0, 8) ?? "the checkout"} reaches ${count(total, "asset")}`,
-    shown.length > 0 ? `, and among them ${count(shown.length, "dashboard")}.` : ".",
+    shown.length > 0
+      ? [
+          `, and among them ${count(shown.length, "dashboard")}: `,
+          h(
+            "span",
+            "linked",
+            several(
+              shown.map(({ id, name }) => assetLink({ id, name })),
+              3,
+            ),
+          ),
+        ]
+      : ".",
     owners.size > 0 &&
       h("p", "", "Sign-off: ", several([...owners].map((owner) => owner.replace(/ <.*>$/, "")))),
   );

@@ -46,7 +46,7 @@ export function capture(root) {
       scale: Number(box.dataset.scale),
     })),
     focus: active && [...named(root, CONTROLS)].find(([, each]) => each === active)?.[0],
-    typed: active instanceof HTMLInputElement ? active.value : undefined,
+    typed: active instanceof HTMLInputElement && active.type === "text" ? active.value : undefined,
   };
 }
 

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.app.Store;
 import grainline.workspace.Context;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -11,6 +13,22 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ChangeMapTest {
   @TempDir Path folder;
+
+  @Test
+  void whatIsDeletedIsDrawnAndOnlyWhatIsEditedIsMarkedSo() throws IOException {
+    Store store = Store.in(folder).commit();
+    Files.delete(folder.resolve("models/sold.sql"));
+    try (Context context = store.context()) {
+      ChangeMap change = ChangeMap.of(new ChangeMap.Request(null, null), context);
+      assertThat(change.marks())
+          .extracting(mark -> mark.id() + " " + mark.role())
+          .containsExactly(
+              "model:store.sold DELETED",
+              "model:store.sales AFFECTED",
+              "exposure:store.board AFFECTED");
+      assertThat(change.drawing().wires()).hasSize(2);
+    }
+  }
 
   @Test
   void aWideChangeIsDrawnOnlyToItsDashboardsAndThroughFields() {

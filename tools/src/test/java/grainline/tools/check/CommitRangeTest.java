@@ -58,17 +58,25 @@ class CommitRangeTest {
   }
 
   private static void git(String... words) {
+    git(root, words);
+  }
+
+  private static void git(Path folder, String... words) {
     Stream<String> settings =
         Stream.of("user.name=t", "user.email=t@example.org", "commit.gpgsign=false")
             .flatMap(setting -> Stream.of("-c", setting));
-    assertThat(Git.read(root, Stream.concat(settings, Stream.of(words)).toArray(String[]::new)))
+    assertThat(Git.read(folder, Stream.concat(settings, Stream.of(words)).toArray(String[]::new)))
         .isPresent();
   }
 
   private static CheckTool.Result check(String commit, String base) {
+    return check(root, commit, base);
+  }
+
+  private static CheckTool.Result check(Path workspace, String commit, String base) {
     Map<String, String> options = new HashMap<>(Map.of("commit", commit, "base", base));
     options.values().removeIf(String::isEmpty);
-    try (Context context = new Context(root, name -> null, Progress.SILENT)) {
+    try (Context context = new Context(workspace, name -> null, Progress.SILENT)) {
       return new CheckTool()
           .run(Requests.bind(CheckTool.Request.class, options, Caller.PERSON), context);
     }
@@ -90,6 +98,20 @@ class CommitRangeTest {
     assertThat(check(commit, base).findings())
         .extracting(Diagnostic::name)
         .containsExactlyInAnyOrder(models.split(" ", -1));
+  }
+
+  @Test
+  void aRangeOfOneRootLeavesTheEditsOfTheOthersOut(@TempDir Path other) throws IOException {
+    Files.writeString(
+        other.resolve("grainline.yml"), "roots: [{name: shop, path: '" + root + "'}]");
+    Files.writeString(other.resolve("e.sql"), "create view e as select 1 as one");
+    git(other, "init", "--initial-branch=main");
+    git(other, "add", ".");
+    git(other, "commit", "-m", "e");
+    Files.writeString(other.resolve("e.sql"), "create view e as select 2 as one");
+    assertThat(check(other, "shop=main...branch", "").findings())
+        .extracting(Diagnostic::name)
+        .containsExactlyInAnyOrder("b", "c");
   }
 
   @Test
