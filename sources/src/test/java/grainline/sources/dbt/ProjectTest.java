@@ -323,4 +323,11 @@ class ProjectTest {
     shop.environment.put("DBT_ENGINE_PROFILES_DIR", "new");
     assertThat(shop.expand("{{ this }}")).isEqualTo("db.engine.probe");
   }
+
+  @Test
+  void aProjectWithNoNameIsReported() {
+    Shop shop = new Shop().with("dbt_project.yml", "profile: shop\n");
+    assertThat(Shop.places(shop.read().problems()))
+        .containsExactly("broken_yaml dbt_project.yml:1");
+  }
 }

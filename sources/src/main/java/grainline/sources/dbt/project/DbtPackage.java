@@ -1,5 +1,7 @@
 package grainline.sources.dbt.project;
 
+import grainline.core.Code;
+import grainline.core.Location;
 import grainline.io.snapshot.Snapshot;
 import grainline.io.yaml.Yaml;
 import grainline.jinja.syntax.Template;
@@ -31,6 +33,13 @@ public record DbtPackage(String name, String folder, Yaml settings, boolean inst
       // A broken file should not change the id of every model.
       Matcher line = Pattern.compile("(?m)^name:\\s*['\"]?(\\w+)").matcher(inputs.text(file));
       name = line.find() ? line.group(1) : folder.isEmpty() ? "project" : Paths.name(folder);
+      if (settings.isMap() || (inputs.snapshot().exists(file) && inputs.text(file).isBlank())) {
+        inputs.note(
+            Code.BROKEN_YAML,
+            new Location(file, 1),
+            "the project has no name, so dbt refuses it; it is read as " + name,
+            "add a line such as `name: shop`");
+      }
     }
     return new DbtPackage(name, folder, settings, installed);
   }
