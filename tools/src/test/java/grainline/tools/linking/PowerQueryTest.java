@@ -7,6 +7,9 @@ import grainline.tools.Company;
 import grainline.workspace.impact.Impact;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -158,6 +161,27 @@ class PowerQueryTest {
     assertThat(company.problems()).isEmpty();
     assertThat(company.reached("orders.ordered_at")).contains("T.X");
     assertThat(company.reached("orders.status")).isEmpty();
+  }
+
+  @Test
+  void aQueryPastTheLimitsMayHideReaders() {
+    IntFunction<String> chain =
+        steps ->
+            IntStream.range(0, steps)
+                .mapToObj(n -> ", s%d = Table.Buffer(s%d)".formatted(n + 1, n))
+                .collect(
+                    Collectors.joining(
+                        "",
+                        "let s0 = Table.RenameColumns(Orders, {\"status\", \"x\"})",
+                        " in s" + steps));
+    table(chain.apply(280));
+    assertThat(company.reached("orders.status")).contains("T.X");
+    for (String query :
+        List.of(chain.apply(5000), "(".repeat(5000), "Orders" + "[a]".repeat(50_000))) {
+      table(query);
+      assertThat(company.problems())
+          .anyMatch(problem -> problem.startsWith("unresolved_reference"));
+    }
   }
 
   @Test
