@@ -45,7 +45,8 @@ USES = {
     "global": """range(2) | list; dict(a=1); cycler(1, 2).next(); joiner()(); namespace(a=1).a""",
     "datetime": """dt.date(2020, 1, 2); dt.datetime(2020, 1, 2); dt.time(1); dt.timedelta(1)
         [day, clock, dt.datetime(2020, 1, 2, 3)]; span // 2; span // dt.timedelta(hours=1)
-        span % dt.timedelta(1); 'yes' if dt.timedelta(0) else 'no'; day - span; day < dt.date.max""",
+        span % dt.timedelta(1); 'yes' if dt.timedelta(0) else 'no'; day - span
+        day < dt.date.max""",
     "date": """day.ctime(); day.day; day.month; day.year; dt.date.fromisocalendar(2021, 1, 1)
         dt.date.fromisoformat('20240309'); dt.date.fromordinal(738000); day.isoformat()
         dt.date.fromtimestamp(43200).year; day.isocalendar().week; day.isocalendar()[0]
@@ -80,7 +81,8 @@ USES = {
         pattern.subn('', 'a1')""",
     "Match": """match.end(); match.expand('\\\\2\\\\g<x>'); match.group(1); match.groupdict()
         match.groups(); match.span(); match.start(2)""",
-    "itertools": """it.repeat(1, 2) | list; it.accumulate([1, 2, 3]) | list; it.chain([1], 'a') | list
+    "itertools": """it.repeat(1, 2) | list; it.accumulate([1, 2, 3]) | list
+        it.chain([1], 'a') | list
         it.compress('abc', [1, 0, 1]) | list; it.islice('abc', 1, 3) | list
         it.starmap(dt.date, [(2020, 1, 2)]) | list; it.tee('ab') | map('list') | list
         it.zip_longest('ab', [1], fillvalue=0) | list; it.product('ab', [1]) | list
@@ -116,7 +118,8 @@ GAPS = {
         common_timezones_set country_names country_timezones""".split()
     ],
     "re": [
-        f"re.{name}" for name in "L LOCALE Match Pattern PatternError RegexFlag error template".split()
+        f"re.{name}"
+        for name in "L LOCALE Match Pattern PatternError RegexFlag error template".split()
     ],
     "Pattern": ["pattern.flags", "pattern.scanner('')"],
     "Match": [f"match.{name}" for name in "endpos lastgroup lastindex pos re regs string".split()],
