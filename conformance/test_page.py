@@ -282,7 +282,7 @@ def test_the_site_holds_no_value_from_the_warehouse(company, site):
 
 
 def test_a_token_is_not_left_in_the_field_that_takes_its_place(page, served):
-    page.route("**/api/server", lambda route: route.fulfill(status=401, json={}), times=1)
+    page.route("**/api/server*", lambda route: route.fulfill(status=401, json={}), times=1)
     visit(page, served, "ask")
     page.get_by_label("Token").fill("secret")
     page.keyboard.press("Enter")
