@@ -138,7 +138,7 @@ final class BranchChanges {
           .under(Code.BROKEN_BRANCH)
           .from(fault.get().location(), "");
     }
-    QueryComparison queries = new QueryComparison(comparison, was, is);
+    QueryComparison queries = new QueryComparison(comparison, was, is, false);
     if (!queries.isBound()) {
       boolean more = !edit(before, after).equals(edit(tokens(usual.old()), tokens(usual.now())));
       return edited && more && !known.rows()

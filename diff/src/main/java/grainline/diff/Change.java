@@ -72,7 +72,7 @@ public final class Change {
   final Set<String> roots;
 
   /** Its table as the edit leaves it, without constraints that the edit may have broken. */
-  final @Nullable Table table;
+  final @Nullable Lazy<Table> table;
 
   final Queries queries;
 
@@ -122,6 +122,11 @@ public final class Change {
     Map<String, String> renamed = new LinkedHashMap<>(total.renamed());
     renamed.putAll(own.renamed());
     return renamed;
+  }
+
+  /** The ids of the tables whose rows reach its new result with no grouping or dedupe. */
+  public List<String> passedOn() {
+    return queries.structures.isEmpty() ? List.of() : queries.structures.getFirst().passedOn();
   }
 
   public List<Diagnostic> faults() {
@@ -238,7 +243,7 @@ public final class Change {
         || queries.analyses.isEmpty()) {
       return true;
     }
-    return queries.analyses.stream()
+    return queries.structures.stream()
         .map(Analysis::lineage)
         .anyMatch(lineage -> uses(lineage, parent, difference));
   }

@@ -31,7 +31,7 @@ final class ChangeDraft {
   boolean grainChanged;
   boolean reshaped;
   final Set<String> roots = new TreeSet<>();
-  @Nullable Table table;
+  @Nullable Lazy<Table> table;
   Queries queries = Queries.none();
 
   ChangeDraft(String id) {

@@ -11,8 +11,10 @@ import grainline.core.Digest;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.sources.BuildConfig;
+import grainline.sql.Analysis;
 import grainline.sql.diff.Difference;
 import grainline.sql.diff.Fingerprint.Reliance;
+import grainline.sql.lineage.UseKind;
 import grainline.sql.schema.Table;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,6 +23,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -264,6 +267,7 @@ public final class Comparison {
     Compiled now = head.relation(change.id);
     boolean reshaped =
         now != null
+            && !(old != null && now.isSameAs(old))
             && (old == null
                 || !sameSql(old, now)
                 || !sameSettings(old, now)
@@ -331,8 +335,8 @@ public final class Comparison {
 
   /** A table without the keys that the change may have broken. */
   Table table(String id) {
-    Table table = change(id).table;
-    return table != null ? table : head.table(id);
+    Lazy<Table> table = change(id).table;
+    return table != null ? table.get() : head.table(id);
   }
 
   private void compare(ChangeDraft change, Compiled old, Compiled now, List<Change> parents) {
@@ -348,14 +352,16 @@ public final class Comparison {
     } else if (moved
         || !sameSql(old, now)
         || parents.stream().anyMatch(parent -> parent.reshaped)) {
-      QueryComparison queries = new QueryComparison(this, old, now);
-      change.queries = new Queries(queries.before, queries.after, queries::steps);
       boolean edited = !sameSql(old, now) || parents.stream().anyMatch(parent -> parent.reshaped);
+      List<Analysis> stored = edited ? List.of() : stored(old, now);
+      boolean follows = !stored.isEmpty() && takesOtherRows(now, stored.getFirst());
+      QueryComparison queries = new QueryComparison(this, old, now, !stored.isEmpty());
+      change.queries = new Queries(queries.before, queries.after, queries::steps, stored);
       if (!queries.isBound()) {
         change.total = moved ? Change.allRows("") : Difference.NONE;
       } else {
         change.own = edited ? queries.difference(false) : Difference.NONE;
-        change.total = moved ? queries.difference(true) : change.own;
+        change.total = follows ? Change.allRows("") : moved ? queries.difference(true) : change.own;
         if (change.doubt.isEmpty()
             && !change.own.rows()
             && !sameSql(old, now)
@@ -375,6 +381,33 @@ public final class Comparison {
             && Unrendered.hasPlaceholder(now))) {
       change.widen(Change.allRows(""));
     }
+  }
+
+  /**
+   * The analyses that the head has of a model with unedited SQL, if it is whole and on no cycle.
+   */
+  private List<Analysis> stored(Compiled old, Compiled now) {
+    return old.understanding() == Understanding.ANALYZED
+            && now.understanding() == Understanding.ANALYZED
+            && now.metadata().tables().stream()
+                .allMatch(id -> id.equals(now.id()) || changes.containsKey(id))
+        ? now.queries().stream().flatMap(query -> query.analysis().stream()).toList()
+        : List.of();
+  }
+
+  /**
+   * Whether a model's rows are those of a table whose rows differ, or groups of them. Then there is
+   * nothing to prove, and most readers of an edit are never bound.
+   */
+  private boolean takesOtherRows(Compiled now, Analysis analysis) {
+    List<String> tables =
+        now.metadata().tables().stream().filter(id -> !id.equals(now.id())).toList();
+    Predicate<String> differs = id -> tables.contains(id) && change(id).total.rows();
+    return (!tables.isEmpty() && tables.stream().allMatch(differs))
+        ? analysis.passedOn().stream().anyMatch(differs)
+            || analysis.lineage().influences().stream().anyMatch(use -> use.kind() == UseKind.GROUP)
+        : analysis.passedOn().stream().anyMatch(differs)
+            && analysis.joins().stream().allMatch(join -> join.kind().equals("inner"));
   }
 
   /** Everything that decides a table's rows and that its rendered query does not show. */
@@ -441,11 +474,12 @@ public final class Comparison {
                 || rewritten
                 || (change.own.rows() && GrainChange.mayRepeatRows(change.finish())));
     if (regrouped || (rewritten && change.isAffected())) {
-      change.table = GrainChange.withoutKeys(now.table());
+      change.table = new Lazy<>(() -> GrainChange.withoutKeys(now.table()));
     } else if (change.isAffected() && !change.queries.analyses.isEmpty()) {
-      change.table = GrainChange.table(change.finish(), now);
+      Change settled = change.finish();
+      change.table = new Lazy<>(() -> GrainChange.table(settled, now));
     } else if (change.grainChanged && change.finish().goesBeyondSelect()) {
-      change.table = GrainChange.withoutKeys(now.table());
+      change.table = new Lazy<>(() -> GrainChange.withoutKeys(now.table()));
     }
   }
 

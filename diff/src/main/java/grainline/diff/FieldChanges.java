@@ -30,10 +30,10 @@ record FieldChanges(Comparison comparison, ChangeDraft change) {
         || change.broken
         || (!total.rows() && total.changed().isEmpty())
         || change.queries.before.size() != change.queries.after.size()
+        || parents.stream().anyMatch(parent -> parent.total.rows() || parent.reshaped)
         || !(inherits
             || change.queries.analyses.stream().anyMatch(FieldChanges::buildsFields)
-            || !change.own.changed().isEmpty())
-        || parents.stream().anyMatch(parent -> parent.total.rows() || parent.reshaped)) {
+            || !change.own.changed().isEmpty())) {
       return;
     }
     Map<String, Set<List<String>>> parts = inherited();

@@ -22,15 +22,28 @@ final class Queries {
   /** The analysis of each query of {@code after}. */
   final List<Analysis> analyses;
 
+  /** The same, or the head's own where it has them. Only what no key has a part in may be read. */
+  final List<Analysis> structures;
+
   private final IntFunction<PlanDiff> differ;
   private final Map<Integer, PlanDiff> diffs = new HashMap<>();
   private @Nullable Grain grainBefore;
 
   Queries(List<BoundQuery> before, List<BoundQuery> after, IntFunction<PlanDiff> differ) {
+    this(before, after, differ, List.of());
+  }
+
+  /** {@code known} has the stored analysis of each query of {@code after}, or is empty. */
+  Queries(
+      List<BoundQuery> before,
+      List<BoundQuery> after,
+      IntFunction<PlanDiff> differ,
+      List<Analysis> known) {
     this.before = before;
     this.after = after;
     this.differ = differ;
-    analyses = after.stream().map(SqlAnalyzer::analyze).toList();
+    analyses = Lazy.list(after.size(), () -> after.stream().map(SqlAnalyzer::analyze).toList());
+    structures = known.isEmpty() ? analyses : known;
   }
 
   static Queries none() {

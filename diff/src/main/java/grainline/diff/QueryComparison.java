@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,14 +35,17 @@ final class QueryComparison {
 
   final List<BoundQuery> after;
 
-  QueryComparison(Comparison comparison, Compiled old, Compiled now) {
+  /** With {@code lazily}, both are known to bind, and that waits until a plan is asked for. */
+  QueryComparison(Comparison comparison, Compiled old, Compiled now, boolean lazily) {
     this.comparison = comparison;
     base = comparison.base;
     head = comparison.head;
     this.old = old;
     this.now = now;
-    before = base.bind(old, base::table);
-    after = head.bind(now, comparison::table);
+    Supplier<List<BoundQuery>> was = () -> base.bind(old, base::table);
+    Supplier<List<BoundQuery>> is = () -> head.bind(now, comparison::table);
+    before = lazily ? Lazy.list(old.queries().size(), was) : was.get();
+    after = lazily ? Lazy.list(now.queries().size(), is) : is.get();
   }
 
   static boolean sameSql(Compiled old, Compiled now) {

@@ -248,6 +248,9 @@ final class StoredRows {
 
   /** Finds the columns that it reads, or passes on, which a parent's table will not have. */
   void absentInputs() {
+    if (now.metadata().tables().stream().allMatch(id -> comparison.change(id).absent.isEmpty())) {
+      return;
+    }
     Predicate<ColumnUse> absent =
         use -> !use.guessed() && comparison.change(use.table()).absent.contains(use.column());
     List<ColumnUse> read = mentions().filter(absent).toList();

@@ -145,8 +145,7 @@ public record Tokens(
 
   /** A table without the keys that a change upstream may have broken. */
   private Table table(String id) {
-    Table changed = spread && changes != null ? changes.apply(id).table : null;
-    return changed != null ? changed : side.table(id);
+    return spread && changes != null ? comparison.table(id) : side.table(id);
   }
 
   /** An open table has the columns that are read through a model's star over it. */

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import grainline.app.cli.Run;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +47,24 @@ class LargeQueryTest {
     return "with s0 as (select id, k from t where v > 0), "
         + each(200, ", ", i -> "s" + i + " as (select " + step.apply("s" + (i - 1)) + ")")
         + " select * from s200";
+  }
+
+  @Test
+  void pastALimitItSaysThatKeysWereNotChecked(@TempDir Path root) throws Exception {
+    new Sample(root)
+        .write("t.sql", "create table t (id int primary key, k int, v int);")
+        .write(
+            "joins.sql",
+            "create view joins as select a0.id from t a0 "
+                + each(600, " ", i -> "join t a%d on a%<d.id = a0.k".formatted(i)))
+        .write(
+            "chain.sql",
+            "create view chain as with s0 as (select id from t), "
+                + each(2000, ", ", i -> "s%d as (select id from s%d)".formatted(i, i - 1))
+                + " select id from s2000");
+    for (String view : List.of("joins", "chain")) {
+      assertThat(Run.in(root, "sql", view).out()).contains("not_checked");
+    }
   }
 
   @ParameterizedTest

@@ -11,10 +11,7 @@ import grainline.diff.GrainChange;
 import grainline.diff.edit.Attribution;
 import grainline.sources.Definition;
 import grainline.sql.Analysis;
-import grainline.sql.plan.Definitions;
-import grainline.sql.plan.Plan;
 import grainline.sql.schema.Constraint;
-import grainline.sql.step.Steps;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -24,7 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 
 /** Follows each change of grain downstream, as far as the repeated rows themselves get. */
 final class KeyDoubts {
@@ -79,23 +76,14 @@ final class KeyDoubts {
     Set<String> edits = passedOn.get(change.id());
     if (edits == null) {
       passedOn.put(change.id(), Set.of());
-      Set<String> read = ungroupedTables(change);
       edits =
           change.isAffected()
-              ? changers(change, parent -> change.after().isEmpty() || read.contains(parent))
+              ? changers(
+                  change, parent -> change.after().isEmpty() || change.passedOn().contains(parent))
               : Set.of();
       passedOn.put(change.id(), edits);
     }
     return edits;
-  }
-
-  private static Set<String> ungroupedTables(Change change) {
-    return change.after().stream()
-        .limit(1)
-        .flatMap(query -> Steps.ungrouped(query, new Definitions(query)).stream())
-        .filter(Plan.Scan.class::isInstance)
-        .map(scan -> ((Plan.Scan) scan).table().id())
-        .collect(Collectors.toSet());
   }
 
   /**
@@ -105,13 +93,13 @@ final class KeyDoubts {
    * not news.
    */
   Analysis analysis(Change change, Compiled now, int query) {
-    Analysis doubting = change.analyses().get(query);
+    Supplier<Analysis> doubting = () -> change.analyses().get(query);
     boolean sameSql =
         !change.roots().isEmpty()
             && change.roots().stream().allMatch(root -> comparison.change(root).own().isEmpty());
     return (!change.grainChanged() && !sameSql) || !changers(change).isEmpty()
-        ? doubting
-        : now.queries().get(query).analysis().orElse(doubting);
+        ? doubting.get()
+        : now.queries().get(query).analysis().orElseGet(doubting);
   }
 
   /** The keys that both revisions state for a model, and that do not follow from its new SQL. */
@@ -157,7 +145,7 @@ final class KeyDoubts {
     for (Change change : comparison.changes()) {
       if (change.roots().contains(edit.id())
           && !Collections.disjoint(comparison.parents(change.id()), carrying)
-          && !Collections.disjoint(ungroupedTables(change), carrying)
+          && !Collections.disjoint(change.passedOn(), carrying)
           && carrying.add(change.id())) {
         keys.addAll(doubted(change));
       }

@@ -88,6 +88,7 @@ public final class Deriver {
     }
     List<Constraint> constraints = List.of();
     try {
+      Effort.allow(query);
       constraints = deriver.constraints(query);
     } catch (Effort.Exhausted e) {
       deriver.observe(new Observation.Abandoned());
@@ -117,6 +118,7 @@ public final class Deriver {
     Shortcuts found = new Shortcuts();
     deriver.shortcuts = found;
     try {
+      Effort.allow(query);
       deriver.derive(query.plan());
       return found;
     } catch (Effort.Exhausted e) {
@@ -176,7 +178,10 @@ public final class Deriver {
               opaque.columns().stream().map(Plan.Assignment::column).toList(), "an unknown part");
       case Plan.Project compute -> compute(compute);
       case Plan.Filter filter -> Filters.apply(this, filter);
-      case Plan.Join join -> new Joins(this, join).derive();
+      case Plan.Join join -> {
+        Effort.allow(join);
+        yield new Joins(this, join).derive();
+      }
       case Plan.Aggregate group -> new Groups(this, group).derive();
       case Plan.SetOperation combine -> Unions.derive(this, combine);
       case Plan.Limit limit -> limit(limit);

@@ -21,10 +21,16 @@ final class Partitions {
   private record Slice(
       Plan source, List<Column> columns, Scalar condition, List<Integer> outputs) {}
 
+  /** Each pair of arms takes a proof. */
+  private static final int MAX_ARMS = 64;
+
   private Partitions() {}
 
   static void derive(
       Deriver deriver, Plan.SetOperation combine, List<Variable> outputs, Facts facts) {
+    if (combine.arms().size() > MAX_ARMS) {
+      return;
+    }
     List<Slice> slices = new ArrayList<>();
     for (Plan.Arm arm : combine.arms()) {
       Slice slice = slice(arm);

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Set operations. UNION ALL has a key only where its arms provably share no row. */
 final class Unions {
+  /** The most arms that are told apart by several tags, which is done pair by pair. */
+  private static final int MAX_PAIRED = 500;
+
   private final Deriver deriver;
   private final Plan.SetOperation combine;
   private final List<Facts> arms = new ArrayList<>();
@@ -139,7 +142,15 @@ final class Unions {
   private void tagged(Facts facts, List<Variable> outputs, List<Integer> tags) {
     Set<Integer> needed = new TreeSet<>();
     Basis basis = Basis.PROVED;
-    for (int a = 0; a < arms.size(); a++) {
+    Integer likely = arms.size() < 2 ? null : separating(tags, 1, 0);
+    boolean alone = likely != null && separatesAll(likely);
+    if (likely != null) {
+      needed.add(likely);
+    }
+    if (!alone && arms.size() > MAX_PAIRED) {
+      return;
+    }
+    for (int a = 0; a < arms.size() && !alone; a++) {
       for (int b = 0; b < a; b++) {
         Integer tag = separating(needed, a, b);
         tag = tag == null ? separating(tags, a, b) : tag;
@@ -180,6 +191,13 @@ final class Unions {
     }
     more.forEach(variable -> key.add(own.indexOf(variable)));
     return facts.proof(key.stream().map(own::get).toList(), facts.row, facts.notNull);
+  }
+
+  private boolean separatesAll(int tag) {
+    Set<String> seen = new HashSet<>();
+    return values.stream()
+        .flatMap(arm -> Objects.requireNonNull(arm.get(tag).values).values().stream().distinct())
+        .allMatch(seen::add);
   }
 
   private @Nullable Integer separating(Collection<Integer> tags, int a, int b) {

@@ -39,6 +39,9 @@ final class Inspection {
   private static final Span EVERYWHERE = new Span(0, Integer.MAX_VALUE);
   private static final int SHOWN = 100;
 
+  /** How many operators back a rule follows a column from each condition. */
+  static final int LOOK_BACK = 100;
+
   final BoundQuery query;
   final Definitions definitions;
   final Simplifier simplifier;

@@ -45,6 +45,8 @@ final class LostToNull {
       if (step instanceof Step.Value value
           && in.readers.isUsed(value.column())
           && isSum(value.value())
+          // Looking for a guard reads the whole query, so it comes last.
+          && sum(in, value.plan(), value.value(), value.span(), new HashSet<>()).isPresent()
           && !isGuarded(in, value.column())) {
         sum(in, value.plan(), value.value(), value.span(), joins).ifPresent(found::add);
       }

@@ -46,7 +46,9 @@ final class NeverTrue {
       }
       List<Test> earlier = new ArrayList<>();
       for (Column column : Scalars.columns(site.value())) {
-        site.plan().inputs().forEach(input -> earlier.addAll(passed(in, input, column)));
+        site.plan()
+            .inputs()
+            .forEach(input -> earlier.addAll(passed(in, input, column, Inspection.LOOK_BACK)));
       }
       List<Test> all = new ArrayList<>(earlier);
       all.addAll(own);
@@ -101,11 +103,14 @@ final class NeverTrue {
   }
 
   /** The tests of one column alone that all of an operator's rows have passed. */
-  private static List<Test> passed(Inspection in, Plan plan, Column column) {
+  private static List<Test> passed(Inspection in, Plan plan, Column column, int depth) {
     List<Test> tests = new ArrayList<>();
+    if (depth == 0) {
+      return tests;
+    }
     switch (plan) {
       case Plan.Filter filter -> {
-        tests.addAll(passed(in, filter.input(), column));
+        tests.addAll(passed(in, filter.input(), column, depth - 1));
         tests.addAll(about(in, filter.condition(), filter.span(), column));
       }
       case Plan.Project project -> {
@@ -115,19 +120,23 @@ final class NeverTrue {
             source = ref.column();
           }
         }
-        tests.addAll(renamed(passed(in, project.input(), source), column));
+        tests.addAll(renamed(passed(in, project.input(), source, depth - 1), column));
       }
       case Plan.Reference use when use.columns().contains(column) ->
           tests.addAll(
               renamed(
-                  passed(in, use.target(), use.sources().get(use.columns().indexOf(column))),
+                  passed(
+                      in,
+                      use.target(),
+                      use.sources().get(use.columns().indexOf(column)),
+                      depth - 1),
                   column));
       case Plan.Join join when join.kind() == From.Join.Kind.INNER -> {
-        join.inputs().forEach(input -> tests.addAll(passed(in, input, column)));
+        join.inputs().forEach(input -> tests.addAll(passed(in, input, column, depth - 1)));
         tests.addAll(about(in, join.condition(), join.span(), column));
       }
       case Plan.Join join when join.kind() == From.Join.Kind.LEFT ->
-          tests.addAll(passed(in, join.left(), column));
+          tests.addAll(passed(in, join.left(), column, depth - 1));
       default -> {}
     }
     return tests;

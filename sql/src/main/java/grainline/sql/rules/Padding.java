@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 record Padding(Plan.Join join, Column column) {
   /** The join whose unmatched rows are still among an operator's rows, or null if there is none. */
   static @Nullable Padding of(Inspection in, Plan rows, Column column) {
-    return find(in, rows, column, new HashSet<>());
+    return find(in, rows, column, new HashSet<>(), Inspection.LOOK_BACK);
   }
 
   Diagnostic.Place place() {
@@ -29,11 +29,14 @@ record Padding(Plan.Join join, Column column) {
 
   /** {@code present} gathers the columns that the conditions on the way keep from being NULL. */
   private static @Nullable Padding find(
-      Inspection in, Plan plan, Column column, Set<Column> present) {
+      Inspection in, Plan plan, Column column, Set<Column> present, int depth) {
+    if (depth == 0) {
+      return null;
+    }
     return switch (plan) {
       case Plan.Filter filter -> {
         present.addAll(in.notNullWhere(filter.condition()));
-        yield find(in, filter.input(), column, present);
+        yield find(in, filter.input(), column, present, depth - 1);
       }
       case Plan.Project project -> {
         Column source = column;
@@ -45,7 +48,7 @@ record Padding(Plan.Join join, Column column) {
             present.addAll(Scalars.columns(each.value()));
           }
         }
-        yield find(in, project.input(), source, present);
+        yield find(in, project.input(), source, present, depth - 1);
       }
       case Plan.Reference use -> {
         for (int i = 0; i < use.columns().size(); i++) {
@@ -54,7 +57,9 @@ record Padding(Plan.Join join, Column column) {
           }
         }
         int index = use.columns().indexOf(column);
-        yield index < 0 ? null : find(in, use.target(), use.sources().get(index), present);
+        yield index < 0
+            ? null
+            : find(in, use.target(), use.sources().get(index), present, depth - 1);
       }
       case Plan.Join join -> {
         boolean right = Plans.columns(join.right()).contains(column);
@@ -67,7 +72,7 @@ record Padding(Plan.Join join, Column column) {
             yield new Padding(join, column);
           }
         }
-        yield find(in, side, column, present);
+        yield find(in, side, column, present, depth - 1);
       }
       default -> null;
     };

@@ -32,6 +32,7 @@ public record Reference(boolean source, String scope, String name, String versio
     int line = firstLine;
     int counted = 0;
     int end = 0;
+    boolean commented = false;
     // The pattern is slow to try at every character.
     for (int at = nextName(text, 0); at >= 0; at = nextName(text, at + 1)) {
       if (at < end || !call.region(at, text.length()).useTransparentBounds(true).lookingAt()) {
@@ -40,8 +41,10 @@ public record Reference(boolean source, String scope, String name, String versio
       end = call.end();
       for (; counted < call.start(); counted++) {
         line += text.charAt(counted) == '\n' ? 1 : 0;
+        commented =
+            text.startsWith("{#", counted) || (commented && !text.startsWith("#}", counted));
       }
-      if (text.lastIndexOf("{#", counted) <= text.lastIndexOf("#}", counted)) {
+      if (!commented) {
         found.add(of(call, line));
       }
     }
