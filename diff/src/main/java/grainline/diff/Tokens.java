@@ -113,6 +113,20 @@ public record Tokens(
   /** A model that cannot be read through is known by its old name, if nothing else is new. */
   private String formerId(String id) {
     Compiled model = changes == null || other.relation(id) != null ? null : side.relation(id);
+    if (model != null && model.definition().node().type() == NodeType.SEED) {
+      return other.revision().relations().values().stream()
+          .filter(
+              twin ->
+                  twin.definition().node().type() == NodeType.SEED
+                      && side.relation(twin.id()) == null)
+          .filter(
+              twin ->
+                  twin.table().columns().equals(model.table().columns())
+                      && other.contents().cells(twin).equals(side.contents().cells(model)))
+          .map(Compiled::id)
+          .findFirst()
+          .orElse(id);
+    }
     if (model == null || model.queries().isEmpty()) {
       return id;
     }

@@ -14,22 +14,26 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Puts right a column or a value that only one other is close to. */
 final class Misspellings {
   private static final int MAX_SLIPS = 2;
 
+  /** Words as short as this are often one letter apart. */
+  private static final int MAX_SHORT = 4;
+
   private Misspellings() {}
 
-  /** It is safe, since the query does not run as it is. */
+  /** The query does not run as it is, so a plain slip of the fingers is safe to put right. */
   static Optional<Fix> column(Diagnostic.Hint hint, NameUses query, SqlText sql) {
     return meant(hint)
         .map(
             meant ->
                 new Fix(
                     "write " + meant + " for " + hint.written(),
-                    true,
+                    isSlip(hint.written(), meant),
                     query.nodes(Name.class).stream()
                         .filter(
                             name ->
@@ -97,6 +101,20 @@ final class Misspellings {
                 .flatMap(choice -> choice.branches().stream().map(Expr.When::condition)))
         .filter(Expr.Literal.class::isInstance)
         .map(Expr.Literal.class::cast);
+  }
+
+  /** One letter too few or too many, or two swapped. Another letter may well be another word. */
+  private static boolean isSlip(String written, String meant) {
+    String longer = written.length() > meant.length() ? written : meant;
+    String other = written.length() > meant.length() ? meant : written;
+    return longer.length() > MAX_SHORT
+        && IntStream.range(0, longer.length())
+            .anyMatch(
+                at -> {
+                  StringBuilder rest = new StringBuilder(longer).deleteCharAt(at);
+                  return other.contentEquals(rest)
+                      || (at > 0 && other.contentEquals(rest.insert(at - 1, longer.charAt(at))));
+                });
   }
 
   /** Another number is another thing, as address1 is beside address2. */

@@ -72,6 +72,11 @@ public record NameChange(String from, String to) {
         .toList();
   }
 
+  /** The same for a setting's value. Trino's hold their columns in strings, as in ARRAY['day']. */
+  public List<Replacement> inSetting(String text) {
+    return inExpression(text.matches("(?is)\\s*array\\s*\\[.*") ? text.replace('\'', ' ') : text);
+  }
+
   /** Columns are often called {@code day} or {@code date}, which are also units and types. */
   private static boolean isKeyword(Span word, String text) {
     String before = text.substring(0, word.start()).toLowerCase(Locale.ROOT);

@@ -65,7 +65,11 @@ final class NullTests {
             "write " + words.toUpperCase(Locale.ROOT),
             false,
             isNull(test.operands().getLast())
-                ? List.of(new Replacement(new Span(operator.start(), right.end()), written))
+                ? List.of(
+                    new Replacement(
+                        new Span(operator.start(), operator.end()),
+                        written.substring(0, written.lastIndexOf(' ') + 1)),
+                    new Replacement(right, sql.keyword("null")))
                 : List.of(
                     new Replacement(new Span(left.start(), operator.end()), ""),
                     Replacement.insert(test.span().end(), written))));

@@ -32,7 +32,10 @@ public final class PatchText {
           out.line();
         });
     String size =
-        Phrases.count(patch.edits().size(), "edit") + " in " + Phrases.count(patch.files(), "file");
+        Phrases.count(patch.edits().size(), "edit")
+            + (patch.moves().isEmpty() ? "" : " and " + Phrases.count(patch.moves().size(), "move"))
+            + " in "
+            + Phrases.count(patch.files(), "file");
     if (patch.files() == 0) {
       out.line("No edits.");
     } else if (!patch.verified()) {

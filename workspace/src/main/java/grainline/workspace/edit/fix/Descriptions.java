@@ -28,7 +28,7 @@ record Descriptions(RevisionView view, Properties properties) {
         List<String> described = new ArrayList<>();
         for (String column : copies.computeIfAbsent(model.id(), this::copies).keySet()) {
           String text =
-              described(model, column).isPresent() || !Properties.isPlain(column, model)
+              described(model, column).isPresent() || !properties.isPlain(column, model)
                   ? ""
                   : inherited(project, model.id(), column, copies);
           if (!text.isEmpty()

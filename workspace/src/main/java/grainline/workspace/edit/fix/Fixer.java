@@ -123,8 +123,8 @@ public record Fixer(Set<String> named, boolean notes) {
         draft.leave(
             each.finding().location(),
             Manual.Kind.OPT_IN,
-            each.finding().message()
-                + ". `fix "
+            each.finding().message().replaceFirst("[^?]$", "$0.")
+                + " `fix "
                 + each.finding().code().label()
                 + "` would "
                 + fix.title());
@@ -152,7 +152,7 @@ public record Fixer(Set<String> named, boolean notes) {
                 + (fix.safe() ? "" : ". This changes results."));
       } else {
         draft.leave(
-            finding.location(), Manual.Kind.SQL, finding.message() + ": " + each.obstacle());
+            finding.location(), Manual.Kind.SQL, finding.message() + " (" + each.obstacle() + ")");
       }
     }
     return done;

@@ -50,7 +50,6 @@ record KeyTests(RevisionView view, Properties properties) {
             // The test of several columns takes two NULLs as equal.
             .filter(key -> key.columns().size() == 1 || (key.columns().size() > 1 && key.strict()))
             .map(Constraint.Unique::columns)
-            .filter(key -> key.stream().allMatch(column -> Properties.isPlain(column, model)))
             .min(Comparator.comparingInt(List::size));
   }
 
@@ -67,6 +66,10 @@ record KeyTests(RevisionView view, Properties properties) {
 
   private boolean add(DbtFiles project, Compiled model, List<String> key, TestForm form) {
     Predicate<Compiled> holds = KeyTests::isTested;
+    if (!key.stream().allMatch(column -> properties.isPlain(column, model))) {
+      properties.leave(model, "a test of its key " + String.join(", ", key) + " has to quote that");
+      return false;
+    }
     if (key.size() == 1) {
       return properties.add(project, model, key.getFirst(), form.key(), List.of("unique"), holds);
     }

@@ -11,6 +11,8 @@ import grainline.io.yaml.YamlInsertions;
 import grainline.io.yaml.YamlSyntax;
 import grainline.io.yaml.YamlText;
 import grainline.sql.edit.Reserved;
+import grainline.sql.plan.BoundQuery;
+import grainline.sql.text.Dialect;
 import grainline.workspace.edit.DbtFiles;
 import grainline.workspace.edit.Draft;
 import grainline.workspace.edit.DryRun;
@@ -32,6 +34,7 @@ import java.util.stream.Stream;
 final class Properties {
   private final RevisionView view;
   private final Draft draft;
+  private final Map<String, Set<String>> quoted = new HashMap<>();
   private final Map<String, YamlSyntax> roots = new HashMap<>();
   private final Map<String, Set<YamlSyntax>> shared = new HashMap<>();
   private final Map<DbtFiles, Map<String, String>> files = new HashMap<>();
@@ -56,8 +59,20 @@ final class Properties {
   }
 
   /** Whether dbt can write a column's name into a test as it is. */
-  static boolean isPlain(String column, Compiled model) {
-    return column.matches("[a-z_][a-z0-9_]*")
+  boolean isPlain(String column, Compiled model) {
+    Set<String> cased =
+        quoted.computeIfAbsent(
+            model.id(),
+            id ->
+                model.definition().dialect().has(Dialect.Behaviour.QUOTED_NAMES_KEEP_CASE)
+                    ? view.bind(model, view::table).stream()
+                        .flatMap(plan -> plan.outputs().stream())
+                        .filter(output -> !output.spelling().equals(output.name()))
+                        .map(BoundQuery.Output::name)
+                        .collect(Collectors.toSet())
+                    : Set.of());
+    return !cased.contains(column)
+        && column.matches("[a-z_][a-z0-9_]*")
         && !Reserved.isReserved(column, model.definition().dialect());
   }
 

@@ -5,9 +5,11 @@ import grainline.sources.dbt.ModelText;
 import grainline.sources.dbt.project.Reference;
 import grainline.sql.edit.NameChange;
 import grainline.workspace.edit.DbtFiles;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -16,12 +18,12 @@ final class ColumnProperties {
   /** The arguments of a generic test that hold columns or SQL. */
   private static final Pattern NAMING =
       Pattern.compile(
-          "(?i).*(column|field|expression|condition|predicate).*|(.*_)?(cols?|keys?|where|by|filter)");
+          "(?i).*(column|field|expression|condition|predicate).*|(min|max)_value|(.*_)?(cols?|keys?|where|by|filter)");
 
   /** Those that hold values and words. */
   private static final Pattern LITERAL =
       Pattern.compile(
-          "(?i)name|test_name|description|severity|tags|meta|.*values?|value_set|.*regex.*|.*pattern.*"
+          "(?i)name|test_name|description|severity|tags|meta|(?!(min|max)_value).*values?|value_set|.*regex.*|.*pattern.*"
               + "|.*date_?part|interval|period|.*_types?(_list)?|to|.*model|alias|schema");
 
   /** Those that are about the table that it is compared with. */
@@ -32,6 +34,7 @@ final class ColumnProperties {
   private final RenamedTables tables;
   private final NameChange change;
   private final ColumnEntries entries;
+  private final Set<String> tests = new HashSet<>();
 
   ColumnProperties(YamlEdits yaml, DbtFiles project, RenamedTables tables) {
     this.yaml = yaml;
@@ -41,7 +44,8 @@ final class ColumnProperties {
     entries = new ColumnEntries(yaml, change);
   }
 
-  void edit() {
+  /** Gives the names of the generic tests that stand on a renamed table. */
+  Set<String> edit() {
     SemanticFields semantics = new SemanticFields(yaml, change);
     for (String section : List.of("models", "seeds", "snapshots", "analyses")) {
       for (YamlSyntax entry : yaml.root.get(section).items()) {
@@ -68,6 +72,7 @@ final class ColumnProperties {
       }
     }
     entries.finish();
+    return tests;
   }
 
   /** What versions share is renamed only if it is renamed in all of them. */
@@ -138,7 +143,7 @@ final class ColumnProperties {
 
   private static void setting(YamlEdits yaml, YamlSyntax value) {
     if (value.items().isEmpty() && value.entries().isEmpty()) {
-      yaml.expressions(value);
+      yaml.setting(value);
     }
     value.items().forEach(item -> setting(yaml, item));
     ModelText.COLUMN_KEYS.stream()
@@ -152,7 +157,17 @@ final class ColumnProperties {
       yaml.expressions(constraint.get("columns"));
     }
     boolean foreign = constraint.get("type").text().equals("foreign_key");
-    if (foreign ? refersToRenamed(constraint.get("expression")) : renamed) {
+    String target =
+        constraint
+            .get("expression")
+            .text()
+            .replaceFirst("(?s)\\s*\\([^(]*$", "")
+            .replaceFirst("(?s).*[.\\s]", "");
+    boolean named =
+        tables
+            .models()
+            .anyMatch(table -> table.definition().relation().table().equalsIgnoreCase(target));
+    if (foreign ? named || refersToRenamed(constraint.get("expression")) : renamed) {
       yaml.expressions(constraint.get("expression"));
     }
     if (refersToRenamed(constraint.get("to"))) {
@@ -161,6 +176,12 @@ final class ColumnProperties {
   }
 
   private void test(YamlSyntax test, boolean renamed) {
+    if (renamed) {
+      Stream.concat(
+              Stream.of(test.text(), test.get("test_name").text()),
+              test.entries().keySet().stream())
+          .forEach(name -> tests.add(name.substring(name.lastIndexOf('.') + 1)));
+    }
     YamlSyntax body =
         test.entries().size() == 1 && test.get("test_name").isAbsent()
             ? test.entries().values().iterator().next().value()

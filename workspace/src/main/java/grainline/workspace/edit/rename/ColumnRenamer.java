@@ -13,6 +13,7 @@ import grainline.workspace.edit.Draft;
 import grainline.workspace.edit.DryRun;
 import grainline.workspace.edit.Manual;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -61,7 +62,7 @@ final class ColumnRenamer {
     String text = draft.text(file);
     List<Replacement> edits = new ArrayList<>();
     for (Span string : new ModelText(text).columnSettings()) {
-      for (Replacement edit : change.inExpression(string.of(text))) {
+      for (Replacement edit : change.inSetting(string.of(text))) {
         edits.add(new Replacement(edit.span().moved(string.start()), edit.text()));
       }
     }
@@ -69,17 +70,21 @@ final class ColumnRenamer {
   }
 
   private void properties(DbtFiles project, RenamedTables tables) {
+    Set<String> tests = new HashSet<>();
+    Fixtures fixtures = new Fixtures(project, tables, draft);
     for (String file : project.ending(".yml", ".yaml")) {
       String text = draft.text(file);
       if (!change.wordsIn(text).isEmpty()
           || text.contains("unit_tests")
-          || text.contains("equality")) {
+          || tables.models().anyMatch(table -> text.contains(table.definition().node().name()))) {
         YamlEdits yaml = new YamlEdits(draft, file, change);
-        new ColumnProperties(yaml, project, tables).edit();
-        new Fixtures(yaml, project, tables, draft).edit();
+        tests.addAll(new ColumnProperties(yaml, project, tables).edit());
+        fixtures.edit(yaml);
         yaml.finish();
       }
     }
+    fixtures.finish();
+    new MacroBodies(draft, project, tables, tests).list();
     YamlEdits yaml = new YamlEdits(draft, project.project().file(), change);
     tables
         .models()

@@ -1,5 +1,6 @@
 package grainline.workspace.edit.rename;
 
+import grainline.core.Location;
 import grainline.core.Replacement;
 import grainline.core.Span;
 import grainline.io.yaml.YamlSyntax;
@@ -8,46 +9,82 @@ import grainline.sql.edit.NameChange;
 import grainline.workspace.edit.DbtFiles;
 import grainline.workspace.edit.Draft;
 import grainline.workspace.edit.Manual;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** Renames a column in the rows that unit tests give and expect. */
-record Fixtures(YamlEdits yaml, DbtFiles project, RenamedTables tables, Draft draft) {
-  void edit() {
+final class Fixtures {
+  private final DbtFiles project;
+  private final RenamedTables tables;
+  private final Draft draft;
+
+  /**
+   * For each fixture's file, the edits that some use asks for; and the files that some use keeps.
+   */
+  private final Map<String, List<Replacement>> wanted = new TreeMap<>();
+
+  private final Set<String> kept = new HashSet<>();
+
+  Fixtures(DbtFiles project, RenamedTables tables, Draft draft) {
+    this.project = project;
+    this.tables = tables;
+    this.draft = draft;
+  }
+
+  /** Edits the files of fixtures, once all their uses are known. */
+  void finish() {
+    wanted.forEach(
+        (file, edits) -> {
+          if (kept.contains(file) && !edits.isEmpty()) {
+            draft.leave(
+                new Location(file, 1),
+                Manual.Kind.PROPERTIES,
+                "this fixture also stands for a table that keeps the name "
+                    + tables.change().from()
+                    + ", so it needs a copy");
+          } else {
+            draft.edit(file, edits, Manual.Kind.PROPERTIES);
+          }
+        });
+  }
+
+  void edit(YamlEdits yaml) {
     for (YamlSyntax test : yaml.root.get("unit_tests").items()) {
       boolean own =
           tables.isMeant(project, new Reference(false, "", test.get("model").text(), "", 1));
-      fixture(test.get("expect"), own);
+      fixture(yaml, test.get("expect"), own);
       for (YamlSyntax given : test.get("given").items()) {
         List<Reference> input = Reference.scan(given.get("input").text(), 1);
-        fixture(given, input.isEmpty() ? own : tables.isMeant(project, input.getFirst()));
+        fixture(yaml, given, input.isEmpty() ? own : tables.isMeant(project, input.getFirst()));
       }
     }
   }
 
-  private void fixture(YamlSyntax fixture, boolean renamed) {
+  private void fixture(YamlEdits yaml, YamlSyntax fixture, boolean renamed) {
+    String format = fixture.get("format").text();
+    String name = fixture.get("fixture").text();
+    List<String> files = name.isEmpty() ? List.of() : project.ending("/" + name + "." + format);
     if (!renamed) {
+      kept.addAll(files);
       return;
     }
     YamlSyntax rows = fixture.get("rows");
     rows.items().forEach(row -> row.entries().values().forEach(cell -> yaml.name(cell.key())));
-    String format = fixture.get("format").text();
-    String name = fixture.get("fixture").text();
     if (name.isEmpty()) {
-      yaml.words(rows, columns(format, rows.text(), rows));
+      yaml.words(rows, columns(yaml, format, rows.text(), rows));
     }
-    for (String file :
-        name.isEmpty() ? List.<String>of() : project.ending("/" + name + "." + format)) {
+    for (String file : files) {
       String text = draft.text(file);
-      List<Span> words = columns(format, text, fixture);
-      draft.edit(
-          file,
-          words.stream().map(word -> tables.change().at(word, text)).toList(),
-          Manual.Kind.PROPERTIES);
+      List<Span> words = columns(yaml, format, text, fixture);
+      wanted.put(file, words.stream().map(word -> tables.change().at(word, text)).toList());
     }
   }
 
   /** Where a fixture in CSV or SQL names the column. */
-  private List<Span> columns(String format, String text, YamlSyntax at) {
+  private List<Span> columns(YamlEdits yaml, String format, String text, YamlSyntax at) {
     if (format.equals("csv")) {
       return inHeader(text, tables.change());
     }

@@ -19,10 +19,13 @@ import grainline.workspace.edit.Manual;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Lists what still has the old name once the edits are made, and what no edit to a file can do. */
 record Leftovers(Draft draft, RevisionView base, RevisionView head) {
+  private static final Pattern STRING = Pattern.compile("'[^'\\n]*'");
+
   void ofColumn(RenamedTables tables) {
     NameChange change = tables.change();
     for (Edge edge : base.revision().edges()) {
@@ -130,7 +133,10 @@ record Leftovers(Draft draft, RevisionView base, RevisionView head) {
                             model.definition().build().scripts(), model.metadata().scripts())),
             head.revision().projects().stream().map(ProjectConfig::scripts))
         .flatMap(List::stream)
-        .filter(script -> naming.test(script.statement().words()))
+        .filter(
+            script ->
+                naming.test(script.statement().words())
+                    && !draft.isLeft(draft.before(script.location())))
         .filter(script -> tables.stream().anyMatch(table -> names(script.statement(), table)))
         .forEach(
             script ->
@@ -145,6 +151,12 @@ record Leftovers(Draft draft, RevisionView base, RevisionView head) {
         .anyMatch(table.definition().relation()::matches);
   }
 
+  private static boolean quotes(Compiled model, String name) {
+    return model.rendering().queries().stream()
+        .flatMap(query -> STRING.matcher(query.sql()).results())
+        .anyMatch(string -> !NameChange.words(name, string.group()).isEmpty());
+  }
+
   void ofModel(Compiled old, Compiled now, NameChange change) {
     Node node = old.definition().node();
     boolean moves = !old.definition().relation().equals(now.definition().relation());
@@ -155,12 +167,24 @@ record Leftovers(Draft draft, RevisionView base, RevisionView head) {
         continue;
       }
       if (!isRead(new Address(now.id(), from.column()).id(), edge)) {
-        if (!from.isColumn()) {
+        if (!from.isColumn()
+            && reader.type().isRelation()
+            && !reader.isInstalled()
+            && edge.evidence().location().file().endsWith(".sql")) {
+          draft.leave(
+              edge.evidence().location(),
+              Manual.Kind.SQL,
+              "a variable or a macro builds this reference to " + change.from());
+        } else if (!from.isColumn()) {
           outside(edge, "still reads it as " + change.from());
         }
       } else if (moves && reader.type() == NodeType.EXPOSURE) {
         outside(edge, "may read its table by name, which changes");
       }
+    }
+    if (quotes(now, change.to()) && !quotes(old, change.to())) {
+      draft.leave(
+          node.location(), Manual.Kind.SQL, "it writes its own name into a value, which changes");
     }
     BuildConfig.Storage storage = old.definition().build().storage();
     if (moves && storage.keepsRows()) {

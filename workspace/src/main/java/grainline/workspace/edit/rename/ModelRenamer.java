@@ -77,7 +77,7 @@ final class ModelRenamer {
     }
     new Leftovers(draft, base, head).ofModel(subject, now, change);
     sameSettings(now);
-    Verification verification = new Verification(draft, base, head);
+    Verification verification = new Verification(draft, base, head).following(id);
     (subject.definition().build().storage().keepsRows() ? verification.excusing(id) : verification)
         .ofRename(change, Set.of());
   }
@@ -145,6 +145,20 @@ final class ModelRenamer {
     }
     YamlEdits yaml = new YamlEdits(draft, file, change);
     references(project, yaml);
+    for (YamlSyntax key :
+        namesTable
+            ? yaml.root
+                .flatten()
+                .filter(each -> each.get("type").text().equals("foreign_key"))
+                .toList()
+            : List.<YamlSyntax>of()) {
+      String target = key.get("expression").text();
+      yaml.words(
+          key.get("expression"),
+          change.wordsIn(target).stream()
+              .filter(word -> target.substring(word.end()).matches("(?s)\\s*\\(.*"))
+              .toList());
+    }
     if (project.isOwn(subject)) {
       yaml.root
           .get(node.type().label() + "s")

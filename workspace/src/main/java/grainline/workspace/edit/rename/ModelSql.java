@@ -224,15 +224,18 @@ final class ModelSql {
                   role == Role.CARRIES_NAME,
                   role == Role.DEFINES && isReadByPosition(),
                   name -> loosely && !placement.isVerbatim(name))));
-      List<Replacement> made = new ArrayList<>();
+      List<Replacement> kept = new ArrayList<>();
       for (Replacement edit : renames.getLast().edits()) {
-        Optional<Replacement> placed = placement.place(edit);
+        Optional<Replacement> placed =
+            placement
+                .place(edit)
+                .filter(made -> made.text().matches("\\w+") || template.takesAlias(made.span()));
         placed.ifPresentOrElse(
             edits::add, () -> unplaced.add(placement.query().locate(edit.span().start())));
-        placed.ifPresent(unused -> made.add(edit));
+        placed.ifPresent(unused -> kept.add(edit));
       }
       String sql = placement.query().sql();
-      queries.add(Replacement.conflict(made) ? sql : Replacement.apply(sql, made));
+      queries.add(Replacement.conflict(kept) ? sql : Replacement.apply(sql, kept));
     }
     return new Proposal(edits, unplaced, queries, renames.getFirst().renamesOutput());
   }
@@ -327,7 +330,7 @@ final class ModelSql {
       draft.leave(
           at,
           Manual.Kind.SQL,
-          "no edit was proved to keep the rows and values of %s, which may depend on the name %s itself"
+          "no edit was proved to keep the names and values of %s. It may make one out of the name %s, as a loop's alias, UNPIVOT, NATURAL JOIN and a whole row as JSON do"
               .formatted(name(), old));
     } else if (template.isRenderable()) {
       List<Replacement> plain =

@@ -49,7 +49,7 @@ record Refusals(Rename rename, Compiled table, RevisionView base) {
               .formatted(Phrases.brief(rename.name(), 80)));
     }
     if (rename.name().equalsIgnoreCase(subject.isColumn() ? subject.column() : table.name())) {
-      throw new UsageException("It is called " + rename.name() + " already.");
+      throw new UsageException("It has that name already; letter case alone is not changed.");
     }
     if (rename.through() && !subject.isColumn()) {
       throw new UsageException("--through is for a column. Name one, as in orders.total.");
@@ -113,6 +113,17 @@ record Refusals(Rename rename, Compiled table, RevisionView base) {
           node().location(),
           node().name()
               + " is a Python model, whose code is not edited. `impact` lists its readers.");
+    }
+    boolean cased =
+        table.definition().dialect().has(Dialect.Behaviour.QUOTED_NAMES_KEEP_CASE)
+            && base.bind(table, base::table).stream()
+                .limit(1)
+                .flatMap(plan -> plan.outputs().stream())
+                .anyMatch(output -> output.name().equals(old) && !output.spelling().equals(old));
+    if (cased) {
+      throw refusal(
+          place(old),
+          "its name is in quotes that keep its letter case, and such a column is not renamed. `impact` lists its readers.");
     }
     if (table.rendering().addedColumns().stream().anyMatch(each -> each.name().equals(old))) {
       throw refusal(

@@ -63,7 +63,7 @@ final class SqlRenamer {
       if (Readers.inputs(base, reader).anyMatch(tables.ids()::contains)) {
         int steps = draft.manual().size();
         ModelSql.Role role =
-            hiding.contains(reader.id())
+            hiding.contains(reader.id()) || reader.definition().build().governance().versioned()
                 ? ModelSql.Role.HIDES_NAME
                 : through ? ModelSql.Role.CARRIES_NAME : ModelSql.Role.KEEPS_NAME;
         if (follow(reader, role)) {

@@ -71,6 +71,21 @@ final class Template {
     }
   }
 
+  /**
+   * Whether a place may take more than a name, such as an alias. A string in a tag may not if it is
+   * kept in a variable, or if a branch that is not taken could print it elsewhere.
+   */
+  boolean takesAlias(Span place) {
+    String before = text.substring(0, place.start());
+    int tag = Math.max(before.lastIndexOf("{%"), before.lastIndexOf("{{"));
+    if (tag <= Math.max(before.lastIndexOf("%}"), before.lastIndexOf("}}"))) {
+      return true;
+    }
+    return !before.substring(tag).matches("(?s)\\{%[-+]?\\s*set\\b.*")
+        && !(body(text).orElse(null) instanceof Branching forks
+            && !forks.variant(Map.of(), view::table).alternatives().isEmpty());
+  }
+
   boolean isRenderable() {
     return body(text).isPresent();
   }

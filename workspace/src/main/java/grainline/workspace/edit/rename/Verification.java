@@ -27,6 +27,7 @@ final class Verification {
   private final RevisionView base;
   private final RevisionView head;
   private final Comparison comparison;
+  private String moved = "";
 
   /** The files that have a manual step in SQL, in a setting or in another tool. */
   private final Set<String> unfinished = new HashSet<>();
@@ -47,6 +48,12 @@ final class Verification {
   /** Takes it that all which reads a table will differ until its manual step is done. */
   Verification excusing(String table) {
     excused.add(table);
+    return this;
+  }
+
+  /** Takes it that the BI views over a table are meant to name another. */
+  Verification following(String table) {
+    moved = table;
     return this;
   }
 
@@ -72,11 +79,17 @@ final class Verification {
             Manual.Kind.SQL,
             "could not tell what becomes of " + node.name() + ": " + each.doubt());
         excused.add(each.id());
+      } else if (LookmlEdits.isLookml(node.location())
+          && head.parents(each.id()).contains(moved)
+          && !each.own().isEmpty()) {
+        excused.add(each.id());
       } else if (alters(each.own(), renamed.contains(each.id()) ? change.from() : "")) {
         leave(
             node.location(),
             Manual.Kind.UNVERIFIED,
-            "`check` does not confirm that " + node.name() + " stays the same");
+            "`check` does not confirm that "
+                + node.name()
+                + " stays the same. Apply the diff with `git apply`, and `check` says why.");
         excused.add(each.id());
       } else {
         newFindings(each);

@@ -67,6 +67,11 @@ final class YamlEdits {
     words(value, change.inExpression(value.text()).stream().map(Replacement::span).toList());
   }
 
+  /** The same for one value of a setting. */
+  void setting(YamlSyntax value) {
+    words(value, change.inSetting(value.text()).stream().map(Replacement::span).toList());
+  }
+
   /** Renames a scalar that is the old name and no more. */
   void name(YamlSyntax value) {
     if (change.isOld(value.text())) {
