@@ -109,6 +109,7 @@ def test_a_token_that_may_write_records_a_finding_and_a_revoked_one_signs_in_aga
         page.get_by_text("Record a finding").click()
         page.get_by_label("Conclusion").fill("One is constant")
         page.get_by_label("How it was reached").press_sequentially("a/b")
+        page.get_by_label("Your name").fill("Finance")
         page.get_by_role("button", name="Record").dblclick()
         expect(page.locator(".finding")).to_contain_text("One is constant")
         [saved] = grainline(tmp_path, "findings", "list")["findings"]

@@ -102,7 +102,10 @@ async function conditions(name) {
 /** @param {Trace} trace */
 function definitionPanel(trace) {
   const earlier = Map.groupBy(
-    trace.steps.filter((step) => step.stop !== 0),
+    // What a star over unknown columns passes on has no formula.
+    trace.steps.filter(
+      (step) => step.stop !== 0 && step.name !== "*" && !step.expression.startsWith("*."),
+    ),
     (step) => step.stop,
   );
   return panel(

@@ -18,7 +18,8 @@ function idOf(title) {
 export function recordForm(name) {
   const title = h("input", { type: "text", name: "title", required: true, pattern: ".*\\S.*" });
   const body = h("textarea", { name: "body", rows: 4 });
-  const author = h("input", { type: "text", name: "author", autocomplete: "name" });
+  // The server takes a finding with no author for an agent's.
+  const author = h("input", { type: "text", name: "author", autocomplete: "name", required: true });
   const severity = choice("severity", ["note", "warning", "error"], "note");
   const send = h("button", { type: "submit", class: "button primary" }, "Record");
   const outcome = h("div", { role: "alert" });

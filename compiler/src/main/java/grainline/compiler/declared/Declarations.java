@@ -23,11 +23,17 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Adds what the sections of grainline.yml declare. */
 final class Declarations {
+  private static final Pattern SELECTION =
+      Pattern.compile(
+          "[^:]*[?\\[][^:]*|[^:]*\\.(sql|py|csv)|(fqn|file|version|access|resource_type|config\\.[\\w.]+):.*");
+
   private final LinkContext linking;
   private final NodeNames names;
 
@@ -127,20 +133,25 @@ final class Declarations {
     }
   }
 
-  private List<String> select(String pattern, Location at) {
+  private Set<String> selected(String pattern) {
     List<Node> nodes =
         linking.nodes().stream()
             .filter(
                 node ->
                     !List.of(NodeType.TEST, NodeType.MACRO, NodeType.PROJECT).contains(node.type()))
             .toList();
+    // A bare folder may lie at any depth, which in dbt it may not.
+    String selection = pattern.matches("[^\\s:,+@]*/[^\\s:,+]*") ? "path:**/" + pattern : pattern;
+    Set<String> ids =
+        new Selector(linking.dbtGraphs(), nodes, id -> ends(id, true), id -> ends(id, false))
+            .select(selection);
+    ids.retainAll(nodes.stream().map(Node::id).collect(Collectors.toSet()));
+    return ids;
+  }
+
+  private List<String> select(String pattern, Location at) {
     try {
-      // A bare folder may lie at any depth, which in dbt it may not.
-      String selection = pattern.matches("[^\\s:,+@]*/[^\\s:,+]*") ? "path:**/" + pattern : pattern;
-      Set<String> ids =
-          new Selector(linking.dbtGraphs(), nodes, id -> ends(id, true), id -> ends(id, false))
-              .select(selection);
-      ids.retainAll(nodes.stream().map(Node::id).collect(Collectors.toSet()));
+      Set<String> ids = selected(pattern);
       if (ids.isEmpty()) {
         linking.add(
             Diagnostic.problem(
@@ -199,8 +210,25 @@ final class Declarations {
         Owners.of(
             new Yaml(Yaml.Kind.MAP, "", entry.line(), List.of(), Map.of("owner", entry)),
             Configuration.FILE);
-    each(
-        entry.get("owns"),
-        (id, at) -> owners.forEach(owner -> linking.own(Address.of(id).node(), owner)));
+    Yaml owns = entry.get("owns");
+    Consumer<String> own = id -> owners.forEach(owner -> linking.own(Address.of(id).node(), owner));
+    for (Yaml item : owns.isList() || owns.isNull() ? owns.items() : List.of(owns)) {
+      String name = item.text().strip();
+      // A dotted name is a folder if dbt finds anything in it, and else a table or a column.
+      if (SELECTION.matcher(name).matches()
+          || (name.matches("\\w+(\\.\\w+)+") && !selected(name).isEmpty())) {
+        select(name, DeclaredSource.at(item)).forEach(own);
+      } else {
+        each(item, (id, at) -> versions(id, name).forEach(own));
+      }
+    }
+  }
+
+  /** A model's own name means all of its versions. */
+  private Stream<String> versions(String id, String name) {
+    String model = id.replaceFirst("(?<=\\." + Pattern.quote(name) + "\\.v)[^.]+$", "");
+    return model.equals(id)
+        ? Stream.of(id)
+        : linking.nodes().stream().map(Node::id).filter(each -> each.startsWith(model));
   }
 }

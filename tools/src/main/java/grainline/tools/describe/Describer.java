@@ -334,7 +334,8 @@ final class Describer {
     List<String> notes = new ArrayList<>(Lookup.caveats(index, node));
     if (outline != null && !address.isColumn() && !outline.missingColumns().isEmpty()) {
       notes.add(
-          "Documented, but not produced by the SQL: " + Phrases.some(outline.missingColumns(), 10));
+          "Documented, but not produced by the SQL: "
+              + Phrases.some(outline.missingColumns(), limit == 0 ? 0 : 10));
     }
     return notes;
   }
