@@ -2,11 +2,11 @@ package grainline.workspace.edit.rename;
 
 import grainline.core.Replacement;
 import grainline.core.Span;
+import grainline.io.yaml.YamlException;
 import grainline.io.yaml.YamlInsertions;
 import grainline.io.yaml.YamlSyntax;
 import grainline.sql.edit.NameChange;
 import grainline.sql.function.Functions;
-import grainline.workspace.edit.DbtFiles;
 import grainline.workspace.edit.Draft;
 import grainline.workspace.edit.Manual;
 import java.util.ArrayList;
@@ -44,8 +44,24 @@ final class YamlEdits {
     this.file = file;
     this.change = change;
     text = draft.text(file);
-    root = DbtFiles.parse(text);
+    root = read();
     insertions = new YamlInsertions(text);
+  }
+
+  private YamlSyntax read() {
+    try {
+      return YamlSyntax.parse(text);
+    } catch (YamlException e) {
+      change.wordsIn(text).stream()
+          .limit(1)
+          .forEach(
+              word ->
+                  draft.leave(
+                      draft.locate(file, word.start()),
+                      Manual.Kind.PROPERTIES,
+                      "this file is not valid YAML, so it is not edited"));
+      return YamlSyntax.ABSENT;
+    }
   }
 
   /** Asks for edits to a value, on behalf of one of the places that reach it. */
