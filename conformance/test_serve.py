@@ -80,12 +80,17 @@ def test_the_schema_is_valid_and_every_read_route_keeps_to_it(served):
     openapi_spec_validator.validate(schema)
     values = {"name": "fct_invoices", "query": "arr", "from": "customer_arr", "to": "dim_channels"}
     values["file"] = "models/marts/finance/fct_invoices.sql"
+    subjects = {
+        "/api/trace": "fct_invoices.total",
+        "/api/links": "doc:/library/finance/month-end-close.md",
+    }
     routes = {path: item["get"] for path, item in schema["paths"].items() if "get" in item}
     assert len(routes) > 20
     for path, operation in routes.items():
         needed = [each["name"] for each in operation.get("parameters", []) if each["required"]]
         needed += ["file"] if path == "/api/sql" else []
-        query = "&".join(f"{name}={values[name]}" for name in needed)
+        given = values | {"name": subjects.get(path, values["name"])}
+        query = "&".join(f"{name}={given[name]}" for name in needed)
         answer = json.loads(get(served, f"{path[1:]}?{query}"))
         jsonschema.validate(answer, schema["components"]["schemas"][path.split("/")[-1]])
 

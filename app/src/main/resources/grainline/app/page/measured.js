@@ -94,7 +94,9 @@ function measurement(check) {
  * @param {Session} session
  */
 export function measuredPanel(values, check, session) {
-  const of = [check.base, check.head ?? session.refreshes].join(" ");
+  // A save that alters no meaning keeps the measurement.
+  const edits = check.findings.map((finding) => finding.change?.fingerprint);
+  const of = JSON.stringify([check.base, check.head, edits, check.models]);
   const place = h("div", "body");
   const run = () => {
     if (last.of !== of || !last.answer) {
