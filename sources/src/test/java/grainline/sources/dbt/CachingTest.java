@@ -40,4 +40,13 @@ class CachingTest {
         .isEqualTo("w True 1 0 db.main.z *");
     assertThat(shop.table("model:shop.a", "x").sql("b")).isEqualTo("w True 1 0 db.main.z \"X\"");
   }
+
+  @Test
+  void builtInDictionariesHaveOneOrderInEveryProcess() {
+    Shop shop = new Shop("models/p.yml", "models: [{name: probe, columns: [{name: a}]}]");
+    assertThat(shop.expand("select '{{ model.depends_on | join(' ') }}'"))
+        .isEqualTo("select 'macros nodes'");
+    assertThat(shop.expand("select '{{ model.columns.a | join(' ') }}'"))
+        .isEqualTo("select 'data_type description meta tags name config'");
+  }
 }

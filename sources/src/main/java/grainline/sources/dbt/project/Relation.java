@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** dbt's relation. A part that is "" is left out. */
@@ -101,13 +102,14 @@ public record Relation(
       case "metadata" -> Values.from(Map.of("type", "Relation"));
       case "path" ->
           Values.from(
-              Map.of(
-                  "database",
-                  database.value(),
-                  "schema",
-                  schema.value(),
-                  "identifier",
-                  identifier.value()));
+              new TreeMap<>(
+                  Map.of(
+                      "database",
+                      database.value(),
+                      "schema",
+                      schema.value(),
+                      "identifier",
+                      identifier.value())));
       default -> null;
     };
   }

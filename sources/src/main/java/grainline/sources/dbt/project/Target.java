@@ -86,22 +86,24 @@ public record Target(
             "catalog");
     String schema = first(fields, duckdb ? "main" : UNNAMED_SCHEMA, "schema", "dataset");
     fields.putAll(
-        Map.of(
-            "name",
-            name,
-            "target_name",
-            name,
-            "profile_name",
-            profile,
-            "type",
-            adapter,
-            "schema",
-            schema,
-            "database",
-            database.isEmpty() ? None.NONE : database));
+        new TreeMap<>(
+            Map.of(
+                "name",
+                name,
+                "target_name",
+                name,
+                "profile_name",
+                profile,
+                "type",
+                adapter,
+                "schema",
+                schema,
+                "database",
+                database.isEmpty() ? None.NONE : database)));
     fields.putIfAbsent("threads", 1L);
     switch (adapter) {
-      case "bigquery" -> fields.putAll(Map.of("project", database, "dataset", schema));
+      case "bigquery" ->
+          fields.putAll(new TreeMap<>(Map.of("project", database, "dataset", schema)));
       case "postgres", "redshift" -> fields.put("dbname", database);
       case "databricks" -> fields.put("catalog", database);
       default -> {}

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * Resources as templates see them in {@code model}, {@code node} and {@code graph}. Each rendering
@@ -133,15 +134,16 @@ final class GraphView {
       Map<Object, Object> fields =
           Values.asMap(
               Values.from(
-                  Map.of(
-                      "description",
-                      "",
-                      "meta",
-                      Map.of(),
-                      "tags",
-                      List.of(),
-                      "data_type",
-                      None.NONE)));
+                  new TreeMap<>(
+                      Map.of(
+                          "description",
+                          "",
+                          "meta",
+                          Map.of(),
+                          "tags",
+                          List.of(),
+                          "data_type",
+                          None.NONE))));
       column.entries().forEach((key, value) -> fields.put(key, Values.from(value.plain())));
       Map<Object, Object> config = new LinkedHashMap<>();
       for (String key : List.of("meta", "tags")) {
@@ -164,6 +166,6 @@ final class GraphView {
         parents.add(parent.uniqueId());
       }
     }
-    return Values.asMap(Values.from(Map.of("nodes", parents, "macros", List.of())));
+    return Values.asMap(Values.from(new TreeMap<>(Map.of("nodes", parents, "macros", List.of()))));
   }
 }

@@ -284,17 +284,19 @@ final class Pass implements Host {
       case "selected_resources", "pre_hooks", "post_hooks" -> new ArrayList<>();
       case "flags" ->
           Values.from(
-              Map.of(
-                  "FULL_REFRESH",
-                  false,
-                  "STORE_FAILURES",
-                  false,
-                  "EMPTY",
-                  false,
-                  "WHICH",
-                  command()));
+              new TreeMap<>(
+                  Map.of(
+                      "FULL_REFRESH",
+                      false,
+                      "STORE_FAILURES",
+                      false,
+                      "EMPTY",
+                      false,
+                      "WHICH",
+                      command())));
       case "invocation_args_dict" ->
-          Values.from(Map.of("which", command(), "full_refresh", false, "vars", Map.of()));
+          Values.from(
+              new TreeMap<>(Map.of("which", command(), "full_refresh", false, "vars", Map.of())));
       case "dbt_metadata_envs" -> new LinkedHashMap<>();
       case "run_started_at" -> Modules.time(now());
       case "modules" -> new Modules(this::now);

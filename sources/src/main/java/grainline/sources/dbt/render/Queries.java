@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * {@code run_query} and {@code statement}. No query is run: a plain one over a seed is answered
@@ -49,13 +50,14 @@ final class Queries {
         results.put(
             arguments.text(0, "name", ""),
             new HashMap<>(
-                Map.of(
-                    "table",
-                    table,
-                    "data",
-                    table instanceof ResultTable known ? known.items() : table,
-                    "response",
-                    table(""))));
+                new TreeMap<>(
+                    Map.of(
+                        "table",
+                        table,
+                        "data",
+                        table instanceof ResultTable known ? known.items() : table,
+                        "response",
+                        table("")))));
         yield "";
       }
       default -> "";
