@@ -123,11 +123,12 @@ public record Fixer(Set<String> named, boolean notes) {
         draft.leave(
             each.finding().location(),
             Manual.Kind.OPT_IN,
-            each.finding().message().replaceFirst("[^?]$", "$0.")
-                + " `fix "
+            each.finding().message()
+                + " (`fix "
                 + each.finding().code().label()
                 + "` would "
-                + fix.title());
+                + fix.title()
+                + ")");
       } else {
         asked.add(each);
       }
