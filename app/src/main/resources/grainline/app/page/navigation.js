@@ -60,6 +60,8 @@ export function navigate(make) {
     const mine = ++turn;
     const isCurrent = () => mine === turn;
     main.setAttribute("aria-busy", "true");
+    // A view that is only brought up to date is still being read, so it does not fade.
+    main.classList.toggle("leaving", how !== "refresh");
     const { content, onShown } = await make();
     const ready = h("div", "", content);
     // The old view stays until the new one is whole, so the page never shrinks under the reader.
