@@ -4,9 +4,11 @@ import grainline.compiler.Compiler;
 import grainline.compiler.Sources;
 import grainline.core.UsageException;
 import grainline.io.snapshot.Git;
+import grainline.io.snapshot.Snapshot;
 import grainline.sources.Source;
 import grainline.tools.frame.Outcome;
 import grainline.workspace.Context;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -25,12 +27,15 @@ final class BeforeCommit {
             .isEmpty()) {
       return new HookTool.Result("", false);
     }
+    // Git also lists files in folders that are never read, such as an agent's, which check refuses.
+    Snapshot working = context.indexed().workingTree();
     Map<String, String> staged = new TreeMap<>();
     paths(workspace, "ls-files", "--others", "--exclude-standard", "-z").stream()
-        .filter(path -> !path.matches("(.*/)?(dbt_packages|target)/.*"))
+        .filter(path -> working.exists(path) && !path.matches("(.*/)?(dbt_packages|target)/.*"))
         .forEach(path -> staged.put(path, ""));
-    unstaged.forEach(
-        path -> staged.put(path, Git.read(workspace, "show", ":./" + path).orElse("")));
+    unstaged.stream()
+        .filter(path -> working.exists(path) || isDeletedInput(workspace, path))
+        .forEach(path -> staged.put(path, Git.read(workspace, "show", ":./" + path).orElse("")));
     Outcome outcome =
         request.check(
             context,
@@ -44,6 +49,10 @@ final class BeforeCommit {
     String bypass =
         outcome.isNegative() ? "To commit it all the same: git commit --no-verify\n" : "";
     return new HookTool.Result(outcome.text(false) + bypass, outcome.isNegative());
+  }
+
+  private static boolean isDeletedInput(Path workspace, String path) {
+    return !path.matches("\\.[^/]*/.*") && Files.notExists(workspace.resolve(path));
   }
 
   /** The files that git lists and Grainline reads. */

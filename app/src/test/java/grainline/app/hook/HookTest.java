@@ -40,6 +40,30 @@ class HookTest {
   }
 
   @Test
+  void filesInFoldersThatAreNotReadDoNotStopACommit() throws IOException {
+    Checkout checkout = new Checkout(repository);
+    for (String file :
+        List.of(
+            ".claude/edited.md", ".cursor/deleted.md", ".agents/new.md", "node_modules/a.sql")) {
+      Files.createDirectories(checkout.folder.resolve(file).getParent());
+      Files.writeString(checkout.folder.resolve(file), "select 1");
+    }
+    checkout.git("add", ".claude", ".cursor");
+    checkout.git("commit", "-m", "Skills");
+    Files.writeString(checkout.folder.resolve(".claude/edited.md"), "Edited");
+    Files.delete(checkout.folder.resolve(".cursor/deleted.md"));
+    Files.writeString(checkout.folder.resolve("models/fresh.sql"), "select 1 as one");
+    checkout.git("add", "models/fresh.sql");
+    Run run = checkout.hook("git", Map.of(), "");
+    assertThat(run.status()).as(run.err()).isZero();
+
+    checkout.periods("month", "week");
+    checkout.git("add", Checkout.PERIODS);
+    Files.delete(checkout.folder.resolve(Checkout.PERIODS));
+    assertThat(checkout.hook("git", Map.of(), "").out()).contains("4.3×");
+  }
+
+  @Test
   void aCommitThatOnlyDeletesAModelOrEditsOtherInputsIsChecked() throws IOException {
     Checkout checkout = new Checkout(repository);
     Files.writeString(
