@@ -13,6 +13,8 @@ jvm_options() {
     -Xss16m
     # With -Xmn below, a first index of Cal-ITP peaks at 272 MB, and at 304 MB with neither.
     -Xms96m
+    # From JDK 25 on, objects are smaller by this.
+    -XX:+UseCompactObjectHeaders
     -Xlog:disable -XX:+DisplayVMOutputToStderr
     --enable-native-access=ALL-UNNAMED -Djava.util.logging.config.file=/dev/null
     -Dsun.misc.unsafe.memory.access=allow
@@ -41,7 +43,7 @@ jvm_options() {
     fi
   else
     # A first index takes 4.3 s, and 4.9 s with G1.
-    options+=(-XX:+UseSerialGC -Xmn64m)
+    options+=(-XX:+UseSerialGC -Xmn64m -Dgrainline.trimHeap=true)
   fi
   if [[ $life == short ]]; then
     options+=(

@@ -27,7 +27,7 @@ final class Compilation {
   private final TableOverrides overrides;
   private final Cache cache;
   private final Progress progress;
-  private final boolean lazy;
+  private final @Nullable ModelMetadataCache lazily;
   private final Map<String, List<Relation>> namesakes = new HashMap<>();
   private final Map<List<String>, List<Relation>> byEnding = new HashMap<>();
   private final Map<String, List<Diagnostic>> problems = new HashMap<>();
@@ -40,7 +40,7 @@ final class Compilation {
 
   /** With {@code lazy}, the results read from the cache for as long as they are used. */
   Compilation(Inputs inputs, Cache cache, Progress progress, boolean lazy) {
-    this.lazy = lazy;
+    this.lazily = lazy ? new ModelMetadataCache(cache) : null;
     this.definitions = new LinkedHashMap<>(inputs.definitions);
     definitions.putAll(inputs.tests);
     this.overrides = inputs.overrides;
@@ -116,8 +116,8 @@ final class Compilation {
     }
     View view = new View(id, cut.ids());
     Compiled result =
-        lazy
-            ? ModelMetadataCache.compile(definition, view, cache, known)
+        lazily != null
+            ? lazily.compile(definition, view, known)
             : new DefinitionCompiler(definition, view, cache).compile(known);
     if (!view.isProvisional()) {
       if (cut.ids().isEmpty()) {

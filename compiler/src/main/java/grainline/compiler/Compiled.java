@@ -20,6 +20,7 @@ public final class Compiled {
   private final Supplier<Detail> source;
   private final boolean anew;
   private volatile @Nullable Detail detail;
+  private volatile @Nullable Table table;
   private volatile @Nullable String tableHash;
   private volatile @Nullable String definitionHash;
 
@@ -56,6 +57,15 @@ public final class Compiled {
     Compiled compiled = new Compiled(definition, metadata, source, false);
     compiled.tableHash = tableHash;
     return compiled;
+  }
+
+  /** The same with its table alone in memory. {@code reload} gives the rest again. */
+  Compiled unloaded(Supplier<Detail> reload) {
+    Compiled light = new Compiled(definition, metadata, reload, anew);
+    light.table = table();
+    light.tableHash = tableHash;
+    light.definitionHash = definitionHash;
+    return light;
   }
 
   /** Spares hashing the definition a second time. */
@@ -116,7 +126,8 @@ public final class Compiled {
 
   /** What its readers see; when it is unchanged, so are they. */
   public Table table() {
-    return detail().table();
+    Table known = table;
+    return known != null ? known : detail().table();
   }
 
   /** Whether any of its SQL was analyzed, and not found in the cache. */

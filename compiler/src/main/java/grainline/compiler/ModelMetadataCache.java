@@ -7,6 +7,8 @@ import grainline.sources.Cache;
 import grainline.sources.Definition;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /**
  * Compiles a definition by finding its {@link ModelMetadata} in the cache, where all that it was
@@ -21,10 +23,17 @@ final class ModelMetadataCache {
    */
   record Kept(Record receipt, List<Summary.Lookup> lookups, String table, ModelMetadata metadata) {}
 
-  private ModelMetadataCache() {}
+  /** What is compiled after this many is left in the cache, since it would fill the heap. */
+  private static final int MAX_HELD = 500;
 
-  static Compiled compile(
-      Definition definition, Surroundings surroundings, Cache cache, List<Diagnostic> known) {
+  private final Cache cache;
+  private final AtomicInteger compiled = new AtomicInteger();
+
+  ModelMetadataCache(Cache cache) {
+    this.cache = cache;
+  }
+
+  Compiled compile(Definition definition, Surroundings surroundings, List<Diagnostic> known) {
     DefinitionCompiler compiler = new DefinitionCompiler(definition, surroundings, cache);
     if (!(definition.body() instanceof Body.Repeatable body) || !known.isEmpty()) {
       return compiler.compile(known);
@@ -37,6 +46,13 @@ final class ModelMetadataCache {
       }
     }
     String key = "metadata:" + Digest.of(made.toString());
+    Supplier<Compiled.Detail> load =
+        () ->
+            Workers.deep(
+                () ->
+                    new DefinitionCompiler(definition, surroundings, cache)
+                        .compile(known)
+                        .detail());
     Kept kept = cache.get(key, Kept.class).orElse(null);
     boolean holds =
         kept != null
@@ -51,18 +67,8 @@ final class ModelMetadataCache {
       List<Summary.Lookup> lookups = new ArrayList<>();
       whole.queries().forEach(query -> lookups.addAll(query.summary().lookups()));
       cache.put(key, new Kept(receipt, lookups, whole.tableHash(), whole.metadata()));
-      return whole;
+      return compiled.incrementAndGet() > MAX_HELD ? whole.unloaded(load) : whole;
     }
-    return Compiled.lazy(
-            definition,
-            kept.metadata(),
-            kept.table(),
-            () ->
-                Workers.deep(
-                    () ->
-                        new DefinitionCompiler(definition, surroundings, cache)
-                            .compile(known)
-                            .detail()))
-        .hashedAs(hash);
+    return Compiled.lazy(definition, kept.metadata(), kept.table(), load).hashedAs(hash);
   }
 }

@@ -13,9 +13,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cache in one SQLite file of bounded size; what was used longest ago goes first. It is only ever
- * an aid, so a file that cannot be read or written acts as an empty one. Used after it is closed,
- * it opens the file again.
+ * A cache in one SQLite file of bounded size; when it is full, the oldest entries go first, but for
+ * those in use. It is only ever an aid, so a file that cannot be read or written acts as an empty
+ * one. Used after it is closed, it opens the file again.
  */
 public final class DiskCache implements Cache, AutoCloseable {
   public static final long DEFAULT_CAPACITY = 512L << 20;
@@ -131,14 +131,14 @@ public final class DiskCache implements Cache, AutoCloseable {
     unwrittenBytes = 0;
   }
 
-  /** Both steps read every entry's record, so each waits until it can make a difference. */
+  /**
+   * Evicting reads every entry's record, so it waits until it must, and then makes room to spare.
+   */
   private void tidy(Database out, long now) {
     long size = out.number("PRAGMA page_count") * out.number("PRAGMA page_size");
-    if (size > capacity / 2) {
-      used.forEach(key -> out.update("UPDATE uses SET at = ? WHERE key = ?", now, key));
-    }
     String foreign = "SELECT EXISTS (SELECT 1 FROM uses WHERE key < ?1 OR key > ?1 || '~')";
     if (size > capacity || out.number(foreign, Build.STAMP) > 0) {
+      used.forEach(key -> out.update("UPDATE uses SET at = ? WHERE key = ?", now, key));
       evict(out);
     }
   }
@@ -149,7 +149,7 @@ public final class DiskCache implements Cache, AutoCloseable {
             "SELECT key FROM (SELECT key, sum(size) OVER (ORDER BY at DESC, key) AS kept FROM uses)"
                 + " WHERE kept > ? OR instr(key, ?) <> 1",
             row -> row.getString(1),
-            capacity,
+            capacity / 4 * 3,
             Build.STAMP)) {
       out.update("DELETE FROM entries WHERE key = ?", key);
       out.update("DELETE FROM uses WHERE key = ?", key);

@@ -24,6 +24,12 @@ public final class WarmCache {
       last = earlier;
       return slower;
     }
+    return keeping(slower);
+  }
+
+  /** The cache for a compilation that another is sure to follow. */
+  public synchronized Cache keeping(Cache slower) {
+    last = Objects.requireNonNullElse(last, earlier);
     Map<String, Record> used = new ConcurrentHashMap<>();
     List<Map<String, Record>> known =
         List.of(

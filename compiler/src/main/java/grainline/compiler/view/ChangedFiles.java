@@ -2,6 +2,8 @@ package grainline.compiler.view;
 
 import grainline.core.Location;
 import grainline.io.snapshot.GitBlobs;
+import grainline.io.snapshot.SharedVersions;
+import grainline.io.snapshot.Snapshot;
 import grainline.sources.dbt.DbtSource;
 import java.util.Comparator;
 import java.util.List;
@@ -25,11 +27,13 @@ public final class ChangedFiles {
 
   private final RevisionView base;
   private final RevisionView head;
+  private final Snapshot shared;
   private final Set<String> paths = new TreeSet<>();
 
   public ChangedFiles(RevisionView base, RevisionView head) {
     this.base = base;
     this.head = head;
+    shared = new SharedVersions(base.files(), head.files());
     if (SAME.size() > MAX_REMEMBERED) {
       SAME.clear();
     }
@@ -42,7 +46,7 @@ public final class ChangedFiles {
     if (!base.files().exists(path)) {
       return true;
     }
-    String old = base.files().version(path);
+    String old = shared.version(path);
     String now = head.files().version(path);
     return !old.equals(now)
         && !SAME.computeIfAbsent(

@@ -58,8 +58,8 @@ class CacheTest {
   }
 
   @Test
-  void whatWasUsedLongestAgoGoesFirst() throws InterruptedException {
-    long room = 2L * Codec.encode(DOT).length;
+  void theOldestEntryThatIsNotInUseGoesFirst() throws InterruptedException {
+    long room = 3L * Codec.encode(DOT).length;
     Path file = folder.resolve("cache.db");
     for (String key : List.of("a", "b", "c")) {
       try (DiskCache cache = new DiskCache(file, room)) {

@@ -103,6 +103,11 @@ public final class Mounted extends SortedSnapshot {
   }
 
   @Override
+  public boolean isAsListed(String path) {
+    return ask(path, Snapshot::isAsListed);
+  }
+
+  @Override
   public boolean isLive(String path) {
     return ask(path, Snapshot::isLive);
   }

@@ -37,6 +37,11 @@ public final class Overlay extends SortedSnapshot {
   }
 
   @Override
+  public boolean isAsListed(String path) {
+    return holder(path).isAsListed(path);
+  }
+
+  @Override
   public boolean isLive(String path) {
     return holder(path).isLive(path);
   }

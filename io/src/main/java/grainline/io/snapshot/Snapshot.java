@@ -30,6 +30,13 @@ public interface Snapshot {
     return false;
   }
 
+  /**
+   * Whether a live file is known to have the version that it was listed with. Looks at the disk.
+   */
+  default boolean isAsListed(String path) {
+    return false;
+  }
+
   /** Whether the text is a caller's unsaved edit. */
   default boolean isProposed(String path) {
     return false;

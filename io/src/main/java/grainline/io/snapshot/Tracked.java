@@ -143,6 +143,11 @@ public final class Tracked extends SortedSnapshot {
   }
 
   @Override
+  public boolean isAsListed(String path) {
+    return exists(path) && tree.isAsListed(path);
+  }
+
+  @Override
   public boolean isLive(String path) {
     return true;
   }

@@ -86,6 +86,18 @@ public final class WorkingTree extends SortedSnapshot {
   }
 
   @Override
+  public boolean isAsListed(String path) {
+    Entry entry = entries.get(path);
+    try {
+      return entry != null
+          && stats(Files.readAttributes(entry.path(), BasicFileAttributes.class))
+              .equals(version(path));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  @Override
   public boolean exists(String path) {
     return entries.containsKey(path);
   }
@@ -104,14 +116,18 @@ public final class WorkingTree extends SortedSnapshot {
     if (entry.outside()) {
       return "outside";
     }
-    BasicFileAttributes attributes = entry.attributes();
-    long nanos = attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS);
-    String version = attributes.size() + ":" + nanos + ":" + Objects.hashCode(attributes.fileKey());
+    long nanos = entry.attributes().lastModifiedTime().to(TimeUnit.NANOSECONDS);
+    String version = stats(entry.attributes());
     // A second write within one tick of the file system's clock leaves the same stats. A file
     // that young gets a version that no later scan repeats, so it is read again.
     long tick = nanos % 1_000_000_000 == 0 ? COARSE_TICK_MILLIS : FINE_TICK_MILLIS;
     boolean young = Math.abs(scannedAt - nanos / 1_000_000) < tick;
     return young ? version + ":" + scannedAt + ":" + System.identityHashCode(this) : version;
+  }
+
+  private static String stats(BasicFileAttributes attributes) {
+    long nanos = attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS);
+    return attributes.size() + ":" + nanos + ":" + Objects.hashCode(attributes.fileKey());
   }
 
   @Override

@@ -26,12 +26,10 @@ import grainline.sources.dbt.project.Project;
 import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.project.ResourceFinder;
-import grainline.sources.dbt.render.GenericTests;
 import grainline.sources.dbt.render.Hooks;
 import grainline.sources.dbt.render.Macros;
 import grainline.sources.semantic.Semantics;
 import grainline.sources.snowflake.SemanticViews;
-import grainline.sql.schema.Constraint;
 import grainline.sql.schema.Table;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TableName;
@@ -64,7 +62,7 @@ final class Assembler {
   private final SemanticViews views = new SemanticViews();
   private final Map<String, Model> models = new HashMap<>();
 
-  /** What the definition of a model with a SQL file of its own was made from. */
+  /** What a table's definition is made from. */
   record Model(LoadedProject loaded, Resource resource, List<Definition.Stated> tested) {}
 
   Assembler(Inputs inputs, List<LoadedProject> projects, Ids ids) {
@@ -81,50 +79,47 @@ final class Assembler {
       Describer describer = new Describer(loaded);
       GraphBuilder graph = new GraphBuilder(loaded);
       project(loaded);
-      Map<String, List<Definition.Stated>> constraints = new HashMap<>();
-      GenericTests testMacros = TestConstraints.macros(loaded);
-      for (DataTest test : loaded.tests()) {
-        test(
-            project,
-            graph,
-            testMacros,
-            test,
-            constraints.computeIfAbsent(test.subject().id(), id -> new ArrayList<>()));
-      }
+      TestAssembler generic = new TestAssembler(loaded, ids, graph);
+      nodes.addAll(generic.nodes());
+      edges.addAll(generic.edges());
       List<Resource> own =
           project.registry().resources().stream().filter(resource -> !resource.isShared()).toList();
       loaded.renderer().findVisibleNames(own);
       hooks.render(loaded, own);
       projectConfig(loaded, describer, graph);
+      List<Model> tables = new ArrayList<>();
+      Set<Resource> counted = new HashSet<>();
       for (Resource resource : own) {
         if (resource.kind() == Resource.Kind.TEST) {
-          nodes.add(describer.node(resource));
-          link(
-              project,
-              resource.owner(),
-              resource.references(),
-              resource.location().file(),
-              resource.id(),
-              EdgeKind.TESTS);
-          if (!resource.owner().installed()) {
-            tests.add(definition(loaded, describer, resource, List.of(), false));
-          }
+          singularTest(loaded, describer, resource);
         } else if (resource.isSemanticView()) {
           semanticView(loaded, describer, resource);
         } else {
-          boolean counted =
-              resource.kind() == Resource.Kind.MODEL
-                  && resource.hasSql()
-                  && !resource.owner().installed()
-                  && countedFiles.add(resource.location().file() + " " + resource.uniqueId());
-          List<Definition.Stated> tested = constraints.getOrDefault(resource.id(), List.of());
-          definitions.add(definition(loaded, describer, resource, tested, counted));
+          Model model = new Model(loaded, resource, generic.constraintsOn(resource));
+          tables.add(model);
           hooks.linkCalls(project, resource, edges);
-          if (counted && resource.inlineCode() == null) {
-            models.put(resource.location().file(), new Model(loaded, resource, tested));
+          if (resource.kind() == Resource.Kind.MODEL
+              && resource.hasSql()
+              && !resource.owner().installed()
+              && countedFiles.add(resource.location().file() + " " + resource.uniqueId())) {
+            counted.add(resource);
+            if (resource.inlineCode() == null) {
+              models.put(resource.location().file(), model);
+            }
           }
         }
       }
+      definitions.addAll(
+          tables.parallelStream()
+              .map(
+                  table ->
+                      definition(
+                          loaded,
+                          describer,
+                          table.resource(),
+                          table.tested(),
+                          counted.contains(table.resource())))
+              .toList());
       SemanticReader metrics = new SemanticReader(loaded, describer, ids);
       for (ResourceFinder.Entry exposure : loaded.exposures()) {
         exposure(project, describer, exposure, metrics, graph);
@@ -154,6 +149,20 @@ final class Assembler {
         configs,
         graphs,
         null);
+  }
+
+  private void singularTest(LoadedProject loaded, Describer describer, Resource test) {
+    nodes.add(describer.node(test));
+    link(
+        loaded.project(),
+        test.owner(),
+        test.references(),
+        test.location().file(),
+        test.id(),
+        EdgeKind.TESTS);
+    if (!test.owner().installed()) {
+      tests.add(definition(loaded, describer, test, List.of(), false));
+    }
   }
 
   private void projectConfig(LoadedProject loaded, Describer describer, GraphBuilder graph) {
@@ -333,63 +342,6 @@ final class Assembler {
       parts.removeFirst();
     }
     return parts;
-  }
-
-  private void test(
-      Project project,
-      GraphBuilder graph,
-      GenericTests macros,
-      DataTest test,
-      List<Definition.Stated> constraints) {
-    TestConstraints meaning = new TestConstraints(project, test);
-    for (Constraint constraint : meaning.constraints(macros)) {
-      constraints.add(new Definition.Stated(constraint, test.location()));
-    }
-    String id = ids.next(project, NodeType.TEST, test.owner(), test.name());
-    List<Node.Attribute> attributes = new ArrayList<>();
-    Describer.add(attributes, "type", test.kind());
-    attributes.addAll(Property.PACKAGE.of(test.owner().installed() ? test.owner().name() : ""));
-    Describer.add(attributes, "where", test.config().text("where", ""));
-    Describer.add(
-        attributes,
-        "severity",
-        test.config().text("severity", "").equalsIgnoreCase("warn") ? "warn" : "");
-    Describer.add(attributes, "last_run", test.status());
-    nodes.add(new Node(id, NodeType.TEST, test.name(), test.location(), "", List.of(), attributes));
-    tests(test.subject(), meaning.columns(), id, test.location());
-    for (String column : TestedColumns.of(test, project.target().dialect())) {
-      if (!meaning.columns().contains(column)) {
-        edges.add(
-            new Edge(
-                Contribution.columnId(test.subject().id(), column),
-                id,
-                EdgeKind.TESTS,
-                new Evidence(test.location(), Strength.ASSUMED)));
-      }
-    }
-    Resource parent = meaning.parent();
-    graph.add(id, test, parent);
-    if (parent != null) {
-      tests(parent, meaning.parentColumns(), id, test.location());
-    }
-    if (test.status().equals("fail") || test.status().equals("error")) {
-      inputs.note(
-          Code.FAILED_TEST,
-          test.location(),
-          "the test " + test.name() + " failed in the last run, so it promises nothing",
-          "fix the data or the test, and run it again");
-    }
-  }
-
-  private void tests(Resource subject, List<String> columns, String test, Location location) {
-    Evidence evidence = new Evidence(location, Strength.DECLARED);
-    for (String column : columns) {
-      edges.add(
-          new Edge(Contribution.columnId(subject.id(), column), test, EdgeKind.TESTS, evidence));
-    }
-    if (columns.isEmpty()) {
-      edges.add(new Edge(subject.id(), test, EdgeKind.TESTS, evidence));
-    }
   }
 
   private void exposure(

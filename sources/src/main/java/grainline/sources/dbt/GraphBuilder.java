@@ -39,25 +39,29 @@ final class GraphBuilder {
     project = loaded.project();
     Map<List<String>, String> latest = new HashMap<>();
     for (Resource resource : project.registry().resources()) {
-      if (resource.isLatest()) {
+      if (resource.isLatest() && !resource.version().isEmpty()) {
         latest.put(
             List.of(resource.owner().name(), resource.kind().label(), resource.name()),
             resource.version());
       }
     }
-    for (Resource resource : project.registry().resources()) {
-      add(
-          resource,
-          latest.getOrDefault(List.of(resource.owner().name(), "model", resource.name()), ""));
-    }
-    project.registry().functions().forEach(function -> add(function, ""));
+    members.addAll(
+        project.registry().resources().parallelStream()
+            .map(
+                resource ->
+                    member(
+                        resource,
+                        latest.getOrDefault(
+                            List.of(resource.owner().name(), "model", resource.name()), "")))
+            .toList());
+    project.registry().functions().forEach(function -> members.add(member(function, "")));
   }
 
   DbtGraph graph() {
     return new DbtGraph(project.id(), project.root().name(), members);
   }
 
-  private void add(Resource resource, String latest) {
+  private Member member(Resource resource, String latest) {
     Map<String, List<String>> config = new TreeMap<>();
     if (resource.kind() == Resource.Kind.MODEL) {
       flatten("", Map.of("access", "protected"), config);
@@ -70,28 +74,25 @@ final class GraphBuilder {
     }
     flatten("", resource.config().values(), config);
     Yaml entry = resource.properties().yaml();
-    members.add(
-        new Member(
-            resource.id(),
-            resource.kind().label(),
-            resource.fqn(),
-            loaded.fromManifest()
-                ? entry.get("original_file_path").text()
-                : within(resource.owner(), resource.location().file()),
-            loaded.fromManifest()
-                ? entry.get("patch_path").text().replaceFirst(".*://", "")
-                : within(resource.owner(), resource.properties().file()),
-            resource.version().isEmpty()
-                ? Version.NONE
-                : resource.isLatest()
-                    ? Version.LATEST
-                    : Versions.isHigher(resource.version(), latest)
-                        ? Version.PRERELEASE
-                        : Version.OLD,
-            config,
-            resource.kind() == Resource.Kind.TEST ? "singular" : "",
-            "",
-            HookLinker.idsOf(project, resource, resource.references())));
+    return new Member(
+        resource.id(),
+        resource.kind().label(),
+        resource.fqn(),
+        loaded.fromManifest()
+            ? entry.get("original_file_path").text()
+            : within(resource.owner(), resource.location().file()),
+        loaded.fromManifest()
+            ? entry.get("patch_path").text().replaceFirst(".*://", "")
+            : within(resource.owner(), resource.properties().file()),
+        resource.version().isEmpty()
+            ? Version.NONE
+            : resource.isLatest()
+                ? Version.LATEST
+                : Versions.isHigher(resource.version(), latest) ? Version.PRERELEASE : Version.OLD,
+        config,
+        resource.kind() == Resource.Kind.TEST ? "singular" : "",
+        "",
+        HookLinker.idsOf(project, resource, resource.references()));
   }
 
   /** A generic test, which has the tags of its column. */

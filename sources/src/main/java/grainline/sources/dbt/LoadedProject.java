@@ -10,7 +10,6 @@ import grainline.sources.dbt.project.Resource;
 import grainline.sources.dbt.project.ResourceFinder;
 import grainline.sources.dbt.render.Macros;
 import grainline.sources.dbt.render.Renderer;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,13 +59,12 @@ record LoadedProject(
     finder.resources().parallelStream()
         .filter(resource -> resource.kind() != Resource.Kind.SOURCE)
         .forEach(renderer::configure);
-    List<DataTest> tests = new ArrayList<>();
-    for (Resource resource : finder.resources()) {
-      project.registry().add(resource, ids);
-      if (resource.isEnabled() && !resource.isShared()) {
-        tests.addAll(DataTest.declared(project, resource));
-      }
-    }
+    finder.resources().forEach(resource -> project.registry().add(resource, ids));
+    List<DataTest> tests =
+        finder.resources().parallelStream()
+            .filter(resource -> resource.isEnabled() && !resource.isShared())
+            .flatMap(resource -> DataTest.declared(project, resource).stream())
+            .toList();
     project
         .layout()
         .missing()

@@ -31,24 +31,30 @@ enum Role {
       Pattern.compile(".*(valid_to|valid_until|effective_(to|until|end.*)|valid_end.*)");
 
   static Role of(Value value) {
-    String name = value.name.toLowerCase(Locale.ROOT);
     if (value.is(Value.Kind.ROW) || value.is(Value.Kind.ELEMENT)) {
       return UNNAMED;
     }
-    if ((value.isHash() && isGeneric(name)) || value.operator.equals("row_number")) {
+    if ((value.isHash() && isGeneric(value.name)) || value.operator.equals("row_number")) {
       return TECHNICAL;
     }
-    if (value.unit != null || ColumnWords.isPeriod(name) || name.startsWith("date_")) {
+    Role named = value.unit != null ? PERIOD : value.roleOfName();
+    return named == CATEGORY && value.is(Value.Kind.WINDOW) ? DESCRIPTION : named;
+  }
+
+  /** What a name alone says. */
+  static Role ofName(String written) {
+    String name = written.toLowerCase(Locale.ROOT);
+    if (ColumnWords.isPeriod(name) || name.startsWith("date_")) {
       return PERIOD;
     }
     if (ColumnWords.isIdentifier(name)
         || (IDENTIFIER.matcher(name).matches() && !NO_IDENTIFIER.matcher(name).matches())) {
       return ENTITY;
     }
-    if (ColumnWords.isTime(name) || startsVersion(value)) {
+    if (ColumnWords.isTime(name) || VERSION_START.matcher(written).matches()) {
       return MOMENT;
     }
-    return ColumnWords.isDescriptive(name) || value.is(Value.Kind.WINDOW) ? DESCRIPTION : CATEGORY;
+    return ColumnWords.isDescriptive(name) ? DESCRIPTION : CATEGORY;
   }
 
   /** Such as {@code primary_key}: a name that does not say what it identifies. */

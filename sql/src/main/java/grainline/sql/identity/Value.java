@@ -76,6 +76,11 @@ final class Value {
   /** For a value that this query packs, the key of the rows at that point. */
   @Nullable List<Value> packedPer;
 
+  /** The last name whose role was asked for. Sorting a wide query's values asks again and again. */
+  private String judgedName = "";
+
+  private @Nullable Role judgedRole;
+
   Value(Kind kind, String name) {
     this.kind = kind;
     this.name = name;
@@ -85,6 +90,14 @@ final class Value {
     Value value = new Value(Kind.COLUMN, name);
     value.named = true;
     return value;
+  }
+
+  Role roleOfName() {
+    if (judgedRole == null || !judgedName.equals(name)) {
+      judgedName = name;
+      judgedRole = Role.ofName(name);
+    }
+    return judgedRole;
   }
 
   boolean is(Kind wanted) {

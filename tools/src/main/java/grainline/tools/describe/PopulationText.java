@@ -6,7 +6,9 @@ import grainline.tools.describe.Description.Condition;
 import grainline.tools.frame.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Writes which rows a relation holds. */
@@ -40,9 +42,10 @@ record PopulationText(Description subject) {
     } else if (!sources.isEmpty()) {
       out.line("  from " + sources);
     }
+    Set<Condition> chosen = new HashSet<>(shown);
     String file = null;
     for (Condition condition : subject.population()) {
-      if (shown.contains(condition)) {
+      if (chosen.contains(condition)) {
         if (condition.file().equals(file)) {
           out.add("    :").add(Text.Style.GOOD, "" + condition.line()).add(": ");
         } else {

@@ -31,6 +31,7 @@ public final class Index implements Surroundings, AutoCloseable {
   private final Origin origin;
   private Map<String, Object> ofFiles = new ConcurrentHashMap<>();
   private final Map<String, Optional<Outline>> outlines = new HashMap<>();
+  private final Map<String, List<Relation>> namesakes = new HashMap<>();
 
   /** What an index was opened for. */
   record Origin(Snapshot files, String head, boolean past, boolean stale) {}
@@ -175,6 +176,10 @@ public final class Index implements Surroundings, AutoCloseable {
 
   @Override
   public List<Relation> namesakes(String table) {
+    return namesakes.computeIfAbsent(table, this::readNamesakes);
+  }
+
+  private List<Relation> readNamesakes(String table) {
     return graph.aliased(table).stream()
         .flatMap(node -> outline(node.id()).stream())
         .map(Outline::relation)

@@ -11,6 +11,7 @@ import grainline.compiler.config.Configuration;
 import grainline.compiler.config.Environment;
 import grainline.core.Code;
 import grainline.core.Digest;
+import grainline.io.snapshot.SharedVersions;
 import grainline.io.snapshot.Snapshot;
 import grainline.sources.Cache;
 import grainline.sources.Disclosure;
@@ -156,7 +157,12 @@ final class Revisions {
       Instant day = today();
       Made base = lastBase.get();
       if (base == null || !isOf(base, before, day)) {
-        base = read(before, day, warm.over(open));
+        Environment seen = new Environment(environment, before.disclosure());
+        Revision revision =
+            compiler(before, seen, day, warm.keeping(open))
+                .compileLazily(new SharedVersions(before.files(), after.files()))
+                .revision();
+        base = made(revision, before, seen, day);
         lastBase = new SoftReference<>(base);
       }
       Made head = onDisk(edited, after, day, base.disclosure());

@@ -61,7 +61,8 @@ public final class Renderer {
   private final Inputs inputs;
   private final String fingerprint;
   private final Map<?, ?> quoting;
-  private final Map<Resource, Namer.Visible> visibleNames = new ConcurrentHashMap<>();
+  private final Map<Resource, String> visibleNames = new ConcurrentHashMap<>();
+  private final Map<Resource, String> keys = new ConcurrentHashMap<>();
 
   public Renderer(Project project, Macros macros) {
     this(project, macros, project.inputs());
@@ -239,20 +240,28 @@ public final class Renderer {
 
   /** The name that SQL reads a resource by. */
   public String visibleName(Resource resource) {
-    Namer.Visible visible = visibleNames.remove(resource);
-    visible = visible != null ? visible : new Namer(this, quoting).visibleName(resource);
+    String known = visibleNames.get(resource);
+    return known != null
+        ? known
+        : publish(resource, new Namer(this, quoting).visibleName(resource));
+  }
+
+  /** Finds many names in parallel. After it, {@link #visibleName} changes nothing for these. */
+  public void findVisibleNames(List<Resource> resources) {
+    Namer namer = new Namer(this, quoting);
+    List<Resource> named =
+        resources.stream().filter(resource -> resource.kind() != Resource.Kind.TEST).toList();
+    List<Namer.Visible> found = named.parallelStream().map(namer::visibleName).toList();
+    for (int i = 0; i < named.size(); i++) {
+      visibleNames.put(named.get(i), publish(named.get(i), found.get(i)));
+    }
+  }
+
+  private String publish(Resource resource, Namer.Visible visible) {
     if (visible.relation() != null) {
       project.registry().alias(visible.relation(), resource);
     }
     return visible.name();
-  }
-
-  /** Does the work of {@link #visibleName} for many resources, in parallel. */
-  public void findVisibleNames(List<Resource> resources) {
-    Namer namer = new Namer(this, quoting);
-    resources.parallelStream()
-        .filter(resource -> resource.kind() != Resource.Kind.TEST)
-        .forEach(resource -> visibleNames.put(resource, namer.visibleName(resource)));
   }
 
   /** The id of a macro's node. */
@@ -276,6 +285,10 @@ public final class Renderer {
 
   /** A hash of all that a resource's SQL depends on, beside what it looks up. */
   public String key(Resource resource) {
+    return keys.computeIfAbsent(resource, this::renderingKey);
+  }
+
+  private String renderingKey(Resource resource) {
     StringBuilder state =
         new StringBuilder(resource.id())
             .append(resource.relation().text())
