@@ -76,6 +76,43 @@ def copied(page, within):
     return texts
 
 
+def cut_boxes(page):
+    """The boxes that an edge of the graph's frame runs through."""
+    return page.locator(".frame").evaluate(
+        """frame => {
+          const { left, top } = frame.getBoundingClientRect();
+          const [right, bottom] = [left + frame.clientWidth, top + frame.clientHeight];
+          return [...frame.querySelectorAll(".card")].filter((card) => {
+            const box = card.getBoundingClientRect();
+            return box.right > left && box.left < right && box.bottom > top && box.top < bottom
+              && (box.left < left || box.right > right || box.top < top || box.bottom > bottom);
+          }).map((card) => card.dataset.id);
+        }"""
+    )
+
+
+def broken_words(page):
+    """The names that wrap between two letters."""
+    return page.locator("main").evaluate(
+        r"""main => {
+          const found = [];
+          const texts = document.createTreeWalker(main, NodeFilter.SHOW_TEXT);
+          while (texts.nextNode()) {
+            const node = texts.currentNode;
+            if (node.parentElement.closest("pre, .listing")) continue;
+            for (const word of node.data.matchAll(/[a-z0-9]{2,20}/gi)) {
+              const range = new Range();
+              range.setStart(node, word.index);
+              range.setEnd(node, word.index + word[0].length);
+              const tops = new Set([...range.getClientRects()].map((box) => box.top));
+              if (tops.size > 1) found.push(node.data);
+            }
+          }
+          return found;
+        }"""
+    )
+
+
 def assert_accessible(page):
     """By axe-core's rules in both themes, and at a phone's width."""
     page.evaluate((CHECKOUT / "web/node_modules/axe-core/axe.min.js").read_text())

@@ -21,6 +21,8 @@ QUERIES = {
     "by status": "select date_trunc('month', issued_on), status, sum(total) "
     "from fct_invoices group by 1, 2",
     "in one row": "select 1234567 as total, 0.00123 as rate, 9007199254740993 as order_id",
+    "still due": "select order_id, owed from owed",
+    "by ephemeral": "select order_id, paid from paid",
     "of nothing": "select total from nowhere",
 }
 
@@ -88,11 +90,19 @@ def company(built, tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="session")
-def served(company):
+@contextmanager
+def stand_in():
+    """Gives the environment in which a server calls `Model`."""
     with HTTPServer(("127.0.0.1", 0), Model) as model:
         threading.Thread(target=model.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{model.server_port}/v1"
-        with serve(company, GRAINLINE_MODEL="compatible/stand-in", GRAINLINE_MODEL_URL=url) as page:
-            yield page
-        model.shutdown()
+        try:
+            yield {"GRAINLINE_MODEL": "compatible/stand-in", "GRAINLINE_MODEL_URL": url}
+        finally:
+            model.shutdown()
+
+
+@pytest.fixture(scope="session")
+def served(company):
+    with stand_in() as environment, serve(company, **environment) as page:
+        yield page

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import duckdb
 import pytest
-from browsing import assert_accessible, copied, panel, tab_to, visit
+from browsing import assert_accessible, copied, cut_boxes, panel, tab_to, visit
 from conftest import grainline
 from playwright.sync_api import expect
 from serving import MARKUP, PERIODS, Model, serve
@@ -166,7 +166,15 @@ def test_every_dashboard_of_a_change_is_drawn_and_its_data_is_compared(page, ser
         visit(page, served, "change")
         ids = page.locator(".card").evaluate_all("all => all.map((each) => each.dataset.id)")
         assert boards <= set(ids)
-        expect(page.locator(".card", has_text="collections").first).to_contain_text("affected")
+        collections = page.locator(".card", has_text="collections").first
+        expect(collections).to_contain_text("affected")
+        assert cut_boxes(page) == []
+        for part in page.locator(".card.focus"), page.locator(".card", has_text="board_deck"):
+            expect(part).to_be_in_viewport(ratio=1)
+        lead = page.get_by_role("button", name="→ collections")
+        expect(lead).to_be_in_viewport(ratio=1)
+        lead.click()
+        expect(collections).to_be_in_viewport(ratio=1)
         expect(panel(page, "Models changed")).to_contain_text("fct_invoices")
         expect(panel(page, "Tests that may break")).to_contain_text("invoice_id")
         page.get_by_role("button", name="Compare the data").click()

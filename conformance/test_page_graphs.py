@@ -1,10 +1,10 @@
 """The page's graphs at a real project's size: lineage, a column's trace, and a change."""
 
 import pytest
-from browsing import assert_accessible, panel, settled, visit
+from browsing import assert_accessible, broken_words, panel, settled, visit
 from conftest import grainline
 from playwright.sync_api import expect
-from sprawl import DEPTH, WIDTH
+from sprawl import DEPTH, LONG, WIDTH
 
 SMALLEST_TEXT = """stage => Math.min(...[...stage.querySelectorAll("*")]
   .filter((each) => [...each.childNodes].some((node) => node.nodeType === Node.TEXT_NODE))
@@ -153,6 +153,41 @@ def test_a_commit_is_reviewed_with_every_dashboard_that_it_reaches(page, shop):
     expect(page.locator(".card.use")).to_have_count(WIDTH)
     expect(page.locator(".card.fold")).to_have_count(1)
     assert [name for name, text in flags(page).items() if "edited" in text] == ["orders"]
+
+
+def test_one_button_leads_to_each_dashboard_that_is_out_of_sight(page, shop):
+    visit(page, shop, "change?commit=filtered")
+    first = page.locator(".card.use").evaluate_all(
+        """all => all.filter((card) => {
+          const [box, frame] = [card, card.closest(".frame")].map((e) => e.getBoundingClientRect());
+          return box.top < frame.top || box.bottom > frame.bottom;
+        }).map((card) => card.dataset.id)"""
+    )
+    lead = page.get_by_role("button", name="more dashboards: next")
+    expect(lead).to_contain_text(str(len(first)))
+    reached = set()
+    for _ in range(WIDTH):
+        lead.click()
+        shown = page.locator(".card:has(:focus)")
+        expect(shown).to_be_in_viewport(ratio=0.99)
+        reached.add(shown.get_attribute("data-id"))
+        if reached >= set(first):
+            break
+    assert reached >= set(first)
+
+
+@pytest.mark.parametrize("view", ["lineage?name=orders&width=60", "change?commit=filtered"])
+def test_a_long_name_wraps_between_its_words(page, shop, view):
+    visit(page, shop, view)
+    assert broken_words(page) == []
+    spare = "all => all.map((each) => each.scrollHeight - each.clientHeight)"
+    assert max(page.locator(".pick .long").evaluate_all(spare)) <= 1
+
+
+def test_a_name_that_is_too_long_for_its_box_loses_its_middle_words(page, shop):
+    visit(page, shop, f"lineage?name={LONG}")
+    start, end = card(page, LONG).locator("strong").inner_text().split("…")
+    assert start.endswith("_") and LONG.startswith(start) and LONG.endswith(f"_{end}")
 
 
 def test_an_edited_macro_is_marked_and_not_the_model_that_calls_it(page, shop):

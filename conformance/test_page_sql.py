@@ -6,8 +6,10 @@ import uuid
 
 import duckdb
 import pytest
-from browsing import copied, visit
-from serving import serve
+from browsing import copied, settled, visit
+from conftest import grainline
+from playwright.sync_api import expect
+from serving import serve, stand_in
 from sprawl import commit
 from test_row_diff import psql
 
@@ -32,20 +34,26 @@ MODELS = {
 
 @pytest.fixture(params=["duckdb", "postgres"])
 def warehouse(request, tmp_path):
-    """The profile's output, and a function that runs SQL and gives its rows as texts."""
+    """The profile's output, the address, and a function that gives a query's rows as texts."""
     if request.param == "duckdb":
-        with duckdb.connect(tmp_path / "till.duckdb") as connection:
-            yield (
-                {"type": "duckdb", "path": "till.duckdb"},
-                lambda sql: ["|".join(map(str, row)) for row in connection.execute(sql).fetchall()],
-            )
+        file = tmp_path / "till.duckdb"
+
+        def run(sql):
+            with duckdb.connect(file, read_only=not sql.startswith("create")) as connection:
+                return ["|".join(map(str, row)) for row in connection.execute(sql).fetchall()]
+
+        yield {"type": "duckdb", "path": "till.duckdb"}, file, run
         return
     if not SERVER:
         pytest.skip("GRAINLINE_TEST_POSTGRES is not set")
     database = f"test_{uuid.uuid4().hex}"
     psql(SERVER, f"create database {database}")
     address = SERVER.replace("/postgres?", f"/{database}?")
-    yield {"type": "postgres", "dbname": database}, lambda sql: psql(address, sql).splitlines()
+    yield (
+        {"type": "postgres", "dbname": database},
+        address,
+        lambda sql: psql(address, sql).splitlines(),
+    )
     psql(SERVER, f"drop database {database} with (force)")
 
 
@@ -74,7 +82,7 @@ def project(folder, output):
 
 
 def test_what_is_copied_runs(page, warehouse, tmp_path):
-    output, run = warehouse
+    output, _, run = warehouse
     folder = tmp_path / "till"
     project(folder, output)
     run(ROWS)
@@ -100,3 +108,28 @@ def test_what_is_copied_runs(page, warehouse, tmp_path):
             assert any("ephemeral_" in sql for sql in queries), view
             for sql in queries:
                 assert run(sql), sql
+
+
+def test_what_ask_offers_runs(page, warehouse, tmp_path):
+    output, address, run = warehouse
+    folder = tmp_path / "till"
+    project(folder, output)
+    run(ROWS + "create table marts.owed as select order_id, total as owed from raw.orders")
+    allowed = {"warehouse": {"query": {"agents": True, "schemas": ["marts", "raw"]}}}
+    commit(folder, "allowed", {"grainline.yml": json.dumps(allowed)})
+    grainline(folder, "index", "--warehouse", address)
+    password = str(address).partition("password=")[2]
+    with stand_in() as model, serve(folder, GRAINLINE_WAREHOUSE_PASSWORD=password, **model) as root:
+
+        def ask(question):
+            visit(page, root, f"ask?question=Amounts {question}")
+            page.get_by_role("button", name="Ask").click()
+            return settled(page)
+
+        [sql] = copied(page, ask("still due"))
+        assert sorted(run(sql)) == ["1|10", "2|20"]
+
+        # An ephemeral model is no table, so a query of one is neither run nor offered.
+        refused = ask("by ephemeral")
+        expect(refused).to_contain_text("paid is not among the warehouse's tables")
+        assert copied(page, refused) == []

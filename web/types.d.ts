@@ -21,8 +21,8 @@ type Props = string | Attributes;
 /** The values of an address or of a question. */
 type Values = Record<string, string | number | string[] | null | undefined>;
 
-/** A remark on a line of source. `word` is its strength or severity. */
-type Mark = { line: number; word: string; text: string };
+/** A remark on a line of source. `word` is its strength or severity. `elsewhere` has what it cuts. */
+type Mark = { line: number; word: string; text: string; elsewhere?: string | undefined };
 /** A label on a box of a graph. `gone` marks what a change deletes. */
 type Flag = { mood: string; text: string; gone?: boolean };
 type Site = { workspace: string; time: string; revision: Drawing["revision"] };

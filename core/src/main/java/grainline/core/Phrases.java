@@ -36,8 +36,14 @@ public final class Phrases {
   /** "a, b and 7 more". {@code total} counts the items that the list leaves out, too. */
   public static String some(List<String> items, int most, int total) {
     List<String> shown = first(items, most);
-    return String.join(", ", shown)
-        + (total > shown.size() ? " and " + number(total - shown.size()) + " more" : "");
+    if (total <= shown.size()) {
+      return String.join(", ", shown);
+    }
+    String phrase = String.join(", ", shown) + " and " + number(total - shown.size()) + " more";
+    if (items.size() == total) {
+      Cuts.note(phrase, items.subList(shown.size(), total));
+    }
+    return phrase;
   }
 
   public static String some(List<String> items, int most) {

@@ -7,8 +7,11 @@ import grainline.app.live.Live;
 import grainline.app.mcp.CallLog;
 import grainline.app.mcp.HttpAgents;
 import grainline.app.page.Page;
+import grainline.app.view.Rests;
 import grainline.app.view.Views;
+import grainline.core.Cuts;
 import grainline.core.UsageException;
+import grainline.io.json.Json;
 import grainline.tools.frame.Outcome;
 import grainline.tools.frame.Tool;
 import grainline.tools.warehouse.QueryTool;
@@ -24,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Answers each address, and turns whatever happens into a status. */
 final class Dispatcher implements HttpHandler {
@@ -134,10 +138,18 @@ final class Dispatcher implements HttpHandler {
       exchange.allow("POST");
     }
     Map<String, Object> values = exchange.parameters();
-    Outcome outcome =
-        visitor(exchange, scopes)
-            .run(tool, values, context -> Outcome.of(tool, values, Caller.AGENT, context));
-    exchange.send(200, outcome.result());
+    Visitor visitor = visitor(exchange, scopes);
+    Supplier<Record> answer =
+        () ->
+            visitor
+                .run(tool, values, context -> Outcome.of(tool, values, Caller.AGENT, context))
+                .result();
+    if (exchange.header(Rests.HEADER).isEmpty()) {
+      exchange.send(200, answer.get());
+    } else {
+      Cuts cuts = new Cuts();
+      exchange.send(200, Rests.beside(Json.fields(cuts.during(answer)), cuts));
+    }
   }
 
   private void mcp(Exchange exchange, Set<Scope> scopes) throws IOException {

@@ -5,11 +5,13 @@ import grainline.app.view.ColumnTrace;
 import grainline.app.view.Columns;
 import grainline.app.view.Drawing;
 import grainline.app.view.Links;
+import grainline.app.view.Rests;
 import grainline.app.view.SourceText;
 import grainline.app.view.TraceSketch;
 import grainline.app.view.Views;
 import grainline.core.Address;
 import grainline.core.Code;
+import grainline.core.Cuts;
 import grainline.core.UsageException;
 import grainline.documents.index.Selection;
 import grainline.documents.store.Link;
@@ -17,13 +19,16 @@ import grainline.graph.NodeType;
 import grainline.io.file.FileTrees;
 import grainline.io.json.Json;
 import grainline.tools.Tools;
+import grainline.tools.describe.DescribeTool;
 import grainline.tools.describe.Description;
+import grainline.tools.describe.TableMeanings;
 import grainline.tools.frame.Outcome;
 import grainline.tools.frame.Tool;
 import grainline.tools.outline.OutlineTool;
 import grainline.workspace.Caller;
 import grainline.workspace.Context;
 import grainline.workspace.export.Written;
+import grainline.workspace.index.Index;
 import grainline.workspace.lookup.Stamp;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,6 +55,9 @@ import org.jspecify.annotations.Nullable;
 final class SiteWriter {
   private static final int ASSETS_PER_FILE = 2;
 
+  /** So many pages share the plans of the models above them, which are then let go. */
+  private static final int ASSETS_PER_BATCH = 500;
+
   /** The problems and findings that may quote a value from the warehouse. */
   private static final Set<String> QUOTING =
       Set.of(
@@ -63,11 +71,21 @@ final class SiteWriter {
   private final Map<String, Set<String>> columns = new LinkedHashMap<>();
   private Path data = Path.of("");
   private int buckets;
+  private @Nullable TableMeanings meanings;
 
   SiteWriter(Context context) {
     this.context = context;
-    Stream.concat(Tools.all().stream(), Views.all().stream())
+    Stream.of(Tools.all(), List.of(new DescribeTool(this::meanings)), Views.all(this::meanings))
+        .<Tool<?, ?>>flatMap(List::stream)
         .forEach(tool -> tools.put(tool.offer().command(), tool));
+  }
+
+  /** The context holds one index, so a model's grain is not worked out anew for each reader. */
+  private TableMeanings meanings(Index index) {
+    if (meanings == null) {
+      meanings = new TableMeanings(index);
+    }
+    return meanings;
   }
 
   /** An earlier site is replaced only once the new one is whole, and other files are left alone. */
@@ -111,6 +129,9 @@ final class SiteWriter {
     for (Assets.Asset asset : assets.assets()) {
       context.progress().report("Writing pages", pages++, assets.assets().size());
       asset(asset);
+      if (pages % ASSETS_PER_BATCH == 0) {
+        meanings = null;
+      }
     }
     pages += documents();
     put("column-names", Json.write(columns));
@@ -241,8 +262,9 @@ final class SiteWriter {
       return null;
     }
     try {
-      Record result = answer(tool, values);
-      put(key, Json.write(publishable(Json.fields(result))));
+      Cuts cuts = new Cuts();
+      Record result = cuts.during(() -> answer(tool, values));
+      put(key, Json.write(Rests.beside(publishable(Json.fields(result)), cuts)));
       return result;
     } catch (UsageException e) {
       String why =

@@ -1,6 +1,7 @@
 package grainline.app.view;
 
 import grainline.compiler.Understanding;
+import grainline.core.Cuts;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
 import grainline.io.json.Json;
@@ -30,14 +31,17 @@ final class Cards implements Sketch.Captions {
 
   /** What takes a look at the models upstream, and so is worked out once for each revision. */
   private record Facts(
-      @Nullable String grain, @Nullable String strength, List<Drawing.Finding> findings) {}
+      @Nullable String grain,
+      @Nullable String strength,
+      List<Drawing.Finding> findings,
+      Cuts cuts) {}
 
   private record Known(Map<String, Facts> facts) {}
 
-  Cards(Path workspace, Index index) {
+  Cards(Path workspace, Index index, TableMeanings meanings) {
     findings = new ModelFindings(workspace, index);
     this.index = index;
-    meanings = new TableMeanings(index);
+    this.meanings = meanings;
   }
 
   /** A model that is written in Python, or whose template fails, has no query at all. */
@@ -67,6 +71,7 @@ final class Cards implements Sketch.Captions {
     Map<String, Facts> known =
         index.ofFiles("cards", Known.class, () -> new Known(new ConcurrentHashMap<>())).facts();
     Facts facts = known.computeIfAbsent(item.id(), id -> facts(node, outline));
+    facts.cuts().repeat();
     return new Drawing.Card(
         item.name(),
         item.type(),
@@ -80,16 +85,18 @@ final class Cards implements Sketch.Captions {
   }
 
   private Facts facts(Node node, Outline outline) {
-    Grain grain = meanings.keys(outline);
+    Cuts cuts = new Cuts();
+    Grain grain = cuts.during(() -> meanings.keys(outline));
     return new Facts(
         grain.sentence(),
         grain.isProved() ? Json.label(grain.keys().getFirst().strength()) : null,
-        findings.of(node).stream()
+        cuts.during(() -> findings.of(node)).stream()
             .map(
                 each ->
                     new Drawing.Finding(
                         each.code(), each.severity(), each.message(), each.file(), each.line()))
-            .toList());
+            .toList(),
+        cuts);
   }
 
   /** The joins whose right side is this table, by the columns that they equate or by its name. */

@@ -2,6 +2,7 @@ package grainline.app.view;
 
 import grainline.tools.check.ChangeGraph;
 import grainline.tools.check.CheckTool;
+import grainline.tools.describe.TableMeanings;
 import grainline.tools.frame.Parameter;
 import grainline.workspace.Context;
 import grainline.workspace.lookup.Stamp;
@@ -59,7 +60,7 @@ public record ChangeMap(CheckTool.Result check, Drawing drawing, List<ChangeMap.
                 check,
                 sketch.draw(
                     check.head() == null
-                        ? new Cards(context.workspace(), index)
+                        ? new Cards(context.workspace(), index, new TableMeanings(index))
                         : Sketch.Captions.NAMES,
                     Stamp.of(index)),
                 marks));

@@ -5,8 +5,10 @@ import grainline.graph.Edge;
 import grainline.graph.EdgeKind;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
+import grainline.tools.describe.TableMeanings;
 import grainline.tools.frame.Help;
 import grainline.tools.frame.Parameter;
+import grainline.workspace.Context;
 import grainline.workspace.index.Index;
 import grainline.workspace.lookup.Item;
 import grainline.workspace.lookup.Lookup;
@@ -20,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The flow of data around a node, without tests, macros and the order of jobs. */
@@ -48,7 +51,11 @@ final class LineageMap {
     this.focus = focus;
   }
 
-  static Drawing of(Request request, Path workspace, Index index) {
+  static Drawing of(Request request, Context context, Function<Index, TableMeanings> meanings) {
+    return context.ask(index -> of(request, context.workspace(), index, meanings.apply(index)));
+  }
+
+  private static Drawing of(Request request, Path workspace, Index index, TableMeanings meanings) {
     String subject = Lookup.node(index, request.name()).id();
     Node node = index.names().node(Address.of(subject).node());
     LineageMap map = new LineageMap(index, node);
@@ -57,7 +64,10 @@ final class LineageMap {
     map.spread(false, Math.min(request.up(), DEEPEST), width);
     map.spread(true, Math.min(request.down(), DEEPEST), width);
     return map.sketch.draw(
-        new Cards(workspace, index), List.of(subject), Lookup.blindSpots(index), Stamp.of(index));
+        new Cards(workspace, index, meanings),
+        List.of(subject),
+        Lookup.blindSpots(index),
+        Stamp.of(index));
   }
 
   /**

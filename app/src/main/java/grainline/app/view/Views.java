@@ -5,18 +5,21 @@ import grainline.agent.ask.AskTool;
 import grainline.agent.model.ModelSettings;
 import grainline.core.UsageException;
 import grainline.tools.check.CheckTool;
+import grainline.tools.describe.TableMeanings;
 import grainline.tools.findings.FindingsTool;
 import grainline.tools.frame.Parameter;
 import grainline.tools.frame.Requests;
 import grainline.tools.frame.Tool;
 import grainline.workspace.Caller;
 import grainline.workspace.Context;
+import grainline.workspace.index.Index;
 import grainline.workspace.lookup.Lookup;
 import grainline.workspace.past.Profiles;
 import grainline.workspace.past.Timeline;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The one list of the page's own questions. */
 public final class Views {
@@ -26,6 +29,11 @@ public final class Views {
   private Views() {}
 
   public static List<Tool<?, ?>> all() {
+    return all(TableMeanings::new);
+  }
+
+  /** For a caller that keeps what tables mean from one question to the next. */
+  public static List<Tool<?, ?>> all(Function<Index, TableMeanings> meanings) {
     return List.of(
         new View<>(
             "assets",
@@ -38,8 +46,7 @@ public final class Views {
             "Lay out the lineage around a node.",
             LineageMap.Request.class,
             Drawing.class,
-            (request, context) ->
-                context.ask(index -> LineageMap.of(request, context.workspace(), index))),
+            (request, context) -> LineageMap.of(request, context, meanings)),
         new View<>(
             "trace",
             "Lay out a column's path from its sources to its readers.",
@@ -131,14 +138,9 @@ public final class Views {
    * cache of classes, a first drawing takes 0.58 s of CPU and a second 0.02 s.
    */
   public static Optional<Drawing> warmUp(Context context) {
-    return context.ask(
-        index ->
-            index.overview().mostRead().stream()
-                .findFirst()
-                .map(
-                    id ->
-                        LineageMap.of(
-                            new LineageMap.Request(id, 2, 2, 9), context.workspace(), index)));
+    return context
+        .ask(index -> index.overview().mostRead().stream().findFirst())
+        .map(id -> LineageMap.of(new LineageMap.Request(id, 2, 2, 9), context, TableMeanings::new));
   }
 
   /** Whether `ask` has a model to call. */

@@ -1,6 +1,7 @@
 // Asks the server, or reads the answers that `export site` saved.
 
 import { withValues } from "./address.js";
+import { noteRests } from "./rests.js";
 import { IS_SAVED, savedAnswer } from "./saved.js";
 
 const TOKEN = "grainline-token";
@@ -41,9 +42,17 @@ export function hasToken() {
  */
 export async function call(tool, values = {}) {
   const query = withValues(new URLSearchParams(), values);
-  if (IS_SAVED) {
-    return /** @type {Answers[T]} */ (await savedAnswer(tool, query));
-  }
+  const answer = await (IS_SAVED ? savedAnswer(tool, query) : servedAnswer(tool, query));
+  noteRests(answer);
+  return /** @type {Answers[T]} */ (answer);
+}
+
+/**
+ * @param {string} tool
+ * @param {URLSearchParams} query
+ * @returns {Promise<unknown>}
+ */
+async function servedAnswer(tool, query) {
   for (let tries = 0; ; tries++) {
     const response = await send(tool, query);
     if (response.ok) {
@@ -75,6 +84,7 @@ function exactly(_name, value, written) {
 async function send(tool, query) {
   const token = sessionStorage.getItem(TOKEN);
   const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
+  headers.set("Grainline-Rests", "1");
   try {
     if (!POSTED.includes(tool)) {
       return await fetch(`api/${tool}?${query}`, { headers });

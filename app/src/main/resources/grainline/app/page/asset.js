@@ -24,6 +24,7 @@ import {
   notes,
   panel,
   place,
+  sentence,
   table,
   tone,
   typeTag,
@@ -47,7 +48,7 @@ function warnings({ caveats, problems, understanding }) {
       callout(
         tone(caveat.severity),
         h("strong", "", `Caveat from ${caveat.table}, ${caveat.check}: `),
-        `${caveat.message} `,
+        sentence(`${caveat.message} `),
         h("span", "dim", `${moment(caveat.time)} `),
         place(caveat),
       ),
@@ -73,9 +74,9 @@ async function metricPanel(asset) {
         ["In", "Step", "Definition", "Where"],
         [...metric.definition.entries()],
         ([i, step]) => [
-          step.of !== metric.definition[i - 1]?.of && breakable(step.of),
+          step.of !== metric.definition[i - 1]?.of && sentence(step.of),
           h("span", "dim", step.kind),
-          h("span", "mono", step.text),
+          h("span", "mono", sentence(step.text)),
           place(step),
         ],
       ),

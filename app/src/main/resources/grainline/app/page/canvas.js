@@ -4,6 +4,7 @@ import { remember } from "./address.js";
 import { cardClass, cardDetails, cardHead } from "./card.js";
 import { fill, h, styled, svg } from "./dom.js";
 import { arrange, pitchFor } from "./geometry.js";
+import { isDashboard } from "./parts.js";
 import { reach } from "./reach.js";
 import { viewport } from "./viewport.js";
 import { drawnWire } from "./wire.js";
@@ -158,7 +159,11 @@ export class Canvas {
     const classes = [cardClass(box), this.focus.includes(box) && "focus", flag?.gone && "gone"];
     return h(
       "div",
-      { class: classes.filter(Boolean).join(" "), "data-id": id },
+      {
+        class: classes.filter(Boolean).join(" "),
+        "data-id": id,
+        "data-board": isDashboard(card) && card.name,
+      },
       cardHead(box, id === this.picked, flag, () => this.pick(id)),
       this.content.toggleOf?.(box),
       rows.length > 0 && h("div", "rows", rows),

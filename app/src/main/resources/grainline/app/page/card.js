@@ -2,6 +2,7 @@
 
 import { href } from "./address.js";
 import { h } from "./dom.js";
+import { ownerOfKey } from "./grain.js";
 import {
   assetLink,
   badge,
@@ -11,27 +12,50 @@ import {
   list,
   message,
   place,
+  sentence,
   tone,
   typeTag,
 } from "./parts.js";
 import { IS_SAVED } from "./saved.js";
-import { capital, cardinality, count, distinctName, label } from "./words.js";
+import { capital, cardinality, count, distinctName, label, pieces } from "./words.js";
 
-/** How many letters of a name fit on one line, on two that break between words, and on two. */
-const [ONE_LINE, TWO_LINES, LONGEST_NAME] = [21, 32, 44];
+/** How many letters of a name fit on one line at the larger size. */
+const ONE_LINE = 21;
+/** The width of a name's line, as in graph.css. */
+const LINE_WIDTH = 182;
 const MOST_FOLDED = 50;
 
+const ruler = new OffscreenCanvas(0, 0).getContext("2d");
+
+/** @param {string[]} words How many of them fit on a line of a long name. */
+function fitting(words) {
+  const over = words.findIndex(
+    (_, i) => (ruler?.measureText(words.slice(0, i + 1).join("")).width ?? 0) > LINE_WIDTH,
+  );
+  return over < 0 ? words.length : over;
+}
+
 /**
- * Long names mostly differ at their ends, so the middle goes.
+ * A long name takes two lines. Such names mostly differ at their ends, so its middle words go.
  * @param {string} name
  */
 function title(name) {
-  const letters = [...name];
-  if (letters.length <= TWO_LINES) {
-    return letters.length > ONE_LINE ? h("strong", "long", breakable(name)) : h("strong", "", name);
+  if (name.length <= ONE_LINE) {
+    return h("strong", "", name);
   }
-  const cut = `${letters.slice(0, 18).join("")}…${letters.slice(19 - LONGEST_NAME).join("")}`;
-  return h("strong", "long packed", letters.length > LONGEST_NAME ? cut : name);
+  if (ruler && !ruler.font.startsWith("bold")) {
+    ruler.font = `bold 12px ${getComputedStyle(document.body).fontFamily}`;
+  }
+  // A word that is wider than a line has to break between its letters.
+  const words = pieces(name)
+    .flatMap((piece) => piece.split(/(?<= )/))
+    .flatMap((word) => (fitting([word]) ? [word] : [...word]));
+  const first = words.splice(0, fitting(words));
+  const last =
+    fitting(words) === words.length
+      ? words
+      : ["…", ...words.slice(words.length + 1 - fitting(["…", ...words.toReversed()]))];
+  return h("strong", "long", first.join(""), h("wbr", ""), last.join(""));
 }
 
 /**
@@ -121,6 +145,7 @@ export function cardDetails({ id, card }, drawing, flag) {
   }
   const { gap, strength } = card;
   const names = new Map(drawing.boxes.map((box) => [box.id, box.card.name]));
+  const tables = drawing.boxes.map((box) => ({ id: box.id, name: box.card.name }));
   const joins = drawing.wires
     .filter((wire) => wire.to === id)
     .flatMap((wire) => wire.joins.map((join) => ({ ...join, source: names.get(wire.from) ?? "" })));
@@ -134,12 +159,14 @@ export function cardDetails({ id, card }, drawing, flag) {
       !IS_SAVED && h("a", { class: "button", href: href("impact", { name: id }) }, "Impact"),
     ),
     gap && callout("warn", h("strong", "", "Lines may be missing. "), gapText(gap)),
-    card.findings.map((each) => callout(tone(each.severity), each.message, " ", place(each))),
+    card.findings.map((each) =>
+      callout(tone(each.severity), sentence(each.message), " ", place(each)),
+    ),
     card.has_columns &&
       h(
         "p",
         "",
-        capital(card.grain ?? "no key is known"),
+        sentence(capital(card.grain ?? "no key is known")),
         " ",
         strength && !gap && badge(strength),
       ),
@@ -149,7 +176,13 @@ export function cardDetails({ id, card }, drawing, flag) {
       ` ${join.kind} join `,
       breakable(join.label),
       join.label !== join.source && h("span", "dim", ", from ", breakable(join.source)),
-      h("p", "dim", join.why),
+      h(
+        "p",
+        "dim",
+        sentence(join.why, {
+          elsewhere: ownerOfKey(join.why, tables) ?? href("asset", { name: id }),
+        }),
+      ),
     ]),
   ];
 }

@@ -22,6 +22,7 @@ import {
   ownerNames,
   panel,
   place,
+  sentence,
   table,
   tone,
 } from "./parts.js";
@@ -157,7 +158,7 @@ function timeline(all) {
       table(["When", "Kind", "What"], all.toReversed(), (each) => [
         moment(each.time),
         LANES[each.lane],
-        each.text,
+        sentence(each.text),
       ]),
     ),
   ];
@@ -181,7 +182,7 @@ function candidate(found, index) {
       place(found),
       h("span", "confidence", meter(found.confidence), `confidence ${percent(found.confidence)}`),
     ),
-    h("h2", "", found.summary),
+    h("h2", "", sentence(found.summary, { elsewhere: commit && href("change", { commit }) })),
     facts([
       ["When", found.kind !== "standing" && moment(found.time)],
       [
@@ -193,7 +194,7 @@ function candidate(found, index) {
       ],
       ["Run", run && [`${run.name} `, badge(run.status)]],
       ["Evidence", evidence(found.evidence)],
-      ["Path", found.path.join(" → ")],
+      ["Path", sentence(found.path.join(" → "))],
       [
         "Owner",
         (!found.owners_of && ownerNames(found.owners)) || h("span", "dim", "Nobody is named."),

@@ -19,6 +19,7 @@ import {
   notes,
   panel,
   place,
+  sentence,
   table,
   tone,
   typeTag,
@@ -96,7 +97,7 @@ async function checked(query, session) {
   return [
     verdict(check),
     drawing.boxes.length > 0 &&
-      h("div", "short", await graph(drawing, query, { flagOf: flags(change) })),
+      h("div", "short review", await graph(drawing, query, { flagOf: flags(change) })),
     drawing.notes.map((note) => h("p", "dim", note)),
     modelsPanel(check),
     check.total + check.affected_total + check.unchecked_total + check.full_refresh.length === 0 &&
@@ -110,17 +111,24 @@ async function checked(query, session) {
       table(
         ["Test", "Why", "Where"],
         check.tests_at_risk,
-        (each) => [each.test, each.reason, place(each)],
+        (each) => [sentence(each.test), sentence(each.reason), place(each)],
         8,
       ),
     ),
     panel(
       "Needs a full refresh",
-      list(check.full_refresh, (each) => [assetLink(each), h("span", "dim", `: ${each.reason}`)]),
+      list(check.full_refresh, (each) => [
+        assetLink(each),
+        h("span", "dim", sentence(`: ${each.reason}`)),
+      ]),
     ),
     panel(
       "Not checked",
-      list(check.unchecked, (each) => [each.file, h("span", "dim", `: ${each.reason}`)], STEP),
+      list(
+        check.unchecked,
+        (each) => [each.file, h("span", "dim", sentence(`: ${each.reason}`))],
+        STEP,
+      ),
     ),
     panel("Known already", earlier(check.earlier_findings)),
     panel(

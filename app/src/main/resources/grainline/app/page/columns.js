@@ -14,6 +14,7 @@ import {
   list,
   panel,
   place,
+  sentence,
   table,
 } from "./parts.js";
 import { inline } from "./prose.js";
@@ -59,7 +60,11 @@ export function columnsPanel(asset) {
       h("span", "dim mono", column.type),
       [
         column.description && h("p", "", inline(column.description)),
-        h("p", "dim", [...column.facts, seen && values(seen)].filter(Boolean).join(" · ")),
+        h(
+          "p",
+          "dim",
+          sentence([...column.facts, seen && values(seen)].filter(Boolean).join(" · ")),
+        ),
       ],
       ...(profile
         ? [seen && profile.rows > 0 && percent(seen.nulls / profile.rows), seen && distinct(seen)]
@@ -80,7 +85,11 @@ export function knownPanel({ profile, constraints }) {
   const claims = new Map(constraints.map((each) => [each.claim, each]));
   return panel(
     "What is known",
-    list([...claims.values()], (each) => [badge(each.strength), ` ${each.claim} `, place(each)]),
+    list([...claims.values()], (each) => [
+      badge(each.strength),
+      sentence(` ${each.claim} `),
+      place(each),
+    ]),
     profile &&
       seen &&
       facts([

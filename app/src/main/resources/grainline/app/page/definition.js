@@ -6,7 +6,16 @@ import { gapText } from "./card.js";
 import { between, h } from "./dom.js";
 import { expression } from "./listing.js";
 import { several } from "./more.js";
-import { assetLink, breakable, callout, foldedUntilOpened, list, panel, place } from "./parts.js";
+import {
+  assetLink,
+  breakable,
+  callout,
+  foldedUntilOpened,
+  list,
+  panel,
+  place,
+  sentence,
+} from "./parts.js";
 import { inline } from "./prose.js";
 import { IS_SAVED } from "./saved.js";
 import { distinctName } from "./words.js";
@@ -94,7 +103,7 @@ async function conditions(name) {
   const { metric } = await call("metric", { name, limit: 0 });
   const steps = metric?.definition.filter((step) => !["value", "source"].includes(step.kind)) ?? [];
   return (
-    list(steps, (step) => [h("code", "", step.text), " ", place(step)]) ||
+    list(steps, (step) => [h("code", "", sentence(step.text)), " ", place(step)]) ||
     h("p", "dim", "There are none.")
   );
 }

@@ -16,6 +16,7 @@ import {
   message,
   notes,
   place,
+  sentence,
   tone,
 } from "./parts.js";
 import { prose } from "./prose.js";
@@ -37,13 +38,17 @@ function quoted({ source, marked, label: remark }) {
     marked && at >= 0
       ? [text.slice(0, at), h("mark", "", marked), text.slice(at + marked.length)]
       : text,
-    remark && h("span", "remark", `← ${remark}`),
+    remark && h("span", "remark", sentence(`← ${remark}`)),
   );
 }
 
 /** @param {{ file: string, line: number, text: string }[]} all */
 export function evidence(all) {
-  return list(all, (each) => [each.text, " ", place(each)]);
+  return list(all, (each) => [
+    sentence(each.text, { elsewhere: href("source", { file: each.file, line: each.line }) }),
+    " ",
+    place(each),
+  ]);
 }
 
 /**
@@ -55,7 +60,7 @@ export function diagnostic(finding, reached = (text) => text) {
     "article",
     `panel finding ${tone(finding.severity)}`,
     h("div", "row", badge(finding.severity), h("span", "dim", label(finding.kind)), place(finding)),
-    h("h2", "", finding.message),
+    h("h2", "", sentence(finding.message)),
     quoted(finding),
     facts([
       ["Because", evidence(finding.because)],

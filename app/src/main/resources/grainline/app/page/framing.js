@@ -2,19 +2,40 @@
 
 /** @typedef {{ left: number, top: number, right: number, bottom: number }} Area */
 
-const STEP = 8;
+/** As narrow as the gap between a box and the flags of the next. */
+const STEP = 4;
 /** The room above a box for its flags. */
 const FLAGS = 16;
+/** A frame that may be made lower gives up at most the height of a box with its flags. */
+const MOST_TRIMMED = 72;
 
 /**
  * The corner from which the subject is whole, the most boxes are, and the fewest are cut. Of equal
- * ones, it is that which has the subject nearest the middle.
+ * ones, it is that which has the subject nearest the middle. `trim` is how much lower the frame
+ * should be, so that its foot passes between boxes.
+ * @param {Area} subject
+ * @param {Area[]} boxes
+ * @param {{ width: number, height: number, mayShrink: boolean }} frame
+ * @param {{ width: number, height: number, pitch: number }} paper
+ */
+export function opening(subject, boxes, frame, paper) {
+  const most = frame.mayShrink && paper.height > frame.height ? MOST_TRIMMED : 0;
+  let best = { left: 0, top: 0, trim: 0, worth: -Infinity };
+  for (let trim = 0; trim <= most; trim += STEP) {
+    const found = corner(subject, boxes, { ...frame, height: frame.height - trim }, paper);
+    const worth = found.worth - trim / MOST_TRIMMED / 2;
+    best = worth > best.worth ? { ...found, trim, worth } : best;
+  }
+  return best;
+}
+
+/**
  * @param {Area} subject
  * @param {Area[]} boxes
  * @param {{ width: number, height: number }} frame
  * @param {{ width: number, height: number, pitch: number }} paper
  */
-export function opening(subject, boxes, frame, paper) {
+function corner(subject, boxes, frame, paper) {
   const lefts = offsets(
     subject.right - frame.width,
     subject.left,
@@ -22,7 +43,7 @@ export function opening(subject, boxes, frame, paper) {
     paper.pitch,
   );
   const tops = offsets(
-    subject.bottom + STEP - frame.height,
+    subject.bottom + 2 * STEP - frame.height,
     subject.top - FLAGS,
     paper.height - frame.height,
     STEP,
@@ -35,7 +56,7 @@ export function opening(subject, boxes, frame, paper) {
         -Math.abs(subject.left + subject.right - left - right) / paper.pitch -
         Math.abs(subject.top + subject.bottom - top - bottom) / 150;
       for (const box of boxes) {
-        if (box.right > left && box.left < right && box.bottom > top && box.top < bottom) {
+        if (box.right > left && box.left < right && box.bottom > top && box.top - FLAGS < bottom) {
           const whole =
             box.left >= left &&
             box.right <= right &&

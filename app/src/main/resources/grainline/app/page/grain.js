@@ -1,7 +1,8 @@
 // A relation's keys and joins, and where its source says so.
 
+import { href } from "./address.js";
 import { h } from "./dom.js";
-import { badge, breakable, panel, place, table } from "./parts.js";
+import { badge, breakable, panel, place, sentence, table } from "./parts.js";
 import { cardinality } from "./words.js";
 
 /** @typedef {NonNullable<Description["grain"]>} Grain */
@@ -16,7 +17,7 @@ function verdict({ left }) {
 
 /** @param {Grain["keys"][number]} key */
 function why(key) {
-  return [key.why, !key.strict && h("span", "dim", " (but for rows where it is null)")];
+  return [sentence(key.why), !key.strict && h("span", "dim", " (but for rows where it is null)")];
 }
 
 /** @param {Description} asset Its summary has the first key already, unless its grain is presumed. */
@@ -35,8 +36,18 @@ export function keysPanel({ grain }) {
   );
 }
 
+/**
+ * The index keeps a join's reason with a long key cut short, and that table's page has all of it.
+ * @param {string} reason
+ * @param {{ id: string, name: string }[]} tables
+ */
+export function ownerOfKey(reason, tables) {
+  const owner = tables.find(({ name }) => reason.startsWith(`${name} has one row per `));
+  return owner && href("asset", { name: owner.id });
+}
+
 /** @param {Description} asset */
-export function joinsPanel({ grain }) {
+export function joinsPanel({ grain, upstream }) {
   return panel(
     "Joins",
     table(["Join", "Rows", "Verdict", "Why"], grain?.joins ?? [], (join) => [
@@ -46,7 +57,15 @@ export function joinsPanel({ grain }) {
         verdict(join),
         join.left.repeated === "never" ? `no fan-out: ${join.left.strength}` : undefined,
       ),
-      [join.left.why, " ", place(join)],
+      [
+        sentence(join.left.why, {
+          elsewhere:
+            ownerOfKey(join.left.why, upstream.nodes) ??
+            href("source", { file: join.file, line: join.line }),
+        }),
+        " ",
+        place(join),
+      ],
     ]),
   );
 }
@@ -62,6 +81,7 @@ export function marksOf(asset) {
       ...join,
       word: verdict(join),
       text: `${join.cardinality}: ${join.left.why}`,
+      elsewhere: ownerOfKey(join.left.why, asset.upstream.nodes),
     })),
     ...(asset.grain?.key_notes ?? [])
       .filter((note) => note.kind !== "untested")

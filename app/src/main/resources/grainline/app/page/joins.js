@@ -17,6 +17,7 @@ import {
   list,
   notes,
   place,
+  sentence,
   tile,
   tone,
 } from "./parts.js";
@@ -52,7 +53,7 @@ function step(hop) {
 /** @param {Path["steps"][number]["evidence"][number]} reason */
 function support({ strength, detail, at }) {
   const [, file = "", line] = /^(.*):(\d+)$/s.exec(at ?? "") ?? [];
-  return [badge(strength), ` ${detail} `, place({ file, line: Number(line) })];
+  return [badge(strength), sentence(` ${detail} `), place({ file, line: Number(line) })];
 }
 
 /**
@@ -85,7 +86,7 @@ function card(path, index) {
     h(
       "p",
       "",
-      `${path.why.replace(/^(each|never|may|no|only|some|it)\b/, capital)}.`,
+      sentence(`${path.why.replace(/^(each|never|may|no|only|some|it)\b/, capital)}.`),
       !path.measured && h("span", "dim", " Not measured on data."),
     ),
     folded(

@@ -4,7 +4,7 @@ import { altered, href } from "./address.js";
 import { call } from "./api.js";
 import { h } from "./dom.js";
 import { moreButton } from "./more.js";
-import { badge, button, callout, heading, tone } from "./parts.js";
+import { badge, button, callout, heading, sentence, tone } from "./parts.js";
 import { count, number } from "./words.js";
 
 const KEYWORDS =
@@ -94,7 +94,10 @@ function lines(source, marks, shows) {
       worst ? `line marked ${worst}` : "line",
       h("span", "at", String(line)),
       h("code", "", isSql ? coloured(text) : text),
-      own.map((mark) => mark.text && h("span", "remark", badge(mark.word), " ", mark.text)),
+      own.map(
+        (mark) =>
+          mark.text && h("span", "remark", badge(mark.word), " ", sentence(mark.text, mark)),
+      ),
     );
   });
   return h("div", "listing", rows);

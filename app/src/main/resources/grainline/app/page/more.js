@@ -1,6 +1,6 @@
 // Shows the start of something long, and the rest on request.
 
-import { between, h } from "./dom.js";
+import { between, fill, h } from "./dom.js";
 import { number } from "./words.js";
 
 /**
@@ -63,6 +63,21 @@ export function several(all, first = 8) {
     names.append(h("span", "", names.hasChildNodes() && ", ", between(some, ", "))),
   );
   return all.length > 0 && [names, all.length > first && [" ", more]];
+}
+
+/**
+ * "and 7 more", which gives way to the items that it stands for.
+ * @param {string} words
+ * @param {() => Child} rest
+ */
+export function unfolding(words, rest) {
+  const shown = h("span", "", " ");
+  const more = moreButton("rest", "more", () => {
+    fill(shown, ", ", rest());
+    more.hidden = true;
+  });
+  more.textContent = words;
+  return [shown, more];
 }
 
 /**

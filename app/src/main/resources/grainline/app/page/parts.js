@@ -3,8 +3,9 @@
 import { alteredLink, go, href } from "./address.js";
 import { reason } from "./api.js";
 import { fill, h, styled } from "./dom.js";
-import { inSteps, several } from "./more.js";
-import { capital, count, distinctName, label, nameOf, number, plural } from "./words.js";
+import { inSteps, several, unfolding } from "./more.js";
+import { restOf } from "./rests.js";
+import { capital, count, distinctName, label, nameOf, number, pieces, plural } from "./words.js";
 
 /** The colour family of each type of node. */
 const FAMILIES = Object.entries({
@@ -33,6 +34,7 @@ const TONES = Object.entries({
 
 /** In a table, a longer name wraps, so that it pushes no column out of sight. */
 const LONG_NAME = 24;
+const LONG_WORD = new RegExp(`([\\w./]{${LONG_NAME + 1},})`);
 
 /** Files that the server does not show as source, and SQL that is in no file. */
 export const UNSHOWN_FILES =
@@ -71,8 +73,29 @@ export function typeTag(type) {
  * @param {string} name
  */
 export function breakable(name) {
-  const parts = name.split(/(?<=[._/])/).map((part, i) => [i > 0 && h("wbr", ""), part]);
+  const parts = pieces(name).map((part, i) => [i > 0 && h("wbr", ""), part]);
   return name.length > LONG_NAME ? h("span", "wraps", parts) : parts;
+}
+
+/**
+ * A sentence of the server's. Its long names may wrap, and its "and 7 more" unfolds.
+ * @param {string} text
+ * @param {{ before?: string, elsewhere?: string | undefined }} around The text that leads up to it, and where
+ *   to look for a rest that the server did not send.
+ * @returns {Child[]}
+ */
+export function sentence(text, { before = "", elsewhere } = {}) {
+  const parts = text.split(/( and [\d,]+ more)/);
+  return parts.map((part, i) => {
+    if (i % 2 === 0) {
+      return part.split(LONG_WORD).map((piece, k) => (k % 2 ? breakable(piece) : piece));
+    }
+    const rest = restOf(before + parts.slice(0, i + 1).join(""));
+    if (rest.length > 0) {
+      return unfolding(part.trim(), () => sentence(rest.join(", ")));
+    }
+    return elsewhere ? [" ", h("a", { class: "more", href: elsewhere }, part.trim())] : part;
+  });
 }
 
 /** @param {{ id: string, name: string, type?: string }} item */
@@ -249,13 +272,16 @@ export function callout(mood, ...children) {
  * @param {string} text
  */
 export function message(text) {
-  return text.split(/`([^`\n]+)`/).map((part, i) => (i % 2 ? command(part) : part));
+  const parts = text.split(/`([^`\n]+)`/);
+  return parts.map((part, i) =>
+    i % 2 ? command(part) : sentence(part, { before: `${parts.slice(0, i).join("`")}\`` }),
+  );
 }
 
 /** @param {string} text What `status` would list is a link to the same list. */
 function command(text) {
   const status = /^(?:grainline )?status(?: (\w+))?$/.exec(text);
-  const code = h("code", "", text);
+  const code = h("code", "", sentence(text));
   return status ? h("a", { href: href("gaps", { type: status[1] }) }, code) : code;
 }
 

@@ -1,5 +1,6 @@
 // What the server offers this visitor, and how fresh its graph is.
 
+import { here, href } from "./address.js";
 import { call, forgetToken, hasToken, keepToken, Refusal, reason } from "./api.js";
 import { fill, h } from "./dom.js";
 import { button, callout, field, heading, message } from "./parts.js";
@@ -186,7 +187,12 @@ export function watch(redraw, follows) {
  */
 export function failed(failure, retry) {
   if (!isSignedOut(failure)) {
-    return [heading("This cannot be shown", ""), callout("warn", message(reason(failure)))];
+    const name = here().query.get("name");
+    const search =
+      name &&
+      reason(failure).includes("`search`") &&
+      h("a", { class: "button", href: href("search", { query: name }) }, `Search for ${name}`);
+    return [heading("This cannot be shown", ""), callout("warn", message(reason(failure)), search)];
   }
   const input = h("input", {
     type: "password",

@@ -3,7 +3,7 @@
 import { href } from "./address.js";
 import { h } from "./dom.js";
 import { several } from "./more.js";
-import { badge, breakable, callout, list, message, place } from "./parts.js";
+import { badge, breakable, callout, list, message, place, sentence } from "./parts.js";
 import { capital } from "./words.js";
 
 const MOST_CONDITIONS = 3;
@@ -11,15 +11,27 @@ const MOST_CONDITIONS = 3;
 /** @typedef {NonNullable<Description["grain"]>} Grain */
 
 /** @param {Grain} grain */
-function grainOf({ sentence, keys, presumes, key_notes: notes }) {
+function grainOf({ sentence: said, keys, presumes, key_notes: notes }) {
   const key = presumes.length > 0 ? undefined : keys[0];
   return [
-    h("p", "grain", capital(sentence ?? "no key is known"), " ", key && badge(key.strength)),
+    h("p", "grain", sentence(capital(said ?? "no key is known")), " ", key && badge(key.strength)),
     presumes.length > 0 &&
       h("p", "dim", message(`Not proved. It holds if ${presumes.join("; ")}.`)),
-    key && h("p", "dim", "Because ", key.why, !key.strict && " (but for rows where it is null)"),
+    key &&
+      h(
+        "p",
+        "dim",
+        "Because ",
+        sentence(key.why),
+        !key.strict && " (but for rows where it is null)",
+      ),
     notes.map((note) =>
-      callout(note.kind === "untested" ? "plain" : "warn", note.message, " ", place(note.location)),
+      callout(
+        note.kind === "untested" ? "plain" : "warn",
+        sentence(note.message),
+        " ",
+        place(note.location),
+      ),
     ),
   ];
 }
@@ -33,7 +45,11 @@ function populationOf({ population, population_from: from, understanding }) {
     from.length > 0 && h("p", "", "Rows of ", several(from.map(breakable), 3)),
     list(
       nearest,
-      (each) => [h(each.kind === "unknown" ? "span" : "code", "", each.text), " ", place(each)],
+      (each) => [
+        h(each.kind === "unknown" ? "span" : "code", "", sentence(each.text)),
+        " ",
+        place(each),
+      ],
       MOST_CONDITIONS,
     ) || h("p", "dim", none),
   ];
@@ -45,7 +61,7 @@ function repeated({ columns, per, risk, repeated_for_each: each }) {
     "warn",
     h("strong", "", `Do not add up ${columns.join(", ")}. `),
     per.length > 0 && `The value belongs to one ${per.join(", ")}. `,
-    `It ${risk === "unknown" ? "may be" : "is"} repeated for each ${each}.`,
+    sentence(`It ${risk === "unknown" ? "may be" : "is"} repeated for each ${each}.`),
   );
 }
 

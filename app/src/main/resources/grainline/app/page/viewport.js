@@ -72,15 +72,28 @@ export function viewport(stage, layOut) {
       }));
     const subject = areas.find((area) => area.inFocus) ?? areas[0];
     if (subject) {
-      const inner = { width: frame.clientWidth, height: frame.clientHeight };
-      frame.scrollTo(opening(subject, areas, inner, { ...size, pitch }));
+      const holder = frame.closest(".short");
+      const inner = {
+        width: frame.clientWidth,
+        height: frame.clientHeight,
+        mayShrink: Boolean(holder),
+      };
+      const { left, top, trim } = opening(subject, areas, inner, { ...size, pitch });
+      if (holder instanceof HTMLElement && trim > 0) {
+        // An observer may not resize what it observes.
+        resizes.disconnect();
+        styled(holder, { "--trim": `${trim}px` });
+        requestAnimationFrame(() => resizes.observe(frame));
+      }
+      frame.scrollTo(left, top);
     }
   }
 
-  new ResizeObserver(() => {
+  const resizes = new ResizeObserver(() => {
     open();
     outside.update();
-  }).observe(frame);
+  });
+  resizes.observe(frame);
   // position.js sends this before it scrolls to where the reader was.
   frame.addEventListener("rescale", (event) => {
     open();

@@ -1,6 +1,7 @@
 // The made-up rows on which a finding shows.
 
 import { h } from "./dom.js";
+import { sentence } from "./parts.js";
 import { capital, count } from "./words.js";
 
 /** @typedef {NonNullable<Diagnostic["witness"]>} Witness */
@@ -50,10 +51,10 @@ function grid({ name, columns, rows }, mood = "") {
 /** @param {Diagnostic} finding */
 export function witness({ witness: found, no_witness: reason }) {
   if (!found) {
-    return reason && h("span", "dim", `None, which proves nothing: ${reason}.`);
+    return reason && h("span", "dim", sentence(`None, which proves nothing: ${reason}.`));
   }
   return [
-    `${capital(found.summary)}, on these made-up rows.`,
+    sentence(`${capital(found.summary)}, on these made-up rows.`),
     h(
       "div",
       { class: "witness", tabindex: 0 },
@@ -61,6 +62,6 @@ export function witness({ witness: found, no_witness: reason }) {
       grid(found.expected, "good"),
       grid(found.actual, "bad"),
     ),
-    found.assumes.length > 0 && h("p", "dim", `If ${found.assumes.join("; ")}.`),
+    found.assumes.length > 0 && h("p", "dim", sentence(`If ${found.assumes.join("; ")}.`)),
   ];
 }

@@ -108,3 +108,8 @@ export function cardinality(words) {
     ? sides.map((side) => ({ one: "1", many: "N" })[side] ?? "?").join(":")
     : "?";
 }
+
+/** @param {string} name It is split after its dots, slashes and underscores. */
+export function pieces(name) {
+  return name.split(/(?<=[._/])(?![._/])/);
+}

@@ -11,11 +11,13 @@ import grainline.workspace.Context;
 import grainline.workspace.code.CodeSymbol;
 import grainline.workspace.generated.Blank;
 import grainline.workspace.generated.Generated;
+import grainline.workspace.index.Index;
 import grainline.workspace.library.DocumentSession;
 import grainline.workspace.symbols.Codebase;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a model, table, column, exposure or macro. */
@@ -25,6 +27,8 @@ public final class DescribeTool implements Tool<DescribeTool.Request, Descriptio
 
   private static final int MENTIONS = 8;
 
+  private final Function<Index, TableMeanings> meanings;
+
   /** What to describe. */
   public record Request(
       @Parameter(help = Help.NAME, form = Parameter.Form.ARGUMENT, required = true) String name,
@@ -33,6 +37,15 @@ public final class DescribeTool implements Tool<DescribeTool.Request, Descriptio
       @Parameter(help = "The most items of each list; 0 lists all.") @Nullable Integer limit,
       Caller caller,
       @Parameter(help = Help.AT) @Nullable String at) {}
+
+  public DescribeTool() {
+    this(TableMeanings::new);
+  }
+
+  /** For a caller that keeps what tables mean from one question to the next. */
+  public DescribeTool(Function<Index, TableMeanings> meanings) {
+    this.meanings = meanings;
+  }
 
   @Override
   public Offer offer() {
@@ -63,7 +76,7 @@ public final class DescribeTool implements Tool<DescribeTool.Request, Descriptio
                 }));
   }
 
-  private static Description describe(
+  private Description describe(
       Request request, int limit, DocumentSession session, Codebase code, Context context) {
     String name = request.name();
     if (DocumentSession.isUri(name) || session.index().names().resolve(name).isEmpty()) {
@@ -85,7 +98,7 @@ public final class DescribeTool implements Tool<DescribeTool.Request, Descriptio
     }
     Node node = code.node(name);
     int mentions = Objects.requireNonNullElse(request.limit(), MENTIONS);
-    return new Describer(session.index(), node, limit)
+    return new Describer(session.index(), node, limit, meanings.apply(session.index()))
         .describe(request, context, Connections.ofNode(session, node, mentions));
   }
 

@@ -60,8 +60,8 @@ final class Describer {
   private final TableMeanings meanings;
   private final Measures measures;
 
-  Describer(Index index, Node node, int limit) {
-    meanings = new TableMeanings(index);
+  Describer(Index index, Node node, int limit, TableMeanings meanings) {
+    this.meanings = meanings;
     measures = meanings.measures(index.table(Address.of(node.id()).node()));
     this.index = index;
     this.graph = index.graph();
