@@ -45,7 +45,7 @@ final class BranchChanges {
   /** Whether another target, var or environment may run other SQL for a model in production. */
   static boolean hidesBranch(RevisionView side, Compiled model) {
     return model.definition().body() instanceof Branching templates
-        && templates.variant(Map.of(), side::table).alternatives().stream()
+        && side.variant(templates, Map.of()).alternatives().stream()
             .anyMatch(way -> !way.outsideProduction());
   }
 

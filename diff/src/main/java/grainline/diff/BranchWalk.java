@@ -46,8 +46,7 @@ record BranchWalk(BranchWalk.Way usual, List<BranchWalk.Way> ways, boolean compl
       Map<String, String> choices = new HashMap<>();
       path.forEach(step -> choices.put(step.expression(), step.choice()));
       if (tried.add(choices)) {
-        Way way =
-            new Way(path, old.variant(choices, base::table), now.variant(choices, head::table));
+        Way way = new Way(path, base.variant(old, choices), head.variant(now, choices));
         ways.add(way);
         Stream.concat(way.now().alternatives().stream(), way.old().alternatives().stream())
             .filter(

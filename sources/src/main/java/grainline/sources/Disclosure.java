@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /**
  * What one reading may learn of private values.
@@ -17,6 +18,8 @@ public final class Disclosure {
   private final Set<String> asked = ConcurrentHashMap.newKeySet();
   private final Set<String> hiddenNames = ConcurrentHashMap.newKeySet();
   private final boolean limited;
+  private final ThreadLocal<Boolean> ownTurn = ThreadLocal.withInitial(() -> false);
+  private volatile boolean shared;
 
   private Disclosure(Set<String> granted, boolean limited) {
     this.granted = granted;
@@ -38,6 +41,29 @@ public final class Disclosure {
     return new Disclosure(granted, true);
   }
 
+  /**
+   * Lets an edit use the reading that this is for. From now on, a new question is answered only
+   * within {@link #forOwnFiles}.
+   */
+  public void share() {
+    shared = true;
+  }
+
+  /** Runs work that renders only this reading's own files, on this thread. */
+  public <T> T forOwnFiles(Supplier<T> work) {
+    ownTurn.set(true);
+    try {
+      return work.get();
+    } finally {
+      ownTurn.remove();
+    }
+  }
+
+  /** Whether any question went unanswered. */
+  public boolean hasRefused() {
+    return !granted.containsAll(asked);
+  }
+
   /** Whether the reading is what it would have been with no limit. */
   public boolean isUnaffected() {
     return asked.equals(granted);
@@ -46,7 +72,7 @@ public final class Disclosure {
   /** Whether the question may be answered. */
   public boolean ask(String question) {
     asked.add(question);
-    if (!limited) {
+    if (!limited && (!shared || ownTurn.get())) {
       granted.add(question);
     }
     return granted.contains(question);

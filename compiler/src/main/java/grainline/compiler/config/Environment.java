@@ -18,11 +18,22 @@ public final class Environment implements Function<String, @Nullable String> {
 
   private final Function<String, @Nullable String> real;
   private final Disclosure disclosure;
-  private final Set<String> lookedUp = ConcurrentHashMap.newKeySet();
+  private final Set<String> lookedUp;
 
   public Environment(Function<String, @Nullable String> real, Disclosure disclosure) {
+    this(real, disclosure, ConcurrentHashMap.newKeySet());
+  }
+
+  private Environment(
+      Function<String, @Nullable String> real, Disclosure disclosure, Set<String> lookedUp) {
     this.real = real;
     this.disclosure = disclosure;
+    this.lookedUp = lookedUp;
+  }
+
+  /** The same for an edit that shares this reading. Its look-ups are noted here too. */
+  public Environment limited() {
+    return new Environment(real, disclosure.limited(), lookedUp);
   }
 
   /** What the templates that see it may learn of private values. */

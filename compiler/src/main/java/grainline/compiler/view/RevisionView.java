@@ -170,6 +170,14 @@ public final class RevisionView {
     return namesakes.getOrDefault(table, List.of());
   }
 
+  /** One of this revision's own templates along other branches. */
+  public Branching.Variant variant(Branching templates, Map<String, String> choices) {
+    return revision
+        .settings()
+        .disclosure()
+        .forOwnFiles(() -> templates.variant(choices, this::table));
+  }
+
   /** A model as it is along other branches, over this revision's tables. */
   public Compiled compile(Compiled model, Branching.Variant variant) {
     Surroundings tables =

@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.eclipse.jgit.api.Git;
@@ -19,6 +20,8 @@ import org.eclipse.jgit.api.errors.GitAPIException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Profiles, measures, keys and exports work with private values, and show none. */
 class PrivateValuesInUseTest {
@@ -66,6 +69,23 @@ class PrivateValuesInUseTest {
     assertThat(measure(SOME.replace("SKIP') }}'", "SKIP') }}'::int")))
         .contains("not measured. After the change");
     assertThat(shop.kept()).doesNotContain("fakeskip", "fakekey");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"%s", "{%% if var('late', false) %%} %s {%% endif %%}"})
+  void anEditThatSharesItsBasesReadingCannotTryOutGuesses(String place) throws GitAPIException {
+    shop.file("models/some.sql", SOME);
+    commit();
+    List<String> answers = new ArrayList<>();
+    for (String guess : List.of("f", "x")) {
+      String test = "{% if env_var('SKIP')[0] == '" + guess + "' %} and lost > 1 {% endif %}";
+      shop.file("models/some.sql", SOME + place.formatted(test));
+      answers.add(
+          shop.text("check", "base", "HEAD")
+              .replace("'" + guess + "'", "GUESS")
+              .replaceAll("\\p{XDigit}{8,}", ""));
+    }
+    assertThat(answers.getFirst()).isEqualTo(answers.getLast());
   }
 
   @Test

@@ -44,7 +44,7 @@ final class Revisions {
   private final WarmCache edits = new WarmCache();
   private final Map<Snapshot, String> watched = Collections.synchronizedMap(new WeakHashMap<>());
   private final Map<Object, Made> lent = new ConcurrentHashMap<>();
-  private volatile SoftReference<@Nullable Made> lastBase = new SoftReference<>(null);
+  private volatile SoftReference<@Nullable Base> lastBase = new SoftReference<>(null);
   private final Track present = new Track();
   private final Track edited = new Track();
   private @Nullable DiskCache cache;
@@ -73,6 +73,10 @@ final class Revisions {
       String setting,
       Instant day,
       @Nullable Disclosure base) {}
+
+  /** The earlier side of a comparison, with what an edit of it can start from. */
+  private record Base(
+      Made made, PreviousCompilation previousRun, Environment seen, Snapshot files) {}
 
   /** Revisions that may learn the same of private values, and so can start from one another. */
   private static final class Track {
@@ -140,7 +144,8 @@ final class Revisions {
         return made;
       }
     }
-    return onDisk(present, state, day, null);
+    return fromLastWhole(present, state, day, null)
+        .orElseGet(() -> whole(present, state, day, null));
   }
 
   /** The revision of a commit. */
@@ -155,25 +160,51 @@ final class Revisions {
   <T> T compare(State before, State after, BiFunction<Revision, Revision, T> work) {
     try (DiskCache open = cache()) {
       Instant day = today();
-      Made base = lastBase.get();
-      if (base == null || !isOf(base, before, day)) {
-        Environment seen = new Environment(environment, before.disclosure());
-        Revision revision =
-            compiler(before, seen, day, warm.keeping(open))
-                .compileLazily(new SharedVersions(before.files(), after.files()))
-                .revision();
-        base = made(revision, before, seen, day);
-        lastBase = new SoftReference<>(base);
-      }
-      Made head = onDisk(edited, after, day, base.disclosure());
+      Base base = base(before, after.files(), day, open);
+      Disclosure disclosure = base.made().disclosure();
+      Made head =
+          fromLastWhole(edited, after, day, disclosure)
+              .or(() -> fromBase(base, before, after, day))
+              .orElseGet(() -> whole(edited, after, day, disclosure));
       Object loan = new Object();
       lent.put(loan, head);
       try {
-        return work.apply(base.revision(), head.revision());
+        return work.apply(base.made().revision(), head.revision());
       } finally {
         lent.remove(loan);
+        if (disclosure.hasRefused() && before.allowed() == null) {
+          // The symbols that it withheld from this edit would stay withheld from the base.
+          lastBase.clear();
+        }
       }
     }
+  }
+
+  private Base base(State state, Snapshot head, Instant day, DiskCache open) {
+    Base base = lastBase.get();
+    if (base == null || !isOf(base.made(), state, day)) {
+      Environment seen = new Environment(environment, state.disclosure());
+      Snapshot files = new SharedVersions(state.files(), head);
+      PreviousCompilation run = compiler(state, seen, day, warm.keeping(open)).compileLazily(files);
+      base = new Base(made(run.revision(), state, seen, day), run, seen, files);
+      lastBase = new SoftReference<>(base);
+    }
+    return base;
+  }
+
+  /** An edit to SQL alone shares with its base all that it does not reach. */
+  private Optional<Made> fromBase(Base base, State before, State after, Instant day) {
+    List<String> variables = base.made().variables();
+    if (!setting(before.with(base.files(), ""), variables)
+        .equals(setting(before.with(after.files(), ""), variables))) {
+      return Optional.empty();
+    }
+    Disclosure disclosure = base.made().disclosure();
+    disclosure.share();
+    Environment seen = base.seen().limited();
+    return compiler(after, seen, day, edits.over(cache()))
+        .compileAfter(base.previousRun(), after.files())
+        .map(revision -> made(revision, after, base.seen(), day));
   }
 
   private boolean isOf(Made made, State state, Instant day) {
@@ -184,10 +215,6 @@ final class Revisions {
    * Only the present starts from the last whole reading, which goes on reading its files from the
    * disk. For a commit, that may hold other text.
    */
-  private Made onDisk(Track track, State state, Instant day, @Nullable Disclosure base) {
-    return fromLastWhole(track, state, day, base).orElseGet(() -> whole(track, state, day, base));
-  }
-
   private Optional<Made> fromLastWhole(
       Track track, State state, Instant day, @Nullable Disclosure base) {
     Origin origin = track.lastWhole.get();
