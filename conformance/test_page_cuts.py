@@ -56,7 +56,7 @@ def root(request, server, folder, tmp_path_factory):
 def test_a_long_grain_unfolds(page, root):
     # The second drawing has its grain from the server's cache.
     box = "lineage?name=wide&pick=model:shop.wide"
-    for view, part in ("asset?name=wide", ".grain"), (box, ".details"), (box, ".details"):
+    for view, part in ("asset?name=wide", ".grain"), (box, ".details"), (box, ".lead"):
         said = visit(page, root, view).locator(part)
         said.get_by_role("button", name="and 9 more").click()
         expect(said).to_contain_text(f"{', '.join(PARTS)} columns", use_inner_text=True)
@@ -77,3 +77,9 @@ def test_a_finding_of_a_change_unfolds(page, server):
 
 def test_other_callers_get_no_rests(page, server):
     assert "rests" not in page.request.get(f"{server}api/describe?name=wide").json()
+
+
+def test_a_name_with_too_many_meanings_to_list_leads_to_search(page, shop):
+    main = visit(page, shop, "asset?name=order_id")
+    main.get_by_role("link", name="Search for order_id").click()
+    expect(page.locator("h1")).to_have_text("Search: order_id")

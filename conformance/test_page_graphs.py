@@ -1,7 +1,7 @@
 """The page's graphs at a real project's size: lineage, a column's trace, and a change."""
 
 import pytest
-from browsing import assert_accessible, broken_words, panel, settled, visit
+from browsing import assert_accessible, broken_words, cut_boxes, panel, settled, visit
 from conftest import grainline
 from playwright.sync_api import expect
 from sprawl import DEPTH, LONG, WIDTH
@@ -9,11 +9,6 @@ from sprawl import DEPTH, LONG, WIDTH
 SMALLEST_TEXT = """stage => Math.min(...[...stage.querySelectorAll("*")]
   .filter((each) => [...each.childNodes].some((node) => node.nodeType === Node.TEXT_NODE))
   .map((each) => parseFloat(getComputedStyle(each).fontSize))) * getComputedStyle(stage).scale"""
-CUT = """frame => {
-  const outer = frame.getBoundingClientRect();
-  return [...frame.querySelectorAll(".card")].map((card) => card.getBoundingClientRect()).filter(
-    (box) => [outer.left, outer.right].some((side) => box.left < side && side < box.right)).length;
-}"""
 
 
 @pytest.fixture(scope="module", params=["served", "saved"])
@@ -124,7 +119,7 @@ def test_a_large_graph_opens_legibly_and_fit_shows_all_of_it(page, shop, view):
     visit(page, shop, view)
     expect(page.locator(".card.focus")).to_be_in_viewport(ratio=1)
     assert page.locator(".stage").evaluate(SMALLEST_TEXT) >= 12
-    assert page.locator(".frame").evaluate(CUT) == 0
+    assert cut_boxes(page) == []
     expect(page.locator(".beyond")).to_be_visible()
     page.get_by_role("button", name="Fit").click()
     expect(page.locator(".beyond")).to_be_hidden()
@@ -184,10 +179,10 @@ def test_a_long_name_wraps_between_its_words(page, shop, view):
     assert max(page.locator(".pick .long").evaluate_all(spare)) <= 1
 
 
-def test_a_name_that_is_too_long_for_its_box_loses_its_middle_words(page, shop):
+def test_a_name_that_is_too_long_for_its_box_loses_its_middle(page, shop):
     visit(page, shop, f"lineage?name={LONG}")
     start, end = card(page, LONG).locator("strong").inner_text().split("…")
-    assert start.endswith("_") and LONG.startswith(start) and LONG.endswith(f"_{end}")
+    assert len(start) > 15 and LONG.startswith(start) and LONG.endswith(f"_{end}")
 
 
 def test_an_edited_macro_is_marked_and_not_the_model_that_calls_it(page, shop):

@@ -19,43 +19,48 @@ import {
 import { IS_SAVED } from "./saved.js";
 import { capital, cardinality, count, distinctName, label, pieces } from "./words.js";
 
-/** How many letters of a name fit on one line at the larger size. */
-const ONE_LINE = 21;
-/** The width of a name's line, as in graph.css. */
-const LINE_WIDTH = 182;
+/** As in graph.css: the width of a name's line, and how much larger a short name is written. */
+const [LINE_WIDTH, LARGER] = [182, 13 / 12];
 const MOST_FOLDED = 50;
 
 const ruler = new OffscreenCanvas(0, 0).getContext("2d");
 
-/** @param {string[]} words How many of them fit on a line of a long name. */
-function fitting(words) {
-  const over = words.findIndex(
-    (_, i) => (ruler?.measureText(words.slice(0, i + 1).join("")).width ?? 0) > LINE_WIDTH,
-  );
-  return over < 0 ? words.length : over;
+/** @param {string} text As part of a long name. */
+function widthOf(text) {
+  if (ruler && !ruler.font.startsWith("bold")) {
+    ruler.font = `bold 12px ${getComputedStyle(document.body).fontFamily}`;
+  }
+  return ruler?.measureText(text).width ?? 0;
+}
+
+/** @param {string[]} parts How many of them fit on a line. */
+function fitting(parts) {
+  const over = parts.findIndex((_, i) => widthOf(parts.slice(0, i + 1).join("")) > LINE_WIDTH);
+  return over < 0 ? parts.length : over;
 }
 
 /**
- * A long name takes two lines. Such names mostly differ at their ends, so its middle words go.
+ * A long name takes two lines. Such names mostly differ at their ends, so its middle goes.
  * @param {string} name
  */
 function title(name) {
-  if (name.length <= ONE_LINE) {
+  if (widthOf(name) * LARGER <= LINE_WIDTH) {
     return h("strong", "", name);
-  }
-  if (ruler && !ruler.font.startsWith("bold")) {
-    ruler.font = `bold 12px ${getComputedStyle(document.body).fontFamily}`;
   }
   // A word that is wider than a line has to break between its letters.
   const words = pieces(name)
     .flatMap((piece) => piece.split(/(?<= )/))
     .flatMap((word) => (fitting([word]) ? [word] : [...word]));
-  const first = words.splice(0, fitting(words));
-  const last =
-    fitting(words) === words.length
-      ? words
-      : ["…", ...words.slice(words.length + 1 - fitting(["…", ...words.toReversed()]))];
-  return h("strong", "long", first.join(""), h("wbr", ""), last.join(""));
+  const [top, bottom] = [fitting(words), words.length - fitting(words.toReversed())];
+  const letters = [...words.slice(0, Math.max(top, bottom)).join("")];
+  const first = bottom > top ? [...letters.slice(0, fitting(["…", ...letters]) - 1), "…"] : letters;
+  return h(
+    "strong",
+    "long",
+    first.join(""),
+    h("wbr", ""),
+    words.slice(Math.max(top, bottom)).join(""),
+  );
 }
 
 /**

@@ -6,8 +6,8 @@
 const STEP = 4;
 /** The room above a box for its flags. */
 const FLAGS = 16;
-/** A frame that may be made lower gives up at most the height of a box with its flags. */
-const MOST_TRIMMED = 72;
+/** A frame gives up at most the height of a box and a half. */
+const MOST_TRIMMED = 108;
 
 /**
  * The corner from which the subject is whole, the most boxes are, and the fewest are cut. Of equal
@@ -15,11 +15,12 @@ const MOST_TRIMMED = 72;
  * should be, so that its foot passes between boxes.
  * @param {Area} subject
  * @param {Area[]} boxes
- * @param {{ width: number, height: number, mayShrink: boolean }} frame
+ * @param {{ width: number, height: number }} frame
  * @param {{ width: number, height: number, pitch: number }} paper
  */
 export function opening(subject, boxes, frame, paper) {
-  const most = frame.mayShrink && paper.height > frame.height ? MOST_TRIMMED : 0;
+  const spare = frame.height - (subject.bottom - subject.top) - 2 * FLAGS;
+  const most = paper.height > frame.height ? Math.max(0, Math.min(MOST_TRIMMED, spare)) : 0;
   let best = { left: 0, top: 0, trim: 0, worth: -Infinity };
   for (let trim = 0; trim <= most; trim += STEP) {
     const found = corner(subject, boxes, { ...frame, height: frame.height - trim }, paper);

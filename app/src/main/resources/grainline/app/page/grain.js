@@ -46,6 +46,14 @@ export function ownerOfKey(reason, tables) {
   return owner && href("asset", { name: owner.id });
 }
 
+/**
+ * @param {Grain["joins"][number]} join
+ * @param {Description["upstream"]} upstream
+ */
+function wholeReason({ left, file, line }, upstream) {
+  return ownerOfKey(left.why, upstream.nodes) ?? href("source", { file, line });
+}
+
 /** @param {Description} asset */
 export function joinsPanel({ grain, upstream }) {
   return panel(
@@ -57,15 +65,7 @@ export function joinsPanel({ grain, upstream }) {
         verdict(join),
         join.left.repeated === "never" ? `no fan-out: ${join.left.strength}` : undefined,
       ),
-      [
-        sentence(join.left.why, {
-          elsewhere:
-            ownerOfKey(join.left.why, upstream.nodes) ??
-            href("source", { file: join.file, line: join.line }),
-        }),
-        " ",
-        place(join),
-      ],
+      [sentence(join.left.why, { elsewhere: wholeReason(join, upstream) }), " ", place(join)],
     ]),
   );
 }
@@ -81,7 +81,7 @@ export function marksOf(asset) {
       ...join,
       word: verdict(join),
       text: `${join.cardinality}: ${join.left.why}`,
-      elsewhere: ownerOfKey(join.left.why, asset.upstream.nodes),
+      elsewhere: wholeReason(join, asset.upstream),
     })),
     ...(asset.grain?.key_notes ?? [])
       .filter((note) => note.kind !== "untested")

@@ -5,7 +5,17 @@ import { call } from "./api.js";
 import { h } from "./dom.js";
 import { nameInput } from "./finder.js";
 import { graph } from "./graph.js";
-import { blindSpots, breakable, choice, field, form, heading, list, panel } from "./parts.js";
+import {
+  blindSpots,
+  breakable,
+  choice,
+  field,
+  form,
+  heading,
+  list,
+  panel,
+  sentence,
+} from "./parts.js";
 import { IS_SAVED, savedColumn } from "./saved.js";
 import { assetTabs } from "./tabs.js";
 import { traceView } from "./trace.js";
@@ -78,7 +88,7 @@ export async function lineageView(query) {
       h(
         "span",
         { class: "brief", title: card.grain },
-        capital(card.grain ?? label(card.type ?? "")),
+        sentence(capital(card.grain ?? label(card.type ?? ""))),
       ),
       assetTabs({ id, type: card.type ?? "" }, "lineage"),
     ),

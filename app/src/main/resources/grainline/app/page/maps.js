@@ -7,7 +7,7 @@ import { assetLink, badge, breakable, empty, facts, heading, list, notes, panel 
 import { count, nameOf, number } from "./words.js";
 
 /** A region with less of the whole has no room for its name, and is listed under the map. */
-const LEAST_SHARE = 0.025;
+const LEAST_SHARE = 0.035;
 const LEAST_DRAWN = 6;
 const MOST_LISTED = 100;
 const MOST_WORDS = 12;

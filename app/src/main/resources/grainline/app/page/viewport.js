@@ -72,12 +72,8 @@ export function viewport(stage, layOut) {
       }));
     const subject = areas.find((area) => area.inFocus) ?? areas[0];
     if (subject) {
-      const holder = frame.closest(".short");
-      const inner = {
-        width: frame.clientWidth,
-        height: frame.clientHeight,
-        mayShrink: Boolean(holder),
-      };
+      const holder = frame.closest(".drawing");
+      const inner = { width: frame.clientWidth, height: frame.clientHeight };
       const { left, top, trim } = opening(subject, areas, inner, { ...size, pitch });
       if (holder instanceof HTMLElement && trim > 0) {
         // An observer may not resize what it observes.
