@@ -1,7 +1,8 @@
 package grainline.io.snapshot;
 
 import java.io.InputStream;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -19,10 +20,10 @@ public final class Overlay extends SortedSnapshot {
     this.deleted = Set.copyOf(deleted);
   }
 
-  private static Set<String> paths(
+  private static List<String> paths(
       Snapshot base, Map<String, String> written, Set<String> deleted) {
-    Set<String> paths = new HashSet<>(base.files());
-    paths.removeAll(deleted);
+    List<String> paths = new ArrayList<>(base.files());
+    paths.removeIf(path -> deleted.contains(path) || written.containsKey(path));
     paths.addAll(written.keySet());
     return paths;
   }

@@ -32,11 +32,11 @@ public final class WorkingTree extends SortedSnapshot {
   /**
    * A file that was listed.
    *
+   * @param nanos when it was last modified
    * @param linked whether it is, or was reached through, a symbolic link
    * @param outside whether it is a link that leads out of the workspace's roots
    */
-  private record Entry(
-      Path path, BasicFileAttributes attributes, boolean linked, boolean outside) {}
+  private record Entry(Path path, String stats, long nanos, boolean linked, boolean outside) {}
 
   private WorkingTree(Path folder, Walk walk, long scannedAt) {
     super(walk.entries.keySet());
@@ -116,8 +116,8 @@ public final class WorkingTree extends SortedSnapshot {
     if (entry.outside()) {
       return "outside";
     }
-    long nanos = entry.attributes().lastModifiedTime().to(TimeUnit.NANOSECONDS);
-    String version = stats(entry.attributes());
+    long nanos = entry.nanos();
+    String version = entry.stats();
     // A second write within one tick of the file system's clock leaves the same stats. A file
     // that young gets a version that no later scan repeats, so it is read again.
     long tick = nanos % 1_000_000_000 == 0 ? COARSE_TICK_MILLIS : FINE_TICK_MILLIS;
@@ -126,8 +126,15 @@ public final class WorkingTree extends SortedSnapshot {
   }
 
   private static String stats(BasicFileAttributes attributes) {
-    long nanos = attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS);
-    return attributes.size() + ":" + nanos + ":" + Objects.hashCode(attributes.fileKey());
+    return attributes.size()
+        + ":"
+        + nanos(attributes)
+        + ":"
+        + Objects.hashCode(attributes.fileKey());
+  }
+
+  private static long nanos(BasicFileAttributes attributes) {
+    return attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS);
   }
 
   @Override
@@ -205,7 +212,13 @@ public final class WorkingTree extends SortedSnapshot {
         }
         if (attributes.isRegularFile()) {
           entries.put(
-              path, new Entry(file, attributes, link || !linksBeingFollowed.isEmpty(), outside));
+              path,
+              new Entry(
+                  file,
+                  stats(attributes),
+                  nanos(attributes),
+                  link || !linksBeingFollowed.isEmpty(),
+                  outside));
         } else if (attributes.isDirectory() && outside) {
           if (reach(path, siblings, Set.of()) == Clutter.Reach.ALL) {
             linkedOut.add(path);
