@@ -3,13 +3,18 @@ package grainline.workspace.edit.rename;
 import grainline.compiler.Compiled;
 import grainline.compiler.config.Configuration;
 import grainline.compiler.view.RevisionView;
+import grainline.core.Code;
+import grainline.core.Diagnostic;
+import grainline.core.Location;
 import grainline.core.Replacement;
 import grainline.core.Span;
 import grainline.core.UsageException;
 import grainline.graph.Edge;
 import grainline.graph.Node;
+import grainline.graph.NodeType;
 import grainline.io.yaml.YamlSyntax;
 import grainline.sources.BuildConfig;
+import grainline.sources.Definition;
 import grainline.sources.dbt.project.Reference;
 import grainline.sql.edit.NameChange;
 import grainline.workspace.edit.DbtFiles;
@@ -20,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Renames a model, a seed or a snapshot: its file, its properties and each reference to it. */
@@ -76,26 +82,55 @@ final class ModelRenamer {
               + ". Rename it by hand.");
     }
     new Leftovers(draft, base, head).ofModel(subject, now, change);
-    sameSettings(now);
+    sameSettings(head, now);
     Verification verification = new Verification(draft, base, head).following(id);
     (subject.definition().build().storage().keepsRows() ? verification.excusing(id) : verification)
         .ofRename(change, Set.of());
   }
 
   /** To {@code check} it is a new model, whose settings are compared with nothing. */
-  private void sameSettings(Compiled now) {
+  private void sameSettings(RevisionView head, Compiled now) {
     BuildConfig was = subject.definition().build();
     BuildConfig is = now.definition().build();
     if (!was.materialized().equals(is.materialized())
         || !was.settings().equals(is.settings())
         || was.hookTemplates().size() != is.hookTemplates().size()
-        || subject.definition().constraints().size() != now.definition().constraints().size()
-        || !subject.table().columns().equals(now.table().columns())) {
+        || !sameTests(head, now)
+        || (hasOwnColumns() && !subject.table().columns().equals(now.table().columns()))) {
       draft.leave(
           node.location(),
           Manual.Kind.UNVERIFIED,
           "under its new name it would have other settings, tests or columns");
     }
+  }
+
+  /** A Python model has the columns that the warehouse lists, under its old name alone. */
+  private boolean hasOwnColumns() {
+    return subject.definition().body() != null || node.type() == NodeType.SEED;
+  }
+
+  /**
+   * Only what the files state counts. The warehouse knows the table by its old name, and there it
+   * adds constraints and takes away those that the rows contradict.
+   */
+  private boolean sameTests(RevisionView head, Compiled now) {
+    Set<Location> contradicted =
+        Stream.concat(contradicted(base), contradicted(head).map(draft::before))
+            .collect(Collectors.toSet());
+    return stated(base, subject).filter(at -> !contradicted.contains(at)).count()
+        == stated(head, now).map(draft::before).filter(at -> !contradicted.contains(at)).count();
+  }
+
+  private static Stream<Location> stated(RevisionView view, Compiled model) {
+    return model.definition().constraints().stream()
+        .map(Definition.Stated::location)
+        .filter(at -> view.files().exists(at.file()));
+  }
+
+  private static Stream<Location> contradicted(RevisionView view) {
+    return view.problems("").stream()
+        .filter(problem -> problem.code() == Code.CONTRADICTED_BY_DATA)
+        .map(Diagnostic::location);
   }
 
   private void definition() {
