@@ -32,12 +32,16 @@ public final class HookTool implements Tool<HookTool.Request, HookTool.Result> {
       Caller caller) {
     /** Runs {@code check} with these further options. */
     Outcome check(Context context, Map<String, Object> more) {
+      return check(new CheckTool(), context, more);
+    }
+
+    Outcome check(CheckTool tool, Context context, Map<String, Object> more) {
       Map<String, Object> options = new HashMap<>(more);
       if (failOn != null) {
         options.put("fail_on", failOn);
       }
       options.put("allow_unknown", allowUnknown);
-      return Outcome.of(new CheckTool(), options, caller, context);
+      return Outcome.of(tool, options, caller, context);
     }
   }
 

@@ -64,6 +64,27 @@ class HookTest {
   }
 
   @Test
+  void aFolderThatIsDeletedButNotStagedStillCounts() throws IOException {
+    Checkout checkout = new Checkout(repository);
+    List<String> files = List.of("reports/old.sql", "node_modules/a.sql", "drafts/new.sql");
+    for (String file : files) {
+      Files.createDirectories(checkout.folder.resolve(file).getParent());
+      Files.writeString(checkout.folder.resolve(file), "create table t as select 1 as one");
+    }
+    checkout.git("add", "reports", "node_modules");
+    checkout.git("commit", "-m", "Reports");
+    checkout.git("add", "drafts");
+    String before = checkout.hook("git", Map.of(), "").out();
+    for (String file : files) {
+      Files.delete(checkout.folder.resolve(file));
+      Files.delete(checkout.folder.resolve(file).getParent());
+    }
+    Run run = checkout.hook("git", Map.of(), "");
+    assertThat(run.status()).as(run.err()).isZero();
+    assertThat(run.out()).isNotEmpty().isEqualTo(before);
+  }
+
+  @Test
   void aCommitThatOnlyDeletesAModelOrEditsOtherInputsIsChecked() throws IOException {
     Checkout checkout = new Checkout(repository);
     Files.writeString(
