@@ -124,6 +124,7 @@ def time_asks(resident: Resident, questions: list[Question], rounds: int) -> Non
             searches.append(resident.run("search", query=question.text)[0])
     for label, times in (("ask, model and query aside", own), ("search", searches)):
         warm = times[len(questions) :]
+        print(f"{label}, first round: median {statistics.median(times[1 : len(questions)]):.0f} ms")
         median, slow = statistics.median(warm), statistics.quantiles(warm, n=20)[-1]
         print(f"{label}: median {median:.0f} ms, 95th percentile {slow:.0f} ms, {len(warm)} runs")
     print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
@@ -150,10 +151,10 @@ def main() -> None:
         resident = Resident(arguments.workspace, java, classpath, server.server_port)
         with resident.process:
             sets = read_questions(arguments.questions)
-            for label, questions in sets.items():
-                score(resident, label, questions)
             if arguments.rounds:
                 time_asks(resident, [q for each in sets.values() for q in each], arguments.rounds)
+            for label, questions in sets.items():
+                score(resident, label, questions)
         server.shutdown()
 
 

@@ -75,7 +75,12 @@ public record Briefing(String text, Map<String, String> sheets) {
     Map<String, String> tables =
         fit(
             ranked,
-            new SheetText(rungs, request.dataValues(), asked, schemaIndex, new SheetFacts(index)),
+            new SheetText(
+                rungs,
+                request.dataValues(),
+                asked,
+                schemaIndex,
+                new SheetFacts(index, schemaIndex.facts)),
             budget - (rungs.contains(Rung.DOCS) ? budget / 12 : 0));
     String ddl = String.join("", tables.values());
     List<Sheet> shown = tables.keySet().stream().map(schemaIndex::sheet).toList();

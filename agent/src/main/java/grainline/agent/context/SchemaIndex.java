@@ -60,6 +60,7 @@ public final class SchemaIndex {
   final Map<String, List<DirectJoin>> joins = new HashMap<>();
   final Ranking ranking;
   final Recipes recipes;
+  final SheetFacts.Known facts = new SheetFacts.Known();
   private final Queryable warehouse;
   private final Dialect dialect;
   private final String version;

@@ -13,24 +13,33 @@ import grainline.workspace.meaning.Derivation;
 import grainline.workspace.meaning.ModelPlans;
 import grainline.workspace.meaning.Scope;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** What the SQL says of tables and columns beyond their names, worked out once for one question. */
+/** What the SQL says of tables and columns beyond their names, for one question. */
 final class SheetFacts {
+  /**
+   * What questions have worked out so far about one revision. Each fact binds the models upstream,
+   * which costs far more than the rest of a question. Safe to share between threads.
+   */
+  static final class Known {
+    private final Map<String, Grain> grains = new ConcurrentHashMap<>();
+    private final Map<String, List<Clause>> populations = new ConcurrentHashMap<>();
+    private final Map<Address, List<String>> columns = new ConcurrentHashMap<>();
+  }
+
   private static final int MAX_LENGTH = 140;
   private static final int MAX_LABELS = 12;
 
   private final ModelPlans plans;
   private final TableMeanings tables;
   private final ColumnMeanings columns;
-  private final Map<String, Grain> grains = new HashMap<>();
-  private final Map<String, List<Clause>> populations = new HashMap<>();
-  private final Map<Address, List<String>> ofColumns = new HashMap<>();
+  private final Known known;
 
-  SheetFacts(Index index) {
+  SheetFacts(Index index, Known known) {
+    this.known = known;
     plans = new ModelPlans(index);
     tables = new TableMeanings(plans);
     columns = new ColumnMeanings(plans);
@@ -45,7 +54,7 @@ final class SheetFacts {
   }
 
   private Grain keys(Sheet sheet) {
-    return grains.computeIfAbsent(sheet.id(), id -> tables.keys(sheet.outline()));
+    return known.grains.computeIfAbsent(sheet.id(), id -> tables.keys(sheet.outline()));
   }
 
   /**
@@ -70,7 +79,7 @@ final class SheetFacts {
   /** The nearest filters and dedupes that all of its rows have passed, here or upstream. */
   Optional<String> population(Sheet sheet, int most) {
     List<Clause> all =
-        populations.computeIfAbsent(
+        known.populations.computeIfAbsent(
             sheet.id(),
             id ->
                 Derivation.ofRows(plans, id).clauses().stream()
@@ -94,7 +103,7 @@ final class SheetFacts {
 
   /** How a column is computed, and what its codes stand for. */
   List<String> of(Sheet sheet, Sheet.Column column) {
-    return ofColumns.computeIfAbsent(
+    return known.columns.computeIfAbsent(
         new Address(sheet.id(), column.name()),
         address -> {
           List<String> facts = new ArrayList<>();
