@@ -3,19 +3,32 @@
 import argparse
 import json
 import statistics
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from server import session
 
-MODELS = {"query": "MATCH (m:Model) RETURN m.id", "limit": 0, "json": True}
+PAGE = "MATCH (m:Model) RETURN m.id ORDER BY m.id SKIP {} LIMIT 200"
+
+
+def list_models(request: Callable[[str, dict[str, Any]], str]) -> list[str]:
+    """Asks until no more come, since a long reply is cut whatever its limit."""
+    models: list[str] = []
+    while True:
+        arguments = {"query": PAGE.format(len(models)), "limit": 0, "json": True}
+        found = json.loads(request("tools/call", {"name": "cypher", "arguments": arguments}))
+        rows = found["result"]["structuredContent"]["rows"]
+        if not rows:
+            return models
+        models += [row[0] for row in rows]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("project", type=Path)
     with session(parser.parse_args().project) as request:
-        found = json.loads(request("tools/call", {"name": "cypher", "arguments": MODELS}))
-        models = [row[0] for row in found["result"]["structuredContent"]["rows"]]
+        models = list_models(request)
         print(f"{len(models)} models; the tool list has {len(request('tools/list', {}))}")
         for tool in ("describe", "lineage", "impact"):
             sizes = {
