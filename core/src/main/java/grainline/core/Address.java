@@ -1,5 +1,7 @@
 package grainline.core;
 
+import java.util.Optional;
+
 /**
  * An id taken apart: {@code model:shop.orders#total} is the column {@code total} of the node {@code
  * model:shop.orders}.
@@ -23,6 +25,16 @@ public record Address(String node, String column) {
 
   public boolean isColumn() {
     return !column.isEmpty();
+  }
+
+  /** The name of the model, seed or snapshot, with a version as in {@code orders_v2}. */
+  public Optional<String> resourceName() {
+    int dot = node.indexOf('.');
+    boolean built =
+        node.startsWith("model:") || node.startsWith("seed:") || node.startsWith("snapshot:");
+    return built && dot >= 0
+        ? Optional.of(node.substring(dot + 1).replace(".v", "_v"))
+        : Optional.empty();
   }
 
   public String id() {

@@ -130,7 +130,7 @@ public final class QueryEdit {
 
   private From relation(Plan.Scan scan) {
     Compiled table = comparison.head.relation(scan.table().id());
-    return table == null ? SqlBuilder.table(scan.label()) : KeyQuery.table(table);
+    return table == null ? SqlBuilder.table(scan.written()) : KeyQuery.table(table);
   }
 
   /** The query that says whether the edited model keeps a key, as a sentence to append. */

@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -259,6 +260,17 @@ final class FromBinder {
     return table.replace("__dbt__cte__", "");
   }
 
+  private static String label(From from, Plan plan) {
+    String written = label(from);
+    Plan read = plan;
+    while (read instanceof Plan.Project || read instanceof Plan.Filter) {
+      read = read.inputs().getFirst();
+    }
+    return read instanceof Plan.Scan scan && scan.written().equalsIgnoreCase(written)
+        ? scan.label().toLowerCase(Locale.ROOT)
+        : written;
+  }
+
   private static String label(From from) {
     return switch (from) {
       case From.Named named -> plain(named.name().getLast().lower());
@@ -330,7 +342,7 @@ final class FromBinder {
             Scalars.and(conditions),
             expressions.bind(join.match(), Scalar.TRUE),
             List.copyOf(crossed),
-            label(join.right()),
+            label(join.right(), right.plan()),
             join.span());
     if (kind == Kind.SEMI || kind == Kind.ANTI) {
       return left.over(plan);

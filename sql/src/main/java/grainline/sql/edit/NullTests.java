@@ -3,9 +3,13 @@ package grainline.sql.edit;
 import grainline.core.Replacement;
 import grainline.core.Span;
 import grainline.sql.bind.NameUses;
+import grainline.sql.function.Functions;
 import grainline.sql.syntax.Expr;
+import grainline.sql.syntax.Trees;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,6 +23,67 @@ final class NullTests {
   private NullTests() {}
 
   static Optional<Fix> fix(Span finding, NameUses query, SqlText sql) {
+    return query.nodes(Expr.Case.class).reversed().stream()
+        .filter(choice -> isReported(choice, finding))
+        .findFirst()
+        .map(choice -> searched(choice, sql))
+        .orElseGet(() -> operators(finding, query, sql));
+  }
+
+  /** Whether the finding is about the subject of a {@code case x when null}. */
+  private static boolean isReported(Expr.Case choice, Span finding) {
+    Expr subject = choice.subject();
+    return subject != null
+        && subject.span().contains(finding)
+        && choice.branches().stream().anyMatch(branch -> isNull(branch.condition()));
+  }
+
+  /** Moves the subject of a CASE into each arm, which can then test it for NULL. */
+  private static Optional<Fix> searched(Expr.Case choice, SqlText sql) {
+    Expr subject = Objects.requireNonNull(choice.subject());
+    int start = choice.span().start() + "case".length();
+    if (!sql.text().regionMatches(true, choice.span().start(), "case", 0, "case".length())
+        || Trees.all(subject, Expr.Call.class).stream()
+            .anyMatch(call -> Functions.isVolatile(call.name()))) {
+      return Optional.empty();
+    }
+    Span whole = parenthesized(subject, sql);
+    String tested = isBare(subject, sql) ? "(" + sql.of(whole) + ")" : sql.of(whole);
+    List<Replacement> edits = new ArrayList<>();
+    // Only white space goes with the subject, so that a comment before it stays.
+    edits.add(
+        new Replacement(
+            new Span(sql.next(start) == whole.start() ? start : whole.start(), whole.end()), ""));
+    for (Expr.When branch : choice.branches()) {
+      Expr value = branch.condition();
+      Span at = parenthesized(value, sql);
+      if (isNull(value)) {
+        edits.add(new Replacement(at, tested + sql.keyword(" is null")));
+      } else if (isBare(value, sql)) {
+        edits.add(Replacement.insert(at.start(), tested + " = ("));
+        edits.add(Replacement.insert(at.end(), ")"));
+      } else {
+        edits.add(Replacement.insert(at.start(), tested + " = "));
+      }
+    }
+    return Optional.of(new Fix("write IS NULL", false, edits));
+  }
+
+  /** Whether an operand needs parentheses, and has none. */
+  private static boolean isBare(Expr operand, SqlText sql) {
+    return (operand instanceof Expr.Operator || operand instanceof Expr.Subquery)
+        && parenthesized(operand, sql).equals(operand.span());
+  }
+
+  private static Span parenthesized(Expr value, SqlText sql) {
+    Span span = value.span();
+    while (sql.is(sql.previous(span.start()), '(') && sql.is(sql.next(span.end()), ')')) {
+      span = new Span(sql.previous(span.start()), sql.next(span.end()) + 1);
+    }
+    return span;
+  }
+
+  private static Optional<Fix> operators(Span finding, NameUses query, SqlText sql) {
     List<Expr.Operator> operators = query.nodes(Expr.Operator.class);
     return operators.stream()
         .filter(test -> test.span().contains(finding) || finding.contains(test.span()))

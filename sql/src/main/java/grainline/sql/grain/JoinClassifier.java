@@ -354,7 +354,7 @@ final class JoinClassifier {
     } else if (scan != null
         && equated.stream()
             .allMatch(each -> each.scan != null && each.scan.span().equals(scan.span()))) {
-      from = scan.label();
+      from = scan.written();
       equated.forEach(each -> names.add(each.name));
     }
     return names.size() < equated.size()

@@ -42,7 +42,7 @@ final class Scans {
         .noneMatch(
             known -> known instanceof Constraint.Unique || known instanceof Constraint.Repeats)) {
       for (Variable variable : variables) {
-        if (looksLikeKey(variable.name, scan.label())) {
+        if (looksLikeKey(variable.name, scan.written())) {
           facts.addHeuristic(List.of(variable), facts.row);
         }
       }

@@ -1,5 +1,6 @@
 package grainline.sql.plan;
 
+import grainline.core.Address;
 import grainline.core.Span;
 import grainline.sql.schema.Table;
 import grainline.sql.syntax.From;
@@ -34,18 +35,26 @@ public sealed interface Plan {
   /**
    * A table. A column named {@code *} stands for all those that are not known.
    *
-   * @param label the last part of its name
+   * @param written the last part of its name in the SQL
    * @param guessed columns that it may not have
    * @param options how a file is read, such as {@code skip = 1}, or ""
    */
   record Scan(
       Table table,
-      String label,
+      String written,
       List<Column> columns,
       Set<Column> guessed,
       String options,
       Span span)
-      implements Plan {}
+      implements Plan {
+    /** Its name in messages. A model goes by its own, whatever alias its table has. */
+    public String label() {
+      return new Address(table.id(), "")
+          .resourceName()
+          .filter(name -> !name.equalsIgnoreCase(written))
+          .orElse(written);
+    }
+  }
 
   /** Rows written out. A SELECT with no FROM reads one row of no columns. */
   record Values(List<Column> columns, List<List<Scalar>> rows) implements Plan {

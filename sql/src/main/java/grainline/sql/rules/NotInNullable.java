@@ -69,10 +69,15 @@ final class NotInNullable {
     Column column = list.columns().getFirst();
     Padding padding = Padding.of(in, list.plan(), column);
     boolean dropsRows = site.plan() instanceof Plan.Filter || site.plan() instanceof Plan.Join;
+    Definitions.Definition item = in.definitions.of(column);
+    boolean nameless = item != null && column.name().startsWith("_col_");
+    String written = item != null && nameless ? in.brief(item.values().getFirst()) : column.name();
     String name =
-        (padding == null ? StepText.subject(list.plan()) : padding.join().label())
-            + "."
-            + column.name();
+        nameless
+            ? written
+            : (padding == null ? StepText.subject(list.plan()) : padding.join().label())
+                + "."
+                + written;
     return Diagnostic.finding(
             Code.NOT_IN_NULLABLE,
             Code.NOT_IN_NULLABLE,
@@ -85,7 +90,7 @@ final class NotInNullable {
                 ? "nothing says that " + name + " is never NULL"
                 : name + " is NULL where there is no match",
             padding == null ? origins(in, column) : List.of(padding.place()),
-            "write NOT EXISTS, or add `where " + column.name() + " is not null` to the subquery")
+            "write NOT EXISTS, or add `where " + written + " is not null` to the subquery")
         .moving(Direction.FEWER);
   }
 

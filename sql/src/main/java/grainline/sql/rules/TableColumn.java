@@ -33,6 +33,6 @@ record TableColumn(Plan.Scan scan, String name) {
     String thing = name.replaceFirst("_?(id|key)$|_code$|^id_", "");
     return name.matches("(.*_)?(hash|pk|sk|uid|uuid)")
         || thing.isEmpty()
-        || scan.label().matches(prefix + Pattern.quote(thing) + "(s|es)?");
+        || scan.written().matches(prefix + Pattern.quote(thing) + "(s|es)?");
   }
 }

@@ -71,7 +71,7 @@ public record Versioning(Table table, List<String> times, Set<String> entity, bo
         times.addAll(List.of(windows.from(), windows.to()));
         entity.addAll(windows.partition());
       } else if (known instanceof Constraint.Unique key && key.columns().size() > 1) {
-        Predicate<String> time = scan.label().contains("snapshot") ? START.or(PERIOD) : START;
+        Predicate<String> time = scan.written().contains("snapshot") ? START.or(PERIOD) : START;
         if (key.columns().stream().anyMatch(time)) {
           key.columns().forEach(name -> (time.test(name) ? times : entity).add(name));
         }
@@ -80,7 +80,7 @@ public record Versioning(Table table, List<String> times, Set<String> entity, bo
     boolean stated = !times.isEmpty();
     boolean flagged = names.stream().anyMatch(CURRENT);
     boolean copied = names.stream().anyMatch(COPY);
-    boolean history = HISTORY.test(scan.label());
+    boolean history = HISTORY.test(scan.written());
     boolean starts = names.stream().anyMatch(START);
     if (!(stated
         || copied
@@ -89,7 +89,7 @@ public record Versioning(Table table, List<String> times, Set<String> entity, bo
       return null;
     }
     names.stream().filter(START.or(END).or(CURRENT).or(COPY)).forEach(times::add);
-    return LATEST.test(scan.label()) || times.stream().anyMatch(name -> isConstant(table, name))
+    return LATEST.test(scan.written()) || times.stream().anyMatch(name -> isConstant(table, name))
         ? null
         : new Versioning(table, List.copyOf(times), entity, stated || flagged || copied || history);
   }

@@ -99,7 +99,7 @@ record DedupeMarks(Index index) {
   }
 
   private static boolean isNamedDeduped(Plan plan) {
-    return plan instanceof Plan.Scan scan && DEDUPED.matcher(scan.label()).matches();
+    return plan instanceof Plan.Scan scan && DEDUPED.matcher(scan.written()).matches();
   }
 
   /** The query keeps a table's current rows in one place, and takes all its versions in another. */

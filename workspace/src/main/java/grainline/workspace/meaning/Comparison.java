@@ -33,7 +33,7 @@ public final class Comparison {
 
   /** A column's value over the columns of the sources. Parts that are too long are named. */
   public String formula(Address column) {
-    Scalar value = origins.of(column.node(), column.column());
+    Scalar value = origins.shown(column.node(), column.column());
     return plans
         .of(column.node())
         .map(model -> new Printer(model.definitions()).print(value))

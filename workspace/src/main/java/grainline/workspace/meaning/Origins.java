@@ -11,6 +11,7 @@ import grainline.sql.type.DataTypes;
 import grainline.workspace.meaning.ModelPlans.Model;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,8 @@ final class Origins {
   /** Above the id of any column of one query. */
   private static final int FIRST_ID = 1 << 24;
 
+  private static final String UNION = "union";
+
   private record Place(String table, Object column) {}
 
   private final ModelPlans plans;
@@ -48,8 +51,7 @@ final class Origins {
     if (known != null) {
       return known;
     }
-    String label = plans.index().graph().node(table).map(Node::name).orElse(table);
-    Scalar own = column(place, label + "." + name);
+    Scalar own = column(place, label(table, name));
     resolved.put(place, own);
     Model model = plans.of(table).orElse(null);
     // A calendar that SQL makes up is as good as a source.
@@ -105,7 +107,7 @@ final class Origins {
         switch (definition.plan()) {
           case Plan.Scan scan -> of(scan.table().id(), column.name());
           case Plan.SetOperation union ->
-              values.size() == 1 ? values.getFirst() : new Scalar.Apply("union", "", values);
+              values.size() == 1 ? values.getFirst() : new Scalar.Apply(UNION, "", values);
           case Plan.Unnest unnest -> new Scalar.Apply(unnest.function(), column.name(), values);
           default ->
               values.size() == 1 && !(definition.plan() instanceof Plan.Opaque)
@@ -126,6 +128,51 @@ final class Origins {
         .noneMatch(
             entry ->
                 read.contains(entry.getValue()) && !(entry.getKey().column() instanceof String));
+  }
+
+  /**
+   * A column's value for a person to read. A part of a query is named after its model and column,
+   * like the result that it feeds, so there the name would read as if it defined itself.
+   */
+  Scalar shown(String table, String name) {
+    Scalar value = of(table, name);
+    Set<Column> parts = new HashSet<>();
+    columns.forEach(
+        (place, column) -> {
+          if (!(place.column() instanceof String)) {
+            parts.add(column);
+          }
+        });
+    Scalar merged = withoutRepeatedArms(value, parts);
+    return merged instanceof Scalar.Ref ? merged : elided(merged, label(table, name), parts);
+  }
+
+  private static Scalar withoutRepeatedArms(Scalar value, Set<Column> parts) {
+    Scalar inner = Scalars.map(value, part -> withoutRepeatedArms(part, parts));
+    if (!(inner instanceof Scalar.Apply union && union.is(UNION))) {
+      return inner;
+    }
+    Set<String> names = new HashSet<>();
+    List<Scalar> arms =
+        union.arguments().stream()
+            .filter(
+                arm ->
+                    !(arm instanceof Scalar.Ref ref && parts.contains(ref.column()))
+                        || names.add(ref.column().name()))
+            .toList();
+    return arms.size() == 1 ? arms.getFirst() : new Scalar.Apply(UNION, "", arms);
+  }
+
+  private static Scalar elided(Scalar value, String name, Set<Column> parts) {
+    return value instanceof Scalar.Ref ref
+            && parts.contains(ref.column())
+            && ref.column().name().equals(name)
+        ? new Scalar.Ref(new Column(ref.column().id(), "…", ref.type()))
+        : Scalars.map(value, part -> elided(part, name, parts));
+  }
+
+  private String label(String table, String column) {
+    return plans.index().graph().node(table).map(Node::name).orElse(table) + "." + column;
   }
 
   private Scalar column(Place place, String name) {
