@@ -2,12 +2,15 @@ package grainline.diff;
 
 import grainline.compiler.Compiled;
 import grainline.compiler.view.RevisionView;
+import grainline.sql.diff.ColumnChange;
 import grainline.sql.diff.Difference;
 import grainline.sql.diff.Fingerprint.Reliance;
 import grainline.sql.diff.HiddenReads;
 import grainline.sql.diff.Inputs;
 import grainline.sql.diff.PlanDiff;
 import grainline.sql.plan.BoundQuery;
+import grainline.sql.plan.Scalar;
+import grainline.sql.plan.Scalars;
 import grainline.sql.schema.Table;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares the queries of two versions of one table. */
 final class QueryComparison {
+  /** Each model that is read through is bound again for every reader. */
+  private static final int MAX_THROUGH = 4;
+
   private final Comparison comparison;
   private final RevisionView base;
   private final RevisionView head;
@@ -67,7 +73,11 @@ final class QueryComparison {
    * @param spread whether the changes upstream count, or are taken as given
    */
   Difference difference(boolean spread) {
-    Difference plain = difference(spread, Set.of());
+    Difference found = withSharedLogic(difference(spread, Set.of()), spread);
+    return spread ? withEditedCases(found) : found;
+  }
+
+  private Difference withSharedLogic(Difference plain, boolean spread) {
     Set<String> through =
         head.parents(now.id()).stream()
             .filter(id -> mayShareLogic(comparison.change(id)))
@@ -79,6 +89,55 @@ final class QueryComparison {
     return !whole.rows() && (plain.rows() || whole.changed().size() < plain.changed().size())
         ? whole
         : plain;
+  }
+
+  /**
+   * A reader that tests for one result of a CASE is not touched by an edit to the arm for another,
+   * which shows only when the models down from that CASE are read through.
+   */
+  private Difference withEditedCases(Difference plain) {
+    if (!plain.rows() && plain.changed().isEmpty()) {
+      return plain;
+    }
+    Set<String> through = new LinkedHashSet<>();
+    collectRevalued(now.id(), through);
+    if (through.size() > MAX_THROUGH || through.stream().noneMatch(this::editsCase)) {
+      return plain;
+    }
+    Difference whole = difference(true, through);
+    if (whole.rows() || plain.rows()) {
+      return whole.rows() ? plain : whole;
+    }
+    Set<String> changed = new LinkedHashSet<>(plain.changed());
+    changed.retainAll(whole.changed());
+    return new Difference(false, changed, plain.removed(), plain.renamed(), plain.hash());
+  }
+
+  /** The models upstream whose rows are the same, and whose values differ by their SQL alone. */
+  private void collectRevalued(String id, Set<String> found) {
+    for (String each : head.parents(id)) {
+      Change parent = comparison.change(each);
+      if (found.size() <= MAX_THROUGH
+          && !each.equals(now.id())
+          && !parent.broken
+          && !parent.total.rows()
+          && !parent.total.changed().isEmpty()
+          && isItsQuery(parent)
+          && found.add(each)) {
+        collectRevalued(each, found);
+      }
+    }
+  }
+
+  private boolean editsCase(String id) {
+    Change change = comparison.change(id);
+    return !change.own.changed().isEmpty()
+        && change.diff(0).columns(ColumnChange.Recomputed.class).stream()
+            .anyMatch(
+                value ->
+                    Scalars.any(
+                        value.after().value(),
+                        part -> part instanceof Scalar.Apply call && call.is("case")));
   }
 
   /** A run that reads the model's own table finds a renamed column there, once it is migrated. */
@@ -126,8 +185,11 @@ final class QueryComparison {
   }
 
   private boolean mayShareLogic(Change parent) {
-    return parent.reshaped
-        && !parent.goesBeyondSelect()
+    return parent.reshaped && isItsQuery(parent);
+  }
+
+  private boolean isItsQuery(Change parent) {
+    return !parent.goesBeyondSelect()
         && Stream.of(base, head).allMatch(side -> comparison.isItsQuery(side, parent.id));
   }
 

@@ -5,6 +5,7 @@ import grainline.sql.diff.Fingerprint.Typing;
 import grainline.sql.grain.Shortcuts;
 import grainline.sql.plan.BoundQuery;
 import grainline.sql.plan.Definitions;
+import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -131,16 +132,21 @@ public record Difference(
   private static Difference of(
       BoundQuery before, Fingerprint old, BoundQuery after, Fingerprint now) {
     boolean rows = !old.rows().equals(now.rows());
+    boolean sameRests = !rows && Objects.equals(old.columns().get("*"), now.columns().get("*"));
     Set<String> changed = new LinkedHashSet<>();
     Set<String> removed = new LinkedHashSet<>();
+    Set<String> passedOn = new LinkedHashSet<>();
     old.columns()
         .forEach(
             (name, hash) -> {
               if (!now.columns().containsKey(name)) {
-                if (!hides(after, name)) {
+                if (!hides(after, name)
+                    || (sameRests
+                        && hasNewName(hash, old, now)
+                        && standsBesideRests(before, name))) {
                   removed.add(name);
-                } else if (!rows && !isPassedOn(before, name, after)) {
-                  changed.add(name);
+                } else if (!rows) {
+                  (isPassedOn(before, name, after) ? passedOn : changed).add(name);
                 }
               } else if (!rows && !hash.equals(now.columns().get(name))) {
                 changed.add(name);
@@ -154,13 +160,15 @@ public record Difference(
       }
     }
     Map<String, String> renamed = new LinkedHashMap<>();
-    for (String name : removed) {
+    // A star passes on a column that its table has renamed, and may still hide the old name.
+    for (String name : Stream.concat(removed.stream(), passedOn.stream()).toList()) {
       now.columns()
           .forEach(
               (other, hash) -> {
                 if (!rows
                     && !old.columns().containsKey(other)
-                    && hash.equals(old.columns().get(name))) {
+                    && hash.equals(old.columns().get(name))
+                    && (removed.contains(name) || isPassedOn(after, other, before))) {
                   renamed.putIfAbsent(other, name);
                 }
               });
@@ -177,6 +185,31 @@ public record Difference(
     return new Difference(rows, changed, removed, renamed, Hasher.digest(parts));
   }
 
+  /** A column that is only dropped may be one that a star's table has gained. */
+  private static boolean hasNewName(String hash, Fingerprint old, Fingerprint now) {
+    return now.columns().entrySet().stream()
+        .anyMatch(
+            each -> !old.columns().containsKey(each.getKey()) && each.getValue().equals(hash));
+  }
+
+  /**
+   * Whether the query names an output itself, beside columns of unknown names. A table cannot have
+   * a name twice, so it is none of those.
+   */
+  private static boolean standsBesideRests(BoundQuery query, String name) {
+    return query.rests().stream().noneMatch(rest -> rest.except().contains(name))
+        && starred(query, new Stars(new Definitions(query)))
+            .flatMap(scan -> scan.columns().stream())
+            .noneMatch(column -> column.name().equals(name));
+  }
+
+  /** The scans whose columns a star passes on. A pivot's columns only read their table. */
+  private static Stream<Plan.Scan> starred(BoundQuery query, Stars stars) {
+    return query.rests().stream()
+        .filter(BoundQuery.Rest::ofTables)
+        .flatMap(rest -> stars.scans(rest.column()).stream());
+  }
+
   /**
    * Whether an output is a table's column of that name, which a star of the other passes on too.
    */
@@ -186,11 +219,7 @@ public record Difference(
     if (stars.readsTwice() || new Stars(definitions).readsTwice()) {
       return false;
     }
-    List<String> starred =
-        other.rests().stream()
-            .flatMap(rest -> stars.scans(rest.column()).stream())
-            .map(scan -> scan.table().id())
-            .toList();
+    List<String> starred = starred(other, stars).map(scan -> scan.table().id()).toList();
     return query.outputs().stream()
         .anyMatch(
             output ->

@@ -85,16 +85,52 @@ final class ValueDiffer {
   private List<Pair<Step.Value>> inArms(
       Plan.SetOperation was, Column before, Plan.SetOperation is, Column after) {
     List<Pair<Step.Value>> found = new ArrayList<>();
+    int position = is.columns().indexOf(after);
     for (Plan.Arm arm : was.arms()) {
       Step.Arm other = arms.get(arm.plan());
       if (other != null
           && Plans.isSame(other.plan(), is)
           && arm.values().get(was.columns().indexOf(before)) instanceof Scalar.Ref first
-          && other.arm().values().get(is.columns().indexOf(after)) instanceof Scalar.Ref second) {
-        found.addAll(between(first.column(), second.column()));
+          && other.arm().values().get(position) instanceof Scalar.Ref second) {
+        List<Pair<Step.Value>> pairs = between(first.column(), second.column());
+        if (pairs.isEmpty() || first.column().name().equals(second.column().name())) {
+          found.addAll(pairs);
+          continue;
+        }
+        // An arm that is as it was feeds other columns once the first, which names them, is
+        // reordered.
+        boolean unmoved =
+            position < arm.values().size()
+                && position != was.columns().indexOf(before)
+                && old.meaning(arm.values().get(position)).equals(now.meaning(second));
+        for (Pair<Step.Value> pair : pairs) {
+          found.add(
+              new Pair<>(
+                  feeding(pair.before(), before, unmoved ? naming(old, was, before) : Span.NONE),
+                  feeding(pair.after(), after, unmoved ? naming(now, is, after) : Span.NONE)));
+        }
       }
     }
     return distinct(found.stream());
+  }
+
+  /** An arm's value under the name of the column that it feeds, and at another place if given. */
+  private static Step.Value feeding(Step.Value value, Column fed, Span place) {
+    return new Step.Value(
+        value.plan(),
+        new Column(value.column().id(), fed.name(), value.column().type()),
+        value.value(),
+        place.equals(Span.NONE) ? value.span() : place);
+  }
+
+  /** The select item of the first arm that gives a column its name. */
+  private static Span naming(StepIndex side, Plan.SetOperation union, Column column) {
+    Definitions.Definition item =
+        union.arms().getFirst().values().get(union.columns().indexOf(column))
+                instanceof Scalar.Ref ref
+            ? side.definitions.of(ref.column())
+            : null;
+    return item == null ? Span.NONE : item.span();
   }
 
   /** Where a column last got a value or a name: in a table, a set operation, or a select item. */

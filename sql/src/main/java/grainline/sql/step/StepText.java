@@ -87,7 +87,8 @@ public record StepText(Printer printer) {
   private String value(Step.Value value) {
     String name = value.column().name();
     String text =
-        value.value() instanceof Scalar.Ref ref && ref.column().name().equals(name)
+        value.value() instanceof Scalar.Ref ref
+                && (ref.column().name().equals(name) || ref.column().equals(value.column()))
             ? printer.qualified(ref)
             : printer.print(value.value());
     return (name.startsWith("_col_") ? "" : name + " = ") + text;
