@@ -76,6 +76,9 @@ public final class Property<T> {
   /** Its hooks that write to it, as they are written. */
   public static final Property<String> WRITING_HOOKS = text("hooks");
 
+  /** Whether a post-hook of its own is not understood, and so may write to it. */
+  public static final Property<Boolean> UNREAD_HOOK = flag("post_hook", "not understood");
+
   public static final Property<List<String>> PINNED_GRAIN = list("pinned grain", "\\s*,\\s*");
   public static final Property<List<String>> PINNED_PREDICATES = repeated("pinned predicate");
 

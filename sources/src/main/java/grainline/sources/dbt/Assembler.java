@@ -16,6 +16,7 @@ import grainline.sources.DbtGraph;
 import grainline.sources.Definition;
 import grainline.sources.ProjectConfig;
 import grainline.sources.Rendering;
+import grainline.sources.Script;
 import grainline.sources.dbt.artifacts.Artifacts;
 import grainline.sources.dbt.project.Config;
 import grainline.sources.dbt.project.DbtPackage;
@@ -293,6 +294,13 @@ final class Assembler {
     }
     if (!rendered.writing().isEmpty()) {
       node = node.with(Property.WRITING_HOOKS, String.join(", ", rendered.writing()));
+    }
+    if (rendered.scripts().stream()
+        .anyMatch(
+            script ->
+                script.phase() == Script.Phase.POST_HOOK
+                    && script.statement().mayWriteAnywhere())) {
+      node = node.with(Property.UNREAD_HOOK, true);
     }
     if (resource.isPython()) {
       inputs.report(

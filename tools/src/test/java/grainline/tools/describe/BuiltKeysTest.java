@@ -62,6 +62,22 @@ class BuiltKeysTest {
     assertThat(keys(shop, "reader")).isEqualTo(expected);
   }
 
+  @Test
+  void anInstalledPackagesHookThatReadsTheGraphIsNotRenderedAndMayWrite() {
+    String model =
+        "{{ config(materialized='table', post_hook='{{ fill() }}') }} select 1 as id where false";
+    String fill = "{% macro fill() %}{% if graph.nodes %}select 1{% endif %}{% endmacro %}";
+    Shop shop =
+        shop("snowflake")
+            .write("dbt_packages/audit/dbt_project.yml", "name: audit")
+            .write("dbt_packages/audit/macros/fill.sql", fill)
+            .write("dbt_packages/audit/models/theirs.sql", model)
+            .write("macros/fill.sql", fill)
+            .write("models/ours.sql", model);
+    assertThat(keys(shop, "ours")).contains("proved");
+    assertThat(keys(shop, "theirs")).doesNotContain("proved");
+  }
+
   private static String keys(Shop shop, String model) {
     return shop.run(new DescribeTool(), "name", model).grain().keys().stream()
         .map(

@@ -176,9 +176,15 @@ final class Wording {
           new Clause(
               name, Clause.Kind.UNKNOWN, text, scope, Clause.Weight.TELLING, node.location()));
     }
-    if (!node.get(Property.WRITING_HOOKS).isEmpty()
-        || node.get(Property.WRITES) != Property.Writes.ONCE) {
-      String text = "hooks or later statements write to " + name + ", and may decide rows too";
+    boolean written =
+        !node.get(Property.WRITING_HOOKS).isEmpty()
+            || node.get(Property.WRITES) != Property.Writes.ONCE;
+    if (written || node.get(Property.UNREAD_HOOK)) {
+      String text =
+          (written
+                  ? "hooks or later statements write to " + name
+                  : "a post-hook of " + name + " is not understood")
+              + ", and may decide rows too";
       return Optional.of(
           new Clause(
               name, Clause.Kind.UNKNOWN, text, scope, Clause.Weight.TELLING, node.location()));

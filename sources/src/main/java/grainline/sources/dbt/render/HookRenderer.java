@@ -95,13 +95,10 @@ public final class HookRenderer {
   private Hooks render(List<Hooks.Template> templates) {
     TableName own = resource.tableName();
     for (Hooks.Template template : templates) {
-      Pass full = new Pass(renderer, resource, Pass.Mode.FULL, lookups).steered(steering);
+      Pass full = pass(Pass.Mode.FULL);
       List<Script> found = new ArrayList<>(run(full, template));
       if (full.askedIfIncremental() && resource.materialized().contains("incremental")) {
-        found.addAll(
-            run(
-                new Pass(renderer, resource, Pass.Mode.INCREMENTAL, lookups).steered(steering),
-                template));
+        found.addAll(run(pass(Pass.Mode.INCREMENTAL), template));
       }
       scripts.addAll(found);
       if (found.stream().anyMatch(script -> script.statement().writes(own))) {
@@ -110,6 +107,10 @@ public final class HookRenderer {
     }
     return new Hooks(
         List.copyOf(scripts), List.copyOf(writing), List.copyOf(references), List.copyOf(macros));
+  }
+
+  private Pass pass(Pass.Mode mode) {
+    return new Pass(renderer, resource, mode, lookups).steered(steering).ofHook();
   }
 
   private List<Script> run(Pass pass, Hooks.Template template) {

@@ -15,6 +15,7 @@ import grainline.jinja.syntax.Rendered;
 import grainline.jinja.syntax.Template;
 import grainline.jinja.value.Arguments;
 import grainline.jinja.value.Invocable;
+import grainline.jinja.value.JinjaException;
 import grainline.jinja.value.Printer;
 import grainline.jinja.value.Unknown;
 import grainline.jinja.value.Values;
@@ -69,6 +70,7 @@ final class Pass implements Host {
   private final List<Script> scripts = new ArrayList<>();
   private final List<String> unknownInputs = new ArrayList<>();
   private @Nullable Steering steering;
+  private boolean hook;
   private boolean askedIfIncremental;
 
   /** Whether something unknown decided a branch, a loop or a table. */
@@ -88,6 +90,23 @@ final class Pass implements Host {
   Pass steered(@Nullable Steering by) {
     steering = by;
     return this;
+  }
+
+  /** Makes it the pass of a hook, and not of a query. */
+  Pass ofHook() {
+    hook = true;
+    return this;
+  }
+
+  /**
+   * A package that reports on the project writes all of its graph out in hooks. Rendering that
+   * would be most of each refresh, and would show every edit as a change to the package's tables.
+   */
+  private Object graph() {
+    if (hook && resource.owner().installed()) {
+      throw new JinjaException("the hook of an installed package reads graph");
+    }
+    return GraphView.graph(this);
   }
 
   /** A macro as this pass runs it. Only the workspace's own are steered. */
@@ -275,7 +294,7 @@ final class Pass implements Host {
                   : steering.target(project().target().fields()));
       case "execute" -> mode != Mode.PARSE && mode != Mode.NAME;
       case "model" -> GraphView.node(project(), resource, !isParsing());
-      case "graph" -> GraphView.graph(this);
+      case "graph" -> graph();
       case "schema", "database" -> resource.relation().attribute(name);
       case "project_name" -> project().root().name();
       case "dbt_version" -> "1.11.0";
