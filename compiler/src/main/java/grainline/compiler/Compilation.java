@@ -2,10 +2,12 @@ package grainline.compiler;
 
 import grainline.compiler.cache.Codec;
 import grainline.compiler.config.TableOverrides;
+import grainline.compiler.semantic.sql.ViewQueries;
 import grainline.core.Diagnostic;
 import grainline.graph.Walk;
 import grainline.sources.Cache;
 import grainline.sources.Definition;
+import grainline.sources.Rendering;
 import grainline.sources.identity.TableSpelling;
 import grainline.sql.schema.Table;
 import grainline.sql.text.TableName;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Compilation {
   private final Map<String, Definition> definitions;
   private final TableOverrides overrides;
+  private final ViewQueries views;
   private final Cache cache;
   private final Progress progress;
   private final @Nullable ModelMetadataCache lazily;
@@ -35,7 +38,9 @@ final class Compilation {
   private final Map<String, Set<String>> needs = new LinkedHashMap<>();
   private final AtomicInteger finished = new AtomicInteger();
 
-  /** The tables that each result was made from, for those that no cycle touched. */
+  /**
+   * The tables that each result was made from, for those that no cycle or semantic view touched.
+   */
   private final Map<String, Set<String>> madeFrom = new ConcurrentHashMap<>();
 
   /** With {@code lazy}, the results read from the cache for as long as they are used. */
@@ -44,6 +49,7 @@ final class Compilation {
     this.definitions = new LinkedHashMap<>(inputs.definitions);
     definitions.putAll(inputs.tests);
     this.overrides = inputs.overrides;
+    this.views = inputs.semantics.viewQueries(inputs.nodes.values());
     this.cache = cache;
     this.progress = progress;
     for (Diagnostic problem : inputs.problems) {
@@ -120,7 +126,7 @@ final class Compilation {
             ? lazily.compile(definition, view, known)
             : new DefinitionCompiler(definition, view, cache).compile(known);
     if (!view.isProvisional()) {
-      if (cut.ids().isEmpty()) {
+      if (cut.ids().isEmpty() && !view.queriesViews) {
         madeFrom.put(id, Set.copyOf(Objects.requireNonNull(view.asked)));
       }
       view.asked = null;
@@ -144,6 +150,8 @@ final class Compilation {
 
     /** Null once the attempt is over, after which several threads may load through this view. */
     private @Nullable List<String> asked = new ArrayList<>();
+
+    private boolean queriesViews;
 
     View(String reader, Set<String> cut) {
       this.reader = reader;
@@ -208,6 +216,12 @@ final class Compilation {
         missing.add(id);
       }
       return ready;
+    }
+
+    @Override
+    public Rendering withViews(String id, Rendering rendering) {
+      queriesViews = true;
+      return views.expand(id, rendering);
     }
 
     @Override

@@ -175,7 +175,6 @@ public final class Compiler {
     if (surround.warehouse() != null) {
       inputs.observe(surround.warehouse(), snapshot);
     }
-    inputs.semantics.expandQueries(inputs.definitions, inputs.nodes.values());
     return Optional.of(new LoadedSources(settings, inputs));
   }
 

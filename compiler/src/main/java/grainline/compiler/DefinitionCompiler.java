@@ -1,6 +1,7 @@
 package grainline.compiler;
 
 import grainline.compiler.cache.Codec;
+import grainline.compiler.semantic.sql.ViewQueries;
 import grainline.core.Code;
 import grainline.core.Diagnostic;
 import grainline.core.Digest;
@@ -109,7 +110,17 @@ public final class DefinitionCompiler {
     return new Table(result.id(), result.columns(), result.open() || widened, List.of());
   }
 
+  /** No receipt lists the semantic views that a query reads. */
   private Rendering render(Body body) {
+    Rendering written = written(body);
+    if (written.queries().stream().noneMatch(query -> ViewQueries.mayQuery(query.sql()))) {
+      return written;
+    }
+    receipt = null;
+    return surroundings.withViews(definition.id(), written);
+  }
+
+  private Rendering written(Body body) {
     if (body instanceof Body.Repeatable repeatable) {
       Body.Receipted rendered = repeatable.renderWithReceipt(surroundings::table);
       receipt = rendered.receipt();

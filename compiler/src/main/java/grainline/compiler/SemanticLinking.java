@@ -5,7 +5,6 @@ import grainline.compiler.semantic.Wiring;
 import grainline.compiler.semantic.sql.ViewQueries;
 import grainline.graph.Node;
 import grainline.graph.NodeType;
-import grainline.sources.Body;
 import grainline.sources.Definition;
 import grainline.sources.LinkContext;
 import grainline.sources.Rendering;
@@ -52,20 +51,9 @@ public final class SemanticLinking {
     found.metrics().stream().filter(metric -> added.test(metric.node())).forEach(metrics::add);
   }
 
-  /** Lets the SQL of every definition query the semantic views among the nodes. */
-  void expandQueries(Map<String, Definition> definitions, Collection<Node> nodes) {
-    if (models.isEmpty()) {
-      return;
-    }
-    ViewQueries views =
-        new ViewQueries(new Layer(new Semantics(models, metrics), Table::unknown), nodes);
-    definitions.replaceAll(
-        (id, old) -> {
-          Body body = old.body();
-          return body == null || views.isEmpty()
-              ? old
-              : old.withBody(upstream -> views.expand(id, body.render(upstream)));
-        });
+  /** What writes out the queries of the semantic views among the nodes. */
+  ViewQueries viewQueries(Collection<Node> nodes) {
+    return new ViewQueries(new Layer(new Semantics(models, metrics), Table::unknown), nodes);
   }
 
   void link(LinkContext linking) {

@@ -1,6 +1,7 @@
 package grainline.compiler;
 
 import grainline.compiler.cache.Codec;
+import grainline.sources.Rendering;
 import grainline.sql.schema.Table;
 import grainline.sql.text.TableName;
 import java.util.List;
@@ -24,6 +25,11 @@ public interface Surroundings {
   /** A hash that changes whenever that table does. */
   default String hash(String id) {
     return Codec.hash(table(id));
+  }
+
+  /** A definition's rendering, with its queries of semantic views written out. */
+  default Rendering withViews(String id, Rendering rendering) {
+    return rendering;
   }
 
   /** Whether a table was asked for before it was ready, so that results must be thrown away. */

@@ -2,6 +2,8 @@ package grainline.sources.dbt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class CachingTest {
@@ -48,5 +50,32 @@ class CachingTest {
         .isEqualTo("select 'macros nodes'");
     assertThat(shop.expand("select '{{ model.columns.a | join(' ') }}'"))
         .isEqualTo("select 'data_type description meta tags name config'");
+  }
+
+  @Test
+  void aRenderingThatReadsTheClockLastsForThatDay() {
+    Shop dated = new Shop("models/m.sql", "select {{ run_started_at.day }}");
+    assertThat(dated.sql("m")).isEqualTo("select 1");
+    int written = dated.writes.get();
+    assertThat(dated.stored.values()).anyMatch(entry -> entry.toString().contains("select 1"));
+    assertThat(dated.sql("m")).isEqualTo("select 1");
+    assertThat(dated.writes).hasValue(written);
+    dated.now = dated.now.plus(Duration.ofDays(1));
+    assertThat(dated.sql("m")).isEqualTo("select 2");
+  }
+
+  @Test
+  void oneThatReadsAnotherNodesColumnsLastsUntilTheyAreEdited() {
+    Shop listing =
+        new Shop(
+            "models/a.sql",
+            "select 1",
+            "models/m.sql",
+            "select {% if execute %}{{ graph.nodes['model.shop.a'].columns | join }}{% endif %}");
+    assertThat(listing.sql("m")).isEqualTo("select");
+    for (String column : List.of("x", "y")) {
+      listing.with("models/a.yml", "models: [{name: a, columns: [{name: " + column + "}]}]");
+      assertThat(listing.sql("m")).isEqualTo("select " + column);
+    }
   }
 }

@@ -31,6 +31,7 @@ final class Shop {
   final AtomicInteger writes = new AtomicInteger();
   String target;
   String vars = "";
+  Instant now = Instant.EPOCH;
 
   private final Cache cache =
       new Cache() {
@@ -80,7 +81,7 @@ final class Shop {
   }
 
   Settings settings() {
-    return new Settings(target, vars, null, environment::get, Instant.EPOCH);
+    return new Settings(target, vars, null, environment::get, now);
   }
 
   DbtWorkspace open() {

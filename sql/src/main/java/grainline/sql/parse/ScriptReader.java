@@ -76,7 +76,8 @@ public final class ScriptReader {
   private static final Set<String> TIGHT_AFTER = Set.of("(", ".");
   private static final Set<String> TIGHT_BEFORE = Set.of(")", ".", ",");
   private static final Set<String> BEFORE_TABLE = Set.of("from", "join", "using");
-  private static final Pattern DOTTED = Pattern.compile("[\\w\"`-]+(\\.[\\w\"`-]+)+");
+  private static final Pattern DOTTED =
+      Pattern.compile("(?<![\\w\"`-])[\\w\"`-]++(\\.[\\w\"`-]++)+");
 
   private final List<Token> tokens;
   private final String source;

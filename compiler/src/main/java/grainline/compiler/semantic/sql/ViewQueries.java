@@ -45,10 +45,6 @@ public final class ViewQueries {
     return expand("", query, new ArrayList<>());
   }
 
-  public boolean isEmpty() {
-    return views.isEmpty();
-  }
-
   /** The rendering of the definition with this id. What cannot be compiled stays as it is. */
   public Rendering expand(String id, Rendering rendering) {
     List<Edge> edges = new ArrayList<>(rendering.edges());

@@ -47,13 +47,7 @@ final class GraphView {
   /** Few templates read the columns, which would be most of the digest's work. */
   private static Map<Object, Object> listed(Pass pass, Resource resource) {
     Map<Object, Object> node = node(pass.project(), resource, true);
-    node.put(
-        "columns",
-        new LazyDict(
-            () -> {
-              pass.lookups().unrepeatable();
-              return columns(resource);
-            }));
+    node.put("columns", new LazyDict(() -> columns(pass.lookups().properties(resource))));
     return node;
   }
 
@@ -64,6 +58,7 @@ final class GraphView {
       all.append(resource.uniqueId()).append('\0').append(resource.owner().folder());
       all.append('\0').append(resource.location().file()).append(resource.fqn());
       all.append(resource.config()).append(resource.relation().text()).append('\0');
+      all.append(resource.properties().file()).append('\0');
       all.append(resource.properties().yaml().get("description").text()).append('\0');
       for (Reference reference : resource.references()) {
         Resource parent = project.registry().find(reference, resource.owner());
@@ -107,7 +102,7 @@ final class GraphView {
         resource.relation().identifier().name());
     node.put("relation_name", resource.relation().text());
     node.put("description", resource.properties().yaml().get("description").text());
-    node.put("columns", new LazyDict(() -> columns(resource)));
+    node.put("columns", new LazyDict(() -> columns(resource.properties().yaml())));
     node.put(
         "depends_on",
         new LazyDict(
@@ -128,9 +123,9 @@ final class GraphView {
     return config;
   }
 
-  private static Map<Object, Object> columns(Resource resource) {
+  private static Map<Object, Object> columns(Yaml entry) {
     Map<Object, Object> columns = new LinkedHashMap<>();
-    for (Yaml column : resource.properties().yaml().get("columns").items()) {
+    for (Yaml column : entry.get("columns").items()) {
       Map<Object, Object> fields =
           Values.asMap(
               Values.from(

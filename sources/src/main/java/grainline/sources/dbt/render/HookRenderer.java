@@ -123,16 +123,14 @@ public final class HookRenderer {
       whole = false;
     }
     references.addAll(pass.references());
-    Digest unrendered = new Digest().add(spaced(template.text())).add(pass.unknownInputs());
     for (Macros.Entry macro : pass.scope().called().keySet()) {
-      unrendered.add(spaced(macro.macro().block().source()));
       if (renderer.hasNode(macro)) {
         macros.add(renderer.id(macro));
       }
     }
     String variant =
         (pass.isIncrementalRun() ? "incremental" : "")
-            + (whole && pass.problems().isEmpty() ? "" : unrendered.finish());
+            + (whole && pass.problems().isEmpty() ? "" : written(template, pass));
     Dialect dialect = renderer.project().target().dialect();
     List<ScriptStatement> statements = new ArrayList<>();
     pass.scripts().forEach(script -> statements.add(script.statement()));
@@ -143,6 +141,15 @@ public final class HookRenderer {
     return statements.stream()
         .map(statement -> new Script(template.phase(), statement, variant, template.location()))
         .toList();
+  }
+
+  /** A hash of all that a hook which does not render is made from. */
+  private static String written(Hooks.Template template, Pass pass) {
+    Digest digest = new Digest().add(spaced(template.text())).add(pass.unknownInputs());
+    for (Macros.Entry macro : pass.scope().called().keySet()) {
+      digest.add(spaced(macro.macro().block().source()));
+    }
+    return digest.finish();
   }
 
   /** Nothing reads a hook's result, so a query in one is there for what its functions do. */

@@ -1,6 +1,7 @@
 package grainline.sources.dbt.render;
 
 import grainline.core.Digest;
+import grainline.io.yaml.Yaml;
 import grainline.jinja.library.Operations;
 import grainline.jinja.value.Printer;
 import grainline.jinja.value.Undefined;
@@ -12,6 +13,7 @@ import grainline.sources.dbt.project.Reference;
 import grainline.sources.dbt.project.Relation;
 import grainline.sources.dbt.project.Resource;
 import grainline.sql.schema.Table;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -34,8 +36,9 @@ final class Lookups {
     SOURCE,
     RELATION,
     COLUMNS,
-    ROWS,
-    GRAPH
+    FILE,
+    GRAPH,
+    CLOCK
   }
 
   record Question(Topic topic, List<String> terms) {}
@@ -105,8 +108,19 @@ final class Lookups {
   }
 
   String seedText(Resource seed) {
-    ask(Topic.ROWS, seed.location().file());
+    ask(Topic.FILE, seed.location().file());
     return project.inputs().text(seed.location().file());
+  }
+
+  /** A resource's entry in YAML. */
+  Yaml properties(Resource resource) {
+    ask(Topic.FILE, resource.properties().file());
+    return resource.properties().yaml();
+  }
+
+  Instant now() {
+    ask(Topic.CLOCK, "");
+    return project.inputs().settings().now();
   }
 
   /** Every resource, of which a template may read all that {@link GraphView} shows. */
@@ -115,7 +129,7 @@ final class Lookups {
     return project.registry().resources();
   }
 
-  /** Notes a use of something that cannot be asked again, such as the clock. */
+  /** Notes a use of something that cannot be asked again, such as a file that failed to open. */
   void unrepeatable() {
     repeatable = false;
   }
@@ -205,7 +219,8 @@ final class Lookups {
         yield columns.toString();
       }
       case GRAPH -> project.registry().summary(() -> GraphView.digest(project));
-      case ROWS -> project.inputs().snapshot().version(first);
+      case CLOCK -> project.inputs().settings().now().toString();
+      case FILE -> project.inputs().snapshot().version(first);
     };
   }
 

@@ -28,7 +28,6 @@ import grainline.sources.dbt.project.Resource;
 import grainline.sql.parse.ScriptReader;
 import grainline.sql.parse.ScriptStatement;
 import grainline.sql.text.Placeholder;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -317,8 +316,8 @@ final class Pass implements Host {
           Values.from(
               new TreeMap<>(Map.of("which", command(), "full_refresh", false, "vars", Map.of())));
       case "dbt_metadata_envs" -> new LinkedHashMap<>();
-      case "run_started_at" -> Modules.time(now());
-      case "modules" -> new Modules(this::now);
+      case "run_started_at" -> Modules.time(lookups.now());
+      case "modules" -> new Modules(lookups::now);
       case "builtins", "context", "exceptions", "api" -> new ContextObject(this, name);
       default -> DataFunctions.named(name);
     };
@@ -338,11 +337,6 @@ final class Pass implements Host {
 
   private String command() {
     return mode == Mode.COMPILE_FULL || mode == Mode.COMPILE_INCREMENTAL ? "compile" : "run";
-  }
-
-  private Instant now() {
-    lookups.unrepeatable();
-    return project().inputs().settings().now();
   }
 
   /** The value of a ref or source. */
