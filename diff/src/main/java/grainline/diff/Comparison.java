@@ -185,7 +185,7 @@ public final class Comparison {
     } else if (!linking.compare(change, parents) && !metrics.compare(change, parents)) {
       reader(change, parents);
     }
-    blame(change, parents);
+    new Blame(this).findRoots(change, parents);
     Change finished = change.finish();
     unfinished.remove(id);
     changes.put(id, finished);
@@ -207,35 +207,6 @@ public final class Comparison {
     change.inherit(Change.allRows(""), scripts.alteredInputs(now));
   }
 
-  /** Finds the edits that reach a node. */
-  private void blame(ChangeDraft change, List<Change> parents) {
-    Change found = change.finish();
-    if ((found.isEdit() && (base.node(change.id) != null || !change.own.isEmpty()))
-        || (!change.faults.isEmpty()
-            && parents.stream().allMatch(parent -> parent.roots.isEmpty()))) {
-      change.roots.add(change.id);
-    }
-    List<Change> causes =
-        parents.stream()
-            .filter(parent -> change.isAffected() && parent.isAffected() && matters(parent, found))
-            .toList();
-    for (Change parent : causes) {
-      if (found.uses(parent, parent.total)) {
-        boolean ownEdit =
-            !parent.doubt.isEmpty()
-                || !parent.buildings.isEmpty()
-                || found.uses(parent, parent.own);
-        parent.roots.stream()
-            .filter(root -> ownEdit || !root.equals(parent.id))
-            .forEach(change.roots::add);
-      }
-    }
-    change.indirect.forEach(id -> change.roots.addAll(change(id).roots));
-    if (change.roots.isEmpty()) {
-      causes.forEach(parent -> change.roots.addAll(parent.roots));
-    }
-  }
-
   /** What the edits upstream do to a new model, through which they may reach an old one. */
   private Difference inherited(ChangeDraft change, Compiled now, List<Change> parents) {
     if (change.queries.after.size() != 1
@@ -249,13 +220,6 @@ public final class Comparison {
         change.queries.after.getFirst(),
         Tokens.ofHead(this, true, Set.of()),
         List.of(Reliance.NONE));
-  }
-
-  /** A column that is gone does not touch a reader that was fixed along with it. */
-  private boolean matters(Change parent, Change reader) {
-    boolean onlyRemoves =
-        !parent.broken && !parent.total.rows() && parent.total.changed().isEmpty();
-    return !onlyRemoves || !reader.isEdit() || !reader.faults.isEmpty();
   }
 
   private void faults(ChangeDraft change, List<Change> parents) {

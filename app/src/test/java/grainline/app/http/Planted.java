@@ -208,7 +208,7 @@ final class Planted {
         .write("models/asked.sql", ASKED)
         .write("docs/guide.md", "# Guide\n\nAll about planted `buyers`. See [more](linked.md).\n")
         .write("load.py", "def load():\n    return 'select id from raw.people'  # planted\n");
-    Files.createSymbolicLink(folder.resolve("docs/linked.md"), Path.of("../notes/todo.md"));
+    Files.createSymbolicLink(folder.resolve("docs/linked.md"), Path.of("../notes/plans.md"));
     Files.createSymbolicLink(folder.resolve("docs/login.md"), Path.of("../profiles.yml"));
     Files.createSymbolicLink(folder.resolve("shelf"), Path.of("notes"));
   }
@@ -258,7 +258,7 @@ final class Planted {
         .write("profiles.yml.bak", "password: zqubackupxj  # planted\n")
         .write(".env", "FILED=zqpfiledxj # planted\nFILED_TOKEN=zqsfiledxj\n")
         .write("service-account.json", "{\"planted\": \"zqukeyxj\"}\n")
-        .write("notes/todo.md", "# Notes zqunotetitlexj\n\nplanted zqunotexj about `buyers`\n")
+        .write("notes/plans.md", "# Notes zqunotetitlexj\n\nplanted zqunotexj about `buyers`\n")
         .write("docs/zqunamexj.md", "# Draft\n\nplanted zqudraftxj about `buyers`. [g](guide.md)\n")
         .write("scratch.py", "def zqufunctionxj():\n    return 'planted zqucodexj'\n")
         .write(
