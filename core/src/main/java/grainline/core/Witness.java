@@ -26,9 +26,18 @@ public record Witness(
    * A small table. A value is a number, a text, a boolean, a list of those, or null.
    *
    * @param id the id of the relation, or "" for a result
+   * @param unread the columns that have a value only to keep a constraint
    */
   public record Rows(
-      String id, String name, List<String> columns, List<List<@Nullable Object>> rows) {}
+      String id,
+      String name,
+      List<String> columns,
+      List<List<@Nullable Object>> rows,
+      List<String> unread) {
+    public Rows(String id, String name, List<String> columns, List<List<@Nullable Object>> rows) {
+      this(id, name, columns, rows, List.of());
+    }
+  }
 
   /** The same, with a summary that names the model whose results it has. */
   public Witness of(String model) {
@@ -42,7 +51,11 @@ public record Witness(
             .map(
                 each ->
                     new Rows(
-                        each.id, names.apply(each.id).orElse(each.name), each.columns, each.rows))
+                        each.id,
+                        names.apply(each.id).orElse(each.name),
+                        each.columns,
+                        each.rows,
+                        each.unread))
             .toList();
     return new Witness(summary, named, expected, actual, assumes, unitTest);
   }

@@ -17,6 +17,7 @@ import grainline.sql.syntax.Expr;
 import grainline.sql.text.Dialect;
 import grainline.sql.type.DataType;
 import grainline.sql.write.SqlBuilder;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -138,6 +139,26 @@ record Calls(ValueWriter values) {
     if (CHOICES.contains(name)) {
       return choice(name, arguments);
     }
+    if (countsFromZeroToo(name) && arguments.size() > 1) {
+      int place = name.equals("substring") ? 1 : arguments.size() - 1;
+      Expr position = call("nullif", arguments.get(place).as(Kind.NUMBER), number(0));
+      Expr given = not(isNull(arguments.get(place).sql()));
+      arguments = new ArrayList<>(arguments);
+      arguments.set(
+          place,
+          new Typed(SqlBuilder.when(given, call("coalesce", position, number(1))), Kind.NUMBER));
+    }
+    return write(call, name, arguments);
+  }
+
+  /** Whether a position of 0 means the first, which in DuckDB it does not. */
+  private boolean countsFromZeroToo(String name) {
+    return name.equals("substring")
+        ? isOneOf(Dialect.SNOWFLAKE, Dialect.BIGQUERY, Dialect.SPARK, Dialect.DATABRICKS)
+        : name.equals("split_part") && isOneOf(Dialect.SNOWFLAKE);
+  }
+
+  private Typed write(Scalar.Apply call, String name, List<Typed> arguments) {
     Known known = KNOWN.get(name);
     if (known != null
         && call.detail().isEmpty()
@@ -235,10 +256,17 @@ record Calls(ValueWriter values) {
 
   private Typed convert(Scalar.Apply call, Typed value) {
     Kind kind = Kind.of(call.type());
+    if (call.type() instanceof DataType.Decimal decimal && decimal.precision() > 0) {
+      return new Typed(call("round", value.as(kind), number(decimal.scale())), kind);
+    }
     if (call.type().family() != DataType.Family.INTEGER) {
       return kind == Kind.ANY ? value : new Typed(value.as(kind), kind);
     }
-    Expr number = value.as(kind);
+    // DuckDB rounds half of a float to even, and every quotient is a float here.
+    Expr number =
+        isOneOf(Dialect.DUCKDB, Dialect.SPARK, Dialect.DATABRICKS)
+            ? value.as(kind)
+            : call("round", value.as(kind));
     return new Typed(
         new Expr.Cast(
             isOneOf(Dialect.SPARK, Dialect.DATABRICKS) ? call("trunc", number) : number,
@@ -260,6 +288,9 @@ record Calls(ValueWriter values) {
               Span.NONE),
           Kind.NUMBER);
     }
+    if (call.is("/") && !isOneOf(Dialect.SPARK)) {
+      quotient = guarded(quotient, numbers);
+    }
     if (!call.is("/")
         || !isOneOf(Dialect.POSTGRES, Dialect.REDSHIFT, Dialect.TRINO, Dialect.ATHENA)
         || call.arguments().stream()
@@ -271,6 +302,19 @@ record Calls(ValueWriter values) {
     }
     values.assume("a column of unknown type that is divided is no integer");
     return new Typed(quotient, Kind.NUMBER);
+  }
+
+  /** A search goes on past a division by zero. Its result is checked for one afterwards. */
+  private Expr guarded(Expr quotient, List<Expr> numbers) {
+    values.plans.shared.divides = true;
+    if (!values.plans.shared.failsOnZero) {
+      return quotient;
+    }
+    Expr fails =
+        infix(not(isNull(numbers.getFirst())), "and", infix(numbers.getLast(), "=", number(0)));
+    // A cast fails in place of error(), which DuckDB does not take in the order of a window.
+    Expr failure = cast(call("concat", string("by "), numbers.getLast()), "double");
+    return new Expr.Case(null, List.of(new Expr.When(fails, failure)), quotient, Span.NONE);
   }
 
   /** DuckDB's CONCAT skips NULLs, as PostgreSQL's does. Most others give NULL. */

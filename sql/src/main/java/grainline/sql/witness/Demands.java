@@ -7,6 +7,7 @@ import grainline.sql.plan.Plan;
 import grainline.sql.plan.Scalar;
 import grainline.sql.plan.Scalars;
 import grainline.sql.syntax.SubqueryForm;
+import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -185,10 +186,25 @@ final class Demands {
     alike(List.of(one, other));
     List<Source> all = Stream.concat(sources(one).stream(), sources(other).stream()).toList();
     Object value = valueOf(other) != null ? valueOf(other) : valueOf(one);
+    if (value instanceof BigDecimal count
+        && definitions.resolve(valueOf(other) != null ? one : other) instanceof Scalar.Apply call) {
+      mentionEnds(call, count.shortValue());
+    }
     if (value != null) {
       all.forEach(source -> source.slot().mentioned.add(value));
     } else if (!sources(one).isEmpty() && !sources(other).isEmpty()) {
       all.forEach(source -> source.slot().equate(all.getFirst().slot()));
+    }
+  }
+
+  /** Where the time from a column to a fixed one is compared with a count, its edge is a time. */
+  private void mentionEnds(Scalar.Apply call, int count) {
+    for (Scalar end : call.arguments()) {
+      if (Literals.convert(valueOf(end), Kind.TIMESTAMP) instanceof LocalDateTime fixed) {
+        call.arguments().stream()
+            .flatMap(other -> sources(other).stream())
+            .forEach(source -> source.slot().mentioned.addAll(Times.apart(call, fixed, count)));
+      }
     }
   }
 

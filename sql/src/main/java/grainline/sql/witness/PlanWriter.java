@@ -42,6 +42,11 @@ final class PlanWriter {
     final Inputs inputs;
     final LocalDateTime now;
     final Set<String> assumes;
+
+    /** Whether a division by zero is written to fail, and not to give NULL. */
+    boolean failsOnZero;
+
+    boolean divides;
     private int operators;
 
     Shared(Story story, Inputs inputs, LocalDateTime now, Set<String> assumes) {

@@ -56,10 +56,39 @@ final class Search {
               mutations.from(
                   seeds.isEmpty() || i % 4 == 0 ? start : seeds.get(random.nextInt(seeds.size()))));
     }
+    if (found.isEmpty() && draws > 0 && !seeds.isEmpty()) {
+      World seed = seeds.getFirst();
+      found =
+          first(mutations.around(barely(seed, false)))
+              .or(() -> first(mutations.around(barely(seed, true))));
+    }
     if (!ran && failure != null) {
       throw failure;
     }
     return found;
+  }
+
+  /**
+   * A world with the same results, in which each value that they do not need is NULL or the least
+   * likely to pass. One branch of an OR then no longer hides a change to another.
+   */
+  private World barely(World seed, boolean backwards) {
+    Optional<Trial.Results> results = run(seed);
+    World world = seed;
+    for (Inputs.Input input : trial.inputs) {
+      for (Slot slot : backwards ? input.columns().reversed() : input.columns()) {
+        if (trial.used.contains(slot) && !world.rows(input).isEmpty() && hasTime.getAsBoolean()) {
+          World bare =
+              world.with(
+                  input,
+                  0,
+                  slot,
+                  slot.notNull ? Optional.of(slot.pool.getLast()) : Optional.empty());
+          world = bare.isValid() && run(bare).equals(results) ? bare : world;
+        }
+      }
+    }
+    return world;
   }
 
   /** Whether some world had a row that got through all filters and joins. */

@@ -32,6 +32,10 @@ final class Shadows {
     return isShadow(column) ? of(column) : column;
   }
 
+  private static List<Scalar> computed(Scalar.Apply call) {
+    return call.arguments().stream().filter(each -> !Scalars.columns(each).isEmpty()).toList();
+  }
+
   /** Something else for each row. */
   static Scalar ofRow() {
     return Scalar.Aggregate.of(
@@ -39,11 +43,14 @@ final class Shadows {
   }
 
   /**
-   * The shadow of a value that is computed from others: that of the first column which it carries.
+   * The shadow of a value that is computed from others: that of the first column which it carries,
+   * or in arithmetic those of all operands.
    */
   static Scalar of(Scalar value) {
     return switch (value) {
       case Scalar.Ref ref -> new Scalar.Ref(of(ref.column()));
+      case Scalar.Apply call when call.name().matches("[-+*/]") && computed(call).size() > 1 ->
+          new Scalar.Apply("row", "", Scalars.map(computed(call), Shadows::of));
       case Scalar.Apply call ->
           Stream.concat(Calls.carried(call).stream(), call.arguments().stream())
               .filter(each -> !Scalars.columns(each).isEmpty())

@@ -10,11 +10,15 @@ import grainline.sql.plan.Scalar;
 import grainline.sql.syntax.Expr;
 import grainline.sql.text.Dialect;
 import grainline.sql.text.TimeUnit;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +36,45 @@ record Times(ValueWriter values) {
   private static final String DIFFERENCE = "(date|datetime|timestamp)_?diff";
   private static final String PART = "extract|date_?part|year|quarter|month|day|hour";
 
+  private static final Map<String, String> FORMATS =
+      Map.of("YYYY", "%Y", "MM", "%m", "DD", "%d", "HH24", "%H", "MI", "%M", "SS", "%S");
+  private static final Pattern FORMAT = Pattern.compile(String.join("|", FORMATS.keySet()));
+
+  /** The format of a TO_CHAR as DuckDB writes it, if it has only a time's numbers in it. */
+  private static Optional<String> format(Scalar.Apply call) {
+    return call.name().matches("to_(var)?char")
+            && call.arguments().size() == 2
+            && Literals.of(call.argument(1)) instanceof String text
+            && text.matches("(?i)((" + FORMAT + ")[-/:. ]?){1,6}")
+        ? Optional.of(
+            FORMAT
+                .matcher(text.toUpperCase(Locale.ROOT))
+                .replaceAll(part -> FORMATS.getOrDefault(part.group(), "")))
+        : Optional.empty();
+  }
+
+  /** The times that lie as far from {@code time} as a difference is compared with. */
+  static List<LocalDateTime> apart(Scalar.Apply call, LocalDateTime time, int count) {
+    return call.arguments().stream()
+        .map(Times::unit)
+        .filter(Objects::nonNull)
+        .filter(unit -> call.name().matches(DIFFERENCE))
+        .flatMap(
+            unit ->
+                Stream.of(-count, count)
+                    .flatMap(
+                        steps ->
+                            switch (unit) {
+                              case DAY -> Stream.of(time.plusDays(steps));
+                              case WEEK -> Stream.of(time.plusWeeks(steps));
+                              case MONTH -> Stream.of(time.plusMonths(steps));
+                              case YEAR -> Stream.of(time.plusYears(steps));
+                              default -> Stream.<LocalDateTime>empty();
+                            }))
+        .filter(each -> each.getYear() >= 1000 && each.getYear() <= 9999)
+        .toList();
+  }
+
   static boolean isClock(Scalar value) {
     return value instanceof Scalar.Apply call && call.name().matches(TODAY + "|" + NOW);
   }
@@ -48,7 +91,8 @@ record Times(ValueWriter values) {
     if (unit(value) != null || isInterval(value) || count) {
       return Kind.ANY;
     }
-    if (call.name().matches(TO_DATE + "|" + TO_TIMESTAMP) && position == 0) {
+    if ((call.name().matches(TO_DATE + "|" + TO_TIMESTAMP) || format(call).isPresent())
+        && position == 0) {
       return Kind.TIMESTAMP;
     }
     return moved || call.name().matches(String.join("|", TRUNCATE, SHIFT, DIFFERENCE, PART))
@@ -76,6 +120,11 @@ record Times(ValueWriter values) {
     }
     if ((call.is("+") || call.is("-")) && call.arguments().size() == 2) {
       return arithmetic(call);
+    }
+    Optional<String> format = format(call);
+    if (format.isPresent()) {
+      Expr time = time(call.argument(0)).sql();
+      return Optional.of(new Typed(call("strftime", time, string(format.get())), Kind.TEXT));
     }
     Optional<TimeUnit> unit =
         call.arguments().stream().map(Times::unit).filter(Objects::nonNull).findFirst();

@@ -9,12 +9,14 @@ import grainline.sql.write.Unparser;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,9 +55,10 @@ final class Trial {
   /** The columns of the inputs that the stories read. */
   final Set<Slot> used = new HashSet<>();
 
-  final Set<String> assumes = new LinkedHashSet<>();
+  private final Set<String> assumes = new LinkedHashSet<>();
   private final List<Story> stories;
   private final List<String> bodies = new ArrayList<>();
+  private final Map<Integer, String> failingOnZero = new HashMap<>();
   private final Runner runner;
 
   /** Only the newest trial of the same {@code tables} can be run. */
@@ -83,10 +86,15 @@ final class Trial {
     stories = List.of(expected, actual);
     tables.clear();
     for (Story story : stories) {
-      String body =
-          DUCKDB.query(
-              new PlanWriter(new PlanWriter.Shared(story, tables, now, assumes), story.query())
-                  .result(bodies.isEmpty() ? columns : actualColumns));
+      List<String> names = bodies.isEmpty() ? columns : actualColumns;
+      PlanWriter.Shared shared = new PlanWriter.Shared(story, tables, now, assumes);
+      String body = DUCKDB.query(new PlanWriter(shared, story.query()).result(names));
+      if (shared.divides) {
+        PlanWriter.Shared strict = new PlanWriter.Shared(story, tables, now, assumes);
+        strict.failsOnZero = true;
+        failingOnZero.put(
+            bodies.size(), DUCKDB.query(new PlanWriter(strict, story.query()).result(names)));
+      }
       bodies.add(
           DUCKDB.query(
               select(SqlBuilder.STAR)
@@ -98,11 +106,40 @@ final class Trial {
     inputs = tables.completed();
   }
 
+  /** What the results on a world rest on. */
+  List<String> assumed(World world) {
+    try {
+      failingOnZero.forEach(
+          (side, body) -> runner.rows(world.read(stories.get(side).reversed()), body));
+      return List.copyOf(assumes);
+    } catch (NoWitness e) {
+      return Stream.concat(assumes.stream(), Stream.of("a division by zero gives NULL")).toList();
+    }
+  }
+
   Results run(World world) {
     return new Results(run(world, 0), run(world, 1));
   }
 
   private List<List<@Nullable Object>> run(World world, int side) {
-    return runner.rows(world.read(stories.get(side).reversed()), bodies.get(side));
+    return runner.rows(world.read(stories.get(side).reversed()), bodies.get(side)).stream()
+        .sorted(Trial::compare)
+        .toList();
+  }
+
+  /** Both results are in one order, so that a reader can pair their rows. */
+  private static int compare(List<@Nullable Object> one, List<@Nullable Object> other) {
+    return IntStream.range(0, one.size())
+        .map(i -> compareValues(one.get(i), other.get(i)))
+        .filter(order -> order != 0)
+        .findFirst()
+        .orElse(0);
+  }
+
+  private static int compareValues(@Nullable Object one, @Nullable Object other) {
+    if (one instanceof BigDecimal number) {
+      return other instanceof BigDecimal second ? number.compareTo(second) : -1;
+    }
+    return other instanceof BigDecimal ? 1 : String.valueOf(one).compareTo(String.valueOf(other));
   }
 }

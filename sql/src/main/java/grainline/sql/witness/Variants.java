@@ -78,6 +78,14 @@ final class Variants {
     };
   }
 
+  /** Whether the variant merely leaves out a condition, which its author may well have meant. */
+  static boolean dropsCondition(Diagnostic finding) {
+    return switch (finding.code()) {
+      case NEVER_TRUE, CONFLICTING_VALUES, ALWAYS_NULL, ABSENT_VALUE -> true;
+      default -> false;
+    };
+  }
+
   private static Column column(int number) {
     return new Column(FIRST_ID + number, "", DataTypes.UNKNOWN);
   }
@@ -126,16 +134,7 @@ final class Variants {
                           List<Scalar> read =
                               Stream.concat(call.arguments().stream(), Stream.of(call.filter()))
                                   .toList();
-                          return Stream.concat(
-                                  read.stream()
-                                      .flatMap(
-                                          value -> Scalars.columns(Shadows.of(value)).stream()),
-                                  read.stream()
-                                      .flatMap(value -> Scalars.columns(value).stream())
-                                      .map(Shadows::of))
-                              .filter(Shadows::isShadow)
-                              .distinct()
-                              .limit(2)
+                          return origins(read).stream()
                               .map(
                                   shadow ->
                                       new Variant(
@@ -144,15 +143,31 @@ final class Variants {
                         }));
   }
 
+  /** What may tell the copies of a value from other values: all it is made of, or else one part. */
+  private static List<Scalar> origins(List<Scalar> read) {
+    return Stream.concat(
+            read.stream().map(Shadows::of).filter(whole -> whole instanceof Scalar.Apply).limit(1),
+            Stream.concat(
+                    read.stream().flatMap(value -> Scalars.columns(Shadows.of(value)).stream()),
+                    read.stream()
+                        .flatMap(value -> Scalars.columns(value).stream())
+                        .map(Shadows::of))
+                .filter(Shadows::isShadow)
+                .distinct()
+                .limit(2)
+                .<Scalar>map(Scalar.Ref::new))
+        .toList();
+  }
+
   /** Of the copies of a value, one that adds something is the one that counts. */
-  private static Plan once(Plan plan, Plan.Assignment found, Column shadow) {
+  private static Plan once(Plan plan, Plan.Assignment found, Scalar shadow) {
     Scalar.Aggregate call = (Scalar.Aggregate) found.value();
     List<Scalar> partition =
         new ArrayList<>(
             plan instanceof Plan.Aggregate group
                 ? group.keys()
                 : Objects.requireNonNull(call.partition()));
-    partition.add(new Scalar.Ref(shadow));
+    partition.add(shadow);
     Plan input =
         with(
             plan.inputs().getFirst(),
@@ -160,9 +175,7 @@ final class Variants {
             numbered(
                 partition,
                 Stream.concat(Stream.of(call.filter()), call.arguments().stream()).toList()));
-    Scalar counts =
-        Scalar.Apply.of(
-            "or", isFirst(column(0)), Scalar.Apply.of("is null", new Scalar.Ref(shadow)));
+    Scalar counts = Scalar.Apply.of("or", isFirst(column(0)), Scalar.Apply.of("is null", shadow));
     List<Plan.Assignment> all = new ArrayList<>(Scalars.assignments(plan));
     all.set(
         all.indexOf(found),

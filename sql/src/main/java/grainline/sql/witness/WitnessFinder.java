@@ -12,6 +12,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -30,6 +31,7 @@ public final class WitnessFinder {
   private enum Contrast {
     FAULT("should be", "is"),
     ORDER("with the rows in the opposite order", "is"),
+    CONDITION("without the condition", "is"),
     CHANGE("before", "after");
 
     private final String expected;
@@ -78,7 +80,9 @@ public final class WitnessFinder {
             story,
             likely,
             Direction.EITHER,
-            meant.story().reversed() ? Contrast.ORDER : Contrast.FAULT);
+            meant.story().reversed()
+                ? Contrast.ORDER
+                : Variants.dropsCondition(finding) ? Contrast.CONDITION : Contrast.FAULT);
       } catch (NoWitness e) {
         none = e;
       }
@@ -119,11 +123,11 @@ public final class WitnessFinder {
     Trial.Results results = trial.run(world);
     return new Witness(
         lost.getFirst() + " is gone, and was " + values(results.expected(), kept.size()),
-        world.shown(),
+        world.shown(trial.used),
         new Witness.Rows("", Contrast.CHANGE.expected, old, results.expected()),
         new Witness.Rows(
             "", Contrast.CHANGE.actual, fresh.isEmpty() ? List.of("row") : fresh, results.actual()),
-        List.copyOf(trial.assumes),
+        trial.assumed(world),
         null);
   }
 
@@ -241,10 +245,10 @@ public final class WitnessFinder {
     List<String> columns = trial.columns.isEmpty() ? List.of("row") : trial.columns;
     return new Witness(
         summary(columns, results, contrast),
-        world.shown(),
+        world.shown(trial.used),
         new Witness.Rows("", contrast.expected, columns, results.expected()),
         new Witness.Rows("", contrast.actual, columns, results.actual()),
-        List.copyOf(trial.assumes),
+        trial.assumed(world),
         null);
   }
 
@@ -268,6 +272,7 @@ public final class WitnessFinder {
         + switch (contrast) {
           case FAULT -> (counts ? ", and should have " : ", and should be ") + expected;
           case ORDER -> ", and " + expected + " with the rows in the opposite order";
+          case CONDITION -> ", and " + expected + " without the condition";
           case CHANGE -> (counts ? ", and had " : ", and was ") + expected;
         };
   }
@@ -283,7 +288,7 @@ public final class WitnessFinder {
                 row ->
                     row.get(column) instanceof BigDecimal number
                         ? number.toPlainString()
-                        : String.valueOf(row.get(column)))
+                        : Objects.toString(row.get(column), "NULL"))
             .toList(),
         FEW_COLUMNS);
   }

@@ -282,7 +282,7 @@ record World(Map<Input, List<Map<Slot, Optional<Object>>>> tables) {
   }
 
   /** The tables that are read, empty or not, and the others that have rows. */
-  List<Witness.Rows> shown() {
+  List<Witness.Rows> shown(Set<Slot> used) {
     return tables.keySet().stream()
         .filter(input -> input.read || !rows(input).isEmpty())
         .map(
@@ -299,7 +299,16 @@ record World(Map<Input, List<Map<Slot, Optional<Object>>>> tables) {
                                         slot ->
                                             Literals.plain(get(row, slot).orElse(null), slot.kind))
                                     .toList())
+                        .toList(),
+                    input.columns().stream()
+                        .filter(slot -> !used.contains(slot) && isPadding(input, slot))
+                        .map(slot -> slot.name)
                         .toList()))
         .toList();
+  }
+
+  private boolean isPadding(Input input, Slot slot) {
+    return input.keys.stream().noneMatch(key -> key.columns().contains(slot))
+        && rows(input).stream().map(row -> get(row, slot)).distinct().count() <= 1;
   }
 }

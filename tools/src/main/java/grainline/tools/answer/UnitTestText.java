@@ -27,12 +27,18 @@ public final class UnitTestText {
                 + " at "
                 + finding.location()
                 + ": "
-                + (witness == null ? finding.noWitness() : "a unit test cannot hold its witness")
+                + (witness == null ? finding.noWitness() : obstacle(witness))
                 + ".");
       }
     }
     without.stream().distinct().forEach(line -> out.line(line.replaceAll("\\R", " ")));
     out.line(tests.isEmpty() ? "unit_tests: []" : "unit_tests:");
     tests.forEach(test -> test.lines().forEach(line -> out.line("  " + line)));
+  }
+
+  private static String obstacle(Witness witness) {
+    return witness.assumes().isEmpty()
+        ? "a test needs one right result of one model, with no ephemeral or versioned input"
+        : "its witness holds only if " + String.join("; ", witness.assumes());
   }
 }

@@ -7,12 +7,14 @@ import grainline.tools.frame.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a witness as small tables. */
 public final class WitnessText {
   private static final String INDENT = "           ";
   private static final int MAX_RESULT_ROWS = 6;
   private static final int MAX_NAMED = 3;
+  private static final int MAX_COLUMNS = 6;
 
   private WitnessText() {}
 
@@ -42,7 +44,7 @@ public final class WitnessText {
       if (table.rows().isEmpty()) {
         empty.add(table.name());
       } else {
-        table(table, 0, text);
+        table(narrowed(table), 0, text);
       }
     }
     if (!empty.isEmpty()) {
@@ -54,6 +56,26 @@ public final class WitnessText {
       text.line("if " + String.join("; ", witness.assumes()));
     }
     return text.toString();
+  }
+
+  /** A wide table without the columns that have no part in the story. */
+  private static Witness.Rows narrowed(Witness.Rows table) {
+    List<String> columns = table.columns();
+    if (columns.size() <= MAX_COLUMNS || table.unread().isEmpty()) {
+      return table;
+    }
+    List<String> kept = columns.stream().filter(name -> !table.unread().contains(name)).toList();
+    return new Witness.Rows(
+        table.id(),
+        table.name() + ", without " + Phrases.count(table.unread().size(), "unread column"),
+        kept,
+        table.rows().stream()
+            .map(
+                row ->
+                    kept.stream()
+                        .<@Nullable Object>map(name -> row.get(columns.indexOf(name)))
+                        .toList())
+            .toList());
   }
 
   private static void table(Witness.Rows table, int most, Text out) {

@@ -178,6 +178,21 @@ class CheckToolTest {
   }
 
   @Test
+  void anEdgeThatOtherBranchesOfAnOrHideGetsAWitness() throws Exception {
+    Project project = new Project();
+    project.models.put(
+        "alarms",
+        "select id from {{ source('raw', 'orders') }} where day < current_date"
+            + " and (p > 180 or q > 120 or r > 70 or s > 60 or t > 50 or u > 90 or v > 80)");
+    commit(project);
+    write(project.edit("alarms", "p > 180", "p >= 180"));
+    assertThat(text(check(Map.of("witness", true))))
+        .contains("in alarms, the result has 1 row, and had no rows");
+    assertThat(text(check(Map.of("format", "unit_tests"))))
+        .contains("its witness holds only if today is");
+  }
+
+  @Test
   void aColumnLeftOutOfAStarOverUnknownColumnsIsMissedDownstream() throws Exception {
     Project project =
         new Project()
