@@ -8,6 +8,7 @@ import argparse
 import random
 import shutil
 import statistics
+import subprocess
 import tempfile
 import time
 from collections.abc import Callable
@@ -104,10 +105,19 @@ def editor(file: Path, old: str, new: str) -> Callable[[], None]:
     return edit
 
 
+def together(*edits: Callable[[], None]) -> Callable[[], None]:
+    def edit() -> None:
+        for each in edits:
+            each()
+
+    return edit
+
+
 def in_server(folder: Path, edits: dict[str, Callable[[], None]], calls: int) -> None:
     with serving(folder) as call:
         call("check_change", {})
         for name, edit in edits.items():
+            subprocess.run(["git", "checkout", "-q", "."], cwd=folder, check=True)
             seconds = []
             for _ in range(calls):
                 edit()
@@ -139,6 +149,11 @@ def main() -> None:
         commit(folder)
         file, old, new = options.edit
         edit = editor(folder / file, old, new)
+        edits = {"SQL": edit}
+        if not options.project:
+            edits["config"] = editor(folder / EDITED, "'view'", "'view', tags=['tN']")
+            edits["YAML"] = editor(folder / "models/area_0/schema.yml", "Events", "Events N")
+            edits["SQL and YAML"] = together(edit, edits["YAML"])
         name = Path(file).stem
         index = Case(
             "`index`, first",
@@ -154,10 +169,6 @@ def main() -> None:
         compare([check, question], options.runs)
         for case in (check, question):
             print(f"{case.name}: 1/{index.median / case.median:.1f} of a first index")
-        edits = {"SQL": edit}
-        if not options.project:
-            edits["config"] = editor(folder / EDITED, "'view'", "'view', tags=['tN']")
-            edits["YAML"] = editor(folder / "models/area_0/schema.yml", "Events", "Events N")
         in_server(folder, edits, 15)
 
 
