@@ -136,7 +136,7 @@ public final class Fuzzer {
             .flatMap(path -> eachAmong(Map.of("dbt_project.yml", "name: tidewell"), path).stream())
             .toList());
     seeds.put(
-        "sources.documents",
+        "documents",
         List.of(
             document("a.md", "glossary.md"),
             document("a.html", "support/tide-charts.html"),
